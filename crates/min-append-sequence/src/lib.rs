@@ -1,0 +1,23 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+
+extern crate alloc;
+
+mod error;
+mod even;
+mod method;
+mod picks;
+mod schedule;
+mod sequence;
+mod source;
+mod weighted;
+
+pub use error::Error;
+pub use method::Method;
+pub use picks::{Pick, Picks};
+pub use schedule::{Course, Schedule, Tie};
+pub use sequence::{Sequence, Values};
+pub use source::Source;
+
+/// The most sources that a schedule can have.
+pub const MAX_SOURCES: usize = 100_000_000;

@@ -1,0 +1,82 @@
+use core::fmt;
+use core::iter::FusedIterator;
+
+use crate::even::Walker;
+use crate::schedule::{Engine, Schedule};
+use crate::weighted::Tournament;
+
+/// One step of a schedule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Pick {
+    /// How many picks come before this one.
+    pub position: u64,
+    /// The index of the source picked.
+    pub source: usize,
+    /// How many turns that source has had before, its starting count included.
+    pub turn: u64,
+}
+
+/// The iterator that [`Schedule::picks`] returns.
+#[derive(Clone)]
+#[must_use = "iterators are lazy"]
+pub struct Picks<'a> {
+    schedule: &'a Schedule,
+    next: u128,
+    walker: Walker,
+    tournament: Tournament,
+}
+
+impl<'a> Picks<'a> {
+    pub(crate) fn new(schedule: &'a Schedule, from: u64) -> Self {
+        Self {
+            schedule,
+            next: from.into(),
+            walker: Walker::default(),
+            tournament: Tournament::default(),
+        }
+    }
+
+    /// The pick at `position`, which must exist and not be before the one last visited.
+    #[inline]
+    pub(crate) fn visit(&mut self, position: u64) -> Pick {
+        let (source, standing) = match &self.schedule.engine {
+            Engine::Even(rounds) => self.walker.visit(rounds, position),
+            Engine::Weighted(weighted) => self.tournament.visit(weighted, position),
+        };
+        self.schedule.pick(position, source, standing)
+    }
+}
+
+impl Iterator for Picks<'_> {
+    type Item = Pick;
+
+    #[inline]
+    fn next(&mut self) -> Option<Pick> {
+        self.nth(0)
+    }
+
+    #[inline]
+    fn nth(&mut self, skipped: usize) -> Option<Pick> {
+        let position = self.next + skipped as u128;
+        self.next = (position + 1).min(self.schedule.reach);
+        (position < self.schedule.reach).then(|| self.visit(position as u64))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        size_hint(self.schedule.reach.saturating_sub(self.next))
+    }
+}
+
+pub(crate) fn size_hint(left: u128) -> (usize, Option<usize>) {
+    let exact = usize::try_from(left).ok();
+    (exact.unwrap_or(usize::MAX), exact)
+}
+
+impl FusedIterator for Picks<'_> {}
+
+impl fmt::Debug for Picks<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Picks").field("next", &self.next).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,417 @@
+use alloc::{vec, vec::Vec};
+use core::fmt;
+
+use crate::error::{Error, check_source_count};
+use crate::even::Rounds;
+use crate::picks::{Pick, Picks};
+use crate::source::{Source, Sources};
+use crate::weighted::{Taken, Tournament, Weighted};
+use crate::{MAX_SOURCES, Method};
+
+/// The order in which sources take turns, open at any position.
+///
+/// Position 0 is the first new pick. Queries return `Ok(None)` for what lies past the end, and an
+/// error only for a source that does not exist or a number that does not fit in a `u64`.
+#[derive(Clone)]
+pub struct Schedule {
+    sources: Sources,
+    method: Method,
+    pub(crate) engine: Engine,
+    /// The number of picks, if caps end them.
+    end: Option<u128>,
+    /// The source and position of the first pick that would overflow a count.
+    overflow: Option<(usize, u64)>,
+    /// The number of positions that have a pick.
+    pub(crate) reach: u128,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Engine {
+    Even(Rounds),
+    Weighted(Weighted),
+}
+
+/// How a schedule goes on with new weights.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Course {
+    /// Favour those who are behind, until the totals match the new weights.
+    CatchUp,
+    /// Let the past be, and follow the new weights from here on.
+    ///
+    /// This forgets how close each source was to its next turn. Doing it more often than a light
+    /// source's turn comes round starves that source.
+    FromHere,
+}
+
+/// Sources whose claims were exactly equal, when only some of them could be granted.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Tie {
+    /// Those that got the turn because their index is lower, in ascending order.
+    pub winners: Vec<usize>,
+    /// Those that went without, in ascending order.
+    pub losers: Vec<usize>,
+}
+
+impl Schedule {
+    /// Builds the schedule of these sources, which are then known by their index.
+    ///
+    /// Takes O(M log M) time.
+    ///
+    /// # Errors
+    ///
+    /// If there are no sources or too many, or all weights are zero.
+    pub fn new(sources: impl IntoIterator<Item = Source>, method: Method) -> Result<Self, Error> {
+        let sources = collect_sources(sources)?;
+        if sources.iter().all(|source| source.weight() == 0) {
+            return Err(Error::AllWeightsZero);
+        }
+        let is_even = |s: &Source| s.weight() == sources[0].weight() && s.cap().is_none();
+        let engine = if sources.iter().all(is_even) {
+            Engine::Even(Rounds::new(&sources.iter().map(Source::standing).collect::<Vec<_>>(), 0))
+        } else {
+            Engine::Weighted(Weighted::new(&sources, method))
+        };
+        Ok(Self::assemble(Sources::Full(sources), method, engine))
+    }
+
+    /// Builds the schedule of sources with these weights, by the default [`Method`].
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::new`].
+    pub fn from_weights(weights: impl IntoIterator<Item = u64>) -> Result<Self, Error> {
+        Self::new(weights.into_iter().map(Source::new), Method::default())
+    }
+
+    /// Builds the schedule of equal sources that have had this many turns.
+    ///
+    /// # Errors
+    ///
+    /// If there are no counts, or too many.
+    pub fn from_counts(counts: impl IntoIterator<Item = u64>) -> Result<Self, Error> {
+        Ok(Self::even(collect_sources(counts)?, 0))
+    }
+
+    pub(crate) fn even(counts: Vec<u64>, budget: usize) -> Self {
+        let engine = Engine::Even(Rounds::new(&counts, budget));
+        Self::assemble(Sources::Counts(counts), Method::default(), engine)
+    }
+
+    fn assemble(sources: Sources, method: Method, engine: Engine) -> Self {
+        let end = sources.iter().map(|source| source.turns_left().map(u128::from)).sum();
+        let mut this = Self { sources, method, engine, end, overflow: None, reach: 0 };
+        this.overflow = this.first_overflow();
+        let last = this.overflow.map_or(1 << 64, |(_, position)| position.into());
+        this.reach = end.map_or(last, |end| end.min(last));
+        this
+    }
+
+    fn first_overflow(&self) -> Option<(usize, u64)> {
+        let (index, source) = match &self.sources {
+            // Equal counts fill up together, in the round of level `u64::MAX`.
+            Sources::Counts(_) => (0, self.sources.get(0)),
+            Sources::Full(sources) => {
+                let outlasts = |s: &Source| s.turns_left().is_none_or(|left| left > s.headroom());
+                let last_claim = |s: &Source| s.claim(s.headroom());
+                let at_risk = sources.iter().copied().enumerate().filter(|(_, s)| outlasts(s));
+                at_risk
+                    .min_by(|(_, a), (_, b)| self.method.compare(last_claim(a), last_claim(b)))?
+            }
+        };
+        let position = self.claims_before(index, source.claim(source.headroom()).standing);
+        Some((index, position.try_into().ok()?))
+    }
+
+    /// Returns the sources as they are before position 0.
+    pub fn sources(&self) -> impl ExactSizeIterator<Item = Source> + Clone {
+        self.sources.iter()
+    }
+
+    /// Returns the divisor method.
+    pub fn method(&self) -> Method {
+        self.method
+    }
+
+    /// Returns the number of picks after which all sources are spent, or `None` if that never
+    /// happens. Caps can add up to more than a `u64` holds.
+    pub fn total_picks(&self) -> Option<u128> {
+        self.end
+    }
+
+    /// Returns the pick at `position`.
+    ///
+    /// Takes O(log M) time with equal weights and no caps, and O(M) otherwise.
+    ///
+    /// # Errors
+    ///
+    /// If a count overflows at or before this pick.
+    #[inline]
+    pub fn get(&self, position: u64) -> Result<Option<Pick>, Error> {
+        if !self.lasts_for(u128::from(position) + 1)? {
+            return Ok(None);
+        }
+        Ok(match &self.engine {
+            Engine::Even(rounds) => {
+                let spot = rounds.locate(position);
+                Some(self.pick(position, rounds.source_at(spot), spot.level))
+            }
+            Engine::Weighted(weighted) => {
+                let seek = weighted.seek(position);
+                let turn = |source| self.sources.get(source).count() + seek.taken[source];
+                seek.next.map(|source| Pick { position, source, turn: turn(source) })
+            }
+        })
+    }
+
+    /// Returns the pick at each of `positions`, which may be in any order.
+    ///
+    /// This is faster than calling [`Self::get`] for each. Lookups overlap their cache misses;
+    /// with weights or caps, positions within about M of each other share one seek.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::get`].
+    pub fn get_many(&self, positions: &[u64]) -> Result<Vec<Option<Pick>>, Error> {
+        let mut asked = Vec::with_capacity(positions.len());
+        for (place, &position) in positions.iter().enumerate() {
+            if self.lasts_for(u128::from(position) + 1)? {
+                asked.push((position, place));
+            }
+        }
+        let mut picks = vec![None; positions.len()];
+        if let Engine::Even(rounds) = &self.engine {
+            let mut places = asked.iter();
+            rounds.for_each_at(asked.iter().map(|&(position, _)| position), |source, level| {
+                if let Some(&(position, place)) = places.next() {
+                    picks[place] = Some(self.pick(position, source, level));
+                }
+            });
+            return Ok(picks);
+        }
+        asked.sort_unstable();
+        let mut cursor = self.picks(0);
+        for cluster in asked.chunk_by(|a, b| Tournament::can_step(self.sources.len(), a.0, b.0)) {
+            for &(position, place) in cluster {
+                let is_alone = cluster.len() == 1;
+                picks[place] =
+                    if is_alone { self.get(position)? } else { Some(cursor.visit(position)) };
+            }
+        }
+        Ok(picks)
+    }
+
+    /// Returns the picks from position `from` on.
+    ///
+    /// `nth` and `skip` seek, so worker r of w takes `picks(from + r).step_by(w)`. A step takes
+    /// amortised O(1) time with equal weights and no caps, and O(min(w log M, M)) otherwise.
+    ///
+    /// The iterator ends when all sources are spent, or before a position or count would overflow.
+    /// [`Self::get`] tells the two apart.
+    pub fn picks(&self, from: u64) -> Picks<'_> {
+        Picks::new(self, from)
+    }
+
+    /// Returns every source's count after this many picks, starting counts included.
+    ///
+    /// Takes O(M) time.
+    ///
+    /// # Errors
+    ///
+    /// If a count overflows by then.
+    pub fn counts_after(&self, picks: u64) -> Result<Option<Vec<u64>>, Error> {
+        Ok(self.advanced(picks)?.map(|sources| sources.map(|source| source.count()).collect()))
+    }
+
+    /// Returns the count of the source at `index` after this many picks.
+    ///
+    /// Takes as long as [`Self::get`].
+    ///
+    /// # Errors
+    ///
+    /// If there is no such source, or a count overflows by then.
+    pub fn count_after(&self, index: usize, picks: u64) -> Result<Option<u64>, Error> {
+        let source = self.source(index)?;
+        Ok(self.lasts_for(picks.into())?.then(|| match &self.engine {
+            Engine::Even(rounds) => source.count() + even_turns(rounds, picks)(index, source),
+            Engine::Weighted(weighted) => source.count() + weighted.seek(picks).taken[index],
+        }))
+    }
+
+    /// Returns the sources as they are after this many picks: a checkpoint. A schedule built from
+    /// them, with the same method, goes on exactly as this one does.
+    ///
+    /// Takes O(M) time.
+    ///
+    /// # Errors
+    ///
+    /// If a count overflows by then.
+    pub fn sources_after(&self, picks: u64) -> Result<Option<Vec<Source>>, Error> {
+        Ok(self.advanced(picks)?.map(Iterator::collect))
+    }
+
+    /// Returns the position at which the source at `index` takes this turn, or `None` if it never
+    /// does: the turn is within its starting count or beyond its cap, or its weight is 0.
+    ///
+    /// Takes O(log² M) time with equal weights and no caps, and O(M) otherwise.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such source, or the position or a count on the way overflows.
+    pub fn position_of(&self, index: usize, turn: u64) -> Result<Option<u64>, Error> {
+        let source = self.source(index)?;
+        let is_due = |taken: &u64| source.turns_left().is_none_or(|left| *taken < left);
+        let Some(taken) = turn.checked_sub(source.count()).filter(is_due) else {
+            return Ok(None);
+        };
+        let position =
+            self.claims_before(index, source.claim(taken.min(source.headroom())).standing);
+        let position =
+            u64::try_from(position).map_err(|_| Error::PositionOverflow { index, turn })?;
+        self.lasts_for(u128::from(position) + 1)?;
+        Ok(Some(position))
+    }
+
+    /// Returns the tie that decided the counts after this many picks, if one did: the last pick
+    /// and the next have exactly equal claims.
+    ///
+    /// Takes O(M) time.
+    ///
+    /// # Errors
+    ///
+    /// If a count overflows by then.
+    pub fn tie_after(&self, picks: u64) -> Result<Option<Tie>, Error> {
+        let Some(taken) = self.taken_after(picks)? else { return Ok(None) };
+        let states = || self.sources.iter().zip(taken.iter().copied()).enumerate();
+        let granted = || states().filter_map(|(i, (s, n))| Some((i, s.claim(n.checked_sub(1)?))));
+        let waiting = states()
+            .filter(|(_, (source, taken))| source.turns_left() != Some(*taken))
+            .map(|(index, (source, taken))| (index, source.claim(taken)));
+        let Some((_, last)) = granted().max_by(|a, b| self.method.compare(a.1, b.1)) else {
+            return Ok(None);
+        };
+        let if_tied = |(index, claim)| self.method.compare(claim, last).is_eq().then_some(index);
+        let losers: Vec<usize> = waiting.filter_map(if_tied).collect();
+        let tie = Tie { winners: granted().filter_map(if_tied).collect(), losers };
+        Ok((!tie.losers.is_empty()).then_some(tie))
+    }
+
+    /// Returns the schedule that takes over after this many picks, with new weights. Its position
+    /// 0 is the first pick after the change, and every source goes on with its next turn number.
+    ///
+    /// Weight 0 retires a source, and further weights add sources. Caps stay as they are; to set
+    /// others, edit the [`sources`](Self::sources) of the result and pass them to [`Self::new`].
+    ///
+    /// Takes O(M log M) time.
+    ///
+    /// # Errors
+    ///
+    /// If there are fewer weights than sources, a count overflows by then, or as [`Self::new`].
+    pub fn change_course(
+        &self,
+        picks: u64,
+        weights: impl IntoIterator<Item = u64>,
+        course: Course,
+    ) -> Result<Option<Self>, Error> {
+        let weights = collect_sources(weights)?;
+        if weights.len() < self.sources.len() {
+            return Err(Error::TooFewWeights {
+                weights: weights.len(),
+                sources: self.sources.len(),
+            });
+        }
+        let Some(sources) = self.advanced(picks)? else { return Ok(None) };
+        let sources = sources.chain(core::iter::repeat(Source::new(0))).zip(weights);
+        let changed = sources.map(|(source, weight)| match course {
+            Course::CatchUp => source.with_weight(weight).without_standing(),
+            Course::FromHere => source.with_weight(weight).with_standing(0),
+        });
+        Self::new(changed, self.method).map(Some)
+    }
+
+    fn source(&self, index: usize) -> Result<Source, Error> {
+        let sources = self.sources.len();
+        if index < sources {
+            Ok(self.sources.get(index))
+        } else {
+            Err(Error::UnknownSource { index, sources })
+        }
+    }
+
+    /// Whether there are at least this many picks.
+    #[inline]
+    fn lasts_for(&self, picks: u128) -> Result<bool, Error> {
+        match self.overflow {
+            Some((index, position))
+                if picks > self.reach && self.end.is_none_or(|end| picks <= end) =>
+            {
+                Err(Error::CountOverflow { index, position })
+            }
+            _ => Ok(picks <= self.reach),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn pick(&self, position: u64, source: u32, standing: u64) -> Pick {
+        let source = source as usize;
+        Pick { position, source, turn: self.sources.turn_at(source, standing) }
+    }
+
+    fn claims_before(&self, index: usize, standing: u64) -> u128 {
+        match &self.engine {
+            Engine::Even(rounds) => rounds.position_of(index as u32, standing),
+            Engine::Weighted(weighted) => weighted.position_of(index as u32, standing),
+        }
+    }
+
+    fn taken_after(&self, picks: u64) -> Result<Option<Taken>, Error> {
+        Ok(self.lasts_for(picks.into())?.then(|| match &self.engine {
+            Engine::Even(rounds) => {
+                let turns = even_turns(rounds, picks);
+                self.sources
+                    .iter()
+                    .enumerate()
+                    .map(|(index, source)| turns(index, source))
+                    .collect()
+            }
+            Engine::Weighted(weighted) => weighted.seek(picks).taken,
+        }))
+    }
+
+    fn advanced(&self, picks: u64) -> Result<Option<impl Iterator<Item = Source>>, Error> {
+        let advance =
+            |taken: Taken| self.sources.iter().zip(taken).map(|(s, turns)| s.after(turns));
+        Ok(self.taken_after(picks)?.map(advance))
+    }
+}
+
+/// How many of the first `picks` picks go to a source.
+fn even_turns(rounds: &Rounds, picks: u64) -> impl Fn(usize, Source) -> u64 {
+    let spot = rounds.locate(picks);
+    let next = rounds.source_at(spot) as usize;
+    move |index, source| {
+        spot.level
+            .checked_sub(source.standing())
+            .map_or(0, |rounds| rounds + u64::from(index < next))
+    }
+}
+
+/// Collects one item for each source, without taking in more than the limit.
+fn collect_sources<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>, Error> {
+    let items = items.into_iter();
+    check_source_count(items.size_hint().0.max(1))?;
+    let items: Vec<T> = items.take(MAX_SOURCES + 1).collect();
+    check_source_count(items.len())?;
+    Ok(items)
+}
+
+impl fmt::Debug for Schedule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Schedule")
+            .field("sources", &self.sources.len())
+            .field("method", &self.method)
+            .field("total_picks", &self.end)
+            .finish_non_exhaustive()
+    }
+}
