@@ -1,0 +1,28 @@
+#![doc = include_str!("../README.md")]
+
+mod builder;
+mod changes;
+mod completion;
+mod completions;
+mod entry;
+mod error;
+#[cfg(feature = "fold")]
+mod fold;
+mod learned;
+mod ranker;
+mod slots;
+mod tier;
+mod tiers;
+mod typos;
+
+pub use builder::Builder;
+pub use completion::Completion;
+pub use completions::Completions;
+pub use entry::Entry;
+pub use error::Error;
+#[cfg(feature = "fold")]
+pub use fold::fold;
+pub use learned::Learned;
+pub use ranker::Ranker;
+pub use slots::EntryId;
+pub use typos::Typos;

@@ -1,0 +1,207 @@
+//! The deep-rank index of one prefix: its scores in a B+ tree that counts them.
+//!
+//! Leaves split but never merge. When they have become too sparse, the tree is built anew.
+
+use smallvec::SmallVec;
+
+use super::score::Score;
+
+const WIDTH: usize = 64;
+const HALF: usize = WIDTH / 2;
+/// How full a new tree's leaves and branches are.
+const FILL: usize = 48;
+
+/// Ascending, and filled up with `Score::NONE`. The last place is free between calls.
+type Scores = [Score; WIDTH];
+
+#[derive(Clone, Debug)]
+pub(super) struct RankedList {
+    leaves: Vec<Scores>,
+    branches: Vec<Branch>,
+    root: u32,
+    /// The number of branches on the way to any leaf.
+    height: u32,
+    most_leaves: usize,
+}
+
+#[derive(Clone, Debug)]
+struct Branch {
+    len: usize,
+    /// No score under a child is above its bound. The tree's last bound is `Score::NONE`.
+    bounds: Scores,
+    sizes: [u32; WIDTH],
+    children: [u32; WIDTH],
+}
+
+/// A leaf or branch, as its parent sees it.
+#[derive(Clone, Copy)]
+struct Child {
+    bound: Score,
+    size: u32,
+    index: u32,
+}
+
+impl Branch {
+    fn new(children: impl IntoIterator<Item = Child>) -> Self {
+        let mut this =
+            Self { len: 0, bounds: [Score::NONE; WIDTH], sizes: [0; WIDTH], children: [0; WIDTH] };
+        children.into_iter().for_each(|child| this.insert(this.len, child));
+        this
+    }
+
+    fn child(&self, at: usize) -> Child {
+        Child { bound: self.bounds[at], size: self.sizes[at], index: self.children[at] }
+    }
+
+    fn insert(&mut self, at: usize, child: Child) {
+        self.bounds.copy_within(at..self.len, at + 1);
+        self.sizes.copy_within(at..self.len, at + 1);
+        self.children.copy_within(at..self.len, at + 1);
+        (self.bounds[at], self.sizes[at], self.children[at]) =
+            (child.bound, child.size, child.index);
+        self.len += 1;
+    }
+
+    fn as_child(&self, index: usize) -> Child {
+        Child {
+            bound: self.bounds[self.len - 1],
+            size: self.sizes.iter().sum(),
+            index: index as u32,
+        }
+    }
+}
+
+/// How many of `scores` are below `score`. Its first round touches every cache line at once, where
+/// a binary search would wait for them in turn.
+#[inline]
+fn count_below(scores: &Scores, score: Score) -> usize {
+    let (lines, _) = scores.as_chunks::<8>();
+    let line = lines[..7].iter().filter(|line| line[7] < score).count();
+    8 * line + lines[line][..7].iter().filter(|&&other| other < score).count()
+}
+
+fn leaf_of(scores: &[Score]) -> Scores {
+    std::array::from_fn(|at| scores.get(at).copied().unwrap_or(Score::NONE))
+}
+
+impl RankedList {
+    pub(super) fn new(sorted: &[Score]) -> Self {
+        let chunks = || sorted.chunks(FILL).chain(sorted.is_empty().then_some(sorted));
+        let leaves: Vec<Scores> = chunks().map(leaf_of).collect();
+        let child = |(chunk, index): (&[Score], u32)| {
+            let is_last = index as usize == leaves.len() - 1;
+            let bound = if is_last { Score::NONE } else { chunk[FILL - 1] };
+            Child { bound, size: chunk.len() as u32, index }
+        };
+        let mut level: Vec<Child> = chunks().zip(0..).map(child).collect();
+        let (mut branches, mut height) = (Vec::with_capacity(level.len().div_ceil(FILL)), 0);
+        while level.len() > 1 {
+            let parent = |children: &[Child]| {
+                branches.push(Branch::new(children.iter().copied()));
+                branches[branches.len() - 1].as_child(branches.len() - 1)
+            };
+            level = level.chunks(FILL).map(parent).collect();
+            height += 1;
+        }
+        Self { most_leaves: 2 * leaves.len() + 2, leaves, branches, root: level[0].index, height }
+    }
+
+    /// The score at `rank`, which must exist.
+    #[inline]
+    pub(super) fn get(&self, mut rank: u32) -> Score {
+        let mut index = self.root;
+        for _ in 0..self.height {
+            let branch = &self.branches[index as usize];
+            let mut at = 0;
+            while rank >= branch.sizes[at] {
+                rank -= branch.sizes[at];
+                at += 1;
+            }
+            index = branch.children[at];
+        }
+        self.leaves[index as usize][rank as usize]
+    }
+
+    /// Takes out `old`, which must be there, and puts in `new` unless it is `Score::NONE`.
+    #[inline]
+    pub(super) fn replace(&mut self, old: Score, new: Score) {
+        // Both leaves are found before either is read, so that their cache misses overlap.
+        let from = self.descend(old, -1);
+        let to = (new != Score::NONE).then(|| self.descend(new, 1));
+        let at = count_below(&self.leaves[from], old);
+        let target = to.map(|to| (to, count_below(&self.leaves[to], new)));
+        self.leaves[from].copy_within(at + 1.., at);
+        if let Some((to, place)) = target {
+            let place = place - usize::from(to == from && at < place);
+            let leaf = &mut self.leaves[to];
+            leaf.copy_within(place..WIDTH - 1, place + 1);
+            leaf[place] = new;
+            if leaf[WIDTH - 1] != Score::NONE {
+                self.split(new);
+            }
+        }
+    }
+
+    /// The leaf for `score`. Adds `change` to the sizes on the way.
+    #[inline]
+    fn descend(&mut self, score: Score, change: i32) -> usize {
+        let mut index = self.root as usize;
+        for _ in 0..self.height {
+            let branch = &mut self.branches[index];
+            let at = count_below(&branch.bounds, score);
+            branch.sizes[at] = branch.sizes[at].wrapping_add_signed(change);
+            index = branch.children[at] as usize;
+        }
+        index
+    }
+
+    /// Splits the full leaf that holds `score`, and any branches that this fills.
+    #[cold]
+    fn split(&mut self, score: Score) {
+        if self.leaves.len() >= self.most_leaves {
+            return self.rebuild();
+        }
+        let mut path = SmallVec::<[(usize, usize); 8]>::new();
+        let mut index = self.root as usize;
+        for _ in 0..self.height {
+            let at = count_below(&self.branches[index].bounds, score);
+            path.push((index, at));
+            index = self.branches[index].children[at] as usize;
+        }
+        // The lower half moves out, so that the node that stays keeps its bound.
+        let full = self.leaves[index];
+        self.leaves[index] = leaf_of(&full[HALF..]);
+        self.leaves.push(leaf_of(&full[..HALF]));
+        let moved = self.leaves.len() as u32 - 1;
+        let mut lower = Child { bound: full[HALF - 1], size: HALF as u32, index: moved };
+        let mut upper_size = HALF as u32;
+        for (index, at) in path.into_iter().rev() {
+            let branch = &mut self.branches[index];
+            branch.sizes[at] = upper_size;
+            branch.insert(at, lower);
+            if branch.len < WIDTH {
+                return;
+            }
+            let [low, high] =
+                [0..HALF, HALF..WIDTH].map(|half| Branch::new(half.map(|at| branch.child(at))));
+            upper_size = high.as_child(index).size;
+            *branch = high;
+            lower = low.as_child(self.branches.len());
+            self.branches.push(low);
+        }
+        let upper = Child { bound: Score::NONE, size: upper_size, index: self.root };
+        self.branches.push(Branch::new([lower, upper]));
+        self.root = self.branches.len() as u32 - 1;
+        self.height += 1;
+    }
+
+    fn rebuild(&mut self) {
+        let mut level = vec![self.root];
+        for _ in 0..self.height {
+            let branches = level.iter().map(|&index| &self.branches[index as usize]);
+            level = branches.flat_map(|branch| &branch.children[..branch.len]).copied().collect();
+        }
+        let scores = level.iter().flat_map(|&leaf| self.leaves[leaf as usize]);
+        *self = Self::new(&scores.filter(|&score| score != Score::NONE).collect::<Vec<_>>());
+    }
+}

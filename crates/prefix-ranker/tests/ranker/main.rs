@@ -1,0 +1,22 @@
+//! Compares the ranker with plain solvers.
+
+#[cfg(feature = "fold")]
+mod folding;
+mod learned;
+mod operations;
+mod typos;
+
+use fastrand::Rng;
+
+fn word(rng: &mut Rng, letters: &str, longest: usize) -> String {
+    let letters: Vec<char> = letters.chars().collect();
+    (0..rng.usize(..=longest)).map(|_| letters[rng.usize(..letters.len())]).collect()
+}
+
+#[test]
+fn types_can_be_shared_between_threads() {
+    fn is_shareable<T: Send + Sync + Clone + std::fmt::Debug>() {}
+    is_shareable::<prefix_ranker::Ranker<String>>();
+    is_shareable::<prefix_ranker::Completions<String>>();
+    is_shareable::<prefix_ranker::Builder>();
+}
