@@ -1,0 +1,38 @@
+#![doc = include_str!("../README.md")]
+
+mod alphabet;
+mod constraints;
+mod continuation;
+mod error;
+mod lexicon;
+mod model;
+mod on_demand;
+mod prompt;
+mod sampler;
+mod search;
+mod storage;
+mod table;
+mod threads;
+mod trainer;
+mod vocabulary;
+mod word_model;
+
+pub use constraints::{Constraints, Obstacle};
+pub use continuation::Continuation;
+pub use error::Error;
+pub use model::{Model, Quality};
+pub use prompt::Prompt;
+pub use sampler::Sampler;
+pub use trainer::{Trainer, WordTrainer};
+pub use vocabulary::Vocabulary;
+pub use word_model::WordModel;
+
+/// The greatest context length k.
+pub const MAX_K: usize = 255;
+
+/// The most tokens in one continuation.
+pub const MAX_LENGTH: usize = 100_000_000;
+
+/// The hasher of every table here. Its hashes vary between runs, so none may reach a result.
+type Hasher = ahash::RandomState;
+type HashMap<K, V> = std::collections::HashMap<K, V, Hasher>;

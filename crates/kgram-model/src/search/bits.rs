@@ -1,0 +1,54 @@
+/// A set of numbers below some length, with room for two more.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Bits(pub(super) Vec<u64>);
+
+impl Bits {
+    pub(super) fn new(len: u32) -> Self {
+        Self(vec![0; (len as usize + 2).div_ceil(64)])
+    }
+
+    #[inline]
+    pub(super) fn contains(&self, number: u32) -> bool {
+        self.0[number as usize / 64] >> (number % 64) & 1 == 1
+    }
+
+    #[inline]
+    pub(super) fn insert_if(&mut self, number: u32, condition: bool) {
+        self.0[number as usize / 64] |= u64::from(condition) << (number % 64);
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// The least member above `number`, which must exist.
+    #[inline]
+    pub(super) fn after(&self, number: u32) -> u32 {
+        let mut at = (number as usize + 1) / 64;
+        let mut word = self.0[at] & u64::MAX << ((number + 1) % 64);
+        while word == 0 {
+            at += 1;
+            word = self.0[at];
+        }
+        at as u32 * 64 + word.trailing_zeros()
+    }
+
+    /// The greatest member that is not above `number`, which must exist.
+    #[inline]
+    pub(super) fn at_or_before(&self, number: u32) -> u32 {
+        let mut at = number as usize / 64;
+        let mut word = self.0[at] & u64::MAX >> (63 - number % 64);
+        while word == 0 {
+            at -= 1;
+            word = self.0[at];
+        }
+        at as u32 * 64 + word.ilog2()
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = u32> {
+        self.0.iter().zip((0..).step_by(64)).flat_map(|(&word, base)| {
+            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+            rests.take_while(|&rest| rest != 0).map(move |rest| base + rest.trailing_zeros())
+        })
+    }
+}

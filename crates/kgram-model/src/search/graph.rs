@@ -1,0 +1,217 @@
+//! The graph of contexts, and a ladder of ever smaller parts of it.
+//!
+//! A floor keeps the edges of at least its count. Each rung of the ladder has at most half the
+//! edges of the one below and serves the floors in between, so work at a floor is in proportion to
+//! the edges that it keeps, and all rungs together are no larger than the graph.
+
+use std::ops::Range;
+
+use super::bits::Bits;
+use super::longest::{Allowance, Floor};
+use crate::table::{BATCH, Phrase, RowIndex, Table, copy_key};
+use crate::threads::{GRAIN, for_each_part};
+use crate::vocabulary::PADDING;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Graph {
+    contexts: RowIndex,
+    /// The first has every row of the table as an edge.
+    pub(super) rungs: Vec<Rung>,
+    pub(super) allowance: Allowance,
+    /// The rows whose last k tokens end a document.
+    pub(super) finishing: std::sync::OnceLock<Bits>,
+}
+
+/// Edges in the order of their rows. A node is known by the number of its first edge.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Rung {
+    /// The row of each edge; empty on the first rung, where the two are the same.
+    rows: Vec<u32>,
+    /// The node that each edge leads to, or [`Self::dead_end`], or [`Self::no_edge`].
+    pub(super) targets: Vec<u32>,
+    /// The nodes, and the dead end after them.
+    pub(super) nodes: Bits,
+    /// One more than each node's number on the next rung, or 0.
+    up: Vec<u32>,
+    /// The distinct counts that the next rung lacks, ascending.
+    pub(super) floors: Vec<Floor>,
+}
+
+impl Rung {
+    #[inline]
+    pub(super) fn len(&self) -> u32 {
+        self.targets.len() as u32
+    }
+
+    /// The target of an edge after which this rung has no other.
+    #[inline]
+    pub(super) fn dead_end(&self) -> u32 {
+        self.len()
+    }
+
+    /// The target of a row that ends in padding, and so adds no token.
+    #[inline]
+    pub(super) fn no_edge(&self) -> u32 {
+        self.len() + 1
+    }
+
+    #[inline]
+    pub(super) fn row(&self, edge: u32) -> u32 {
+        self.rows.get(edge as usize).copied().unwrap_or(edge)
+    }
+
+    #[inline]
+    pub(super) fn target(&self, edge: u32) -> u32 {
+        self.targets[edge as usize]
+    }
+
+    #[inline]
+    pub(super) fn edges(&self, node: u32) -> Range<u32> {
+        node..self.nodes.after(node)
+    }
+
+    #[inline]
+    pub(super) fn node_above(&self, node: u32) -> Option<u32> {
+        self.up.get(node as usize)?.checked_sub(1)
+    }
+
+    /// Makes the next rung, of the edges whose count is at least `floor`.
+    fn above(&mut self, table: &Table, floor: u64) -> Self {
+        let is_kept =
+            |&edge: &u32| table.count(self.row(edge)) >= floor && is_whole(table, self.row(edge));
+        let kept: Vec<u32> = (0..self.len()).filter(is_kept).collect();
+        let len = kept.len() as u32;
+        let mut nodes = Bits::new(len);
+        nodes.insert_if(len, true);
+        self.up = vec![0; self.targets.len()];
+        let mut edges = 0..0;
+        for (number, &edge) in (0..).zip(&kept) {
+            if edge >= edges.end {
+                edges = self.edges(self.nodes.at_or_before(edge));
+                self.up[edges.start as usize] = number + 1;
+                nodes.insert_if(number, true);
+            }
+        }
+        let targets =
+            kept.iter().map(|&edge| self.node_above(self.target(edge)).unwrap_or(len)).collect();
+        let rows = kept.into_iter().map(|edge| self.row(edge)).collect();
+        Self { rows, targets, nodes, ..Self::default() }
+    }
+}
+
+impl Graph {
+    pub(crate) fn new(table: &Table) -> Self {
+        let (len, mut nodes) = (table.len(), Bits::new(table.len()));
+        (0..len)
+            .for_each(|row| nodes.insert_if(row, row == 0 || !table.shares_context(row - 1, row)));
+        let contexts = RowIndex::of_contexts(table, nodes.iter(), nodes.len());
+        nodes.insert_if(len, true);
+        let mut targets = vec![0; len as usize];
+        for_each_part(&mut targets, GRAIN, &|first, targets| {
+            link(table, &contexts, first as u32, targets)
+        });
+
+        let floors = distinct_counts(table);
+        let mut edges: usize = floors.iter().map(|&(_, edges)| edges).sum();
+        let (mut rungs, mut rung, mut room) =
+            (Vec::new(), Rung { targets, nodes, ..Rung::default() }, edges);
+        for (count, edges_of_count) in floors {
+            if edges <= room / 2 {
+                let above = rung.above(table, count);
+                rungs.push(std::mem::replace(&mut rung, above));
+                room = edges;
+            }
+            rung.floors.push(Floor::new(count));
+            edges -= edges_of_count;
+        }
+        rungs.push(rung);
+        Self { contexts, rungs, allowance: Allowance::new(len), finishing: Default::default() }
+    }
+
+    #[inline]
+    pub(super) fn whole(&self) -> &Rung {
+        &self.rungs[0]
+    }
+
+    /// As [`Table::find`], for exactly k symbols.
+    #[inline]
+    pub(crate) fn find_context(&self, table: &Table, symbols: &[u32]) -> Option<Phrase> {
+        let node = self.contexts.find(table, &table.layout.pack(symbols.iter().copied()))?;
+        self.context(node, symbols.len())
+    }
+
+    /// The rows of a target on the first rung, if it is a node.
+    #[inline]
+    pub(super) fn context(&self, target: u32, k: usize) -> Option<Phrase> {
+        let whole = self.whole();
+        (target < whole.dead_end()).then(|| Phrase {
+            start: target,
+            end: whole.edges(target).end,
+            len: k,
+        })
+    }
+
+    /// Whether the last k tokens of a row end a document.
+    #[inline]
+    pub(super) fn finishes(&self, table: &Table, row: u32) -> bool {
+        let finishing = self.finishing.get_or_init(|| {
+            // Padding sorts first, so a context that ends a document says so in its first row.
+            let (whole, mut rows) = (self.whole(), Bits::new(table.len()));
+            let mut last_contexts = rows.clone();
+            (0..whole.len())
+                .for_each(|row| last_contexts.insert_if(row, whole.target(row) == whole.no_edge()));
+            (0..whole.len())
+                .for_each(|row| rows.insert_if(row, last_contexts.contains(whole.target(row))));
+            rows
+        });
+        finishing.contains(row)
+    }
+}
+
+/// Whether a row has no padding.
+#[inline]
+fn is_whole(table: &Table, row: u32) -> bool {
+    row >= table.unpadded_rows().start && table.last_symbol(row) != PADDING
+}
+
+/// Fills in the targets of the rows from `first` on.
+fn link(table: &Table, contexts: &RowIndex, first: u32, targets: &mut [u32]) {
+    let (words, dead_end) = (table.layout.words(), table.len());
+    let (mut keys, mut hashes) = (vec![0; BATCH * words], [0; BATCH]);
+    for (targets, first) in targets.chunks_mut(BATCH).zip((first..).step_by(BATCH)) {
+        let hashes = &mut hashes[..targets.len()];
+        for ((hash, key), row) in hashes.iter_mut().zip(keys.chunks_mut(words)).zip(first..) {
+            copy_key(key, table.key(row));
+            table.layout.roll(key, PADDING);
+            *hash = contexts.hash(key);
+        }
+        contexts.fetch(hashes.iter().copied());
+        for (target, &hash) in targets.iter_mut().zip(&*hashes) {
+            *target = contexts.candidates(hash).next().unwrap_or(dead_end);
+        }
+        // Checking the guesses in a pass of their own lets those cache misses overlap too.
+        for ((target, key), row) in targets.iter_mut().zip(keys.chunks(words)).zip(first..) {
+            if table.last_symbol(row) == PADDING {
+                *target = dead_end + 1;
+            } else if *target != dead_end && !contexts.matches(table.key(*target), key) {
+                *target = contexts.find(table, key).unwrap_or(dead_end);
+            }
+        }
+    }
+}
+
+/// Each count that a row without padding has, ascending, and how many have it.
+fn distinct_counts(table: &Table) -> Vec<(u64, usize)> {
+    let (mut small, mut large) = ([0; 256], Vec::new());
+    for count in
+        table.unpadded_rows().filter(|&row| is_whole(table, row)).map(|row| table.count(row))
+    {
+        match usize::try_from(count).ok().and_then(|count| small.get_mut(count)) {
+            Some(rows) => *rows += 1,
+            None => large.push(count),
+        }
+    }
+    large.sort_unstable();
+    let large = large.chunk_by(|a, b| a == b).map(|equal| (equal[0], equal.len()));
+    (0..).zip(small).filter(|&(_, rows)| rows > 0).chain(large).collect()
+}

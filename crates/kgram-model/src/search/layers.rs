@@ -1,0 +1,182 @@
+//! Reachability over (node, step, owes), for rules under which not every length is possible.
+//!
+//! A layer holds the nodes from which a walk can succeed at one step, and follows from the layer
+//! after it. The first layers need only cover what the prompt can reach, so they are found forwards
+//! as lists, while those are short. The later ones are bit sets over all nodes, swept backwards.
+
+use std::sync::Arc;
+
+use super::Search;
+use super::graph::Rung;
+use super::plan::{Goal, State};
+use crate::threads::{GRAIN, for_each_part};
+
+/// Two bits for each of 64 nodes or edges: without the token to include owed, and with.
+type Lanes = [u64; 2];
+
+/// About how many edges can be swept in the time that one takes in a list.
+const SWEPT_PER_LISTED: usize = 24;
+
+#[derive(Clone)]
+pub(super) struct Layers {
+    /// The step of the first layer.
+    first: u32,
+    /// Sorted nodes, and whether each can succeed without and with the token owed.
+    listed: Vec<Vec<(u32, [bool; 2])>>,
+    /// The layers after those. Equal neighbours are shared.
+    swept: Vec<Arc<Vec<Lanes>>>,
+}
+
+impl Layers {
+    pub(super) fn new(search: &Search, goal: Goal, starts: impl Iterator<Item = u32>) -> Self {
+        let (first, last) = (search.opening_len(), search.rules.longest);
+        let (listed, is_complete) =
+            list_reachable(search, goal, starts, last.saturating_sub(first));
+        let first_swept = if is_complete { last } else { first + listed.len() as u32 };
+        let mut this = Self { first, listed, swept: sweep_back(search, goal, first_swept..last) };
+
+        for (at, tokens) in (first..first + this.listed.len() as u32).enumerate().rev() {
+            let mut layer = std::mem::take(&mut this.listed[at]);
+            for (node, succeeds) in &mut layer {
+                let can = |owes| {
+                    let state = State { node: *node, tokens, owes };
+                    let follow = |edge| search.follow(goal, state, edge, |next| this.goes_on(next));
+                    goal.rung.edges(*node).find_map(follow).is_some()
+                };
+                let if_free = can(false);
+                *succeeds = [if_free, if_free && search.rules.include.is_some() && can(true)];
+            }
+            layer.retain(|(_, succeeds)| succeeds[0]);
+            this.listed[at] = layer;
+        }
+        this
+    }
+
+    #[inline]
+    pub(super) fn goes_on(&self, State { node, tokens, owes }: State) -> bool {
+        let (at, lane) = ((tokens - self.first) as usize, usize::from(owes));
+        match self.listed.get(at) {
+            Some(list) => list
+                .binary_search_by_key(&node, |entry| entry.0)
+                .is_ok_and(|found| list[found].1[lane]),
+            None => self
+                .swept
+                .get(at - self.listed.len())
+                .is_some_and(|set| set[node as usize / 64][lane] >> (node % 64) & 1 == 1),
+        }
+    }
+}
+
+/// The nodes reached at each of the first steps, and whether no later step reaches any.
+fn list_reachable(
+    search: &Search,
+    Goal { rung, floor, .. }: Goal,
+    starts: impl Iterator<Item = u32>,
+    steps: u32,
+) -> (Vec<Vec<(u32, [bool; 2])>>, bool) {
+    let most_edges = rung.len() as usize / SWEPT_PER_LISTED;
+    let mut nodes: Vec<u32> = starts.take(most_edges + 1).collect();
+    let mut layers = Vec::new();
+    if nodes.len() > most_edges {
+        return (layers, false);
+    }
+    while !nodes.is_empty() && layers.len() < steps as usize {
+        nodes.sort_unstable();
+        nodes.dedup();
+        if nodes.iter().map(|&node| rung.edges(node).len()).sum::<usize>() > most_edges {
+            return (layers, false);
+        }
+        layers.push(nodes.iter().map(|&node| (node, [false; 2])).collect());
+        let edges = nodes.iter().flat_map(|&node| rung.edges(node));
+        let targets =
+            edges.filter(|&edge| search.keeps(floor, rung.row(edge))).map(|edge| rung.target(edge));
+        nodes = targets.filter(|&target| target != rung.dead_end()).collect();
+    }
+    (layers, true)
+}
+
+/// What the rules say of 64 edges.
+#[derive(Clone, Copy, Default)]
+struct Marks {
+    kept: u64,
+    includes: u64,
+    ends: u64,
+}
+
+fn sweep_back(search: &Search, goal: Goal, steps: std::ops::Range<u32>) -> Vec<Arc<Vec<Lanes>>> {
+    if steps.is_empty() {
+        return Vec::new();
+    }
+    let marks = mark_edges(search, goal);
+    let (mut layers, mut after) = (Vec::new(), Arc::new(vec![[0; 2]; marks.len()]));
+    // Once a sweep changes nothing, nor will the next of the same kind.
+    let mut settled = None;
+    for tokens in steps.rev() {
+        let may_stop = tokens + 1 >= goal.shortest;
+        if settled != Some(may_stop) {
+            let layer = sweep(goal.rung, &marks, &after, may_stop);
+            settled = (layer == *after).then_some(may_stop);
+            after = Arc::new(layer);
+        }
+        layers.push(Arc::clone(&after));
+    }
+    layers.reverse();
+    layers
+}
+
+fn mark_edges(search: &Search, Goal { rung, floor, .. }: Goal) -> Vec<Marks> {
+    let mut marks = vec![Marks::default(); rung.nodes.0.len()];
+    for_each_part(&mut marks, GRAIN / 64, &|first, marks| {
+        for (marks, word) in marks.iter_mut().zip(first as u32..) {
+            for row in (64 * word..rung.len().min(64 * word + 64)).rev().map(|edge| rung.row(edge))
+            {
+                let includes = search.rules.include == Some(search.table.last_symbol(row));
+                marks.kept = marks.kept << 1 | u64::from(search.keeps(floor, row));
+                marks.includes = marks.includes << 1 | u64::from(includes);
+                marks.ends = marks.ends << 1 | u64::from(search.may_end_with(row));
+            }
+        }
+    });
+    marks
+}
+
+/// The layer before `after`: first a bit for each edge that can succeed, then for each node.
+fn sweep(rung: &Rung, marks: &[Marks], after: &[Lanes], may_stop: bool) -> Vec<Lanes> {
+    let mut layer = vec![[0; 2]; marks.len()];
+    for_each_part(&mut layer, GRAIN / 64, &|first, layer| {
+        let edges = rung.targets.chunks(64).skip(first).zip(&marks[first..]);
+        for (lanes, (targets, marks)) in layer.iter_mut().zip(edges) {
+            let [mut free, owing] = gather(after, targets);
+            free |= if may_stop { marks.ends } else { 0 };
+            *lanes = [free & marks.kept, (owing | free & marks.includes) & marks.kept];
+        }
+    });
+    let mut carry = [0; 2];
+    for (lanes, &nodes) in layer.iter_mut().zip(&rung.nodes.0).rev() {
+        let spread =
+            [0, 1].map(|lane| spread_to_first_edges(lanes[lane] | carry[lane] << 63, nodes));
+        carry = spread.map(|bits| bits & !nodes & 1);
+        *lanes = spread.map(|bits| bits & nodes);
+    }
+    layer
+}
+
+/// The bits that `layer` has for up to 64 nodes.
+#[inline]
+fn gather(layer: &[Lanes], nodes: &[u32]) -> Lanes {
+    nodes.iter().rev().fold([0; 2], |[free, owing], &node| {
+        let ([a, b], bit) = (layer[node as usize / 64], 1 << (node % 64));
+        [2 * free + u64::from(a & bit != 0), 2 * owing + u64::from(b & bit != 0)]
+    })
+}
+
+/// Spreads each set bit down as far as the first edge of its node.
+#[inline]
+fn spread_to_first_edges(mut bits: u64, nodes: u64) -> u64 {
+    let mut movable = !nodes;
+    for distance in [1, 2, 4, 8, 16, 32] {
+        bits |= (bits & movable) >> distance;
+        movable &= movable << distance;
+    }
+    bits
+}

@@ -1,0 +1,184 @@
+//! The stored form of a model: its tokens, then its runs in order. `docs/formats.md` describes it.
+//!
+//! Reading checks all that the rest of the crate relies on, so the checksum guards only against
+//! wrong answers, and no input can cause a panic.
+
+mod stream;
+
+use std::io::{Read, Write};
+
+use stream::{CUT_SHORT, Input, LONGEST_NUMBER, Output, parse_number};
+
+use crate::alphabet::Alphabet;
+use crate::lexicon::{Lexicon, Words};
+use crate::table::{Layout, MAX_ROWS, Table, TableBuilder, misplaced_padding};
+use crate::vocabulary::{PADDING, Sealed};
+use crate::{Error, MAX_K, Model, WordModel};
+
+/// The high bit and the line break show a transfer that took the file for text.
+const MAGIC: [u8; 8] = *b"\x89KGRAM\r\n";
+pub(crate) const VERSION: u32 = 1;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Ids,
+    Words,
+}
+
+impl Kind {
+    fn name(self) -> &'static str {
+        if self == Self::Ids { "ids" } else { "words" }
+    }
+}
+
+/// The number of bytes in a stored symbol.
+fn symbol_size(highest: u32) -> usize {
+    highest.max(1).ilog2() as usize / 8 + 1
+}
+
+pub(crate) fn write_ids(model: &Model, writer: impl Write) -> Result<(), Error> {
+    let mut output = write_header(model, Kind::Ids, writer)?;
+    model.tokens().try_for_each(|id| output.number(id.into()))?;
+    write_runs(model, output)
+}
+
+pub(crate) fn write_words(model: &WordModel, writer: impl Write) -> Result<(), Error> {
+    let mut output = write_header(model.ids(), Kind::Words, writer)?;
+    model.tokens().try_for_each(|word| output.string(word))?;
+    write_runs(model.ids(), output)
+}
+
+fn write_header<W: Write>(model: &Model, kind: Kind, writer: W) -> Result<Output<W>, Error> {
+    let mut output = Output::new(writer);
+    output.buffer.extend(MAGIC);
+    output.buffer.extend(VERSION.to_le_bytes());
+    output.buffer.extend([kind as u8, model.k() as u8]);
+    output.string(model.note())?;
+    output.number(model.alphabet.len().into())?;
+    Ok(output)
+}
+
+fn write_runs(model: &Model, mut output: Output<impl Write>) -> Result<(), Error> {
+    let (table, size) = (&model.table, symbol_size(model.alphabet.len()));
+    output.number(table.len().into())?;
+    for row in 0..table.len() {
+        let shared_with = |before| {
+            table.symbols(before).zip(table.symbols(row)).take_while(|(a, b)| a == b).count()
+        };
+        let shared = row.checked_sub(1).map_or(0, shared_with);
+        output.buffer.push(shared as u8);
+        for place in shared..=table.k() {
+            output.buffer.extend(&table.symbol(row, place).to_le_bytes()[..size]);
+        }
+        output.number(table.count(row))?;
+    }
+    output.finish()
+}
+
+const OUT_OF_ORDER: &str = "its contents are out of order";
+
+pub(crate) fn read_ids(reader: impl Read) -> Result<Model, Error> {
+    let mut input = Input::new(reader);
+    let Header { k, note, tokens } = read_header(&mut input, Kind::Ids)?;
+    let mut ids = Vec::new();
+    for _ in 0..tokens {
+        let id = input.number(u32::MAX.into())? as u32;
+        if ids.last().is_some_and(|&last| last >= id) {
+            return Err(input.damaged(OUT_OF_ORDER));
+        }
+        ids.push(id);
+    }
+    Ok(Model::new(read_runs(input, k, tokens)?, Alphabet::from_sorted(ids), note))
+}
+
+pub(crate) fn read_words(reader: impl Read) -> Result<WordModel, Error> {
+    let mut input = Input::new(reader);
+    let Header { k, note, tokens } = read_header(&mut input, Kind::Words)?;
+    let mut words = Words::default();
+    for id in 0..tokens {
+        input.string(|word| {
+            if id > 0 && words.get(id - 1) >= word {
+                Err(OUT_OF_ORDER)
+            } else {
+                Ok(words.push(word))
+            }
+        })?;
+    }
+    Ok(WordModel::new(read_runs(input, k, tokens)?, Lexicon::from_sorted(words), note))
+}
+
+struct Header {
+    k: usize,
+    note: String,
+    tokens: u32,
+}
+
+fn read_header(input: &mut Input<impl Read>, expected: Kind) -> Result<Header, Error> {
+    let start = input.peek(MAGIC.len())?;
+    if start.is_empty() || start.iter().zip(MAGIC).any(|(&a, b)| a != b) {
+        return Err(Error::NotAModel);
+    }
+    input.bytes::<8>()?;
+    match u32::from_le_bytes(input.bytes()?) {
+        0 => return Err(input.damaged("its version is 0")),
+        VERSION => {}
+        version => return Err(Error::NewerVersion { version }),
+    }
+    let [kind, k] = input.bytes()?.map(usize::from);
+    let Some(&kind) = [Kind::Ids, Kind::Words].get(kind).filter(|_| (1..=MAX_K).contains(&k))
+    else {
+        return Err(input.damaged("its kind or its k is out of range"));
+    };
+    if kind != expected {
+        return Err(Error::WrongKind { expected: expected.name(), found: kind.name() });
+    }
+    let note = input.string(|note| Ok(note.to_owned()))?;
+    Ok(Header { k, note, tokens: input.number(MAX_ROWS)? as u32 })
+}
+
+fn read_runs(mut input: Input<impl Read>, k: usize, highest: u32) -> Result<Table, Error> {
+    let mut builder = TableBuilder::new(k, highest);
+    let (mut key, size) = (builder.layout.pack([]), symbol_size(highest));
+    let (key, longest) = (&mut key[..], 1 + (k + 1) * size + LONGEST_NUMBER);
+    for row in 0..input.number(MAX_ROWS)? {
+        let count = input
+            .parse(longest, |bytes| parse_run(bytes, &builder.layout, key, highest, row == 0))?;
+        builder.push(key, count).map_err(|_| input.damaged("its counts overflow"))?;
+    }
+    input.finish()?;
+    Ok(builder.finish())
+}
+
+/// Turns `key` from the run before into the next. Returns its count, and its length in bytes.
+#[inline]
+fn parse_run(
+    bytes: &[u8],
+    layout: &Layout,
+    key: &mut [u64],
+    highest: u32,
+    is_first: bool,
+) -> Result<(u64, usize), &'static str> {
+    let (shared, size) = (usize::from(*bytes.first().ok_or(CUT_SHORT)?), symbol_size(highest));
+    if shared >= layout.width() || is_first && shared > 0 {
+        return Err(OUT_OF_ORDER);
+    }
+    let before = layout.symbol(key, shared);
+    let (mut at, mut least, mut most) = (1, layout.symbol(key, shared.saturating_sub(1)), 0);
+    for place in shared..layout.width() {
+        // The count and the checksum follow, so four bytes can always be read.
+        let four = bytes.get(at..).and_then(|rest| rest.first_chunk()).ok_or(CUT_SHORT)?;
+        let symbol = u32::from_le_bytes(*four) & u32::MAX >> (32 - 8 * size);
+        (at, least, most) = (at + size, least.min(symbol), most.max(symbol));
+        layout.set(key, place, symbol);
+    }
+    let (count, len) = parse_number(&bytes[at..])?;
+    let is_padding = (0..layout.width()).map(|place| layout.symbol(key, place) == PADDING);
+    if most > highest || count == 0 || least == PADDING && misplaced_padding(is_padding).is_some() {
+        return Err("a run is impossible");
+    }
+    if is_first || layout.symbol(key, shared) > before {
+        Ok((count, at + len))
+    } else {
+        Err(OUT_OF_ORDER)
+    }
+}

@@ -1,0 +1,187 @@
+//! Makes tables: from text, from counted runs, and from two others.
+
+use super::layout::{Key, Layout, copy_key, same_key};
+use super::totals::Totals;
+use super::{MAX_ROWS, Table};
+use crate::Error;
+use crate::on_demand::OnDemand;
+use crate::threads::{GRAIN, join};
+use crate::vocabulary::PADDING;
+
+/// Takes distinct rows in ascending order.
+pub(crate) struct TableBuilder {
+    pub(crate) layout: Layout,
+    keys: Vec<u64>,
+    totals: Totals,
+    /// For each symbol, how many rows begin with the one before it.
+    first_rows: Vec<u32>,
+}
+
+impl TableBuilder {
+    pub(crate) fn new(k: usize, highest: u32) -> Self {
+        let (layout, first_rows) = (Layout::new(k + 1, highest), vec![0; highest as usize + 2]);
+        Self { layout, keys: Vec::new(), totals: Totals::with_capacity(0), first_rows }
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, key: &[u64], count: u64) -> Result<(), Error> {
+        check_rows(self.totals.rows() as u64 + 1)?;
+        key.iter().for_each(|&word| self.keys.push(word));
+        self.first_rows[self.layout.symbol(key, 0) as usize + 1] += 1;
+        self.totals.push(count)
+    }
+
+    pub(crate) fn finish(self) -> Table {
+        let Self { layout, mut keys, mut totals, mut first_rows } = self;
+        keys.shrink_to_fit();
+        totals.shrink_to_fit();
+        accumulate(&mut first_rows);
+        Table { layout, keys, totals, first_rows, runs: OnDemand::new(None) }
+    }
+}
+
+#[inline]
+fn check_rows(runs: u64) -> Result<(), Error> {
+    if runs > MAX_ROWS { Err(Error::TooManyRuns { runs }) } else { Ok(()) }
+}
+
+fn accumulate(counts: &mut [u32]) {
+    (1..counts.len()).for_each(|at| counts[at] += counts[at - 1]);
+}
+
+impl Table {
+    /// Counts the runs of the documents in `text`, which end at `ends` and are not empty.
+    ///
+    /// Each run is written straight into the bucket of its first symbol. The buckets are then
+    /// sorted, and equal runs counted, in place.
+    pub(crate) fn count_text(
+        k: usize,
+        highest: u32,
+        text: Vec<u32>,
+        ends: &[usize],
+    ) -> Result<Self, Error> {
+        let runs = text.len() as u64 + k as u64 * ends.len() as u64;
+        check_rows(runs)?;
+        let mut builder = TableBuilder::new(k, highest);
+        let (layout, words) = (&builder.layout, builder.layout.words());
+
+        let mut bounds = vec![0; highest as usize + 3];
+        bounds[2] = (k * ends.len()) as u32;
+        text.iter().for_each(|&symbol| bounds[symbol as usize + 2] += 1);
+        accumulate(&mut bounds);
+        let mut keys = vec![0; runs as usize * words];
+        let (mut key, mut start) = (layout.pack([]), 0);
+        let key = &mut key[..];
+        for &end in ends {
+            let padded = text[start..end].iter().copied().chain(std::iter::repeat_n(PADDING, k));
+            padded.for_each(|symbol| {
+                layout.roll(key, symbol);
+                let next = &mut bounds[layout.symbol(key, 0) as usize + 1];
+                copy_key(&mut keys[*next as usize * words..][..words], key);
+                *next += 1;
+            });
+            start = end;
+        }
+        drop(text);
+        bounds.pop();
+        sort_buckets(&mut keys, words, &bounds);
+
+        builder.totals = Totals::with_capacity(runs as usize);
+        let (mut row, mut kept) = (0, 0);
+        for (symbol, &end) in bounds.iter().enumerate().skip(1) {
+            while row < end as usize {
+                copy_key(key, &keys[row * words..][..words]);
+                let rest = keys[(row + 1) * words..end as usize * words].chunks(words);
+                let count = 1 + rest.take_while(|next| same_key(next, key)).count();
+                copy_key(&mut keys[kept * words..][..words], key);
+                builder.totals.push(count as u64)?;
+                builder.first_rows[symbol] += 1;
+                (row, kept) = (row + count, kept + 1);
+            }
+        }
+        keys.truncate(kept * words);
+        builder.keys = keys;
+        Ok(builder.finish())
+    }
+
+    /// Sums runs of k + 1 symbols each, which come in any order and may repeat.
+    pub(crate) fn sum_runs(
+        k: usize,
+        highest: u32,
+        symbols: &[u32],
+        counts: &[u64],
+    ) -> Result<Self, Error> {
+        let mut builder = TableBuilder::new(k, highest);
+        let mut runs: Vec<(&[u32], u64)> =
+            symbols.chunks(k + 1).zip(counts.iter().copied()).collect();
+        runs.sort_unstable_by_key(|&(run, _)| run);
+        for repeats in runs.chunk_by(|a, b| a.0 == b.0) {
+            let count = repeats.iter().try_fold(0, |sum, run| run.1.checked_add(sum));
+            builder.push(
+                &builder.layout.pack(repeats[0].0.iter().copied()),
+                count.ok_or(Error::CountOverflow)?,
+            )?;
+        }
+        Ok(builder.finish())
+    }
+
+    /// Sums two tables, given for each the symbols that its own become, in the same order.
+    pub(crate) fn merge(
+        tables: [&Self; 2],
+        highest: u32,
+        symbols: [&[u32]; 2],
+    ) -> Result<Self, Error> {
+        let mut builder = TableBuilder::new(tables[0].k(), highest);
+        let layout = &builder.layout.clone();
+        let [mut ours, mut theirs] = [0, 1].map(|side| {
+            let (table, symbols) = (tables[side], symbols[side]);
+            let key = move |row| layout.pack(table.symbols(row).map(|old| symbols[old as usize]));
+            (0..table.len()).map(move |row| (key(row), table.count(row))).peekable()
+        });
+        while let Some(key) =
+            [ours.peek(), theirs.peek()].into_iter().flatten().map(|row| &row.0).min()
+        {
+            let key: Key = key.clone();
+            let [a, b] = [&mut ours, &mut theirs]
+                .map(|rows| rows.next_if(|row| row.0 == key).map_or(0, |row| row.1));
+            builder.push(&key, a.checked_add(b).ok_or(Error::CountOverflow)?)?;
+        }
+        Ok(builder.finish())
+    }
+}
+
+/// Sorts the rows between each two of `bounds`. `keys` begins at the first bound.
+fn sort_buckets(keys: &mut [u64], words: usize, bounds: &[u32]) {
+    let offset = |bound: u32| (bound - bounds[0]) as usize * words;
+    if keys.len() > GRAIN && bounds.len() > 2 {
+        let middle = bounds
+            .partition_point(|&bound| offset(bound) < keys.len() / 2)
+            .clamp(1, bounds.len() - 2);
+        let (left, right) = keys.split_at_mut(offset(bounds[middle]));
+        join(
+            || sort_buckets(left, words, &bounds[..=middle]),
+            || sort_buckets(right, words, &bounds[middle..]),
+        );
+        return;
+    }
+    let (mut order, mut copy) = (Vec::new(), Vec::new());
+    for pair in bounds.windows(2).filter(|pair| pair[1] - pair[0] > 1) {
+        let bucket = &mut keys[offset(pair[0])..offset(pair[1])];
+        match words {
+            1 => bucket.sort_unstable(),
+            2 => bucket
+                .as_chunks_mut()
+                .0
+                .sort_unstable_by_key(|&[a, b]| u128::from(a) << 64 | u128::from(b)),
+            _ => {
+                bucket.clone_into(&mut copy);
+                order.clear();
+                order.extend((0..copy.len()).step_by(words));
+                order.sort_unstable_by_key(|&at| &copy[at..at + words]);
+                for (key, &at) in bucket.chunks_mut(words).zip(&order) {
+                    key.copy_from_slice(&copy[at..at + words]);
+                }
+            }
+        }
+    }
+}

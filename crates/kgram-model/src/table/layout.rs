@@ -1,0 +1,102 @@
+//! Packs a run into `u64` words that compare as the run does.
+
+use smallvec::{SmallVec, smallvec};
+
+/// A packed run.
+pub(crate) type Key = SmallVec<[u64; 4]>;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Layout {
+    bits: u32,
+    /// For each place in a run, its word and its shift within that.
+    places: Vec<(usize, u32)>,
+    words: Vec<Word>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Word {
+    mask: u64,
+    /// The shift of its first symbol. Its last has none.
+    top: u32,
+}
+
+impl Layout {
+    /// For runs of `width` symbols, none above `highest`.
+    pub(crate) fn new(width: usize, highest: u32) -> Self {
+        let bits = highest.max(1).ilog2() + 1;
+        let per_word = (u64::BITS / bits) as usize;
+        let (mut places, mut words) = (Vec::new(), Vec::new());
+        while places.len() < width {
+            let symbols = per_word.min(width - places.len()) as u32;
+            places.extend((0..symbols).rev().map(|after| (words.len(), after * bits)));
+            words.push(Word { mask: u64::MAX >> (64 - symbols * bits), top: (symbols - 1) * bits });
+        }
+        Self { bits, places, words }
+    }
+
+    /// The number of symbols in a run.
+    #[inline]
+    pub(crate) fn width(&self) -> usize {
+        self.places.len()
+    }
+
+    /// The number of words in a key.
+    #[inline]
+    pub(crate) fn words(&self) -> usize {
+        self.words.len()
+    }
+
+    /// The bits of a key's last word that hold the last symbol.
+    #[inline]
+    pub(crate) fn symbol_mask(&self) -> u64 {
+        (1 << self.bits) - 1
+    }
+
+    /// Packs up to a run's worth of symbols, and padding after them.
+    #[inline]
+    pub(crate) fn pack(&self, symbols: impl IntoIterator<Item = u32>) -> Key {
+        let mut key: Key = smallvec![0; self.words()];
+        let words = &mut key[..];
+        for (&(word, shift), symbol) in self.places.iter().zip(symbols) {
+            words[word] |= u64::from(symbol) << shift;
+        }
+        key
+    }
+
+    #[inline]
+    pub(crate) fn symbol(&self, key: &[u64], place: usize) -> u32 {
+        let (word, shift) = self.places[place];
+        (key[word] >> shift & self.symbol_mask()) as u32
+    }
+
+    #[inline]
+    pub(crate) fn set(&self, key: &mut [u64], place: usize, symbol: u32) {
+        let (word, shift) = self.places[place];
+        key[word] = key[word] & !(self.symbol_mask() << shift) | u64::from(symbol) << shift;
+    }
+
+    /// Drops the first symbol of `key`, and appends `symbol`.
+    #[inline]
+    pub(crate) fn roll(&self, key: &mut [u64], symbol: u32) {
+        let mut incoming = u64::from(symbol);
+        for (value, word) in key.iter_mut().zip(&self.words).rev() {
+            (*value, incoming) = ((*value << self.bits | incoming) & word.mask, *value >> word.top);
+        }
+    }
+}
+
+/// Keys are a word or two, for which a loop beats a call to `memcmp`.
+#[inline]
+pub(crate) fn same_key(a: &[u64], b: &[u64]) -> bool {
+    a.iter().zip(b).all(|(a, b)| a == b)
+}
+
+/// Likewise for `memcpy`.
+#[inline]
+pub(crate) fn copy_key(to: &mut [u64], from: &[u64]) {
+    match (to, from) {
+        ([a], [x]) => *a = *x,
+        ([a, b], [x, y]) => (*a, *b) = (*x, *y),
+        (to, from) => to.copy_from_slice(from),
+    }
+}

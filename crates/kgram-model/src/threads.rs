@@ -1,0 +1,34 @@
+//! The work that the `parallel` feature spreads over threads.
+
+#[cfg(feature = "parallel")]
+pub(crate) use rayon::join;
+
+#[cfg(not(feature = "parallel"))]
+pub(crate) fn join<A, B>(a: impl FnOnce() -> A, b: impl FnOnce() -> B) -> (A, B) {
+    (a(), b())
+}
+
+/// The least number of items that is worth a thread.
+pub(crate) const GRAIN: usize = 1 << 15;
+
+/// Calls `work` on parts of `items` that have at most `grain` each, with the index of their first.
+pub(crate) fn for_each_part<T: Send>(
+    items: &mut [T],
+    grain: usize,
+    work: &(impl Fn(usize, &mut [T]) + Sync),
+) {
+    fn split<T: Send>(
+        first: usize,
+        items: &mut [T],
+        grain: usize,
+        work: &(impl Fn(usize, &mut [T]) + Sync),
+    ) {
+        if items.len() <= grain {
+            return work(first, items);
+        }
+        let (left, right) = items.split_at_mut(items.len() / 2);
+        let middle = first + left.len();
+        join(|| split(first, left, grain, work), || split(middle, right, grain, work));
+    }
+    split(0, items, grain, work);
+}

@@ -1,0 +1,238 @@
+use std::borrow::Borrow;
+use std::fmt;
+
+use smallvec::SmallVec;
+
+use crate::alphabet::Alphabet;
+use crate::error::{Error, check_k};
+use crate::lexicon::Interner;
+use crate::table::{Table, misplaced_padding};
+use crate::vocabulary::PADDING;
+use crate::{Model, WordModel};
+
+/// Takes documents of ids, or runs that were counted elsewhere, and makes a [`Model`].
+///
+/// It holds four bytes for each token until [`Self::finish`].
+#[derive(Clone)]
+pub struct Trainer {
+    k: usize,
+    note: String,
+    text: Vec<u32>,
+    document_ends: Vec<usize>,
+    /// The tokens of the counted runs, without their padding.
+    run_tokens: Vec<u32>,
+    runs: Vec<CountedRun>,
+}
+
+#[derive(Clone, Copy)]
+struct CountedRun {
+    padding_before: u16,
+    tokens: u16,
+    count: u64,
+}
+
+impl Trainer {
+    /// Starts a model that counts runs of `k` + 1 tokens.
+    ///
+    /// # Errors
+    ///
+    /// If `k` is 0 or above [`MAX_K`](crate::MAX_K).
+    pub fn new(k: usize) -> Result<Self, Error> {
+        check_k(k)?;
+        let (note, text, document_ends, run_tokens, runs) = Default::default();
+        Ok(Self { k, note, text, document_ends, run_tokens, runs })
+    }
+
+    /// Sets a note for the model to carry, such as how its text was split. The model does not read
+    /// it, but will not merge with one whose note differs.
+    #[must_use]
+    pub fn with_note(self, note: impl Into<String>) -> Self {
+        Self { note: note.into(), ..self }
+    }
+
+    /// Appends a token to the current document.
+    #[inline]
+    pub fn push(&mut self, token: u32) {
+        self.text.push(token);
+    }
+
+    /// Ends the current document, unless it is empty. No run crosses into the next.
+    pub fn end_document(&mut self) {
+        if self.text.len() > self.document_ends.last().copied().unwrap_or(0) {
+            self.document_ends.push(self.text.len());
+        }
+    }
+
+    /// Appends these tokens, and ends the document.
+    pub fn add_document(&mut self, tokens: impl IntoIterator<Item = impl Borrow<u32>>) {
+        self.text.extend(tokens.into_iter().map(|token| *token.borrow()));
+        self.end_document();
+    }
+
+    /// Adds `count` occurrences of a run of k + 1 places, as [`Model::runs`] gives them. `None` is
+    /// the padding before a document's start or after its end.
+    ///
+    /// Runs need no padding. A phrase shorter than a run counts the runs that begin with it, so
+    /// without padding it is missed among the last k tokens of a document.
+    ///
+    /// # Errors
+    ///
+    /// If the run has another length, no token, or padding between its tokens.
+    pub fn add_run(
+        &mut self,
+        run: impl IntoIterator<Item = Option<u32>>,
+        count: u64,
+    ) -> Result<(), Error> {
+        self.add_run_of(run, count, |&id| id)
+    }
+
+    /// `id` is called only for the tokens of a run that is taken.
+    fn add_run_of<T>(
+        &mut self,
+        run: impl IntoIterator<Item = Option<T>>,
+        count: u64,
+        id: impl FnMut(&T) -> u32,
+    ) -> Result<(), Error> {
+        let run: SmallVec<[Option<T>; 12]> = run.into_iter().collect();
+        if run.len() != self.k + 1 {
+            return Err(Error::RunLength { tokens: run.len(), expected: self.k + 1 });
+        }
+        if let Some(place) = misplaced_padding(run.iter().map(Option::is_none)) {
+            return Err(Error::MisplacedPadding { place });
+        }
+        if count > 0 {
+            let padding_before = run.iter().take_while(|token| token.is_none()).count() as u16;
+            self.runs.push(CountedRun {
+                padding_before,
+                tokens: run.iter().flatten().count() as u16,
+                count,
+            });
+            self.run_tokens.extend(run.iter().flatten().map(id));
+        }
+        Ok(())
+    }
+
+    /// Ends the current document, and makes the model.
+    ///
+    /// Takes O(n log n) time.
+    ///
+    /// # Errors
+    ///
+    /// If there are over four billion runs, or their counts add up to more than a `u64` holds.
+    pub fn finish(self) -> Result<Model, Error> {
+        let alphabet = Alphabet::from_text(self.text.iter().chain(&self.run_tokens));
+        let (table, note) =
+            self.count(alphabet.len(), |id| alphabet.symbol(id).unwrap_or(PADDING))?;
+        Ok(Model::new(table, alphabet, note))
+    }
+
+    fn count(
+        mut self,
+        highest: u32,
+        symbol: impl Fn(u32) -> u32,
+    ) -> Result<(Table, String), Error> {
+        self.end_document();
+        self.text.shrink_to_fit();
+        self.text.iter_mut().for_each(|token| *token = symbol(*token));
+        let from_text = Table::count_text(self.k, highest, self.text, &self.document_ends)?;
+        if self.runs.is_empty() {
+            return Ok((from_text, self.note));
+        }
+
+        let mut symbols = vec![PADDING; self.runs.len() * (self.k + 1)];
+        let mut tokens = self.run_tokens.into_iter().map(symbol);
+        for (run, places) in self.runs.iter().zip(symbols.chunks_mut(self.k + 1)) {
+            let places = &mut places[run.padding_before.into()..][..run.tokens.into()];
+            places.iter_mut().zip(&mut tokens).for_each(|(place, symbol)| *place = symbol);
+        }
+        let counts: Vec<u64> = self.runs.iter().map(|run| run.count).collect();
+        let mut table = Table::sum_runs(self.k, highest, &symbols, &counts)?;
+        if from_text.len() > 0 {
+            let same: Vec<u32> = (0..=highest).collect();
+            table = Table::merge([&table, &from_text], highest, [&same; 2])?;
+        }
+        Ok((table, self.note))
+    }
+}
+
+impl fmt::Debug for Trainer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Trainer")
+            .field("k", &self.k)
+            .field("tokens", &self.text.len())
+            .finish_non_exhaustive()
+    }
+}
+
+/// Takes documents of words, or runs that were counted elsewhere, and makes a [`WordModel`].
+///
+/// Each method does what that of [`Trainer`] does.
+#[derive(Clone)]
+pub struct WordTrainer {
+    ids: Trainer,
+    interner: Interner,
+}
+
+impl WordTrainer {
+    /// Starts a model that counts runs of `k` + 1 words.
+    ///
+    /// # Errors
+    ///
+    /// As [`Trainer::new`].
+    pub fn new(k: usize) -> Result<Self, Error> {
+        Ok(Self { ids: Trainer::new(k)?, interner: Interner::default() })
+    }
+
+    /// Sets a note for the model to carry.
+    #[must_use]
+    pub fn with_note(self, note: impl Into<String>) -> Self {
+        Self { ids: self.ids.with_note(note), ..self }
+    }
+
+    /// Appends a word, which is any string, to the current document.
+    #[inline]
+    pub fn push(&mut self, word: &str) {
+        self.ids.push(self.interner.id(word));
+    }
+
+    /// Ends the current document, unless it is empty.
+    pub fn end_document(&mut self) {
+        self.ids.end_document();
+    }
+
+    /// Appends these words, and ends the document.
+    pub fn add_document(&mut self, words: impl IntoIterator<Item = impl AsRef<str>>) {
+        words.into_iter().for_each(|word| self.push(word.as_ref()));
+        self.end_document();
+    }
+
+    /// Adds `count` occurrences of a run, as [`WordModel::runs`] gives them.
+    ///
+    /// # Errors
+    ///
+    /// As [`Trainer::add_run`].
+    pub fn add_run(
+        &mut self,
+        run: impl IntoIterator<Item = Option<impl AsRef<str>>>,
+        count: u64,
+    ) -> Result<(), Error> {
+        self.ids.add_run_of(run, count, |word| self.interner.id(word.as_ref()))
+    }
+
+    /// Ends the current document, and makes the model.
+    ///
+    /// # Errors
+    ///
+    /// As [`Trainer::finish`].
+    pub fn finish(self) -> Result<WordModel, Error> {
+        let (lexicon, new_ids) = self.interner.finish();
+        let (table, note) = self.ids.count(lexicon.words.len(), |id| new_ids[id as usize] + 1)?;
+        Ok(WordModel::new(table, lexicon, note))
+    }
+}
+
+impl fmt::Debug for WordTrainer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("WordTrainer").field(&self.ids).finish()
+    }
+}

@@ -1,0 +1,163 @@
+use std::fmt;
+use std::io::{Read, Write};
+
+use crate::alphabet::Alphabet;
+use crate::lexicon::{Lexicon, Words};
+use crate::model::{UNKNOWN, runs};
+use crate::table::Table;
+use crate::vocabulary::{Sealed, Vocabulary, unite};
+use crate::{Error, Model, Prompt, Quality, WordTrainer, storage};
+
+/// The counts of all runs of k + 1 words in some documents. A word is any string.
+///
+/// It is a [`Model`] of the words' ranks, and each method costs what that of `Model` does.
+#[derive(Clone)]
+pub struct WordModel {
+    ranks: Model,
+    lexicon: Lexicon,
+}
+
+impl WordModel {
+    pub(crate) fn new(table: Table, lexicon: Lexicon, note: String) -> Self {
+        Self { ranks: Model::new(table, Alphabet::Dense(lexicon.words.len()), note), lexicon }
+    }
+
+    /// Counts the runs of `k` + 1 words in each document. [`WordTrainer`] takes them piece by piece.
+    ///
+    /// # Errors
+    ///
+    /// As [`Model::train`].
+    pub fn train(
+        k: usize,
+        documents: impl IntoIterator<Item = impl IntoIterator<Item = impl AsRef<str>>>,
+    ) -> Result<Self, Error> {
+        let mut trainer = WordTrainer::new(k)?;
+        documents.into_iter().for_each(|document| trainer.add_document(document));
+        trainer.finish()
+    }
+
+    /// Returns the context length. A run has one word more.
+    pub fn k(&self) -> usize {
+        self.ranks.k()
+    }
+
+    /// Returns the note that it was trained with.
+    pub fn note(&self) -> &str {
+        self.ranks.note()
+    }
+
+    /// Returns the number of words in all documents.
+    pub fn total_tokens(&self) -> u64 {
+        self.ranks.total_tokens()
+    }
+
+    /// Returns the number of documents, which is 0 for a table of runs without padding.
+    pub fn total_documents(&self) -> u64 {
+        self.ranks.total_documents()
+    }
+
+    /// Returns each distinct word, in the order of their bytes.
+    pub fn tokens(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.lexicon.words.iter()
+    }
+
+    /// Returns how often a phrase of 1 to k + 1 words occurs.
+    ///
+    /// # Errors
+    ///
+    /// If the phrase is empty or longer.
+    #[inline]
+    pub fn count(&self, phrase: impl IntoIterator<Item = impl AsRef<str>>) -> Result<u64, Error> {
+        self.ranks.count_symbols(self.symbols(phrase))
+    }
+
+    /// Returns the quality of a sentence, and where its weakest run is.
+    ///
+    /// # Errors
+    ///
+    /// If the sentence is empty.
+    pub fn quality(
+        &self,
+        sentence: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Quality, Error> {
+        self.ranks.quality_of_symbols(self.symbols(sentence))
+    }
+
+    /// Looks up the last k words of a prompt, to ask what comes after it.
+    #[inline]
+    pub fn prompt(&self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Prompt<'_, Self> {
+        Prompt::new(self, self.symbols(words))
+    }
+
+    /// Returns each distinct run with its count. See [`Model::runs`].
+    pub fn runs(
+        &self,
+    ) -> impl ExactSizeIterator<Item = (impl ExactSizeIterator<Item = Option<&str>>, u64)> {
+        runs(self)
+    }
+
+    /// Returns the model that training on the documents of both would give.
+    ///
+    /// # Errors
+    ///
+    /// As [`Model::merge`].
+    pub fn merge(&self, other: &Self) -> Result<Self, Error> {
+        let mut words = Words::default();
+        let symbols = unite(self.tokens(), other.tokens(), |word| _ = words.push(word));
+        let table = self.ranks.merge_tables(&other.ranks, words.len() as usize, &symbols)?;
+        Ok(Self::new(table, Lexicon::from_sorted(words), self.note().to_owned()))
+    }
+
+    /// Writes the model, in large pieces. The same counts always give the same bytes.
+    ///
+    /// # Errors
+    ///
+    /// If the writer fails.
+    pub fn write_to(&self, writer: impl Write) -> Result<(), Error> {
+        storage::write_words(self, writer)
+    }
+
+    /// Reads to its end a model that this release or an earlier one wrote.
+    ///
+    /// # Errors
+    ///
+    /// If the reader fails, or the input is damaged, from a newer release, or no model over words.
+    pub fn read_from(reader: impl Read) -> Result<Self, Error> {
+        storage::read_words(reader)
+    }
+
+    #[inline]
+    fn symbols(
+        &self,
+        words: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> impl Iterator<Item = u32> {
+        words.into_iter().map(|word| self.symbol(word.as_ref()).unwrap_or(UNKNOWN))
+    }
+}
+
+impl Vocabulary for WordModel {
+    type Token<'a> = &'a str;
+}
+
+impl Sealed for WordModel {
+    #[inline]
+    fn ids(&self) -> &Model {
+        &self.ranks
+    }
+
+    #[inline]
+    fn symbol(&self, word: &str) -> Option<u32> {
+        self.lexicon.id(word).map(|id| id + 1)
+    }
+
+    #[inline]
+    fn token(&self, symbol: u32) -> &str {
+        self.lexicon.words.get(symbol - 1)
+    }
+}
+
+impl fmt::Debug for WordModel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.ranks.describe("WordModel", f)
+    }
+}

@@ -1,0 +1,21 @@
+//! Compares the model with plain solvers.
+
+mod counts;
+mod plain;
+mod sampling;
+mod search;
+mod storage;
+
+#[test]
+fn types_can_be_shared_between_threads() {
+    use kgram_model::{Continuation, Model, Prompt, Sampler, WordModel, WordTrainer};
+    fn is_shareable<T: Send + Sync + Clone + std::fmt::Debug>() {}
+    is_shareable::<(
+        Model,
+        WordModel,
+        WordTrainer,
+        Prompt<Model>,
+        Sampler<WordModel>,
+        Continuation<Model>,
+    )>();
+}
