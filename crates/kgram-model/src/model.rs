@@ -63,7 +63,14 @@ impl Model {
         self.table.k()
     }
 
-    /// Returns the note that it was trained with.
+    /// Sets a note for the model to carry, such as how its text was split. The model does not read
+    /// it, but will not merge with one whose note differs.
+    #[must_use]
+    pub fn with_note(self, note: impl Into<String>) -> Self {
+        Self { note: note.into(), ..self }
+    }
+
+    /// Returns the note, which is empty unless one was set.
     pub fn note(&self) -> &str {
         &self.note
     }

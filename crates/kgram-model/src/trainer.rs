@@ -16,7 +16,6 @@ use crate::{Model, WordModel};
 #[derive(Clone)]
 pub struct Trainer {
     k: usize,
-    note: String,
     text: Vec<u32>,
     document_ends: Vec<usize>,
     /// The tokens of the counted runs, without their padding.
@@ -39,15 +38,8 @@ impl Trainer {
     /// If `k` is 0 or above [`MAX_K`](crate::MAX_K).
     pub fn new(k: usize) -> Result<Self, Error> {
         check_k(k)?;
-        let (note, text, document_ends, run_tokens, runs) = Default::default();
-        Ok(Self { k, note, text, document_ends, run_tokens, runs })
-    }
-
-    /// Sets a note for the model to carry, such as how its text was split. The model does not read
-    /// it, but will not merge with one whose note differs.
-    #[must_use]
-    pub fn with_note(self, note: impl Into<String>) -> Self {
-        Self { note: note.into(), ..self }
+        let (text, document_ends, run_tokens, runs) = Default::default();
+        Ok(Self { k, text, document_ends, run_tokens, runs })
     }
 
     /// Appends a token to the current document.
@@ -121,22 +113,17 @@ impl Trainer {
     /// If there are over four billion runs, or their counts add up to more than a `u64` holds.
     pub fn finish(self) -> Result<Model, Error> {
         let alphabet = Alphabet::from_text(self.text.iter().chain(&self.run_tokens));
-        let (table, note) =
-            self.count(alphabet.len(), |id| alphabet.symbol(id).unwrap_or(PADDING))?;
-        Ok(Model::new(table, alphabet, note))
+        let table = self.count(alphabet.len(), |id| alphabet.symbol(id).unwrap_or(PADDING))?;
+        Ok(Model::new(table, alphabet, String::new()))
     }
 
-    fn count(
-        mut self,
-        highest: u32,
-        symbol: impl Fn(u32) -> u32,
-    ) -> Result<(Table, String), Error> {
+    fn count(mut self, highest: u32, symbol: impl Fn(u32) -> u32) -> Result<Table, Error> {
         self.end_document();
         self.text.shrink_to_fit();
         self.text.iter_mut().for_each(|token| *token = symbol(*token));
         let from_text = Table::count_text(self.k, highest, self.text, &self.document_ends)?;
         if self.runs.is_empty() {
-            return Ok((from_text, self.note));
+            return Ok(from_text);
         }
 
         let mut symbols = vec![PADDING; self.runs.len() * (self.k + 1)];
@@ -151,7 +138,7 @@ impl Trainer {
             let same: Vec<u32> = (0..=highest).collect();
             table = Table::merge([&table, &from_text], highest, [&same; 2])?;
         }
-        Ok((table, self.note))
+        Ok(table)
     }
 }
 
@@ -181,12 +168,6 @@ impl WordTrainer {
     /// As [`Trainer::new`].
     pub fn new(k: usize) -> Result<Self, Error> {
         Ok(Self { ids: Trainer::new(k)?, interner: Interner::default() })
-    }
-
-    /// Sets a note for the model to carry.
-    #[must_use]
-    pub fn with_note(self, note: impl Into<String>) -> Self {
-        Self { ids: self.ids.with_note(note), ..self }
     }
 
     /// Appends a word, which is any string, to the current document.
@@ -226,8 +207,8 @@ impl WordTrainer {
     /// As [`Trainer::finish`].
     pub fn finish(self) -> Result<WordModel, Error> {
         let (lexicon, new_ids) = self.interner.finish();
-        let (table, note) = self.ids.count(lexicon.words.len(), |id| new_ids[id as usize] + 1)?;
-        Ok(WordModel::new(table, lexicon, note))
+        let table = self.ids.count(lexicon.words.len(), |id| new_ids[id as usize] + 1)?;
+        Ok(WordModel::new(table, lexicon, String::new()))
     }
 }
 

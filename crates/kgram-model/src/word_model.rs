@@ -41,7 +41,13 @@ impl WordModel {
         self.ranks.k()
     }
 
-    /// Returns the note that it was trained with.
+    /// Sets a note for the model to carry. See [`Model::with_note`].
+    #[must_use]
+    pub fn with_note(self, note: impl Into<String>) -> Self {
+        Self { ranks: self.ranks.with_note(note), ..self }
+    }
+
+    /// Returns the note, which is empty unless one was set.
     pub fn note(&self) -> &str {
         self.ranks.note()
     }

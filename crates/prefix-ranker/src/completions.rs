@@ -5,30 +5,27 @@ use std::iter::FusedIterator;
 
 use smallvec::SmallVec;
 
+use crate::Ranker;
 use crate::completion::{Completion, Hit};
-use crate::slots::Slots;
 use crate::tier::{PAGE, Page, Span, Tier};
 
 /// Completions in rank order. `nth` and `skip` seek, and `len` is exact.
 #[must_use = "iterators are lazy"]
 pub struct Completions<'a, T = ()> {
-    slots: &'a Slots<T>,
-    cursors: SmallVec<[Cursor<'a>; 4]>,
+    /// The only borrow. One inside a `SmallVec` would last until the drop, and keep callers from
+    /// changing the ranker inside an `if let` on a result.
+    ranker: &'a Ranker<T>,
+    cursors: SmallVec<[Cursor; 4]>,
     /// With several cursors, once stepping has begun: the next hit of each that has one.
-    heads: Heads<'a>,
+    heads: Heads,
     is_top_returned: bool,
     left: usize,
 }
 
-/// A binary heap, best first, of a hit and its cursor's index. It is inline so that a query on a
-/// few tiers does not allocate.
-#[derive(Clone, Default)]
-struct Heads<'a>(SmallVec<[(Hit<'a>, u32); 4]>);
-
 /// Reads one span in rank order, a page at a time.
 #[derive(Clone)]
-struct Cursor<'a> {
-    tier: &'a Tier,
+struct Cursor {
+    tier: usize,
     span: Span,
     edits: u8,
     rank: u32,
@@ -38,73 +35,86 @@ struct Cursor<'a> {
     page_end: u32,
 }
 
-impl<'a> Cursor<'a> {
+impl Cursor {
     #[inline]
     fn left(&self) -> u32 {
         self.count - self.rank
     }
 
     #[inline]
-    fn head(&mut self) -> Hit<'a> {
-        let on_page = self.rank % PAGE as u32;
-        if self.rank >= self.page_end {
-            self.page = self.tier.page(self.span, self.rank - on_page);
-            self.page_end = self.rank - on_page + PAGE as u32;
-        }
-        Hit { tier: self.tier, position: self.page[on_page as usize], edits: self.edits }
+    fn hit<'a>(&self, tiers: &'a [Tier], position: u32) -> Hit<'a> {
+        Hit { tier: &tiers[self.tier], position, edits: self.edits }
     }
 
-    /// The last of the next `stride` hits, or of as many as are left.
     #[inline]
-    fn peek(&mut self, stride: u32) -> Option<Hit<'a>> {
-        let ahead = stride.min(self.left()).checked_sub(1)?;
-        if stride == 1 {
-            return Some(self.head());
+    fn head(&mut self, tiers: &[Tier]) -> u32 {
+        let on_page = self.rank % PAGE as u32;
+        if self.rank >= self.page_end {
+            self.page = tiers[self.tier].page(self.span, self.rank - on_page);
+            self.page_end = self.rank - on_page + PAGE as u32;
         }
-        let position = self.tier.nth(self.span, self.rank + ahead);
-        Some(Hit { tier: self.tier, position, edits: self.edits })
+        self.page[on_page as usize]
+    }
+
+    /// The position of the last of the next `stride` hits, or of as many as are left.
+    fn peek(&mut self, tiers: &[Tier], stride: u32) -> Option<u32> {
+        let ahead = stride.min(self.left()).checked_sub(1)?;
+        Some(if stride == 1 {
+            self.head(tiers)
+        } else {
+            tiers[self.tier].nth(self.span, self.rank + ahead)
+        })
     }
 }
 
-impl<'a> Heads<'a> {
-    fn new(cursors: &mut [Cursor<'a>], stride: u32) -> Self {
-        let peek = |(cursor, index): (&mut Cursor<'a>, u32)| Some((cursor.peek(stride)?, index));
-        let mut heads = Self(cursors.iter_mut().zip(0..).filter_map(peek).collect());
-        (0..heads.0.len() / 2).rev().for_each(|at| heads.sink(at));
+/// A binary heap, best first, of a cursor's index and the position that it sees. It is inline so
+/// that a query on a few tiers does not allocate.
+#[derive(Clone, Default)]
+struct Heads(SmallVec<[(usize, u32); 4]>);
+
+impl Heads {
+    fn new(tiers: &[Tier], cursors: &mut [Cursor], stride: u32) -> Self {
+        let peek =
+            |(index, cursor): (usize, &mut Cursor)| Some((index, cursor.peek(tiers, stride)?));
+        let mut heads = Self(cursors.iter_mut().enumerate().filter_map(peek).collect());
+        (0..heads.0.len() / 2).rev().for_each(|at| heads.sink(tiers, cursors, at));
         heads
     }
 
+    fn hit<'a>(&self, tiers: &'a [Tier], cursors: &[Cursor], at: usize) -> Hit<'a> {
+        let (index, position) = self.0[at];
+        cursors[index].hit(tiers, position)
+    }
+
     /// Moves the best cursor on by up to `stride`, and returns by how much.
-    fn advance(&mut self, cursors: &mut [Cursor<'a>], stride: u32) -> usize {
-        let cursor = &mut cursors[self.0[0].1 as usize];
+    fn advance(&mut self, tiers: &[Tier], cursors: &mut [Cursor], stride: u32) -> usize {
+        let cursor = &mut cursors[self.0[0].0];
         let moved = stride.min(cursor.left());
         cursor.rank += moved;
-        match cursor.peek(stride) {
-            Some(hit) => self.0[0].0 = hit,
-            None => drop(self.0.swap_remove(0)),
+        match cursor.peek(tiers, stride) {
+            Some(position) => self.0[0].1 = position,
+            None => _ = self.0.swap_remove(0),
         }
-        self.sink(0);
+        self.sink(tiers, cursors, 0);
         moved as usize
     }
 
-    fn sink(&mut self, mut at: usize) {
-        let children =
-            |at: usize, len: usize| (2 * at + 1..=2 * at + 2).filter(move |&child| child < len);
-        while let Some(child) = children(at, self.0.len()).min_by_key(|&child| self.0[child].0) {
-            if self.0[at].0 < self.0[child].0 {
-                break;
+    fn sink(&mut self, tiers: &[Tier], cursors: &[Cursor], mut at: usize) {
+        loop {
+            let family = [at, 2 * at + 1, 2 * at + 2].into_iter().filter(|&at| at < self.0.len());
+            match family.min_by_key(|&at| self.hit(tiers, cursors, at)) {
+                Some(best) if best != at => self.0.swap(std::mem::replace(&mut at, best), best),
+                _ => return,
             }
-            self.0.swap(at, child);
-            at = child;
         }
     }
 }
 
 impl<'a, T> Completions<'a, T> {
     #[inline]
-    pub(crate) fn new(slots: &'a Slots<T>) -> Self {
+    pub(crate) fn new(ranker: &'a Ranker<T>) -> Self {
         Self {
-            slots,
+            ranker,
             cursors: SmallVec::new(),
             heads: Heads::default(),
             is_top_returned: false,
@@ -114,8 +124,8 @@ impl<'a, T> Completions<'a, T> {
 
     /// Adds a span that overlaps no other.
     #[inline]
-    pub(crate) fn push(&mut self, tier: &'a Tier, span: Span, edits: u8) {
-        let count = tier.count(span);
+    pub(crate) fn push(&mut self, tier: usize, span: Span, edits: u8) {
+        let count = self.ranker.tiers[tier].count(span);
         if count > 0 {
             self.left += count as usize;
             self.cursors.push(Cursor {
@@ -144,10 +154,10 @@ impl<'a, T> Completions<'a, T> {
         while skipped > 0 {
             let stride = (skipped / (2 * cursors)).max(1);
             if stride > 1 || self.heads.0.is_empty() {
-                self.heads = Heads::new(&mut self.cursors, stride as u32);
+                self.heads = Heads::new(&self.ranker.tiers, &mut self.cursors, stride as u32);
             }
             while skipped >= if stride > 1 { stride * cursors } else { 1 } {
-                skipped -= self.heads.advance(&mut self.cursors, stride as u32);
+                skipped -= self.heads.advance(&self.ranker.tiers, &mut self.cursors, stride as u32);
             }
             if stride > 1 {
                 self.heads.0.clear();
@@ -159,17 +169,17 @@ impl<'a, T> Completions<'a, T> {
     /// not build the index for the eleventh.
     fn drop_returned(&mut self) {
         if std::mem::take(&mut self.is_top_returned) {
-            self.heads.advance(&mut self.cursors, 1);
+            self.heads.advance(&self.ranker.tiers, &mut self.cursors, 1);
         }
     }
 
     fn next_of_several(&mut self) -> Hit<'a> {
         self.drop_returned();
         if self.heads.0.is_empty() {
-            self.heads = Heads::new(&mut self.cursors, 1);
+            self.heads = Heads::new(&self.ranker.tiers, &mut self.cursors, 1);
         }
         self.is_top_returned = true;
-        self.heads.0[0].0
+        self.heads.hit(&self.ranker.tiers, &self.cursors, 0)
     }
 }
 
@@ -180,13 +190,13 @@ impl<'a, T> Iterator for Completions<'a, T> {
     fn next(&mut self) -> Option<Self::Item> {
         self.left = self.left.checked_sub(1)?;
         let hit = if let [cursor] = &mut self.cursors[..] {
-            let hit = cursor.head();
+            let position = cursor.head(&self.ranker.tiers);
             cursor.rank += 1;
-            hit
+            cursor.hit(&self.ranker.tiers, position)
         } else {
             self.next_of_several()
         };
-        Some(Completion { hit, slots: self.slots })
+        Some(Completion { hit, slots: &self.ranker.slots })
     }
 
     fn nth(&mut self, skipped: usize) -> Option<Self::Item> {

@@ -58,7 +58,9 @@ impl<T> Ranker<T> {
     ///
     /// Takes O(len(prefix)) time.
     pub fn count(&self, prefix: &str) -> usize {
-        self.spans(&self.folding.apply(prefix)).map(|(tier, span)| tier.count(span) as usize).sum()
+        self.spans(&self.folding.apply(prefix))
+            .map(|(tier, span)| self.tiers[tier].count(span) as usize)
+            .sum()
     }
 
     /// Returns the completions of `prefix`, best first. `skip` and `nth` seek.
@@ -67,7 +69,7 @@ impl<T> Ranker<T> {
     /// ten of a prefix for the first time builds its deep-rank index.
     #[inline]
     pub fn completions(&self, prefix: &str) -> Completions<'_, T> {
-        let mut completions = Completions::new(&self.slots);
+        let mut completions = Completions::new(self);
         self.spans(&self.folding.apply(prefix))
             .for_each(|(tier, span)| completions.push(tier, span, 0));
         completions
@@ -79,9 +81,9 @@ impl<T> Ranker<T> {
     /// Takes time for each way of mistyping that the keys allow, however many entries match.
     pub fn completions_with_typos(&self, typed: &str, typos: Typos) -> Completions<'_, T> {
         let typed: Vec<char> = self.folding.apply(typed).chars().collect();
-        let mut completions = Completions::new(&self.slots);
-        for tier in self.tiers.iter() {
-            typos::search(tier, &typed, typos, |span, edits| completions.push(tier, span, edits));
+        let mut completions = Completions::new(self);
+        for (index, tier) in self.tiers.iter().enumerate() {
+            typos::search(tier, &typed, typos, |span, edits| completions.push(index, span, edits));
         }
         completions
     }
@@ -98,7 +100,8 @@ impl<T> Ranker<T> {
     /// Takes O(len(prefix) + log² n) time.
     pub fn rank_of(&self, prefix: &str, id: EntryId) -> Option<usize> {
         let (entry, prefix) = (self.get(id)?.hit, self.folding.apply(prefix));
-        let ahead_in = |(tier, span): (&Tier, Span)| {
+        let ahead_in = |(tier, span): (usize, Span)| {
+            let tier = &self.tiers[tier];
             let is_ahead = |rank| Hit { tier, position: tier.nth(span, rank), edits: 0 } < entry;
             // Looking at the first page first spares its entries the deep-rank index.
             let (count, page) = (tier.count(span), PAGE as u32);
@@ -126,10 +129,11 @@ impl<T> Ranker<T> {
     }
 
     #[inline]
-    fn spans<'a>(&'a self, folded: &str) -> impl Iterator<Item = (&'a Tier, Span)> {
-        self.tiers
-            .iter()
-            .filter_map(|tier| Some((tier, tier.narrow(tier.root(), 0, folded.as_bytes())?)))
+    fn spans(&self, folded: &str) -> impl Iterator<Item = (usize, Span)> {
+        let tiers = self.tiers.iter().enumerate();
+        tiers.filter_map(|(index, tier)| {
+            Some((index, tier.narrow(tier.root(), 0, folded.as_bytes())?))
+        })
     }
 
     /// The completion at the rank that `rank` makes of their number.

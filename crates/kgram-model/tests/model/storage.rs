@@ -37,7 +37,7 @@ fn storing_merging_and_importing_all_give_the_trained_model() {
 
 #[test]
 fn models_that_differ_do_not_merge() {
-    let model = |k, note| Trainer::new(k).unwrap().with_note(note).finish().unwrap();
+    let model = |k, note| Trainer::new(k).unwrap().finish().unwrap().with_note(note);
     assert!(matches!(
         model(1, "a").merge(&model(2, "a")),
         Err(Error::DifferentK { ours: 1, theirs: 2 })
@@ -47,7 +47,7 @@ fn models_that_differ_do_not_merge() {
 
 #[test]
 fn the_golden_files_open_whole() {
-    let mut trainer = WordTrainer::new(2).unwrap().with_note("golden");
+    let mut trainer = WordTrainer::new(2).unwrap();
     trainer.add_document(["a", "Straße", "a", "Straße", "<s>", ""]);
     trainer.add_document(["你好"]);
     trainer.add_run(["a", "a", "a"].map(Some), 1 << 40).unwrap();

@@ -20,3 +20,12 @@ fn types_can_be_shared_between_threads() {
     is_shareable::<prefix_ranker::Completions<String>>();
     is_shareable::<prefix_ranker::Builder>();
 }
+
+#[test]
+fn a_result_lets_go_of_the_ranker_at_its_last_use() {
+    let mut ranker = prefix_ranker::Ranker::new(["a"]).unwrap();
+    if let Some(first) = ranker.completions("").next() {
+        ranker.record_use(first.id());
+    }
+    assert_eq!(ranker.find("a", "a").unwrap().uses(), 1);
+}

@@ -1,0 +1,106 @@
+//! ChatNOI: `n k`, then n words, then `q`, then q times `m` and k words.
+
+use std::io::{self, Read, Write};
+use std::ops::Range;
+
+use super::scanner::Scanner;
+use crate::{Error, Escaped};
+
+const MAX_K: u64 = 255;
+/// The most words that all queries together may ask for.
+const MAX_WORDS: u64 = 100_000_000;
+
+/// Reads the document word by word, and then the queries.
+#[derive(Debug)]
+pub struct Reader<R> {
+    scanner: Scanner<R>,
+    k: usize,
+    words_left: u64,
+    /// `None` until the document has been read.
+    queries_left: Option<u64>,
+    words_asked: u64,
+    prompt: Vec<Range<usize>>,
+}
+
+impl<R: Read> Reader<R> {
+    /// Reads the first line.
+    ///
+    /// # Errors
+    ///
+    /// If it is malformed, or k is not from 1 to 255.
+    pub fn new(reader: R) -> Result<Self, Error> {
+        let mut scanner = Scanner::new(reader);
+        let words_left = scanner.number("n, the number of words", 0..=u64::MAX)?;
+        let k = scanner.number("k, the length of a context", 1..=MAX_K)? as usize;
+        Ok(Self { scanner, k, words_left, queries_left: None, words_asked: 0, prompt: Vec::new() })
+    }
+
+    /// Returns the length of a context.
+    pub fn k(&self) -> usize {
+        self.k
+    }
+
+    /// Returns the document's next word, or `None` after the last.
+    ///
+    /// # Errors
+    ///
+    /// If the input is cut off.
+    #[inline]
+    pub fn next_word(&mut self) -> Result<Option<&str>, Error> {
+        let Some(left) = self.words_left.checked_sub(1) else { return Ok(None) };
+        self.words_left = left;
+        self.scanner.word("a word of the document").map(Some)
+    }
+
+    /// Returns how many words the next query asks for, and its prompt. Returns `None` after the
+    /// last, and only if the input ends there. Passes over what is left of the document.
+    ///
+    /// # Errors
+    ///
+    /// If the input is malformed, or the queries together ask for over 100 million words.
+    #[inline]
+    pub fn next_query(
+        &mut self,
+    ) -> Result<Option<(usize, impl ExactSizeIterator<Item = &str> + Clone)>, Error> {
+        while self.next_word()?.is_some() {}
+        let left = self
+            .queries_left
+            .map_or_else(|| self.scanner.number("q, the number of queries", 0..=u64::MAX), Ok)?;
+        self.queries_left = Some(left.saturating_sub(1));
+        if left == 0 {
+            return self.scanner.finish().map(|()| None);
+        }
+        let length = self
+            .scanner
+            .number("m, the number of words to add", 0..=MAX_WORDS - self.words_asked)?;
+        self.words_asked += length;
+        self.scanner.compact();
+        self.prompt.clear();
+        for _ in 0..self.k {
+            self.prompt.push(self.scanner.token("a word of the prompt", true)?);
+        }
+        Ok(Some((
+            length as usize,
+            self.prompt.iter().map(|token| self.scanner.text(token.clone())),
+        )))
+    }
+}
+
+/// Writes the words of one answer as a line.
+///
+/// # Errors
+///
+/// If the writer fails.
+#[inline]
+pub fn write_answer<'a>(
+    mut writer: impl Write,
+    words: impl IntoIterator<Item = &'a str>,
+) -> io::Result<()> {
+    for (index, word) in words.into_iter().enumerate() {
+        if index > 0 {
+            writer.write_all(b" ")?;
+        }
+        Escaped(word).write_to(&mut writer)?;
+    }
+    writer.write_all(b"\n")
+}

@@ -1,0 +1,120 @@
+//! Undoes gzip and other encodings.
+
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::str::FromStr;
+
+use encoding_rs::{Decoder, DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
+
+use crate::error::{Error, quote};
+
+/// A text encoding. It parses from the labels that browsers know, such as `latin1`, `windows-1251`,
+/// `gbk` and `shift_jis`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(&'static encoding_rs::Encoding);
+
+impl FromStr for Encoding {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        // Python and iconv put hyphens elsewhere: `latin-1`, `utf-16-le`.
+        let (start, end) = name.rsplit_once(['-', '_']).unwrap_or((name, ""));
+        let labels = [name, &format!("{start}{end}")]
+            .map(|label| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()));
+        let expected = "an encoding such as latin1, windows-1251, gbk, shift_jis or utf-16le";
+        labels[0]
+            .or(labels[1])
+            .map(Self)
+            .ok_or_else(|| Error::UnknownName { expected, found: quote(name) })
+    }
+}
+
+/// Returns the input as UTF-8, unpacked if it is gzipped.
+///
+/// A byte-order mark decides the encoding. Without one it is `encoding`, or else UTF-16 if the
+/// first bytes look like that, or else UTF-8. Bytes that are not valid in it come out as invalid
+/// UTF-8, so that the reader that gets them can name their line.
+///
+/// # Errors
+///
+/// If the first bytes cannot be read, or are UTF-32.
+pub fn decode<'a>(
+    reader: impl Read + 'a,
+    encoding: Option<Encoding>,
+) -> Result<impl Read + 'a, Error> {
+    let mut reader = with_start(Box::new(reader))?;
+    if reader.get_ref().0.get_ref().starts_with(b"\x1F\x8B") {
+        reader = with_start(Box::new(flate2::read::MultiGzDecoder::new(reader)))?;
+    }
+    let start = reader.get_ref().0.get_ref();
+    if start.starts_with(b"\xFF\xFE\0\0") || start.starts_with(b"\0\0\xFE\xFF") {
+        return Err(Error::Unexpected {
+            line: 1,
+            expected: "UTF-8 or UTF-16".into(),
+            found: "UTF-32".into(),
+        });
+    }
+    let marked = encoding_rs::Encoding::for_bom(start).map(|(marked, _)| marked);
+    let encoding =
+        marked.or(encoding.map(|named| named.0)).or_else(|| unmarked_utf16(start)).unwrap_or(UTF_8);
+    Ok(if encoding == UTF_8 {
+        Box::new(reader) as Box<dyn Read>
+    } else {
+        let decoder = Some(encoding.new_decoder_without_bom_handling());
+        Box::new(Transcoder { reader: BufReader::new(reader), decoder, decoded: Cursor::default() })
+    })
+}
+
+type WithStart<'a> = io::Chain<Cursor<Vec<u8>>, Box<dyn Read + 'a>>;
+
+fn with_start<'a>(mut reader: Box<dyn Read + 'a>) -> io::Result<WithStart<'a>> {
+    const START: usize = 1024;
+    let mut start = Vec::with_capacity(START);
+    reader.by_ref().take(START as u64).read_to_end(&mut start)?;
+    // A terminal would wait for a second end of input.
+    let rest = if start.len() < START { Box::new(io::empty()) } else { reader };
+    Ok(Cursor::new(start).chain(rest))
+}
+
+/// Spaces, digits and line breaks put a zero in every other byte, and no unit is a control.
+fn unmarked_utf16(start: &[u8]) -> Option<&'static encoding_rs::Encoding> {
+    let units = start.as_chunks().0;
+    let fits = |value: fn([u8; 2]) -> u16| {
+        let is_control = |unit: u16| unit < 0x20 && !(0x09..=0x0D).contains(&unit);
+        let ascii = units.iter().filter(|&&unit| value(unit) < 0x80).count();
+        ascii * 10 > units.len() && !units.iter().any(|&unit| is_control(value(unit)))
+    };
+    let whole = start.len().is_multiple_of(2);
+    [(UTF_16LE, fits(u16::from_le_bytes)), (UTF_16BE, fits(u16::from_be_bytes))]
+        .into_iter()
+        .find_map(|(encoding, fits)| (whole && fits).then_some(encoding))
+}
+
+struct Transcoder<R> {
+    reader: BufReader<R>,
+    /// `None` once the input has ended.
+    decoder: Option<Decoder>,
+    decoded: Cursor<Vec<u8>>,
+}
+
+impl<R: Read> Read for Transcoder<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while self.decoded.fill_buf()?.is_empty()
+            && let Some(decoder) = &mut self.decoder
+        {
+            let (input, output) = (self.reader.fill_buf()?, self.decoded.get_mut());
+            let is_last = input.is_empty();
+            output.resize(1024, 0);
+            let (result, read, written) =
+                decoder.decode_to_utf8_without_replacement(input, output, is_last);
+            output.truncate(written);
+            match result {
+                DecoderResult::Malformed(..) => output.push(0xFF),
+                DecoderResult::InputEmpty if is_last => self.decoder = None,
+                _ => {}
+            }
+            self.reader.consume(read);
+            self.decoded.set_position(0);
+        }
+        self.decoded.read(buffer)
+    }
+}

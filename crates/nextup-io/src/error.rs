@@ -1,0 +1,126 @@
+use std::fmt;
+
+use crate::Escaped;
+use crate::chunks::LONGEST_TOKEN;
+
+/// Why an input could not be read. Lines count from 1, and what was found is cut to a readable
+/// length and safe to print.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Something stands where it cannot.
+    #[error("line {line}: expected {expected}, found {found}")]
+    Unexpected {
+        /// Where.
+        line: u64,
+        /// What could stand there.
+        expected: String,
+        /// What does.
+        found: String,
+    },
+    /// The input is not valid in its encoding. Naming the right one settles it.
+    #[error(
+        "line {line}: expected valid text, found bytes that are not in its encoding (UTF-8, unless another is named)"
+    )]
+    Encoding {
+        /// The first line with such bytes.
+        line: u64,
+    },
+    /// The input is plainly not text.
+    #[error("line 1: expected text, found binary data")]
+    Binary,
+    /// The input goes on for over 16 MiB without ASCII white space.
+    #[error("line {line}: expected white space within {} MiB, found none", LONGEST_TOKEN >> 20)]
+    TokenTooLong {
+        /// Where that begins.
+        line: u64,
+    },
+    /// A column's numbers can be read in two ways. Naming the decimal mark settles it.
+    #[error(
+        "line {line}: expected a number that shows its decimal mark, found {found}, whose mark may separate thousands"
+    )]
+    AmbiguousDecimal {
+        /// The first line with such a number.
+        line: u64,
+        /// That number.
+        found: String,
+    },
+    /// Most rows of a dictionary have one form, but not all. Naming the format settles it.
+    #[error("line {line}: expected {expected}, found {found}")]
+    AmbiguousFormat {
+        /// The first line that does not fit.
+        line: u64,
+        /// The form that it should have.
+        expected: String,
+        /// That line.
+        found: String,
+    },
+    /// A table lacks a column. Naming the one to use settles it.
+    #[error("line {line}: expected a header with the column {column}, found {found}")]
+    MissingColumn {
+        /// The line that looks most like the header.
+        line: u64,
+        /// The column's name.
+        column: String,
+        /// That line.
+        found: String,
+    },
+    /// A stored file is from a newer release.
+    #[error("line {line}: the file is from a newer release, with format version {version}")]
+    NewerVersion {
+        /// Where it says so.
+        line: u64,
+        /// The version of its format.
+        version: u64,
+    },
+    /// A name of an encoding, a format or the like is not known.
+    #[error("expected {expected}, found {found}")]
+    UnknownName {
+        /// The names that are.
+        expected: &'static str,
+        /// The name given.
+        found: String,
+    },
+    /// The reader or writer failed.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+}
+
+impl Error {
+    pub(crate) fn unexpected(line: u64, expected: impl fmt::Display, found: &str) -> Self {
+        Self::Unexpected { line, expected: expected.to_string(), found: quote(found) }
+    }
+
+    pub(crate) fn cut_off(line: u64, expected: impl fmt::Display) -> Self {
+        Self::Unexpected {
+            line,
+            expected: expected.to_string(),
+            found: "the end of the input".into(),
+        }
+    }
+}
+
+/// Something that was read in the likeliest way, and that the user should hear of.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Warning {
+    /// The first line that it concerns.
+    pub line: u64,
+    /// What was done. It is safe to print.
+    pub message: String,
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}: {}", self.line, self.message)
+    }
+}
+
+/// Users' text as it appears in a message.
+pub(crate) fn quote(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        _ if text.is_empty() => "nothing".into(),
+        Some((cut, _)) => format!("`{}…`", Escaped(&text[..cut])),
+        None => format!("`{}`", Escaped(text)),
+    }
+}

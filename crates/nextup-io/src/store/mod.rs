@@ -1,0 +1,4 @@
+//! Files that survive a crash.
+
+pub(crate) mod atomic;
+pub mod learned;

@@ -1,0 +1,199 @@
+//! Dictionaries: entries to complete, with or without weights and keys.
+//!
+//! ```
+//! use nextup_io::dictionary::{self, Format, Options};
+//!
+//! let words = dictionary::read("Word;Count\nnew york;1.200,5\nc#;3\n".as_bytes(), &Options::new())?;
+//! assert_eq!(words.format(), Format::Semicolon);
+//! assert!(words.entries().map(|e| (e.text, e.weight)).eq([("new york", 12005), ("c#", 30)]));
+//! # Ok::<(), nextup_io::Error>(())
+//! ```
+
+use std::fmt;
+use std::io::Read;
+use std::str::FromStr;
+
+use super::grid::{DELIMITERS, Grid, take_declared_delimiter};
+use super::list::{Columns, List};
+use super::number::{DecimalMark, Purpose, is_number, read_column};
+use super::rime;
+use crate::chunks::read_text;
+use crate::error::{Error, Warning, quote};
+
+/// The form of a dictionary. Each parses from its name in lower case; `tsv` and `csv` also do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// One entry a line, with no weight.
+    Lines,
+    /// A text, a tab and a weight, or the columns that a header names.
+    Tab,
+    /// Likewise, with commas.
+    Comma,
+    /// Likewise, with semicolons.
+    Semicolon,
+    /// A text, and after its last space a weight.
+    Space,
+    /// jieba's `word weight tag`.
+    Jieba,
+    /// Rime's `.dict.yaml`. The key is the code without its spaces.
+    Rime,
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let expected = "lines, tab, comma, semicolon, space, jieba or rime";
+        Ok(match name {
+            "lines" => Self::Lines,
+            "tab" | "tsv" => Self::Tab,
+            "comma" | "csv" => Self::Comma,
+            "semicolon" => Self::Semicolon,
+            "space" => Self::Space,
+            "jieba" => Self::Jieba,
+            "rime" => Self::Rime,
+            _ => return Err(Error::UnknownName { expected, found: quote(name) }),
+        })
+    }
+}
+
+/// What to assume, where it should not be worked out from the file.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Options {
+    format: Option<Format>,
+    decimal_mark: Option<DecimalMark>,
+}
+
+impl Options {
+    /// Assumes nothing.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the format. In a weighted one, a row without a weight then has the weight 0.
+    pub fn format(self, format: impl Into<Option<Format>>) -> Self {
+        Self { format: format.into(), ..self }
+    }
+
+    /// Sets the decimal mark.
+    pub fn decimal_mark(self, mark: impl Into<Option<DecimalMark>>) -> Self {
+        Self { decimal_mark: mark.into(), ..self }
+    }
+}
+
+/// One row of a dictionary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Entry<'a> {
+    /// What is typed. It is the text, unless the row gives a key.
+    pub key: &'a str,
+    /// What is shown.
+    pub text: &'a str,
+    /// 0 if the row gives none. Decimal weights are all scaled by the least power of ten that
+    /// makes them whole.
+    pub weight: u64,
+}
+
+/// A whole dictionary.
+#[derive(Clone)]
+pub struct Dictionary {
+    list: List,
+    weights: Vec<u64>,
+}
+
+impl Dictionary {
+    /// Returns the rows in the file's order, repeats included.
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = Entry<'_>> + Clone {
+        let Columns { text, key, .. } = self.list.columns;
+        self.list.rows().zip(&self.weights).map(move |(row, &weight)| {
+            let (text, key) = (row.cell(text), key.map(|column| row.cell(column)));
+            Entry { key: key.filter(|key| !key.is_empty()).unwrap_or(text), text, weight }
+        })
+    }
+
+    /// Returns the format that it was read in.
+    pub fn format(&self) -> Format {
+        self.list.format
+    }
+
+    /// Returns what the user should hear of.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.list.warnings
+    }
+}
+
+impl fmt::Debug for Dictionary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Dictionary")
+            .field("format", &self.format())
+            .field("entries", &self.weights.len())
+            .finish_non_exhaustive()
+    }
+}
+
+/// Reads a dictionary, and works out its format from all of it.
+///
+/// # Errors
+///
+/// If most rows fit a weighted format but not all, a weight is negative, too large or ambiguous, or
+/// the input is not valid text.
+pub fn read(reader: impl Read, options: &Options) -> Result<Dictionary, Error> {
+    let mut text = read_text(reader)?;
+    let declared = (options.format != Some(Format::Lines))
+        .then(|| take_declared_delimiter(&mut text))
+        .flatten();
+    let mut list = match options.format {
+        Some(Format::Lines) => plain_list(Grid::from_lines(&text, |line| [line]), 0),
+        Some(Format::Rime) => rime::read(&text)?,
+        Some(format) => List::read_as(&text, format)?,
+        None if rime::is_rime(&text) => rime::read(&text)?,
+        None => List::detect(&text, declared)?.unwrap_or_else(|| word_list(&text)),
+    };
+    drop(text);
+    let mark = options.decimal_mark.or((list.format == Format::Rime).then_some(DecimalMark::Point));
+    let column = read_column(list.numbers(), "a weight", Purpose::Weights, mark)?;
+    let message =
+        || "rounded this weight, and others as fine, so that the greatest fits in 64 bits".into();
+    list.warnings.extend(column.rounded.map(|line| Warning { line, message: message() }));
+    Ok(Dictionary { list, weights: column.values })
+}
+
+fn plain_list(grid: Grid, column: usize) -> List {
+    List {
+        rows: 0..grid.len(),
+        grid,
+        format: Format::Lines,
+        columns: Columns::new(column, None, None),
+        warnings: Vec::new(),
+    }
+}
+
+/// One entry a line, which a spreadsheet may have quoted or given empty columns.
+fn word_list(text: &str) -> List {
+    let lines = Grid::from_lines(text, |line| [line]);
+    let entries = || lines.rows_from(0).map(|row| row.cell(0));
+    let is_quoted = |line: &&str| line.len() > 1 && line.starts_with('"') && line.ends_with('"');
+    let needs_quotes = |line: &str| line[1..line.len() - 1].contains([',', ';', '\t', '"']);
+    let is_quoting = entries().all(|line| is_quoted(&line))
+        || entries().any(|line| is_quoted(&line)) && entries().filter(is_quoted).all(needs_quotes);
+
+    for delimiter in DELIMITERS.into_iter().rev() {
+        if is_quoting || entries().all(|line| line.as_bytes().contains(&delimiter)) {
+            let grid = Grid::delimited(text, delimiter);
+            let column = grid.rows_from(0).next().map_or(0, |row| row.len - 1);
+            if grid.rows_from(0).all(|row| row.filled().map(|(column, _)| column).eq([column])) {
+                return plain_list(grid, column);
+            }
+        }
+    }
+    let has_weight = |line: &str| line.rsplit_once('\t').is_some_and(|(_, last)| is_number(last));
+    let weighted = lines.rows_from(0).find(|row| has_weight(row.cell(0))).map(|row| row.line);
+    let message =
+        || "read this line whole, weight and all, because most lines have no weight".into();
+    List {
+        warnings: Vec::from_iter(weighted.map(|line| Warning { line, message: message() })),
+        ..plain_list(lines, 0)
+    }
+}

@@ -1,0 +1,10 @@
+//! Files of rows and columns, as people type them and spreadsheets save them.
+
+pub mod counts;
+pub mod dictionary;
+mod grid;
+mod list;
+pub(crate) mod number;
+mod rime;
+pub mod sources;
+mod total;

@@ -1,0 +1,277 @@
+//! Tables of the sources of a schedule: a header with `name`, and any of `weight`, `count` and `cap`.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+
+use super::grid::{DELIMITERS, Grid, Row, is_heading, line_of, take_declared_delimiter};
+use super::list::MOST_ROWS_ABOVE;
+use super::number::{DecimalMark, Purpose, is_number, read_column};
+use super::total::{is_called_total, is_sum, left_out};
+use crate::chunks::read_text;
+use crate::error::{Error, Warning, quote};
+
+/// Which columns to read, and how.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Options {
+    name_column: Option<String>,
+    weight_column: Option<String>,
+    decimal_mark: Option<DecimalMark>,
+}
+
+impl Options {
+    /// Reads the usual columns, and works the decimal mark out.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the heading of the names.
+    pub fn name_column(self, heading: impl Into<String>) -> Self {
+        Self { name_column: Some(heading.into()), ..self }
+    }
+
+    /// Sets the heading of the weights, which must then be there.
+    pub fn weight_column(self, heading: impl Into<String>) -> Self {
+        Self { weight_column: Some(heading.into()), ..self }
+    }
+
+    /// Sets the decimal mark.
+    pub fn decimal_mark(self, mark: impl Into<Option<DecimalMark>>) -> Self {
+        Self { decimal_mark: mark.into(), ..self }
+    }
+
+    /// Those of the name, weight, count and cap.
+    fn headings(&self) -> [&str; 4] {
+        [
+            self.name_column.as_deref().unwrap_or("name"),
+            self.weight_column.as_deref().unwrap_or("weight"),
+            "count",
+            "cap",
+        ]
+    }
+}
+
+/// One row of a table.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Source {
+    /// It is not empty, and no other row has it.
+    pub name: String,
+    /// 1 if the row gives none. Decimals and percentages are read exactly, and all are scaled by
+    /// the least power of ten that makes them whole.
+    pub weight: u64,
+    /// The turns that it has had; 0 if the row gives none.
+    pub count: u64,
+    /// The count at which it stops.
+    pub cap: Option<u64>,
+}
+
+/// A whole table.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Table {
+    /// The rows, in the file's order. There is at least one.
+    pub sources: Vec<Source>,
+    /// What the user should hear of.
+    pub warnings: Vec<Warning>,
+}
+
+/// Reads a table whose cells are separated by commas, semicolons or tabs.
+///
+/// # Errors
+///
+/// If a column is missing, a name is empty or repeated, a number is negative, too large or
+/// ambiguous, or the input is not valid text.
+pub fn read(reader: impl Read, options: &Options) -> Result<Table, Error> {
+    let mut text = read_text(reader)?;
+    let declared = take_declared_delimiter(&mut text);
+    let (grid, header_index) = find_header(&text, declared, options)?;
+    let header = grid.row(header_index);
+    let columns = find_columns(header, options, &text)?;
+    let [name, weight, count, cap] =
+        columns.map(|column| move |row| Row::cell(row, column.unwrap_or(usize::MAX)));
+
+    let mut rows: Vec<Row> = grid.rows_from(header_index + 1).collect();
+    let mut warnings = Vec::from_iter(unused_numbers(header, &rows, columns));
+    if let Some((&last, others)) =
+        rows.split_last().filter(|(last, _)| is_called_total(name(**last)))
+    {
+        let is_summed =
+            |column: usize| is_sum(last.cell(column), others.iter().map(|row| row.cell(column)));
+        let given = |column: &usize| is_number(last.cell(*column));
+        // Without the usual columns of numbers, any other can show it.
+        let mut numbers: Vec<usize> =
+            columns[1..].iter().flatten().copied().filter(given).collect();
+        if numbers.is_empty() {
+            numbers.extend((0..last.len).filter(given).find(|&column| is_summed(column)));
+        }
+        if !numbers.is_empty() && numbers.into_iter().all(is_summed) {
+            warnings.push(left_out(last.line, name(last)));
+            rows.pop();
+        } else {
+            let message = format!(
+                "kept the row {} as a source, because it is not the sum of the others",
+                quote(name(last))
+            );
+            warnings.push(Warning { line: last.line, message });
+        }
+    }
+    check_rows(&rows, header, name, &text)?;
+    if let Some(row) = rows.iter().find(|&&row| columns[1].is_some() && weight(row).is_empty()) {
+        warnings.push(Warning {
+            line: row.line,
+            message: format!("{} has no weight, so it gets 1", quote(name(*row))),
+        });
+    }
+
+    let has_cap = |row| {
+        !["", "-", "none", "inf", "unlimited"]
+            .iter()
+            .any(|none| cap(row).eq_ignore_ascii_case(none))
+    };
+    let mark = options.decimal_mark;
+
+    let weights = rows.iter().map(|&row| (row.line, or(weight(row), "1")));
+    let weights = read_column(weights, "a weight", Purpose::ExactWeights, mark)?.values;
+    let counts = rows.iter().map(|&row| (row.line, or(count(row), "0")));
+    let counts = read_column(counts, "a count", Purpose::Counts, mark)?.values;
+    let caps = rows.iter().map(|&row| (row.line, if has_cap(row) { cap(row) } else { "0" }));
+    let caps = read_column(caps, "a cap", Purpose::Counts, mark)?.values;
+    let source = |(index, &row)| Source {
+        name: name(row).to_owned(),
+        weight: weights[index],
+        count: counts[index],
+        cap: has_cap(row).then_some(caps[index]),
+    };
+    Ok(Table { sources: rows.iter().enumerate().map(source).collect(), warnings })
+}
+
+/// Splits the text by the delimiter that makes the best header of one of its first rows.
+fn find_header(
+    text: &str,
+    declared: Option<u8>,
+    options: &Options,
+) -> Result<(Grid, usize), Error> {
+    let headings = options.headings();
+    let mut best: Option<((usize, usize), Grid, usize, u8)> = None;
+    for delimiter in declared.map_or(DELIMITERS.to_vec(), |declared| vec![declared]) {
+        let grid = Grid::delimited(text, delimiter);
+        let merit = |row: Row| {
+            (headings.iter().filter_map(|&heading| row.column(&[heading])).count(), row.len)
+        };
+        let headers = grid
+            .rows_from(0)
+            .take(MOST_ROWS_ABOVE)
+            .enumerate()
+            .filter(|(_, row)| row.column(&headings[..1]).is_some());
+        // `max_by_key` takes the last of equals, and the first is wanted.
+        let header = headers
+            .map(|(index, row)| (merit(row), index))
+            .max_by_key(|&((known, _), index)| (known, std::cmp::Reverse(index)));
+        if let Some((merit, index)) =
+            header.filter(|header| best.as_ref().is_none_or(|best| header.0 > best.0))
+        {
+            best = Some((merit, grid, index, delimiter));
+        }
+    }
+    let Some((_, grid, index, delimiter)) = best else {
+        let lines = text
+            .lines()
+            .zip(1..)
+            .take(MOST_ROWS_ABOVE)
+            .filter(|(line, _)| !line.trim_ascii().is_empty());
+        let line = lines
+            .min_by_key(|(line, _)| !line.contains([',', ';', '\t']))
+            .map_or(1, |(_, line)| line);
+        return Err(missing_column(text, line, headings[0]));
+    };
+    match grid.stray_quote.filter(|_| delimiter != b'\t') {
+        Some(line) => Err(Error::unexpected(
+            line,
+            "a quoted field to end with its closing quote",
+            line_of(text, line),
+        )),
+        None => Ok((grid, index)),
+    }
+}
+
+fn or<'a>(cell: &'a str, default: &'a str) -> &'a str {
+    if cell.is_empty() { default } else { cell }
+}
+
+fn missing_column(text: &str, line: u64, heading: &str) -> Error {
+    Error::MissingColumn { line, column: quote(heading), found: quote(line_of(text, line)) }
+}
+
+/// The columns of the name, weight, count and cap.
+fn find_columns(header: Row, options: &Options, text: &str) -> Result<[Option<usize>; 4], Error> {
+    let headings = options.headings();
+    let mut columns = [None; 4];
+    for (index, heading) in headings.into_iter().enumerate() {
+        let mut found =
+            header.filled().filter(|(_, cell)| is_heading(cell, heading)).map(|(column, _)| column);
+        // A column that was chosen for one thing, such as `count` for the weights, is not another too.
+        columns[index] = found.next().filter(|column| !columns.contains(&Some(*column)));
+        if found.next().is_some() {
+            return Err(Error::unexpected(
+                header.line,
+                format_args!("one column {}", quote(heading)),
+                line_of(text, header.line),
+            ));
+        }
+    }
+    if options.weight_column.is_some() && columns[1].is_none() {
+        return Err(missing_column(text, header.line, headings[1]));
+    }
+    Ok(columns)
+}
+
+fn check_rows<'a>(
+    rows: &[Row<'a>],
+    header: Row,
+    name: impl Fn(Row<'a>) -> &'a str,
+    text: &str,
+) -> Result<(), Error> {
+    if rows.is_empty() {
+        return Err(Error::cut_off(header.line, "a row under the header"));
+    }
+    let mut lines = BTreeMap::new();
+    for &row in rows {
+        let refuse =
+            |expected: &str| Err(Error::unexpected(row.line, expected, line_of(text, row.line)));
+        if row.len > header.len {
+            return refuse(&format!(
+                "no more than the header's {} cell(s), with quotes around any that holds the separator",
+                header.len
+            ));
+        } else if name(row).is_empty() {
+            return refuse("a name");
+        } else if let Some(first) = lines.insert(name(row), row.line) {
+            return Err(Error::unexpected(
+                row.line,
+                format_args!("a new name, not that of line {first}"),
+                name(row),
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// Warns of columns of numbers in a table that has no weight, count or cap.
+fn unused_numbers(header: Row, rows: &[Row], columns: [Option<usize>; 4]) -> Option<Warning> {
+    let holds_numbers = |column: usize| {
+        rows.iter().filter(|row| is_number(row.cell(column))).count() * 2 > rows.len()
+    };
+    let others = header
+        .filled()
+        .filter(|&(column, _)| columns[1..] == [None; 3] && Some(column) != columns[0]);
+    let names: Vec<String> = others
+        .filter(|&(column, _)| holds_numbers(column))
+        .map(|(_, heading)| quote(heading))
+        .collect();
+    let message = format!(
+        "every weight is 1, because no column is called `weight`; the numbers in {} are not used",
+        names.join(", ")
+    );
+    (!names.is_empty()).then_some(Warning { line: header.line, message })
+}

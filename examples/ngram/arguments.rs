@@ -1,0 +1,158 @@
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use nextup_io::DecimalMark;
+use nextup_io::corpus::Split;
+
+use crate::cli;
+
+macro_rules! example {
+    ($command:literal) => {
+        concat!(
+            "Example:\n  ngram train --lines -o harbour.kgram examples/data/harbour.txt\n  ngram ",
+            $command
+        )
+    };
+}
+
+/// Counts runs of words, and writes text that keeps to them and to your constraints.
+#[derive(clap::Parser)]
+#[command(name = "ngram", after_help = example!("sample harbour.kgram '' --start --finish -m 6..20"))]
+pub(crate) enum Command {
+    /// Counts the runs in text files, and saves them as a model
+    #[command(after_help = example!("info harbour.kgram"))]
+    Train(Train),
+    /// Prints how often a phrase of 1 to K + 1 words occurs
+    #[command(after_help = example!("count harbour.kgram 'the ferry'"))]
+    Count { model: PathBuf, phrase: String },
+    /// Prints the words that follow a phrase, and their counts
+    #[command(after_help = example!("next harbour.kgram 'the ferry'"))]
+    Next {
+        model: PathBuf,
+        phrase: String,
+        /// How many to print
+        #[arg(short = 'n', default_value = "10", value_name = "N")]
+        most: usize,
+    },
+    /// Prints the count of a sentence's rarest run
+    #[command(after_help = example!("quality harbour.kgram 'the ferry leaves at dawn'"))]
+    Quality { model: PathBuf, sentence: String },
+    /// Prints the continuation whose rarest run is as frequent as can be
+    #[command(after_help = example!("best harbour.kgram 'the ferry' -m 3..12 --end dusk"))]
+    Best(Request),
+    /// Prints continuations drawn at random
+    #[command(after_help = example!("sample harbour.kgram '' --start --finish -m 6..20 -n 3"))]
+    Sample(Sample),
+    /// Adds models together
+    #[command(after_help = example!("merge -o twice.kgram harbour.kgram harbour.kgram"))]
+    Merge {
+        /// Where to save the model; `-` is standard output
+        #[arg(short, value_name = "MODEL")]
+        output: PathBuf,
+        #[arg(required = true, value_name = "MODEL")]
+        models: Vec<PathBuf>,
+    },
+    /// Prints a model as a table of counts
+    #[command(after_help = example!("export harbour.kgram"))]
+    Export { model: PathBuf },
+    /// Makes a model of a table of counts
+    #[command(after_help = example!("export harbour.kgram | ngram import -o copy.kgram -"))]
+    Import(Import),
+    /// Prints what a model holds
+    #[command(after_help = example!("info harbour.kgram"))]
+    Info { model: PathBuf },
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Train {
+    /// The length of a context; runs have one word more
+    #[arg(short, default_value = "2")]
+    pub(crate) k: usize,
+    /// `words` takes words and punctuation marks, in lower case; `whitespace` keeps tokens as they are
+    #[arg(long, default_value = "words")]
+    pub(crate) split: Split,
+    /// Make each line a document, and not each file
+    #[arg(long)]
+    pub(crate) lines: bool,
+    /// Where to save the model; `-` is standard output
+    #[arg(short, value_name = "MODEL")]
+    pub(crate) output: PathBuf,
+    /// Text, plain or gzipped; `-` is standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub(crate) files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(crate) text: cli::Text,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Import {
+    /// How to split prompts [default: `words`, or `whitespace` if that cannot give the table's words]
+    #[arg(long)]
+    pub(crate) split: Option<Split>,
+    /// The decimal mark, `.` or `,`, where the counts do not show it
+    #[arg(long, value_name = "MARK")]
+    pub(crate) decimal: Option<DecimalMark>,
+    /// Where to save the model; `-` is standard output
+    #[arg(short, value_name = "MODEL")]
+    pub(crate) output: PathBuf,
+    /// Rows of `word word word<TAB>count`, plain or gzipped; `-` is standard input
+    pub(crate) table: PathBuf,
+    #[command(flatten)]
+    pub(crate) text: cli::Text,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Request {
+    pub(crate) model: PathBuf,
+    /// The words to go on from; may be empty
+    pub(crate) prompt: String,
+    /// How many words to add: a number, or a range that includes both ends
+    #[arg(short = 'm', value_name = "M[..M]", value_parser = lengths)]
+    pub(crate) lengths: RangeInclusive<usize>,
+    /// Begin where a document begins
+    #[arg(long)]
+    pub(crate) start: bool,
+    /// End on this word
+    #[arg(long, value_name = "WORD", conflicts_with = "finish")]
+    pub(crate) end: Option<String>,
+    /// End where a document ends
+    #[arg(long)]
+    pub(crate) finish: bool,
+    /// Use this word
+    #[arg(long, value_name = "WORD")]
+    pub(crate) include: Option<String>,
+    /// Never use this word; may be repeated
+    #[arg(long, value_name = "WORD")]
+    pub(crate) ban: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Sample {
+    #[command(flatten)]
+    pub(crate) request: Request,
+    /// The same seed gives the same text, within one release [default: a new one each time]
+    #[arg(long, value_name = "S")]
+    pub(crate) seed: Option<u64>,
+    /// Use only runs that occur at least this often
+    #[arg(long, default_value = "1", value_name = "C")]
+    pub(crate) floor: u64,
+    /// Below 1 favours frequent words, and above 1 rare ones
+    #[arg(long, default_value = "1", value_name = "T", value_parser = temperature)]
+    pub(crate) temperature: f64,
+    /// How many to print
+    #[arg(short = 'n', default_value = "1", value_name = "N")]
+    pub(crate) samples: usize,
+}
+
+fn lengths(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
+    let (shortest, longest) = text.split_once("..").unwrap_or((text, text));
+    let range = shortest.parse().and_then(|shortest| Ok(shortest..=longest.parse()?));
+    range.map_err(|_| "expected a number of words such as 8, or a range such as 5..12")
+}
+
+fn temperature(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|&temperature| temperature >= 0.0)
+        .ok_or("expected a number, 0 or more")
+}

@@ -1,0 +1,150 @@
+//! The commands that ask a model.
+
+use std::io::Write;
+
+use anyhow::{Result, bail};
+use kgram_model::{Constraints, Continuation, Error, Prompt, WordModel};
+use nextup_io::contest::chatnoi::write_answer;
+use nextup_io::corpus::Split;
+use nextup_io::{Escaped, counts};
+
+use crate::arguments::{Request, Sample};
+use crate::cli::{self, NoAnswer, Output};
+
+/// A model from another program may have any note, and its words are then taken as they are.
+fn split_of(model: &WordModel) -> Split {
+    model.note().parse().unwrap_or(Split::Whitespace)
+}
+
+pub(crate) fn count(model: &WordModel, phrase: &str, output: &mut Output) -> Result<()> {
+    Ok(writeln!(output, "{}", model.count(split_of(model).split(phrase))?)?)
+}
+
+pub(crate) fn next(
+    model: &WordModel,
+    phrase: &str,
+    most: usize,
+    output: &mut Output,
+) -> Result<()> {
+    let followers = prompt(model, phrase, false).followers();
+    if followers.len() == 0 {
+        bail!(NoAnswer("the model has no words".into()));
+    }
+    Ok(followers
+        .take(most)
+        .try_for_each(|(word, count)| writeln!(output, "{}\t{count}", Escaped(word)))?)
+}
+
+pub(crate) fn quality(model: &WordModel, sentence: &str, output: &mut Output) -> Result<()> {
+    let words = split_of(model).split(sentence);
+    let Ok(quality) = model.quality(&words) else { bail!("expected a sentence, found no word") };
+    cli::tell(format_args!(
+        "weakest run: `{}`, from word {}",
+        words[quality.weakest.clone()].join(" "),
+        quality.weakest.start + 1
+    ));
+    Ok(writeln!(output, "{}", quality.count)?)
+}
+
+pub(crate) fn best(model: &WordModel, request: &Request, output: &mut Output) -> Result<()> {
+    print(&search(model, request, 1, Prompt::best)?, output)
+}
+
+pub(crate) fn sample(model: &WordModel, sample: &Sample, output: &mut Output) -> Result<()> {
+    let sampler = search(model, &sample.request, sample.floor, Prompt::sampler)?
+        .with_temperature(sample.temperature)?;
+    let seed = sample.seed.unwrap_or_else(|| {
+        let seed = fastrand::u32(..).into();
+        cli::tell(format_args!("seed {seed}"));
+        seed
+    });
+    sampler
+        .samples(seed)
+        .take(sample.samples)
+        .try_for_each(|continuation| print(&continuation, output))
+}
+
+pub(crate) fn export(model: &WordModel, output: &mut Output) -> Result<()> {
+    Ok(model.runs().try_for_each(|(run, count)| counts::write_run(&mut *output, run, count))?)
+}
+
+pub(crate) fn info(model: &WordModel, output: &mut Output) -> Result<()> {
+    writeln!(output, "k\t{}\nsplit\t{}", model.k(), split_of(model))?;
+    writeln!(output, "documents\t{}\nwords\t{}", model.total_documents(), model.total_tokens())?;
+    Ok(writeln!(
+        output,
+        "distinct words\t{}\ndistinct runs\t{}",
+        model.tokens().len(),
+        model.runs().len()
+    )?)
+}
+
+/// Looks a prompt up, and says so if it had to back off.
+fn prompt<'m>(model: &'m WordModel, text: &str, at_start: bool) -> Prompt<'m, WordModel> {
+    let words = split_of(model).split(text);
+    let prompt = model.prompt(&words);
+    let prompt = if at_start { prompt.at_start() } else { prompt }.back_off();
+    let last = |used: usize| words[words.len() - used..].join(" ");
+    let given = words.len().min(model.k());
+    if prompt.used() < given {
+        let used = if prompt.used() == 0 {
+            "no words".into()
+        } else {
+            format!("`{}`", last(prompt.used()))
+        };
+        cli::tell(format_args!("nothing ever followed `{}`: backed off to {used}", last(given)));
+    } else if at_start && given < model.k() && !prompt.is_at_start() {
+        cli::tell(format_args!(
+            "no document goes on from a start of `{}`: backed off to anywhere",
+            last(given)
+        ));
+    }
+    prompt
+}
+
+/// Runs `find` on the request's prompt and constraints, and explains a failure.
+fn search<'m, T>(
+    model: &'m WordModel,
+    request: &Request,
+    floor: u64,
+    find: impl FnOnce(&Prompt<'m, WordModel>, &Constraints<&str>) -> Result<Option<T>, Error>,
+) -> Result<T> {
+    let words = |option: &str, given: &[String]| {
+        let one_word = |text: &String| match &split_of(model).split(text)[..] {
+            [word] => Ok(word.clone()),
+            words => bail!("expected one word after {option}, found {} in `{text}`", words.len()),
+        };
+        given.iter().map(one_word).collect::<Result<Vec<_>>>()
+    };
+    let (end, include) =
+        (words("--end", request.end.as_slice())?, words("--include", request.include.as_slice())?);
+    let banned = words("--ban", &request.ban)?;
+
+    let mut constraints = Constraints::lengths(request.lengths.clone())
+        .floor(floor)
+        .ban(banned.iter().map(String::as_str));
+    constraints = end.iter().map(String::as_str).fold(constraints, Constraints::end_on);
+    constraints = include.iter().map(String::as_str).fold(constraints, Constraints::include);
+    if request.finish {
+        constraints = constraints.finish();
+    }
+    let prompt = prompt(model, &request.prompt, request.start);
+    cli::show_progress("searching", || {
+        let found = find(&prompt, &constraints)?;
+        let reason = || {
+            prompt
+                .obstacle(&constraints)
+                .map_or("no continuation meets all the constraints together".into(), |o| {
+                    o.to_string()
+                })
+        };
+        Ok(found.ok_or_else(|| NoAnswer(format!("impossible: {}", reason())))?)
+    })
+}
+
+fn print(continuation: &Continuation<WordModel>, output: &mut Output) -> Result<()> {
+    write_answer(&mut *output, continuation.tokens())?;
+    output.flush()?;
+    cli::tell(format_args!("quality {}", continuation.quality()));
+    Ok(())
+}
