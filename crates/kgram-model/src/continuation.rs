@@ -5,11 +5,17 @@ use crate::search::Text;
 
 /// The new tokens after a prompt, borrowed from their model `M`.
 pub struct Continuation<'m, M> {
-    pub(crate) model: &'m M,
-    pub(crate) text: Text,
+    model: &'m M,
+    text: Text,
 }
 
 impl<'m, M: Vocabulary> Continuation<'m, M> {
+    #[inline]
+    pub(crate) fn new(model: &'m M, text: Text) -> Self {
+        model.fetch(&text.symbols);
+        Self { model, text }
+    }
+
     /// Returns the new tokens, without the prompt.
     #[inline]
     pub fn tokens(

@@ -15,6 +15,7 @@ mod table;
 mod threads;
 mod trainer;
 mod vocabulary;
+mod word_index;
 mod word_model;
 
 pub use constraints::{Constraints, Obstacle};

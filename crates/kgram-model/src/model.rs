@@ -37,6 +37,11 @@ pub(crate) const UNKNOWN: u32 = u32::MAX;
 /// The symbols of a phrase, which may be [`UNKNOWN`].
 pub(crate) type Symbols = SmallVec<[u32; 12]>;
 
+#[inline]
+pub(crate) fn has_unknown(symbols: &[u32]) -> bool {
+    symbols.iter().fold(0, |most, &symbol| symbol.max(most)) == UNKNOWN
+}
+
 impl Model {
     pub(crate) fn new(table: Table, alphabet: Alphabet, note: String) -> Self {
         Self { table, alphabet, note, graph: OnceLock::new() }
@@ -99,7 +104,7 @@ impl Model {
     /// If the phrase is empty or longer.
     #[inline]
     pub fn count(&self, phrase: impl IntoIterator<Item = impl Borrow<u32>>) -> Result<u64, Error> {
-        self.count_symbols(self.symbols(phrase))
+        self.count_symbols(&self.symbols(phrase))
     }
 
     /// Returns the quality of a sentence, and where its weakest run is.
@@ -113,7 +118,7 @@ impl Model {
         &self,
         sentence: impl IntoIterator<Item = impl Borrow<u32>>,
     ) -> Result<Quality, Error> {
-        self.quality_of_symbols(self.symbols(sentence))
+        self.quality_of_symbols(&self.symbols(sentence))
     }
 
     /// Looks up the last k tokens of a prompt, to ask what comes after it.
@@ -167,37 +172,30 @@ impl Model {
     }
 
     #[inline]
-    fn symbols(
-        &self,
-        tokens: impl IntoIterator<Item = impl Borrow<u32>>,
-    ) -> impl Iterator<Item = u32> {
-        tokens.into_iter().map(|token| self.alphabet.symbol(*token.borrow()).unwrap_or(UNKNOWN))
+    fn symbols(&self, tokens: impl IntoIterator<Item = impl Borrow<u32>>) -> Symbols {
+        let mut symbols = Symbols::new();
+        symbols.extend(
+            tokens
+                .into_iter()
+                .map(|token| self.alphabet.symbol(*token.borrow()).unwrap_or(UNKNOWN)),
+        );
+        symbols
     }
 
     #[inline]
-    pub(crate) fn count_symbols(&self, phrase: impl Iterator<Item = u32>) -> Result<u64, Error> {
-        let mut symbols = Symbols::new();
-        symbols.extend(phrase);
+    pub(crate) fn count_symbols(&self, symbols: &[u32]) -> Result<u64, Error> {
         let (tokens, longest) = (symbols.len(), self.k() + 1);
         if !(1..=longest).contains(&tokens) {
             return Err(Error::PhraseLength { tokens, longest });
         }
-        Ok(if symbols.iter().any(|&symbol| symbol == UNKNOWN) {
-            0
-        } else {
-            self.table.count_of(&symbols)
-        })
+        Ok(if has_unknown(symbols) { 0 } else { self.table.count_of(symbols) })
     }
 
-    pub(crate) fn quality_of_symbols(
-        &self,
-        sentence: impl Iterator<Item = u32>,
-    ) -> Result<Quality, Error> {
-        let sentence: Symbols = sentence.collect();
+    pub(crate) fn quality_of_symbols(&self, sentence: &[u32]) -> Result<Quality, Error> {
         let len = sentence.len().min(self.k() + 1);
-        let mut weakest = (self.count_symbols(sentence[..len].iter().copied())?, 0);
+        let mut weakest = (self.count_symbols(&sentence[..len])?, 0);
         for (start, run) in sentence.windows(len).enumerate().skip(1) {
-            weakest = weakest.min((self.count_symbols(run.iter().copied())?, start));
+            weakest = weakest.min((self.count_symbols(run)?, start));
         }
         Ok(Quality { count: weakest.0, weakest: weakest.1..weakest.1 + len })
     }

@@ -1,7 +1,7 @@
 use std::cmp::Reverse;
 use std::fmt;
 
-use crate::model::{Symbols, UNKNOWN};
+use crate::model::{Symbols, has_unknown};
 use crate::search::{Rules, Search, Start};
 use crate::vocabulary::{PADDING, Vocabulary};
 use crate::{Constraints, Continuation, Error, Obstacle, Sampler};
@@ -22,15 +22,8 @@ pub struct Prompt<'m, M> {
 
 impl<'m, M: Vocabulary> Prompt<'m, M> {
     #[inline]
-    pub(crate) fn new(model: &'m M, tokens: impl Iterator<Item = u32>) -> Self {
-        let mut this = Self {
-            model,
-            symbols: Symbols::new(),
-            wants_start: false,
-            backs_off: false,
-            start: None,
-        };
-        this.symbols.extend(tokens);
+    pub(crate) fn new(model: &'m M, symbols: Symbols) -> Self {
+        let mut this = Self { model, symbols, wants_start: false, backs_off: false, start: None };
         let surplus = this.symbols.len().saturating_sub(model.ids().k());
         if surplus > 0 {
             this.symbols.drain(..surplus);
@@ -88,8 +81,8 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
         &self,
         constraints: &Constraints<M::Token<'_>>,
     ) -> Result<Option<Continuation<'m, M>>, Error> {
-        let text = self.search(constraints)?.and_then(|search| search.best());
-        Ok(text.map(|text| Continuation { model: self.model, text }))
+        let text = self.search(constraints)?.as_ref().and_then(Search::best);
+        Ok(text.map(|text| Continuation::new(self.model, text)))
     }
 
     /// Prepares to draw continuations that meet the constraints. Returns `None` if there are none.
@@ -162,7 +155,7 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
     #[inline]
     fn find(&self, used: usize, is_anchored: bool) -> Option<Start> {
         let (ids, symbols) = (self.model.ids(), &self.symbols[self.symbols.len() - used..]);
-        if symbols.iter().any(|&symbol| symbol == UNKNOWN) {
+        if has_unknown(symbols) {
             return None;
         }
         let phrase = match ids.graph.get() {

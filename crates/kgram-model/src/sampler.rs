@@ -73,7 +73,7 @@ impl<'m, M: Vocabulary> Sampler<'m, M> {
             step = next;
         }
         text.quality = self.guide.quality(step);
-        Continuation { model: self.model, text }
+        Continuation::new(self.model, text)
     }
 
     #[inline]

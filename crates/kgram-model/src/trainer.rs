@@ -173,11 +173,12 @@ impl WordTrainer {
     /// Appends a word, which is any string, to the current document.
     #[inline]
     pub fn push(&mut self, word: &str) {
-        self.ids.push(self.interner.id(word));
+        self.interner.push(word, &mut self.ids.text);
     }
 
     /// Ends the current document, unless it is empty.
     pub fn end_document(&mut self) {
+        self.interner.flush(&mut self.ids.text);
         self.ids.end_document();
     }
 
@@ -205,7 +206,8 @@ impl WordTrainer {
     /// # Errors
     ///
     /// As [`Trainer::finish`].
-    pub fn finish(self) -> Result<WordModel, Error> {
+    pub fn finish(mut self) -> Result<WordModel, Error> {
+        self.end_document();
         let (lexicon, new_ids) = self.interner.finish();
         let table = self.ids.count(lexicon.words.len(), |id| new_ids[id as usize] + 1)?;
         Ok(WordModel::new(table, lexicon, String::new()))

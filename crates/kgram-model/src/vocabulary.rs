@@ -16,6 +16,9 @@ pub trait Vocabulary: Sealed {
 pub trait Sealed {
     fn ids(&self) -> &crate::Model;
 
+    /// Says that the tokens of these symbols will soon be asked for.
+    fn fetch(&self, _symbols: &[u32]) {}
+
     fn symbol(&self, token: <Self as Vocabulary>::Token<'_>) -> Option<u32>
     where
         Self: Vocabulary;

@@ -74,7 +74,7 @@ impl WordModel {
     /// If the phrase is empty or longer.
     #[inline]
     pub fn count(&self, phrase: impl IntoIterator<Item = impl AsRef<str>>) -> Result<u64, Error> {
-        self.ranks.count_symbols(self.symbols(phrase))
+        self.ranks.count_symbols(&self.lexicon.symbols(phrase))
     }
 
     /// Returns the quality of a sentence, and where its weakest run is.
@@ -86,13 +86,13 @@ impl WordModel {
         &self,
         sentence: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Quality, Error> {
-        self.ranks.quality_of_symbols(self.symbols(sentence))
+        self.ranks.quality_of_symbols(&self.lexicon.symbols(sentence))
     }
 
     /// Looks up the last k words of a prompt, to ask what comes after it.
     #[inline]
     pub fn prompt(&self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Prompt<'_, Self> {
-        Prompt::new(self, self.symbols(words))
+        Prompt::new(self, self.lexicon.symbols(words))
     }
 
     /// Returns each distinct run with its count. See [`Model::runs`].
@@ -131,14 +131,6 @@ impl WordModel {
     pub fn read_from(reader: impl Read) -> Result<Self, Error> {
         storage::read_words(reader)
     }
-
-    #[inline]
-    fn symbols(
-        &self,
-        words: impl IntoIterator<Item = impl AsRef<str>>,
-    ) -> impl Iterator<Item = u32> {
-        words.into_iter().map(|word| self.symbol(word.as_ref()).unwrap_or(UNKNOWN))
-    }
 }
 
 impl Vocabulary for WordModel {
@@ -153,7 +145,12 @@ impl Sealed for WordModel {
 
     #[inline]
     fn symbol(&self, word: &str) -> Option<u32> {
-        self.lexicon.id(word).map(|id| id + 1)
+        Some(self.lexicon.symbols([word])[0]).filter(|&symbol| symbol != UNKNOWN)
+    }
+
+    #[inline]
+    fn fetch(&self, symbols: &[u32]) {
+        self.lexicon.fetch(symbols);
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 
 extern crate alloc;
 
+mod counts;
 mod error;
 mod even;
 mod method;

@@ -1,6 +1,7 @@
-use alloc::{vec, vec::Vec};
+use alloc::{sync::Arc, vec, vec::Vec};
 use core::fmt;
 
+use crate::counts::Counts;
 use crate::error::{Error, check_source_count};
 use crate::even::Rounds;
 use crate::picks::{Pick, Picks};
@@ -69,7 +70,10 @@ impl Schedule {
         }
         let is_even = |s: &Source| s.weight() == sources[0].weight() && s.cap().is_none();
         let engine = if sources.iter().all(is_even) {
-            Engine::Even(Rounds::new(&sources.iter().map(Source::standing).collect::<Vec<_>>(), 0))
+            Engine::Even(Rounds::new(
+                Counts::Wide(sources.iter().map(Source::standing).collect()).into(),
+                0,
+            ))
         } else {
             Engine::Weighted(Weighted::new(&sources, method))
         };
@@ -91,11 +95,12 @@ impl Schedule {
     ///
     /// If there are no counts, or too many.
     pub fn from_counts(counts: impl IntoIterator<Item = u64>) -> Result<Self, Error> {
-        Ok(Self::even(collect_sources(counts)?, 0))
+        Ok(Self::even(Counts::Wide(collect_sources(counts)?), 0))
     }
 
-    pub(crate) fn even(counts: Vec<u64>, budget: usize) -> Self {
-        let engine = Engine::Even(Rounds::new(&counts, budget));
+    pub(crate) fn even(counts: Counts, budget: usize) -> Self {
+        let counts = Arc::new(counts);
+        let engine = Engine::Even(Rounds::new(Arc::clone(&counts), budget));
         Self::assemble(Sources::Counts(counts), Method::default(), engine)
     }
 

@@ -1,7 +1,9 @@
 use alloc::{vec, vec::Vec};
 use core::fmt;
 use core::iter::FusedIterator;
+use core::ops::AddAssign;
 
+use crate::counts::Counts;
 use crate::error::{Error, check_source_count};
 use crate::even::{Rounds, Walker};
 use crate::picks::size_hint;
@@ -35,10 +37,10 @@ impl Sequence {
     pub fn new(start: impl IntoIterator<Item = u32>, sources: usize) -> Result<Self, Error> {
         check_source_count(sources)?;
         let start: Vec<u32> = start.into_iter().collect();
-        let mut counts = vec![0; sources];
-        for index in start.iter().map(|&value| value as usize) {
-            *counts.get_mut(index).ok_or(Error::UnknownSource { index, sources })? += 1;
-        }
+        let counts = match u32::try_from(start.len()) {
+            Ok(_) => Counts::Narrow(tally(&start, sources)?),
+            Err(_) => Counts::Wide(tally(&start, sources)?),
+        };
         Ok(Self { schedule: Schedule::even(counts, start.len()), start })
     }
 
@@ -91,6 +93,14 @@ impl Sequence {
             Engine::Weighted(_) => unreachable!("a sequence has no weights"),
         }
     }
+}
+
+fn tally<C: Copy + From<u8> + AddAssign>(values: &[u32], sources: usize) -> Result<Vec<C>, Error> {
+    let mut counts = vec![C::from(0); sources];
+    for index in values.iter().map(|&value| value as usize) {
+        *counts.get_mut(index).ok_or(Error::UnknownSource { index, sources })? += C::from(1);
+    }
+    Ok(counts)
 }
 
 impl fmt::Debug for Sequence {

@@ -1,5 +1,6 @@
-use alloc::vec::Vec;
+use alloc::{sync::Arc, vec::Vec};
 
+use crate::counts::Counts;
 use crate::method::Claim;
 
 /// One of the parties that take turns: a data set, a shard, a state.
@@ -91,10 +92,10 @@ impl Source {
     }
 }
 
-/// A schedule's sources. Bare counts take a sixth of the room.
+/// A schedule's sources. Bare counts take far less room, and the engine shares them.
 #[derive(Clone, Debug)]
 pub(crate) enum Sources {
-    Counts(Vec<u64>),
+    Counts(Arc<Counts>),
     Full(Vec<Source>),
 }
 
@@ -109,7 +110,7 @@ impl Sources {
     #[inline]
     pub(crate) fn get(&self, index: usize) -> Source {
         match self {
-            Self::Counts(counts) => Source::new(1).with_count(counts[index]),
+            Self::Counts(counts) => Source::new(1).with_count(counts.get(index)),
             Self::Full(sources) => sources[index],
         }
     }

@@ -91,6 +91,8 @@ impl<T> Ranker<T> {
     pub fn pick(&mut self, prefix: &str, rank: usize) -> Option<Completion<'_, T>> {
         let place = self.place_at(prefix, |count| rank.min(count.saturating_sub(1)))?;
         let uses = self.at(place).uses().saturating_add(1);
+        // The caller will read the text. Asking for it now hides that wait behind the update.
+        std::hint::black_box(self.tiers[place.tier].rows().folded(place.position).first().copied());
         let place = self.tiers.set_uses(place, uses, &mut self.slots);
         Some(self.at(place))
     }

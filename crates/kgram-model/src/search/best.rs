@@ -2,21 +2,23 @@
 
 use std::cmp::Reverse;
 
-use smallvec::SmallVec;
-
+use super::longest::Walks;
 use super::opening::{Opening, Step};
 use super::plan::{Goal, Plan, Reach, State};
 use super::{Search, Text};
 
-type Openings = SmallVec<[Opening; 1]>;
-
 impl<'m> Search<'m> {
     #[inline]
     pub(crate) fn best(&self) -> Option<Text> {
-        let mut best = None;
-        if self.rules.longest > self.opening_len() {
-            best = self.best_from_rung(0, &self.openings().collect::<Openings>());
-        }
+        let row = self.start.phrase.start;
+        let mut best = match self.opening_len() {
+            len if len >= self.rules.longest => None,
+            0 => self.best_from_rung(
+                0,
+                &[Opening { node: row, owes: self.rules.include.is_some(), row }],
+            ),
+            _ => self.best_from_rung(0, &self.openings().collect::<Vec<_>>()),
+        };
         if self.rules.shortest <= self.opening_len() {
             self.improve_within_opening(self.first_step(), &mut best);
         }
@@ -48,25 +50,65 @@ impl<'m> Search<'m> {
 
     /// Tries the higher rungs first: they are smaller, and an answer there is better.
     fn best_from_rung(&self, level: usize, openings: &[Opening]) -> Option<Text> {
-        let rung = &self.graph.rungs[level];
+        let rung = self.graph.rungs.get(level)?;
         let climb =
             |opening: &Opening| Some(Opening { node: rung.node_above(opening.node)?, ..*opening });
-        let mut above = Openings::new();
-        above.extend(openings.iter().filter_map(climb));
-        if !above.is_empty()
-            && let Some(text) = self.best_from_rung(level + 1, &above)
-        {
-            return Some(text);
+        let above = match openings {
+            [] => return None,
+            [only] => climb(only).and_then(|above| self.best_from_rung(level + 1, &[above])),
+            _ => self
+                .best_from_rung(level + 1, &openings.iter().filter_map(climb).collect::<Vec<_>>()),
+        };
+        if above.is_some() {
+            return above;
         }
 
-        let floors =
-            &rung.floors[rung.floors.partition_point(|floor| floor.count < self.rules.floor)..];
+        let too_low = if self.rules.floor > 1 {
+            rung.floors.partition_point(|floor| floor.count < self.rules.floor)
+        } else {
+            0
+        };
+        let floors = rung.floors.get(too_low..).filter(|floors| !floors.is_empty())?;
         let shortest = self.rules.shortest.max(self.opening_len() + 1);
-        let goal = |floor: usize| Goal { rung, floor: floors[floor].count, shortest };
-        let lowest = self.attempt(floors.first().map(|_| goal(0))?, openings)?;
-        let plan =
-            last_success(lowest, 1..floors.len(), |floor| self.attempt(goal(floor), openings));
-        self.longest_text(plan, openings)
+        if self.rules.allow_any_cut() && self.rules.banned.is_empty() {
+            if let (0, [floor], [opening]) = (level, &rung.floors[..], openings)
+                && let Some(text) = self.greedy_text(floor.count, opening)
+            {
+                return (text.symbols.len() >= shortest as usize).then_some(text);
+            }
+            let attempt = |at: usize| {
+                let walks = floors[at].walks(self.table, rung, &self.graph.allowance);
+                let suffices =
+                    |opening: &Opening| walks.len(opening.node) >= shortest - self.opening_len();
+                openings.iter().any(suffices).then_some((floors[at].count, walks))
+            };
+            let (floor, walks) = last_success(attempt(0)?, 1..floors.len(), attempt);
+            return self.longest_walk(floor, &walks, openings);
+        }
+        let attempt =
+            |at: usize| self.attempt(Goal { rung, floor: floors[at].count, shortest }, openings);
+        self.longest_text(last_success(attempt(0)?, 1..floors.len(), attempt), openings)
+    }
+
+    /// The text begun with an opening.
+    #[inline]
+    pub(super) fn text_from(&self, opening: &Opening, quality: u64) -> Text {
+        let mut text = Text { quality, ..Text::default() };
+        if self.opening_len() > 0 {
+            text.symbols.extend(self.opening_symbols(opening.row, self.opening_len()));
+        }
+        text
+    }
+
+    #[inline]
+    fn longest_walk(&self, floor: u64, walks: &Walks, openings: &[Opening]) -> Option<Text> {
+        let steps = |opening: &Opening| {
+            walks.len(opening.node).min(self.rules.longest - self.opening_len())
+        };
+        let opening = openings.iter().min_by_key(|opening| Reverse(steps(opening)))?;
+        let mut text = self.text_from(opening, floor);
+        text.symbols.extend(walks.symbols(opening.node, steps(opening)));
+        Some(text)
     }
 
     #[inline]
@@ -82,20 +124,8 @@ impl<'m> Search<'m> {
 
     fn longest_text(&self, plan: Plan<'m>, openings: &[Opening]) -> Option<Text> {
         let (Goal { rung, floor, shortest }, longest) = (plan.goal, self.rules.longest);
-        let mut text = Text { quality: floor, ..Text::default() };
         if let Reach::Longest(walks) = &plan.reach {
-            let steps = |opening: &Opening| {
-                walks[opening.node as usize].len.min(longest - self.opening_len())
-            };
-            let opening = openings.iter().min_by_key(|opening| Reverse(steps(opening)))?;
-            let mut node = opening.node;
-            text.symbols.extend(self.opening_symbols(opening.row, self.opening_len()));
-            text.symbols.extend((0..steps(opening)).map(|_| {
-                let edge = walks[node as usize].first_edge;
-                node = rung.target(edge);
-                self.table.last_symbol(rung.row(edge))
-            }));
-            return Some(text);
+            return self.longest_walk(floor, walks, openings);
         }
 
         // Demand more and more tokens. Most often the greatest length is possible.
@@ -107,8 +137,7 @@ impl<'m> Search<'m> {
             last_success(plan, shortest as usize + 1..longest as usize, at_least)
         });
         let &opening = openings.iter().find(|&&opening| plan.goes_on(self, self.state(opening)))?;
-        let mut state = self.state(opening);
-        text.symbols.extend(self.opening_symbols(opening.row, self.opening_len()));
+        let (mut state, mut text) = (self.state(opening), self.text_from(&opening, floor));
         while state.tokens < plan.goal.shortest {
             let steps = rung
                 .edges(state.node)

@@ -5,11 +5,12 @@
 //! the edges that it keeps, and all rungs together are no larger than the graph.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::bits::Bits;
-use super::longest::{Allowance, Floor};
+use super::longest::{Allowance, Floor, Hop};
 use crate::table::{BATCH, Phrase, RowIndex, Table, copy_key};
-use crate::threads::{GRAIN, for_each_part};
+use crate::threads::{GRAIN, for_each_part, join};
 use crate::vocabulary::PADDING;
 
 #[derive(Clone, Debug)]
@@ -19,7 +20,8 @@ pub(crate) struct Graph {
     pub(super) rungs: Vec<Rung>,
     pub(super) allowance: Allowance,
     /// The rows whose last k tokens end a document.
-    pub(super) finishing: std::sync::OnceLock<Bits>,
+    finishing: OnceLock<Bits>,
+    pub(super) favourites: OnceLock<Vec<Hop>>,
 }
 
 /// Edges in the order of their rows. A node is known by the number of its first edge.
@@ -104,14 +106,16 @@ impl Graph {
         let (len, mut nodes) = (table.len(), Bits::new(table.len()));
         (0..len)
             .for_each(|row| nodes.insert_if(row, row == 0 || !table.shares_context(row - 1, row)));
-        let contexts = RowIndex::of_contexts(table, nodes.iter(), nodes.len());
+        let (contexts, floors) = join(
+            || RowIndex::of_contexts(table, nodes.iter(), nodes.len()),
+            || distinct_counts(table),
+        );
         nodes.insert_if(len, true);
         let mut targets = vec![0; len as usize];
         for_each_part(&mut targets, GRAIN, &|first, targets| {
             link(table, &contexts, first as u32, targets)
         });
 
-        let floors = distinct_counts(table);
         let mut edges: usize = floors.iter().map(|&(_, edges)| edges).sum();
         let (mut rungs, mut rung, mut room) =
             (Vec::new(), Rung { targets, nodes, ..Rung::default() }, edges);
@@ -125,7 +129,13 @@ impl Graph {
             edges -= edges_of_count;
         }
         rungs.push(rung);
-        Self { contexts, rungs, allowance: Allowance::new(len), finishing: Default::default() }
+        Self {
+            contexts,
+            rungs,
+            allowance: Allowance::new(len),
+            finishing: OnceLock::new(),
+            favourites: OnceLock::new(),
+        }
     }
 
     #[inline]
@@ -189,7 +199,7 @@ fn link(table: &Table, contexts: &RowIndex, first: u32, targets: &mut [u32]) {
         for (target, &hash) in targets.iter_mut().zip(&*hashes) {
             *target = contexts.candidates(hash).next().unwrap_or(dead_end);
         }
-        // Checking the guesses in a pass of their own lets those cache misses overlap too.
+        table.fetch(targets);
         for ((target, key), row) in targets.iter_mut().zip(keys.chunks(words)).zip(first..) {
             if table.last_symbol(row) == PADDING {
                 *target = dead_end + 1;

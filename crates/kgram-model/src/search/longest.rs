@@ -7,11 +7,44 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::graph::Rung;
 use crate::table::Table;
 
+#[derive(Clone, Debug)]
+pub(super) struct Walks {
+    /// For each node, and the dead end.
+    starts: Vec<Start>,
+    /// In the order in which the search met their nodes, so that a walk mostly reads straight on.
+    hops: Vec<Hop>,
+}
+
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Walk {
-    /// Its number of edges, or [`ENDLESS`] if it reaches a cycle.
-    pub(super) len: u32,
-    pub(super) first_edge: u32,
+struct Start {
+    /// The walk's number of edges, or [`ENDLESS`] if it reaches a cycle.
+    len: u32,
+    hop: u32,
+}
+
+/// A token, and where to go on.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Hop {
+    pub(super) symbol: u32,
+    pub(super) next: u32,
+}
+
+impl Walks {
+    /// The length of the longest walk from a target.
+    #[inline]
+    pub(super) fn len(&self, target: u32) -> u32 {
+        self.starts.get(target as usize).map_or(0, |start| start.len)
+    }
+
+    /// The first `len` tokens of the longest walk from `node`, which has that many.
+    #[inline]
+    pub(super) fn symbols(&self, node: u32, len: u32) -> impl Iterator<Item = u32> {
+        let mut hop = Hop { symbol: 0, next: self.starts[node as usize].hop };
+        (0..len).map(move |_| {
+            hop = self.hops[hop.next as usize];
+            hop.symbol
+        })
+    }
 }
 
 const ENDLESS: u32 = u32::MAX - 1;
@@ -21,7 +54,7 @@ const UNSEEN: u32 = u32::MAX;
 #[derive(Clone, Debug)]
 pub(super) struct Floor {
     pub(super) count: u64,
-    walks: OnceLock<Vec<Walk>>,
+    walks: OnceLock<Walks>,
 }
 
 /// How many more walks may be kept.
@@ -58,7 +91,7 @@ impl Floor {
         table: &Table,
         rung: &Rung,
         allowance: &Allowance,
-    ) -> Cow<'_, [Walk]> {
+    ) -> Cow<'_, Walks> {
         let work_out = || {
             let keeps_all = self.count == rung.floors[0].count;
             longest_walks(table, rung, |row| keeps_all || table.count(row) >= self.count)
@@ -77,37 +110,43 @@ impl Floor {
 /// This is a depth-first search in which a node counts as endless while it is open, because an edge
 /// back to an open node closes a cycle.
 #[inline(never)]
-pub(super) fn longest_walks(table: &Table, rung: &Rung, keeps: impl Fn(u32) -> bool) -> Vec<Walk> {
-    let mut walks = vec![Walk { len: UNSEEN, first_edge: 0 }; rung.len() as usize + 1];
-    walks[rung.dead_end() as usize].len = 0;
-    let is_kept = |&edge: &u32| rung.target(edge) != rung.no_edge() && keeps(rung.row(edge));
-    let mut open = Vec::new();
+pub(super) fn longest_walks(table: &Table, rung: &Rung, keeps: impl Fn(u32) -> bool) -> Walks {
+    let mut starts = vec![Start { len: UNSEEN, hop: 0 }; rung.len() as usize + 1];
+    starts[rung.dead_end() as usize].len = 0;
+    let is_kept = |edge: u32| rung.target(edge) != rung.no_edge() && keeps(rung.row(edge));
+    let count = |edge| table.count(rung.row(edge));
+    let (mut hops, mut open) = (Vec::with_capacity(rung.nodes.len()), Vec::new());
     for root in rung.nodes.iter() {
-        open.extend((walks[root as usize].len == UNSEEN).then_some(root));
-        while let Some(&node) = open.last() {
-            // While a node is open, `first_edge` says how far its edges have been followed.
-            if walks[node as usize].len == UNSEEN {
-                walks[node as usize] = Walk { len: ENDLESS, first_edge: node };
+        // The node, and its first edge that has not been followed.
+        let mut visit = (starts[root as usize].len == UNSEEN).then_some((root, root));
+        while let Some((node, resume)) = visit {
+            if starts[node as usize].len == UNSEEN {
+                starts[node as usize] = Start { len: ENDLESS, hop: hops.len() as u32 };
+                hops.push(Hop::default());
             }
-            let resume = walks[node as usize].first_edge;
-            let edges = resume..rung.nodes.after(resume);
-            let is_unseen = |&edge: &u32| walks[rung.target(edge) as usize].len == UNSEEN;
-            if let Some(edge) = edges.clone().filter(is_kept).find(is_unseen) {
-                walks[node as usize].first_edge = edge;
-                open.push(rung.target(edge));
+            let (end, after) =
+                (rung.nodes.after(resume), |edge| starts[rung.target(edge) as usize]);
+            if let Some(edge) =
+                (resume..end).find(|&edge| is_kept(edge) && after(edge).len == UNSEEN)
+            {
+                open.push((node, edge));
+                visit = Some((rung.target(edge), rung.target(edge)));
                 continue;
             }
-            let mut best = Walk { len: 0, first_edge: node };
-            for edge in (node..edges.end).filter(is_kept) {
-                let len = ENDLESS.min(walks[rung.target(edge) as usize].len + 1);
-                let count = |edge| table.count(rung.row(edge));
-                if len > best.len || len == best.len && count(edge) > count(best.first_edge) {
-                    best = Walk { len, first_edge: edge };
+            let (mut longest, mut best) = (0, node);
+            for edge in (node..end).filter(|&edge| is_kept(edge)) {
+                let len = ENDLESS.min(after(edge).len + 1);
+                if len > longest || len == longest && count(edge) > count(best) {
+                    (longest, best) = (len, edge);
                 }
             }
-            walks[node as usize] = best;
-            open.pop();
+            if longest > 0 {
+                let hop = Hop { symbol: table.last_symbol(rung.row(best)), next: after(best).hop };
+                hops[starts[node as usize].hop as usize] = hop;
+            }
+            starts[node as usize].len = longest;
+            visit = open.pop();
         }
     }
-    walks
+    Walks { starts, hops }
 }

@@ -6,14 +6,13 @@
 mod best;
 mod bits;
 mod graph;
+mod greedy;
 mod guide;
 mod layers;
 mod longest;
 mod opening;
 mod plan;
 mod rules;
-
-use smallvec::SmallVec;
 
 pub(crate) use graph::Graph;
 pub(crate) use guide::Guide;
@@ -46,6 +45,6 @@ pub(crate) struct Search<'m> {
 
 #[derive(Clone, Default)]
 pub(crate) struct Text {
-    pub(crate) symbols: SmallVec<[u32; 24]>,
+    pub(crate) symbols: crate::model::Symbols,
     pub(crate) quality: u64,
 }

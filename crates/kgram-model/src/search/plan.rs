@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::Search;
 use super::graph::Rung;
 use super::layers::Layers;
-use super::longest::{Walk, longest_walks};
+use super::longest::{Walks, longest_walks};
 
 /// What a walk on one rung has to do.
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ pub(super) struct Plan<'m> {
 
 #[derive(Clone)]
 pub(super) enum Reach<'m> {
-    Longest(Cow<'m, [Walk]>),
+    Longest(Cow<'m, Walks>),
     Layers(Box<Layers>),
 }
 
@@ -51,9 +51,9 @@ impl<'m> Search<'m> {
             Some(known) if self.rules.banned.is_empty() => {
                 Reach::Longest(known.walks(self.table, rung, &self.graph.allowance))
             }
-            _ => {
-                Reach::Longest(longest_walks(self.table, rung, |row| self.keeps(floor, row)).into())
-            }
+            _ => Reach::Longest(Cow::Owned(longest_walks(self.table, rung, |row| {
+                self.keeps(floor, row)
+            }))),
         };
         Plan { goal, reach }
     }
@@ -97,7 +97,7 @@ impl Plan<'_> {
             && match &self.reach {
                 Reach::Longest(walks) => {
                     let needed = self.goal.shortest.saturating_sub(state.tokens).max(1);
-                    walks.get(state.node as usize).is_some_and(|walk| walk.len >= needed)
+                    walks.len(state.node) >= needed
                 }
                 Reach::Layers(layers) => layers.goes_on(state),
             }

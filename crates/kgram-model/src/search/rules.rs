@@ -39,8 +39,11 @@ impl Rules {
         if end == Some(None) || include == Some(None) {
             return Ok(None);
         }
-        let mut banned: Vec<u32> = banned.iter().copied().filter_map(symbol).collect();
-        banned.sort_unstable();
+        let banned = if banned.is_empty() {
+            Vec::new()
+        } else {
+            sorted(banned.iter().copied().filter_map(symbol))
+        };
         let (shortest, longest, end, include) =
             (shortest as u32, longest as u32, end.flatten(), include.flatten());
         Ok(Some(Self { shortest, longest, floor, end, finish, include, banned }))
@@ -73,4 +76,10 @@ impl Rules {
     pub(super) fn still_owed(&self, owed: bool, symbol: u32) -> bool {
         owed && self.include != Some(symbol)
     }
+}
+
+fn sorted(symbols: impl Iterator<Item = u32>) -> Vec<u32> {
+    let mut symbols: Vec<u32> = symbols.collect();
+    symbols.sort_unstable();
+    symbols
 }

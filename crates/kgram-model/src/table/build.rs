@@ -1,6 +1,6 @@
 //! Makes tables: from text, from counted runs, and from two others.
 
-use super::layout::{Key, Layout, copy_key, same_key};
+use super::layout::{Key, Layout, same_key};
 use super::totals::Totals;
 use super::{MAX_ROWS, Table};
 use crate::Error;
@@ -27,7 +27,54 @@ impl TableBuilder {
     pub(crate) fn push(&mut self, key: &[u64], count: u64) -> Result<(), Error> {
         check_rows(self.totals.rows() as u64 + 1)?;
         key.iter().for_each(|&word| self.keys.push(word));
-        self.first_rows[self.layout.symbol(key, 0) as usize + 1] += 1;
+        self.note(key, count)
+    }
+
+    /// `key` is all padding.
+    fn count_text(
+        mut self,
+        mut key: impl AsMut<[u64]>,
+        text: Vec<u32>,
+        ends: &[usize],
+    ) -> Result<Table, Error> {
+        let (key, k) = (key.as_mut(), self.layout.width() - 1);
+        let (words, runs) = (key.len(), text.len() + k * ends.len());
+        let mut bounds = vec![0; self.first_rows.len() + 1];
+        bounds[2] = (k * ends.len()) as u32;
+        text.iter().for_each(|&symbol| bounds[symbol as usize + 2] += 1);
+        accumulate(&mut bounds);
+
+        let (mut keys, mut start) = (vec![0; runs * words], 0);
+        for &end in ends {
+            let document = &text[std::mem::replace(&mut start, end)..end];
+            for place in 0..document.len() + k {
+                self.layout.roll(key, document.get(place).copied().unwrap_or(PADDING));
+                let next = &mut bounds[self.layout.first_symbol(key) as usize + 1];
+                keys[*next as usize * words..][..words].copy_from_slice(key);
+                *next += 1;
+            }
+        }
+        drop(text);
+        bounds.pop();
+        sort_buckets(&mut keys, words, &bounds);
+
+        self.totals = Totals::with_capacity(runs);
+        let (mut row, mut kept) = (0, 0);
+        while row < runs {
+            key.copy_from_slice(&keys[row * words..][..words]);
+            let rest = keys[(row + 1) * words..].chunks_exact(words);
+            let count = 1 + rest.take_while(|next| same_key(next, key)).count();
+            keys[kept * words..][..words].copy_from_slice(key);
+            self.note(key, count as u64)?;
+            (row, kept) = (row + count, kept + 1);
+        }
+        keys.truncate(kept * words);
+        Ok(Self { keys, ..self }.finish())
+    }
+
+    #[inline]
+    fn note(&mut self, key: &[u64], count: u64) -> Result<(), Error> {
+        self.first_rows[self.layout.first_symbol(key) as usize + 1] += 1;
         self.totals.push(count)
     }
 
@@ -60,48 +107,16 @@ impl Table {
         text: Vec<u32>,
         ends: &[usize],
     ) -> Result<Self, Error> {
-        let runs = text.len() as u64 + k as u64 * ends.len() as u64;
-        check_rows(runs)?;
-        let mut builder = TableBuilder::new(k, highest);
-        let (layout, words) = (&builder.layout, builder.layout.words());
-
-        let mut bounds = vec![0; highest as usize + 3];
-        bounds[2] = (k * ends.len()) as u32;
-        text.iter().for_each(|&symbol| bounds[symbol as usize + 2] += 1);
-        accumulate(&mut bounds);
-        let mut keys = vec![0; runs as usize * words];
-        let (mut key, mut start) = (layout.pack([]), 0);
-        let key = &mut key[..];
-        for &end in ends {
-            let padded = text[start..end].iter().copied().chain(std::iter::repeat_n(PADDING, k));
-            padded.for_each(|symbol| {
-                layout.roll(key, symbol);
-                let next = &mut bounds[layout.symbol(key, 0) as usize + 1];
-                copy_key(&mut keys[*next as usize * words..][..words], key);
-                *next += 1;
-            });
-            start = end;
+        check_rows(text.len() as u64 + k as u64 * ends.len() as u64)?;
+        let builder = TableBuilder::new(k, highest);
+        // A key whose size is known when compiling stays in registers.
+        match builder.layout.words() {
+            1 => builder.count_text([0; 1], text, ends),
+            2 => builder.count_text([0; 2], text, ends),
+            3 => builder.count_text([0; 3], text, ends),
+            4 => builder.count_text([0; 4], text, ends),
+            words => builder.count_text(vec![0; words], text, ends),
         }
-        drop(text);
-        bounds.pop();
-        sort_buckets(&mut keys, words, &bounds);
-
-        builder.totals = Totals::with_capacity(runs as usize);
-        let (mut row, mut kept) = (0, 0);
-        for (symbol, &end) in bounds.iter().enumerate().skip(1) {
-            while row < end as usize {
-                copy_key(key, &keys[row * words..][..words]);
-                let rest = keys[(row + 1) * words..end as usize * words].chunks(words);
-                let count = 1 + rest.take_while(|next| same_key(next, key)).count();
-                copy_key(&mut keys[kept * words..][..words], key);
-                builder.totals.push(count as u64)?;
-                builder.first_rows[symbol] += 1;
-                (row, kept) = (row + count, kept + 1);
-            }
-        }
-        keys.truncate(kept * words);
-        builder.keys = keys;
-        Ok(builder.finish())
     }
 
     /// Sums runs of k + 1 symbols each, which come in any order and may repeat.
@@ -173,6 +188,8 @@ fn sort_buckets(keys: &mut [u64], words: usize, bounds: &[u32]) {
                 .as_chunks_mut()
                 .0
                 .sort_unstable_by_key(|&[a, b]| u128::from(a) << 64 | u128::from(b)),
+            3 => bucket.as_chunks_mut::<3>().0.sort_unstable(),
+            4 => bucket.as_chunks_mut::<4>().0.sort_unstable(),
             _ => {
                 bucket.clone_into(&mut copy);
                 order.clear();

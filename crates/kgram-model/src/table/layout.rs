@@ -15,6 +15,7 @@ pub(crate) struct Layout {
 
 #[derive(Clone, Copy, Debug)]
 struct Word {
+    symbols: u32,
     mask: u64,
     /// The shift of its first symbol. Its last has none.
     top: u32,
@@ -29,7 +30,11 @@ impl Layout {
         while places.len() < width {
             let symbols = per_word.min(width - places.len()) as u32;
             places.extend((0..symbols).rev().map(|after| (words.len(), after * bits)));
-            words.push(Word { mask: u64::MAX >> (64 - symbols * bits), top: (symbols - 1) * bits });
+            words.push(Word {
+                symbols,
+                mask: u64::MAX >> (64 - symbols * bits),
+                top: (symbols - 1) * bits,
+            });
         }
         Self { bits, places, words }
     }
@@ -55,10 +60,15 @@ impl Layout {
     /// Packs up to a run's worth of symbols, and padding after them.
     #[inline]
     pub(crate) fn pack(&self, symbols: impl IntoIterator<Item = u32>) -> Key {
-        let mut key: Key = smallvec![0; self.words()];
-        let words = &mut key[..];
-        for (&(word, shift), symbol) in self.places.iter().zip(symbols) {
-            words[word] |= u64::from(symbol) << shift;
+        let mut symbols = symbols.into_iter();
+        let mut key = if self.words() <= 4 {
+            Key::from_buf_and_len([0; 4], self.words())
+        } else {
+            smallvec![0; self.words()]
+        };
+        for (value, word) in key.iter_mut().zip(&self.words) {
+            *value = (0..word.symbols)
+                .fold(0, |value, _| value << self.bits | u64::from(symbols.next().unwrap_or(0)));
         }
         key
     }
@@ -75,11 +85,17 @@ impl Layout {
         key[word] = key[word] & !(self.symbol_mask() << shift) | u64::from(symbol) << shift;
     }
 
+    #[inline]
+    pub(crate) fn first_symbol(&self, key: &[u64]) -> u32 {
+        (key[0] >> self.words[0].top) as u32
+    }
+
     /// Drops the first symbol of `key`, and appends `symbol`.
     #[inline]
     pub(crate) fn roll(&self, key: &mut [u64], symbol: u32) {
         let mut incoming = u64::from(symbol);
-        for (value, word) in key.iter_mut().zip(&self.words).rev() {
+        let words = &self.words[..key.len()];
+        for (value, word) in key.iter_mut().zip(words).rev() {
             (*value, incoming) = ((*value << self.bits | incoming) & word.mask, *value >> word.top);
         }
     }

@@ -71,6 +71,17 @@ impl Table {
         (self.keys[(row as usize + 1) * self.layout.words() - 1] & self.layout.symbol_mask()) as u32
     }
 
+    /// Brings the keys of these rows, where they exist, into the cache together.
+    #[inline]
+    pub(crate) fn fetch(&self, rows: &[u32]) {
+        let words = self.layout.words();
+        let ends =
+            rows.iter().flat_map(|&row| [row as usize * words, row as usize * words + words - 1]);
+        std::hint::black_box(
+            ends.filter_map(|at| self.keys.get(at)).fold(0, |any, word| any | word),
+        );
+    }
+
     /// Whether two rows differ at most in their last symbol.
     #[inline]
     pub(crate) fn shares_context(&self, a: u32, b: u32) -> bool {

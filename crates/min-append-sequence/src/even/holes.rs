@@ -8,6 +8,7 @@ use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
 use super::{Phase, Spot};
+use crate::counts::Counts;
 
 #[derive(Clone, Debug)]
 pub(super) struct Holes {
@@ -29,22 +30,22 @@ struct Table {
 const GAPS_PER_BUCKET: u32 = 2;
 
 impl Holes {
-    pub(super) fn new(standings: &[u64], phases: &[Phase], total: usize) -> Self {
+    pub(super) fn new(standings: &Counts, phases: &[Phase], total: usize) -> Self {
         let mut this =
             Self { tables: Vec::new(), gaps: Vec::with_capacity(total), buckets: Vec::new() };
         // One spare place lets the filters write first and decide after, without a branch.
         let mut holes = vec![0; standings.len() - phases[0].width as usize + 1];
         let mut len = 0;
-        for (source, &standing) in (0..).zip(standings) {
-            holes[len] = source;
+        standings.iter().enumerate().for_each(|(source, standing)| {
+            holes[len] = source as u32;
             len += usize::from(standing > phases[0].level);
-        }
+        });
         this.push_table(&holes[..len], phases[0].width);
         for phase in &phases[1..] {
             for at in 0..core::mem::take(&mut len) {
                 let source = holes[at];
                 holes[len] = source;
-                len += usize::from(standings[source as usize] > phase.level);
+                len += usize::from(standings.get(source as usize) > phase.level);
             }
             this.push_table(&holes[..len], phase.width);
         }

@@ -7,18 +7,25 @@
 mod holes;
 mod wavelet;
 
-use alloc::{vec, vec::Vec};
+use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
+
+use once_cell::race::OnceBox;
+
+use crate::counts::Counts;
 
 use holes::Holes;
 use wavelet::{MemberList, Wavelet};
 
-/// Sources that a position can stand for, with the standing at which they are picked.
 #[derive(Clone, Debug)]
 pub(crate) struct Rounds {
     /// The first position of each phase. Phases that no `u64` reaches are left out.
     starts: Vec<u64>,
     phases: Vec<Phase>,
-    members: Members,
+    standings: Arc<Counts>,
+    /// How many holes may be listed.
+    budget: usize,
+    /// Built when a phase that some source sits out is first asked about.
+    members: OnceBox<Members>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -49,11 +56,11 @@ const BATCH: usize = 1024;
 
 impl Rounds {
     /// `budget` is a number of table entries that the caller's input already justifies.
-    pub(crate) fn new(standings: &[u64], budget: usize) -> Self {
+    pub(crate) fn new(standings: Arc<Counts>, budget: usize) -> Self {
         let budget = budget.max(2 * standings.len());
         let (mut starts, mut phases) = (Vec::new(), Vec::<Phase>::new());
         let (mut start, mut width) = (0, 0);
-        for (level, newcomers) in distinct_levels(standings, budget) {
+        for (level, newcomers) in distinct_levels(&standings, budget) {
             let rounds = phases.last().map_or(0, |last| level - last.level);
             let next = rounds.checked_mul(width.into()).and_then(|picks| picks.checked_add(start));
             let Some(next) = next else { break };
@@ -61,13 +68,26 @@ impl Rounds {
             starts.push(start);
             phases.push(Phase { level, width });
         }
-        let holes: u64 = phases.iter().map(|p| standings.len() as u64 - u64::from(p.width)).sum();
-        let members = if holes <= budget.min(u32::MAX as usize / 2) as u64 {
-            Members::Holes(Holes::new(standings, &phases, holes as usize))
-        } else {
-            Members::Wavelet(Wavelet::new(standings))
-        };
-        Self { starts, phases, members }
+        Self { starts, phases, standings, budget, members: OnceBox::new() }
+    }
+
+    #[inline]
+    fn members(&self) -> &Members {
+        self.members.get_or_init(|| {
+            let sources = self.standings.len() as u64;
+            let holes: u64 = self.phases.iter().map(|phase| sources - u64::from(phase.width)).sum();
+            Box::new(if holes <= self.budget.min(u32::MAX as usize / 2) as u64 {
+                Members::Holes(Holes::new(&self.standings, &self.phases, holes as usize))
+            } else {
+                Members::Wavelet(Wavelet::new(&self.standings))
+            })
+        })
+    }
+
+    /// Whether every source takes part, so that a rank is a source.
+    #[inline]
+    fn is_full(&self, spot: Spot) -> bool {
+        self.width(spot) as usize == self.standings.len()
     }
 
     #[inline]
@@ -85,7 +105,10 @@ impl Rounds {
 
     #[inline]
     pub(crate) fn source_at(&self, spot: Spot) -> u32 {
-        match &self.members {
+        if self.is_full(spot) {
+            return spot.rank;
+        }
+        match self.members() {
             Members::Holes(holes) => holes.select(spot.phase, spot.rank),
             Members::Wavelet(wavelet) => wavelet.select(self.width(spot), spot.rank),
         }
@@ -110,9 +133,10 @@ impl Rounds {
             }
             self.locate_all(&batch, &mut spots);
             sources.clear();
-            match &self.members {
-                Members::Holes(holes) => holes.select_all(&spots, &mut sources),
-                Members::Wavelet(wavelet) => {
+            match spots.iter().any(|&spot| !self.is_full(spot)).then(|| self.members()) {
+                None => sources.extend(spots.iter().map(|spot| spot.rank)),
+                Some(Members::Holes(holes)) => holes.select_all(&spots, &mut sources),
+                Some(Members::Wavelet(wavelet)) => {
                     wavelet.select_all(spots.iter().map(|&s| (self.width(s), s.rank)), &mut sources)
                 }
             }
@@ -156,14 +180,14 @@ impl Rounds {
 }
 
 /// Each distinct standing in ascending order, with the number of sources that have it.
-fn distinct_levels(standings: &[u64], budget: usize) -> Vec<(u64, u32)> {
-    let highest = standings.iter().copied().max().unwrap_or(0);
+fn distinct_levels(standings: &Counts, budget: usize) -> Vec<(u64, u32)> {
+    let highest = standings.highest();
     if highest <= budget as u64 {
         let mut histogram = vec![0u32; highest as usize + 1];
-        standings.iter().for_each(|&standing| histogram[standing as usize] += 1);
+        standings.iter().for_each(|standing| histogram[standing as usize] += 1);
         (0..).zip(histogram).filter(|&(_, sources)| sources > 0).collect()
     } else {
-        let mut sorted = standings.to_vec();
+        let mut sorted: Vec<u64> = standings.iter().collect();
         sorted.sort_unstable();
         sorted.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as u32)).collect()
     }
@@ -192,7 +216,10 @@ impl Walker {
             _ => rounds.locate(position),
         };
         self.last = Some((position, spot));
-        let source = match &rounds.members {
+        if rounds.is_full(spot) {
+            return (spot.rank, spot.level);
+        }
+        let source = match rounds.members() {
             Members::Holes(holes) => holes.select(spot.phase, spot.rank),
             Members::Wavelet(wavelet) => self.list.select(wavelet, rounds.width(spot), spot.rank),
         };

@@ -8,6 +8,8 @@
 use alloc::{vec, vec::Vec};
 use core::hint::select_unpredictable;
 
+use crate::counts::Counts;
+
 #[derive(Clone, Debug)]
 pub(super) struct Wavelet {
     by_standing: Vec<u32>,
@@ -47,8 +49,8 @@ impl Descent {
 }
 
 impl Wavelet {
-    pub(super) fn new(standings: &[u64]) -> Self {
-        let mut pairs: Vec<(u64, u32)> = standings.iter().copied().zip(0..).collect();
+    pub(super) fn new(standings: &Counts) -> Self {
+        let mut pairs: Vec<(u64, u32)> = standings.iter().zip(0..).collect();
         pairs.sort_unstable_by_key(|&(standing, _)| standing);
         let by_standing: Vec<u32> = pairs.into_iter().map(|(_, source)| source).collect();
 

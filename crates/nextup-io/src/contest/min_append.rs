@@ -28,12 +28,10 @@ pub fn read(reader: impl Read) -> Result<Input, Error> {
     let (mut scanner, mut start, mut positions) = (Scanner::new(reader), Vec::new(), Vec::new());
     let len = scanner.number("N, the number of starting values", 0..=u64::MAX)?;
     let sources = scanner.number("M, the greatest value", 1..=MAX_M)?;
-    for _ in 0..len {
-        start.push(scanner.number("a starting value", 1..=sources)? as u32 - 1);
-    }
-    for _ in 0..scanner.number("Q, the number of queries", 0..=u64::MAX)? {
-        positions.push(scanner.number("a position", 1..=u64::MAX)? - 1);
-    }
+    scanner.numbers(len, "a starting value", 1..=sources, |value| start.push(value as u32 - 1))?;
+    let queries = scanner.number("Q, the number of queries", 0..=u64::MAX)?;
+    scanner
+        .numbers(queries, "a position", 1..=u64::MAX, |position| positions.push(position - 1))?;
     scanner.finish()?;
     Ok(Input { start, sources: sources as usize, positions })
 }

@@ -58,7 +58,7 @@ impl<R: Read> Scanner<R> {
     }
 
     /// The next token's place in [`Self::text`].
-    #[inline]
+    #[inline(always)]
     pub(super) fn token(&mut self, expected: &str, keep: bool) -> Result<Range<usize>, Error> {
         if !self.find_token(keep)? {
             return Err(Error::cut_off(self.chunks.last_line(), expected));
@@ -114,7 +114,7 @@ impl<R: Read> Scanner<R> {
         keep: bool,
     ) -> Result<u64, Error> {
         if self.find_token(keep)?
-            && let Some((number, end)) = self.plain_number()
+            && let Some((number, end)) = plain_number(self.text.as_bytes(), self.at)
             && range.contains(&number)
         {
             self.at = end + 1;
@@ -123,23 +123,31 @@ impl<R: Read> Scanner<R> {
         self.odd_number(what, range, too_large, keep)
     }
 
-    /// The token's value and end, if it is only digits and fits.
+    /// Calls `take` with each of `count` numbers in `range`.
     #[inline]
-    fn plain_number(&self) -> Option<(u64, usize)> {
-        const POWERS: [u64; 9] =
-            [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
-        let (mut number, mut end) = (0u64, self.at);
-        loop {
-            let digits = self.eight_bytes(end) ^ (ONES * u64::from(b'0'));
-            let not_digits = (digits.wrapping_add(ONES * (0x80 - 10)) | digits) & HIGH_BITS;
-            let len = not_digits.trailing_zeros() / 8;
-            let value = eight_digits(digits.unbounded_shl(64 - 8 * len));
-            number = number.checked_mul(POWERS[len as usize])?.checked_add(value)?;
-            end += len as usize;
-            if len < 8 {
-                return is_space(self.text.as_bytes()[end]).then_some((number, end));
+    pub(super) fn numbers(
+        &mut self,
+        count: u64,
+        what: &str,
+        range: RangeInclusive<u64>,
+        mut take: impl FnMut(u64),
+    ) -> Result<(), Error> {
+        let mut left = count;
+        while left > 0 {
+            // While one byte separates the numbers, the place stays in a register.
+            let (text, mut at) = (self.text.as_bytes(), self.at);
+            while left > 1
+                && let Some((number, end)) =
+                    plain_number(text, at).filter(|(number, _)| range.contains(number))
+            {
+                take(number);
+                (at, left) = (end + 1, left - 1);
             }
+            self.at = at;
+            take(self.number(what, range.clone())?);
+            left -= 1;
         }
+        Ok(())
     }
 
     #[cold]
@@ -177,6 +185,29 @@ impl<R: Read> Scanner<R> {
             expected,
             self.text(token),
         )
+    }
+}
+
+/// The value and end of the token at `start`, if it is 1 to 19 digits.
+#[inline(always)]
+fn plain_number(text: &[u8], start: usize) -> Option<(u64, usize)> {
+    const POWERS: [u64; 8] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000];
+    let (mut number, mut end) = (0u64, start);
+    loop {
+        let bytes = u64::from_le_bytes(*text.get(end..)?.first_chunk()?);
+        let digits = bytes ^ (ONES * u64::from(b'0'));
+        let not_digits = (digits.wrapping_add(ONES * (0x80 - 10)) | digits) & HIGH_BITS;
+        if not_digits == 0 {
+            (number, end) =
+                (number.wrapping_mul(100_000_000).wrapping_add(eight_digits(digits)), end + 8);
+            continue;
+        }
+        let len = not_digits.trailing_zeros() / 8;
+        let last = eight_digits(digits << (56 - 8 * len) << 8);
+        (number, end) =
+            (number.wrapping_mul(POWERS[len as usize]).wrapping_add(last), end + len as usize);
+        return (is_space((bytes >> (8 * len)) as u8) && (1..20).contains(&(end - start)))
+            .then_some((number, end));
     }
 }
 

@@ -213,7 +213,7 @@ impl Tier {
         self.rankings[node].deep.get_or_init(|| {
             let mut scores: Vec<Score> = self.live_scores(span).collect();
             scores.sort_unstable();
-            Box::new(RankedList::new(&scores))
+            RankedList::new(&scores)
         })
     }
 
@@ -255,25 +255,38 @@ impl Tier {
 
     #[inline]
     fn promote(&mut self, position: u32, new: Score) {
+        let path = self.trie.path(position);
+        let old = self.rescore(position, &path, new);
+        path.iter().for_each(|&(node, _)| self.rankings[node].top.promote(position, old, new));
+    }
+
+    /// Changes a score and the deep-rank indexes that hold it, and returns the old one.
+    #[inline]
+    fn rescore(&mut self, position: u32, path: &[(usize, Span)], new: Score) -> Score {
         let old = std::mem::replace(&mut self.scores[position as usize], new);
-        for (node, _) in self.trie.path(position) {
-            let ranking = &mut self.rankings[node];
-            ranking.top.promote(position, old, new);
-            if let Some(deep) = ranking.deep.get_mut() {
-                deep.replace(old, new);
+        let mut changes = SmallVec::<[_; 16]>::new();
+        for &(node, _) in path {
+            if let Some(deep) = self.rankings[node].deep.get_mut() {
+                changes.push((node, deep.begin(old, new)));
             }
         }
+        for &(node, change) in &changes {
+            self.rankings[node].deep.get().inspect(|deep| deep.fetch(change));
+        }
+        for &(node, change) in &changes {
+            if let Some(deep) = self.rankings[node].deep.get_mut() {
+                deep.complete(change, old, new);
+            }
+        }
+        old
     }
 
     fn demote(&mut self, position: u32, new: Score) {
-        let old = std::mem::replace(&mut self.scores[position as usize], new);
-        let path: SmallVec<[_; 16]> = self.trie.path(position).collect();
-        for (node, span) in path.into_iter().rev() {
+        let path = self.trie.path(position);
+        let old = self.rescore(position, &path, new);
+        for &(node, span) in path.iter().rev() {
             let ranking = &mut self.rankings[node];
             ranking.live -= u32::from(new == Score::NONE);
-            if let Some(deep) = ranking.deep.get_mut() {
-                deep.replace(old, new);
-            }
             if ranking.top.holds(old) {
                 // Any number of texts may share a key, which is too many to scan each time.
                 let is_one_key = self.trie.children(node).is_empty();

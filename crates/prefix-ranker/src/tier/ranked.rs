@@ -6,10 +6,10 @@ use smallvec::SmallVec;
 
 use super::score::Score;
 
-const WIDTH: usize = 64;
+const WIDTH: usize = 32;
 const HALF: usize = WIDTH / 2;
 /// How full a new tree's leaves and branches are.
-const FILL: usize = 48;
+const FILL: usize = 24;
 
 /// Ascending, and filled up with `Score::NONE`. The last place is free between calls.
 type Scores = [Score; WIDTH];
@@ -31,6 +31,13 @@ struct Branch {
     bounds: Scores,
     sizes: [u32; WIDTH],
     children: [u32; WIDTH],
+}
+
+/// The leaves that a score moves between.
+#[derive(Clone, Copy)]
+pub(super) struct Change {
+    from: usize,
+    to: Option<usize>,
 }
 
 /// A leaf or branch, as its parent sees it.
@@ -76,7 +83,7 @@ impl Branch {
 #[inline]
 fn count_below(scores: &Scores, score: Score) -> usize {
     let (lines, _) = scores.as_chunks::<8>();
-    let line = lines[..7].iter().filter(|line| line[7] < score).count();
+    let line = lines[..WIDTH / 8 - 1].iter().filter(|line| line[7] < score).count();
     8 * line + lines[line][..7].iter().filter(|&&other| other < score).count()
 }
 
@@ -122,12 +129,28 @@ impl RankedList {
         self.leaves[index as usize][rank as usize]
     }
 
-    /// Takes out `old`, which must be there, and puts in `new` unless it is `Score::NONE`.
+    /// Begins to take out `old`, which must be there, and put in `new` unless it is `Score::NONE`.
+    ///
+    /// A change comes in three calls, so that the lists of a whole path can wait for memory at once.
     #[inline]
-    pub(super) fn replace(&mut self, old: Score, new: Score) {
-        // Both leaves are found before either is read, so that their cache misses overlap.
-        let from = self.descend(old, -1);
-        let to = (new != Score::NONE).then(|| self.descend(new, 1));
+    pub(super) fn begin(&mut self, old: Score, new: Score) -> Change {
+        Change {
+            from: self.descend(old, -1),
+            to: (new != Score::NONE).then(|| self.descend(new, 1)),
+        }
+    }
+
+    /// Brings the leaves of a change into the cache.
+    #[inline]
+    pub(super) fn fetch(&self, Change { from, to }: Change) {
+        let lines = |leaf: usize| {
+            [0, 8, 16, 24, WIDTH - 1].map(|at| self.leaves[leaf][at]).into_iter().max()
+        };
+        std::hint::black_box([lines(from), lines(to.unwrap_or(from))]);
+    }
+
+    #[inline]
+    pub(super) fn complete(&mut self, Change { from, to }: Change, old: Score, new: Score) {
         let at = count_below(&self.leaves[from], old);
         let target = to.map(|to| (to, count_below(&self.leaves[to], new)));
         self.leaves[from].copy_within(at + 1.., at);

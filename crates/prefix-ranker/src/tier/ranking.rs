@@ -15,7 +15,7 @@ pub(crate) type Page = [u32; PAGE];
 pub(super) struct Ranking {
     pub(super) live: u32,
     pub(super) top: Top,
-    pub(super) deep: OnceLock<Box<RankedList>>,
+    pub(super) deep: OnceLock<RankedList>,
 }
 
 /// The best entries in order, filled up with `Score::NONE`.

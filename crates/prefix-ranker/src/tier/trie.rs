@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::rows::Rows;
 use super::score::SMALL;
 
@@ -141,12 +143,19 @@ impl Trie {
 
     /// The spans with a node that hold `position`, from the root down.
     #[inline]
-    pub(super) fn path(&self, position: u32) -> impl Iterator<Item = (usize, Span)> {
-        let with_node = |span: Span| Some((span.node()?, span));
-        std::iter::successors(with_node(self.root), move |&(node, _)| {
+    pub(super) fn path(&self, position: u32) -> SmallVec<[(usize, Span); 16]> {
+        let (mut path, mut span) = (SmallVec::new(), self.root);
+        while let Some(node) = span.node() {
+            path.push((node, span));
             let children = self.children(node);
-            with_node(*children.get(children.partition_point(|child| child.end <= position))?)
-        })
+            let Some(&child) =
+                children.get(children.partition_point(|child| child.end <= position))
+            else {
+                break;
+            };
+            span = child;
+        }
+        path
     }
 }
 

@@ -1,0 +1,165 @@
+//! A hash table from words to ids in which a lookup is one cache miss.
+//!
+//! A slot holds a short word itself. It is written by hand because lookups come in groups, whose
+//! slots it can fetch together.
+
+use std::hint::black_box;
+
+const INLINE: usize = 11;
+
+/// A word of up to 11 bytes, zeros, and in the last byte its length. For a longer word, its first
+/// eight bytes, some of its hash, and 12.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Spelling {
+    head: u64,
+    tail: u32,
+}
+
+impl Spelling {
+    #[inline]
+    pub(crate) fn is_whole(self) -> bool {
+        self.tail >> 24 <= INLINE as u32
+    }
+
+    /// Orders as the first eight bytes do.
+    pub(crate) fn sort_key(self) -> u64 {
+        self.head.swap_bytes()
+    }
+
+    /// Lends the word, if it is whole.
+    #[inline]
+    pub(crate) fn with_word<R>(self, read: impl FnOnce(&str) -> R) -> Option<R> {
+        let bytes = (u128::from(self.tail) << 64 | u128::from(self.head)).to_le_bytes();
+        let word = bytes[..INLINE].get(..(self.tail >> 24) as usize)?;
+        str::from_utf8(word).ok().map(read)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Slot {
+    head: u64,
+    tail: u32,
+    /// One more than the id, or 0 if the slot is empty.
+    value: u32,
+}
+
+/// A word, ready to be looked up.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Probe {
+    pub(crate) spelling: Spelling,
+    hash: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct WordIndex {
+    /// A power of two of them, at most two thirds full.
+    slots: Vec<Slot>,
+    len: usize,
+    hasher: crate::Hasher,
+}
+
+impl Default for WordIndex {
+    fn default() -> Self {
+        Self::with_capacity(0)
+    }
+}
+
+impl WordIndex {
+    pub(crate) fn with_capacity(words: usize) -> Self {
+        let slots = vec![Slot::default(); (words + words / 2 + 1).next_power_of_two().max(256)];
+        Self { slots, len: 0, hasher: crate::Hasher::new() }
+    }
+
+    /// The pieces that it reads overlap, so that each range of lengths needs no loop.
+    #[inline(always)]
+    pub(crate) fn probe(&self, word: &str) -> Probe {
+        let (bytes, len) = (word.as_bytes(), word.len());
+        let (head, tail) = match (bytes.first_chunk(), bytes.first_chunk(), bytes.last_chunk()) {
+            (Some(&eight), ..) if len > INLINE => {
+                (u64::from_le_bytes(eight), self.hasher.hash_one(word) as u32 >> 8)
+            }
+            (Some(&eight), _, Some(&last)) => (
+                u64::from_le_bytes(eight),
+                u32::from_le_bytes(last).unbounded_shr(8 * (12 - len) as u32),
+            ),
+            (_, Some(&first), Some(&last)) => {
+                let [first, last] = [first, last].map(|four| u64::from(u32::from_le_bytes(four)));
+                (first | last << (8 * (len - 4)), 0)
+            }
+            _ if len == 0 => (0, 0),
+            _ => {
+                let placed = |at: usize| u64::from(bytes[at]) << (8 * at);
+                (placed(0) | placed(len / 2) | placed(len - 1), 0)
+            }
+        };
+        self.probe_for(Spelling { head, tail: tail | (len.min(INLINE + 1) as u32) << 24 })
+    }
+
+    #[inline]
+    fn probe_for(&self, spelling: Spelling) -> Probe {
+        let hash =
+            self.hasher.hash_one(u128::from(spelling.tail) << 64 | u128::from(spelling.head));
+        Probe { spelling, hash: (hash >> 16) as u32 }
+    }
+
+    /// Brings the slots of these words into the cache, unless the table fits there.
+    #[inline]
+    pub(crate) fn fetch(&self, probes: &[Probe]) {
+        let mask = self.slots.len() - 1;
+        if mask >= 1 << 14 {
+            black_box(
+                probes
+                    .iter()
+                    .fold(0, |any, probe| any | self.slots[probe.hash as usize & mask].value),
+            );
+        }
+    }
+
+    /// `has_id` says whether the word is the one with some id. It is asked only about long words.
+    #[inline]
+    pub(crate) fn find(&self, probe: Probe, has_id: impl Fn(u32) -> bool) -> Option<u32> {
+        let (mask, mut at) = (self.slots.len() - 1, probe.hash as usize);
+        loop {
+            let Slot { head, tail, value } = self.slots[at & mask];
+            let id = value.checked_sub(1)?;
+            if probe.spelling == (Spelling { head, tail })
+                && (probe.spelling.is_whole() || has_id(id))
+            {
+                return Some(id);
+            }
+            at += 1;
+        }
+    }
+
+    /// Adds a word that is not there.
+    pub(crate) fn insert(&mut self, probe: Probe, id: u32) {
+        self.len += 1;
+        if 3 * self.len > 2 * self.slots.len() {
+            // Small tables grow faster, because their memory is cheaper than moving them again.
+            let len = self.slots.len() * if self.slots.len() < 1 << 17 { 4 } else { 2 };
+            for Slot { head, tail, value } in
+                std::mem::replace(&mut self.slots, vec![Slot::default(); len])
+            {
+                if value > 0 {
+                    self.place(self.probe_for(Spelling { head, tail }), value);
+                }
+            }
+        }
+        self.place(probe, id.wrapping_add(1));
+    }
+
+    #[inline]
+    fn place(&mut self, Probe { spelling: Spelling { head, tail }, hash }: Probe, value: u32) {
+        let (mask, mut at) = (self.slots.len() - 1, hash as usize);
+        while self.slots[at & mask].value > 0 {
+            at += 1;
+        }
+        self.slots[at & mask] = Slot { head, tail, value };
+    }
+
+    pub(crate) fn renumber(&mut self, new_ids: &[u32]) {
+        for slot in &mut self.slots {
+            slot.value = new_ids.get(slot.value.wrapping_sub(1) as usize).map_or(0, |id| id + 1);
+        }
+    }
+}
