@@ -100,10 +100,10 @@ pub(crate) fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
-/// It has a NUL, and over one byte in a hundred is a control character.
+/// It has a NUL, and more control characters than one, or one in a hundred bytes.
 fn is_binary(start: &[u8]) -> bool {
     let controls = || start.iter().filter(|&&byte| byte < b' ' && !is_space(byte)).count();
-    start.contains(&0) && controls() * 100 > start.len()
+    start.contains(&0) && controls() > (start.len() / 100).max(1)
 }
 
 /// Returns the number of lines that it ended.

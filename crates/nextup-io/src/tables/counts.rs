@@ -8,10 +8,9 @@ use std::borrow::Cow;
 use std::fmt;
 use std::io::{self, Read, Write};
 
-use super::grid::{line_of, take_declared_delimiter};
+use super::grid::{line_of, read_table, take_declared_delimiter};
 use super::list::List;
 use super::number::{DecimalMark, Purpose, read_column};
-use crate::chunks::read_text;
 use crate::error::{Error, Warning};
 use crate::stored_text::{Stored, unescape};
 
@@ -106,8 +105,14 @@ impl fmt::Debug for Table {
 /// If it is empty or malformed, or its rows differ in length.
 pub fn read(reader: impl Read, options: &Options) -> Result<Table, Error> {
     const EXPECTED: &str = "a row of words, a tab and a count";
-    let mut text = read_text(reader)?;
-    let declared = take_declared_delimiter(&mut text);
+    let mut text = read_table(reader)?;
+    // Words may end in commas, so a tab settles the form.
+    let has_tab = text
+        .trim_ascii_end()
+        .lines()
+        .next_back()
+        .is_some_and(|last| last.trim_ascii().contains('\t'));
+    let declared = take_declared_delimiter(&mut text).or(has_tab.then_some(b'\t'));
     let list = List::detect(&text, declared).map_err(|error| match error {
         Error::AmbiguousFormat { line, expected, found } => {
             Error::Unexpected { line, expected, found }

@@ -13,11 +13,10 @@ use std::fmt;
 use std::io::Read;
 use std::str::FromStr;
 
-use super::grid::{DELIMITERS, Grid, take_declared_delimiter};
+use super::grid::{DELIMITERS, Grid, read_table, take_declared_delimiter};
 use super::list::{Columns, List};
 use super::number::{DecimalMark, Purpose, is_number, read_column};
 use super::rime;
-use crate::chunks::read_text;
 use crate::error::{Error, Warning, quote};
 
 /// The form of a dictionary. Each parses from its name in lower case; `tsv` and `csv` also do.
@@ -140,7 +139,7 @@ impl fmt::Debug for Dictionary {
 /// If most rows fit a weighted format but not all, a weight is negative, too large or ambiguous, or
 /// the input is not valid text.
 pub fn read(reader: impl Read, options: &Options) -> Result<Dictionary, Error> {
-    let mut text = read_text(reader)?;
+    let mut text = read_table(reader)?;
     let declared = (options.format != Some(Format::Lines))
         .then(|| take_declared_delimiter(&mut text))
         .flatten();

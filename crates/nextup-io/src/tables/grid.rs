@@ -1,6 +1,9 @@
 //! Splits text into rows of trimmed cells. Rows with nothing in them are left out.
 
-use crate::chunks::count_lines;
+use std::io::Read;
+
+use crate::Error;
+use crate::chunks::{count_lines, read_text};
 use crate::texts::Texts;
 
 pub(super) const DELIMITERS: [u8; 3] = *b"\t;,";
@@ -58,6 +61,17 @@ pub(super) fn trim(cell: &str) -> &str {
 /// The text of a line, for a message.
 pub(super) fn line_of(text: &str, line: u64) -> &str {
     trim(text.lines().nth(line as usize - 1).unwrap_or_default())
+}
+
+/// Reads all of a table, without the fence of a Markdown code block that it was copied with.
+pub(super) fn read_table(reader: impl Read) -> Result<String, Error> {
+    let mut text = read_text(reader)?;
+    if trim(&text).starts_with("```") && trim(&text).ends_with("\n```") {
+        let start = text.len() - text.trim_ascii_start().len();
+        text.truncate(text.trim_ascii_end().len() - "```".len());
+        text.replace_range(start..start + text[start..].find('\n').unwrap_or(0), "");
+    }
+    Ok(text)
 }
 
 /// Takes Excel's `sep=;` off the first line, and returns its delimiter.
@@ -120,6 +134,25 @@ impl Grid {
         let mut grid = Self::default();
         text.lines().zip(1..).for_each(|(text, line)| grid.push(line, split(trim(text))));
         grid
+    }
+
+    /// Undoes tabs that only line columns up: a row with one cell for each heading gets them in
+    /// order. A row with more shows that a column has no heading, and then nothing moves.
+    pub(super) fn aligned_under(self, header: usize) -> Self {
+        let headings: Vec<usize> = self.row(header).filled().map(|(column, _)| column).collect();
+        if self.rows_from(header).any(|row| row.filled().count() > headings.len()) {
+            return self;
+        }
+        let mut aligned = Self::default();
+        for row in self.rows_from(0) {
+            let mut cells: Vec<&str> = (0..row.len).map(|column| row.cell(column)).collect();
+            if row.filled().count() == headings.len() {
+                cells = vec![""; self.row(header).len];
+                row.filled().zip(&headings).for_each(|((_, cell), &column)| cells[column] = cell);
+            }
+            aligned.push(row.line, cells);
+        }
+        aligned
     }
 
     pub(super) fn delimited(text: &str, delimiter: u8) -> Self {

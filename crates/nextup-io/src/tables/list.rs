@@ -45,7 +45,7 @@ impl Columns {
         Some(Self { text: row.column(TEXT_HEADINGS)?, key, number, named: Some(row.len) })
     }
 
-    /// Under a header, or in a format that the user named, a row may leave its number out.
+    /// In a format that the user named, a row may leave its number out.
     fn fit(self, row: Row, is_certain: bool) -> bool {
         let number = self.number.map_or("", |column| row.cell(column));
         let has_room = match self.named {
@@ -54,7 +54,7 @@ impl Columns {
                 row.filled().all(|(column, _)| column == self.text || Some(column) == self.number)
             }
         };
-        let may_lack_number = is_certain || self.named.is_some();
+        let may_lack_number = is_certain || self.number.is_none();
         has_room
             && !row.cell(self.text).is_empty()
             && (is_number(number) || number.is_empty() && may_lack_number)
@@ -153,7 +153,9 @@ fn without_tag(line: &str) -> &str {
 fn find_columns(grid: &Grid, is_delimited: bool) -> (Columns, usize, Option<Warning>) {
     let top = || grid.rows_from(0).take(MOST_ROWS_ABOVE).enumerate();
     let header = top().find_map(|(index, row)| Some((index, Columns::from_header(row)?)));
-    let is_entry = |columns: Columns, row| Columns { named: None, ..columns }.fit(row, false);
+    let is_entry = |columns: Columns, row| {
+        columns.number.is_some() && Columns { named: None, ..columns }.fit(row, false)
+    };
     // A title may end in a year, but more than that above a header are entries.
     let is_title = |rows: usize, columns| {
         top().take(rows).filter(|&(_, row)| is_entry(columns, row)).count()
@@ -182,8 +184,7 @@ fn find_columns(grid: &Grid, is_delimited: bool) -> (Columns, usize, Option<Warn
 
     let first = top().position(|(_, row)| columns.fit(row, false)).unwrap_or(0);
     let header = first.checked_sub(1).map(|index| grid.row(index));
-    let Some(header) = header.filter(|row| row.cell(number).starts_with(char::is_alphabetic))
-    else {
+    let Some(header) = header.filter(|row| could_be_heading(row.cell(number))) else {
         return (columns, 0, None);
     };
     let message = format!(
@@ -198,6 +199,14 @@ fn find_columns(grid: &Grid, is_delimited: bool) -> (Columns, usize, Option<Warn
     )
 }
 
+/// A first row whose number is spoilt must not pass for a header.
+fn could_be_heading(cell: &str) -> bool {
+    const NO_NUMBER: [&str; 7] = ["nan", "na", "n/a", "null", "none", "inf", "infinity"];
+    cell.starts_with(char::is_alphabetic)
+        && !cell.contains(|c: char| c.is_ascii_digit())
+        && !NO_NUMBER.iter().any(|word| cell.eq_ignore_ascii_case(word))
+}
+
 fn format_of(delimiter: u8) -> Format {
     match delimiter {
         b'\t' => Format::Tab,
@@ -206,18 +215,14 @@ fn format_of(delimiter: u8) -> Format {
     }
 }
 
+fn delimiter_of(format: Format) -> Option<u8> {
+    DELIMITERS.into_iter().find(|&delimiter| format_of(delimiter) == format)
+}
+
 impl List {
     /// Reads `text` in a weighted format that the user named.
     pub(super) fn read_as(text: &str, format: Format) -> Result<Self, Error> {
-        Self::certain(
-            text,
-            format,
-            DELIMITERS.into_iter().find(|&delimiter| format_of(delimiter) == format),
-        )
-    }
-
-    fn certain(text: &str, format: Format, delimiter: Option<u8>) -> Result<Self, Error> {
-        let reading = Reading::new(text, format, delimiter, true);
+        let reading = Reading::new(text, format, delimiter_of(format), true);
         match reading.first_misfit {
             Some(line) => Err(Error::unexpected(line, reading.expected(), line_of(text, line))),
             None => Ok(reading.list.without_total()),
@@ -226,9 +231,6 @@ impl List {
 
     /// Returns `None` if `text` is no list with numbers. `declared` is Excel's delimiter.
     pub(super) fn detect(text: &str, declared: Option<u8>) -> Result<Option<Self>, Error> {
-        if let Some(delimiter) = declared {
-            return Self::certain(text, format_of(delimiter), declared).map(Some);
-        }
         // `a 0,5` is a text and a fraction, but `a, 5` has a comma between the two.
         let has_bare_comma = text.lines().any(|line| line.contains(", ") || line.contains(",\t"));
         let [first, second] = if has_bare_comma {
@@ -236,16 +238,20 @@ impl List {
         } else {
             [Format::Space, Format::Comma]
         };
-        let mut closest: Option<Reading> = None;
-        for format in [Format::Tab, Format::Semicolon, first, second, Format::Jieba] {
-            let delimiter =
-                DELIMITERS.into_iter().find(|&delimiter| format_of(delimiter) == format);
-            if !delimiter.map_or_else(
+        let mut forms = [Format::Tab, Format::Semicolon, first, second, Format::Jieba]
+            .map(|format| (format, delimiter_of(format)))
+            .to_vec();
+        if let Some(delimiter) = declared {
+            forms = vec![(format_of(delimiter), declared)];
+        }
+        let occurs = |delimiter: Option<u8>| {
+            delimiter.map_or_else(
                 || text.contains([' ', '\t']),
                 |delimiter| text.as_bytes().contains(&delimiter),
-            ) {
-                continue;
-            }
+            )
+        };
+        let mut closest: Option<Reading> = None;
+        for (format, delimiter) in forms.into_iter().filter(|&(_, delimiter)| occurs(delimiter)) {
             let reading = Reading::new(text, format, delimiter, false);
             if reading.is_whole() && !(format == Format::Tab && reading.has_other_delimiter()) {
                 return Ok(Some(reading.list.without_total()));

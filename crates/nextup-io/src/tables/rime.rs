@@ -3,7 +3,7 @@
 use super::dictionary::Format;
 use super::grid::{Grid, trim};
 use super::list::{Columns, List};
-use crate::error::{Error, Warning};
+use crate::error::{Error, Warning, quote};
 
 fn header_lines(text: &str) -> impl Iterator<Item = &str> {
     let lines = text.lines().map(|line| trim(line.split('#').next().unwrap_or_default()));
@@ -12,7 +12,8 @@ fn header_lines(text: &str) -> impl Iterator<Item = &str> {
 
 fn has_header(text: &str) -> bool {
     text.lines().any(|line| trim(line) == "...")
-        && header_lines(text).any(|line| line.starts_with("name:"))
+        && header_lines(text)
+            .any(|line| ["name:", "version:"].iter().any(|key| line.starts_with(key)))
 }
 
 pub(super) fn is_rime(text: &str) -> bool {
@@ -52,7 +53,7 @@ pub(super) fn read(text: &str) -> Result<List, Error> {
             if cell(text_column).is_empty() || cells.len() > names.len() {
                 return Err(Error::unexpected(
                     line,
-                    format_args!("the columns {}", names.join(", ")),
+                    format_args!("the columns {}", quote(&names.join(", "))),
                     row,
                 ));
             }

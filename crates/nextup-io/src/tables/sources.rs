@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::io::Read;
 
-use super::grid::{DELIMITERS, Grid, Row, is_heading, line_of, take_declared_delimiter};
+use super::grid::{
+    DELIMITERS, Grid, Row, is_heading, line_of, read_table, take_declared_delimiter,
+};
 use super::list::MOST_ROWS_ABOVE;
 use super::number::{DecimalMark, Purpose, is_number, read_column};
 use super::total::{is_called_total, is_sum, left_out};
-use crate::chunks::read_text;
 use crate::error::{Error, Warning, quote};
 
 /// Which columns to read, and how.
@@ -83,7 +84,7 @@ pub struct Table {
 /// If a column is missing, a name is empty or repeated, a number is negative, too large or
 /// ambiguous, or the input is not valid text.
 pub fn read(reader: impl Read, options: &Options) -> Result<Table, Error> {
-    let mut text = read_text(reader)?;
+    let mut text = read_table(reader)?;
     let declared = take_declared_delimiter(&mut text);
     let (grid, header_index) = find_header(&text, declared, options)?;
     let header = grid.row(header_index);
@@ -185,7 +186,8 @@ fn find_header(
             .map_or(1, |(_, line)| line);
         return Err(missing_column(text, line, headings[0]));
     };
-    match grid.stray_quote.filter(|_| delimiter != b'\t') {
+    match grid.stray_quote {
+        _ if delimiter == b'\t' => Ok((grid.aligned_under(index), index)),
         Some(line) => Err(Error::unexpected(
             line,
             "a quoted field to end with its closing quote",

@@ -1,0 +1,118 @@
+use nextup_io::dictionary::{Dictionary, Format, Options, read};
+use nextup_io::{DecimalMark, Error};
+
+use crate::assert_fails;
+
+fn detect(text: &str) -> Result<Dictionary, Error> {
+    read(text.as_bytes(), &Options::new())
+}
+
+fn listed(dictionary: Result<Dictionary, Error>) -> String {
+    let show = |e: nextup_io::dictionary::Entry| {
+        if e.key == e.text {
+            format!("{}={}", e.text, e.weight)
+        } else {
+            format!("{}:{}={}", e.key, e.text, e.weight)
+        }
+    };
+    dictionary.unwrap().entries().map(show).collect::<Vec<_>>().join("|")
+}
+
+#[test]
+fn every_form_of_one_list_reads_alike() {
+    for text in [
+        "new york\t1200000\nc#\t3\n",
+        "new york,1200000\r\nc#,3",
+        " new york ; 1200000 \n\n;\nc#;3\n",
+        "new york 1200000\nc#\t 3\n",
+        "new york 1200000 ns\nc# 3 nz\n",
+        "new york, 1200000\nc#, 3\n",
+        "new york,\t1200000\nc#,\t3\n",
+        "Word Count\nnew york 1,200,000\nc# 3\n",
+        "sep=|\nTEXT|WEIGHT\nnew york|1.2e6\nc#|3.0\n",
+        "My words, 2024 edition\n\nFreq,Note,Word\n\"1,200,000\",x, \"new york\" \n3,,c#\n",
+        ";;\n;Wort;;Anzahl;\n;new york;;1.200.000;\n;c#;;3,00;\n",
+        "\"new york\"\t\"1 200 000\"\n\"c#\"\t\"3\"\n",
+        "1200000\tnew york\n3\tc#\n",
+        "new york,12'00'000\nc#,3\nTotal,1200003\n",
+        "```csv\nnew york,1200000\nc#,3\n```\n",
+    ] {
+        assert_eq!(listed(detect(text)), "new york=1200000|c#=3", "{text:?}");
+    }
+}
+
+#[test]
+fn a_word_list_keeps_all_its_words() {
+    let words = "word\nnull\nNaN\n2024\nc#\n#tag\nroute 66\nyes, sir\n\"quoted\"\n...\nTotal";
+    assert_eq!(listed(detect(words)), words.replace('\n', "=0|") + "=0");
+    for text in ["\"a, b\"\nc\n", "\"a, b\"\n\"c\"\n", "\"a, b\",,\nc,,\n", "sep=;\na, b\nc\n"] {
+        assert_eq!(listed(detect(text)), "a, b=0|c=0", "{text:?}");
+    }
+}
+
+#[test]
+fn quotes_that_quote_nothing_are_text() {
+    assert_eq!(listed(detect("\"a\t1\nb\t2\nc\"\t3\n")), "\"a=1|b=2|c\"=3");
+    assert_eq!(listed(detect("5\" nail,1\n\"a,b\",2\n")), "5\" nail=1|a,b=2");
+    assert_eq!(listed(detect("0,000\t1\n0,0\t2\n")), "0,000=1|0,0=2");
+}
+
+#[test]
+fn decimal_weights_share_one_scale() {
+    assert_eq!(listed(detect("a 0,5\nb 1,25\n")), "a=50|b=125");
+    assert_eq!(listed(detect("a,4.5%\nb,2\nc,1e-4\n")), "a=450|b=20000|c=1");
+    assert_eq!(listed(detect("a\t1.250\nb\t2.500\n")), "a=1250|b=2500");
+    let fine = "a,0.5\nb,1.2345678901234567e-08\n";
+    assert_eq!(listed(detect(fine)), "a=5000000000000000000|b=123456789012");
+    assert_eq!(detect(fine).unwrap().warnings()[0].line, 2);
+}
+
+#[test]
+fn what_is_ambiguous_is_refused_until_an_option_settles_it() {
+    let with = |text: &str, options| listed(read(text.as_bytes(), &options));
+    let marks = "a;3\nb;1.250\n";
+    assert!(matches!(detect(marks), Err(Error::AmbiguousDecimal { line: 2, .. })));
+    assert_eq!(with(marks, Options::new().decimal_mark(DecimalMark::Point)), "a=300|b=125");
+    assert_eq!(with(marks, Options::new().decimal_mark(DecimalMark::Comma)), "a=3|b=1250");
+
+    for (text, line) in [
+        ("a 1\n\nb\nc 2\n", 3),
+        ("word,count\na,1\nb,\n", 3),
+        ("a\tNaN\nb\t1\nc\t2\n", 1),
+        ("a,1,x\nb,2,y\n", 1),
+    ] {
+        assert!(
+            matches!(detect(text), Err(Error::AmbiguousFormat { line: found, .. }) if found == line),
+            "{text:?}"
+        );
+    }
+    assert_eq!(with("a 1\nb\nc 2\n", Options::new().format(Format::Space)), "a=1|b=0|c=2");
+    assert_eq!(with("a 1\nb\nc 2\n", Options::new().format(Format::Lines)), "a 1=0|b=0|c 2=0");
+}
+
+#[test]
+fn bad_weights_are_refused() {
+    assert_fails(detect("a,1\nb,-2\n"), 2, "0 or more), found `-2`");
+    assert_fails(detect("a,1\nb,18446744073709551616\n"), 2, "64 bits");
+    assert_fails(detect("a;1.5\nb;2,5\n"), 2, "decimal mark of its column");
+    assert_fails(read(&b"a,1\n\xfc,2\n"[..], &Options::new()), 2, "encoding");
+}
+
+#[test]
+fn a_total_is_left_out_only_if_it_is_one() {
+    let rounded = detect("a,33%\nb,33%\nc,33%\nTOTAL,100%\n").unwrap();
+    assert_eq!((rounded.entries().len(), rounded.warnings()[0].line), (3, 4));
+    assert_eq!(listed(detect("a,1\nb,1\ntotal,1\n")), "a=1|b=1|total=1");
+}
+
+#[test]
+fn keys_come_from_rime_or_from_a_header() {
+    let rime = "# x\n---\nname: y # z\n...\n\n你好\tni hao\t5\n# c\n丁\tding\t99.93%\n〇\tling\n# no comment\n#\tjing\n";
+    assert_eq!(listed(detect(rime)), "nihao:你好=5|ding:丁=9993|ling:〇=0|jing:#=0");
+    assert_eq!(
+        listed(detect("---\nversion: 1\ncolumns:\n  - code\n  - text\n...\nni hao\t你好\n")),
+        "nihao:你好=0"
+    );
+    assert_fails(detect("---\nname: y\n...\n丁\tding\tmany\n"), 4, "found `many`");
+    assert_eq!(listed(detect("key,text\nnihao,你好\n")), "nihao:你好=0");
+}

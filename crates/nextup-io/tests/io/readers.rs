@@ -1,0 +1,74 @@
+//! Runs each reader on any bytes, and checks what must hold of whatever it accepts. The fuzz targets
+//! call these too.
+
+use nextup_io::contest::{chatnoi, input_method, min_append};
+use nextup_io::corpus::{self, Split};
+use nextup_io::{Error, counts, decode, dictionary, learned, sources};
+
+pub(crate) fn chatnoi(bytes: &[u8]) -> Result<(), Error> {
+    let mut reader = chatnoi::Reader::new(bytes)?;
+    let k = reader.k();
+    while let Some((_, prompt)) = reader.next_query()? {
+        assert_eq!(prompt.filter(|word| !word.is_empty()).count(), k);
+    }
+    Ok(())
+}
+
+pub(crate) fn input_method(bytes: &[u8]) -> Result<(), Error> {
+    let (words, mut queries) = input_method::read(bytes)?;
+    assert!(words.iter().all(|word| !word.is_empty() && !word.contains([' ', '\t', '\n', '\r'])));
+    while queries.next_query()?.is_some() {}
+    Ok(())
+}
+
+pub(crate) fn min_append(bytes: &[u8]) -> Result<(), Error> {
+    let input = min_append::read(bytes)?;
+    assert!(input.start.iter().all(|&value| (value as usize) < input.sources));
+    Ok(())
+}
+
+pub(crate) fn corpus(bytes: &[u8]) -> Result<(), Error> {
+    for (split, encoding) in [(Split::Words, None), (Split::Whitespace, "shift_jis".parse().ok())] {
+        corpus::read(decode(bytes, encoding)?, split, |word| assert_ne!(word, Some("")))?;
+    }
+    Ok(())
+}
+
+pub(crate) fn dictionary(bytes: &[u8]) -> Result<(), Error> {
+    let read = |format: &str| {
+        let dictionary =
+            dictionary::read(bytes, &dictionary::Options::new().format(format.parse().ok()))?;
+        assert!(dictionary.entries().all(|entry| !entry.key.is_empty() && !entry.text.is_empty()));
+        Ok(())
+    };
+    let [.., detected] = ["comma", "jieba", "rime", "detect"].map(read);
+    detected
+}
+
+pub(crate) fn sources(bytes: &[u8]) -> Result<(), Error> {
+    let table = sources::read(bytes, &sources::Options::new())?;
+    assert!(
+        !table.sources.is_empty() && table.sources.iter().all(|source| !source.name.is_empty())
+    );
+    Ok(())
+}
+
+pub(crate) fn counts(bytes: &[u8]) -> Result<(), Error> {
+    let table = counts::read(bytes, &counts::Options::new())?;
+    for (run, _) in table.runs() {
+        let stretches = run.split(Option::is_none).filter(|words| !words.is_empty());
+        assert_eq!((run.len(), stretches.count()), (table.k() + 1, 1));
+    }
+    Ok(())
+}
+
+pub(crate) fn learned(bytes: &[u8]) -> Result<(), Error> {
+    let (contents, mut written) = (learned::read(bytes)?, Vec::new());
+    learned::write(&mut written, &contents)?;
+    let again = learned::read(&written[..]).expect("what was written can be read");
+    assert_eq!(
+        (again.uses, again.added, again.hidden),
+        (contents.uses, contents.added, contents.hidden)
+    );
+    Ok(())
+}

@@ -1,0 +1,84 @@
+use std::io::{Read, repeat};
+
+use fastrand::Rng;
+use nextup_io::corpus::{self, Split};
+use nextup_io::{Error, Escaped, decode};
+use unicode_normalization::UnicodeNormalization;
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::assert_fails;
+
+/// The words, with `|` for a line break, and the line of any warning.
+fn words(input: impl Read, encoding: &str) -> Result<(String, Option<u64>), Error> {
+    let mut words = Vec::new();
+    let input = decode(input, encoding.parse().ok())?;
+    let warning =
+        corpus::read(input, Split::Whitespace, |word| words.push(word.unwrap_or("|").to_owned()))?;
+    Ok((words.join(" "), warning.map(|warning| warning.line)))
+}
+
+#[test]
+fn named_encodings_are_read() {
+    assert_eq!(words(&b"Gr\xfc\xdfe"[..], "latin-1").unwrap().0, "Grüße");
+    assert_eq!(words(&b"\xc4\xe3\xba\xc3"[..], "GBK").unwrap().0, "你好");
+    assert_eq!(words("\u{feff}Grüße".as_bytes(), "latin1").unwrap().0, "Grüße");
+    assert!("klingon".parse::<nextup_io::Encoding>().is_err());
+}
+
+#[test]
+fn a_few_bad_bytes_get_a_warning_and_many_an_error() {
+    assert_eq!(
+        words(&b"a\r\nb\xff\rc\xfe"[..], "").unwrap(),
+        ("a | b\u{fffd} | c\u{fffd}".into(), Some(2))
+    );
+    assert_eq!(words(&b"\xff\xfea\0\n\0\x00\xd8"[..], "").unwrap().1, Some(2));
+    assert_fails(
+        words(&[&b"ok\n"[..], &b"Gr\xfc\xdfe ".repeat(99)].concat()[..], ""),
+        2,
+        "encoding",
+    );
+}
+
+#[test]
+fn what_is_not_text_is_refused() {
+    assert_fails(words(&b"\x7fELF\x02\x01\x01\0\0\0\0\0"[..], ""), 1, "binary");
+    assert_fails(words(repeat(0), ""), 1, "binary");
+    assert_fails(words(&b"\xff\xfe\0\0a\0\0\0"[..], ""), 1, "UTF-32");
+    assert_fails(words(b"a\n".chain(repeat(b'x')), ""), 2, "white space within 16 MiB");
+    assert!(matches!(words(&b"\x1f\x8b\x08\0\0\0\0\0\0\x03\x4b"[..], ""), Err(Error::Io(_))));
+}
+
+#[test]
+fn joined_files_lose_their_marks() {
+    assert_eq!(words("\u{feff}a\r\n\u{feff}b\n\x1a".as_bytes(), "").unwrap().0, "a | b |");
+}
+
+#[test]
+fn words_follow_unicode() {
+    let split = |text| Split::Words.split(text).join("|");
+    assert_eq!(
+        split("GRU\u{308}SSE, Привет… 你好。3.5 ΟΔΟΣ"),
+        "grüsse|,|привет|…|你|好|。|3.5|οδος"
+    );
+    for seed in 0..2000 {
+        let rng = &mut Rng::with_seed(seed);
+        let text: String = (0..9)
+            .map(|_| rng.choice("abZ É'.1-你".chars().collect::<Vec<_>>()).unwrap())
+            .collect();
+        let plain = text.split_word_bounds().filter(|word| !word.trim().is_empty());
+        assert_eq!(
+            Split::Words.split(&text),
+            plain.map(|word| word.to_lowercase().nfc().collect()).collect::<Vec<String>>()
+        );
+    }
+}
+
+#[test]
+fn no_control_character_is_written_raw() {
+    for text in ('\0'..'\u{3000}').map(|c| format!("a{c}")) {
+        let mut written = Vec::new();
+        nextup_io::contest::input_method::write_answer(&mut written, Some(&text)).unwrap();
+        assert_eq!(written, format!("{}\n", Escaped(&text)).as_bytes());
+        assert!(!Escaped(&text).to_string().contains(char::is_control));
+    }
+}

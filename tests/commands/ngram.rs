@@ -1,0 +1,101 @@
+use crate::sandbox::Sandbox;
+
+fn trained() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("a", "The cat sat on the mat.\nThe cat ran.\n")
+        .write("b", "A dog sat on the Straße.\n");
+    sandbox.answer("ngram train --lines -o m a b");
+    sandbox
+}
+
+#[test]
+fn questions_are_split_as_the_text_was() {
+    let sandbox = trained();
+    assert_eq!(sandbox.answer("ngram count m 'THE cat'"), "2\n");
+    assert_eq!(sandbox.answer("ngram count m 'mat. The'"), "0\n");
+    assert_eq!(sandbox.answer("ngram next m the"), "cat\t2\nmat\t1\nstraße\t1\n");
+    assert_eq!(sandbox.answer("ngram next m the -n 1"), "cat\t2\n");
+    assert_eq!(sandbox.answer("ngram quality m 'sat on the'"), "2\n");
+    assert!(
+        sandbox.answer("ngram info m").starts_with("k\t2\nsplit\twords\ndocuments\t3\nwords\t18\n")
+    );
+    sandbox.assert_fails("ngram count m 'a b c d'", 2, "1 to 3");
+
+    sandbox.answer("ngram train --split whitespace -o w a");
+    assert_eq!(
+        [sandbox.answer("ngram count w 'mat. The'"), sandbox.answer("ngram count w THE")],
+        ["1\n", "0\n"]
+    );
+}
+
+#[test]
+fn text_keeps_to_its_constraints() {
+    let sandbox = trained();
+    let best = sandbox.run("ngram best m 'sat on' -m 1..9");
+    assert_eq!((&best.stdout[..], &best.stderr[..]), ("the\n", "quality 2\n"));
+    assert_eq!(
+        sandbox.answer("ngram best m '' --start --finish -m 1..9 --include Dog --ban mat"),
+        "a dog sat on the straße .\n"
+    );
+    let backed_off = sandbox.run("ngram best m 'purple cat' -m 2..9 --end mat");
+    assert!(
+        backed_off.stdout == "sat on the mat\n"
+            && backed_off.stderr.contains("backed off to `cat`"),
+        "{backed_off:?}"
+    );
+
+    let line = "ngram sample m '' --start --finish -m 1..9 --seed 1 -n 40 --temperature 2";
+    let samples = sandbox.answer(line);
+    assert_eq!(samples.lines().collect::<std::collections::BTreeSet<_>>().len(), 5);
+    assert_eq!((samples.lines().count(), sandbox.answer(line)), (40, samples.clone()));
+
+    sandbox.assert_fails("ngram best m 'the cat' -m 9", 1, "no continuation is that long");
+    sandbox.assert_fails("ngram best m 'the cat' -m 2 --end zebra", 1, "to end on never occurs");
+    sandbox.assert_fails("ngram sample m 'the cat' -m 2 --floor 2", 1, "floor");
+    for options in
+        ["-m 1000000000000000000", "-m 5..2", "-m two", "-m 2 --end 'a b'", "-m 2 --temperature x"]
+    {
+        sandbox.assert_fails(&format!("ngram sample m the {options}"), 2, "expected");
+    }
+}
+
+#[test]
+fn merging_and_importing_give_the_bytes_that_training_does() {
+    let sandbox = trained();
+    sandbox.write("b", "<s> \\s \"x\" Ä </s>\n");
+    for split in ["words", "whitespace"] {
+        for (model, files) in [("ma", "a"), ("mb", "b"), ("m", "b a")] {
+            sandbox.answer(&format!("ngram train --split {split} -o {model} {files}"));
+        }
+        sandbox.answer("ngram merge -o merged ma mb");
+        sandbox
+            .write("table", sandbox.answer("ngram export m"))
+            .answer("ngram import -o imported table");
+        assert_eq!(
+            [sandbox.read("merged"), sandbox.read("imported")],
+            [sandbox.read("m"), sandbox.read("m")]
+        );
+    }
+    sandbox.answer("ngram train -o other a");
+    sandbox.assert_fails("ngram merge -o x m other", 2, "--split whitespace, found --split words");
+    sandbox.answer("ngram train -k 3 --split whitespace -o other a");
+    sandbox.assert_fails("ngram merge -o x m other", 2, "k = 2, found k = 3");
+}
+
+#[test]
+fn bad_files_are_refused_and_nothing_is_overwritten() {
+    let sandbox = trained();
+    let model = sandbox.read("m");
+    sandbox.write("cut", &model[..model.len() - 1]).assert_fails(
+        "ngram info cut",
+        2,
+        "cut: the model is damaged",
+    );
+    sandbox.assert_fails("ngram info a", 2, "expected a stored model");
+    sandbox.write("empty", " \n").assert_fails("ngram train -o m empty", 2, "found none");
+    sandbox.assert_fails("ngram train -o m a missing", 2, "missing");
+    sandbox.assert_fails("ngram train -k 0 -o m a", 2, "k from 1");
+    sandbox.assert_fails("ngram train -o a a b", 2, "found an input");
+    assert_eq!(sandbox.read("m"), model);
+}
