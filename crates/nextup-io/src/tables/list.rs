@@ -243,6 +243,8 @@ impl List {
             .to_vec();
         if let Some(delimiter) = declared {
             forms = vec![(format_of(delimiter), declared)];
+            // Splitting at the last white space takes stray tabs in its stride.
+            forms.extend((delimiter == b'\t').then_some((Format::Space, None)));
         }
         let occurs = |delimiter: Option<u8>| {
             delimiter.map_or_else(
