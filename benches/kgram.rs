@@ -105,9 +105,10 @@ fn compare<const N: usize>(suite: &mut Suite, words: &[&str], lines: &[Vec<&str>
 fn sample(suite: &mut Suite, model: &WordModel, chain: &markov::Chain<String>) {
     const WORDS: usize = 5000;
     let wanted = Constraints::lengths(1..=256).finish();
-    let (sampler, mut seed) =
-        (model.prompt([""; 0]).at_start().sampler(&wanted).unwrap().unwrap(), 0);
-    let enough = |lines: &mut dyn Iterator<Item = usize>| lines.try_fold(WORDS, usize::checked_sub);
+    let (sampler, mut seed) = (model.start().sampler(&wanted).unwrap().unwrap(), 0);
+    let enough = |mut lines: &mut dyn Iterator<Item = usize>| {
+        Iterator::try_fold(&mut lines, WORDS, usize::checked_sub)
+    };
     suite.case(format!("Sample a word, k = {}", model.k()), model.total_tokens(), WORDS);
     suite.time("ours", || {
         seed += 1;

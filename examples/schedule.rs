@@ -7,7 +7,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+
 use cli::{NoAnswer, Output, from_one};
 use min_append_sequence::{Method, Schedule, Source};
 use nextup_io::{DecimalMark, Escaped, sources};
@@ -25,8 +25,8 @@ use nextup_io::{DecimalMark, Escaped, sources};
 struct Arguments {
     #[command(subcommand)]
     command: Command,
-    /// The divisor method
-    #[arg(long, global = true, default_value = METHODS[0].0, value_parser = method_parser())]
+    /// The divisor method: sainte-lague, dhondt, huntington-hill or adams
+    #[arg(long, global = true, default_value_t)]
     method: Method,
     /// The column of names, if not `name`
     #[arg(long = "name", global = true, value_name = "COLUMN")]
@@ -83,19 +83,6 @@ enum Command {
     },
 }
 
-const METHODS: [(&str, Method); 4] = [
-    ("sainte-lague", Method::SainteLague),
-    ("dhondt", Method::DHondt),
-    ("huntington-hill", Method::HuntingtonHill),
-    ("adams", Method::Adams),
-];
-
-fn method_parser() -> impl TypedValueParser<Value = Method> {
-    let method =
-        |name: String| METHODS.into_iter().find(|known| known.0 == name).unwrap_or_default().1;
-    PossibleValuesParser::new(METHODS.map(|(name, _)| name)).map(method)
-}
-
 fn main() -> std::process::ExitCode {
     cli::run(|arguments: Arguments, output| {
         let table = cli::show_progress("reading", || Table::read(&arguments))?;
@@ -124,13 +111,16 @@ impl Table {
         options = arguments.weight_column.iter().fold(options, sources::Options::weight_column);
         arguments.text.read(path, |input| {
             let table = sources::read(input, &options)?;
-            cli::warn(path, &table.warnings);
+            cli::warn(path, table.warnings());
             let sources = table
-                .sources
+                .sources()
                 .iter()
                 .map(|row| Source::new(row.weight).with_count(row.count).with_cap(row.cap));
             let schedule = Schedule::new(sources, arguments.method)?;
-            Ok(Self { names: table.sources.into_iter().map(|row| row.name).collect(), schedule })
+            Ok(Self {
+                names: table.sources().iter().map(|row| row.name.clone()).collect(),
+                schedule,
+            })
         })
     }
 

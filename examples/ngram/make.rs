@@ -1,9 +1,10 @@
 //! The commands that make a model. Its note is the name of its split.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use kgram_model::{WordModel, WordTrainer};
+use kgram_model::{Error, WordModel, WordTrainer};
 use nextup_io::corpus::{self, Split};
 use nextup_io::{counts, write_atomically};
 
@@ -14,7 +15,7 @@ pub(crate) fn train(
     Train { k, split, lines, output: path, files, text }: &Train,
     output: &mut Output,
 ) -> Result<()> {
-    files.iter().try_for_each(|file| check_is_not_input(path, file))?;
+    check_replaceable(path)?;
     let model = cli::show_progress("training", || {
         let mut trainer = WordTrainer::new(*k)?;
         for file in files {
@@ -42,6 +43,7 @@ pub(crate) fn train(
 }
 
 pub(crate) fn merge(models: &[PathBuf], path: &Path, output: &mut Output) -> Result<()> {
+    check_replaceable(path)?;
     let add = |sum: WordModel, next: &PathBuf| {
         let model = crate::load(next)?;
         if model.note() != sum.note() {
@@ -64,8 +66,8 @@ pub(crate) fn import(
     Import { split, decimal, output: path, table: file, text }: &Import,
     output: &mut Output,
 ) -> Result<()> {
-    check_is_not_input(path, file)?;
-    let read = |input: &mut dyn std::io::Read| {
+    check_replaceable(path)?;
+    let read = |input: &mut dyn Read| {
         let table = counts::read(input, &counts::Options::new().decimal_mark(*decimal))?;
         cli::warn(file, table.warnings());
         let mut trainer = WordTrainer::new(table.k())?;
@@ -90,15 +92,19 @@ pub(crate) fn import(
     save(&model.with_note(split.to_string()), path, output)
 }
 
-fn check_is_not_input(path: &Path, input: &Path) -> Result<()> {
-    let is_same = path
-        .canonicalize()
-        .is_ok_and(|path| path.is_file() && input.canonicalize().is_ok_and(|input| input == path));
-    ensure!(
-        !is_same,
-        "{}: expected -o to name a file for the model, found an input",
-        path.display()
-    );
+/// `-o *.txt` must not cost anyone their first text. A file's first bytes tell a model.
+fn check_replaceable(path: &Path) -> Result<()> {
+    if !cli::is_standard_stream(path)
+        && path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
+    {
+        let start = cli::read_bytes(path, |file| Ok(WordModel::read_from(file.take(8))))?;
+        let is_foreign = matches!(start, Err(Error::NotAModel));
+        ensure!(
+            !is_foreign,
+            "{}: expected -o to name a new file or a model to replace, found some other file",
+            path.display()
+        );
+    }
     Ok(())
 }
 

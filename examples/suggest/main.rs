@@ -112,9 +112,7 @@ struct Tolerance {
 }
 
 fn typos(text: &str) -> Result<Typos, &'static str> {
-    let typos =
-        text.parse().ok().and_then(|edits: usize| [Typos::Zero, Typos::One, Typos::Two].get(edits));
-    typos.copied().ok_or("expected 0, 1 or 2")
+    text.parse().ok().and_then(Typos::new).ok_or("expected 0, 1 or 2")
 }
 
 /// A rank too large to hold means the last.
@@ -189,9 +187,11 @@ fn answer(
             writeln!(output, "{}", Escaped(&text))?;
         }
         Command::Add { dict, text, key } => open(dict)?.learn(|completer| {
-            // Bringing a text back under its own keys should not give it another.
-            if completer.ranker.unhide(&text) == 0 || key.is_some() {
-                let key = key.as_ref().map_or_else(|| text.clone(), |key| completer.as_key(key));
+            // Without --key, a text that has keys already gets no other. Hiding it counts them.
+            completer.ranker.hide(&text);
+            let has_keys = completer.ranker.unhide(&text) > 0 && key.is_none();
+            let key = completer.as_key(key.as_ref().unwrap_or(&text));
+            if !has_keys || completer.ranker.find(&key, &text).is_some() {
                 completer.ranker.add(Entry::new(&text).with_key(key))?;
             }
             Ok(())

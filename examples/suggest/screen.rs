@@ -108,8 +108,9 @@ impl Screen<'_> {
         if let Some(chosen) = self.completer.completions(&self.typed, self.typos).nth(self.selected)
         {
             let (id, text) = (chosen.id(), chosen.text().to_owned());
-            self.completer.learn(|completer| Ok(completer.ranker.record_use(id)))?;
-            self.picked.push(text);
+            // Another process may have hidden it meanwhile.
+            let recorded = self.completer.learn(|completer| Ok(completer.ranker.record_use(id)))?;
+            self.picked.extend(recorded.map(|_| text));
             (self.typed, self.selected) = Default::default();
         }
         Ok(())

@@ -4,4 +4,4 @@
 #[path = "../../crates/nextup-io/tests/io/readers.rs"]
 mod readers;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = readers::min_append(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(readers::min_append(bytes)));

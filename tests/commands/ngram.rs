@@ -96,6 +96,6 @@ fn bad_files_are_refused_and_nothing_is_overwritten() {
     sandbox.write("empty", " \n").assert_fails("ngram train -o m empty", 2, "found none");
     sandbox.assert_fails("ngram train -o m a missing", 2, "missing");
     sandbox.assert_fails("ngram train -k 0 -o m a", 2, "k from 1");
-    sandbox.assert_fails("ngram train -o a a b", 2, "found an input");
+    sandbox.assert_fails("ngram train -o a b", 2, "found some other file");
     assert_eq!(sandbox.read("m"), model);
 }

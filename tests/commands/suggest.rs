@@ -47,6 +47,22 @@ fn what_is_learned_outlasts_an_edition() {
 }
 
 #[test]
+fn what_is_added_to_rime_can_be_typed_and_is_listed_once() {
+    let sandbox = with_dictionary("---\nname: x\n...\n你好\tni hao\t1\n");
+    ["你好", "'New York'"]
+        .iter()
+        .for_each(|text| _ = sandbox.answer(&format!("suggest add d {text} --learned l")));
+    assert_eq!(sandbox.answer("suggest list d n --learned l"), "你好\t1\t0\nNew York\t0\t0\n");
+    assert_eq!(
+        [
+            sandbox.answer("suggest count d '' --learned l"),
+            sandbox.answer("suggest count d 'new y' --learned l")
+        ],
+        ["2\n", "1\n"]
+    );
+}
+
+#[test]
 fn nothing_is_written_without_a_change() {
     let sandbox = with_dictionary("a\n");
     sandbox.assert_fails("suggest pick d a 1", 2, "--learned");

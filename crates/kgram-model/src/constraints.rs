@@ -1,5 +1,5 @@
 use std::fmt;
-use std::ops::RangeInclusive;
+use std::ops::{Bound, RangeBounds};
 
 /// What the new tokens of a continuation must satisfy. `T` is the model's token, `u32` or `&str`.
 ///
@@ -26,10 +26,20 @@ impl<T> Constraints<T> {
         Self::lengths(tokens..=tokens)
     }
 
-    /// Asks for any number of tokens in this range.
+    /// Asks for any number of tokens in this range, which needs an end.
     #[inline]
-    pub fn lengths(tokens: RangeInclusive<usize>) -> Self {
-        let (shortest, longest) = tokens.into_inner();
+    pub fn lengths(tokens: impl RangeBounds<usize>) -> Self {
+        let shortest = match tokens.start_bound() {
+            Bound::Included(&start) => start,
+            Bound::Excluded(&start) => start.saturating_add(1),
+            Bound::Unbounded => 0,
+        };
+        let (shortest, longest) = match tokens.end_bound() {
+            Bound::Included(&end) => (shortest, end),
+            Bound::Excluded(&0) => (shortest.max(1), 0),
+            Bound::Excluded(&end) => (shortest, end - 1),
+            Bound::Unbounded => (shortest, usize::MAX),
+        };
         Self {
             shortest,
             longest,
@@ -51,7 +61,10 @@ impl<T> Constraints<T> {
         Self { finish: true, ..self }
     }
 
-    /// Sets the one token that must be among the new ones.
+    /// Sets the one token that must be among the new ones, in place of any set before.
+    ///
+    /// A sampler is not drawn to that token, only kept from missing it. A rare one therefore tends to
+    /// come late, in a text near the greatest length, so keep that length modest.
     pub fn include(self, token: T) -> Self {
         Self { include: Some(token), ..self }
     }
@@ -72,7 +85,7 @@ impl<T> Constraints<T> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Obstacle {
-    /// No token ever followed the prompt.
+    /// No token ever followed the prompt; if it is matched at the start of a document, none there.
     Prompt,
     /// The token to end on never occurs, or is banned.
     End,
@@ -91,7 +104,7 @@ pub enum Obstacle {
 impl fmt::Display for Obstacle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Prompt => "nothing ever followed the prompt",
+            Self::Prompt => "nothing ever followed the prompt where it has to match",
             Self::End => "the token to end on never occurs, or is banned",
             Self::Include => "the token to include never occurs, or is banned",
             Self::Finish => "the model knows of no document's end",

@@ -129,6 +129,11 @@ impl Model {
         Prompt::new(self, self.symbols(tokens))
     }
 
+    /// Returns the empty prompt at the start of a document, from which whole sentences grow.
+    pub fn start(&self) -> Prompt<'_, Self> {
+        self.prompt([0; 0]).at_start()
+    }
+
     /// Returns each distinct run of k + 1 places with its count, in ascending order. `None` is
     /// padding, of which each document has k places before it and k after.
     ///

@@ -7,13 +7,13 @@ use std::fmt::Debug;
 
 /// A kind of model, which says what its tokens are: [`Model`](crate::Model) or
 /// [`WordModel`](crate::WordModel). No other type can implement it.
+#[allow(private_bounds, reason = "a private supertrait seals it, methods and all")]
 pub trait Vocabulary: Sealed {
     /// `u32` or `&str`.
     type Token<'a>: Copy + Debug;
 }
 
-#[allow(unreachable_pub, reason = "it bounds a public trait, and is kept out of reach")]
-pub trait Sealed {
+pub(crate) trait Sealed {
     fn ids(&self) -> &crate::Model;
 
     /// Says that the tokens of these symbols will soon be asked for.

@@ -95,6 +95,11 @@ impl WordModel {
         Prompt::new(self, self.lexicon.symbols(words))
     }
 
+    /// Returns the empty prompt at the start of a document, from which whole sentences grow.
+    pub fn start(&self) -> Prompt<'_, Self> {
+        self.prompt([""; 0]).at_start()
+    }
+
     /// Returns each distinct run with its count. See [`Model::runs`].
     pub fn runs(
         &self,

@@ -24,6 +24,12 @@ pub enum Error {
         /// The number of sources.
         sources: usize,
     },
+    /// No method has this name.
+    #[error("expected sainte-lague, dhondt, huntington-hill or adams, found {name:?}")]
+    UnknownMethod {
+        /// The name given.
+        name: alloc::string::String,
+    },
     /// A change of course left sources out. To retire one, give it the weight 0.
     #[error("expected a weight for each of {sources} sources, found {weights}")]
     TooFewWeights {

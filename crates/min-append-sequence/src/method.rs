@@ -1,10 +1,15 @@
 //! The divisor methods, and the exact order of the claims that sources make under them.
 
 use core::cmp::Ordering;
+use core::fmt;
+use core::str::FromStr;
+
+use crate::Error;
 
 /// How a source's count n is set against its weight: the least d(n) / weight goes next.
 ///
-/// With equal weights all methods give the same picks.
+/// With equal weights all methods give the same picks. They display as, and parse from,
+/// `sainte-lague`, `dhondt`, `huntington-hill` and `adams`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {
@@ -17,6 +22,34 @@ pub enum Method {
     HuntingtonHill,
     /// d(n) = n. It favours light sources, and also gives each its first turn at once.
     Adams,
+}
+
+impl Method {
+    fn name(self) -> &'static str {
+        match self {
+            Self::SainteLague => "sainte-lague",
+            Self::DHondt => "dhondt",
+            Self::HuntingtonHill => "huntington-hill",
+            Self::Adams => "adams",
+        }
+    }
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Method {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let all = [Self::SainteLague, Self::DHondt, Self::HuntingtonHill, Self::Adams];
+        all.into_iter()
+            .find(|method| method.name() == name)
+            .ok_or_else(|| Error::UnknownMethod { name: name.into() })
+    }
 }
 
 /// A source's bid for one turn. Its value is d(standing) / weight, and the weight is not 0.

@@ -5,8 +5,8 @@ use crate::even::Walker;
 use crate::schedule::{Engine, Schedule};
 use crate::weighted::Tournament;
 
-/// One step of a schedule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// One step of a schedule. Picks order by position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub struct Pick {
     /// How many picks come before this one.
@@ -61,6 +61,14 @@ impl Iterator for Picks<'_> {
         let position = self.next + skipped as u128;
         self.next = (position + 1).min(self.schedule.reach);
         (position < self.schedule.reach).then(|| self.visit(position as u64))
+    }
+
+    fn count(self) -> usize {
+        self.size_hint().0
+    }
+
+    fn last(mut self) -> Option<Pick> {
+        (self.next < self.schedule.reach).then(|| self.visit((self.schedule.reach - 1) as u64))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

@@ -15,7 +15,7 @@ use crate::{MAX_SOURCES, Method};
 /// error only for a source that does not exist or a number that does not fit in a `u64`.
 #[derive(Clone)]
 pub struct Schedule {
-    sources: Sources,
+    pub(crate) sources: Sources,
     method: Method,
     pub(crate) engine: Engine,
     /// The number of picks, if caps end them.
@@ -30,29 +30,6 @@ pub struct Schedule {
 pub(crate) enum Engine {
     Even(Rounds),
     Weighted(Weighted),
-}
-
-/// How a schedule goes on with new weights.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Course {
-    /// Favour those who are behind, until the totals match the new weights.
-    CatchUp,
-    /// Let the past be, and follow the new weights from here on.
-    ///
-    /// This forgets how close each source was to its next turn. Doing it more often than a light
-    /// source's turn comes round starves that source.
-    FromHere,
-}
-
-/// Sources whose claims were exactly equal, when only some of them could be granted.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Tie {
-    /// Those that got the turn because their index is lower, in ascending order.
-    pub winners: Vec<usize>,
-    /// Those that went without, in ascending order.
-    pub losers: Vec<usize>,
 }
 
 impl Schedule {
@@ -245,7 +222,8 @@ impl Schedule {
     }
 
     /// Returns the sources as they are after this many picks: a checkpoint. A schedule built from
-    /// them, with the same method, goes on exactly as this one does.
+    /// them, with the same method, goes on exactly as this one does. Its positions count from 0
+    /// again, so store the number of picks too.
     ///
     /// Takes O(M) time.
     ///
@@ -276,63 +254,6 @@ impl Schedule {
             u64::try_from(position).map_err(|_| Error::PositionOverflow { index, turn })?;
         self.lasts_for(u128::from(position) + 1)?;
         Ok(Some(position))
-    }
-
-    /// Returns the tie that decided the counts after this many picks, if one did: the last pick
-    /// and the next have exactly equal claims.
-    ///
-    /// Takes O(M) time.
-    ///
-    /// # Errors
-    ///
-    /// If a count overflows by then.
-    pub fn tie_after(&self, picks: u64) -> Result<Option<Tie>, Error> {
-        let Some(taken) = self.taken_after(picks)? else { return Ok(None) };
-        let states = || self.sources.iter().zip(taken.iter().copied()).enumerate();
-        let granted = || states().filter_map(|(i, (s, n))| Some((i, s.claim(n.checked_sub(1)?))));
-        let waiting = states()
-            .filter(|(_, (source, taken))| source.turns_left() != Some(*taken))
-            .map(|(index, (source, taken))| (index, source.claim(taken)));
-        let Some((_, last)) = granted().max_by(|a, b| self.method.compare(a.1, b.1)) else {
-            return Ok(None);
-        };
-        let if_tied = |(index, claim)| self.method.compare(claim, last).is_eq().then_some(index);
-        let losers: Vec<usize> = waiting.filter_map(if_tied).collect();
-        let tie = Tie { winners: granted().filter_map(if_tied).collect(), losers };
-        Ok((!tie.losers.is_empty()).then_some(tie))
-    }
-
-    /// Returns the schedule that takes over after this many picks, with new weights. Its position
-    /// 0 is the first pick after the change, and every source goes on with its next turn number.
-    ///
-    /// Weight 0 retires a source, and further weights add sources. Caps stay as they are; to set
-    /// others, edit the [`sources`](Self::sources) of the result and pass them to [`Self::new`].
-    ///
-    /// Takes O(M log M) time.
-    ///
-    /// # Errors
-    ///
-    /// If there are fewer weights than sources, a count overflows by then, or as [`Self::new`].
-    pub fn change_course(
-        &self,
-        picks: u64,
-        weights: impl IntoIterator<Item = u64>,
-        course: Course,
-    ) -> Result<Option<Self>, Error> {
-        let weights = collect_sources(weights)?;
-        if weights.len() < self.sources.len() {
-            return Err(Error::TooFewWeights {
-                weights: weights.len(),
-                sources: self.sources.len(),
-            });
-        }
-        let Some(sources) = self.advanced(picks)? else { return Ok(None) };
-        let sources = sources.chain(core::iter::repeat(Source::new(0))).zip(weights);
-        let changed = sources.map(|(source, weight)| match course {
-            Course::CatchUp => source.with_weight(weight).without_standing(),
-            Course::FromHere => source.with_weight(weight).with_standing(0),
-        });
-        Self::new(changed, self.method).map(Some)
     }
 
     fn source(&self, index: usize) -> Result<Source, Error> {
@@ -370,7 +291,7 @@ impl Schedule {
         }
     }
 
-    fn taken_after(&self, picks: u64) -> Result<Option<Taken>, Error> {
+    pub(crate) fn taken_after(&self, picks: u64) -> Result<Option<Taken>, Error> {
         Ok(self.lasts_for(picks.into())?.then(|| match &self.engine {
             Engine::Even(rounds) => {
                 let turns = even_turns(rounds, picks);
@@ -384,7 +305,10 @@ impl Schedule {
         }))
     }
 
-    fn advanced(&self, picks: u64) -> Result<Option<impl Iterator<Item = Source>>, Error> {
+    pub(crate) fn advanced(
+        &self,
+        picks: u64,
+    ) -> Result<Option<impl Iterator<Item = Source>>, Error> {
         let advance =
             |taken: Taken| self.sources.iter().zip(taken).map(|(s, turns)| s.after(turns));
         Ok(self.taken_after(picks)?.map(advance))
@@ -403,7 +327,7 @@ fn even_turns(rounds: &Rounds, picks: u64) -> impl Fn(usize, Source) -> u64 {
 }
 
 /// Collects one item for each source, without taking in more than the limit.
-fn collect_sources<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>, Error> {
+pub(crate) fn collect_sources<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>, Error> {
     let items = items.into_iter();
     check_source_count(items.size_hint().0.max(1))?;
     let items: Vec<T> = items.take(MAX_SOURCES + 1).collect();

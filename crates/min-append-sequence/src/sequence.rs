@@ -142,6 +142,14 @@ impl Iterator for Values<'_> {
         })
     }
 
+    fn count(self) -> usize {
+        self.size_hint().0
+    }
+
+    fn last(self) -> Option<u32> {
+        (self.next < POSITIONS).then(|| self.sequence.get(u64::MAX))
+    }
+
     fn size_hint(&self) -> (usize, Option<usize>) {
         size_hint(POSITIONS - self.next)
     }

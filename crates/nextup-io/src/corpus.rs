@@ -93,7 +93,8 @@ pub fn read(
         bad.note(line, bytes);
         Ok(())
     })? {
-        if bad.bytes > (chunks.bytes_read / 1000).max(100) {
+        // Only the end shows whether bad bytes are few, unless they are very many.
+        if bad.bytes > (chunks.bytes_read / 100).max(100_000) {
             return Err(Error::Encoding { line: bad.first_line });
         }
         for (index, line) in text.split('\n').enumerate() {
@@ -105,6 +106,9 @@ pub fn read(
         text.clear();
     }
     let BadBytes { bytes, lines, first_line, .. } = bad;
+    if bytes > (chunks.bytes_read / 1000).max(100) {
+        return Err(Error::Encoding { line: first_line });
+    }
     let message = format!(
         "replaced {bytes} invalid byte(s) on {lines} line(s), of which this is the first, by U+FFFD"
     );

@@ -2,8 +2,9 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::error::{Error, Load};
+use crate::error::Error;
 use crate::learned::Lessons;
+use crate::limits::Load;
 use crate::slots::Slots;
 use crate::tier::{Row, Rows, Tier};
 use crate::tiers::Tiers;

@@ -4,7 +4,8 @@ use crate::learned::Hidden;
 use crate::tier::Row;
 use crate::{Completion, Entry, EntryId, Error, Ranker};
 
-/// Changing the dictionary. None of this is learning: see [`Self::add`] and [`Self::hide`] for that.
+/// Changing the dictionary, hidden entries included. These changes are not learned, as those of
+/// [`Self::add`] and [`Self::hide`] are.
 impl<T> Ranker<T> {
     /// Puts an entry into the dictionary, and returns its id. If it is there already, the weights
     /// add up and the payload is replaced. If its text is hidden, so is the entry.
@@ -54,20 +55,34 @@ impl<T> Ranker<T> {
     ///
     /// Takes amortised O(len(key) log n) time.
     pub fn remove(&mut self, id: EntryId) -> Option<T> {
-        let place = self.place_of(id)?;
+        let Some(place) = self.place_of(id) else { return self.remove_hidden(id) };
         let row = self.tiers.row(place);
         let slot = row.slot;
         self.load.subtract(&row);
-        self.lessons.forget_added(row.key, row.text);
+        self.lessons.forget(row.key, row.text);
         self.tiers.remove(place, &mut self.slots);
         self.slots.vacate(slot)
+    }
+
+    fn remove_hidden(&mut self, id: EntryId) -> Option<T> {
+        let (key, text) = self.lessons.hidden_name(|slot| self.slots.id(slot) == id)?;
+        let hidden = self.lessons.hidden.get_mut(&text)?.remove(&key)?;
+        self.load.subtract(&Entry::new(&text).with_key(&key).row(&self.folding.apply(&key)));
+        self.lessons.forget(&key, &text);
+        self.slots.vacate(hidden.slot)
     }
 
     /// Sets an entry's weight, and returns the one that it had.
     ///
     /// Takes as long as [`Self::insert`].
     pub fn set_weight(&mut self, id: EntryId, weight: u64) -> Option<u64> {
-        let place = self.place_of(id)?;
+        let Some(place) = self.place_of(id) else {
+            let (key, text) = self.lessons.hidden_name(|slot| self.slots.id(slot) == id)?;
+            return Some(std::mem::replace(
+                &mut self.lessons.hidden_entry(&key, &text)?.weight,
+                weight,
+            ));
+        };
         let Row { weight: old, uses, .. } = self.tiers.row(place);
         if weight != old {
             self.tiers.reinsert(place, weight, uses, &mut self.slots);
@@ -75,7 +90,7 @@ impl<T> Ranker<T> {
         Some(old)
     }
 
-    /// Returns an entry's payload, to change it.
+    /// Returns the payload of an entry that is not hidden, to change it.
     pub fn payload_mut(&mut self, id: EntryId) -> Option<&mut T> {
         let place = self.place_of(id)?;
         Some(self.slots.payload_mut(self.tiers[place.tier].slot(place.position)))
@@ -87,6 +102,9 @@ impl<T> Ranker<T> {
 impl<T> Ranker<T> {
     /// Records a use of the completion of `prefix` at `rank`, or of the last if there are no more
     /// than `rank`, and returns it. Returns `None` if there is no completion at all.
+    ///
+    /// For a completion that was found with typos, or a rank that must be exact, use
+    /// [`Self::record_use`].
     #[inline]
     pub fn pick(&mut self, prefix: &str, rank: usize) -> Option<Completion<'_, T>> {
         let place = self.place_at(prefix, |count| rank.min(count.saturating_sub(1)))?;
@@ -97,20 +115,21 @@ impl<T> Ranker<T> {
         Some(self.at(place))
     }
 
-    /// Adds one to an entry's uses, up to `u64::MAX`, and returns how many it had.
+    /// Adds one to an entry's uses, up to `u64::MAX`, and returns how many it has then.
     #[inline]
     pub fn record_use(&mut self, id: EntryId) -> Option<u64> {
         self.change_uses(id, |uses| uses.saturating_add(1))
     }
 
-    /// Takes one from an entry's uses, down to 0, and returns how many it had.
+    /// Takes one from an entry's uses, down to 0, and returns how many it has then.
     pub fn undo_use(&mut self, id: EntryId) -> Option<u64> {
         self.change_uses(id, |uses| uses.saturating_sub(1))
     }
 
-    /// Sets an entry's uses, and returns how many it had.
+    /// Sets an entry's uses, and returns those that it had.
     pub fn set_uses(&mut self, id: EntryId, uses: u64) -> Option<u64> {
-        self.change_uses(id, |_| uses)
+        let old = self.get(id)?.uses();
+        self.change_uses(id, |_| uses).map(|_| old)
     }
 
     /// Halves all uses, rounding down, so that old habits fade. That includes the uses kept for
@@ -130,8 +149,8 @@ impl<T> Ranker<T> {
     #[inline]
     fn change_uses(&mut self, id: EntryId, change: impl FnOnce(u64) -> u64) -> Option<u64> {
         let place = self.place_of(id)?;
-        let old = self.at(place).uses();
-        self.tiers.set_uses(place, change(old), &mut self.slots);
-        Some(old)
+        let uses = change(self.at(place).uses());
+        self.tiers.set_uses(place, uses, &mut self.slots);
+        Some(uses)
     }
 }

@@ -1,7 +1,4 @@
-use crate::tier::Row;
-
-const MAX_ENTRIES: u64 = 250_000_000;
-const MAX_BYTES: u64 = 4_000_000_000;
+use crate::limits::{MAX_BYTES, MAX_ENTRIES};
 
 /// Why entries could not be taken in.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -19,30 +16,4 @@ pub enum Error {
         /// How many bytes there would be.
         bytes: u64,
     },
-}
-
-/// What a ranker holds, counted against its limits so that no later merge can fail.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Load {
-    entries: u64,
-    bytes: u64,
-}
-
-impl Load {
-    pub(crate) fn add(&mut self, row: &Row) -> Result<(), Error> {
-        let (entries, bytes) = (self.entries + 1, self.bytes + row.stored_bytes());
-        if entries > MAX_ENTRIES {
-            return Err(Error::TooManyEntries { entries });
-        }
-        if bytes > MAX_BYTES {
-            return Err(Error::TooMuchText { bytes });
-        }
-        *self = Self { entries, bytes };
-        Ok(())
-    }
-
-    pub(crate) fn subtract(&mut self, row: &Row) {
-        self.entries -= 1;
-        self.bytes -= row.stored_bytes();
-    }
 }

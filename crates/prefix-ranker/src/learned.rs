@@ -7,6 +7,8 @@ use crate::tiers::Place;
 use crate::{Completion, Entry, EntryId, Error, Ranker};
 
 /// All that a ranker has learned, as plain data to store. Entries are named by `(key, text)`.
+///
+/// To restore one, fill in the fields of `Learned::default()`. It holds no payloads.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Learned {
@@ -52,10 +54,18 @@ impl Lessons {
         if self.dormant.is_empty() { 0 } else { self.dormant.remove(&name(key, text)).unwrap_or(0) }
     }
 
-    pub(crate) fn forget_added(&mut self, key: &str, text: &str) {
+    pub(crate) fn forget(&mut self, key: &str, text: &str) {
+        self.wake(key, text);
         if !self.added.is_empty() {
             self.added.remove(&name(key, text));
         }
+    }
+
+    /// The name of the hidden entry with such a slot.
+    pub(crate) fn hidden_name(&self, is_slot: impl Fn(u32) -> bool) -> Option<Name> {
+        self.hidden.iter().find_map(|(text, keys)| {
+            keys.iter().find(|(_, entry)| is_slot(entry.slot)).map(|(key, _)| name(key, text))
+        })
     }
 
     /// Notes that the dictionary has this entry, and returns whether it was only added until now.

@@ -9,6 +9,7 @@ mod error;
 #[cfg(feature = "fold")]
 mod fold;
 mod learned;
+mod limits;
 mod ranker;
 mod slots;
 mod tier;

@@ -4,8 +4,9 @@ use std::fmt;
 
 use crate::builder::{Builder, Folding};
 use crate::completion::{Completion, Hit};
-use crate::error::{Error, Load};
+use crate::error::Error;
 use crate::learned::Lessons;
+use crate::limits::Load;
 use crate::slots::{EntryId, Slots};
 use crate::tier::{PAGE, Span, Tier, partition_point};
 use crate::tiers::{Place, Tiers};
@@ -13,8 +14,8 @@ use crate::{Completions, Entry, Typos, typos};
 
 /// Entries that complete prefixes, in rank order. `T` is the type of their payloads.
 ///
-/// The order is most uses, then greatest weight, then key, then text. A hidden entry counts as
-/// absent in every call until it is brought back.
+/// The order is most uses, then greatest weight, then folded key, then key as given, then text. No
+/// query sees a hidden entry, and its uses stay as they are until it is brought back.
 #[derive(Clone)]
 pub struct Ranker<T = ()> {
     pub(crate) folding: Folding,
@@ -77,6 +78,7 @@ impl<T> Ranker<T> {
 
     /// Returns the entries whose key starts within `typos` edits of `typed`: fewer edits first,
     /// then in the usual order, and none twice. Edits count the characters of the folded forms.
+    /// With no more characters typed than edits allowed, everything matches.
     ///
     /// Takes time for each way of mistyping that the keys allow, however many entries match.
     pub fn completions_with_typos(&self, typed: &str, typos: Typos) -> Completions<'_, T> {

@@ -1,19 +1,22 @@
 //! Ids that stay good while entries move between tiers.
 
 use std::num::NonZeroU32;
+use std::sync::atomic::{AtomicU32, Ordering};
 
-/// Names an entry of the ranker that gave it, and of that ranker's clones.
+/// Names an entry of the ranker that gave it, and of the clones made of that ranker since.
 ///
 /// It stays good across all changes until the entry is removed, and never names another entry
-/// afterwards. It means nothing to another ranker, so store the key and text instead.
+/// afterwards. Another ranker finds nothing under it, so store the key and text instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EntryId {
+    ranker: u32,
     slot: u32,
     generation: u32,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Slots<T> {
+    ranker: u32,
     slots: Vec<Option<Slot<T>>>,
     /// How often each slot was vacated. Slots past its end never were.
     generations: Vec<u32>,
@@ -31,7 +34,13 @@ const UNPLACED: NonZeroU32 = NonZeroU32::MAX;
 
 impl<T> Default for Slots<T> {
     fn default() -> Self {
-        Self { slots: Vec::new(), generations: Vec::new(), vacant: Vec::new() }
+        static RANKERS: AtomicU32 = AtomicU32::new(0);
+        Self {
+            ranker: RANKERS.fetch_add(1, Ordering::Relaxed),
+            slots: Vec::new(),
+            generations: Vec::new(),
+            vacant: Vec::new(),
+        }
     }
 }
 
@@ -61,7 +70,11 @@ impl<T> Slots<T> {
 
     #[inline]
     pub(crate) fn id(&self, slot: u32) -> EntryId {
-        EntryId { slot, generation: self.generations.get(slot as usize).copied().unwrap_or(0) }
+        EntryId {
+            ranker: self.ranker,
+            slot,
+            generation: self.generations.get(slot as usize).copied().unwrap_or(0),
+        }
     }
 
     /// Where the entry is in the tiers, unless it is removed or hidden.

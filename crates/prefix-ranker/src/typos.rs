@@ -21,6 +21,13 @@ pub enum Typos {
     Two,
 }
 
+impl Typos {
+    /// Allows this many edits, if that is 0, 1 or 2.
+    pub fn new(edits: usize) -> Option<Self> {
+        [Self::Zero, Self::One, Self::Two].get(edits).copied()
+    }
+}
+
 const MOST: usize = 2;
 const TOO_MANY: u8 = MOST as u8 + 1;
 

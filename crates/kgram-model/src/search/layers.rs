@@ -14,6 +14,9 @@ use crate::threads::{GRAIN, for_each_part};
 /// Two bits for each of 64 nodes or edges: without the token to include owed, and with.
 type Lanes = [u64; 2];
 
+/// Sorted nodes, and whether each can succeed without and with the token owed.
+type List = Vec<(u32, [bool; 2])>;
+
 /// About how many edges can be swept in the time that one takes in a list.
 const SWEPT_PER_LISTED: usize = 24;
 
@@ -21,8 +24,7 @@ const SWEPT_PER_LISTED: usize = 24;
 pub(super) struct Layers {
     /// The step of the first layer.
     first: u32,
-    /// Sorted nodes, and whether each can succeed without and with the token owed.
-    listed: Vec<Vec<(u32, [bool; 2])>>,
+    listed: Vec<List>,
     /// The layers after those. Equal neighbours are shared.
     swept: Vec<Arc<Vec<Lanes>>>,
 }
@@ -73,7 +75,7 @@ fn list_reachable(
     Goal { rung, floor, .. }: Goal,
     starts: impl Iterator<Item = u32>,
     steps: u32,
-) -> (Vec<Vec<(u32, [bool; 2])>>, bool) {
+) -> (Vec<List>, bool) {
     let most_edges = rung.len() as usize / SWEPT_PER_LISTED;
     let mut nodes: Vec<u32> = starts.take(most_edges + 1).collect();
     let mut layers = Vec::new();

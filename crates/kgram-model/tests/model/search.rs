@@ -138,6 +138,6 @@ fn lengths_past_the_limits_are_errors() {
         best(Constraints::length(1_000_001).finish()),
         Error::TooLong { limit: 1_000_000, .. }
     ));
-    let (shortest, longest) = (3, 2);
-    assert!(matches!(best(Constraints::lengths(shortest..=longest)), Error::EmptyRange { .. }));
+    assert!(matches!(best(Constraints::lengths(..0)), Error::EmptyRange { .. }));
+    assert_eq!(Constraints::<u32>::lengths(3..5), Constraints::lengths(3..=4));
 }

@@ -60,6 +60,7 @@ fn check(schedule: &Schedule, rng: &mut Rng) {
         let end = steps.len() as u64;
         assert_eq!(schedule.get(end), Ok(None));
         assert_eq!(schedule.tie_after(end), Ok(None));
+        assert_eq!(schedule.picks(0).last().map(pair), expected.last().copied());
         assert_eq!(schedule.counts_after(end), Ok(Some(now.iter().map(Source::count).collect())));
         assert_eq!(schedule.counts_after(end + 1), Ok(None));
         assert_eq!(schedule.picks(0).size_hint(), (steps.len(), Some(steps.len())));

@@ -155,6 +155,9 @@ impl Update {
     /// As [`load`], so that a damaged or foreign file is never overwritten.
     pub fn begin(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = follow_links(path.as_ref())?;
+        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+            return Err(io::Error::other("expected a regular file").into());
+        }
         let lock_path = path.with_added_extension("lock");
         if !lock_path.exists() {
             // Leave no lock file beside a file that is not ours.

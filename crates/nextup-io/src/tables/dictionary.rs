@@ -13,8 +13,9 @@ use std::fmt;
 use std::io::Read;
 use std::str::FromStr;
 
+use super::columns::Columns;
 use super::grid::{DELIMITERS, Grid, read_table, take_declared_delimiter};
-use super::list::{Columns, List};
+use super::list::List;
 use super::number::{DecimalMark, Purpose, is_number, read_column};
 use super::rime;
 use crate::error::{Error, Warning, quote};
@@ -37,6 +38,20 @@ pub enum Format {
     Jieba,
     /// Rime's `.dict.yaml`. The key is the code without its spaces.
     Rime,
+}
+
+impl Format {
+    pub(super) fn with_delimiter(delimiter: u8) -> Self {
+        match delimiter {
+            b'\t' => Self::Tab,
+            b';' => Self::Semicolon,
+            _ => Self::Comma,
+        }
+    }
+
+    pub(super) fn delimiter(self) -> Option<u8> {
+        DELIMITERS.into_iter().find(|&delimiter| Self::with_delimiter(delimiter) == self)
+    }
 }
 
 impl FromStr for Format {
@@ -153,9 +168,7 @@ pub fn read(reader: impl Read, options: &Options) -> Result<Dictionary, Error> {
     drop(text);
     let mark = options.decimal_mark.or((list.format == Format::Rime).then_some(DecimalMark::Point));
     let column = read_column(list.numbers(), "a weight", Purpose::Weights, mark)?;
-    let message =
-        || "rounded this weight, and others as fine, so that the greatest fits in 64 bits".into();
-    list.warnings.extend(column.rounded.map(|line| Warning { line, message: message() }));
+    list.warnings.extend(column.warning);
     Ok(Dictionary { list, weights: column.values })
 }
 
@@ -187,10 +200,16 @@ fn word_list(text: &str) -> List {
             }
         }
     }
-    let has_weight = |line: &str| line.rsplit_once('\t').is_some_and(|(_, last)| is_number(last));
+    let is_counted = |line: &str| line.split_once(' ').is_some_and(|(first, _)| is_number(first));
+    let is_uniq_output = entries().all(is_counted);
+    let has_weight = |line: &str| {
+        is_uniq_output
+            || !is_number(line)
+                && line.rsplit_once(['\t', ',', ';']).is_some_and(|(_, last)| is_number(last))
+    };
     let weighted = lines.rows_from(0).find(|row| has_weight(row.cell(0))).map(|row| row.line);
     let message =
-        || "read this line whole, weight and all, because most lines have no weight".into();
+        || "read this line whole, number and all, because most lines do not end in a weight".into();
     List {
         warnings: Vec::from_iter(weighted.map(|line| Warning { line, message: message() })),
         ..plain_list(lines, 0)

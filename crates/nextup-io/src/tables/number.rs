@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::error::{Error, quote};
+use crate::error::{Error, Warning, quote};
 
 /// What stands between a number's whole part and its fraction. It parses from `.` or `point`, and
 /// `,` or `comma`.
@@ -122,10 +122,10 @@ pub(super) enum Purpose {
     Weights,
 }
 
-/// A column's numbers, and the first line whose number was rounded.
+/// A column's numbers.
 pub(super) struct Column {
     pub(super) values: Vec<u64>,
-    pub(super) rounded: Option<u64>,
+    pub(super) warning: Option<Warning>,
 }
 
 /// `what` names one of its cells, such as "a weight".
@@ -136,7 +136,7 @@ pub(super) fn read_column<'a>(
     mark: Option<DecimalMark>,
 ) -> Result<Column, Error> {
     if let Some(values) = cells.clone().map(|(_, text)| text.parse().ok()).collect() {
-        return Ok(Column { values, rounded: None });
+        return Ok(Column { values, warning: None });
     }
     let decimals = read_decimals(cells.clone(), what, purpose, mark)?;
     let exact_places = decimals.iter().map(|decimal| -decimal.exponent).max().unwrap_or(0).max(0);
@@ -145,20 +145,42 @@ pub(super) fn read_column<'a>(
         let room = |d: &Decimal| 18 - d.exponent - d.digits.ilog10() as i32;
         places = decimals.iter().filter(|d| d.digits > 0).map(room).fold(places, i32::min).max(0);
     }
-    let overflow = |(line, text): Cell| {
-        let scaled = if places > 0 {
-            format!(" with the {places} decimal places of its column")
-        } else {
-            String::new()
-        };
-        Error::unexpected(line, format_args!("{what} that fits in 64 bits{scaled}"), text)
-    };
     let pairs = || decimals.iter().zip(cells.clone());
-    let values =
-        pairs().map(|(decimal, cell)| decimal.scaled(places).ok_or_else(|| overflow(cell)));
-    let rounded =
-        pairs().find(|(decimal, _)| -decimal.exponent > places).map(|(_, (line, _))| line);
-    Ok(Column { values: values.collect::<Result<_, _>>()?, rounded })
+    let finer_than =
+        |places: i32| pairs().find(|(decimal, _)| -decimal.exponent > places).map(|(_, cell)| cell);
+    let scale = |(decimal, (line, text)): (&Decimal, Cell)| {
+        decimal.scaled(places).ok_or_else(|| {
+            match (0..places.min(40))
+                .rfind(|&fewer| decimal.scaled(fewer).is_some())
+                .zip(finer_than(places - 1))
+            {
+                Some((most, (finest_line, finest))) => {
+                    let expected = format_args!(
+                        "{what} with at most {most} decimal places, so that {} fits in 64 bits",
+                        quote(text)
+                    );
+                    Error::unexpected(finest_line, expected, finest)
+                }
+                None => Error::unexpected(line, format_args!("{what} that fits in 64 bits"), text),
+            }
+        })
+    };
+    let values = pairs().map(scale).collect::<Result<_, _>>()?;
+
+    let rounded = finer_than(places).map(|(line, _)| {
+        (line, "rounded this number, and others as fine, so that the greatest fits in 64 bits")
+    });
+    let is_percentage = |(_, text): Cell| text.ends_with('%');
+    let bare =
+        pairs().find(|&(decimal, cell)| !is_percentage(cell) && decimal.approximately() >= 1.0);
+    let mixed = bare.filter(|_| cells.clone().any(is_percentage));
+    let mixed = mixed.map(|(_, (line, _))| {
+        (line, "this row has no `%` where others have one, so its 1 counts as 100%")
+    });
+    Ok(Column {
+        values,
+        warning: mixed.or(rounded).map(|(line, message)| Warning { line, message: message.into() }),
+    })
 }
 
 fn read_decimals<'a>(

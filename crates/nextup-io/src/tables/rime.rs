@@ -1,8 +1,9 @@
 //! Rime's `.dict.yaml`: comments, a YAML header that ends in `...`, then tab-separated rows.
 
+use super::columns::Columns;
 use super::dictionary::Format;
 use super::grid::{Grid, trim};
-use super::list::{Columns, List};
+use super::list::List;
 use crate::error::{Error, Warning, quote};
 
 fn header_lines(text: &str) -> impl Iterator<Item = &str> {

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::io::Read;
 
+use super::columns::MOST_ROWS_ABOVE;
 use super::grid::{
     DELIMITERS, Grid, Row, is_heading, line_of, read_table, take_declared_delimiter,
 };
-use super::list::MOST_ROWS_ABOVE;
 use super::number::{DecimalMark, Purpose, is_number, read_column};
 use super::total::{is_called_total, is_sum, left_out};
 use crate::error::{Error, Warning, quote};
@@ -69,12 +69,21 @@ pub struct Source {
 
 /// A whole table.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Table {
-    /// The rows, in the file's order. There is at least one.
-    pub sources: Vec<Source>,
-    /// What the user should hear of.
-    pub warnings: Vec<Warning>,
+    sources: Vec<Source>,
+    warnings: Vec<Warning>,
+}
+
+impl Table {
+    /// Returns the rows, in the file's order. There is at least one.
+    pub fn sources(&self) -> &[Source] {
+        &self.sources
+    }
+
+    /// Returns what the user should hear of.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
 }
 
 /// Reads a table whose cells are separated by commas, semicolons or tabs.
@@ -109,13 +118,14 @@ pub fn read(reader: impl Read, options: &Options) -> Result<Table, Error> {
         if !numbers.is_empty() && numbers.into_iter().all(is_summed) {
             warnings.push(left_out(last.line, name(last)));
             rows.pop();
-        } else {
-            let message = format!(
-                "kept the row {} as a source, because it is not the sum of the others",
-                quote(name(last))
-            );
-            warnings.push(Warning { line: last.line, message });
         }
+    }
+    if let Some(&row) = rows.iter().find(|&&row| is_called_total(name(row))) {
+        let message = format!(
+            "kept {} as a source, because it is not a last row that sums the others",
+            quote(name(row))
+        );
+        warnings.push(Warning { line: row.line, message });
     }
     check_rows(&rows, header, name, &text)?;
     if let Some(row) = rows.iter().find(|&&row| columns[1].is_some() && weight(row).is_empty()) {
@@ -133,14 +143,15 @@ pub fn read(reader: impl Read, options: &Options) -> Result<Table, Error> {
     let mark = options.decimal_mark;
 
     let weights = rows.iter().map(|&row| (row.line, or(weight(row), "1")));
-    let weights = read_column(weights, "a weight", Purpose::ExactWeights, mark)?.values;
+    let weights = read_column(weights, "a weight", Purpose::ExactWeights, mark)?;
+    warnings.extend(weights.warning);
     let counts = rows.iter().map(|&row| (row.line, or(count(row), "0")));
     let counts = read_column(counts, "a count", Purpose::Counts, mark)?.values;
     let caps = rows.iter().map(|&row| (row.line, if has_cap(row) { cap(row) } else { "0" }));
     let caps = read_column(caps, "a cap", Purpose::Counts, mark)?.values;
     let source = |(index, &row)| Source {
         name: name(row).to_owned(),
-        weight: weights[index],
+        weight: weights.values[index],
         count: counts[index],
         cap: has_cap(row).then_some(caps[index]),
     };
@@ -187,7 +198,7 @@ fn find_header(
         return Err(missing_column(text, line, headings[0]));
     };
     match grid.stray_quote {
-        _ if delimiter == b'\t' => Ok((grid.aligned_under(index), index)),
+        _ if delimiter == b'\t' => Ok((align(grid, index, text)?, index)),
         Some(line) => Err(Error::unexpected(
             line,
             "a quoted field to end with its closing quote",
@@ -195,6 +206,26 @@ fn find_header(
         )),
         None => Ok((grid, index)),
     }
+}
+
+/// A number under no heading, between two that have one, shows that tabs were lining columns up.
+fn align(grid: Grid, header: usize, text: &str) -> Result<Grid, Error> {
+    let grid = grid.aligned_under(header);
+    let headings = grid.row(header);
+    let first = headings.filled().next().map_or(0, |(column, _)| column);
+    let is_astray = |(column, cell)| {
+        (first..headings.len).contains(&column)
+            && headings.cell(column).is_empty()
+            && is_number(cell)
+    };
+    let astray = grid.rows_from(header).find(|row| row.filled().any(is_astray)).map(|row| row.line);
+    astray.map_or(Ok(grid), |line| {
+        Err(Error::unexpected(
+            line,
+            "one tab between cells, so that each is under its heading",
+            line_of(text, line),
+        ))
+    })
 }
 
 fn or<'a>(cell: &'a str, default: &'a str) -> &'a str {

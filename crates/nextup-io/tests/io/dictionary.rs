@@ -116,3 +116,24 @@ fn keys_come_from_rime_or_from_a_header() {
     assert_fails(detect("---\nname: y\n...\n丁\tding\tmany\n"), 4, "found `many`");
     assert_eq!(listed(detect("key,text\nnihao,你好\n")), "nihao:你好=0");
 }
+
+#[test]
+fn phrases_are_not_taken_for_headers_or_tags() {
+    for text in
+        ["apple\nbanana\nword count", "apple\nword count\ncherry", "Level 1 boss\nTop 10 hits"]
+    {
+        assert_eq!(listed(detect(text)), text.replace('\n', "=0|") + "=0");
+    }
+    assert_eq!(
+        listed(read("a nz\nb 3 verb\nc 4\n".as_bytes(), &Options::new().format(Format::Jieba))),
+        "a=0|b=3|c=4"
+    );
+}
+
+#[test]
+fn numbers_that_are_not_read_as_weights_are_pointed_out() {
+    for text in ["apple,5\nbanana\n", "  120 the\n   80 of\n"] {
+        assert_eq!(detect(text).unwrap().warnings()[0].line, 1, "{text:?}");
+    }
+    assert!(matches!(detect("nihao\t你好\t5\n"), Err(Error::AmbiguousFormat { .. })));
+}

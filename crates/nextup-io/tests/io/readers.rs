@@ -48,7 +48,7 @@ pub(crate) fn dictionary(bytes: &[u8]) -> Result<(), Error> {
 pub(crate) fn sources(bytes: &[u8]) -> Result<(), Error> {
     let table = sources::read(bytes, &sources::Options::new())?;
     assert!(
-        !table.sources.is_empty() && table.sources.iter().all(|source| !source.name.is_empty())
+        !table.sources().is_empty() && table.sources().iter().all(|source| !source.name.is_empty())
     );
     Ok(())
 }

@@ -9,7 +9,7 @@ fn table(text: &str) -> Result<Table, Error> {
 
 fn rows(table: &Table) -> Vec<(&str, u64, u64, Option<u64>)> {
     table
-        .sources
+        .sources()
         .iter()
         .map(|source| (&source.name[..], source.weight, source.count, source.cap))
         .collect()
@@ -37,8 +37,8 @@ fn every_form_of_one_table_reads_alike() {
 #[test]
 fn weights_are_exact() {
     let table = table("name,weight\na,1844674407370955161.5\nb,0.1\nc,\n").unwrap();
-    assert!(table.sources.iter().map(|source| source.weight).eq([u64::MAX, 1, 10]));
-    assert_eq!(table.warnings[0].line, 4);
+    assert!(table.sources().iter().map(|source| source.weight).eq([u64::MAX, 1, 10]));
+    assert_eq!(table.warnings()[0].line, 4);
 }
 
 #[test]
@@ -54,13 +54,13 @@ fn other_columns_can_be_chosen_and_unused_numbers_are_named() {
         "column `votes`",
     );
     let unused = table("name,votes,note,seats\na,30,x,2\n").unwrap();
-    assert!(unused.warnings[0].message.contains("`votes`, `seats`"));
+    assert!(unused.warnings()[0].message.contains("`votes`, `seats`"));
 }
 
 #[test]
 fn a_total_that_is_no_sum_is_kept_with_a_warning() {
     let table = table("name,weight\nShell,40\nBP,30\nTotal,25\n").unwrap();
-    assert_eq!((table.sources.len(), table.warnings[0].line), (3, 4));
+    assert_eq!((table.sources().len(), table.warnings()[0].line), (3, 4));
 }
 
 #[test]
@@ -74,4 +74,17 @@ fn faults_are_named_with_their_line() {
     assert_fails(table("name,cap\na,1.000\n"), 2, "decimal mark");
     assert_fails(table("name,weight\na,1e30\n"), 2, "64 bits");
     assert_fails(table("name,weight\n"), 1, "a row");
+}
+
+#[test]
+fn likely_slips_are_pointed_out() {
+    let first_warning = |text| table(text).unwrap().warnings()[0].line;
+    assert_eq!(first_warning("name,weight\na,1\nTotal,1\nSource: census\n"), 3);
+    assert_eq!(first_warning("name,weight\na,50%\nb,30\n"), 3);
+    assert_fails(table("name\t\tweight\tcount\tcap\na\t\t3\t10\nlong name\t3\t10\n"), 3, "one tab");
+    assert_fails(
+        table("name,weight\na,0.9\nb,1.2345678901234568e-05\n"),
+        3,
+        "at most 19 decimal places",
+    );
 }

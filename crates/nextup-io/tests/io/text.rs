@@ -32,6 +32,10 @@ fn a_few_bad_bytes_get_a_warning_and_many_an_error() {
         ("a | b\u{fffd} | c\u{fffd}".into(), Some(2))
     );
     assert_eq!(words(&b"\xff\xfea\0\n\0\x00\xd8"[..], "").unwrap().1, Some(2));
+    assert_eq!(
+        words(&[&[0xFF; 101][..], &b" ok".repeat(100_000)].concat()[..], "").unwrap().1,
+        Some(1)
+    );
     assert_fails(
         words(&[&b"ok\n"[..], &b"Gr\xfc\xdfe ".repeat(99)].concat()[..], ""),
         2,

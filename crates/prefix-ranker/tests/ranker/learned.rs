@@ -70,3 +70,25 @@ fn added_entries_get_their_payloads_from_the_caller() {
     ranker.set_learned_with(&taught().learned(), |_, text| text.to_uppercase()).unwrap();
     assert!(ranker.completions("").map(|c| c.payload()).eq(["EEL", "DOG"]));
 }
+
+#[test]
+fn the_dictionary_can_change_a_hidden_entry() {
+    let mut ranker = Ranker::new(["ant", "bee"]).unwrap();
+    let [ant, bee] = ["ant", "bee"].map(|text| ranker.pick(text, 0).unwrap().id());
+    assert_eq!([ranker.hide("ant"), ranker.hide("bee")], [1, 1]);
+    assert_eq!(
+        (ranker.remove(ant), ranker.remove(ant), ranker.set_weight(bee, 5)),
+        (Some(()), None, Some(0))
+    );
+    assert_eq!(
+        [ranker.unhide("ant"), ranker.unhide("bee"), ranker.learned().uses.len()],
+        [0, 1, 1]
+    );
+    assert_eq!(listed(&ranker), [("bee", 5, 1)]);
+}
+
+#[test]
+fn an_id_from_another_edition_names_nothing() {
+    let id = taught().completion("", 0).unwrap().id();
+    assert_eq!(taught().remove(id), None);
+}

@@ -108,14 +108,14 @@ impl Trial {
         let (ranker, item) = (&mut self.ranker, &mut self.items[at]);
         let replace = std::mem::replace::<u64>;
         match choice {
-            5..11 => assert_eq!(
-                ranker.record_use(id),
-                Some(replace(&mut item.uses, uses.saturating_add(1)))
-            ),
-            11..14 => assert_eq!(
-                ranker.undo_use(id),
-                Some(replace(&mut item.uses, uses.saturating_sub(1)))
-            ),
+            5..11 => {
+                item.uses = uses.saturating_add(1);
+                assert_eq!(ranker.record_use(id), Some(item.uses));
+            }
+            11..14 => {
+                item.uses = uses.saturating_sub(1);
+                assert_eq!(ranker.undo_use(id), Some(item.uses));
+            }
             14..16 => {
                 assert_eq!(ranker.set_uses(id, number), Some(replace(&mut item.uses, number)))
             }
