@@ -56,6 +56,8 @@ pub(crate) struct WordIndex {
     slots: Vec<Slot>,
     len: usize,
     hasher: crate::Hasher,
+    /// Random, so that no text can be made to collide.
+    seeds: [u64; 2],
 }
 
 impl Default for WordIndex {
@@ -67,7 +69,8 @@ impl Default for WordIndex {
 impl WordIndex {
     pub(crate) fn with_capacity(words: usize) -> Self {
         let slots = vec![Slot::default(); (words + words / 2 + 1).next_power_of_two().max(256)];
-        Self { slots, len: 0, hasher: crate::Hasher::new() }
+        let hasher = crate::Hasher::new();
+        Self { slots, len: 0, seeds: [0, 1].map(|n: u8| hasher.hash_one(n)), hasher }
     }
 
     /// The pieces that it reads overlap, so that each range of lengths needs no loop.
@@ -97,9 +100,10 @@ impl WordIndex {
 
     #[inline]
     fn probe_for(&self, spelling: Spelling) -> Probe {
-        let hash =
-            self.hasher.hash_one(u128::from(spelling.tail) << 64 | u128::from(spelling.head));
-        Probe { spelling, hash: (hash >> 16) as u32 }
+        let product = u128::from(spelling.head ^ self.seeds[0])
+            * u128::from(u64::from(spelling.tail) ^ self.seeds[1]);
+        let folded = (product as u64 ^ (product >> 64) as u64).wrapping_mul(self.seeds[1] | 1);
+        Probe { spelling, hash: (folded >> 32) as u32 ^ (folded >> 48) as u32 }
     }
 
     /// Brings the slots of these words into the cache, unless the table fits there.
@@ -116,7 +120,7 @@ impl WordIndex {
     }
 
     /// `has_id` says whether the word is the one with some id. It is asked only about long words.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find(&self, probe: Probe, has_id: impl Fn(u32) -> bool) -> Option<u32> {
         let (mask, mut at) = (self.slots.len() - 1, probe.hash as usize);
         loop {

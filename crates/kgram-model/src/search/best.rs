@@ -76,13 +76,19 @@ impl<'m> Search<'m> {
             {
                 return (text.symbols.len() >= shortest as usize).then_some(text);
             }
+            let (walks, needed) = (
+                |at: usize| floors[at].walks(self.table, rung, &self.graph.allowance),
+                shortest - self.opening_len(),
+            );
             let attempt = |at: usize| {
-                let walks = floors[at].walks(self.table, rung, &self.graph.allowance);
-                let suffices =
-                    |opening: &Opening| walks.len(opening.node) >= shortest - self.opening_len();
-                openings.iter().any(suffices).then_some((floors[at].count, walks))
+                let walks = walks(at);
+                openings
+                    .iter()
+                    .any(|opening| walks.len_up_to(opening.node, needed) == needed)
+                    .then_some(at)
             };
-            let (floor, walks) = last_success(attempt(0)?, 1..floors.len(), attempt);
+            let at = last_success(attempt(0)?, 1..floors.len(), attempt);
+            let (floor, walks) = (floors[at].count, walks(at));
             return self.longest_walk(floor, &walks, openings);
         }
         let attempt =
@@ -103,7 +109,7 @@ impl<'m> Search<'m> {
     #[inline]
     fn longest_walk(&self, floor: u64, walks: &Walks, openings: &[Opening]) -> Option<Text> {
         let steps = |opening: &Opening| {
-            walks.len(opening.node).min(self.rules.longest - self.opening_len())
+            walks.len_up_to(opening.node, self.rules.longest - self.opening_len())
         };
         let opening = openings.iter().min_by_key(|opening| Reverse(steps(opening)))?;
         let mut text = self.text_from(opening, floor);

@@ -29,6 +29,8 @@ pub(crate) struct Graph {
 pub(super) struct Rung {
     /// The row of each edge; empty on the first rung, where the two are the same.
     rows: Vec<u32>,
+    /// Those rows' counts and last symbols, which lie far apart in the table.
+    labels: Vec<(u64, u32)>,
     /// The node that each edge leads to, or [`Self::dead_end`], or [`Self::no_edge`].
     pub(super) targets: Vec<u32>,
     /// The nodes, and the dead end after them.
@@ -63,6 +65,16 @@ impl Rung {
     }
 
     #[inline]
+    pub(super) fn count(&self, table: &Table, edge: u32) -> u64 {
+        self.labels.get(edge as usize).map_or_else(|| table.count(edge), |label| label.0)
+    }
+
+    #[inline]
+    pub(super) fn symbol(&self, table: &Table, edge: u32) -> u32 {
+        self.labels.get(edge as usize).map_or_else(|| table.last_symbol(edge), |label| label.1)
+    }
+
+    #[inline]
     pub(super) fn target(&self, edge: u32) -> u32 {
         self.targets[edge as usize]
     }
@@ -79,8 +91,9 @@ impl Rung {
 
     /// Makes the next rung, of the edges whose count is at least `floor`.
     fn above(&mut self, table: &Table, floor: u64) -> Self {
-        let is_kept =
-            |&edge: &u32| table.count(self.row(edge)) >= floor && is_whole(table, self.row(edge));
+        let is_kept = |&edge: &u32| {
+            self.count(table, edge) >= floor && (!self.rows.is_empty() || is_whole(table, edge))
+        };
         let kept: Vec<u32> = (0..self.len()).filter(is_kept).collect();
         let len = kept.len() as u32;
         let mut nodes = Bits::new(len);
@@ -96,8 +109,10 @@ impl Rung {
         }
         let targets =
             kept.iter().map(|&edge| self.node_above(self.target(edge)).unwrap_or(len)).collect();
+        let labels =
+            kept.iter().map(|&edge| (self.count(table, edge), self.symbol(table, edge))).collect();
         let rows = kept.into_iter().map(|edge| self.row(edge)).collect();
-        Self { rows, targets, nodes, ..Self::default() }
+        Self { rows, labels, targets, nodes, ..Self::default() }
     }
 }
 
@@ -146,7 +161,13 @@ impl Graph {
     /// As [`Table::find`], for exactly k symbols.
     #[inline]
     pub(crate) fn find_context(&self, table: &Table, symbols: &[u32]) -> Option<Phrase> {
-        let node = self.contexts.find(table, &table.layout.pack(symbols.iter().copied()))?;
+        let key = table.layout.pack(symbols.iter().copied());
+        let node = self.contexts.candidates(self.contexts.hash(&key)).find(|&node| {
+            // A search reads these next, so they are fetched along with the key.
+            let favourite = self.favourites.get().map(|hops| hops[node as usize].next);
+            std::hint::black_box((self.whole().up.get(node as usize).copied(), favourite));
+            self.contexts.matches(table.key(node), &key)
+        })?;
         self.context(node, symbols.len())
     }
 

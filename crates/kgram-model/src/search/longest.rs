@@ -11,6 +11,8 @@ use crate::table::Table;
 pub(super) struct Walks {
     /// For each node, and the dead end.
     starts: Vec<Start>,
+    /// Their lengths up to 255. A search over floors reads these, which take an eighth of the cache.
+    short_lens: Vec<u8>,
     /// In the order in which the search met their nodes, so that a walk mostly reads straight on.
     hops: Vec<Hop>,
 }
@@ -33,7 +35,17 @@ impl Walks {
     /// The length of the longest walk from a target.
     #[inline]
     pub(super) fn len(&self, target: u32) -> u32 {
-        self.starts.get(target as usize).map_or(0, |start| start.len)
+        self.starts[target as usize].len
+    }
+
+    /// The length of the longest walk from `node`, or `most` if that is less.
+    #[inline]
+    pub(super) fn len_up_to(&self, node: u32, most: u32) -> u32 {
+        most.min(if most <= u8::MAX.into() {
+            self.short_lens[node as usize].into()
+        } else {
+            self.len(node)
+        })
     }
 
     /// The first `len` tokens of the longest walk from `node`, which has that many.
@@ -92,29 +104,37 @@ impl Floor {
         rung: &Rung,
         allowance: &Allowance,
     ) -> Cow<'_, Walks> {
-        let work_out = || {
-            let keeps_all = self.count == rung.floors[0].count;
-            longest_walks(table, rung, |row| keeps_all || table.count(row) >= self.count)
+        self.walks.get().map_or_else(|| self.work_out(table, rung, allowance), Cow::Borrowed)
+    }
+
+    #[cold]
+    fn work_out(&self, table: &Table, rung: &Rung, allowance: &Allowance) -> Cow<'_, Walks> {
+        let keeps_all = self.count == rung.floors[0].count;
+        let walks = || {
+            longest_walks(table, rung, |edge| keeps_all || rung.count(table, edge) >= self.count)
         };
-        match self.walks.get() {
-            Some(walks) => Cow::Borrowed(walks),
-            None if allowance.take(rung.len()) => Cow::Borrowed(self.walks.get_or_init(work_out)),
-            None => Cow::Owned(work_out()),
+        if allowance.take(rung.len()) {
+            Cow::Borrowed(self.walks.get_or_init(walks))
+        } else {
+            Cow::Owned(walks())
         }
     }
 }
 
-/// For each node and the dead end, its longest walk over the rows that `keeps` lets through. Among
+/// For each node and the dead end, its longest walk over the edges that `keeps` lets through. Among
 /// equally long ones it takes that whose first edge is the most frequent.
 ///
 /// This is a depth-first search in which a node counts as endless while it is open, because an edge
 /// back to an open node closes a cycle.
 #[inline(never)]
 pub(super) fn longest_walks(table: &Table, rung: &Rung, keeps: impl Fn(u32) -> bool) -> Walks {
-    let mut starts = vec![Start { len: UNSEEN, hop: 0 }; rung.len() as usize + 1];
-    starts[rung.dead_end() as usize].len = 0;
-    let is_kept = |edge: u32| rung.target(edge) != rung.no_edge() && keeps(rung.row(edge));
-    let count = |edge| table.count(rung.row(edge));
+    let mut starts = vec![Start { len: UNSEEN, hop: 0 }; rung.no_edge() as usize + 1];
+    starts[rung.dead_end() as usize..].fill(Start { len: 0, hop: 0 });
+    // An edge that is not kept is treated as one that adds no token.
+    let targets: Vec<u32> = (0..rung.len())
+        .map(|edge| if keeps(edge) { rung.target(edge) } else { rung.no_edge() })
+        .collect();
+
     let (mut hops, mut open) = (Vec::with_capacity(rung.nodes.len()), Vec::new());
     for root in rung.nodes.iter() {
         // The node, and its first edge that has not been followed.
@@ -125,28 +145,27 @@ pub(super) fn longest_walks(table: &Table, rung: &Rung, keeps: impl Fn(u32) -> b
                 hops.push(Hop::default());
             }
             let (end, after) =
-                (rung.nodes.after(resume), |edge| starts[rung.target(edge) as usize]);
-            if let Some(edge) =
-                (resume..end).find(|&edge| is_kept(edge) && after(edge).len == UNSEEN)
-            {
+                (rung.nodes.after(resume), |edge: u32| starts[targets[edge as usize] as usize]);
+            if let Some(edge) = (resume..end).find(|&edge| after(edge).len == UNSEEN) {
                 open.push((node, edge));
-                visit = Some((rung.target(edge), rung.target(edge)));
+                visit = Some((targets[edge as usize], targets[edge as usize]));
                 continue;
             }
             let (mut longest, mut best) = (0, node);
-            for edge in (node..end).filter(|&edge| is_kept(edge)) {
+            for edge in (node..end).filter(|&edge| targets[edge as usize] != rung.no_edge()) {
                 let len = ENDLESS.min(after(edge).len + 1);
-                if len > longest || len == longest && count(edge) > count(best) {
+                if len > longest
+                    || len == longest && rung.count(table, edge) > rung.count(table, best)
+                {
                     (longest, best) = (len, edge);
                 }
             }
-            if longest > 0 {
-                let hop = Hop { symbol: table.last_symbol(rung.row(best)), next: after(best).hop };
-                hops[starts[node as usize].hop as usize] = hop;
-            }
+            hops[starts[node as usize].hop as usize] =
+                Hop { symbol: rung.symbol(table, best), next: after(best).hop };
             starts[node as usize].len = longest;
             visit = open.pop();
         }
     }
-    Walks { starts, hops }
+    let short_lens = starts.iter().map(|start| start.len.min(u8::MAX.into()) as u8).collect();
+    Walks { starts, short_lens, hops }
 }

@@ -51,8 +51,8 @@ impl<'m> Search<'m> {
             Some(known) if self.rules.banned.is_empty() => {
                 Reach::Longest(known.walks(self.table, rung, &self.graph.allowance))
             }
-            _ => Reach::Longest(Cow::Owned(longest_walks(self.table, rung, |row| {
-                self.keeps(floor, row)
+            _ => Reach::Longest(Cow::Owned(longest_walks(self.table, rung, |edge| {
+                self.keeps(floor, rung.row(edge))
             }))),
         };
         Plan { goal, reach }
