@@ -46,14 +46,14 @@ impl Cursor {
         Hit { tier: &tiers[self.tier], position, edits: self.edits }
     }
 
-    #[inline]
+    #[inline(always)]
     fn head(&mut self, tiers: &[Tier]) -> u32 {
-        let on_page = self.rank % PAGE as u32;
         if self.rank >= self.page_end {
-            self.page = tiers[self.tier].page(self.span, self.rank - on_page);
-            self.page_end = self.rank - on_page + PAGE as u32;
+            let first = self.rank - self.rank % PAGE as u32;
+            (self.page, self.page_end) =
+                (tiers[self.tier].page(self.span, first), first + PAGE as u32);
         }
-        self.page[on_page as usize]
+        self.page[(self.rank + PAGE as u32 - self.page_end) as usize]
     }
 
     /// The position of the last of the next `stride` hits, or of as many as are left.
@@ -173,6 +173,7 @@ impl<'a, T> Completions<'a, T> {
         }
     }
 
+    #[inline(never)]
     fn next_of_several(&mut self) -> Hit<'a> {
         self.drop_returned();
         if self.heads.0.is_empty() {
@@ -186,7 +187,7 @@ impl<'a, T> Completions<'a, T> {
 impl<'a, T> Iterator for Completions<'a, T> {
     type Item = Completion<'a, T>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         self.left = self.left.checked_sub(1)?;
         let hit = if let [cursor] = &mut self.cursors[..] {

@@ -21,18 +21,24 @@ pub(crate) const BATCH: usize = 64;
 impl RowIndex {
     /// Finds a row by its whole run.
     pub(crate) fn of_runs(table: &Table) -> Self {
-        Self::new(table, 0..table.len(), table.len() as usize, u64::MAX)
+        // With more room, fewer lookups go on to a second slot.
+        Self::new(table, 0..table.len(), 3 * table.len() as usize, u64::MAX)
     }
 
     /// Finds the first row of a context, given the `len` rows that are such.
     pub(crate) fn of_contexts(table: &Table, rows: impl Iterator<Item = u32>, len: usize) -> Self {
-        Self::new(table, rows, len, !table.layout.symbol_mask())
+        Self::new(table, rows, 2 * len, !table.layout.symbol_mask())
     }
 
-    fn new(table: &Table, mut rows: impl Iterator<Item = u32>, len: usize, last_mask: u64) -> Self {
+    fn new(
+        table: &Table,
+        mut rows: impl Iterator<Item = u32>,
+        slots: usize,
+        last_mask: u64,
+    ) -> Self {
         let row_mask = u32::MAX >> table.len().max(1).leading_zeros();
         let mut this =
-            Self { slots: vec![0; 2 * len + 1], row_mask, last_mask, hasher: crate::Hasher::new() };
+            Self { slots: vec![0; slots + 1], row_mask, last_mask, hasher: crate::Hasher::new() };
         let mut batch = Vec::with_capacity(BATCH);
         loop {
             batch.clear();
@@ -78,11 +84,16 @@ impl RowIndex {
     /// The rows that may have a key of this hash.
     #[inline]
     pub(crate) fn candidates(&self, hash: u64) -> impl Iterator<Item = u32> {
-        let slots = std::iter::successors(Some(self.home(hash)), |&at| Some(self.after(at)));
-        let filled = slots.map(|at| self.slots[at]).take_while(|&slot| slot != 0);
-        filled
-            .filter(move |slot| (slot ^ hash as u32) & !self.row_mask == 0)
-            .map(|slot| (slot & self.row_mask) - 1)
+        let mut at = self.home(hash);
+        std::iter::from_fn(move || {
+            loop {
+                let slot = Some(self.slots[at]).filter(|&slot| slot != 0)?;
+                at = self.after(at);
+                if (slot ^ hash as u32) & !self.row_mask == 0 {
+                    return Some((slot & self.row_mask) - 1);
+                }
+            }
+        })
     }
 
     #[inline]

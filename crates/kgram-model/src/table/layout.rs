@@ -101,10 +101,15 @@ impl Layout {
     }
 }
 
-/// Keys are a word or two, for which a loop beats a call to `memcmp`.
+/// Whether `b` begins with `a`. Most keys are a word or two, which beats a call to `memcmp`.
 #[inline]
 pub(crate) fn same_key(a: &[u64], b: &[u64]) -> bool {
-    a.iter().zip(b).all(|(a, b)| a == b)
+    match (a, b) {
+        ([], _) => true,
+        ([a], [b, ..]) => a == b,
+        ([a, b], [x, y, ..]) => (a ^ x) | (b ^ y) == 0,
+        _ => a.iter().zip(b).all(|(a, b)| a == b),
+    }
 }
 
 /// Likewise for `memcpy`.

@@ -121,10 +121,20 @@ impl Table {
         if symbols.len() == self.layout.width()
             && let Some(runs) = self.runs.get(self.len() as usize, || RowIndex::of_runs(self))
         {
+            let key = self.layout.pack(symbols.iter().copied());
+            // The count is read whether or not the key matches, so that the two misses overlap.
+            let count_if_same =
+                |row| self.count(row) * u64::from(layout::same_key(self.key(row), &key));
             return runs
-                .find(self, &self.layout.pack(symbols.iter().copied()))
-                .map_or(0, |row| self.count(row));
+                .candidates(runs.hash(&key))
+                .map(count_if_same)
+                .find(|&count| count > 0)
+                .unwrap_or(0);
         }
+        self.count_by_search(symbols)
+    }
+
+    fn count_by_search(&self, symbols: &[u32]) -> u64 {
         let rows = if symbols.is_empty() {
             Some(self.unpadded_rows())
         } else {

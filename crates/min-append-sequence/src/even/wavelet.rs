@@ -24,28 +24,30 @@ struct Block {
     ones_before: u32,
 }
 
-/// A search for the `rank`-th smallest among the first `len` of the node that begins at `source`.
-#[derive(Clone, Copy)]
-struct Descent {
-    source: u32,
-    len: u32,
-    rank: u32,
+/// The bits of the block that are before `end`, and the number of ones in earlier blocks.
+#[inline]
+fn look_up(level: &[Block], end: u32) -> (u32, u32) {
+    let block = level[end as usize / 32];
+    (block.bits & ((1 << (end % 32)) - 1), block.ones_before)
 }
 
-impl Descent {
-    #[inline]
-    fn step(&mut self, level: &[Block], bit: usize) {
-        let end = self.source + self.len;
-        let block = level[end as usize / 32];
-        let ones_to_end = block.ones_before + (block.bits & ((1 << (end % 32)) - 1)).count_ones();
-        // Every earlier node is full, so half of its bits are ones.
-        let ones = ones_to_end - self.source / 2;
-        let zeros = self.len - ones;
-        let right = self.rank >= zeros;
-        self.source |= u32::from(right) << bit;
-        self.len = select_unpredictable(right, ones, zeros);
-        self.rank -= select_unpredictable(right, zeros, 0);
-    }
+/// One level of the search for the `rank`-th smallest among the first `len` of the node that begins
+/// at `source`. It has no branch and no load, so a loop over it runs on vectors.
+#[inline]
+fn descend(
+    source: &mut u32,
+    len: &mut u32,
+    rank: &mut u32,
+    (bits, ones_before): (u32, u32),
+    bit: usize,
+) {
+    // Every earlier node is full, so half of its bits are ones.
+    let ones = ones_before + bits.count_ones() - *source / 2;
+    let zeros = *len - ones;
+    let right = if *rank >= zeros { u32::MAX } else { 0 };
+    *source |= right & 1 << bit;
+    *len = right & ones | !right & zeros;
+    *rank -= right & zeros;
 }
 
 impl Wavelet {
@@ -72,20 +74,34 @@ impl Wavelet {
     }
 
     /// The `rank`-th smallest of the `width` sources of least standing.
-    pub(super) fn select(&self, width: u32, rank: u32) -> u32 {
-        let mut descent = Descent { source: 0, len: width, rank };
-        self.levels.iter().enumerate().rev().for_each(|(bit, level)| descent.step(level, bit));
-        descent.source
+    pub(super) fn select(&self, width: u32, mut rank: u32) -> u32 {
+        let (mut source, mut len) = (0, width);
+        for (bit, level) in self.levels.iter().enumerate().rev() {
+            let found = look_up(level, source + len);
+            descend(&mut source, &mut len, &mut rank, found, bit);
+        }
+        source
     }
 
     /// Answers many (width, rank) pairs, a level at a time.
-    pub(super) fn select_all(&self, asked: impl Iterator<Item = (u32, u32)>, out: &mut Vec<u32>) {
-        let mut descents: Vec<_> =
-            asked.map(|(len, rank)| Descent { source: 0, len, rank }).collect();
+    pub(super) fn select_all(
+        &self,
+        asked: impl Iterator<Item = (u32, u32)>,
+        sources: &mut Vec<u32>,
+    ) {
+        let (mut lens, mut ranks): (Vec<u32>, Vec<u32>) = asked.unzip();
+        let mut found = vec![(0, 0); lens.len()];
+        sources.resize(lens.len(), 0);
         for (bit, level) in self.levels.iter().enumerate().rev() {
-            descents.iter_mut().for_each(|descent| descent.step(level, bit));
+            for ((found, source), len) in found.iter_mut().zip(&*sources).zip(&lens) {
+                *found = look_up(level, source + len);
+            }
+            for (((source, len), rank), &found) in
+                sources.iter_mut().zip(&mut lens).zip(&mut ranks).zip(&found)
+            {
+                descend(source, len, rank, found, bit);
+            }
         }
-        out.extend(descents.iter().map(|descent| descent.source));
     }
 }
 

@@ -94,6 +94,17 @@ impl Weighted {
         self.method.claims_within(threshold, bidder.weight).max(bidder.first).min(bidder.end)
     }
 
+    /// The estimate of a source's claim at `standing`, if it makes one.
+    #[inline]
+    fn estimate(&self, source: u32, standing: u64) -> Estimate {
+        let bidder = &self.bidders[source as usize];
+        if standing < bidder.end {
+            self.method.estimate(standing, bidder.scale)
+        } else {
+            Estimate::NEVER
+        }
+    }
+
     #[inline]
     fn order(&self, a: &Candidate, b: &Candidate) -> Ordering {
         if a.estimate.is_close_to(b.estimate) {

@@ -14,6 +14,8 @@ pub(crate) struct Tournament {
     /// The position of the winner's pick.
     position: u64,
     standings: Vec<u64>,
+    /// Each source's claim after its present one, worked out before a step has to wait for it.
+    upcoming: Vec<Estimate>,
     /// The winner, then the losers in heap order. Source s is the leaf `len + s`.
     nodes: Vec<Player>,
 }
@@ -45,6 +47,7 @@ impl Tournament {
         to - from <= steps_per_seek(sources)
     }
 
+    #[inline(never)]
     fn restart(&mut self, weighted: &Weighted, position: u64) {
         let taken = weighted.seek(position).taken;
         self.standings.clear();
@@ -52,6 +55,11 @@ impl Tournament {
 
         // First each node takes its subtree's winner, bottom up; then, top down, its loser.
         let len = self.standings.len();
+        self.upcoming.clear();
+        let upcoming = |(&standing, source): (&u64, u32)| {
+            weighted.estimate(source, standing.saturating_add(1))
+        };
+        self.upcoming.extend(self.standings.iter().zip(0..).map(upcoming));
         self.nodes.clear();
         self.nodes.resize(len, self.player(weighted, 0));
         let play = |this: &Self, node: usize| {
@@ -70,11 +78,16 @@ impl Tournament {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, weighted: &Weighted) {
         let source = self.nodes[0].source;
-        self.standings[source as usize] += 1;
-        let mut winner = self.player(weighted, source);
+        let standing = &mut self.standings[source as usize];
+        *standing += 1;
+        let upcoming = weighted.estimate(source, standing.saturating_add(1));
+        let mut winner = Player {
+            estimate: core::mem::replace(&mut self.upcoming[source as usize], upcoming),
+            source,
+        };
         let mut node = (self.nodes.len() + source as usize) / 2;
         while node > 0 {
             let rival = self.nodes[node];
@@ -88,14 +101,7 @@ impl Tournament {
 
     #[inline]
     fn player(&self, weighted: &Weighted, source: u32) -> Player {
-        let (bidder, standing) =
-            (&weighted.bidders[source as usize], self.standings[source as usize]);
-        let estimate = if standing < bidder.end {
-            weighted.method.estimate(standing, bidder.scale)
-        } else {
-            Estimate::NEVER
-        };
-        Player { estimate, source }
+        Player { estimate: weighted.estimate(source, self.standings[source as usize]), source }
     }
 
     #[inline]

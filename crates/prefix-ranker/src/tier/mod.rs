@@ -13,8 +13,6 @@ use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use smallvec::SmallVec;
-
 use ranked::RankedList;
 pub(crate) use ranking::{PAGE, Page};
 use ranking::{Ranking, Top};
@@ -181,7 +179,6 @@ impl Tier {
     }
 
     /// The positions from `rank` on, which must exist. Those past the span's count mean nothing.
-    #[inline]
     pub(crate) fn page(&self, span: Span, rank: u32) -> Page {
         match span.node() {
             Some(node) if rank == 0 => self.rankings[node].top.positions,
@@ -264,20 +261,7 @@ impl Tier {
     #[inline]
     fn rescore(&mut self, position: u32, path: &[(usize, Span)], new: Score) -> Score {
         let old = std::mem::replace(&mut self.scores[position as usize], new);
-        let mut changes = SmallVec::<[_; 16]>::new();
-        for &(node, _) in path {
-            if let Some(deep) = self.rankings[node].deep.get_mut() {
-                changes.push((node, deep.begin(old, new)));
-            }
-        }
-        for &(node, change) in &changes {
-            self.rankings[node].deep.get().inspect(|deep| deep.fetch(change));
-        }
-        for &(node, change) in &changes {
-            if let Some(deep) = self.rankings[node].deep.get_mut() {
-                deep.complete(change, old, new);
-            }
-        }
+        ranking::rescore_deep(&mut self.rankings, path.iter().map(|&(node, _)| node), old, new);
         old
     }
 

@@ -16,7 +16,7 @@ type Scores = [Score; WIDTH];
 
 #[derive(Clone, Debug)]
 pub(super) struct RankedList {
-    leaves: Vec<Scores>,
+    leaves: Vec<Leaf>,
     branches: Vec<Branch>,
     root: u32,
     /// The number of branches on the way to any leaf.
@@ -24,20 +24,26 @@ pub(super) struct RankedList {
     most_leaves: usize,
 }
 
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+struct Leaf(Scores);
+
 #[derive(Clone, Debug)]
+#[repr(C, align(64))]
 struct Branch {
-    len: usize,
     /// No score under a child is above its bound. The tree's last bound is `Score::NONE`.
     bounds: Scores,
     sizes: [u32; WIDTH],
     children: [u32; WIDTH],
+    len: usize,
 }
 
-/// The leaves that a score moves between.
+/// The branches, and at last the leaves, that a score moves between.
 #[derive(Clone, Copy)]
 pub(super) struct Change {
-    from: usize,
-    to: Option<usize>,
+    from: u32,
+    to: u32,
+    pub(super) height: u32,
 }
 
 /// A leaf or branch, as its parent sees it.
@@ -87,14 +93,14 @@ fn count_below(scores: &Scores, score: Score) -> usize {
     8 * line + lines[line][..7].iter().filter(|&&other| other < score).count()
 }
 
-fn leaf_of(scores: &[Score]) -> Scores {
-    std::array::from_fn(|at| scores.get(at).copied().unwrap_or(Score::NONE))
+fn leaf_of(scores: &[Score]) -> Leaf {
+    Leaf(std::array::from_fn(|at| scores.get(at).copied().unwrap_or(Score::NONE)))
 }
 
 impl RankedList {
     pub(super) fn new(sorted: &[Score]) -> Self {
         let chunks = || sorted.chunks(FILL).chain(sorted.is_empty().then_some(sorted));
-        let leaves: Vec<Scores> = chunks().map(leaf_of).collect();
+        let leaves: Vec<Leaf> = chunks().map(leaf_of).collect();
         let child = |(chunk, index): (&[Score], u32)| {
             let is_last = index as usize == leaves.len() - 1;
             let bound = if is_last { Score::NONE } else { chunk[FILL - 1] };
@@ -126,56 +132,66 @@ impl RankedList {
             }
             index = branch.children[at];
         }
-        self.leaves[index as usize][rank as usize]
+        self.leaves[index as usize].0[rank as usize]
     }
 
-    /// Begins to take out `old`, which must be there, and put in `new` unless it is `Score::NONE`.
+    /// Begins to take out one score, which must be there, and put in another.
     ///
-    /// A change comes in three calls, so that the lists of a whole path can wait for memory at once.
+    /// A change goes in small steps, so that the lists of a whole path can wait for memory at once.
     #[inline]
-    pub(super) fn begin(&mut self, old: Score, new: Score) -> Change {
-        Change {
-            from: self.descend(old, -1),
-            to: (new != Score::NONE).then(|| self.descend(new, 1)),
-        }
+    pub(super) fn begin(&self) -> Change {
+        Change { from: self.root, to: self.root, height: self.height }
+    }
+
+    /// Brings the branches that a change is at into the cache.
+    #[inline]
+    pub(super) fn fetch_branches(&self, Change { from, to, .. }: Change) {
+        let lines = |index: u32| {
+            let Branch { bounds, sizes, children, .. } = &self.branches[index as usize];
+            (
+                [0, 8, 16].map(|at| bounds[at]).into_iter().max(),
+                sizes[0] | sizes[16] | children[0] | children[16],
+            )
+        };
+        std::hint::black_box([lines(from), lines(to)]);
+    }
+
+    /// Takes a change one level down. `new` is `Score::NONE` if nothing is put in.
+    #[inline]
+    pub(super) fn descend(&mut self, change: &mut Change, old: Score, new: Score) {
+        let mut child = |index: u32, score, added| {
+            let branch = &mut self.branches[index as usize];
+            let at = count_below(&branch.bounds, score).min(WIDTH - 1);
+            branch.sizes[at] = branch.sizes[at].wrapping_add_signed(added);
+            branch.children[at]
+        };
+        let from = child(change.from, old, -1);
+        let to = if new == Score::NONE { from } else { child(change.to, new, 1) };
+        *change = Change { from, to, height: change.height - 1 };
     }
 
     /// Brings the leaves of a change into the cache.
     #[inline]
-    pub(super) fn fetch(&self, Change { from, to }: Change) {
-        let lines = |leaf: usize| {
-            [0, 8, 16, 24, WIDTH - 1].map(|at| self.leaves[leaf][at]).into_iter().max()
-        };
-        std::hint::black_box([lines(from), lines(to.unwrap_or(from))]);
+    pub(super) fn fetch_leaves(&self, Change { from, to, .. }: Change) {
+        let lines =
+            |leaf: u32| [0, 8, 16, 24].map(|at| self.leaves[leaf as usize].0[at]).into_iter().max();
+        std::hint::black_box([lines(from), lines(to)]);
     }
 
     #[inline]
-    pub(super) fn complete(&mut self, Change { from, to }: Change, old: Score, new: Score) {
-        let at = count_below(&self.leaves[from], old);
-        let target = to.map(|to| (to, count_below(&self.leaves[to], new)));
-        self.leaves[from].copy_within(at + 1.., at);
-        if let Some((to, place)) = target {
-            let place = place - usize::from(to == from && at < place);
-            let leaf = &mut self.leaves[to];
-            leaf.copy_within(place..WIDTH - 1, place + 1);
-            leaf[place] = new;
+    pub(super) fn complete(&mut self, Change { from, to, .. }: Change, old: Score, new: Score) {
+        let Leaf(leaf) = &mut self.leaves[from as usize];
+        let at = count_below(leaf, old);
+        leaf.copy_within(at + 1.., at);
+        if new != Score::NONE {
+            let Leaf(leaf) = &mut self.leaves[to as usize];
+            let at = count_below(leaf, new);
+            leaf.copy_within(at..WIDTH - 1, at + 1);
+            leaf[at] = new;
             if leaf[WIDTH - 1] != Score::NONE {
                 self.split(new);
             }
         }
-    }
-
-    /// The leaf for `score`. Adds `change` to the sizes on the way.
-    #[inline]
-    fn descend(&mut self, score: Score, change: i32) -> usize {
-        let mut index = self.root as usize;
-        for _ in 0..self.height {
-            let branch = &mut self.branches[index];
-            let at = count_below(&branch.bounds, score);
-            branch.sizes[at] = branch.sizes[at].wrapping_add_signed(change);
-            index = branch.children[at] as usize;
-        }
-        index
     }
 
     /// Splits the full leaf that holds `score`, and any branches that this fills.
@@ -192,7 +208,7 @@ impl RankedList {
             index = self.branches[index].children[at] as usize;
         }
         // The lower half moves out, so that the node that stays keeps its bound.
-        let full = self.leaves[index];
+        let Leaf(full) = self.leaves[index];
         self.leaves[index] = leaf_of(&full[HALF..]);
         self.leaves.push(leaf_of(&full[..HALF]));
         let moved = self.leaves.len() as u32 - 1;
@@ -224,7 +240,7 @@ impl RankedList {
             let branches = level.iter().map(|&index| &self.branches[index as usize]);
             level = branches.flat_map(|branch| &branch.children[..branch.len]).copied().collect();
         }
-        let scores = level.iter().flat_map(|&leaf| self.leaves[leaf as usize]);
+        let scores = level.iter().flat_map(|&leaf| self.leaves[leaf as usize].0);
         *self = Self::new(&scores.filter(|&score| score != Score::NONE).collect::<Vec<_>>());
     }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::OnceLock;
 
+use smallvec::SmallVec;
+
 use super::ranked::RankedList;
 use super::score::Score;
 
@@ -60,4 +62,39 @@ impl Top {
     pub(super) fn offer_all(&mut self, other: &Self) {
         other.positions.iter().zip(other.scores).for_each(|(&at, score)| self.offer(at, score));
     }
+}
+
+/// Changes a score in the deep-rank index of each of `nodes` that has one. The nodes ascend.
+#[inline]
+pub(super) fn rescore_deep(
+    mut rankings: &mut [Ranking],
+    nodes: impl Iterator<Item = usize>,
+    old: Score,
+    new: Score,
+) {
+    let (mut lists, mut passed, mut tallest) = (SmallVec::<[_; 16]>::new(), 0, 0);
+    for node in nodes {
+        let upto = rankings.split_off_mut(..=node - std::mem::replace(&mut passed, node + 1));
+        if let Some(list) = upto.and_then(|rankings| rankings.last_mut()?.deep.get_mut()) {
+            let change = list.begin();
+            tallest = tallest.max(change.height);
+            lists.push((list, change));
+        }
+    }
+    let lists = &mut lists[..];
+    for height in (1..=tallest).rev() {
+        // Only the lowest branches are too many to stay in the cache.
+        if height == 1 {
+            lists
+                .iter()
+                .filter(|(_, change)| change.height == 1)
+                .for_each(|(list, change)| list.fetch_branches(*change));
+        }
+        lists
+            .iter_mut()
+            .filter(|(_, change)| change.height == height)
+            .for_each(|(list, change)| list.descend(change, old, new));
+    }
+    lists.iter().for_each(|(list, change)| list.fetch_leaves(*change));
+    lists.iter_mut().for_each(|(list, change)| list.complete(*change, old, new));
 }

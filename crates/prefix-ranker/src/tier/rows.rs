@@ -80,14 +80,27 @@ impl Rows {
         &self.folded.bytes.as_bytes()[self.folded.range(index)]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn key(&self, index: u32) -> &str {
         self.keys.get(index).unwrap_or_else(|| self.folded.get(index))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn text(&self, index: u32) -> &str {
         self.texts.get(index).unwrap_or_else(|| self.key(index))
+    }
+
+    /// Brings the first few cache lines of these rows' keys in together.
+    #[inline]
+    pub(super) fn fetch(&self, rows: std::ops::Range<u32>) {
+        let bytes = self.folded.range(rows.start).start..self.folded.range(rows.end - 1).end;
+        std::hint::black_box(
+            self.folded.bytes.as_bytes()[bytes]
+                .iter()
+                .step_by(64)
+                .take(12)
+                .fold(0, |any, byte| any | byte),
+        );
     }
 
     /// What sorts it among entries of equal uses and weight.
@@ -178,7 +191,7 @@ impl Strings {
         start as usize..self.ends[index as usize] as usize
     }
 
-    #[inline]
+    #[inline(always)]
     fn get(&self, index: u32) -> &str {
         &self.bytes[self.range(index)]
     }
@@ -199,7 +212,7 @@ impl Variants {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn get(&self, index: u32) -> Option<&str> {
         ((index as usize) < self.0.ends.len()).then(|| self.0.get(index).get(1..))?
     }

@@ -53,6 +53,7 @@ struct Node {
     depth: u32,
     /// Empty if all its keys are equal.
     children: Range<u32>,
+    has_node_below: bool,
 }
 
 impl Trie {
@@ -70,7 +71,7 @@ impl Trie {
             let (first, last) = (rows.folded(start), rows.folded(end - 1));
             let depth = first.iter().zip(last).take_while(|(a, b)| a == b).count();
             let label = |row| rows.folded(row).get(depth).map_or(0, |&byte| u16::from(byte) + 1);
-            let first_child = trie.children.len() as u32;
+            let (first_child, nodes_before) = (trie.children.len() as u32, spans.len());
             while start < end && depth < last.len() {
                 let next = partition_point(start..end, |row| label(row) == label(start));
                 trie.labels.push(label(start));
@@ -78,7 +79,11 @@ impl Trie {
                 start = next;
             }
             let children = first_child..trie.children.len() as u32;
-            trie.nodes.push(Node { depth: depth as u32, children });
+            trie.nodes.push(Node {
+                depth: depth as u32,
+                children,
+                has_node_below: spans.len() > nodes_before,
+            });
         }
         trie.nodes.shrink_to_fit();
         trie.labels.shrink_to_fit();
@@ -124,6 +129,9 @@ impl Trie {
                 let range = self.child_range(node);
                 let at = self.labels[range.clone()].binary_search(&(u16::from(*byte) + 1)).ok()?;
                 (span, matched) = (self.children[range.start + at], 1);
+                if span.node().is_none() {
+                    rows.fetch(span.start..span.end);
+                }
             } else if rows.folded(span.start)[depth..depth + matched] != bytes[..matched] {
                 return None;
             }
@@ -147,13 +155,11 @@ impl Trie {
         let (mut path, mut span) = (SmallVec::new(), self.root);
         while let Some(node) = span.node() {
             path.push((node, span));
-            let children = self.children(node);
-            let Some(&child) =
-                children.get(children.partition_point(|child| child.end <= position))
-            else {
+            if !self.nodes[node].has_node_below {
                 break;
-            };
-            span = child;
+            }
+            let children = self.children(node);
+            span = children[children.partition_point(|child| child.end <= position)];
         }
         path
     }
