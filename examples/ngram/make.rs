@@ -78,17 +78,16 @@ pub(crate) fn import(
 
     // A table does not say how its text was split, but its words can rule `words` out.
     let odd_word = model.tokens().find(|&word| Split::Words.split(word) != [word]);
-    let split = split.unwrap_or(if odd_word.is_some() { Split::Whitespace } else { Split::Words });
-    if let Some(word) = odd_word {
-        cli::tell(match split {
-            Split::Words => format!(
-                "warning: no prompt can match `{word:.60}` and words like it; --split whitespace may suit better"
-            ),
-            _ => format!(
-                "prompts will be split at white space, which keeps words like `{word:.60}` whole"
-            ),
-        });
+    match (split, odd_word) {
+        (None, Some(word)) => cli::tell(format_args!(
+            "prompts will be split at white space, which keeps words like `{word:.60}` whole"
+        )),
+        (Some(Split::Words), Some(word)) => cli::tell(format_args!(
+            "warning: no prompt can match `{word:.60}` and words like it; --split whitespace may suit better"
+        )),
+        _ => {}
     }
+    let split = split.unwrap_or(if odd_word.is_some() { Split::Whitespace } else { Split::Words });
     save(&model.with_note(split.to_string()), path, output)
 }
 

@@ -92,7 +92,16 @@ impl Builder {
 
         let mut rows = Rows::with_room_for(&given);
         ranker.slots.reserve(payloads.len());
-        for repeats in given.sorted().chunk_by(|_, next| next.is_repeat) {
+        let sorted = given.sorted();
+        let (mut batches, mut fetched) = (sorted.chunks(64), 0);
+        for repeats in sorted.chunk_by(|_, next| next.is_repeat) {
+            while fetched < repeats.len()
+                && let Some(batch) = batches.next()
+            {
+                given.fetch_rows(batch);
+                fetched += batch.len();
+            }
+            fetched -= repeats.len();
             let mut row = given.get(repeats[0].index);
             for repeat in repeats[1..].iter().map(|repeat| given.get(repeat.index)) {
                 row.weight = row.weight.saturating_add(repeat.weight);
@@ -102,7 +111,7 @@ impl Builder {
                 rows.push(Row { slot: ranker.slots.occupy(payload), ..row });
             }
         }
-        drop(given);
+        drop((given, sorted));
         ranker.tiers.push(Tier::new(rows), &mut ranker.slots);
         Ok(ranker)
     }

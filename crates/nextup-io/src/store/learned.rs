@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 use super::atomic::{follow_links, write_atomically};
 use crate::chunks::read_text;
 use crate::stored_text::{Stored, unescape};
-use crate::{Error, decode};
+use crate::{Error, Escaped, decode};
 
 const MAGIC: &str = "nextup-learned";
 const VERSION: u64 = 1;
@@ -112,7 +112,10 @@ impl Contents {
 pub fn write(mut writer: impl Write, contents: &Contents) -> io::Result<()> {
     let stored = |text| Stored { text, keeps_inner_spaces: true };
     writeln!(writer, "{MAGIC} {VERSION}\n{LEGEND}")?;
-    contents.comments.iter().try_for_each(|comment| writeln!(writer, "{comment}"))?;
+    contents
+        .comments
+        .iter()
+        .try_for_each(|comment| writeln!(writer, "{}", Escaped(&comment.replace('\t', " "))))?;
     for (kind, numbers) in [("uses", &contents.uses), ("added", &contents.added)] {
         for ((key, text), number) in numbers {
             write!(writer, "{kind}\t{number}\t{}", stored(text))?;

@@ -40,6 +40,12 @@ fn any_texts_are_read_back_as_written() {
 }
 
 #[test]
+fn control_characters_in_a_comment_do_not_make_the_file_binary() {
+    let padded = GOLDEN.replace("my note", "a\0\0\0\0") + &" \n".repeat(500);
+    assert!(written(&read(padded.as_bytes()).unwrap()).contains("# a\\u{0}"));
+}
+
+#[test]
 fn damage_is_reported() {
     for len in 1..GOLDEN.len() - 1 {
         assert!(read(&GOLDEN.as_bytes()[..len]).is_err(), "{len}");

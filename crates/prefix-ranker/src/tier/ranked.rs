@@ -161,7 +161,7 @@ impl RankedList {
     pub(super) fn descend(&mut self, change: &mut Change, old: Score, new: Score) {
         let mut child = |index: u32, score, added| {
             let branch = &mut self.branches[index as usize];
-            let at = count_below(&branch.bounds, score).min(WIDTH - 1);
+            let at = count_below(&branch.bounds, score);
             branch.sizes[at] = branch.sizes[at].wrapping_add_signed(added);
             branch.children[at]
         };

@@ -139,7 +139,10 @@ impl Rows {
                 match tied {
                     [_] => {}
                     [first, ..] if first.chunk as u8 > CHUNK as u8 => {
-                        pending.push((start..start + tied.len(), depth + CHUNK));
+                        pending.push((
+                            start..start + tied.len(),
+                            depth + CHUNK + self.shared_len(tied, depth + CHUNK),
+                        ));
                     }
                     _ => self.sort_equal_keys(tied),
                 }
@@ -147,6 +150,26 @@ impl Rows {
             }
         }
         order
+    }
+
+    /// How many more bytes all these keys share, so that a long common start is read only once.
+    fn shared_len(&self, tied: &[Sorted], depth: usize) -> usize {
+        let rest = |row: &Sorted| &self.folded(row.index)[depth..];
+        let narrow =
+            |shared: &[u8], row| shared.iter().zip(rest(row)).take_while(|(a, b)| a == b).count();
+        let shared = tied[1..].iter().try_fold(rest(&tied[0]), |shared, row| {
+            Some(&shared[..narrow(shared, row)]).filter(|s| !s.is_empty())
+        });
+        shared.map_or(0, <[u8]>::len)
+    }
+
+    /// Brings these rows into the cache together.
+    pub(crate) fn fetch_rows(&self, rows: &[Sorted]) {
+        let first_byte = |row: &Sorted| self.folded(row.index).first().copied().unwrap_or(0);
+        std::hint::black_box(
+            rows.iter()
+                .fold(0, |any, row| any | u64::from(first_byte(row)) | self.weights.get(row.index)),
+        );
     }
 
     fn sort_equal_keys(&self, tied: &mut [Sorted]) {
