@@ -97,7 +97,7 @@ pub(crate) fn read_text(reader: impl Read) -> Result<String, Error> {
 
 #[inline]
 pub(crate) fn is_space(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t'..=b'\r')
+    (byte == b' ') | (b'\t'..=b'\r').contains(&byte)
 }
 
 /// It has a NUL, and more control characters than one, or one in a hundred bytes.

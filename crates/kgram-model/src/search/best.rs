@@ -2,10 +2,12 @@
 
 use std::cmp::Reverse;
 
+use super::greedy::Greed;
 use super::longest::Walks;
 use super::opening::{Opening, Step};
 use super::plan::{Goal, Plan, Reach, State};
 use super::{Search, Text};
+use crate::table::partition_point;
 
 impl<'m> Search<'m> {
     #[inline]
@@ -13,11 +15,8 @@ impl<'m> Search<'m> {
         let row = self.start.phrase.start;
         let mut best = match self.opening_len() {
             len if len >= self.rules.longest => None,
-            0 => self.best_from_rung(
-                0,
-                &[Opening { node: row, owes: self.rules.include.is_some(), row }],
-            ),
-            _ => self.best_from_rung(0, &self.openings().collect::<Vec<_>>()),
+            0 => self.best_walk(&[Opening { node: row, owes: self.rules.include.is_some(), row }]),
+            _ => self.best_walk(&self.openings().collect::<Vec<_>>()),
         };
         if self.rules.shortest <= self.opening_len() {
             self.improve_within_opening(self.first_step(), &mut best);
@@ -48,48 +47,58 @@ impl<'m> Search<'m> {
         }
     }
 
+    /// The fewest new tokens of a text that goes on after its opening.
+    #[inline]
+    pub(super) fn shortest_walk(&self) -> u32 {
+        self.rules.shortest.max(self.opening_len() + 1)
+    }
+
+    #[inline]
+    fn best_walk(&self, openings: &[Opening]) -> Option<Text> {
+        let floor = self.rules.floor;
+        if let ([opening], true) = (openings, self.rules.are_plain()) {
+            let mut text = self.text_from(opening, 0);
+            match self.walk_greedily(opening, &mut text) {
+                Greed::Best => return (text.quality >= floor).then_some(text),
+                Greed::Impossible => return None,
+                Greed::Full if text.quality >= floor => {
+                    return self.best_from_rung(0, text.quality + 1, openings).or(Some(text));
+                }
+                Greed::Full | Greed::Unsure => {}
+            }
+        }
+        self.best_from_rung(0, floor, openings)
+    }
+
     /// Tries the higher rungs first: they are smaller, and an answer there is better.
-    fn best_from_rung(&self, level: usize, openings: &[Opening]) -> Option<Text> {
+    fn best_from_rung(&self, level: usize, lowest: u64, openings: &[Opening]) -> Option<Text> {
         let rung = self.graph.rungs.get(level)?;
         let climb =
             |opening: &Opening| Some(Opening { node: rung.node_above(opening.node)?, ..*opening });
+        let from_above = |openings: &[Opening]| self.best_from_rung(level + 1, lowest, openings);
         let above = match openings {
             [] => return None,
-            [only] => climb(only).and_then(|above| self.best_from_rung(level + 1, &[above])),
-            _ => self
-                .best_from_rung(level + 1, &openings.iter().filter_map(climb).collect::<Vec<_>>()),
+            [only] => climb(only).and_then(|above| from_above(&[above])),
+            _ => from_above(&openings.iter().filter_map(climb).collect::<Vec<_>>()),
         };
         if above.is_some() {
             return above;
         }
 
-        let too_low = if self.rules.floor > 1 {
-            rung.floors.partition_point(|floor| floor.count < self.rules.floor)
-        } else {
-            0
-        };
+        let too_low = rung.floors.partition_point(|floor| floor.count < lowest);
         let floors = rung.floors.get(too_low..).filter(|floors| !floors.is_empty())?;
-        let shortest = self.rules.shortest.max(self.opening_len() + 1);
-        if self.rules.allow_any_cut() && self.rules.banned.is_empty() {
-            if let (0, [floor], [opening]) = (level, &rung.floors[..], openings)
-                && let Some(text) = self.greedy_text(floor.count, opening)
-            {
-                return (text.symbols.len() >= shortest as usize).then_some(text);
-            }
-            let (walks, needed) = (
-                |at: usize| floors[at].walks(self.table, rung, &self.graph.allowance),
-                shortest - self.opening_len(),
-            );
-            let attempt = |at: usize| {
+        let shortest = self.shortest_walk();
+        if self.rules.are_plain() {
+            let walks =
+                |at: u32| floors[at as usize].walks(self.table, rung, &self.graph.allowance);
+            let needed = shortest - self.opening_len();
+            let fits = |at: u32| {
                 let walks = walks(at);
-                openings
-                    .iter()
-                    .any(|opening| walks.len_up_to(opening.node, needed) == needed)
-                    .then_some(at)
+                let len = |opening: &Opening| walks.len_up_to(opening.node, needed);
+                openings.iter().map(len).max() == Some(needed)
             };
-            let at = last_success(attempt(0)?, 1..floors.len(), attempt);
-            let (floor, walks) = (floors[at].count, walks(at));
-            return self.longest_walk(floor, &walks, openings);
+            let at = fits(0).then(|| partition_point(1..floors.len() as u32, fits) - 1)?;
+            return self.longest_walk(floors[at as usize].count, &walks(at), openings);
         }
         let attempt =
             |at: usize| self.attempt(Goal { rung, floor: floors[at].count, shortest }, openings);
@@ -98,7 +107,7 @@ impl<'m> Search<'m> {
 
     /// The text begun with an opening.
     #[inline]
-    pub(super) fn text_from(&self, opening: &Opening, quality: u64) -> Text {
+    fn text_from(&self, opening: &Opening, quality: u64) -> Text {
         let mut text = Text { quality, ..Text::default() };
         if self.opening_len() > 0 {
             text.symbols.extend(self.opening_symbols(opening.row, self.opening_len()));

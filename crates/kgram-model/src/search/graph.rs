@@ -8,7 +8,8 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::bits::Bits;
-use super::longest::{Allowance, Floor, Hop};
+use super::greedy::Favourites;
+use super::longest::{Allowance, Floor};
 use crate::table::{BATCH, Phrase, RowIndex, Table, copy_key};
 use crate::threads::{GRAIN, for_each_part, join};
 use crate::vocabulary::PADDING;
@@ -21,7 +22,7 @@ pub(crate) struct Graph {
     pub(super) allowance: Allowance,
     /// The rows whose last k tokens end a document.
     finishing: OnceLock<Bits>,
-    pub(super) favourites: OnceLock<Vec<Hop>>,
+    pub(super) favourites: OnceLock<Favourites>,
 }
 
 /// Edges in the order of their rows. A node is known by the number of its first edge.
@@ -163,9 +164,8 @@ impl Graph {
     pub(crate) fn find_context(&self, table: &Table, symbols: &[u32]) -> Option<Phrase> {
         let key = table.layout.pack(symbols.iter().copied());
         let node = self.contexts.candidates(self.contexts.hash(&key)).find(|&node| {
-            // A search reads these next, so they are fetched along with the key.
-            let favourite = self.favourites.get().map(|hops| hops[node as usize].next);
-            std::hint::black_box((self.whole().up.get(node as usize).copied(), favourite));
+            // A search reads this next, so it is fetched along with the key.
+            self.favourites.get().inspect(|favourites| favourites.fetch(node));
             self.contexts.matches(table.key(node), &key)
         })?;
         self.context(node, symbols.len())

@@ -26,9 +26,9 @@ struct Start {
 
 /// A token, and where to go on.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Hop {
-    pub(super) symbol: u32,
-    pub(super) next: u32,
+struct Hop {
+    symbol: u32,
+    next: u32,
 }
 
 impl Walks {

@@ -61,6 +61,12 @@ impl Rules {
         !self.has_ending() && self.include.is_none()
     }
 
+    /// Whether they concern only the length and the floor.
+    #[inline]
+    pub(super) fn are_plain(&self) -> bool {
+        self.allow_any_cut() && self.banned.is_empty()
+    }
+
     #[inline]
     pub(super) fn allow(&self, symbol: u32) -> bool {
         symbol != PADDING && self.banned.binary_search(&symbol).is_err()

@@ -1,12 +1,11 @@
 //! Makes tables: from text, from counted runs, and from two others.
 
 use super::layout::{Key, Layout, same_key};
+use super::runs::{RollingKey, Runs, sort_buckets};
 use super::totals::Totals;
 use super::{MAX_ROWS, Table};
 use crate::Error;
 use crate::on_demand::OnDemand;
-use crate::threads::{GRAIN, join};
-use crate::vocabulary::PADDING;
 
 /// Takes distinct rows in ascending order.
 pub(crate) struct TableBuilder {
@@ -30,32 +29,23 @@ impl TableBuilder {
         self.note(key, count)
     }
 
-    /// `key` is all padding.
-    fn count_text(
+    /// `blank` is a key that is all padding.
+    fn count_text<K: RollingKey>(
         mut self,
-        mut key: impl AsMut<[u64]>,
+        blank: K,
         text: Vec<u32>,
         ends: &[usize],
     ) -> Result<Table, Error> {
-        let (key, k) = (key.as_mut(), self.layout.width() - 1);
-        let (words, runs) = (key.len(), text.len() + k * ends.len());
-        let mut bounds = vec![0; self.first_rows.len() + 1];
-        bounds[2] = (k * ends.len()) as u32;
-        text.iter().for_each(|&symbol| bounds[symbol as usize + 2] += 1);
-        accumulate(&mut bounds);
-
-        let (mut keys, mut start) = (vec![0; runs * words], 0);
-        for &end in ends {
-            let document = &text[std::mem::replace(&mut start, end)..end];
-            for place in 0..document.len() + k {
-                self.layout.roll(key, document.get(place).copied().unwrap_or(PADDING));
-                let next = &mut bounds[self.layout.first_symbol(key) as usize + 1];
-                keys[*next as usize * words..][..words].copy_from_slice(key);
-                *next += 1;
-            }
+        let runs = Runs { layout: &self.layout, blank: &blank, text: &text, ends };
+        if let Some(counts) = runs.count_if_few() {
+            counts.iter().try_for_each(|(key, count)| self.push(key.as_ref(), *count))?;
+            return Ok(self.finish());
         }
+        let (mut keys, bounds) = runs.by_first_symbol(self.first_rows.len() - 1);
         drop(text);
-        bounds.pop();
+        let mut key = blank;
+        let key = key.as_mut();
+        let (words, runs) = (key.len(), keys.len() / key.len());
         sort_buckets(&mut keys, words, &bounds);
 
         self.totals = Totals::with_capacity(runs);
@@ -92,15 +82,12 @@ fn check_rows(runs: u64) -> Result<(), Error> {
     if runs > MAX_ROWS { Err(Error::TooManyRuns { runs }) } else { Ok(()) }
 }
 
-fn accumulate(counts: &mut [u32]) {
+pub(super) fn accumulate(counts: &mut [u32]) {
     (1..counts.len()).for_each(|at| counts[at] += counts[at - 1]);
 }
 
 impl Table {
     /// Counts the runs of the documents in `text`, which end at `ends` and are not empty.
-    ///
-    /// Each run is written straight into the bucket of its first symbol. The buckets are then
-    /// sorted, and equal runs counted, in place.
     pub(crate) fn count_text(
         k: usize,
         highest: u32,
@@ -162,43 +149,5 @@ impl Table {
             builder.push(&key, a.checked_add(b).ok_or(Error::CountOverflow)?)?;
         }
         Ok(builder.finish())
-    }
-}
-
-/// Sorts the rows between each two of `bounds`. `keys` begins at the first bound.
-fn sort_buckets(keys: &mut [u64], words: usize, bounds: &[u32]) {
-    let offset = |bound: u32| (bound - bounds[0]) as usize * words;
-    if keys.len() > GRAIN && bounds.len() > 2 {
-        let middle = bounds
-            .partition_point(|&bound| offset(bound) < keys.len() / 2)
-            .clamp(1, bounds.len() - 2);
-        let (left, right) = keys.split_at_mut(offset(bounds[middle]));
-        join(
-            || sort_buckets(left, words, &bounds[..=middle]),
-            || sort_buckets(right, words, &bounds[middle..]),
-        );
-        return;
-    }
-    let (mut order, mut copy) = (Vec::new(), Vec::new());
-    for pair in bounds.windows(2).filter(|pair| pair[1] - pair[0] > 1) {
-        let bucket = &mut keys[offset(pair[0])..offset(pair[1])];
-        match words {
-            1 => bucket.sort_unstable(),
-            2 => bucket
-                .as_chunks_mut()
-                .0
-                .sort_unstable_by_key(|&[a, b]| u128::from(a) << 64 | u128::from(b)),
-            3 => bucket.as_chunks_mut::<3>().0.sort_unstable(),
-            4 => bucket.as_chunks_mut::<4>().0.sort_unstable(),
-            _ => {
-                bucket.clone_into(&mut copy);
-                order.clear();
-                order.extend((0..copy.len()).step_by(words));
-                order.sort_unstable_by_key(|&at| &copy[at..at + words]);
-                for (key, &at) in bucket.chunks_mut(words).zip(&order) {
-                    key.copy_from_slice(&copy[at..at + words]);
-                }
-            }
-        }
     }
 }

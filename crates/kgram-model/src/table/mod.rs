@@ -6,6 +6,7 @@
 mod build;
 mod index;
 mod layout;
+mod runs;
 mod totals;
 
 use std::ops::Range;

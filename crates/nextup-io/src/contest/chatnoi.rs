@@ -32,7 +32,14 @@ impl<R: Read> Reader<R> {
         let mut scanner = Scanner::new(reader);
         let words_left = scanner.number("n, the number of words", 0..=u64::MAX)?;
         let k = scanner.number("k, the length of a context", 1..=MAX_K)? as usize;
-        Ok(Self { scanner, k, words_left, queries_left: None, words_asked: 0, prompt: Vec::new() })
+        Ok(Self {
+            scanner,
+            k,
+            words_left,
+            queries_left: None,
+            words_asked: 0,
+            prompt: vec![0..0; k],
+        })
     }
 
     /// Returns the length of a context.
@@ -45,7 +52,7 @@ impl<R: Read> Reader<R> {
     /// # Errors
     ///
     /// If the input is cut off.
-    #[inline]
+    #[inline(always)]
     pub fn next_word(&mut self) -> Result<Option<&str>, Error> {
         let Some(left) = self.words_left.checked_sub(1) else { return Ok(None) };
         self.words_left = left;
@@ -74,11 +81,7 @@ impl<R: Read> Reader<R> {
             .scanner
             .number("m, the number of words to add", 0..=MAX_WORDS - self.words_asked)?;
         self.words_asked += length;
-        self.scanner.compact();
-        self.prompt.clear();
-        for _ in 0..self.k {
-            self.prompt.push(self.scanner.token("a word of the prompt", true)?);
-        }
+        self.scanner.tokens("a word of the prompt", &mut self.prompt)?;
         Ok(Some((
             length as usize,
             self.prompt.iter().map(|token| self.scanner.text(token.clone())),

@@ -1,4 +1,4 @@
-//! Finds words and reads numbers, eight bytes at a time.
+//! Finds words 64 bytes at a time, and reads numbers eight digits at a time.
 
 use std::io::Read;
 use std::ops::{Range, RangeInclusive};
@@ -6,77 +6,75 @@ use std::ops::{Range, RangeInclusive};
 use crate::Error;
 use crate::chunks::{Chunks, count_lines, is_space};
 
-const ONES: u64 = u64::MAX / 0xFF;
-const HIGH_BITS: u64 = ONES * 0x80;
-/// Follows the text, so that eight bytes can be read from any token.
-const PADDING: &str = "        ";
+const BLOCK: usize = 64;
 
 #[derive(Debug)]
 pub(super) struct Scanner<R> {
     chunks: Chunks<R>,
+    /// Ends in a block of spaces, so that a block can be read from any token.
     text: String,
-    /// Where the text ends and the padding begins.
+    /// Where those spaces begin.
     end: usize,
-    at: usize,
+    cursor: Cursor,
 }
 
 impl<R: Read> Scanner<R> {
     pub(super) fn new(reader: R) -> Self {
-        Self { chunks: Chunks::new(reader), text: String::new(), end: 0, at: 0 }
+        Self { chunks: Chunks::new(reader), text: String::new(), end: 0, cursor: Cursor::at(0) }
     }
 
-    /// Moves to the next token, if there is one. Unless told to `keep` the text before it, that may
-    /// be dropped.
-    #[inline]
-    fn find_token(&mut self, keep: bool) -> Result<bool, Error> {
-        loop {
-            while self.at < self.end {
-                if !is_space(self.text.as_bytes()[self.at]) {
-                    return Ok(true);
-                }
-                self.at += 1;
-            }
-            if !self.refill(keep)? {
-                return Ok(false);
-            }
+    /// Unless told to `keep` the text before the token, it may drop that.
+    #[inline(always)]
+    fn next_token(&mut self, keep: bool) -> Result<Option<Range<usize>>, Error> {
+        match self.cursor.next_token(self.text.as_bytes()) {
+            None => self.token_after_refill(keep),
+            token => Ok(token),
         }
     }
 
     #[cold]
-    fn refill(&mut self, keep: bool) -> Result<bool, Error> {
-        self.at = if keep { self.end } else { 0 };
-        self.text.truncate(self.at);
-        let has_more = self.chunks.append_to(&mut self.text)?;
-        self.end = self.text.len();
-        self.text.push_str(PADDING);
-        Ok(has_more)
-    }
-
-    #[inline]
-    fn eight_bytes(&self, at: usize) -> u64 {
-        u64::from_le_bytes(*self.text.as_bytes()[at..].first_chunk().expect("the text is padded"))
+    fn token_after_refill(&mut self, keep: bool) -> Result<Option<Range<usize>>, Error> {
+        loop {
+            self.text.truncate(if keep { self.end } else { 0 });
+            self.cursor = Cursor::at(self.text.len());
+            let has_more = self.chunks.append_to(&mut self.text)?;
+            self.end = self.text.len();
+            self.text.extend([' '; BLOCK]);
+            let token = self.cursor.next_token(self.text.as_bytes());
+            if token.is_some() || !has_more {
+                return Ok(token);
+            }
+        }
     }
 
     /// The next token's place in [`Self::text`].
     #[inline(always)]
     pub(super) fn token(&mut self, expected: &str, keep: bool) -> Result<Range<usize>, Error> {
-        if !self.find_token(keep)? {
-            return Err(Error::cut_off(self.chunks.last_line(), expected));
-        }
-        let (start, mut end) = (self.at, self.at);
-        loop {
-            // The lowest bit set marks the first byte that is a space or below.
-            let bytes = self.eight_bytes(end);
-            let low = bytes.wrapping_sub(ONES * 0x21) & !bytes & HIGH_BITS;
-            end += low.trailing_zeros() as usize / 8;
-            if low != 0 {
-                if is_space(self.text.as_bytes()[end]) {
-                    self.at = end + 1;
-                    return Ok(start..end);
+        self.next_token(keep)?.ok_or_else(|| Error::cut_off(self.chunks.last_line(), expected))
+    }
+
+    /// Fills in the places of the next tokens.
+    #[inline]
+    pub(super) fn tokens(
+        &mut self,
+        expected: &str,
+        places: &mut [Range<usize>],
+    ) -> Result<(), Error> {
+        self.compact();
+        let mut cursor = self.cursor;
+        for place in places {
+            *place = match cursor.next_token(self.text.as_bytes()) {
+                Some(token) => token,
+                None => {
+                    self.cursor = cursor;
+                    let token = self.token(expected, true)?;
+                    cursor = self.cursor;
+                    token
                 }
-                end += 1;
-            }
+            };
         }
+        self.cursor = cursor;
+        Ok(())
     }
 
     #[inline]
@@ -87,25 +85,27 @@ impl<R: Read> Scanner<R> {
     /// Drops the text that was read, if there is much of it. Tokens that are kept call for this.
     #[inline]
     pub(super) fn compact(&mut self) {
-        let read = self.at.min(self.end);
-        if read > self.end / 4 * 3 {
+        let read = self.cursor.next_block.saturating_sub(BLOCK);
+        if read > self.end / 8 * 7 {
+            let read = self.text.floor_char_boundary(read);
             self.text.drain(..read);
-            (self.at, self.end) = (0, self.end - read);
+            self.cursor.next_block -= read;
+            self.end -= read;
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn word(&mut self, expected: &str) -> Result<&str, Error> {
         self.token(expected, false).map(|token| self.text(token))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn number(&mut self, what: &str, range: RangeInclusive<u64>) -> Result<u64, Error> {
         self.number_or(what, range, None, false)
     }
 
     /// Reads a number in `range`, or `too_large` for one that overflows.
-    #[inline]
+    #[inline(always)]
     pub(super) fn number_or(
         &mut self,
         what: &str,
@@ -113,14 +113,11 @@ impl<R: Read> Scanner<R> {
         too_large: Option<u64>,
         keep: bool,
     ) -> Result<u64, Error> {
-        if self.find_token(keep)?
-            && let Some((number, end)) = plain_number(self.text.as_bytes(), self.at)
-            && range.contains(&number)
-        {
-            self.at = end + 1;
-            return Ok(number);
+        let token = self.next_token(keep)?;
+        match token.clone().and_then(|token| plain_number(self.text.as_bytes(), token)) {
+            Some(number) if range.contains(&number) => Ok(number),
+            _ => self.odd_number(token, what, range, too_large),
         }
-        self.odd_number(what, range, too_large, keep)
     }
 
     /// Calls `take` with each of `count` numbers in `range`.
@@ -132,37 +129,22 @@ impl<R: Read> Scanner<R> {
         range: RangeInclusive<u64>,
         mut take: impl FnMut(u64),
     ) -> Result<(), Error> {
-        let mut left = count;
-        while left > 0 {
-            // While one byte separates the numbers, the place stays in a register.
-            let (text, mut at) = (self.text.as_bytes(), self.at);
-            while left > 1
-                && let Some((number, end)) =
-                    plain_number(text, at).filter(|(number, _)| range.contains(number))
-            {
-                take(number);
-                (at, left) = (end + 1, left - 1);
-            }
-            self.at = at;
-            take(self.number(what, range.clone())?);
-            left -= 1;
-        }
-        Ok(())
+        (0..count).try_for_each(|_| self.number(what, range.clone()).map(&mut take))
     }
 
     #[cold]
     fn odd_number(
-        &mut self,
+        &self,
+        token: Option<Range<usize>>,
         what: &str,
         range: RangeInclusive<u64>,
         too_large: Option<u64>,
-        keep: bool,
     ) -> Result<u64, Error> {
         let expected = match too_large {
             Some(_) => format!("{what} (a whole number from {})", range.start()),
             None => format!("{what} (a whole number from {} to {})", range.start(), range.end()),
         };
-        let token = self.token(&expected, keep)?;
+        let token = token.ok_or_else(|| Error::cut_off(self.chunks.last_line(), &expected))?;
         let text = self.text(token.clone());
         let is_digits = text.bytes().all(|byte| byte.is_ascii_digit());
         let number = text.parse().ok().or(too_large.filter(|_| is_digits));
@@ -172,11 +154,8 @@ impl<R: Read> Scanner<R> {
     }
 
     pub(super) fn finish(&mut self) -> Result<(), Error> {
-        if !self.find_token(false)? {
-            return Ok(());
-        }
-        let token = self.token("", false)?;
-        Err(self.unexpected("the end of the input", token))
+        let token = self.next_token(false)?;
+        token.map_or(Ok(()), |token| Err(self.unexpected("the end of the input", token)))
     }
 
     fn unexpected(&self, expected: &str, token: Range<usize>) -> Error {
@@ -188,26 +167,65 @@ impl<R: Read> Scanner<R> {
     }
 }
 
-/// The value and end of the token at `start`, if it is 1 to 19 digits.
-#[inline(always)]
-fn plain_number(text: &[u8], start: usize) -> Option<(u64, usize)> {
-    const POWERS: [u64; 8] = [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000];
-    let (mut number, mut end) = (0u64, start);
-    loop {
-        let bytes = u64::from_le_bytes(*text.get(end..)?.first_chunk()?);
-        let digits = bytes ^ (ONES * u64::from(b'0'));
-        let not_digits = (digits.wrapping_add(ONES * (0x80 - 10)) | digits) & HIGH_BITS;
-        if not_digits == 0 {
-            (number, end) =
-                (number.wrapping_mul(100_000_000).wrapping_add(eight_digits(digits)), end + 8);
-            continue;
+/// A place between two tokens of a text that ends in a block of spaces.
+#[derive(Clone, Copy, Debug)]
+struct Cursor {
+    next_block: usize,
+    /// A bit for each place in the block before that, not yet passed, where a token starts or ends.
+    edges: u64,
+}
+
+impl Cursor {
+    fn at(place: usize) -> Self {
+        Self { next_block: place, edges: 0 }
+    }
+
+    #[inline(always)]
+    fn next_token(&mut self, text: &[u8]) -> Option<Range<usize>> {
+        Some(self.next_edge(text, false)?..self.next_edge(text, true)?)
+    }
+
+    #[inline(always)]
+    fn next_edge(&mut self, text: &[u8], is_in_token: bool) -> Option<usize> {
+        while self.edges == 0 {
+            let in_token = !spaces(text.get(self.next_block..)?.first_chunk()?);
+            self.edges = in_token ^ (in_token << 1 | u64::from(is_in_token));
+            self.next_block += BLOCK;
         }
-        let len = not_digits.trailing_zeros() / 8;
-        let last = eight_digits(digits << (56 - 8 * len) << 8);
-        (number, end) =
-            (number.wrapping_mul(POWERS[len as usize]).wrapping_add(last), end + len as usize);
-        return (is_space((bytes >> (8 * len)) as u8) && (1..20).contains(&(end - start)))
-            .then_some((number, end));
+        let edge = self.next_block + self.edges.trailing_zeros() as usize - BLOCK;
+        self.edges &= self.edges - 1;
+        Some(edge)
+    }
+}
+
+/// A bit for each byte that is white space.
+#[inline(never)]
+fn spaces(block: &[u8; BLOCK]) -> u64 {
+    // The comparisons compile to vector code, and the product gathers eight flags in its top byte.
+    let flags = block.map(|byte| u8::from(is_space(byte)));
+    let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080);
+    flags.as_chunks().0.iter().fold(0, |bits, eight| bits >> 8 | gather(eight) & 0xFF << 56)
+}
+
+/// The value of a token, if it is at most 19 digits.
+#[inline(always)]
+fn plain_number(text: &[u8], token: Range<usize>) -> Option<u64> {
+    const ONES: u64 = u64::MAX / 0xFF;
+    // Reads `len` digits, from 1 to 8.
+    let part = |start: usize, len: usize| {
+        let bytes = u64::from_le_bytes(*text.get(start..)?.first_chunk()?);
+        let digits = (bytes ^ (ONES * u64::from(b'0'))) << (64 - 8 * len);
+        let not_digits = (digits.wrapping_add(ONES * (0x80 - 10)) | digits) & (ONES * 0x80);
+        (not_digits == 0).then(|| eight_digits(digits))
+    };
+    let (Range { start, end }, unit) = (token, 100_000_000);
+    match end - start {
+        len @ ..=8 => part(start, len),
+        len @ ..=16 => Some(part(start, len - 8)? * unit + part(end - 8, 8)?),
+        len @ ..=19 => {
+            Some((part(start, len - 16)? * unit + part(end - 16, 8)?) * unit + part(end - 8, 8)?)
+        }
+        _ => None,
     }
 }
 
