@@ -1,52 +1,16 @@
 //! Words and their ids.
 
-use std::hint::black_box;
-
 use crate::model::{Symbols, UNKNOWN};
 use crate::on_demand::OnDemand;
 use crate::table::partition_point;
-use crate::word_index::{Probe, Spelling, WordIndex};
-
-/// Words in one buffer, by id.
-#[derive(Clone, Debug)]
-pub(crate) struct Words {
-    bytes: String,
-    bounds: Vec<usize>,
-}
-
-impl Default for Words {
-    fn default() -> Self {
-        Self { bytes: String::new(), bounds: vec![0] }
-    }
-}
-
-impl Words {
-    pub(crate) fn len(&self) -> u32 {
-        (self.bounds.len() - 1) as u32
-    }
-
-    pub(crate) fn push(&mut self, word: &str) -> u32 {
-        self.bytes.push_str(word);
-        self.bounds.push(self.bytes.len());
-        self.len().wrapping_sub(1)
-    }
-
-    #[inline]
-    pub(crate) fn get(&self, id: u32) -> &str {
-        &self.bytes[self.bounds[id as usize]..self.bounds[id as usize + 1]]
-    }
-
-    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
-        (0..self.len()).map(|id| self.get(id))
-    }
-}
+use crate::threads::{join, sort_by_key};
+use crate::word_index::{Probe, WordIndex};
+use crate::words::Words;
 
 /// Numbers words in the order in which they first come.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Interner {
-    spellings: Vec<Spelling>,
-    /// The words that their spellings do not hold whole. The others are empty here.
-    long_words: Words,
+    words: Words,
     index: WordIndex,
     /// Short words that wait to be looked up together.
     waiting: Vec<Probe>,
@@ -76,39 +40,49 @@ impl Interner {
     }
 
     pub(crate) fn id(&mut self, word: &str) -> u32 {
-        let probe = self.index.probe(word);
-        self.id_of(probe, if probe.spelling.is_whole() { "" } else { word })
+        self.id_of(self.index.probe(word), word)
     }
 
+    /// `word` is read only if the probe does not hold it whole.
     #[inline]
-    fn id_of(&mut self, probe: Probe, long_word: &str) -> u32 {
-        self.index.find(probe, |id| self.long_words.get(id) == long_word).unwrap_or_else(|| {
-            let id = self.long_words.push(long_word);
-            self.spellings.push(probe.spelling);
-            self.index.insert(probe, id);
-            id
-        })
+    fn id_of(&mut self, probe: Probe, word: &str) -> u32 {
+        let known = self.index.find(probe, |id| self.words.get(id) == word);
+        known.unwrap_or_else(|| self.add(probe, word))
+    }
+
+    #[inline(never)]
+    fn add(&mut self, probe: Probe, word: &str) -> u32 {
+        let short = probe.spelling.with_word(|word| self.words.push(word));
+        let id = short.unwrap_or_else(|| self.words.push(word));
+        self.index.insert(probe, id);
+        id
     }
 
     /// Returns the words sorted, and the new id for each old one.
     pub(crate) fn finish(self) -> (Lexicon, Vec<u32>) {
-        let Self { spellings, long_words, mut index, .. } = self;
-        let mut order: Vec<(Spelling, u32)> = spellings.into_iter().zip(0..).collect();
-        order.sort_unstable_by_key(|(spelling, _)| spelling.sort_key());
-        let (mut sorted, mut new_ids) = (Words::default(), vec![0; order.len()]);
-        sorted.bounds.reserve_exact(order.len());
-        for tied in order.chunk_by_mut(|a, b| a.0.sort_key() == b.0.sort_key()) {
-            tied.sort_by_cached_key(|&(spelling, id)| {
-                spelling.with_word(str::to_owned).unwrap_or_else(|| long_words.get(id).into())
-            });
-            for &(spelling, id) in &*tied {
-                let short = spelling.with_word(|word| sorted.push(word));
-                new_ids[id as usize] = short.unwrap_or_else(|| sorted.push(long_words.get(id)));
-            }
+        let Self { words, mut index, .. } = self;
+        let mut order: Vec<_> = (0..words.len()).map(|id| (words.sort_key(id), id)).collect();
+        sort_by_key(&mut order, |&(key, _)| key);
+        for tied in order.chunk_by_mut(|a, b| a.0 == b.0) {
+            tied.sort_unstable_by_key(|&(_, id)| words.get(id));
         }
-        sorted.bytes.shrink_to_fit();
-        index.renumber(&new_ids);
-        (Lexicon { words: sorted, index: OnDemand::new(Some(index)) }, new_ids)
+        let sort_words = || {
+            let mut sorted = Words::with_capacity(order.len());
+            for batch in order.chunks(64) {
+                words.fetch(batch.iter().map(|&(_, id)| id));
+                batch.iter().for_each(|&(_, id)| _ = sorted.push(words.get(id)));
+            }
+            sorted.shrink_to_fit();
+            sorted
+        };
+        let renumber = || {
+            let mut new_ids = vec![0; order.len()];
+            order.iter().zip(0..).for_each(|(&(_, old), new)| new_ids[old as usize] = new);
+            index.renumber(&new_ids);
+            new_ids
+        };
+        let (words, new_ids) = join(sort_words, renumber);
+        (Lexicon { words, index: OnDemand::new(Some(index)) }, new_ids)
     }
 }
 
@@ -121,8 +95,7 @@ pub(crate) struct Lexicon {
 
 impl Lexicon {
     pub(crate) fn from_sorted(mut words: Words) -> Self {
-        words.bytes.shrink_to_fit();
-        words.bounds.shrink_to_fit();
+        words.shrink_to_fit();
         Self { words, index: OnDemand::new(None) }
     }
 
@@ -163,18 +136,6 @@ impl Lexicon {
     fn search(&self, word: &str) -> u32 {
         let id = partition_point(0..self.words.len(), |id| self.words.get(id) < word);
         if id < self.words.len() && self.words.get(id) == word { id + 1 } else { UNKNOWN }
-    }
-
-    /// Brings the words of the first few symbols into the cache together, unless all fit there.
-    #[inline]
-    pub(crate) fn fetch(&self, symbols: &[u32]) {
-        let Words { bytes, bounds } = &self.words;
-        if bounds.len() >= 1 << 14 {
-            let first_byte = |&symbol: &u32| bytes.as_bytes().get(bounds[symbol as usize - 1]);
-            black_box(
-                symbols.iter().take(32).filter_map(first_byte).fold(0, |any, byte| any | byte),
-            );
-        }
     }
 
     fn build_index(&self) -> WordIndex {

@@ -17,6 +17,7 @@ mod trainer;
 mod vocabulary;
 mod word_index;
 mod word_model;
+mod words;
 
 pub use constraints::{Constraints, Obstacle};
 pub use continuation::Continuation;

@@ -15,6 +15,14 @@ pub(crate) fn has_threads() -> bool {
     false
 }
 
+pub(crate) fn sort_by_key<T: Send, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K + Sync) {
+    if items.len() <= GRAIN || !has_threads() {
+        return items.sort_unstable_by_key(key);
+    }
+    let (low, _, high) = items.select_nth_unstable_by_key(items.len() / 2, &key);
+    join(|| low.sort_unstable_by_key(&key), || high.sort_unstable_by_key(&key));
+}
+
 /// The least number of items that is worth a thread.
 pub(crate) const GRAIN: usize = 1 << 15;
 

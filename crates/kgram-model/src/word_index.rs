@@ -21,11 +21,6 @@ impl Spelling {
         self.tail >> 24 <= INLINE as u32
     }
 
-    /// Orders as the first eight bytes do.
-    pub(crate) fn sort_key(self) -> u64 {
-        self.head.swap_bytes()
-    }
-
     /// Lends the word, if it is whole.
     #[inline]
     pub(crate) fn with_word<R>(self, read: impl FnOnce(&str) -> R) -> Option<R> {
@@ -52,7 +47,7 @@ pub(crate) struct Probe {
 
 #[derive(Clone, Debug)]
 pub(crate) struct WordIndex {
-    /// A power of two of them, at most two thirds full.
+    /// A power of two of them, at most three quarters full.
     slots: Vec<Slot>,
     len: usize,
     hasher: crate::Hasher,
@@ -138,7 +133,7 @@ impl WordIndex {
     /// Adds a word that is not there.
     pub(crate) fn insert(&mut self, probe: Probe, id: u32) {
         self.len += 1;
-        if 3 * self.len > 2 * self.slots.len() {
+        if 4 * self.len > 3 * self.slots.len() {
             // Small tables grow faster, because their memory is cheaper than moving them again.
             let len = self.slots.len() * if self.slots.len() < 1 << 17 { 4 } else { 2 };
             for Slot { head, tail, value } in

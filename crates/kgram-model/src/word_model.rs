@@ -2,10 +2,11 @@ use std::fmt;
 use std::io::{Read, Write};
 
 use crate::alphabet::Alphabet;
-use crate::lexicon::{Lexicon, Words};
+use crate::lexicon::Lexicon;
 use crate::model::{UNKNOWN, runs};
 use crate::table::Table;
 use crate::vocabulary::{Sealed, Vocabulary, unite};
+use crate::words::Words;
 use crate::{Error, Model, Prompt, Quality, WordTrainer, storage};
 
 /// The counts of all runs of k + 1 words in some documents. A word is any string.
@@ -155,7 +156,7 @@ impl Sealed for WordModel {
 
     #[inline]
     fn fetch(&self, symbols: &[u32]) {
-        self.lexicon.fetch(symbols);
+        self.lexicon.words.fetch(symbols.iter().take(32).map(|symbol| symbol - 1));
     }
 
     #[inline]
