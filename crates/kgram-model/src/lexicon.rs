@@ -21,7 +21,9 @@ impl Interner {
     #[inline]
     pub(crate) fn push(&mut self, word: &str, ids: &mut Vec<u32>) {
         let probe = self.index.probe(word);
-        if probe.spelling.is_whole() {
+        if !self.index.outgrows_cache() {
+            ids.push(self.id_of(probe, word));
+        } else if probe.spelling.is_whole() {
             self.waiting.push(probe);
             if self.waiting.len() == 64 {
                 self.flush(ids);
@@ -112,19 +114,27 @@ impl Lexicon {
         let symbol = |probe, word: &str| {
             index.find(probe, |id| self.words.get(id) == word).map_or(UNKNOWN, |id| id + 1)
         };
-        let (mut probes, mut symbols, mut len) = ([Probe::default(); GROUP], [0; GROUP], 0);
-        for word in words.by_ref().take(GROUP) {
-            probes[len] = index.probe(word.as_ref());
-            if !probes[len].spelling.is_whole() {
-                symbols[len] = symbol(probes[len], word.as_ref());
+        let (mut symbols, mut len) = ([0; GROUP], 0);
+        if index.outgrows_cache() {
+            let mut probes = [Probe::default(); GROUP];
+            for word in words.by_ref().take(GROUP) {
+                probes[len] = index.probe(word.as_ref());
+                if !probes[len].spelling.is_whole() {
+                    symbols[len] = symbol(probes[len], word.as_ref());
+                }
+                len += 1;
             }
-            len += 1;
-        }
-        index.fetch(&probes[..len]);
-        for (found, &probe) in
-            symbols.iter_mut().zip(&probes[..len]).filter(|(found, _)| **found == 0)
-        {
-            *found = symbol(probe, "");
+            index.fetch(&probes[..len]);
+            for (found, &probe) in
+                symbols.iter_mut().zip(&probes[..len]).filter(|(found, _)| **found == 0)
+            {
+                *found = symbol(probe, "");
+            }
+        } else {
+            for (found, word) in symbols.iter_mut().zip(&mut words) {
+                *found = symbol(index.probe(word.as_ref()), word.as_ref());
+                len += 1;
+            }
         }
         let mut symbols = Symbols::from_buf_and_len(symbols, len);
         if len == GROUP {

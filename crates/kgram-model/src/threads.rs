@@ -2,6 +2,8 @@
 
 #[cfg(feature = "parallel")]
 pub(crate) use rayon::join;
+#[cfg(feature = "parallel")]
+use rayon::prelude::*;
 
 #[cfg(not(feature = "parallel"))]
 pub(crate) fn join<A, B>(a: impl FnOnce() -> A, b: impl FnOnce() -> B) -> (A, B) {
@@ -25,6 +27,19 @@ pub(crate) fn sort_by_key<T: Send, K: Ord>(items: &mut [T], key: impl Fn(&T) -> 
 
 /// The least number of items that is worth a thread.
 pub(crate) const GRAIN: usize = 1 << 15;
+
+/// The `len` items that `item` makes from their indexes. `grain` of them are worth a thread.
+pub(crate) fn collect<T: Send>(
+    len: usize,
+    grain: usize,
+    item: impl Fn(usize) -> T + Sync,
+) -> Vec<T> {
+    match len > grain {
+        #[cfg(feature = "parallel")]
+        true => (0..len).into_par_iter().with_min_len(grain / 2).map(&item).collect(),
+        _ => (0..len).map(item).collect(),
+    }
+}
 
 /// Calls `work` on parts of `items` that have at most `grain` each, with the index of their first.
 pub(crate) fn for_each_part<T: Send>(

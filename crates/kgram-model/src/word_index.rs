@@ -101,17 +101,18 @@ impl WordIndex {
         Probe { spelling, hash: (folded >> 32) as u32 ^ (folded >> 48) as u32 }
     }
 
-    /// Brings the slots of these words into the cache, unless the table fits there.
+    /// Whether it is so large that lookups gain from [`Self::fetch`].
+    #[inline]
+    pub(crate) fn outgrows_cache(&self) -> bool {
+        self.slots.len() > 1 << 14
+    }
+
+    /// Brings the first few slots for each of these words into the cache.
     #[inline]
     pub(crate) fn fetch(&self, probes: &[Probe]) {
-        let mask = self.slots.len() - 1;
-        if mask >= 1 << 14 {
-            black_box(
-                probes
-                    .iter()
-                    .fold(0, |any, probe| any | self.slots[probe.hash as usize & mask].value),
-            );
-        }
+        let value = |at: usize| self.slots[at & (self.slots.len() - 1)].value;
+        let homes = probes.iter().map(|probe| probe.hash as usize);
+        black_box(homes.fold(0, |any, home| any | value(home) | value(home + 2)));
     }
 
     /// `has_id` says whether the word is the one with some id. It is asked only about long words.

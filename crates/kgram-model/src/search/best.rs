@@ -61,10 +61,10 @@ impl<'m> Search<'m> {
             match self.walk_greedily(opening, &mut text) {
                 Greed::Best => return (text.quality >= floor).then_some(text),
                 Greed::Impossible => return None,
-                Greed::Full if text.quality >= floor => {
+                Greed::Longest if text.quality >= floor => {
                     return self.best_from_rung(0, text.quality + 1, openings).or(Some(text));
                 }
-                Greed::Full | Greed::Unsure => {}
+                Greed::Longest | Greed::Unsure => {}
             }
         }
         self.best_from_rung(0, floor, openings)

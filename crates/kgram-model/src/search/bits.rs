@@ -1,3 +1,5 @@
+use crate::threads::{GRAIN, collect};
+
 /// A set of numbers below some length, with room for two more.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Bits(pub(super) Vec<u64>);
@@ -5,6 +7,14 @@ pub(super) struct Bits(pub(super) Vec<u64>);
 impl Bits {
     pub(super) fn new(len: u32) -> Self {
         Self(vec![0; (len as usize + 2).div_ceil(64)])
+    }
+
+    /// The numbers below `len` for which `is_member` holds.
+    pub(super) fn from_fn(len: u32, is_member: impl Fn(u32) -> bool + Sync) -> Self {
+        Self(collect((len as usize + 2).div_ceil(64), GRAIN / 64, |word| {
+            let numbers = (64 * word as u32..len).take(64).rev();
+            numbers.fold(0, |word, number| word << 1 | u64::from(is_member(number)))
+        }))
     }
 
     #[inline]
@@ -15,6 +25,14 @@ impl Bits {
     #[inline]
     pub(super) fn insert_if(&mut self, number: u32, condition: bool) {
         self.0[number as usize / 64] |= u64::from(condition) << (number % 64);
+    }
+
+    /// Returns whether it was there.
+    #[inline]
+    pub(super) fn remove(&mut self, number: u32) -> bool {
+        let was_there = self.contains(number);
+        self.0[number as usize / 64] &= !(1 << (number % 64));
+        was_there
     }
 
     pub(super) fn len(&self) -> usize {

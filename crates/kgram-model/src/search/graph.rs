@@ -8,8 +8,8 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::bits::Bits;
-use super::greedy::Favourites;
 use super::longest::{Allowance, Floor};
+use super::trails::Trails;
 use crate::table::{BATCH, Phrase, RowIndex, Table, copy_key};
 use crate::threads::{GRAIN, for_each_part, join};
 use crate::vocabulary::PADDING;
@@ -22,7 +22,7 @@ pub(crate) struct Graph {
     pub(super) allowance: Allowance,
     /// The rows whose last k tokens end a document.
     finishing: OnceLock<Bits>,
-    pub(super) favourites: OnceLock<Favourites>,
+    trails: OnceLock<Trails>,
 }
 
 /// Edges in the order of their rows. A node is known by the number of its first edge.
@@ -119,11 +119,10 @@ impl Rung {
 
 impl Graph {
     pub(crate) fn new(table: &Table) -> Self {
-        let (len, mut nodes) = (table.len(), Bits::new(table.len()));
-        (0..len)
-            .for_each(|row| nodes.insert_if(row, row == 0 || !table.shares_context(row - 1, row)));
+        let len = table.len();
+        let mut nodes = Bits::from_fn(len, |row| row == 0 || !table.shares_context(row - 1, row));
         let (contexts, floors) = join(
-            || RowIndex::of_contexts(table, nodes.iter(), nodes.len()),
+            || RowIndex::of_contexts(table, |row| nodes.contains(row), nodes.len()),
             || distinct_counts(table),
         );
         nodes.insert_if(len, true);
@@ -150,7 +149,7 @@ impl Graph {
             rungs,
             allowance: Allowance::new(len),
             finishing: OnceLock::new(),
-            favourites: OnceLock::new(),
+            trails: OnceLock::new(),
         }
     }
 
@@ -159,15 +158,19 @@ impl Graph {
         &self.rungs[0]
     }
 
+    #[inline]
+    pub(super) fn trails(&self, table: &Table) -> &Trails {
+        self.trails.get_or_init(|| Trails::new(table, self.whole(), &self.contexts))
+    }
+
     /// As [`Table::find`], for exactly k symbols.
     #[inline]
     pub(crate) fn find_context(&self, table: &Table, symbols: &[u32]) -> Option<Phrase> {
         let key = table.layout.pack(symbols.iter().copied());
-        let node = self.contexts.candidates(self.contexts.hash(&key)).find(|&node| {
-            // A search reads this next, so it is fetched along with the key.
-            self.favourites.get().inspect(|favourites| favourites.fetch(node));
-            self.contexts.matches(table.key(node), &key)
-        })?;
+        let hash = self.contexts.hash(&key);
+        self.trails.get().inspect(|trails| trails.fetch(&self.contexts, hash));
+        let mut candidates = self.contexts.candidates(hash);
+        let node = candidates.find(|&node| self.contexts.matches(table.key(node), &key))?;
         self.context(node, symbols.len())
     }
 
@@ -184,16 +187,13 @@ impl Graph {
 
     /// Whether the last k tokens of a row end a document.
     #[inline]
-    pub(super) fn finishes(&self, table: &Table, row: u32) -> bool {
+    pub(super) fn finishes(&self, row: u32) -> bool {
         let finishing = self.finishing.get_or_init(|| {
             // Padding sorts first, so a context that ends a document says so in its first row.
-            let (whole, mut rows) = (self.whole(), Bits::new(table.len()));
-            let mut last_contexts = rows.clone();
-            (0..whole.len())
-                .for_each(|row| last_contexts.insert_if(row, whole.target(row) == whole.no_edge()));
-            (0..whole.len())
-                .for_each(|row| rows.insert_if(row, last_contexts.contains(whole.target(row))));
-            rows
+            let whole = self.whole();
+            let last_contexts =
+                Bits::from_fn(whole.len(), |row| whole.target(row) == whole.no_edge());
+            Bits::from_fn(whole.len(), |row| last_contexts.contains(whole.target(row)))
         });
         finishing.contains(row)
     }
@@ -217,6 +217,20 @@ fn link(table: &Table, contexts: &RowIndex, first: u32, targets: &mut [u32]) {
             *hash = contexts.hash(key);
         }
         contexts.fetch(hashes.iter().copied());
+        if table.is_from_text {
+            // Every run of a text has a next, so a lone candidate needs no look at its key.
+            for ((target, key), (&hash, row)) in
+                targets.iter_mut().zip(keys.chunks(words)).zip(hashes.iter().zip(first..))
+            {
+                let mut candidates = contexts.candidates(hash);
+                *target = match (candidates.next(), candidates.next()) {
+                    _ if table.last_symbol(row) == PADDING => dead_end + 1,
+                    (Some(lone), None) => lone,
+                    _ => contexts.find(table, key).unwrap_or(dead_end),
+                };
+            }
+            continue;
+        }
         for (target, &hash) in targets.iter_mut().zip(&*hashes) {
             *target = contexts.candidates(hash).next().unwrap_or(dead_end);
         }

@@ -13,6 +13,7 @@ mod longest;
 mod opening;
 mod plan;
 mod rules;
+mod trails;
 
 pub(crate) use graph::Graph;
 pub(crate) use guide::Guide;

@@ -112,7 +112,7 @@ impl Search<'_> {
     pub(super) fn accepts_short(&self, Step { phrase, symbol, tokens, owes, .. }: Step) -> bool {
         let finishes = || match phrase.len {
             _ if self.start.used + tokens as usize == 0 => false,
-            len if len > self.table.k() => self.graph.finishes(self.table, phrase.start),
+            len if len > self.table.k() => self.graph.finishes(phrase.start),
             len => self.table.symbol(phrase.start, len) == PADDING,
         };
         tokens >= self.rules.shortest

@@ -68,7 +68,7 @@ impl<'m> Search<'m> {
     #[inline]
     pub(super) fn may_end_with(&self, row: u32) -> bool {
         self.rules.may_end_on(self.table.last_symbol(row))
-            && (!self.rules.finish || self.graph.finishes(self.table, row))
+            && (!self.rules.finish || self.graph.finishes(row))
     }
 
     /// The state after `edge`, if the edge is allowed and the walk can succeed: by stopping there,

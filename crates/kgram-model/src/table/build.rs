@@ -73,7 +73,7 @@ impl TableBuilder {
         keys.shrink_to_fit();
         totals.shrink_to_fit();
         accumulate(&mut first_rows);
-        Table { layout, keys, totals, first_rows, runs: OnDemand::new(None) }
+        Table { layout, keys, totals, first_rows, runs: OnDemand::new(None), is_from_text: false }
     }
 }
 
@@ -97,13 +97,14 @@ impl Table {
         check_rows(text.len() as u64 + k as u64 * ends.len() as u64)?;
         let builder = TableBuilder::new(k, highest);
         // A key whose size is known when compiling stays in registers.
-        match builder.layout.words() {
+        let table = match builder.layout.words() {
             1 => builder.count_text([0; 1], text, ends),
             2 => builder.count_text([0; 2], text, ends),
             3 => builder.count_text([0; 3], text, ends),
             4 => builder.count_text([0; 4], text, ends),
             words => builder.count_text(vec![0; words], text, ends),
-        }
+        }?;
+        Ok(Self { is_from_text: true, ..table })
     }
 
     /// Sums runs of k + 1 symbols each, which come in any order and may repeat.

@@ -1,14 +1,18 @@
 //! A hash index into the table. A slot is one `u32`: a row, and in the bits to spare, some hash.
 
 use std::hash::{BuildHasher, Hasher};
+use std::hint::black_box;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::Table;
 use super::layout::same_key;
+use crate::threads::{GRAIN, collect, for_each_part};
 
 #[derive(Clone, Debug)]
 pub(crate) struct RowIndex {
     /// 0 where empty; else one more than the row, under `row_mask`.
     slots: Vec<u32>,
+    len: usize,
     row_mask: u32,
     /// The bits of a key's last word that are compared.
     last_mask: u64,
@@ -22,39 +26,49 @@ impl RowIndex {
     /// Finds a row by its whole run.
     pub(crate) fn of_runs(table: &Table) -> Self {
         // With more room, fewer lookups go on to a second slot.
-        Self::new(table, 0..table.len(), 3 * table.len() as usize, u64::MAX)
+        Self::new(table, |_| true, 3 * table.len() as usize, u64::MAX)
     }
 
-    /// Finds the first row of a context, given the `len` rows that are such.
-    pub(crate) fn of_contexts(table: &Table, rows: impl Iterator<Item = u32>, len: usize) -> Self {
-        Self::new(table, rows, 2 * len, !table.layout.symbol_mask())
-    }
-
-    fn new(
+    /// Finds the first row of a context, given which `len` rows are such.
+    pub(crate) fn of_contexts(
         table: &Table,
-        mut rows: impl Iterator<Item = u32>,
-        slots: usize,
-        last_mask: u64,
+        is_first: impl Fn(u32) -> bool + Sync,
+        len: usize,
     ) -> Self {
+        Self::new(table, is_first, 2 * len, !table.layout.symbol_mask())
+    }
+
+    fn new(table: &Table, has: impl Fn(u32) -> bool + Sync, room: usize, last_mask: u64) -> Self {
         let row_mask = u32::MAX >> table.len().max(1).leading_zeros();
-        let mut this =
-            Self { slots: vec![0; slots + 1], row_mask, last_mask, hasher: crate::Hasher::new() };
-        let mut batch = Vec::with_capacity(BATCH);
-        loop {
-            batch.clear();
-            batch.extend(rows.by_ref().take(BATCH).map(|row| (row, this.hash(table.key(row)))));
-            if batch.is_empty() {
-                return this;
-            }
-            this.fetch(batch.iter().map(|&(_, hash)| hash));
-            for &(row, hash) in &batch {
-                let mut at = this.home(hash);
-                while this.slots[at] != 0 {
-                    at = this.after(at);
+        let this = Self {
+            slots: Vec::new(),
+            len: room + 1,
+            row_mask,
+            last_mask,
+            hasher: crate::Hasher::new(),
+        };
+        // Threads may fill the slots in any order, because no two rows have the same key.
+        let slots = collect(this.len, GRAIN, |_| AtomicU32::new(0));
+        for_each_part(&mut vec![(); table.len() as usize], GRAIN, &|first, part| {
+            let mut rows =
+                (first as u32..(first + part.len()) as u32).filter(|&row| has(row)).peekable();
+            let mut batch = Vec::with_capacity(BATCH);
+            while rows.peek().is_some() {
+                batch.extend(rows.by_ref().take(BATCH).map(|row| (row, this.hash(table.key(row)))));
+                black_box(
+                    batch
+                        .iter()
+                        .fold(0, |any, &(_, hash)| any | slots[this.home(hash)].load(Relaxed)),
+                );
+                for (row, hash) in batch.drain(..) {
+                    let (mut at, slot) = (this.home(hash), hash as u32 & !row_mask | (row + 1));
+                    while slots[at].compare_exchange(0, slot, Relaxed, Relaxed).is_err() {
+                        at = this.after(at);
+                    }
                 }
-                this.slots[at] = hash as u32 & !row_mask | (row + 1);
             }
-        }
+        });
+        Self { slots: slots.into_iter().map(AtomicU32::into_inner).collect(), ..this }
     }
 
     #[inline]
@@ -67,18 +81,18 @@ impl RowIndex {
 
     #[inline]
     fn home(&self, hash: u64) -> usize {
-        ((u128::from(hash) * self.slots.len() as u128) >> 64) as usize
+        ((u128::from(hash) * self.len as u128) >> 64) as usize
     }
 
     #[inline]
     fn after(&self, at: usize) -> usize {
-        if at + 1 == self.slots.len() { 0 } else { at + 1 }
+        if at + 1 == self.len { 0 } else { at + 1 }
     }
 
     /// Brings the slots of these hashes into the cache.
     #[inline]
     pub(crate) fn fetch(&self, hashes: impl Iterator<Item = u64>) {
-        std::hint::black_box(hashes.fold(0, |any, hash| any | self.slots[self.home(hash)]));
+        black_box(hashes.fold(0, |any, hash| any | self.slots[self.home(hash)]));
     }
 
     /// The rows that may have a key of this hash.
@@ -94,6 +108,22 @@ impl RowIndex {
                 }
             }
         })
+    }
+
+    /// For each slot, a note on its row. See [`Self::first_with_note`].
+    pub(crate) fn notes(&self, note: impl Fn(u32) -> u32 + Sync) -> Vec<u32> {
+        collect(self.len, GRAIN, |at| note((self.slots[at] & self.row_mask).saturating_sub(1)))
+    }
+
+    /// The first candidate, or else row 0, and the note on it. The two are fetched together.
+    #[inline]
+    pub(crate) fn first_with_note(&self, notes: &[u32], hash: u64) -> (u32, u32) {
+        let mut at = self.home(hash);
+        black_box(notes[at]);
+        while self.slots[at] != 0 && (self.slots[at] ^ hash as u32) & !self.row_mask != 0 {
+            at = self.after(at);
+        }
+        ((self.slots[at] & self.row_mask).saturating_sub(1), notes[at])
     }
 
     #[inline]

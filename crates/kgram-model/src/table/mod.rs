@@ -29,6 +29,8 @@ pub(crate) struct Table {
     /// For each symbol, and one more, the first row that begins with no lower symbol.
     first_rows: Vec<u32>,
     runs: OnDemand<RowIndex>,
+    /// Whether it is known to hold whole documents.
+    pub(crate) is_from_text: bool,
 }
 
 /// The rows, at least one unless the table is empty, that share their first `len` symbols.

@@ -1,6 +1,6 @@
 //! Gathers the runs of a text, in order.
 
-use std::hash::Hash;
+use std::hash::{Hash, Hasher};
 
 use super::build::accumulate;
 use super::layout::Layout;
@@ -9,12 +9,20 @@ use crate::threads::{GRAIN, has_threads, join};
 use crate::vocabulary::PADDING;
 
 /// The words of a packed run: an array, or a `Vec` if they are many.
-pub(super) trait RollingKey:
-    AsRef<[u64]> + AsMut<[u64]> + Clone + Ord + Hash + Sync
-{
-}
+pub(super) trait RollingKey: AsRef<[u64]> + AsMut<[u64]> + Clone + Ord + Sync {}
 
-impl<K: AsRef<[u64]> + AsMut<[u64]> + Clone + Ord + Hash + Sync> RollingKey for K {}
+impl<K: AsRef<[u64]> + AsMut<[u64]> + Clone + Ord + Sync> RollingKey for K {}
+
+/// A key that is hashed by its words, which is quicker than by its length and bytes.
+#[derive(PartialEq, Eq)]
+struct ByWords<K>(K);
+
+impl<K: RollingKey> Hash for ByWords<K> {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.as_ref().iter().for_each(|&word| hasher.write_u64(word));
+    }
+}
 
 /// So many distinct runs can be counted within the cache.
 const FEW: usize = 7_000;
@@ -45,15 +53,12 @@ impl<K: RollingKey> Runs<'_, K> {
 
     /// The distinct runs in ascending order with their counts, if they are few, as in DNA or tunes.
     pub(super) fn count_if_few(&self) -> Option<Vec<(K, u64)>> {
-        let mut counts = HashMap::<K, u64>::default();
+        let mut counts = HashMap::default();
         self.try_for_each(|key| {
-            match counts.get_mut(key) {
-                Some(count) => *count += 1,
-                None => _ = counts.insert(key.clone(), 1),
-            }
+            *counts.entry(ByWords(key.clone())).or_insert(0) += 1;
             (counts.len() <= FEW).then_some(())
         })?;
-        let mut counts: Vec<_> = counts.into_iter().collect();
+        let mut counts: Vec<_> = counts.into_iter().map(|(key, count)| (key.0, count)).collect();
         counts.sort_unstable();
         Some(counts)
     }
