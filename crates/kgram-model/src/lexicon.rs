@@ -24,6 +24,7 @@ impl Interner {
         if !self.index.outgrows_cache() {
             ids.push(self.id_of(probe, word));
         } else if probe.spelling.is_whole() {
+            self.index.fetch(probe);
             self.waiting.push(probe);
             if self.waiting.len() == 64 {
                 self.flush(ids);
@@ -36,7 +37,7 @@ impl Interner {
 
     pub(crate) fn flush(&mut self, ids: &mut Vec<u32>) {
         let mut waiting = std::mem::take(&mut self.waiting);
-        self.index.fetch(&waiting);
+
         ids.extend(waiting.drain(..).map(|probe| self.id_of(probe, "")));
         self.waiting = waiting;
     }
@@ -119,12 +120,13 @@ impl Lexicon {
             let mut probes = [Probe::default(); GROUP];
             for word in words.by_ref().take(GROUP) {
                 probes[len] = index.probe(word.as_ref());
+                index.fetch(probes[len]);
                 if !probes[len].spelling.is_whole() {
                     symbols[len] = symbol(probes[len], word.as_ref());
                 }
                 len += 1;
             }
-            index.fetch(&probes[..len]);
+
             for (found, &probe) in
                 symbols.iter_mut().zip(&probes[..len]).filter(|(found, _)| **found == 0)
             {

@@ -7,6 +7,7 @@ mod error;
 mod lexicon;
 mod model;
 mod on_demand;
+mod prefetch;
 mod prompt;
 mod sampler;
 mod search;

@@ -1,5 +1,7 @@
 //! The work that the `parallel` feature spreads over threads.
 
+use std::ops::Range;
+
 #[cfg(feature = "parallel")]
 pub(crate) use rayon::join;
 #[cfg(feature = "parallel")]
@@ -39,6 +41,13 @@ pub(crate) fn collect<T: Send>(
         true => (0..len).into_par_iter().with_min_len(grain / 2).map(&item).collect(),
         _ => (0..len).map(item).collect(),
     }
+}
+
+/// Calls `work` on ranges that together make up `0..len`.
+pub(crate) fn for_each_range(len: u32, work: impl Fn(Range<u32>) + Sync) {
+    for_each_part(&mut vec![(); len as usize], GRAIN, &|first, part| {
+        work(first as u32..(first + part.len()) as u32)
+    });
 }
 
 /// Calls `work` on parts of `items` that have at most `grain` each, with the index of their first.

@@ -3,7 +3,7 @@
 //! A slot holds a short word itself. It is written by hand because lookups come in groups, whose
 //! slots it can fetch together.
 
-use std::hint::black_box;
+use crate::prefetch::prefetch;
 
 const INLINE: usize = 11;
 
@@ -107,12 +107,12 @@ impl WordIndex {
         self.slots.len() > 1 << 14
     }
 
-    /// Brings the first few slots for each of these words into the cache.
+    /// Brings the first few slots for this word into the cache.
     #[inline]
-    pub(crate) fn fetch(&self, probes: &[Probe]) {
-        let value = |at: usize| self.slots[at & (self.slots.len() - 1)].value;
-        let homes = probes.iter().map(|probe| probe.hash as usize);
-        black_box(homes.fold(0, |any, home| any | value(home) | value(home + 2)));
+    pub(crate) fn fetch(&self, probe: Probe) {
+        let home = probe.hash as usize & (self.slots.len() - 1);
+        prefetch(&self.slots, home);
+        prefetch(&self.slots, home + 2);
     }
 
     /// `has_id` says whether the word is the one with some id. It is asked only about long words.

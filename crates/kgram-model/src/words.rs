@@ -1,5 +1,7 @@
 //! A list of words in which a short one is a single cache miss away.
 
+use crate::prefetch::prefetch;
+
 const CELL: usize = 16;
 /// In place of a length, says that the word is a long one.
 const LONG: usize = CELL;
@@ -76,7 +78,7 @@ impl Words {
     #[inline]
     pub(crate) fn fetch(&self, ids: impl Iterator<Item = u32>) {
         if self.len() >= 1 << 14 {
-            std::hint::black_box(ids.fold(0, |any, id| any | self.cell(id)[0]));
+            ids.for_each(|id| prefetch(self.cells.as_bytes(), id as usize * CELL));
         }
     }
 

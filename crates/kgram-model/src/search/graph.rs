@@ -8,9 +8,10 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::bits::Bits;
+use super::link::link;
 use super::longest::{Allowance, Floor};
 use super::trails::Trails;
-use crate::table::{BATCH, Phrase, RowIndex, Table, copy_key};
+use crate::table::{Phrase, RowIndex, Table};
 use crate::threads::{GRAIN, for_each_part, join};
 use crate::vocabulary::PADDING;
 
@@ -203,46 +204,6 @@ impl Graph {
 #[inline]
 fn is_whole(table: &Table, row: u32) -> bool {
     row >= table.unpadded_rows().start && table.last_symbol(row) != PADDING
-}
-
-/// Fills in the targets of the rows from `first` on.
-fn link(table: &Table, contexts: &RowIndex, first: u32, targets: &mut [u32]) {
-    let (words, dead_end) = (table.layout.words(), table.len());
-    let (mut keys, mut hashes) = (vec![0; BATCH * words], [0; BATCH]);
-    for (targets, first) in targets.chunks_mut(BATCH).zip((first..).step_by(BATCH)) {
-        let hashes = &mut hashes[..targets.len()];
-        for ((hash, key), row) in hashes.iter_mut().zip(keys.chunks_mut(words)).zip(first..) {
-            copy_key(key, table.key(row));
-            table.layout.roll(key, PADDING);
-            *hash = contexts.hash(key);
-        }
-        contexts.fetch(hashes.iter().copied());
-        if table.is_from_text {
-            // Every run of a text has a next, so a lone candidate needs no look at its key.
-            for ((target, key), (&hash, row)) in
-                targets.iter_mut().zip(keys.chunks(words)).zip(hashes.iter().zip(first..))
-            {
-                let mut candidates = contexts.candidates(hash);
-                *target = match (candidates.next(), candidates.next()) {
-                    _ if table.last_symbol(row) == PADDING => dead_end + 1,
-                    (Some(lone), None) => lone,
-                    _ => contexts.find(table, key).unwrap_or(dead_end),
-                };
-            }
-            continue;
-        }
-        for (target, &hash) in targets.iter_mut().zip(&*hashes) {
-            *target = contexts.candidates(hash).next().unwrap_or(dead_end);
-        }
-        table.fetch(targets);
-        for ((target, key), row) in targets.iter_mut().zip(keys.chunks(words)).zip(first..) {
-            if table.last_symbol(row) == PADDING {
-                *target = dead_end + 1;
-            } else if *target != dead_end && !contexts.matches(table.key(*target), key) {
-                *target = contexts.find(table, key).unwrap_or(dead_end);
-            }
-        }
-    }
 }
 
 /// Each count that a row without padding has, ascending, and how many have it.

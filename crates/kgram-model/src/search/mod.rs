@@ -9,6 +9,7 @@ mod graph;
 mod greedy;
 mod guide;
 mod layers;
+mod link;
 mod longest;
 mod opening;
 mod plan;

@@ -1,9 +1,8 @@
 //! Each node's most frequent edge, laid out so that following them mostly reads straight on.
 
-use std::hint::black_box;
-
 use super::bits::Bits;
 use super::graph::Rung;
+use crate::prefetch::prefetch;
 use crate::table::{RowIndex, Table};
 use crate::threads::{GRAIN, collect};
 
@@ -37,11 +36,12 @@ impl Trails {
         });
         let mut places = collect(by_node.len(), GRAIN, |node| by_node[node].next);
         let order = lay_out(&whole.nodes, &mut places);
-        let mut favourites = collect(order.len(), GRAIN, |place| by_node[order[place] as usize]);
-        drop((by_node, order));
-        crate::threads::for_each_part(&mut favourites, GRAIN, &|_, edges| {
-            edges.iter_mut().for_each(|edge| edge.next = places[edge.next as usize]);
+        let favourites = collect(order.len(), GRAIN, |place| {
+            order.get(place + 24).inspect(|&&node| prefetch(&by_node, node as usize));
+            let favourite = by_node[order[place] as usize];
+            Favourite { next: places[favourite.next as usize], ..favourite }
         });
+        drop((by_node, order));
         let places_by_slot = contexts.notes(|node| places[node as usize]);
         Self { favourites, places, places_by_slot }
     }
@@ -62,9 +62,9 @@ impl Trails {
     pub(super) fn fetch(&self, contexts: &RowIndex, hash: u64) {
         if self.places.len() > GRAIN {
             let (node, place) = contexts.first_with_note(&self.places_by_slot, hash);
-            let count =
-                |steps: usize| self.favourites.get(place as usize + steps).map(|edge| edge.count);
-            black_box((self.places[node as usize], count(0), count(5)));
+            prefetch(&self.places, node as usize);
+            prefetch(&self.favourites, place as usize);
+            prefetch(&self.favourites, place as usize + 5);
         }
     }
 }
@@ -94,7 +94,6 @@ fn lay_out(nodes: &Bits, links: &mut [u32]) -> Vec<u32> {
     let (mut unplaced, mut roots) = (nodes.clone(), nodes.iter());
     let (mut heads, mut order) = ([0; LANES], vec![0; LANES * lane_len as usize]);
     for step in 0..lane_len {
-        black_box(heads.iter().fold(0, |any, &head| any | links[head as usize]));
         for (head, lane) in heads.iter_mut().zip(0..) {
             let Some(node) = [*head].into_iter().chain(&mut roots).find(|&n| unplaced.remove(n))
             else {
@@ -102,6 +101,7 @@ fn lay_out(nodes: &Bits, links: &mut [u32]) -> Vec<u32> {
             };
             *head = std::mem::replace(&mut links[node as usize], lane * lane_len + step);
             order[(lane * lane_len + step) as usize] = node;
+            prefetch(links, *head as usize);
         }
     }
     order

@@ -1,17 +1,19 @@
 //! A hash index into the table. A slot is one `u32`: a row, and in the bits to spare, some hash.
 
 use std::hash::{BuildHasher, Hasher};
-use std::hint::black_box;
+
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::Table;
 use super::layout::same_key;
-use crate::threads::{GRAIN, collect, for_each_part};
+use crate::prefetch::prefetch;
+use crate::threads::{GRAIN, collect, for_each_range};
 
 #[derive(Clone, Debug)]
 pub(crate) struct RowIndex {
     /// 0 where empty; else one more than the row, under `row_mask`.
     slots: Vec<u32>,
+    /// The number of slots, which is needed while they are filled.
     len: usize,
     row_mask: u32,
     /// The bits of a key's last word that are compared.
@@ -49,17 +51,14 @@ impl RowIndex {
         };
         // Threads may fill the slots in any order, because no two rows have the same key.
         let slots = collect(this.len, GRAIN, |_| AtomicU32::new(0));
-        for_each_part(&mut vec![(); table.len() as usize], GRAIN, &|first, part| {
-            let mut rows =
-                (first as u32..(first + part.len()) as u32).filter(|&row| has(row)).peekable();
-            let mut batch = Vec::with_capacity(BATCH);
+        for_each_range(table.len(), |rows| {
+            let (mut rows, mut batch) = (rows.filter(|&row| has(row)).peekable(), Vec::new());
             while rows.peek().is_some() {
-                batch.extend(rows.by_ref().take(BATCH).map(|row| (row, this.hash(table.key(row)))));
-                black_box(
-                    batch
-                        .iter()
-                        .fold(0, |any, &(_, hash)| any | slots[this.home(hash)].load(Relaxed)),
-                );
+                for row in rows.by_ref().take(BATCH) {
+                    let hash = this.hash(table.key(row));
+                    prefetch(&slots, this.home(hash));
+                    batch.push((row, hash));
+                }
                 for (row, hash) in batch.drain(..) {
                     let (mut at, slot) = (this.home(hash), hash as u32 & !row_mask | (row + 1));
                     while slots[at].compare_exchange(0, slot, Relaxed, Relaxed).is_err() {
@@ -89,10 +88,9 @@ impl RowIndex {
         if at + 1 == self.len { 0 } else { at + 1 }
     }
 
-    /// Brings the slots of these hashes into the cache.
     #[inline]
-    pub(crate) fn fetch(&self, hashes: impl Iterator<Item = u64>) {
-        black_box(hashes.fold(0, |any, hash| any | self.slots[self.home(hash)]));
+    pub(crate) fn prefetch(&self, hash: u64) {
+        prefetch(&self.slots, self.home(hash));
     }
 
     /// The rows that may have a key of this hash.
@@ -119,7 +117,7 @@ impl RowIndex {
     #[inline]
     pub(crate) fn first_with_note(&self, notes: &[u32], hash: u64) -> (u32, u32) {
         let mut at = self.home(hash);
-        black_box(notes[at]);
+        prefetch(notes, at);
         while self.slots[at] != 0 && (self.slots[at] ^ hash as u32) & !self.row_mask != 0 {
             at = self.after(at);
         }

@@ -17,6 +17,7 @@ pub(crate) use layout::{Layout, copy_key};
 use totals::Totals;
 
 use crate::on_demand::OnDemand;
+use crate::prefetch::prefetch;
 use crate::vocabulary::PADDING;
 
 pub(crate) const MAX_ROWS: u64 = 4_000_000_000;
@@ -74,15 +75,11 @@ impl Table {
         (self.keys[(row as usize + 1) * self.layout.words() - 1] & self.layout.symbol_mask()) as u32
     }
 
-    /// Brings the keys of these rows, where they exist, into the cache together.
     #[inline]
-    pub(crate) fn fetch(&self, rows: &[u32]) {
+    pub(crate) fn prefetch(&self, row: u32) {
         let words = self.layout.words();
-        let ends =
-            rows.iter().flat_map(|&row| [row as usize * words, row as usize * words + words - 1]);
-        std::hint::black_box(
-            ends.filter_map(|at| self.keys.get(at)).fold(0, |any, word| any | word),
-        );
+        prefetch(&self.keys, row as usize * words);
+        prefetch(&self.keys, row as usize * words + words - 1);
     }
 
     /// Whether two rows differ at most in their last symbol.

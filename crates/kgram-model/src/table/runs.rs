@@ -1,10 +1,8 @@
 //! Gathers the runs of a text, in order.
 
-use std::hash::{Hash, Hasher};
-
 use super::build::accumulate;
 use super::layout::Layout;
-use crate::HashMap;
+
 use crate::threads::{GRAIN, has_threads, join};
 use crate::vocabulary::PADDING;
 
@@ -13,19 +11,8 @@ pub(super) trait RollingKey: AsRef<[u64]> + AsMut<[u64]> + Clone + Ord + Sync {}
 
 impl<K: AsRef<[u64]> + AsMut<[u64]> + Clone + Ord + Sync> RollingKey for K {}
 
-/// A key that is hashed by its words, which is quicker than by its length and bytes.
-#[derive(PartialEq, Eq)]
-struct ByWords<K>(K);
-
-impl<K: RollingKey> Hash for ByWords<K> {
-    #[inline]
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.0.as_ref().iter().for_each(|&word| hasher.write_u64(word));
-    }
-}
-
 /// So many distinct runs can be counted within the cache.
-const FEW: usize = 7_000;
+const FEW: usize = 1 << 12;
 
 /// The runs of the documents in `text`, which end at `ends` and are not empty.
 pub(super) struct Runs<'a, K> {
@@ -52,13 +39,35 @@ impl<K: RollingKey> Runs<'_, K> {
     }
 
     /// The distinct runs in ascending order with their counts, if they are few, as in DNA or tunes.
+    ///
+    /// Its hash table has no defence against collisions but to give up, which makes it twice as fast.
     pub(super) fn count_if_few(&self) -> Option<Vec<(K, u64)>> {
-        let mut counts = HashMap::default();
+        const SLOTS: usize = 8 * FEW;
+        if self.text.len() < SLOTS {
+            return None;
+        }
+        // A slot holds one more than an index into `counts`.
+        let (mut slots, mut counts) = (vec![0u16; SLOTS], Vec::<(K, u64)>::new());
         self.try_for_each(|key| {
-            *counts.entry(ByWords(key.clone())).or_insert(0) += 1;
-            (counts.len() <= FEW).then_some(())
+            let mix = |hash: u64, word: &u64| {
+                (hash.rotate_left(29) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+            };
+            let home = (key.as_ref().iter().fold(0, mix) >> (64 - SLOTS.ilog2())) as usize;
+            for at in home..home + 16 {
+                let slot = &mut slots[at % SLOTS];
+                let Some((known, count)) = counts.get_mut(usize::from(*slot).wrapping_sub(1))
+                else {
+                    counts.push((key.clone(), 1));
+                    *slot = counts.len() as u16;
+                    return (counts.len() <= FEW).then_some(());
+                };
+                if known == key {
+                    *count += 1;
+                    return Some(());
+                }
+            }
+            None
         })?;
-        let mut counts: Vec<_> = counts.into_iter().map(|(key, count)| (key.0, count)).collect();
         counts.sort_unstable();
         Some(counts)
     }
