@@ -69,22 +69,15 @@ impl Interner {
         for tied in order.chunk_by_mut(|a, b| a.0 == b.0) {
             tied.sort_unstable_by_key(|&(_, id)| words.get(id));
         }
-        let sort_words = || {
-            let mut sorted = Words::with_capacity(order.len());
-            for batch in order.chunks(64) {
-                words.fetch(batch.iter().map(|&(_, id)| id));
-                batch.iter().for_each(|&(_, id)| _ = sorted.push(words.get(id)));
-            }
-            sorted.shrink_to_fit();
-            sorted
-        };
+        let sort_words = || words.reordered(order.iter().map(|&(_, id)| id));
         let renumber = || {
             let mut new_ids = vec![0; order.len()];
             order.iter().zip(0..).for_each(|(&(_, old), new)| new_ids[old as usize] = new);
             index.renumber(&new_ids);
             new_ids
         };
-        let (words, new_ids) = join(sort_words, renumber);
+        let (mut words, new_ids) = join(sort_words, renumber);
+        words.shrink_to_fit();
         (Lexicon { words, index: OnDemand::new(Some(index)) }, new_ids)
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use crate::model::{Symbols, has_unknown};
 use crate::search::{Rules, Search, Start};
 use crate::vocabulary::{PADDING, Vocabulary};
-use crate::{Constraints, Continuation, Error, Obstacle, Sampler};
+use crate::{Constraints, Continuation, Error, Model, Obstacle, Sampler};
 
 /// The end of a prompt, looked up in a model `M`.
 ///
@@ -22,14 +22,13 @@ pub struct Prompt<'m, M> {
 
 impl<'m, M: Vocabulary> Prompt<'m, M> {
     #[inline]
-    pub(crate) fn new(model: &'m M, symbols: Symbols) -> Self {
-        let mut this = Self { model, symbols, wants_start: false, backs_off: false, start: None };
-        let surplus = this.symbols.len().saturating_sub(model.ids().k());
+    pub(crate) fn new(model: &'m M, mut symbols: Symbols) -> Self {
+        let surplus = symbols.len().saturating_sub(model.ids().k());
         if surplus > 0 {
-            this.symbols.drain(..surplus);
+            symbols.drain(..surplus);
         }
-        this.start = this.find(this.symbols.len(), false);
-        this
+        let start = find(model.ids(), &symbols, false);
+        Self { model, symbols, wants_start: false, backs_off: false, start }
     }
 
     /// Matches a prompt of fewer than k tokens only at the start of a document. The text then
@@ -141,30 +140,31 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
     }
 
     fn looked_up(mut self) -> Self {
-        let (table, len) = (&self.model.ids().table, self.symbols.len());
-        let is_anchored = self.wants_start && len < table.k();
-        self.start = self.find(len, is_anchored);
+        let (ids, len) = (self.model.ids(), self.symbols.len());
+        self.start = find(ids, &self.symbols, self.wants_start && len < ids.k());
         if self.backs_off {
-            let endings = (0..=len).rev().filter_map(|used| self.find(used, false));
-            self.start =
-                self.start.into_iter().chain(endings).find(|start| table.is_followed(start.phrase));
+            let endings = (0..=len).filter_map(|cut| find(ids, &self.symbols[cut..], false));
+            self.start = self
+                .start
+                .into_iter()
+                .chain(endings)
+                .find(|start| ids.table.is_followed(start.phrase));
         }
         self
     }
+}
 
-    #[inline]
-    fn find(&self, used: usize, is_anchored: bool) -> Option<Start> {
-        let (ids, symbols) = (self.model.ids(), &self.symbols[self.symbols.len() - used..]);
-        if has_unknown(symbols) {
-            return None;
-        }
-        let phrase = match ids.graph.get() {
-            _ if is_anchored => ids.table.find(&[&[PADDING], symbols].concat()),
-            Some(graph) if used == ids.k() => graph.find_context(&ids.table, symbols),
-            _ => ids.table.find(symbols),
-        };
-        phrase.map(|phrase| Start { phrase, used })
+#[inline(always)]
+fn find(ids: &Model, symbols: &[u32], is_anchored: bool) -> Option<Start> {
+    if has_unknown(symbols) {
+        return None;
     }
+    let phrase = match ids.graph.get() {
+        _ if is_anchored => ids.table.find(&[&[PADDING], symbols].concat())?,
+        Some(graph) if symbols.len() == ids.k() => graph.find_context(&ids.table, symbols)?,
+        _ => ids.table.find(symbols)?,
+    };
+    Some(Start { phrase, used: symbols.len() })
 }
 
 impl<M> Clone for Prompt<'_, M> {

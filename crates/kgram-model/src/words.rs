@@ -16,10 +16,6 @@ pub(crate) struct Words {
 }
 
 impl Words {
-    pub(crate) fn with_capacity(words: usize) -> Self {
-        Self { cells: String::with_capacity(words * CELL), ..Self::default() }
-    }
-
     pub(crate) fn len(&self) -> u32 {
         (self.cells.len() / CELL) as u32
     }
@@ -68,6 +64,13 @@ impl Words {
         let is_long = usize::from(cell[CELL - 1]) == LONG;
         let bytes = if is_long { self.long_word(id).as_bytes() } else { cell };
         bytes.first_chunk().map_or(0, |&eight| u64::from_be_bytes(eight))
+    }
+
+    /// The words with these ids, which are all of them, in that order.
+    pub(crate) fn reordered(self, ids: impl ExactSizeIterator<Item = u32>) -> Self {
+        let mut cells = String::with_capacity(ids.len() * CELL);
+        ids.for_each(|id| cells.push_str(&self.cells[id as usize * CELL..][..CELL]));
+        Self { cells, ..self }
     }
 
     pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &str> {

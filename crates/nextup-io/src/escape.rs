@@ -36,12 +36,25 @@ impl fmt::Display for Escaped<'_> {
 
 impl Escaped<'_> {
     /// As `write!`, but plain ASCII goes round the formatter.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write_to(self, writer: &mut impl io::Write) -> io::Result<()> {
-        if self.0.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+        if is_printable_ascii(self.0.as_bytes()) {
             writer.write_all(self.0.as_bytes())
         } else {
             write!(writer, "{self}")
         }
+    }
+}
+
+/// Reads pieces that overlap, so that a word needs no loop, whose end would be mispredicted.
+#[inline(always)]
+fn is_printable_ascii(bytes: &[u8]) -> bool {
+    let is_printable = |byte: &u8| (b' '..=b'~').contains(byte);
+    let all = |piece: &[u8; 4]| piece.iter().fold(true, |all, byte| all & is_printable(byte));
+    let piece = |at: usize| bytes[at.min(bytes.len() - 4)..].first_chunk().is_some_and(all);
+    match bytes.len() {
+        len @ 1..4 => all(&[bytes[0], bytes[len / 2], bytes[len - 1], b' ']),
+        4..=12 => piece(0) & piece(4) & piece(8),
+        _ => bytes.iter().all(is_printable),
     }
 }

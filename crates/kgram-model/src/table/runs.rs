@@ -1,7 +1,9 @@
 //! Gathers the runs of a text, in order.
 
+use super::BATCH;
 use super::build::accumulate;
 use super::layout::Layout;
+use crate::prefetch::prefetch;
 
 use crate::threads::{GRAIN, has_threads, join};
 use crate::vocabulary::PADDING;
@@ -98,15 +100,30 @@ impl<K: RollingKey> Runs<'_, K> {
     /// Fills the buckets of the symbols from `first` on that have an entry in `next_rows`.
     fn deal(&self, first: usize, next_rows: &mut [u32], keys: &mut [u64]) {
         let first_row = next_rows.first().copied().unwrap_or(0);
+        let buckets = first..first + next_rows.len();
+        let mut write = |batch: &[K]| {
+            let mut rows = [0; BATCH];
+            for (row, key) in rows.iter_mut().zip(batch.iter().map(K::as_ref)) {
+                let next = &mut next_rows[self.layout.first_symbol(key) as usize - first];
+                (*row, *next) = ((*next - first_row) as usize, *next + 1);
+                prefetch(keys, *row * key.len());
+            }
+            for (row, key) in rows.into_iter().zip(batch.iter().map(K::as_ref)) {
+                keys[row * key.len()..][..key.len()].copy_from_slice(key);
+            }
+        };
+        let (mut batch, mut len) = (vec![self.blank.clone(); BATCH], 0);
         self.try_for_each(|key| {
-            let key = key.as_ref();
-            let bucket = (self.layout.first_symbol(key) as usize).wrapping_sub(first);
-            if let Some(row) = next_rows.get_mut(bucket) {
-                keys[(*row - first_row) as usize * key.len()..][..key.len()].copy_from_slice(key);
-                *row += 1;
+            // Every key is copied and only some are kept, which takes no branch.
+            batch[len].clone_from(key);
+            len +=
+                usize::from(buckets.contains(&(self.layout.first_symbol(key.as_ref()) as usize)));
+            if len == BATCH {
+                write(&batch[..std::mem::take(&mut len)]);
             }
             Some(())
         });
+        write(&batch[..len]);
     }
 }
 

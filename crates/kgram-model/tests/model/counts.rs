@@ -50,17 +50,6 @@ fn counts_followers_and_qualities_agree_with_the_documents() {
 }
 
 #[test]
-fn a_corpus_large_enough_for_threads() {
-    for (k, tokens) in [(2, 3), (2, 5000), (6, 5000), (11, 5000)] {
-        let corpus = Corpus::random(&mut Rng::with_seed(3), k, tokens, 30_000);
-        let model = corpus.model();
-        for run in corpus.documents.concat().windows(k + 1) {
-            assert_eq!(model.count(run).unwrap(), corpus.count(run));
-        }
-    }
-}
-
-#[test]
 fn words_are_any_strings() {
     let rng = &mut Rng::with_seed(1);
     let word =

@@ -1,6 +1,7 @@
 //! Compares the model with plain solvers.
 
 mod counts;
+mod large;
 mod plain;
 mod sampling;
 mod search;

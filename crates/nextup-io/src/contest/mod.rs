@@ -4,6 +4,7 @@
 //! as the libraries do. Writers write in small pieces, so give them a `Vec` or a `BufWriter`.
 
 pub mod chatnoi;
+mod cursor;
 pub mod input_method;
 pub mod min_append;
 mod scanner;

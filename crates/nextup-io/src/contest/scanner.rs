@@ -1,12 +1,11 @@
-//! Finds words 64 bytes at a time, and reads numbers eight digits at a time.
+//! Reads words and numbers, and says what was expected where there is none.
 
 use std::io::Read;
 use std::ops::{Range, RangeInclusive};
 
+use super::cursor::{BLOCK, Cursor};
 use crate::Error;
-use crate::chunks::{Chunks, count_lines, is_space};
-
-const BLOCK: usize = 64;
+use crate::chunks::{Chunks, count_lines};
 
 #[derive(Debug)]
 pub(super) struct Scanner<R> {
@@ -24,33 +23,32 @@ impl<R: Read> Scanner<R> {
     }
 
     /// Unless told to `keep` the text before the token, it may drop that.
-    #[inline(always)]
-    fn next_token(&mut self, keep: bool) -> Result<Option<Range<usize>>, Error> {
-        match self.cursor.next_token(self.text.as_bytes()) {
-            None => self.token_after_refill(keep),
-            token => Ok(token),
-        }
-    }
-
     #[cold]
-    fn token_after_refill(&mut self, keep: bool) -> Result<Option<Range<usize>>, Error> {
+    fn next_token(&mut self, keep: bool) -> Result<Option<Range<usize>>, Error> {
+        let mut has_more = true;
         loop {
-            self.text.truncate(if keep { self.end } else { 0 });
-            self.cursor = Cursor::at(self.text.len());
-            let has_more = self.chunks.append_to(&mut self.text)?;
-            self.end = self.text.len();
-            self.text.extend([' '; BLOCK]);
             let token = self.cursor.next_token(self.text.as_bytes());
             if token.is_some() || !has_more {
                 return Ok(token);
             }
+            self.text.truncate(if keep { self.end } else { 0 });
+            self.cursor = Cursor::at(self.text.len());
+            has_more = self.chunks.append_to(&mut self.text)?;
+            self.end = self.text.len();
+            self.text.extend([' '; BLOCK]);
         }
     }
 
     /// The next token's place in [`Self::text`].
     #[inline(always)]
     pub(super) fn token(&mut self, expected: &str, keep: bool) -> Result<Range<usize>, Error> {
-        self.next_token(keep)?.ok_or_else(|| Error::cut_off(self.chunks.last_line(), expected))
+        Ok(match self.cursor.next_token(self.text.as_bytes()) {
+            Some(token) => token,
+            None => {
+                let token = self.next_token(keep)?;
+                token.ok_or_else(|| Error::cut_off(self.chunks.last_line(), expected))?
+            }
+        })
     }
 
     /// Fills in the places of the next tokens.
@@ -61,19 +59,9 @@ impl<R: Read> Scanner<R> {
         places: &mut [Range<usize>],
     ) -> Result<(), Error> {
         self.compact();
-        let mut cursor = self.cursor;
         for place in places {
-            *place = match cursor.next_token(self.text.as_bytes()) {
-                Some(token) => token,
-                None => {
-                    self.cursor = cursor;
-                    let token = self.token(expected, true)?;
-                    cursor = self.cursor;
-                    token
-                }
-            };
+            *place = self.token(expected, true)?;
         }
-        self.cursor = cursor;
         Ok(())
     }
 
@@ -113,11 +101,14 @@ impl<R: Read> Scanner<R> {
         too_large: Option<u64>,
         keep: bool,
     ) -> Result<u64, Error> {
-        let token = self.next_token(keep)?;
-        match token.clone().and_then(|token| plain_number(self.text.as_bytes(), token)) {
-            Some(number) if range.contains(&number) => Ok(number),
-            _ => self.odd_number(token, what, range, too_large),
-        }
+        let mut ahead = self.cursor;
+        Ok(match ahead.next_number(self.text.as_bytes(), &range) {
+            Some(number) => {
+                self.cursor = ahead;
+                number
+            }
+            None => self.odd_number(what, range, too_large, keep)?,
+        })
     }
 
     /// Calls `take` with each of `count` numbers in `range`.
@@ -129,22 +120,36 @@ impl<R: Read> Scanner<R> {
         range: RangeInclusive<u64>,
         mut take: impl FnMut(u64),
     ) -> Result<(), Error> {
-        (0..count).try_for_each(|_| self.number(what, range.clone()).map(&mut take))
+        let mut left = count;
+        while left > 0 {
+            // Until the text runs out, the cursor stays in registers.
+            let (text, mut passed, mut ahead) = (self.text.as_bytes(), self.cursor, self.cursor);
+            while left > 1
+                && let Some(number) = ahead.next_number(text, &range)
+            {
+                take(number);
+                (passed, left) = (ahead, left - 1);
+            }
+            self.cursor = passed;
+            take(self.number(what, range.clone())?);
+            left -= 1;
+        }
+        Ok(())
     }
 
     #[cold]
     fn odd_number(
-        &self,
-        token: Option<Range<usize>>,
+        &mut self,
         what: &str,
         range: RangeInclusive<u64>,
         too_large: Option<u64>,
+        keep: bool,
     ) -> Result<u64, Error> {
         let expected = match too_large {
             Some(_) => format!("{what} (a whole number from {})", range.start()),
             None => format!("{what} (a whole number from {} to {})", range.start(), range.end()),
         };
-        let token = token.ok_or_else(|| Error::cut_off(self.chunks.last_line(), &expected))?;
+        let token = self.token(&expected, keep)?;
         let text = self.text(token.clone());
         let is_digits = text.bytes().all(|byte| byte.is_ascii_digit());
         let number = text.parse().ok().or(too_large.filter(|_| is_digits));
@@ -165,74 +170,4 @@ impl<R: Read> Scanner<R> {
             self.text(token),
         )
     }
-}
-
-/// A place between two tokens of a text that ends in a block of spaces.
-#[derive(Clone, Copy, Debug)]
-struct Cursor {
-    next_block: usize,
-    /// A bit for each place in the block before that, not yet passed, where a token starts or ends.
-    edges: u64,
-}
-
-impl Cursor {
-    fn at(place: usize) -> Self {
-        Self { next_block: place, edges: 0 }
-    }
-
-    #[inline(always)]
-    fn next_token(&mut self, text: &[u8]) -> Option<Range<usize>> {
-        Some(self.next_edge(text, false)?..self.next_edge(text, true)?)
-    }
-
-    #[inline(always)]
-    fn next_edge(&mut self, text: &[u8], is_in_token: bool) -> Option<usize> {
-        while self.edges == 0 {
-            let in_token = !spaces(text.get(self.next_block..)?.first_chunk()?);
-            self.edges = in_token ^ (in_token << 1 | u64::from(is_in_token));
-            self.next_block += BLOCK;
-        }
-        let edge = self.next_block + self.edges.trailing_zeros() as usize - BLOCK;
-        self.edges &= self.edges - 1;
-        Some(edge)
-    }
-}
-
-/// A bit for each byte that is white space.
-#[inline(never)]
-fn spaces(block: &[u8; BLOCK]) -> u64 {
-    // The comparisons compile to vector code, and the product gathers eight flags in its top byte.
-    let flags = block.map(|byte| u8::from(is_space(byte)));
-    let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080);
-    flags.as_chunks().0.iter().fold(0, |bits, eight| bits >> 8 | gather(eight) & 0xFF << 56)
-}
-
-/// The value of a token, if it is at most 19 digits.
-#[inline(always)]
-fn plain_number(text: &[u8], token: Range<usize>) -> Option<u64> {
-    const ONES: u64 = u64::MAX / 0xFF;
-    // Reads `len` digits, from 1 to 8.
-    let part = |start: usize, len: usize| {
-        let bytes = u64::from_le_bytes(*text.get(start..)?.first_chunk()?);
-        let digits = (bytes ^ (ONES * u64::from(b'0'))) << (64 - 8 * len);
-        let not_digits = (digits.wrapping_add(ONES * (0x80 - 10)) | digits) & (ONES * 0x80);
-        (not_digits == 0).then(|| eight_digits(digits))
-    };
-    let (Range { start, end }, unit) = (token, 100_000_000);
-    match end - start {
-        len @ ..=8 => part(start, len),
-        len @ ..=16 => Some(part(start, len - 8)? * unit + part(end - 8, 8)?),
-        len @ ..=19 => {
-            Some((part(start, len - 16)? * unit + part(end - 16, 8)?) * unit + part(end - 8, 8)?)
-        }
-        _ => None,
-    }
-}
-
-/// The value of eight digits, the first of which is in the lowest byte.
-#[inline]
-fn eight_digits(digits: u64) -> u64 {
-    let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
-    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
-    fours.wrapping_mul(10_000 << 32 | 1) >> 32
 }

@@ -72,3 +72,11 @@ fn words_are_read_across_buffers() {
     });
     assert_eq!(queries.next_query().unwrap(), None);
 }
+
+#[test]
+fn a_stray_mark_is_noticed_at_any_place_in_a_number() {
+    for (before, after) in (0..20).flat_map(|before| (0..20).map(move |after| (before, after))) {
+        let number = format!("{}:{}", "1".repeat(before), "1".repeat(after));
+        assert_fails(min_append::read(format!("0 1 2\n{number} 1").as_bytes()), 2, "a position");
+    }
+}

@@ -86,3 +86,13 @@ fn no_control_character_is_written_raw() {
         assert!(!Escaped(&text).to_string().contains(char::is_control));
     }
 }
+
+#[test]
+fn a_control_character_is_escaped_at_any_place_in_a_word() {
+    for (before, after) in (0..16).flat_map(|before| (0..16).map(move |after| (before, after))) {
+        let (before, after, mut written) = ("a".repeat(before), "b".repeat(after), Vec::new());
+        let word = format!("{before}\x7F{after}");
+        nextup_io::contest::input_method::write_answer(&mut written, Some(&word)).unwrap();
+        assert_eq!(written, format!("{before}\\u{{7f}}{after}\n").as_bytes());
+    }
+}
