@@ -24,7 +24,7 @@ impl Interner {
         if !self.index.outgrows_cache() {
             ids.push(self.id_of(probe, word));
         } else if probe.spelling.is_whole() {
-            self.index.fetch(probe);
+            self.index.prefetch(probe);
             self.waiting.push(probe);
             if self.waiting.len() == 64 {
                 self.flush(ids);
@@ -76,7 +76,7 @@ impl Interner {
             index.renumber(&new_ids);
             new_ids
         };
-        let (mut words, new_ids) = join(sort_words, renumber);
+        let (mut words, new_ids) = join(order.len(), sort_words, renumber);
         words.shrink_to_fit();
         (Lexicon { words, index: OnDemand::new(Some(index)) }, new_ids)
     }
@@ -113,13 +113,12 @@ impl Lexicon {
             let mut probes = [Probe::default(); GROUP];
             for word in words.by_ref().take(GROUP) {
                 probes[len] = index.probe(word.as_ref());
-                index.fetch(probes[len]);
+                index.prefetch(probes[len]);
                 if !probes[len].spelling.is_whole() {
                     symbols[len] = symbol(probes[len], word.as_ref());
                 }
                 len += 1;
             }
-
             for (found, &probe) in
                 symbols.iter_mut().zip(&probes[..len]).filter(|(found, _)| **found == 0)
             {

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use crate::alphabet::Alphabet;
 use crate::search::Graph;
 use crate::table::Table;
+use crate::threads::under_lock;
 use crate::vocabulary::{PADDING, Sealed, Vocabulary, unite};
 use crate::{Error, Prompt, Trainer, storage};
 
@@ -104,6 +105,10 @@ impl Model {
     /// If the phrase is empty or longer.
     #[inline]
     pub fn count(&self, phrase: impl IntoIterator<Item = impl Borrow<u32>>) -> Result<u64, Error> {
+        let phrase = phrase.into_iter();
+        if let Some(runs) = self.table.short_runs(phrase.size_hint()) {
+            return Ok(runs.count(phrase.map(|token| self.alphabet.symbol(*token.borrow()))));
+        }
         self.count_symbols(&self.symbols(phrase))
     }
 
@@ -225,7 +230,7 @@ impl Model {
 
     #[inline]
     pub(crate) fn graph(&self) -> &Graph {
-        self.graph.get_or_init(|| Graph::new(&self.table))
+        self.graph.get_or_init(|| under_lock(self.table.len(), || Graph::new(&self.table)))
     }
 
     pub(crate) fn describe(&self, name: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -20,6 +20,11 @@ impl<T> OnDemand<T> {
     }
 
     #[inline]
+    pub(crate) fn built(&self) -> Option<&T> {
+        self.index.get()
+    }
+
+    #[inline]
     pub(crate) fn get(&self, items: usize, build: impl FnOnce() -> T) -> Option<&T> {
         self.index.get().or_else(|| {
             let is_due = self.lookups.fetch_add(1, Relaxed) > items / ITEMS_PER_LOOKUP;

@@ -1,7 +1,7 @@
-/// Asks for `items[at]` to be brought into the cache, and goes on without waiting for it.
+/// Asks for `items[at]` to be brought into the cache, without waiting for it. Only x86-64 does.
 ///
 /// A plain read would do that too, but it holds up all that follows after some hundred instructions.
-/// That costs about a tenth of the time of a query on a large model.
+/// Reading instead makes training and querying a large model about 8% slower.
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T], at: usize) {
     #[cfg(target_arch = "x86_64")]

@@ -17,7 +17,7 @@ pub(crate) trait Sealed {
     fn ids(&self) -> &crate::Model;
 
     /// Says that the tokens of these symbols will soon be asked for.
-    fn fetch(&self, _symbols: &[u32]) {}
+    fn prefetch(&self, _symbols: &[u32]) {}
 
     fn symbol(&self, token: <Self as Vocabulary>::Token<'_>) -> Option<u32>
     where

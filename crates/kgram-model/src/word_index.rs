@@ -101,7 +101,7 @@ impl WordIndex {
         Probe { spelling, hash: (folded >> 32) as u32 ^ (folded >> 48) as u32 }
     }
 
-    /// Whether it is so large that lookups gain from [`Self::fetch`].
+    /// Whether it is so large that lookups gain from [`Self::prefetch`].
     #[inline]
     pub(crate) fn outgrows_cache(&self) -> bool {
         self.slots.len() > 1 << 14
@@ -109,7 +109,7 @@ impl WordIndex {
 
     /// Brings the first few slots for this word into the cache.
     #[inline]
-    pub(crate) fn fetch(&self, probe: Probe) {
+    pub(crate) fn prefetch(&self, probe: Probe) {
         let home = probe.hash as usize & (self.slots.len() - 1);
         prefetch(&self.slots, home);
         prefetch(&self.slots, home + 2);

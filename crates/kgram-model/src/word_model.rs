@@ -155,8 +155,8 @@ impl Sealed for WordModel {
     }
 
     #[inline]
-    fn fetch(&self, symbols: &[u32]) {
-        self.lexicon.words.fetch(symbols.iter().take(32).map(|symbol| symbol - 1));
+    fn prefetch(&self, symbols: &[u32]) {
+        self.lexicon.words.prefetch(symbols.iter().take(32).map(|symbol| symbol - 1));
     }
 
     #[inline]

@@ -79,7 +79,7 @@ impl Words {
 
     /// Brings these words into the cache together, unless all fit there.
     #[inline]
-    pub(crate) fn fetch(&self, ids: impl Iterator<Item = u32>) {
+    pub(crate) fn prefetch(&self, ids: impl Iterator<Item = u32>) {
         if self.len() >= 1 << 14 {
             ids.for_each(|id| prefetch(self.cells.as_bytes(), id as usize * CELL));
         }

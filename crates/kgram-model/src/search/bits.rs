@@ -1,4 +1,4 @@
-use crate::threads::{GRAIN, collect};
+use crate::threads::collect;
 
 /// A set of numbers below some length, with room for two more.
 #[derive(Clone, Debug, Default)]
@@ -11,7 +11,7 @@ impl Bits {
 
     /// The numbers below `len` for which `is_member` holds.
     pub(super) fn from_fn(len: u32, is_member: impl Fn(u32) -> bool + Sync) -> Self {
-        Self(collect((len as usize + 2).div_ceil(64), GRAIN / 64, |word| {
+        Self(collect((len as usize + 2).div_ceil(64), 64, |word| {
             let numbers = (64 * word as u32..len).take(64).rev();
             numbers.fold(0, |word, number| word << 1 | u64::from(is_member(number)))
         }))

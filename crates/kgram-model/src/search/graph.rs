@@ -12,7 +12,7 @@ use super::link::link;
 use super::longest::{Allowance, Floor};
 use super::trails::Trails;
 use crate::table::{Phrase, RowIndex, Table};
-use crate::threads::{GRAIN, for_each_part, join};
+use crate::threads::{for_each_part, join, under_lock};
 use crate::vocabulary::PADDING;
 
 #[derive(Clone, Debug)]
@@ -123,12 +123,13 @@ impl Graph {
         let len = table.len();
         let mut nodes = Bits::from_fn(len, |row| row == 0 || !table.shares_context(row - 1, row));
         let (contexts, floors) = join(
+            len as usize,
             || RowIndex::of_contexts(table, |row| nodes.contains(row), nodes.len()),
             || distinct_counts(table),
         );
         nodes.insert_if(len, true);
         let mut targets = vec![0; len as usize];
-        for_each_part(&mut targets, GRAIN, &|first, targets| {
+        for_each_part(&mut targets, 1, |first, targets| {
             link(table, &contexts, first as u32, targets)
         });
 
@@ -161,7 +162,9 @@ impl Graph {
 
     #[inline]
     pub(super) fn trails(&self, table: &Table) -> &Trails {
-        self.trails.get_or_init(|| Trails::new(table, self.whole(), &self.contexts))
+        self.trails.get_or_init(|| {
+            under_lock(table.len(), || Trails::new(table, self.whole(), &self.contexts))
+        })
     }
 
     /// As [`Table::find`], for exactly k symbols.
@@ -169,7 +172,7 @@ impl Graph {
     pub(crate) fn find_context(&self, table: &Table, symbols: &[u32]) -> Option<Phrase> {
         let key = table.layout.pack(symbols.iter().copied());
         let hash = self.contexts.hash(&key);
-        self.trails.get().inspect(|trails| trails.fetch(&self.contexts, hash));
+        self.trails.get().inspect(|trails| trails.prefetch(&self.contexts, hash));
         let mut candidates = self.contexts.candidates(hash);
         let node = candidates.find(|&node| self.contexts.matches(table.key(node), &key))?;
         self.context(node, symbols.len())
@@ -189,14 +192,14 @@ impl Graph {
     /// Whether the last k tokens of a row end a document.
     #[inline]
     pub(super) fn finishes(&self, row: u32) -> bool {
-        let finishing = self.finishing.get_or_init(|| {
+        let whole = self.whole();
+        let find = || {
             // Padding sorts first, so a context that ends a document says so in its first row.
-            let whole = self.whole();
             let last_contexts =
                 Bits::from_fn(whole.len(), |row| whole.target(row) == whole.no_edge());
             Bits::from_fn(whole.len(), |row| last_contexts.contains(whole.target(row)))
-        });
-        finishing.contains(row)
+        };
+        self.finishing.get_or_init(|| under_lock(whole.len(), find)).contains(row)
     }
 }
 

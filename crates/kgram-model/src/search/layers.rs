@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::Search;
 use super::graph::Rung;
 use super::plan::{Goal, State};
-use crate::threads::{GRAIN, for_each_part};
+use crate::threads::for_each_part;
 
 /// Two bits for each of 64 nodes or edges: without the token to include owed, and with.
 type Lanes = [u64; 2];
@@ -128,7 +128,7 @@ fn sweep_back(search: &Search, goal: Goal, steps: std::ops::Range<u32>) -> Vec<A
 
 fn mark_edges(search: &Search, Goal { rung, floor, .. }: Goal) -> Vec<Marks> {
     let mut marks = vec![Marks::default(); rung.nodes.0.len()];
-    for_each_part(&mut marks, GRAIN / 64, &|first, marks| {
+    for_each_part(&mut marks, 64, |first, marks| {
         for (marks, word) in marks.iter_mut().zip(first as u32..) {
             for row in (64 * word..rung.len().min(64 * word + 64)).rev().map(|edge| rung.row(edge))
             {
@@ -145,7 +145,7 @@ fn mark_edges(search: &Search, Goal { rung, floor, .. }: Goal) -> Vec<Marks> {
 /// The layer before `after`: first a bit for each edge that can succeed, then for each node.
 fn sweep(rung: &Rung, marks: &[Marks], after: &[Lanes], may_stop: bool) -> Vec<Lanes> {
     let mut layer = vec![[0; 2]; marks.len()];
-    for_each_part(&mut layer, GRAIN / 64, &|first, layer| {
+    for_each_part(&mut layer, 64, |first, layer| {
         let edges = rung.targets.chunks(64).skip(first).zip(&marks[first..]);
         for (lanes, (targets, marks)) in layer.iter_mut().zip(edges) {
             let [mut free, owing] = gather(after, targets);

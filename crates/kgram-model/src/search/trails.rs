@@ -4,7 +4,7 @@ use super::bits::Bits;
 use super::graph::Rung;
 use crate::prefetch::prefetch;
 use crate::table::{RowIndex, Table};
-use crate::threads::{GRAIN, collect};
+use crate::threads::collect;
 
 /// A node's most frequent edge. Counts stop at the greatest `u16`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,17 +26,18 @@ pub(super) struct Trails {
     places_by_slot: Vec<u32>,
 }
 
+/// The trails of so many rows stay in the cache.
+const CACHED: usize = 1 << 15;
 /// How many trails are laid side by side, so that their cache misses overlap.
 const LANES: usize = 16;
 
 impl Trails {
     pub(super) fn new(table: &Table, whole: &Rung, contexts: &RowIndex) -> Self {
-        let by_node = collect(whole.dead_end() as usize + 1, GRAIN, |node| {
-            favourite(table, whole, node as u32)
-        });
-        let mut places = collect(by_node.len(), GRAIN, |node| by_node[node].next);
+        let by_node =
+            collect(whole.dead_end() as usize + 1, 1, |node| favourite(table, whole, node as u32));
+        let mut places = collect(by_node.len(), 1, |node| by_node[node].next);
         let order = lay_out(&whole.nodes, &mut places);
-        let favourites = collect(order.len(), GRAIN, |place| {
+        let favourites = collect(order.len(), 1, |place| {
             order.get(place + 24).inspect(|&&node| prefetch(&by_node, node as usize));
             let favourite = by_node[order[place] as usize];
             Favourite { next: places[favourite.next as usize], ..favourite }
@@ -59,8 +60,8 @@ impl Trails {
 
     /// Brings into the cache the start of the trail from the context that has this hash.
     #[inline]
-    pub(super) fn fetch(&self, contexts: &RowIndex, hash: u64) {
-        if self.places.len() > GRAIN {
+    pub(super) fn prefetch(&self, contexts: &RowIndex, hash: u64) {
+        if self.places.len() > CACHED {
             let (node, place) = contexts.first_with_note(&self.places_by_slot, hash);
             prefetch(&self.places, node as usize);
             prefetch(&self.favourites, place as usize);

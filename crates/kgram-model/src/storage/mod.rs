@@ -5,13 +5,14 @@
 
 mod stream;
 
+use std::hint::select_unpredictable;
 use std::io::{Read, Write};
 
 use stream::{CUT_SHORT, Input, LONGEST_NUMBER, Output, parse_number};
 
 use crate::alphabet::Alphabet;
 use crate::lexicon::Lexicon;
-use crate::table::{Layout, MAX_ROWS, Table, TableBuilder, misplaced_padding};
+use crate::table::{MAX_ROWS, Table, TableBuilder, misplaced_padding};
 use crate::vocabulary::{PADDING, Sealed};
 use crate::words::Words;
 use crate::{Error, MAX_K, Model, WordModel};
@@ -139,47 +140,44 @@ fn read_header(input: &mut Input<impl Read>, expected: Kind) -> Result<Header, E
 
 fn read_runs(mut input: Input<impl Read>, k: usize, highest: u32) -> Result<Table, Error> {
     let mut builder = TableBuilder::new(k, highest);
-    let (mut key, size) = (builder.layout.pack([]), symbol_size(highest));
-    let (key, longest) = (&mut key[..], 1 + (k + 1) * size + LONGEST_NUMBER);
+    let (mut run, mut key) = (vec![PADDING; k + 1], vec![0; builder.layout.words()]);
+    let size = symbol_size(highest);
     for row in 0..input.number(MAX_ROWS)? {
-        let count = input
-            .parse(longest, |bytes| parse_run(bytes, &builder.layout, key, highest, row == 0))?;
-        builder.push(key, count).map_err(|_| input.damaged("its counts overflow"))?;
+        let longest = 1 + (k + 1) * size + LONGEST_NUMBER;
+        let count =
+            input.parse(longest, |bytes| parse_run(bytes, &mut run, size, highest, row == 0))?;
+        builder.layout.pack_into(&mut key, run.iter().copied());
+        builder.push(&key, count).map_err(|_| input.damaged("its counts overflow"))?;
     }
     input.finish()?;
     Ok(builder.finish())
 }
 
-/// Turns `key` from the run before into the next. Returns its count, and its length in bytes.
+/// Turns `run` from the one before into the next. Returns its count, and its length in bytes.
 #[inline]
 fn parse_run(
     bytes: &[u8],
-    layout: &Layout,
-    key: &mut [u64],
+    run: &mut [u32],
+    size: usize,
     highest: u32,
     is_first: bool,
 ) -> Result<(u64, usize), &'static str> {
-    let (shared, size) = (usize::from(*bytes.first().ok_or(CUT_SHORT)?), symbol_size(highest));
-    if shared >= layout.width() || is_first && shared > 0 {
-        return Err(OUT_OF_ORDER);
-    }
-    let before = layout.symbol(key, shared);
-    let (mut at, mut least, mut most) = (1, layout.symbol(key, shared.saturating_sub(1)), 0);
-    for place in shared..layout.width() {
+    let shared = usize::from(*bytes.first().ok_or(CUT_SHORT)?);
+    let &before = run.get(shared).filter(|_| !is_first || shared == 0).ok_or(OUT_OF_ORDER)?;
+    let (mut at, mut least, mut most) = (1, u32::MAX, 0);
+    // Going through the shared places too leaves no branch to mispredict.
+    for (place, symbol) in run.iter_mut().enumerate() {
         // The count and the checksum follow, so four bytes can always be read.
-        let four = bytes.get(at..).and_then(|rest| rest.first_chunk()).ok_or(CUT_SHORT)?;
-        let symbol = u32::from_le_bytes(*four) & u32::MAX >> (32 - 8 * size);
-        (at, least, most) = (at + size, least.min(symbol), most.max(symbol));
-        layout.set(key, place, symbol);
+        let four = bytes.get(at..at + 4).and_then(<[u8]>::first_chunk).ok_or(CUT_SHORT)?;
+        let read = u32::from_le_bytes(*four) & u32::MAX >> (32 - 8 * size);
+        *symbol = select_unpredictable(place < shared, *symbol, read);
+        at += select_unpredictable(place < shared, 0, size);
+        (least, most) = (least.min(*symbol), most.max(*symbol));
     }
     let (count, len) = parse_number(&bytes[at..])?;
-    let is_padding = (0..layout.width()).map(|place| layout.symbol(key, place) == PADDING);
+    let is_padding = run.iter().map(|&symbol| symbol == PADDING);
     if most > highest || count == 0 || least == PADDING && misplaced_padding(is_padding).is_some() {
         return Err("a run is impossible");
     }
-    if is_first || layout.symbol(key, shared) > before {
-        Ok((count, at + len))
-    } else {
-        Err(OUT_OF_ORDER)
-    }
+    if is_first || run[shared] > before { Ok((count, at + len)) } else { Err(OUT_OF_ORDER) }
 }

@@ -1,13 +1,12 @@
 //! A hash index into the table. A slot is one `u32`: a row, and in the bits to spare, some hash.
 
 use std::hash::{BuildHasher, Hasher};
-
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::Table;
 use super::layout::same_key;
 use crate::prefetch::prefetch;
-use crate::threads::{GRAIN, collect, for_each_range};
+use crate::threads::{collect, for_each_range};
 
 #[derive(Clone, Debug)]
 pub(crate) struct RowIndex {
@@ -50,7 +49,7 @@ impl RowIndex {
             hasher: crate::Hasher::new(),
         };
         // Threads may fill the slots in any order, because no two rows have the same key.
-        let slots = collect(this.len, GRAIN, |_| AtomicU32::new(0));
+        let slots = collect(this.len, 1, |_| AtomicU32::new(0));
         for_each_range(table.len(), |rows| {
             let (mut rows, mut batch) = (rows.filter(|&row| has(row)).peekable(), Vec::new());
             while rows.peek().is_some() {
@@ -110,7 +109,7 @@ impl RowIndex {
 
     /// For each slot, a note on its row. See [`Self::first_with_note`].
     pub(crate) fn notes(&self, note: impl Fn(u32) -> u32 + Sync) -> Vec<u32> {
-        collect(self.len, GRAIN, |at| note((self.slots[at] & self.row_mask).saturating_sub(1)))
+        collect(self.len, 1, |at| note((self.slots[at] & self.row_mask).saturating_sub(1)))
     }
 
     /// The first candidate, or else row 0, and the note on it. The two are fetched together.

@@ -60,29 +60,44 @@ impl Layout {
     /// Packs up to a run's worth of symbols, and padding after them.
     #[inline]
     pub(crate) fn pack(&self, symbols: impl IntoIterator<Item = u32>) -> Key {
-        let mut symbols = symbols.into_iter();
         let mut key = if self.words() <= 4 {
             Key::from_buf_and_len([0; 4], self.words())
         } else {
             smallvec![0; self.words()]
         };
+        self.pack_into(&mut key, symbols);
+        key
+    }
+
+    #[inline]
+    pub(crate) fn pack_into(&self, key: &mut [u64], symbols: impl IntoIterator<Item = u32>) {
+        let mut symbols = symbols.into_iter();
         for (value, word) in key.iter_mut().zip(&self.words) {
             *value = (0..word.symbols)
                 .fold(0, |value, _| value << self.bits | u64::from(symbols.next().unwrap_or(0)));
         }
-        key
+    }
+
+    /// Packs a whole run of one or two words, into the last of these. `None` if any symbol is.
+    #[inline(always)]
+    pub(crate) fn pack_short(
+        &self,
+        symbols: impl Iterator<Item = Option<u32>>,
+    ) -> Option<[u64; 2]> {
+        let (mut key, in_first) = ([0, 0], self.words[0].symbols as usize);
+        for (place, symbol) in symbols.enumerate() {
+            if place == in_first {
+                key = [key[1], 0];
+            }
+            key[1] = key[1] << self.bits | u64::from(symbol?);
+        }
+        Some(key)
     }
 
     #[inline]
     pub(crate) fn symbol(&self, key: &[u64], place: usize) -> u32 {
         let (word, shift) = self.places[place];
         (key[word] >> shift & self.symbol_mask()) as u32
-    }
-
-    #[inline]
-    pub(crate) fn set(&self, key: &mut [u64], place: usize, symbol: u32) {
-        let (word, shift) = self.places[place];
-        key[word] = key[word] & !(self.symbol_mask() << shift) | u64::from(symbol) << shift;
     }
 
     #[inline]

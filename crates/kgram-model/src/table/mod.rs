@@ -7,17 +7,20 @@ mod build;
 mod index;
 mod layout;
 mod runs;
+mod short_runs;
 mod totals;
 
 use std::ops::Range;
 
 pub(crate) use build::TableBuilder;
 pub(crate) use index::{BATCH, RowIndex};
-pub(crate) use layout::{Layout, copy_key};
+use layout::Layout;
+pub(crate) use layout::copy_key;
 use totals::Totals;
 
 use crate::on_demand::OnDemand;
 use crate::prefetch::prefetch;
+use crate::threads::under_lock;
 use crate::vocabulary::PADDING;
 
 pub(crate) const MAX_ROWS: u64 = 4_000_000_000;
@@ -95,7 +98,7 @@ impl Table {
 
     #[inline]
     pub(crate) fn count(&self, row: u32) -> u64 {
-        self.total(row..row + 1)
+        self.totals.count(row)
     }
 
     #[inline]
@@ -119,17 +122,12 @@ impl Table {
     #[inline]
     pub(crate) fn count_of(&self, symbols: &[u32]) -> u64 {
         if symbols.len() == self.layout.width()
-            && let Some(runs) = self.runs.get(self.len() as usize, || RowIndex::of_runs(self))
+            && let Some(runs) = self
+                .runs
+                .get(self.len() as usize, || under_lock(self.len(), || RowIndex::of_runs(self)))
         {
-            let key = self.layout.pack(symbols.iter().copied());
-            // The count is read whether or not the key matches, so that the two misses overlap.
-            let count_if_same =
-                |row| self.count(row) * u64::from(layout::same_key(self.key(row), &key));
-            return runs
-                .candidates(runs.hash(&key))
-                .map(count_if_same)
-                .find(|&count| count > 0)
-                .unwrap_or(0);
+            let row = runs.find(self, &self.layout.pack(symbols.iter().copied()));
+            return row.map_or(0, |row| self.count(row));
         }
         self.count_by_search(symbols)
     }

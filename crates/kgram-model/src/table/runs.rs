@@ -4,8 +4,7 @@ use super::BATCH;
 use super::build::accumulate;
 use super::layout::Layout;
 use crate::prefetch::prefetch;
-
-use crate::threads::{GRAIN, has_threads, join};
+use crate::threads::{is_shared, join};
 use crate::vocabulary::PADDING;
 
 /// The words of a packed run: an array, or a `Vec` if they are many.
@@ -42,7 +41,7 @@ impl<K: RollingKey> Runs<'_, K> {
 
     /// The distinct runs in ascending order with their counts, if they are few, as in DNA or tunes.
     ///
-    /// Its hash table has no defence against collisions but to give up, which makes it twice as fast.
+    /// Its table needs no strong hash, because it can give up when keys collide.
     pub(super) fn count_if_few(&self) -> Option<Vec<(K, u64)>> {
         const SLOTS: usize = 8 * FEW;
         if self.text.len() < SLOTS {
@@ -85,11 +84,15 @@ impl<K: RollingKey> Runs<'_, K> {
 
         // Each is its bucket's start at first, and its end at last.
         let next_rows = &mut bounds[1..=symbols];
-        if has_threads() && runs as usize > GRAIN {
+        if is_shared(runs as usize) {
             let middle = next_rows.partition_point(|&start| start < runs / 2).min(symbols - 1);
             let (low_keys, high_keys) = keys.split_at_mut(next_rows[middle] as usize * words);
             let (low, high) = next_rows.split_at_mut(middle);
-            join(|| self.deal(0, low, low_keys), || self.deal(middle, high, high_keys));
+            join(
+                runs as usize,
+                || self.deal(0, low, low_keys),
+                || self.deal(middle, high, high_keys),
+            );
         } else {
             self.deal(0, next_rows, &mut keys);
         }
@@ -130,12 +133,13 @@ impl<K: RollingKey> Runs<'_, K> {
 /// Sorts the rows between each two of `bounds`. `keys` begins at the first bound.
 pub(super) fn sort_buckets(keys: &mut [u64], words: usize, bounds: &[u32]) {
     let offset = |bound: u32| (bound - bounds[0]) as usize * words;
-    if keys.len() > GRAIN && bounds.len() > 2 {
+    if is_shared(keys.len()) && bounds.len() > 2 {
         let middle = bounds
             .partition_point(|&bound| offset(bound) < keys.len() / 2)
             .clamp(1, bounds.len() - 2);
         let (left, right) = keys.split_at_mut(offset(bounds[middle]));
         join(
+            left.len() + right.len(),
             || sort_buckets(left, words, &bounds[..=middle]),
             || sort_buckets(right, words, &bounds[middle..]),
         );

@@ -38,6 +38,14 @@ impl Totals {
         u64::from(high) << 32 | u64::from(self.low[row as usize])
     }
 
+    #[inline]
+    pub(super) fn count(&self, row: u32) -> u64 {
+        match self.low.get(row as usize..) {
+            Some([before, after, ..]) if self.high.is_empty() => (after - before).into(),
+            _ => self.before(row + 1) - self.before(row),
+        }
+    }
+
     pub(super) fn shrink_to_fit(&mut self) {
         self.low.shrink_to_fit();
         self.high.shrink_to_fit();

@@ -101,3 +101,25 @@ fn many_words_short_and_long_are_told_apart() {
     assert_eq!(model.quality(&words).unwrap().count, 1);
     assert_eq!(model.count(["é"]).unwrap(), 0);
 }
+
+/// An index is built under a lock, and would never be done if it needed the threads that wait there.
+#[cfg(feature = "parallel")]
+#[test]
+fn first_queries_may_come_from_inside_and_outside_the_pool_at_once() {
+    let corpus = corpus(&mut Rng::with_seed(6), 3, 5000);
+    for _ in 0..10 {
+        let model = corpus.model();
+        let ask = || {
+            let runs = corpus.documents[0].windows(4).take(5000);
+            for run in runs {
+                assert!(model.prompt(&run[..3]).best(&Constraints::length(1)).unwrap().is_some());
+                assert_eq!(model.count(run).unwrap(), corpus.count(run));
+            }
+            model.start().sampler(&Constraints::lengths(1..9).finish()).unwrap();
+        };
+        rayon::in_place_scope(|scope| {
+            scope.spawn_broadcast(|_, _| ask());
+            ask();
+        });
+    }
+}

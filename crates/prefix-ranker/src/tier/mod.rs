@@ -181,7 +181,11 @@ impl Tier {
     /// The positions from `rank` on, which must exist. Those past the span's count mean nothing.
     pub(crate) fn page(&self, span: Span, rank: u32) -> Page {
         match span.node() {
-            Some(node) if rank == 0 => self.rankings[node].top.positions,
+            Some(node) if rank == 0 => {
+                let page = self.rankings[node].top.positions;
+                self.rows.fetch_page(&page);
+                page
+            }
             Some(node) => std::array::from_fn(|at| {
                 self.nth(span, (rank + at as u32).min(self.rankings[node].live - 1))
             }),

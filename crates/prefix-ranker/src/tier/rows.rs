@@ -103,6 +103,18 @@ impl Rows {
         );
     }
 
+    /// Brings the keys of a page into the cache together. Each begins near its end.
+    #[inline]
+    pub(super) fn fetch_page(&self, rows: &super::Page) {
+        let Strings { bytes, ends } = &self.folded;
+        let ends = rows.map(|row| ends.get(row as usize).map_or(0, |&end| end as usize));
+        std::hint::black_box(
+            ends.iter()
+                .filter_map(|end| bytes.as_bytes().get(*end))
+                .fold(0, |any, byte| any | byte),
+        );
+    }
+
     /// What sorts it among entries of equal uses and weight.
     pub(crate) fn name(&self, index: u32) -> (&[u8], &str, &str) {
         (self.folded(index), self.key(index), self.text(index))
