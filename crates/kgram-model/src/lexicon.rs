@@ -3,7 +3,7 @@
 use crate::model::{Symbols, UNKNOWN};
 use crate::on_demand::OnDemand;
 use crate::table::partition_point;
-use crate::threads::{join, sort_by_key};
+use crate::threads::{collect, join, sort_by_key};
 use crate::word_index::{Probe, WordIndex};
 use crate::words::Words;
 
@@ -64,7 +64,8 @@ impl Interner {
     /// Returns the words sorted, and the new id for each old one.
     pub(crate) fn finish(self) -> (Lexicon, Vec<u32>) {
         let Self { words, mut index, .. } = self;
-        let mut order: Vec<_> = (0..words.len()).map(|id| (words.sort_key(id), id)).collect();
+        let mut order =
+            collect(words.len() as usize, 1, |id| (words.sort_key(id as u32), id as u32));
         sort_by_key(&mut order, |&(key, _)| key);
         for tied in order.chunk_by_mut(|a, b| a.0 == b.0) {
             tied.sort_unstable_by_key(|&(_, id)| words.get(id));

@@ -4,6 +4,7 @@
 //! slots it can fetch together.
 
 use crate::prefetch::prefetch;
+use crate::threads::for_each_part;
 
 const INLINE: usize = 11;
 
@@ -72,22 +73,22 @@ impl WordIndex {
     #[inline(always)]
     pub(crate) fn probe(&self, word: &str) -> Probe {
         let (bytes, len) = (word.as_bytes(), word.len());
-        let (head, tail) = match (bytes.first_chunk(), bytes.first_chunk(), bytes.last_chunk()) {
-            (Some(&eight), ..) if len > INLINE => {
-                (u64::from_le_bytes(eight), self.hasher.hash_one(word) as u32 >> 8)
-            }
-            (Some(&eight), _, Some(&last)) => (
-                u64::from_le_bytes(eight),
-                u32::from_le_bytes(last).unbounded_shr(8 * (12 - len) as u32),
-            ),
-            (_, Some(&first), Some(&last)) => {
-                let [first, last] = [first, last].map(|four| u64::from(u32::from_le_bytes(four)));
-                (first | last << (8 * (len - 4)), 0)
-            }
-            _ if len == 0 => (0, 0),
-            _ => {
+        let four =
+            |at: usize| bytes[at..].first_chunk().map_or(0, |&four| u32::from_le_bytes(four));
+        let (head, tail) = match len {
+            0 => (0, 0),
+            1..4 => {
                 let placed = |at: usize| u64::from(bytes[at]) << (8 * at);
                 (placed(0) | placed(len / 2) | placed(len - 1), 0)
+            }
+            _ => {
+                let second = (len - 4).min(4);
+                let head = u64::from(four(0)) | u64::from(four(second)) << (8 * second);
+                let tail = match len {
+                    ..=INLINE => u64::from(four(len - 4)) >> (8 * (12 - len).min(4)),
+                    _ => self.hasher.hash_one(word) >> 40,
+                };
+                (head, tail as u32)
             }
         };
         self.probe_for(Spelling { head, tail: tail | (len.min(INLINE + 1) as u32) << 24 })
@@ -158,8 +159,12 @@ impl WordIndex {
     }
 
     pub(crate) fn renumber(&mut self, new_ids: &[u32]) {
-        for slot in &mut self.slots {
-            slot.value = new_ids.get(slot.value.wrapping_sub(1) as usize).map_or(0, |id| id + 1);
-        }
+        for_each_part(&mut self.slots, 1, |_, slots| {
+            for slot in slots {
+                // An empty slot reads some id too, which is quicker than a branch.
+                let id = new_ids.get(slot.value.saturating_sub(1) as usize).map_or(0, |id| id + 1);
+                slot.value = std::hint::select_unpredictable(slot.value > 0, id, 0);
+            }
+        });
     }
 }
