@@ -88,8 +88,8 @@ fn chart(cases: &[Case]) -> String {
         }
     }
     format!(
-        "<svg xmlns='http://www.w3.org/2000/svg' width='900' height='{y}' font-family='sans-serif' font-size='12'>\n\
-         <rect width='900' height='{y}' fill='white'/><path d='M{AXIS} 24V{y}' stroke='gray'/>\n\
+        "<svg xmlns='http://www.w3.org/2000/svg' width='1000' height='{y}' font-family='sans-serif' font-size='12'>\n\
+         <rect width='1000' height='{y}' fill='white'/><path d='M{AXIS} 24V{y}' stroke='gray'/>\n\
          <text x='8' y='16' font-weight='bold'>The peer's time over ours, at the largest size (logarithmic)</text>\n{svg}</svg>\n"
     )
 }
