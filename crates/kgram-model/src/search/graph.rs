@@ -173,9 +173,7 @@ impl Graph {
         let key = table.layout.pack(symbols.iter().copied());
         let hash = self.contexts.hash(&key);
         self.trails.get().inspect(|trails| trails.prefetch(&self.contexts, hash));
-        let mut candidates = self.contexts.candidates(hash);
-        let node = candidates.find(|&node| self.contexts.matches(table.key(node), &key))?;
-        self.context(node, symbols.len())
+        self.context(self.contexts.find_hashed(table, &key, hash)?, symbols.len())
     }
 
     /// The rows of a target on the first rung, if it is a node.

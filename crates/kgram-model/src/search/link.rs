@@ -33,7 +33,7 @@ pub(super) fn link(table: &Table, contexts: &RowIndex, first: u32, targets: &mut
         for at in unsure.drain(..) {
             let key = &keys[at * words..][..words];
             if !contexts.matches(table.key(targets[at]), key) {
-                targets[at] = contexts.find(table, key).unwrap_or(dead_end);
+                targets[at] = contexts.find_hashed(table, key, hashes[at]).unwrap_or(dead_end);
             }
         }
     }

@@ -61,8 +61,9 @@ impl Trails {
     /// Brings into the cache the start of the trail from the context that has this hash.
     #[inline]
     pub(super) fn prefetch(&self, contexts: &RowIndex, hash: u64) {
-        if self.places.len() > CACHED {
-            let (node, place) = contexts.first_with_note(&self.places_by_slot, hash);
+        if self.places.len() > CACHED
+            && let Some((node, place)) = contexts.first_with_note(&self.places_by_slot, hash)
+        {
             prefetch(&self.places, node as usize);
             prefetch(&self.favourites, place as usize);
             prefetch(&self.favourites, place as usize + 5);

@@ -95,13 +95,19 @@ impl RowIndex {
     /// The rows that may have a key of this hash.
     #[inline]
     pub(crate) fn candidates(&self, hash: u64) -> impl Iterator<Item = u32> {
-        let mut at = self.home(hash);
+        self.probe(hash).map(|(_, row)| row)
+    }
+
+    /// The slot and row of each candidate.
+    #[inline]
+    fn probe(&self, hash: u64) -> impl Iterator<Item = (usize, u32)> {
+        let mut next = self.home(hash);
         std::iter::from_fn(move || {
             loop {
-                let slot = Some(self.slots[at]).filter(|&slot| slot != 0)?;
-                at = self.after(at);
+                let (at, slot) = (next, Some(self.slots[next]).filter(|&slot| slot != 0)?);
+                next = self.after(at);
                 if (slot ^ hash as u32) & !self.row_mask == 0 {
-                    return Some((slot & self.row_mask) - 1);
+                    return Some((at, (slot & self.row_mask) - 1));
                 }
             }
         })
@@ -112,15 +118,11 @@ impl RowIndex {
         collect(self.len, 1, |at| note((self.slots[at] & self.row_mask).saturating_sub(1)))
     }
 
-    /// The first candidate, or else row 0, and the note on it. The two are fetched together.
+    /// The first candidate, and the note on it. The two are fetched together.
     #[inline]
-    pub(crate) fn first_with_note(&self, notes: &[u32], hash: u64) -> (u32, u32) {
-        let mut at = self.home(hash);
-        prefetch(notes, at);
-        while self.slots[at] != 0 && (self.slots[at] ^ hash as u32) & !self.row_mask != 0 {
-            at = self.after(at);
-        }
-        ((self.slots[at] & self.row_mask).saturating_sub(1), notes[at])
+    pub(crate) fn first_with_note(&self, notes: &[u32], hash: u64) -> Option<(u32, u32)> {
+        prefetch(notes, self.home(hash));
+        self.probe(hash).next().map(|(at, row)| (row, notes[at]))
     }
 
     #[inline]
@@ -131,6 +133,11 @@ impl RowIndex {
 
     #[inline]
     pub(crate) fn find(&self, table: &Table, key: &[u64]) -> Option<u32> {
-        self.candidates(self.hash(key)).find(|&row| self.matches(table.key(row), key))
+        self.find_hashed(table, key, self.hash(key))
+    }
+
+    #[inline]
+    pub(crate) fn find_hashed(&self, table: &Table, key: &[u64], hash: u64) -> Option<u32> {
+        self.candidates(hash).find(|&row| self.matches(table.key(row), key))
     }
 }
