@@ -1,7 +1,7 @@
 use std::fmt;
 
 use crate::Vocabulary;
-use crate::search::Text;
+use crate::generate::Text;
 
 /// The new tokens after a prompt, borrowed from their model `M`.
 pub struct Continuation<'m, M> {

@@ -1,6 +1,6 @@
 use crate::MAX_K;
-use crate::storage::VERSION;
-use crate::table::MAX_ROWS;
+use crate::counts::MAX_ROWS;
+use crate::format::VERSION;
 
 /// Why a model could not be built, read or asked. A question that has no answer is no error.
 #[derive(Debug, thiserror::Error)]

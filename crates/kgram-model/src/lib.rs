@@ -1,24 +1,20 @@
 #![doc = include_str!("../README.md")]
 
-mod alphabet;
 mod constraints;
 mod continuation;
+mod counts;
 mod error;
-mod lexicon;
+mod format;
+mod generate;
+mod graph;
+mod machine;
 mod model;
-mod on_demand;
-mod prefetch;
 mod prompt;
 mod sampler;
-mod search;
-mod storage;
-mod table;
-mod threads;
+mod tokens;
 mod trainer;
 mod vocabulary;
-mod word_index;
 mod word_model;
-mod words;
 
 pub use constraints::{Constraints, Obstacle};
 pub use continuation::Continuation;

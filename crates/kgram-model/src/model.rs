@@ -6,12 +6,12 @@ use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 
-use crate::alphabet::Alphabet;
-use crate::search::Graph;
-use crate::table::Table;
-use crate::threads::under_lock;
+use crate::counts::Table;
+use crate::generate::Graph;
+use crate::machine::threads::under_lock;
+use crate::tokens::alphabet::Alphabet;
 use crate::vocabulary::{PADDING, Sealed, Vocabulary, unite};
-use crate::{Error, Prompt, Trainer, storage};
+use crate::{Error, Prompt, Trainer, format};
 
 /// The counts of all runs of k + 1 ids in some documents. An id is any `u32`.
 #[derive(Clone)]
@@ -169,7 +169,7 @@ impl Model {
     ///
     /// If the writer fails.
     pub fn write_to(&self, writer: impl Write) -> Result<(), Error> {
-        storage::write_ids(self, writer)
+        format::write_ids(self, writer)
     }
 
     /// Reads to its end a model that this release or an earlier one wrote.
@@ -178,7 +178,7 @@ impl Model {
     ///
     /// If the reader fails, or the input is damaged, from a newer release, or no model over ids.
     pub fn read_from(reader: impl Read) -> Result<Self, Error> {
-        storage::read_ids(reader)
+        format::read_ids(reader)
     }
 
     #[inline]

@@ -1,8 +1,8 @@
 use std::cmp::Reverse;
 use std::fmt;
 
+use crate::generate::{Rules, Search, Start};
 use crate::model::{Symbols, has_unknown};
-use crate::search::{Rules, Search, Start};
 use crate::vocabulary::{PADDING, Vocabulary};
 use crate::{Constraints, Continuation, Error, Model, Obstacle, Sampler};
 

@@ -3,8 +3,8 @@ use std::sync::OnceLock;
 
 use fastrand::Rng;
 
-use crate::search::{Guide, Search, Step, Text};
-use crate::table::Table;
+use crate::counts::Table;
+use crate::generate::{Guide, Search, Step, Text};
 use crate::{Continuation, Error, Vocabulary};
 
 /// Draws continuations of one prompt that meet its constraints. See [`Prompt::sampler`](crate::Prompt::sampler).

@@ -3,10 +3,10 @@ use std::fmt;
 
 use smallvec::SmallVec;
 
-use crate::alphabet::Alphabet;
+use crate::counts::{Table, misplaced_padding};
 use crate::error::{Error, check_k};
-use crate::lexicon::Interner;
-use crate::table::{Table, misplaced_padding};
+use crate::tokens::alphabet::Alphabet;
+use crate::tokens::lexicon::Interner;
 use crate::vocabulary::PADDING;
 use crate::{Model, WordModel};
 

@@ -1,13 +1,13 @@
 use std::fmt;
 use std::io::{Read, Write};
 
-use crate::alphabet::Alphabet;
-use crate::lexicon::Lexicon;
+use crate::counts::Table;
 use crate::model::{UNKNOWN, runs};
-use crate::table::Table;
+use crate::tokens::alphabet::Alphabet;
+use crate::tokens::lexicon::Lexicon;
+use crate::tokens::spellings::Words;
 use crate::vocabulary::{Sealed, Vocabulary, unite};
-use crate::words::Words;
-use crate::{Error, Model, Prompt, Quality, WordTrainer, storage};
+use crate::{Error, Model, Prompt, Quality, WordTrainer, format};
 
 /// The counts of all runs of k + 1 words in some documents. A word is any string.
 ///
@@ -126,7 +126,7 @@ impl WordModel {
     ///
     /// If the writer fails.
     pub fn write_to(&self, writer: impl Write) -> Result<(), Error> {
-        storage::write_words(self, writer)
+        format::write_words(self, writer)
     }
 
     /// Reads to its end a model that this release or an earlier one wrote.
@@ -135,7 +135,7 @@ impl WordModel {
     ///
     /// If the reader fails, or the input is damaged, from a newer release, or no model over words.
     pub fn read_from(reader: impl Read) -> Result<Self, Error> {
-        storage::read_words(reader)
+        format::read_words(reader)
     }
 }
 

@@ -10,11 +10,11 @@ use std::io::{Read, Write};
 
 use stream::{CUT_SHORT, Input, LONGEST_NUMBER, Output, parse_number};
 
-use crate::alphabet::Alphabet;
-use crate::lexicon::Lexicon;
-use crate::table::{MAX_ROWS, Table, TableBuilder, misplaced_padding};
+use crate::counts::{MAX_ROWS, Table, TableBuilder, misplaced_padding};
+use crate::tokens::alphabet::Alphabet;
+use crate::tokens::lexicon::Lexicon;
+use crate::tokens::spellings::Words;
 use crate::vocabulary::{PADDING, Sealed};
-use crate::words::Words;
 use crate::{Error, MAX_K, Model, WordModel};
 
 /// The high bit and the line break show a transfer that took the file for text.

@@ -4,9 +4,9 @@
 //! any shorter phrase is then the total of the range of rows that begin with it.
 
 mod build;
+mod counting;
 mod index;
-mod layout;
-mod runs;
+mod packing;
 mod short_runs;
 mod totals;
 
@@ -14,13 +14,13 @@ use std::ops::Range;
 
 pub(crate) use build::TableBuilder;
 pub(crate) use index::{BATCH, RowIndex};
-use layout::Layout;
-pub(crate) use layout::copy_key;
+use packing::Layout;
+pub(crate) use packing::copy_key;
 use totals::Totals;
 
-use crate::on_demand::OnDemand;
-use crate::prefetch::prefetch;
-use crate::threads::under_lock;
+use crate::machine::on_demand::OnDemand;
+use crate::machine::prefetch::prefetch;
+use crate::machine::threads::under_lock;
 use crate::vocabulary::PADDING;
 
 pub(crate) const MAX_ROWS: u64 = 4_000_000_000;
@@ -89,7 +89,7 @@ impl Table {
     #[inline]
     pub(crate) fn shares_context(&self, a: u32, b: u32) -> bool {
         let (a, b, last) = (self.key(a), self.key(b), self.layout.words() - 1);
-        layout::same_key(&a[..last], b) & (a[last] ^ b[last] <= self.layout.symbol_mask())
+        packing::same_key(&a[..last], b) & (a[last] ^ b[last] <= self.layout.symbol_mask())
     }
 
     pub(crate) fn symbols(&self, row: u32) -> impl ExactSizeIterator<Item = u32> + Clone {

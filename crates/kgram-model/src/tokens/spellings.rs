@@ -1,6 +1,6 @@
 //! A list of words in which a short one is a single cache miss away.
 
-use crate::prefetch::prefetch;
+use crate::machine::prefetch::prefetch;
 
 const CELL: usize = 16;
 /// In place of a length, says that the word is a long one.

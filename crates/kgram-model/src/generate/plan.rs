@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::Search;
-use super::graph::Rung;
 use super::layers::Layers;
-use super::longest::{Walks, longest_walks};
+use crate::graph::ladder::Rung;
+use crate::graph::longest::{Walks, longest_walks};
 
 /// What a walk on one rung has to do.
 #[derive(Clone, Copy)]

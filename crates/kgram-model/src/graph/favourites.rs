@@ -1,24 +1,24 @@
 //! Each node's most frequent edge, laid out so that following them mostly reads straight on.
 
-use super::bits::Bits;
-use super::graph::Rung;
-use crate::prefetch::prefetch;
-use crate::table::{RowIndex, Table};
-use crate::threads::collect;
+use crate::counts::{RowIndex, Table};
+use crate::graph::ladder::Rung;
+use crate::machine::bits::Bits;
+use crate::machine::prefetch::prefetch;
+use crate::machine::threads::collect;
 
 /// A node's most frequent edge. Counts stop at the greatest `u16`.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Favourite {
-    pub(super) symbol: u32,
+pub(crate) struct Favourite {
+    pub(crate) symbol: u32,
     /// The place of the next node's favourite.
     next: u32,
     /// 0 if the node has no edge.
-    pub(super) count: u16,
-    pub(super) runner_up: u16,
+    pub(crate) count: u16,
+    pub(crate) runner_up: u16,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Trails {
+pub(crate) struct Trails {
     favourites: Vec<Favourite>,
     /// For each node and the dead end, where its favourite is.
     places: Vec<u32>,
@@ -32,7 +32,7 @@ const CACHED: usize = 1 << 15;
 const LANES: usize = 16;
 
 impl Trails {
-    pub(super) fn new(table: &Table, whole: &Rung, contexts: &RowIndex) -> Self {
+    pub(crate) fn new(table: &Table, whole: &Rung, contexts: &RowIndex) -> Self {
         let by_node =
             collect(whole.dead_end() as usize + 1, 1, |node| favourite(table, whole, node as u32));
         let mut places = collect(by_node.len(), 1, |node| by_node[node].next);
@@ -49,7 +49,7 @@ impl Trails {
 
     /// The favourites from `node` on, without end.
     #[inline]
-    pub(super) fn follow(&self, node: u32) -> impl Iterator<Item = Favourite> {
+    pub(crate) fn follow(&self, node: u32) -> impl Iterator<Item = Favourite> {
         let mut place = self.places[node as usize];
         std::iter::repeat_with(move || {
             let favourite = self.favourites[place as usize];
@@ -60,7 +60,7 @@ impl Trails {
 
     /// Brings into the cache the start of the trail from the context that has this hash.
     #[inline]
-    pub(super) fn prefetch(&self, contexts: &RowIndex, hash: u64) {
+    pub(crate) fn prefetch(&self, contexts: &RowIndex, hash: u64) {
         if self.places.len() > CACHED
             && let Some((node, place)) = contexts.first_with_note(&self.places_by_slot, hash)
         {

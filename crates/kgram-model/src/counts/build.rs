@@ -1,11 +1,11 @@
 //! Makes tables: from text, from counted runs, and from two others.
 
-use super::layout::{Key, Layout, same_key};
-use super::runs::{RollingKey, Runs, sort_buckets};
+use super::counting::{RollingKey, Runs, sort_buckets};
+use super::packing::{Key, Layout, same_key};
 use super::totals::Totals;
 use super::{MAX_ROWS, Table};
 use crate::Error;
-use crate::on_demand::OnDemand;
+use crate::machine::on_demand::OnDemand;
 
 /// Takes distinct rows in ascending order.
 pub(crate) struct TableBuilder {

@@ -3,7 +3,7 @@
 use super::Search;
 use super::opening::Step;
 use super::plan::{Goal, Plan, State};
-use crate::table::Phrase;
+use crate::counts::Phrase;
 
 #[derive(Clone)]
 pub(crate) struct Guide<'m> {

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::graph::Rung;
-use crate::table::Table;
+use crate::counts::Table;
+use crate::graph::ladder::Rung;
 
 #[derive(Clone, Debug)]
-pub(super) struct Walks {
+pub(crate) struct Walks {
     /// For each node, and the dead end.
     starts: Vec<Start>,
     /// Their lengths up to 255. A search over floors reads these, which take an eighth of the cache.
@@ -34,13 +34,13 @@ struct Hop {
 impl Walks {
     /// The length of the longest walk from a target.
     #[inline]
-    pub(super) fn len(&self, target: u32) -> u32 {
+    pub(crate) fn len(&self, target: u32) -> u32 {
         self.starts[target as usize].len
     }
 
     /// The length of the longest walk from `node`, or `most` if that is less.
     #[inline]
-    pub(super) fn len_up_to(&self, node: u32, most: u32) -> u32 {
+    pub(crate) fn len_up_to(&self, node: u32, most: u32) -> u32 {
         most.min(if most <= u8::MAX.into() {
             self.short_lens[node as usize].into()
         } else {
@@ -50,7 +50,7 @@ impl Walks {
 
     /// The first `len` tokens of the longest walk from `node`, which has that many.
     #[inline]
-    pub(super) fn symbols(&self, node: u32, len: u32) -> impl Iterator<Item = u32> {
+    pub(crate) fn symbols(&self, node: u32, len: u32) -> impl Iterator<Item = u32> {
         let mut hop = Hop { symbol: 0, next: self.starts[node as usize].hop };
         (0..len).map(move |_| {
             hop = self.hops[hop.next as usize];
@@ -64,8 +64,8 @@ const UNSEEN: u32 = u32::MAX;
 
 /// A distinct count, and its walks once they were asked for.
 #[derive(Clone, Debug)]
-pub(super) struct Floor {
-    pub(super) count: u64,
+pub(crate) struct Floor {
+    pub(crate) count: u64,
     walks: OnceLock<Walks>,
 }
 
@@ -74,10 +74,10 @@ pub(super) struct Floor {
 /// For a corpus, those of all floors take room in proportion to its length. An imported table can
 /// have as many floors as rows, so beyond this allowance walks are worked out again each time.
 #[derive(Debug)]
-pub(super) struct Allowance(AtomicU64);
+pub(crate) struct Allowance(AtomicU64);
 
 impl Allowance {
-    pub(super) fn new(rows: u32) -> Self {
+    pub(crate) fn new(rows: u32) -> Self {
         Self(AtomicU64::new(4 * u64::from(rows) + (1 << 22)))
     }
 
@@ -93,12 +93,12 @@ impl Clone for Allowance {
 }
 
 impl Floor {
-    pub(super) fn new(count: u64) -> Self {
+    pub(crate) fn new(count: u64) -> Self {
         Self { count, walks: OnceLock::new() }
     }
 
     #[inline]
-    pub(super) fn walks(
+    pub(crate) fn walks(
         &self,
         table: &Table,
         rung: &Rung,
@@ -127,7 +127,7 @@ impl Floor {
 /// This is a depth-first search in which a node counts as endless while it is open, because an edge
 /// back to an open node closes a cycle.
 #[inline(never)]
-pub(super) fn longest_walks(table: &Table, rung: &Rung, keeps: impl Fn(u32) -> bool) -> Walks {
+pub(crate) fn longest_walks(table: &Table, rung: &Rung, keeps: impl Fn(u32) -> bool) -> Walks {
     let mut starts = vec![Start { len: UNSEEN, hop: 0 }; rung.no_edge() as usize + 1];
     starts[rung.dead_end() as usize..].fill(Start { len: 0, hop: 0 });
     // An edge that is not kept is treated as one that adds no token.

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 
 use super::greedy::Greed;
-use super::longest::Walks;
 use super::opening::{Opening, Step};
 use super::plan::{Goal, Plan, Reach, State};
 use super::{Search, Text};
-use crate::table::partition_point;
+use crate::counts::partition_point;
+use crate::graph::longest::Walks;
 
 impl<'m> Search<'m> {
     #[inline]

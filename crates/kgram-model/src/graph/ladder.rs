@@ -7,20 +7,20 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::bits::Bits;
+use super::favourites::Trails;
 use super::link::link;
 use super::longest::{Allowance, Floor};
-use super::trails::Trails;
-use crate::table::{Phrase, RowIndex, Table};
-use crate::threads::{for_each_part, join, under_lock};
+use crate::counts::{Phrase, RowIndex, Table};
+use crate::machine::bits::Bits;
+use crate::machine::threads::{for_each_part, join, under_lock};
 use crate::vocabulary::PADDING;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Graph {
     contexts: RowIndex,
     /// The first has every row of the table as an edge.
-    pub(super) rungs: Vec<Rung>,
-    pub(super) allowance: Allowance,
+    pub(crate) rungs: Vec<Rung>,
+    pub(crate) allowance: Allowance,
     /// The rows whose last k tokens end a document.
     finishing: OnceLock<Bits>,
     trails: OnceLock<Trails>,
@@ -28,66 +28,66 @@ pub(crate) struct Graph {
 
 /// Edges in the order of their rows. A node is known by the number of its first edge.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Rung {
+pub(crate) struct Rung {
     /// The row of each edge; empty on the first rung, where the two are the same.
     rows: Vec<u32>,
     /// Those rows' counts and last symbols, which lie far apart in the table.
     labels: Vec<(u64, u32)>,
     /// The node that each edge leads to, or [`Self::dead_end`], or [`Self::no_edge`].
-    pub(super) targets: Vec<u32>,
+    pub(crate) targets: Vec<u32>,
     /// The nodes, and the dead end after them.
-    pub(super) nodes: Bits,
+    pub(crate) nodes: Bits,
     /// One more than each node's number on the next rung, or 0.
     up: Vec<u32>,
     /// The distinct counts that the next rung lacks, ascending.
-    pub(super) floors: Vec<Floor>,
+    pub(crate) floors: Vec<Floor>,
 }
 
 impl Rung {
     #[inline]
-    pub(super) fn len(&self) -> u32 {
+    pub(crate) fn len(&self) -> u32 {
         self.targets.len() as u32
     }
 
     /// The target of an edge after which this rung has no other.
     #[inline]
-    pub(super) fn dead_end(&self) -> u32 {
+    pub(crate) fn dead_end(&self) -> u32 {
         self.len()
     }
 
     /// The target of a row that ends in padding, and so adds no token.
     #[inline]
-    pub(super) fn no_edge(&self) -> u32 {
+    pub(crate) fn no_edge(&self) -> u32 {
         self.len() + 1
     }
 
     #[inline]
-    pub(super) fn row(&self, edge: u32) -> u32 {
+    pub(crate) fn row(&self, edge: u32) -> u32 {
         self.rows.get(edge as usize).copied().unwrap_or(edge)
     }
 
     #[inline]
-    pub(super) fn count(&self, table: &Table, edge: u32) -> u64 {
+    pub(crate) fn count(&self, table: &Table, edge: u32) -> u64 {
         self.labels.get(edge as usize).map_or_else(|| table.count(edge), |label| label.0)
     }
 
     #[inline]
-    pub(super) fn symbol(&self, table: &Table, edge: u32) -> u32 {
+    pub(crate) fn symbol(&self, table: &Table, edge: u32) -> u32 {
         self.labels.get(edge as usize).map_or_else(|| table.last_symbol(edge), |label| label.1)
     }
 
     #[inline]
-    pub(super) fn target(&self, edge: u32) -> u32 {
+    pub(crate) fn target(&self, edge: u32) -> u32 {
         self.targets[edge as usize]
     }
 
     #[inline]
-    pub(super) fn edges(&self, node: u32) -> Range<u32> {
+    pub(crate) fn edges(&self, node: u32) -> Range<u32> {
         node..self.nodes.after(node)
     }
 
     #[inline]
-    pub(super) fn node_above(&self, node: u32) -> Option<u32> {
+    pub(crate) fn node_above(&self, node: u32) -> Option<u32> {
         self.up.get(node as usize)?.checked_sub(1)
     }
 
@@ -156,12 +156,12 @@ impl Graph {
     }
 
     #[inline]
-    pub(super) fn whole(&self) -> &Rung {
+    pub(crate) fn whole(&self) -> &Rung {
         &self.rungs[0]
     }
 
     #[inline]
-    pub(super) fn trails(&self, table: &Table) -> &Trails {
+    pub(crate) fn trails(&self, table: &Table) -> &Trails {
         self.trails.get_or_init(|| {
             under_lock(table.len(), || Trails::new(table, self.whole(), &self.contexts))
         })
@@ -178,7 +178,7 @@ impl Graph {
 
     /// The rows of a target on the first rung, if it is a node.
     #[inline]
-    pub(super) fn context(&self, target: u32, k: usize) -> Option<Phrase> {
+    pub(crate) fn context(&self, target: u32, k: usize) -> Option<Phrase> {
         let whole = self.whole();
         (target < whole.dead_end()).then(|| Phrase {
             start: target,
@@ -189,7 +189,7 @@ impl Graph {
 
     /// Whether the last k tokens of a row end a document.
     #[inline]
-    pub(super) fn finishes(&self, row: u32) -> bool {
+    pub(crate) fn finishes(&self, row: u32) -> bool {
         let whole = self.whole();
         let find = || {
             // Padding sorts first, so a context that ends a document says so in its first row.

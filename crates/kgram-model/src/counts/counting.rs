@@ -2,9 +2,9 @@
 
 use super::BATCH;
 use super::build::accumulate;
-use super::layout::Layout;
-use crate::prefetch::prefetch;
-use crate::threads::{is_shared, join};
+use super::packing::Layout;
+use crate::machine::prefetch::prefetch;
+use crate::machine::threads::{is_shared, join};
 use crate::vocabulary::PADDING;
 
 /// The words of a packed run: an array, or a `Vec` if they are many.

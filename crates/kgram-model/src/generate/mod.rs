@@ -4,24 +4,19 @@
 //! table. From there it is a walk in the graph whose nodes are contexts and whose edges are runs.
 
 mod best;
-mod bits;
-mod graph;
 mod greedy;
 mod guide;
 mod layers;
-mod link;
-mod longest;
 mod opening;
 mod plan;
 mod rules;
-mod trails;
 
-pub(crate) use graph::Graph;
+pub(crate) use crate::graph::ladder::Graph;
 pub(crate) use guide::Guide;
 pub(crate) use opening::Step;
 pub(crate) use rules::Rules;
 
-use crate::table::{Phrase, Table};
+use crate::counts::{Phrase, Table};
 
 /// Where a prompt stands in the table.
 #[derive(Clone, Copy, Debug)]

@@ -3,8 +3,8 @@
 //! A slot holds a short word itself. It is written by hand because lookups come in groups, whose
 //! slots it can fetch together.
 
-use crate::prefetch::prefetch;
-use crate::threads::for_each_part;
+use crate::machine::prefetch::prefetch;
+use crate::machine::threads::for_each_part;
 
 const INLINE: usize = 11;
 

@@ -1,11 +1,11 @@
 //! Words and their ids.
 
+use crate::counts::partition_point;
+use crate::machine::on_demand::OnDemand;
+use crate::machine::threads::{collect, join, sort_by_key};
 use crate::model::{Symbols, UNKNOWN};
-use crate::on_demand::OnDemand;
-use crate::table::partition_point;
-use crate::threads::{collect, join, sort_by_key};
-use crate::word_index::{Probe, WordIndex};
-use crate::words::Words;
+use crate::tokens::spellings::Words;
+use crate::tokens::word_index::{Probe, WordIndex};
 
 /// Numbers words in the order in which they first come.
 #[derive(Clone, Debug, Default)]

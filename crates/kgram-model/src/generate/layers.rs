@@ -7,9 +7,9 @@
 use std::sync::Arc;
 
 use super::Search;
-use super::graph::Rung;
 use super::plan::{Goal, State};
-use crate::threads::for_each_part;
+use crate::graph::ladder::Rung;
+use crate::machine::threads::for_each_part;
 
 /// Two bits for each of 64 nodes or edges: without the token to include owed, and with.
 type Lanes = [u64; 2];

@@ -1,12 +1,12 @@
 //! Finds the context that each run leads to.
 
-use crate::table::{BATCH, RowIndex, Table, copy_key};
+use crate::counts::{BATCH, RowIndex, Table, copy_key};
 use crate::vocabulary::PADDING;
 
 /// Fills in the first rung's targets for the rows from `first` on.
 ///
 /// A batch of rows goes through each stage together, so that their cache misses overlap.
-pub(super) fn link(table: &Table, contexts: &RowIndex, first: u32, targets: &mut [u32]) {
+pub(crate) fn link(table: &Table, contexts: &RowIndex, first: u32, targets: &mut [u32]) {
     let (words, dead_end) = (table.layout.words(), table.len());
     let (mut keys, mut hashes, mut unsure) = (vec![0; BATCH * words], [0; BATCH], Vec::new());
     for (targets, first) in targets.chunks_mut(BATCH).zip((first..).step_by(BATCH)) {

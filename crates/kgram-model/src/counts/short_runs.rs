@@ -34,7 +34,7 @@ impl ShortRuns<'_> {
     fn count_key<const WORDS: usize>(&self, key: [u64; WORDS]) -> u64 {
         let keys = self.table.keys.as_chunks::<WORDS>().0;
         for row in self.index.candidates(self.index.hash(&key)) {
-            if super::layout::same_key(&keys[row as usize], &key) {
+            if super::packing::same_key(&keys[row as usize], &key) {
                 return self.table.count(row);
             }
         }

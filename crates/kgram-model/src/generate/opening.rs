@@ -2,8 +2,8 @@
 
 use super::Search;
 use super::plan::State;
+use crate::counts::Phrase;
 use crate::model::Symbols;
-use crate::table::Phrase;
 use crate::vocabulary::PADDING;
 
 /// A text so far.

@@ -4,9 +4,9 @@ use std::hash::{BuildHasher, Hasher};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::Table;
-use super::layout::same_key;
-use crate::prefetch::prefetch;
-use crate::threads::{collect, for_each_range};
+use super::packing::same_key;
+use crate::machine::prefetch::prefetch;
+use crate::machine::threads::{collect, for_each_range};
 
 #[derive(Clone, Debug)]
 pub(crate) struct RowIndex {
