@@ -6,8 +6,11 @@ use std::io::{Read, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use kgram_model::{Constraints, WordTrainer};
+use kgram_model::{Constraints, Prompt, WordTrainer};
 use nextup_io::contest::chatnoi::{Reader, write_answer};
+
+/// How many queries are answered together.
+const BLOCK: usize = 4096;
 
 /// Continues each prompt with the words whose rarest run is as frequent as can be.
 ///
@@ -39,13 +42,17 @@ fn solve(input: &mut dyn Read) -> Result<Vec<u8>> {
     let model = trainer.finish()?;
 
     let mut answers = Vec::new();
-    while let Some((length, prompt)) = reader.next_query()? {
-        if let Some(best) = model.prompt(prompt.clone()).best(&Constraints::length(length))? {
-            write_answer(&mut answers, best.tokens())?;
-        } else {
-            // Every answer has quality 0, so any word will do.
-            let filler = model.tokens().chain(prompt).next().unwrap_or_default();
-            write_answer(&mut answers, std::iter::repeat_n(filler, length))?;
+    while let Some((lengths, words)) = reader.next_queries(BLOCK)? {
+        let prompts = model.prompt_each(&Vec::from_iter(words.chunks(model.k())));
+        let wanted = lengths.iter().map(|&length| Constraints::length(length));
+        let requests = Vec::from_iter(prompts.into_iter().zip(wanted));
+        // Where nothing is possible, every answer has quality 0, so any word will do.
+        let filler = model.tokens().next().unwrap_or(words[0]);
+        for (best, length) in Prompt::best_each(&requests)?.iter().zip(lengths) {
+            match best {
+                Some(best) => write_answer(&mut answers, best.tokens())?,
+                None => write_answer(&mut answers, std::iter::repeat_n(filler, length))?,
+            }
         }
     }
     Ok(answers)

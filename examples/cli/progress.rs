@@ -24,7 +24,8 @@ pub(crate) fn show_progress<T>(doing: &'static str, work: impl FnOnce() -> T) ->
     *spinner() = Some(bar.clone());
     std::thread::scope(|scope| {
         let (_working, done) = mpsc::channel::<()>();
-        scope.spawn(move || {
+        // Where no thread can be started, the work goes on without a spinner.
+        _ = std::thread::Builder::new().spawn_scoped(scope, move || {
             let is_working = |millis| {
                 done.recv_timeout(Duration::from_millis(millis))
                     == Err(mpsc::RecvTimeoutError::Timeout)

@@ -1,6 +1,10 @@
 use std::fmt;
 use std::ops::{Bound, RangeBounds};
 
+use crate::generate::Rules;
+use crate::tokens::UNKNOWN;
+use crate::{Error, MAX_LENGTH};
+
 /// What the new tokens of a continuation must satisfy. `T` is the model's token, `u32` or `&str`.
 ///
 /// Any combination is allowed. With [`end_on`](Self::end_on), [`finish`](Self::finish) or
@@ -10,13 +14,13 @@ use std::ops::{Bound, RangeBounds};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Constraints<T> {
-    pub(crate) shortest: usize,
-    pub(crate) longest: usize,
-    pub(crate) floor: u64,
-    pub(crate) end: Option<T>,
-    pub(crate) finish: bool,
-    pub(crate) include: Option<T>,
-    pub(crate) banned: Vec<T>,
+    shortest: usize,
+    longest: usize,
+    floor: u64,
+    end: Option<T>,
+    finish: bool,
+    include: Option<T>,
+    banned: Vec<T>,
 }
 
 impl<T> Constraints<T> {
@@ -78,6 +82,67 @@ impl<T> Constraints<T> {
     /// Sets the least quality. It is never below 1, because an unseen run is never generated.
     pub fn floor(self, quality: u64) -> Self {
         Self { floor: quality.max(1), ..self }
+    }
+
+    /// Checks the lengths, for a model of so many distinct runs.
+    #[inline]
+    pub(crate) fn check(&self, runs: u32) -> Result<(), Error> {
+        let &Self { shortest, longest, .. } = self;
+        let limit = if self.end.is_some() || self.finish || self.include.is_some() {
+            ((1 << 33) / u64::from(runs.max(1))).clamp(256, 1_000_000) as usize
+        } else {
+            MAX_LENGTH
+        };
+        if shortest > longest {
+            Err(Error::EmptyRange { shortest, longest })
+        } else if longest > limit {
+            Err(Error::TooLong { length: longest, limit })
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Puts checked constraints in symbols. Returns `None` if they ask for an unknown token.
+    #[inline]
+    pub(crate) fn rules(&self, symbol: impl Fn(&T) -> u32) -> Option<Rules> {
+        let (end, include) = (self.end.as_ref().map(&symbol), self.include.as_ref().map(&symbol));
+        let (lengths, banned) =
+            (self.shortest as u32..=self.longest as u32, self.banned.iter().map(symbol));
+        (end != Some(UNKNOWN) && include != Some(UNKNOWN))
+            .then(|| Rules::new(lengths, self.floor, (end, self.finish), include, banned.collect()))
+    }
+
+    /// Returns the first of them that is enough to rule out every continuation of a prompt.
+    pub(crate) fn obstacle(
+        &self,
+        symbol: impl Fn(&T) -> u32,
+        has_ends: impl Fn() -> bool,
+        fails: impl Fn(&Self) -> bool,
+    ) -> Option<Obstacle>
+    where
+        T: Copy,
+    {
+        let is_unusable = |token| {
+            symbol(token) == UNKNOWN || self.banned.iter().any(|ban| symbol(ban) == symbol(token))
+        };
+        let length = || Self::length(self.shortest);
+        if self.end.iter().any(is_unusable) {
+            Some(Obstacle::End)
+        } else if self.include.iter().any(is_unusable) {
+            Some(Obstacle::Include)
+        } else if self.finish && !has_ends() {
+            Some(Obstacle::Finish)
+        } else if fails(&length()) {
+            Some(Obstacle::Length)
+        } else if fails(&length().floor(self.floor)) {
+            Some(Obstacle::Floor)
+        } else {
+            fails(&length().floor(self.floor).ban(self.banned.clone())).then_some(Obstacle::Ban)
+        }
+    }
+
+    pub(crate) fn allow_nothing(&self) -> bool {
+        self.shortest == 0
     }
 }
 

@@ -12,7 +12,6 @@ pub struct Continuation<'m, M> {
 impl<'m, M: Vocabulary> Continuation<'m, M> {
     #[inline]
     pub(crate) fn new(model: &'m M, text: Text) -> Self {
-        model.prefetch(&text.symbols);
         Self { model, text }
     }
 

@@ -1,6 +1,6 @@
 use crate::MAX_K;
 use crate::counts::MAX_ROWS;
-use crate::format::VERSION;
+use crate::format::MODEL_VERSION;
 
 /// Why a model could not be built, read or asked. A question that has no answer is no error.
 #[derive(Debug, thiserror::Error)]
@@ -57,8 +57,7 @@ pub enum Error {
         /// Where, counted from 0.
         place: usize,
     },
-    /// A model would have too many runs. Training counts every run, not only the distinct ones, so
-    /// train on parts of a larger corpus and merge them.
+    /// A model would have too many distinct runs.
     #[error("expected at most {MAX_ROWS} runs, found {runs}")]
     TooManyRuns {
         /// How many there are.
@@ -88,7 +87,7 @@ pub enum Error {
     NotAModel,
     /// The model was stored by a newer release.
     #[error(
-        "the model is from a newer release: expected format version {VERSION}, found {version}"
+        "the model is from a newer release: expected format version {MODEL_VERSION}, found {version}"
     )]
     NewerVersion {
         /// The version of its format.

@@ -21,7 +21,7 @@ pub use continuation::Continuation;
 pub use error::Error;
 pub use model::{Model, Quality};
 pub use prompt::Prompt;
-pub use sampler::Sampler;
+pub use sampler::{OwnedSampler, Sampler};
 pub use trainer::{Trainer, WordTrainer};
 pub use vocabulary::Vocabulary;
 pub use word_model::WordModel;

@@ -2,24 +2,28 @@ use std::borrow::Borrow;
 use std::fmt;
 use std::io::{Read, Write};
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::Arc;
 
-use smallvec::SmallVec;
-
-use crate::counts::Table;
-use crate::generate::Graph;
-use crate::machine::threads::under_lock;
-use crate::tokens::alphabet::Alphabet;
-use crate::vocabulary::{PADDING, Sealed, Vocabulary, unite};
+use crate::counts::{self, Counts, Phrase, Table};
+use crate::graph::Graph;
+use crate::machine::{Lazy, Threads};
+use crate::tokens::{Alphabet, PADDING, Phrases, Symbols, unite};
+use crate::vocabulary::{Sealed, Vocabulary};
 use crate::{Error, Prompt, Trainer, format};
 
 /// The counts of all runs of k + 1 ids in some documents. An id is any `u32`.
+///
+/// A clone takes O(1) time, and shares the counts and all indexes.
 #[derive(Clone)]
 pub struct Model {
-    pub(crate) table: Table,
-    pub(crate) alphabet: Alphabet,
+    shared: Arc<Shared>,
     note: String,
-    pub(crate) graph: OnceLock<Graph>,
+}
+
+struct Shared {
+    counts: Counts,
+    alphabet: Alphabet,
+    graph: Lazy<Graph>,
 }
 
 /// How well a corpus supports a sentence.
@@ -32,20 +36,10 @@ pub struct Quality {
     pub weakest: Range<usize>,
 }
 
-/// Stands for a token that the model has not seen.
-pub(crate) const UNKNOWN: u32 = u32::MAX;
-
-/// The symbols of a phrase, which may be [`UNKNOWN`].
-pub(crate) type Symbols = SmallVec<[u32; 12]>;
-
-#[inline]
-pub(crate) fn has_unknown(symbols: &[u32]) -> bool {
-    symbols.iter().fold(0, |most, &symbol| symbol.max(most)) == UNKNOWN
-}
-
 impl Model {
     pub(crate) fn new(table: Table, alphabet: Alphabet, note: String) -> Self {
-        Self { table, alphabet, note, graph: OnceLock::new() }
+        let shared = Shared { counts: Counts::new(table), alphabet, graph: Lazy::new() };
+        Self { shared: Arc::new(shared), note }
     }
 
     /// Counts the runs of `k` + 1 tokens in each document. [`Trainer`] takes them piece by piece.
@@ -66,7 +60,7 @@ impl Model {
 
     /// Returns the context length. A run has one token more.
     pub fn k(&self) -> usize {
-        self.table.k()
+        self.table().k()
     }
 
     /// Sets a note for the model to carry, such as how its text was split. The model does not read
@@ -83,17 +77,17 @@ impl Model {
 
     /// Returns the number of tokens in all documents.
     pub fn total_tokens(&self) -> u64 {
-        self.table.total(self.table.unpadded_rows())
+        self.table().total(self.table().unpadded_rows())
     }
 
     /// Returns the number of documents, which is 0 for a table of runs without padding.
     pub fn total_documents(&self) -> u64 {
-        self.table.find(&vec![PADDING; self.k()]).map_or(0, |start| self.table.total(start.rows()))
+        self.table().count_of(std::iter::repeat_n(PADDING, self.k()))
     }
 
     /// Returns each distinct token, in ascending order.
     pub fn tokens(&self) -> impl ExactSizeIterator<Item = u32> {
-        self.alphabet.ids()
+        self.shared.alphabet.ids()
     }
 
     /// Returns how often a phrase of 1 to k + 1 tokens occurs.
@@ -105,11 +99,28 @@ impl Model {
     /// If the phrase is empty or longer.
     #[inline]
     pub fn count(&self, phrase: impl IntoIterator<Item = impl Borrow<u32>>) -> Result<u64, Error> {
-        let phrase = phrase.into_iter();
-        if let Some(runs) = self.table.short_runs(phrase.size_hint()) {
-            return Ok(runs.count(phrase.map(|token| self.alphabet.symbol(*token.borrow()))));
-        }
-        self.count_symbols(&self.symbols(phrase))
+        self.counts().count(self.symbols(phrase))
+    }
+
+    /// Returns what [`Self::count`] does for each phrase, in order.
+    ///
+    /// Their cache misses overlap, and under the feature `parallel` they are spread over threads.
+    ///
+    /// ```
+    /// let model = kgram_model::Model::train(1, [[7, 8, 7, 8]])?;
+    /// assert_eq!(model.count_each(&[[7, 8], [8, 7], [8, 8]])?, [2, 1, 0]);
+    /// # Ok::<(), kgram_model::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a phrase is empty or too long.
+    pub fn count_each(&self, phrases: &[impl AsRef<[u32]> + Sync]) -> Result<Vec<u64>, Error> {
+        let threads =
+            self.counts().expect_phrases(phrases.iter().map(|phrase| phrase.as_ref().len()))?;
+        Ok(threads.answer(phrases, 0, |part, counts| {
+            self.counts().count_each(part.iter().map(|ids| self.symbols(ids.as_ref())), counts);
+        }))
     }
 
     /// Returns the quality of a sentence, and where its weakest run is.
@@ -123,7 +134,7 @@ impl Model {
         &self,
         sentence: impl IntoIterator<Item = impl Borrow<u32>>,
     ) -> Result<Quality, Error> {
-        self.quality_of_symbols(&self.symbols(sentence))
+        self.quality_of_symbols(&Symbols::from_iter(self.symbols(sentence)))
     }
 
     /// Looks up the last k tokens of a prompt, to ask what comes after it.
@@ -131,7 +142,16 @@ impl Model {
     /// Takes as long as [`Self::count`].
     #[inline]
     pub fn prompt(&self, tokens: impl IntoIterator<Item = impl Borrow<u32>>) -> Prompt<'_, Self> {
-        Prompt::new(self, self.symbols(tokens))
+        Prompt::new(self, self.symbols(tokens).collect())
+    }
+
+    /// Returns what [`Self::prompt`] does for each prompt, in order, as a batch. See
+    /// [`Prompt::best_each`].
+    pub fn prompt_each(&self, prompts: &[impl AsRef<[u32]> + Sync]) -> Vec<Prompt<'_, Self>> {
+        Prompt::new_each(self, prompts, |part| {
+            let contexts = part.iter().map(|prompt| self.context_of(prompt.as_ref()));
+            Phrases::new(contexts.clone().map(<[u32]>::len), self.symbols(contexts.flatten()))
+        })
     }
 
     /// Returns the empty prompt at the start of a document, from which whole sentences grow.
@@ -163,13 +183,28 @@ impl Model {
         Ok(Self::new(table, Alphabet::from_sorted(ids), self.note.clone()))
     }
 
+    /// Builds every index that queries would build on first use, so that none of them has to.
+    ///
+    /// Takes O(n) time, on all cores under the feature `parallel`.
+    pub fn prepare(&self) {
+        let threads = Threads::all(self.table().len() as usize);
+        self.counts().prepare(threads);
+        self.graph(threads).prepare(threads, self.table());
+    }
+
+    /// Returns the bytes that it holds on the heap, with the indexes built so far.
+    pub fn memory_usage(&self) -> usize {
+        let Shared { counts, alphabet, graph } = &*self.shared;
+        counts.memory_usage() + alphabet.memory_usage() + graph.get().map_or(0, Graph::memory_usage)
+    }
+
     /// Writes the model, in large pieces. The same counts always give the same bytes.
     ///
     /// # Errors
     ///
     /// If the writer fails.
     pub fn write_to(&self, writer: impl Write) -> Result<(), Error> {
-        format::write_ids(self, writer)
+        format::write_ids(self.table(), &self.shared.alphabet, &self.note, writer)
     }
 
     /// Reads to its end a model that this release or an earlier one wrote.
@@ -178,34 +213,65 @@ impl Model {
     ///
     /// If the reader fails, or the input is damaged, from a newer release, or no model over ids.
     pub fn read_from(reader: impl Read) -> Result<Self, Error> {
-        format::read_ids(reader)
+        format::read_ids(reader).map(|(table, alphabet, note)| Self::new(table, alphabet, note))
     }
 
     #[inline]
-    fn symbols(&self, tokens: impl IntoIterator<Item = impl Borrow<u32>>) -> Symbols {
-        let mut symbols = Symbols::new();
-        symbols.extend(
-            tokens
-                .into_iter()
-                .map(|token| self.alphabet.symbol(*token.borrow()).unwrap_or(UNKNOWN)),
-        );
-        symbols
+    fn symbols(
+        &self,
+        ids: impl IntoIterator<Item = impl Borrow<u32>>,
+    ) -> impl Iterator<Item = u32> {
+        let alphabet = &self.shared.alphabet;
+        ids.into_iter().map(|id| alphabet.symbol(*id.borrow()))
     }
 
     #[inline]
-    pub(crate) fn count_symbols(&self, symbols: &[u32]) -> Result<u64, Error> {
-        let (tokens, longest) = (symbols.len(), self.k() + 1);
-        if !(1..=longest).contains(&tokens) {
-            return Err(Error::PhraseLength { tokens, longest });
+    pub(crate) fn counts(&self) -> &Counts {
+        &self.shared.counts
+    }
+
+    #[inline]
+    pub(crate) fn table(&self) -> &Table {
+        self.counts().table()
+    }
+
+    #[inline]
+    pub(crate) fn graph(&self, threads: Threads) -> &Graph {
+        self.shared.graph.get_or_build(threads, |threads| Graph::new(threads, self.table()))
+    }
+
+    /// The last k tokens of a prompt.
+    #[inline]
+    pub(crate) fn context_of<'a, T>(&self, prompt: &'a [T]) -> &'a [T] {
+        &prompt[prompt.len().saturating_sub(self.k())..]
+    }
+
+    /// The rows that begin with up to k symbols.
+    #[inline]
+    pub(crate) fn find(&self, symbols: &[u32]) -> Option<Phrase> {
+        match self.shared.graph.get() {
+            Some(graph) => graph.find(self.table(), symbols),
+            None => self.table().find(symbols.iter().copied()),
         }
-        Ok(if has_unknown(symbols) { 0 } else { self.table.count_of(symbols) })
+    }
+
+    /// As [`Self::find`] for each.
+    pub(crate) fn find_each<'a>(
+        &self,
+        phrases: impl Iterator<Item = &'a [u32]> + Clone,
+        mut take: impl FnMut(&'a [u32], Option<Phrase>),
+    ) {
+        match self.shared.graph.get() {
+            Some(graph) => graph.find_each(self.table(), phrases, take),
+            None => phrases.for_each(|symbols| take(symbols, self.find(symbols))),
+        }
     }
 
     pub(crate) fn quality_of_symbols(&self, sentence: &[u32]) -> Result<Quality, Error> {
         let len = sentence.len().min(self.k() + 1);
-        let mut weakest = (self.count_symbols(&sentence[..len])?, 0);
+        let mut weakest = (self.counts().count(sentence[..len].iter().copied())?, 0);
         for (start, run) in sentence.windows(len).enumerate().skip(1) {
-            weakest = weakest.min((self.count_symbols(run)?, start));
+            weakest = weakest.min((self.counts().count(run.iter().copied())?, start));
         }
         Ok(Quality { count: weakest.0, weakest: weakest.1..weakest.1 + len })
     }
@@ -225,20 +291,15 @@ impl Model {
                 theirs: other.note.clone(),
             });
         }
-        Table::merge([&self.table, &other.table], tokens as u32, [&symbols[0], &symbols[1]])
-    }
-
-    #[inline]
-    pub(crate) fn graph(&self) -> &Graph {
-        self.graph.get_or_init(|| under_lock(self.table.len(), || Graph::new(&self.table)))
+        counts::merge([(self.table(), &symbols[0]), (other.table(), &symbols[1])], tokens as u32)
     }
 
     pub(crate) fn describe(&self, name: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct(name)
             .field("k", &self.k())
             .field("note", &self.note)
-            .field("tokens", &self.alphabet.len())
-            .field("runs", &self.table.len())
+            .field("tokens", &self.shared.alphabet.len())
+            .field("runs", &self.table().len())
             .finish_non_exhaustive()
     }
 }
@@ -246,7 +307,7 @@ impl Model {
 pub(crate) fn runs<M: Vocabulary>(
     model: &M,
 ) -> impl ExactSizeIterator<Item = (impl ExactSizeIterator<Item = Option<M::Token<'_>>>, u64)> {
-    let table = &model.ids().table;
+    let table = model.ids().table();
     let token = move |symbol| (symbol != PADDING).then(|| model.token(symbol));
     (0..table.len()).map(move |row| (table.symbols(row).map(token), table.count(row)))
 }
@@ -261,18 +322,63 @@ impl Sealed for Model {
         self
     }
 
-    fn symbol(&self, token: u32) -> Option<u32> {
-        self.alphabet.symbol(token)
+    fn share(&self) -> Self {
+        self.clone()
+    }
+
+    fn symbol(&self, token: u32) -> u32 {
+        self.shared.alphabet.symbol(token)
     }
 
     #[inline]
     fn token(&self, symbol: u32) -> u32 {
-        self.alphabet.id(symbol)
+        self.shared.alphabet.id(symbol)
     }
 }
 
 impl fmt::Debug for Model {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.describe("Model", f)
+    }
+}
+
+/// In these tests a slab is tiny.
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tables_and_graphs_keep_their_invariants_however_they_are_made() {
+        for seed in 0..150 {
+            let rng = &mut fastrand::Rng::with_seed(seed);
+            let (k, tokens) = ([1, 2, 3, 9, 40][rng.usize(..5)], [2, 5, 300][rng.usize(..3)]);
+            let mut document = |_| (0..rng.usize(..250)).map(|_| rng.u32(..tokens)).collect();
+            let documents: [Vec<u32>; 3] = std::array::from_fn(&mut document);
+            let trained = Model::train(k, &documents).unwrap();
+
+            // Every place of a padded document begins a run.
+            let (mut by_runs, mut unpadded) = (Trainer::new(k).unwrap(), Trainer::new(k).unwrap());
+            for document in documents.iter().filter(|document| !document.is_empty()) {
+                let tokens = Vec::from_iter(document.iter().copied().map(Some));
+                for run in [vec![None; k], tokens, vec![None; k]].concat().windows(k + 1) {
+                    by_runs.add_run(run.iter().copied(), 1).unwrap();
+                    if !run.contains(&None) && rng.u8(..4) > 0 {
+                        unpadded.add_run(run.iter().copied(), rng.u64(1..1 << 40)).unwrap();
+                    }
+                }
+            }
+            let stored = [&trained, &by_runs.finish().unwrap()].map(|model| {
+                let mut bytes = Vec::new();
+                model.write_to(&mut bytes).map(|()| bytes).unwrap()
+            });
+            assert_eq!(stored[0], stored[1]);
+
+            let unpadded = unpadded.finish().unwrap();
+            let (merged, read) = (trained.merge(&unpadded), Model::read_from(&stored[0][..]));
+            for model in [merged.unwrap(), read.unwrap(), trained, unpadded] {
+                model.table().check();
+                model.graph(Threads::Caller).check(model.table());
+            }
+        }
     }
 }

@@ -1,10 +1,12 @@
-use std::cmp::Reverse;
 use std::fmt;
 
-use crate::generate::{Rules, Search, Start};
-use crate::model::{Symbols, has_unknown};
-use crate::vocabulary::{PADDING, Vocabulary};
-use crate::{Constraints, Continuation, Error, Model, Obstacle, Sampler};
+use crate::generate::{self, Draw, Rules, Search, Start};
+use crate::machine::{Threads, by_count};
+use crate::tokens::{PADDING, Phrases, Symbols};
+use crate::{Constraints, Continuation, Error, Model, Obstacle, Sampler, Vocabulary};
+
+/// About how many rows a pass goes through in the time of one query.
+const ROWS_PER_QUERY: usize = 32;
 
 /// The end of a prompt, looked up in a model `M`.
 ///
@@ -29,6 +31,29 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
         }
         let start = find(model.ids(), &symbols, false);
         Self { model, symbols, wants_start: false, backs_off: false, start }
+    }
+
+    /// Looks up many prompts. `symbols` gives the last k of each in a part.
+    pub(crate) fn new_each<P: Sync>(
+        model: &'m M,
+        prompts: &[P],
+        symbols: impl Fn(&[P]) -> Phrases + Sync,
+    ) -> Vec<Self> {
+        let blank = Self {
+            model,
+            symbols: Symbols::new(),
+            wants_start: false,
+            backs_off: false,
+            start: None,
+        };
+        Threads::all(ROWS_PER_QUERY * prompts.len()).answer(prompts, blank, |part, found| {
+            let (phrases, mut found) = (symbols(part), found.iter_mut());
+            model.ids().find_each(phrases.iter(), |symbols, phrase| {
+                let Some(prompt) = found.next() else { return };
+                prompt.symbols = Symbols::from_slice(symbols);
+                prompt.start = phrase.map(|phrase| Start { phrase, used: symbols.len() });
+            });
+        })
     }
 
     /// Matches a prompt of fewer than k tokens only at the start of a document. The text then
@@ -56,14 +81,12 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
     /// Returns the tokens that follow, with how often each does: the most frequent first, and
     /// equally frequent ones in ascending order.
     ///
-    /// Takes O(f log R) time for f followers among R runs.
+    /// Takes O(f log R) time for f followers among R runs, and sorts only as many as are taken.
     pub fn followers(&self) -> impl ExactSizeIterator<Item = (M::Token<'m>, u64)> + use<'m, M> {
-        let (model, table) = (self.model, &self.model.ids().table);
+        let (model, table) = (self.model, self.model.ids().table());
         let extensions = self.start.into_iter().flat_map(|start| table.extensions(start.phrase));
-        let mut followers: Vec<_> =
-            extensions.map(|(symbol, phrase)| (symbol, table.total(phrase.rows()))).collect();
-        followers.sort_by_key(|&(_, count)| Reverse(count));
-        followers.into_iter().map(move |(symbol, count)| (model.token(symbol), count))
+        let followers = extensions.map(|(symbol, phrase)| (symbol, table.total(phrase.rows())));
+        by_count(followers.collect()).map(move |(symbol, count)| (model.token(symbol), count))
     }
 
     /// Returns the continuation of the highest quality that meets the constraints, and among those
@@ -80,8 +103,56 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
         &self,
         constraints: &Constraints<M::Token<'_>>,
     ) -> Result<Option<Continuation<'m, M>>, Error> {
-        let text = self.search(constraints)?.as_ref().and_then(Search::best);
-        Ok(text.map(|text| Continuation::new(self.model, text)))
+        constraints.check(self.model.ids().table().len())?;
+        Ok(self.best_under(self.rules(constraints).as_ref()))
+    }
+
+    /// Returns what [`Self::best`] does for each prompt and its constraints, in order.
+    ///
+    /// Their cache misses overlap, and under the feature `parallel` they are spread over threads.
+    ///
+    /// ```
+    /// use kgram_model::{Constraints, Prompt, WordModel};
+    ///
+    /// let model = WordModel::train(1, ["to be or not to be".split(' ')])?;
+    /// let prompts = model.prompt_each(&[["to"], ["or"]]);
+    /// let requests: Vec<_> = prompts.into_iter().zip([1, 2].map(Constraints::length)).collect();
+    /// let answers = Prompt::best_each(&requests)?;
+    /// assert!(answers[1].as_ref().expect("possible").tokens().eq(["not", "to"]));
+    /// # Ok::<(), kgram_model::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// The first that [`Self::best`] would give.
+    pub fn best_each(
+        requests: &[(Self, Constraints<M::Token<'_>>)],
+    ) -> Result<Vec<Option<Continuation<'m, M>>>, Error> {
+        /// So many walks stay in the nearest cache.
+        const GROUP: usize = 64;
+        for (prompt, constraints) in requests {
+            constraints.check(prompt.model.ids().table().len())?;
+        }
+        if let Some((Self { model, .. }, _)) = requests.first() {
+            let table = model.ids().table();
+            let threads = Threads::all(table.len() as usize);
+            model.ids().graph(threads).favourites(threads, table);
+        }
+        Ok(Threads::all(ROWS_PER_QUERY * requests.len()).answer(requests, None, |part, answers| {
+            for (group, answers) in part.chunks(GROUP).zip(answers.chunks_mut(GROUP)) {
+                let rules =
+                    Vec::from_iter(group.iter().map(|(prompt, wanted)| prompt.rules(wanted)));
+                let ruled = || {
+                    group.iter().zip(&rules).map(|((prompt, _), rules)| (prompt, rules.as_ref()))
+                };
+                generate::prefetch_walks(
+                    ruled().filter_map(|(prompt, rules)| prompt.search(rules?)),
+                );
+                ruled()
+                    .zip(answers)
+                    .for_each(|((prompt, rules), answer)| *answer = prompt.best_under(rules));
+            }
+        }))
     }
 
     /// Prepares to draw continuations that meet the constraints. Returns `None` if there are none.
@@ -95,48 +166,41 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
         &self,
         constraints: &Constraints<M::Token<'_>>,
     ) -> Result<Option<Sampler<'m, M>>, Error> {
-        Ok(self.search(constraints)?.and_then(|search| Sampler::new(self.model, search)))
+        constraints.check(self.model.ids().table().len())?;
+        let draw = self.rules(constraints).and_then(|rules| Draw::new(&self.search(&rules)?));
+        Ok(draw.map(|draw| Sampler::new(self.model, draw)))
     }
 
     /// Returns a constraint that makes a continuation impossible, if that takes no more than O(R)
     /// time to find. When only their combination is to blame, it returns `None`.
     pub fn obstacle(&self, constraints: &Constraints<M::Token<'_>>) -> Option<Obstacle> {
-        let Constraints { shortest, floor, end, finish, include, banned, .. } = constraints;
-        let table = &self.model.ids().table;
-        let symbol = |token| self.model.symbol(token);
-        let is_unusable = |&token: &_| {
-            symbol(token).is_none() || banned.iter().any(|&ban| symbol(ban) == symbol(token))
-        };
-        let fails = |relaxed: Constraints<_>| matches!(self.best(&relaxed), Ok(None));
-        let length = || Constraints::length(*shortest);
-
-        if self.start.is_none_or(|start| *shortest > 0 && !table.is_followed(start.phrase)) {
-            Some(Obstacle::Prompt)
-        } else if end.iter().any(is_unusable) {
-            Some(Obstacle::End)
-        } else if include.iter().any(is_unusable) {
-            Some(Obstacle::Include)
-        } else if *finish && (0..table.len()).all(|row| table.last_symbol(row) != PADDING) {
-            Some(Obstacle::Finish)
-        } else if fails(length()) {
-            Some(Obstacle::Length)
-        } else if fails(length().floor(*floor)) {
-            Some(Obstacle::Floor)
-        } else {
-            fails(length().floor(*floor).ban(banned.iter().copied())).then_some(Obstacle::Ban)
+        let table = self.model.ids().table();
+        let can_begin =
+            |start: Start| constraints.allow_nothing() || table.is_followed(start.phrase);
+        if !self.start.is_some_and(can_begin) {
+            return Some(Obstacle::Prompt);
         }
+        constraints.obstacle(
+            |&token| self.model.symbol(token),
+            || (0..table.len()).any(|row| table.last_symbol(row) == PADDING),
+            |relaxed| matches!(self.best(relaxed), Ok(None)),
+        )
     }
 
     #[inline]
-    fn search(&self, constraints: &Constraints<M::Token<'_>>) -> Result<Option<Search<'m>>, Error> {
-        let ids = self.model.ids();
-        let rules = Rules::new(constraints, ids.table.len(), |token| self.model.symbol(token))?;
-        Ok(rules.zip(self.start).map(|(rules, start)| Search {
-            table: &ids.table,
-            graph: ids.graph(),
-            rules,
-            start,
-        }))
+    fn rules(&self, constraints: &Constraints<M::Token<'_>>) -> Option<Rules> {
+        constraints.rules(|&token| self.model.symbol(token))
+    }
+
+    #[inline]
+    fn search<'a>(&'a self, rules: &'a Rules) -> Option<Search<'a>> {
+        let (ids, start) = (self.model.ids(), self.start?);
+        Some(Search { table: ids.table(), graph: ids.graph(Threads::Caller), rules, start })
+    }
+
+    #[inline]
+    fn best_under(&self, rules: Option<&Rules>) -> Option<Continuation<'m, M>> {
+        Some(Continuation::new(self.model, generate::best(&self.search(rules?)?)?))
     }
 
     fn looked_up(mut self) -> Self {
@@ -148,21 +212,17 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
                 .start
                 .into_iter()
                 .chain(endings)
-                .find(|start| ids.table.is_followed(start.phrase));
+                .find(|start| ids.table().is_followed(start.phrase));
         }
         self
     }
 }
 
-#[inline(always)]
+#[inline]
 fn find(ids: &Model, symbols: &[u32], is_anchored: bool) -> Option<Start> {
-    if has_unknown(symbols) {
-        return None;
-    }
-    let phrase = match ids.graph.get() {
-        _ if is_anchored => ids.table.find(&[&[PADDING], symbols].concat())?,
-        Some(graph) if symbols.len() == ids.k() => graph.find_context(&ids.table, symbols)?,
-        _ => ids.table.find(symbols)?,
+    let phrase = match is_anchored {
+        true => ids.table().find([PADDING].iter().chain(symbols).copied())?,
+        false => ids.find(symbols)?,
     };
     Some(Start { phrase, used: symbols.len() })
 }

@@ -1,10 +1,9 @@
 use std::fmt;
-use std::sync::OnceLock;
 
 use fastrand::Rng;
 
-use crate::counts::Table;
-use crate::generate::{Guide, Search, Step, Text};
+use crate::generate::Draw;
+use crate::machine::Threads;
 use crate::{Continuation, Error, Vocabulary};
 
 /// Draws continuations of one prompt that meet its constraints. See [`Prompt::sampler`](crate::Prompt::sampler).
@@ -16,24 +15,12 @@ use crate::{Continuation, Error, Vocabulary};
 /// A seed gives the same text on every run, but that text may change between releases.
 pub struct Sampler<'m, M> {
     model: &'m M,
-    guide: Guide<'m>,
-    temperature: f64,
-    /// After a short prompt the first choice can be among all tokens, so it is weighed only once.
-    first_choices: OnceLock<Choices>,
+    draw: Draw,
 }
 
-/// How often to draw by count alone, hoping for a step that can succeed, before weighing them all.
-/// Either way each such step comes up in proportion to its count.
-const BLIND_DRAWS: usize = 8;
-
 impl<'m, M: Vocabulary> Sampler<'m, M> {
-    pub(crate) fn new(model: &'m M, search: Search<'m>) -> Option<Self> {
-        Some(Self {
-            model,
-            guide: Guide::new(search)?,
-            temperature: 1.0,
-            first_choices: OnceLock::new(),
-        })
+    pub(crate) fn new(model: &'m M, draw: Draw) -> Self {
+        Self { model, draw }
     }
 
     /// Sets the temperature, which is 1 at first. At 0 the most frequent token is always taken, and
@@ -44,7 +31,7 @@ impl<'m, M: Vocabulary> Sampler<'m, M> {
     /// If it is negative or not a number.
     pub fn with_temperature(self, temperature: f64) -> Result<Self, Error> {
         if temperature >= 0.0 {
-            Ok(Self { temperature: temperature.abs(), first_choices: OnceLock::new(), ..self })
+            Ok(Self { draw: self.draw.with_temperature(temperature.abs()), ..self })
         } else {
             Err(Error::Temperature { temperature })
         }
@@ -52,7 +39,7 @@ impl<'m, M: Vocabulary> Sampler<'m, M> {
 
     /// Draws one continuation: the first of [`Self::samples`].
     pub fn sample(&self, seed: u64) -> Continuation<'m, M> {
-        self.draw_text(&mut Rng::with_seed(seed))
+        draw_one(self.model, &self.draw, &mut Rng::with_seed(seed))
     }
 
     /// Draws continuations without end.
@@ -61,84 +48,78 @@ impl<'m, M: Vocabulary> Sampler<'m, M> {
     /// succeed, and O(f) otherwise.
     pub fn samples(&self, seed: u64) -> impl Iterator<Item = Continuation<'m, M>> {
         let mut rng = Rng::with_seed(seed);
-        std::iter::repeat_with(move || self.draw_text(&mut rng))
+        std::iter::repeat_with(move || draw_one(self.model, &self.draw, &mut rng))
     }
 
-    fn draw_text(&self, rng: &mut Rng) -> Continuation<'m, M> {
-        let mut step = self.guide.first_step();
-        let mut text = Text::default();
-        let mut choices = Choices::default();
-        while let Some(next) = self.draw_step(step, rng, &mut choices) {
-            text.symbols.push(next.symbol);
-            step = next;
-        }
-        text.quality = self.guide.quality(step);
-        Continuation::new(self.model, text)
-    }
-
-    #[inline]
-    fn draw_step(&self, step: Step, rng: &mut Rng, choices: &mut Choices) -> Option<Step> {
-        let (guide, table) = (&self.guide, &self.model.ids().table);
-        let context = guide.context_after(step)?;
-        if self.temperature == 1.0 {
-            let total = table.total(context.rows());
-            for _ in 0..BLIND_DRAWS {
-                let row = table.row_of_occurrence(context.rows(), rng.u64(..total.max(1)));
-                if let Some(next) = guide.step_through(step, context, row) {
-                    return Some(next);
-                }
-            }
-        }
-        let steps = table
-            .extensions(context)
-            .filter_map(|(symbol, phrase)| guide.step_to(step, symbol, phrase));
-        if step.tokens > 0 {
-            choices.weigh(steps, table, self.temperature);
-            return choices.draw(rng);
-        }
-        let weighed = || {
-            choices.weigh(steps, table, self.temperature);
-            std::mem::take(choices)
-        };
-        self.first_choices.get_or_init(weighed).draw(rng)
+    /// Returns a sampler that keeps a share of the model alive, and so borrows nothing.
+    ///
+    /// Takes O(1) time.
+    pub fn into_owned(self) -> OwnedSampler<M> {
+        OwnedSampler { model: self.model.share(), draw: self.draw }
     }
 }
 
-/// Steps, each with the sum of the weights up to and including its own.
-#[derive(Clone, Default)]
-struct Choices(Vec<(f64, Step)>);
+/// A [`Sampler`] that holds a share of its model, for a server or a bot to keep.
+///
+/// ```
+/// use kgram_model::{Constraints, OwnedSampler, WordModel};
+///
+/// struct Bot {
+///     voice: OwnedSampler<WordModel>,
+/// }
+/// let model = WordModel::train(1, [["good", "morning"]])?;
+/// let sampler = model.start().sampler(&Constraints::lengths(1..9).finish())?.expect("possible");
+/// let bot = Bot { voice: sampler.into_owned() };
+/// drop(model);
+/// assert!(bot.voice.sample(7).tokens().eq(["good", "morning"]));
+/// # Ok::<(), kgram_model::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct OwnedSampler<M> {
+    model: M,
+    draw: Draw,
+}
 
-impl Choices {
-    fn weigh(&mut self, steps: impl Iterator<Item = Step>, table: &Table, temperature: f64) {
-        self.0.clear();
-        self.0.extend(steps.map(|step| (table.total(step.phrase.rows()) as f64, step)));
-        // Dividing by the greatest count keeps a high power from overflowing.
-        let greatest = self.0.iter().fold(0.0, |greatest, choice| choice.0.max(greatest));
-        let (mut sum, mut last) = (0.0, (0.0, 0.0));
-        for (count, _) in &mut self.0 {
-            if *count != last.0 {
-                last = (*count, (*count / greatest).powf(temperature.recip()));
-            }
-            sum += last.1;
-            *count = sum;
-        }
+impl<M: Vocabulary> OwnedSampler<M> {
+    /// Returns the model.
+    pub fn model(&self) -> &M {
+        &self.model
     }
 
-    fn draw(&self, rng: &mut Rng) -> Option<Step> {
-        let ((sum, _), others) = self.0.split_last()?;
-        let drawn = sum * (rng.u64(..1 << 53) as f64 / (1u64 << 53) as f64);
-        Some(self.0[others.partition_point(|choice| choice.0 <= drawn)].1)
+    /// As [`Sampler::sample`].
+    pub fn sample(&self, seed: u64) -> Continuation<'_, M> {
+        draw_one(&self.model, &self.draw, &mut Rng::with_seed(seed))
     }
+
+    /// As [`Sampler::samples`].
+    pub fn samples(&self, seed: u64) -> impl Iterator<Item = Continuation<'_, M>> {
+        let mut rng = Rng::with_seed(seed);
+        std::iter::repeat_with(move || draw_one(&self.model, &self.draw, &mut rng))
+    }
+}
+
+fn draw_one<'m, M: Vocabulary>(model: &'m M, draw: &Draw, rng: &mut Rng) -> Continuation<'m, M> {
+    let ids = model.ids();
+    Continuation::new(model, draw.text(ids.table(), ids.graph(Threads::Caller), rng))
 }
 
 impl<M> Clone for Sampler<'_, M> {
     fn clone(&self) -> Self {
-        Self { guide: self.guide.clone(), first_choices: self.first_choices.clone(), ..*self }
+        Self { model: self.model, draw: self.draw.clone() }
     }
 }
 
 impl<M> fmt::Debug for Sampler<'_, M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Sampler").field("temperature", &self.temperature).finish_non_exhaustive()
+        f.debug_struct("Sampler")
+            .field("temperature", &self.draw.temperature())
+            .finish_non_exhaustive()
+    }
+}
+
+impl<M> fmt::Debug for OwnedSampler<M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let temperature = self.draw.temperature();
+        f.debug_struct("OwnedSampler").field("temperature", &temperature).finish_non_exhaustive()
     }
 }

@@ -3,16 +3,15 @@ use std::fmt;
 
 use smallvec::SmallVec;
 
-use crate::counts::{Table, misplaced_padding};
+use crate::counts::{self, Table};
 use crate::error::{Error, check_k};
-use crate::tokens::alphabet::Alphabet;
-use crate::tokens::lexicon::Interner;
-use crate::vocabulary::PADDING;
+use crate::tokens::{Alphabet, Interner, PADDING, misplaced_padding};
 use crate::{Model, WordModel};
 
 /// Takes documents of ids, or runs that were counted elsewhere, and makes a [`Model`].
 ///
-/// It holds four bytes for each token until [`Self::finish`].
+/// It holds four bytes for each token until [`Self::finish`], which needs room for a few times the
+/// distinct runs besides.
 #[derive(Clone)]
 pub struct Trainer {
     k: usize,
@@ -110,10 +109,10 @@ impl Trainer {
     ///
     /// # Errors
     ///
-    /// If there are over four billion runs, or their counts add up to more than a `u64` holds.
+    /// If there are over four billion distinct runs, or their counts add up to more than a `u64` holds.
     pub fn finish(self) -> Result<Model, Error> {
         let alphabet = Alphabet::from_text(self.text.iter().chain(&self.run_tokens));
-        let table = self.count(alphabet.len(), |id| alphabet.symbol(id).unwrap_or(PADDING))?;
+        let table = self.count(alphabet.len(), |id| alphabet.symbol(id))?;
         Ok(Model::new(table, alphabet, String::new()))
     }
 
@@ -121,7 +120,8 @@ impl Trainer {
         self.end_document();
         self.text.shrink_to_fit();
         self.text.iter_mut().for_each(|token| *token = symbol(*token));
-        let from_text = Table::count_text(self.k, highest, self.text, &self.document_ends)?;
+        let from_text = counts::count_text(self.k, highest, &self.text, &self.document_ends)?;
+        drop(self.text);
         if self.runs.is_empty() {
             return Ok(from_text);
         }
@@ -132,11 +132,11 @@ impl Trainer {
             let places = &mut places[run.padding_before.into()..][..run.tokens.into()];
             places.iter_mut().zip(&mut tokens).for_each(|(place, symbol)| *place = symbol);
         }
-        let counts: Vec<u64> = self.runs.iter().map(|run| run.count).collect();
-        let mut table = Table::sum_runs(self.k, highest, &symbols, &counts)?;
+        let counts = self.runs.iter().map(|run| run.count);
+        let mut table = counts::sum_runs(self.k, highest, &symbols, counts)?;
         if from_text.len() > 0 {
             let same: Vec<u32> = (0..=highest).collect();
-            table = Table::merge([&table, &from_text], highest, [&same; 2])?;
+            table = counts::merge([(&table, &same), (&from_text, &same)], highest)?;
         }
         Ok(table)
     }
@@ -198,7 +198,7 @@ impl WordTrainer {
         run: impl IntoIterator<Item = Option<impl AsRef<str>>>,
         count: u64,
     ) -> Result<(), Error> {
-        self.ids.add_run_of(run, count, |word| self.interner.id(word.as_ref()))
+        self.ids.add_run_of(run, count, |word| self.interner.number(word.as_ref()))
     }
 
     /// Ends the current document, and makes the model.
@@ -208,8 +208,8 @@ impl WordTrainer {
     /// As [`Trainer::finish`].
     pub fn finish(mut self) -> Result<WordModel, Error> {
         self.end_document();
-        let (lexicon, new_ids) = self.interner.finish();
-        let table = self.ids.count(lexicon.words.len(), |id| new_ids[id as usize] + 1)?;
+        let (lexicon, symbols) = self.interner.finish();
+        let table = self.ids.count(lexicon.words().len(), |number| symbols[number as usize])?;
         Ok(WordModel::new(table, lexicon, String::new()))
     }
 }

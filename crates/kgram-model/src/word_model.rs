@@ -1,12 +1,11 @@
 use std::fmt;
 use std::io::{Read, Write};
+use std::sync::Arc;
 
 use crate::counts::Table;
-use crate::model::{UNKNOWN, runs};
-use crate::tokens::alphabet::Alphabet;
-use crate::tokens::lexicon::Lexicon;
-use crate::tokens::spellings::Words;
-use crate::vocabulary::{Sealed, Vocabulary, unite};
+use crate::model::runs;
+use crate::tokens::{Alphabet, Lexicon, Symbols, WordList, unite};
+use crate::vocabulary::{Sealed, Vocabulary};
 use crate::{Error, Model, Prompt, Quality, WordTrainer, format};
 
 /// The counts of all runs of k + 1 words in some documents. A word is any string.
@@ -15,12 +14,13 @@ use crate::{Error, Model, Prompt, Quality, WordTrainer, format};
 #[derive(Clone)]
 pub struct WordModel {
     ranks: Model,
-    lexicon: Lexicon,
+    lexicon: Arc<Lexicon>,
 }
 
 impl WordModel {
     pub(crate) fn new(table: Table, lexicon: Lexicon, note: String) -> Self {
-        Self { ranks: Model::new(table, Alphabet::Dense(lexicon.words.len()), note), lexicon }
+        let ranks = Model::new(table, Alphabet::Dense(lexicon.words().len()), note);
+        Self { ranks, lexicon: Arc::new(lexicon) }
     }
 
     /// Counts the runs of `k` + 1 words in each document. [`WordTrainer`] takes them piece by piece.
@@ -65,7 +65,7 @@ impl WordModel {
 
     /// Returns each distinct word, in the order of their bytes.
     pub fn tokens(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.lexicon.words.iter()
+        self.lexicon.words().iter()
     }
 
     /// Returns how often a phrase of 1 to k + 1 words occurs.
@@ -75,7 +75,24 @@ impl WordModel {
     /// If the phrase is empty or longer.
     #[inline]
     pub fn count(&self, phrase: impl IntoIterator<Item = impl AsRef<str>>) -> Result<u64, Error> {
-        self.ranks.count_symbols(&self.lexicon.symbols(phrase))
+        self.ranks.counts().count(self.symbols(phrase).into_iter())
+    }
+
+    /// Returns what [`Self::count`] does for each phrase, in order. See [`Model::count_each`].
+    ///
+    /// # Errors
+    ///
+    /// If a phrase is empty or too long.
+    pub fn count_each<W: AsRef<str>>(
+        &self,
+        phrases: &[impl AsRef<[W]> + Sync],
+    ) -> Result<Vec<u64>, Error> {
+        let counts = self.ranks.counts();
+        let threads = counts.expect_phrases(phrases.iter().map(|phrase| phrase.as_ref().len()))?;
+        Ok(threads.answer(phrases, 0, |part, found| {
+            let phrases = self.lexicon.phrases(part.iter().map(AsRef::as_ref));
+            counts.count_each(phrases.iter().map(|symbols| symbols.iter().copied()), found);
+        }))
     }
 
     /// Returns the quality of a sentence, and where its weakest run is.
@@ -87,13 +104,24 @@ impl WordModel {
         &self,
         sentence: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Quality, Error> {
-        self.ranks.quality_of_symbols(&self.lexicon.symbols(sentence))
+        self.ranks.quality_of_symbols(&self.symbols(sentence))
     }
 
     /// Looks up the last k words of a prompt, to ask what comes after it.
     #[inline]
     pub fn prompt(&self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Prompt<'_, Self> {
-        Prompt::new(self, self.lexicon.symbols(words))
+        Prompt::new(self, self.symbols(words))
+    }
+
+    /// Returns what [`Self::prompt`] does for each prompt, in order, as a batch. See
+    /// [`Prompt::best_each`].
+    pub fn prompt_each<W: AsRef<str>>(
+        &self,
+        prompts: &[impl AsRef<[W]> + Sync],
+    ) -> Vec<Prompt<'_, Self>> {
+        Prompt::new_each(self, prompts, |part| {
+            self.lexicon.phrases(part.iter().map(|prompt| self.ranks.context_of(prompt.as_ref())))
+        })
     }
 
     /// Returns the empty prompt at the start of a document, from which whole sentences grow.
@@ -114,10 +142,21 @@ impl WordModel {
     ///
     /// As [`Model::merge`].
     pub fn merge(&self, other: &Self) -> Result<Self, Error> {
-        let mut words = Words::default();
+        let mut words = WordList::default();
         let symbols = unite(self.tokens(), other.tokens(), |word| _ = words.push(word));
         let table = self.ranks.merge_tables(&other.ranks, words.len() as usize, &symbols)?;
         Ok(Self::new(table, Lexicon::from_sorted(words), self.note().to_owned()))
+    }
+
+    /// Builds every index ahead. See [`Model::prepare`].
+    pub fn prepare(&self) {
+        self.lexicon.prepare();
+        self.ranks.prepare();
+    }
+
+    /// Returns the bytes that it holds on the heap, with the indexes built so far.
+    pub fn memory_usage(&self) -> usize {
+        self.ranks.memory_usage() + self.lexicon.memory_usage()
     }
 
     /// Writes the model, in large pieces. The same counts always give the same bytes.
@@ -126,7 +165,7 @@ impl WordModel {
     ///
     /// If the writer fails.
     pub fn write_to(&self, writer: impl Write) -> Result<(), Error> {
-        format::write_words(self, writer)
+        format::write_words(self.ranks.table(), self.lexicon.words(), self.note(), writer)
     }
 
     /// Reads to its end a model that this release or an earlier one wrote.
@@ -135,7 +174,13 @@ impl WordModel {
     ///
     /// If the reader fails, or the input is damaged, from a newer release, or no model over words.
     pub fn read_from(reader: impl Read) -> Result<Self, Error> {
-        format::read_words(reader)
+        let (table, words, note) = format::read_words(reader)?;
+        Ok(Self::new(table, Lexicon::from_sorted(words), note))
+    }
+
+    #[inline]
+    fn symbols(&self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Symbols {
+        words.into_iter().map(|word| self.lexicon.symbol(word.as_ref())).collect()
     }
 }
 
@@ -149,19 +194,18 @@ impl Sealed for WordModel {
         &self.ranks
     }
 
-    #[inline]
-    fn symbol(&self, word: &str) -> Option<u32> {
-        Some(self.lexicon.symbols([word])[0]).filter(|&symbol| symbol != UNKNOWN)
+    fn share(&self) -> Self {
+        self.clone()
     }
 
     #[inline]
-    fn prefetch(&self, symbols: &[u32]) {
-        self.lexicon.words.prefetch(symbols.iter().take(32).map(|symbol| symbol - 1));
+    fn symbol(&self, word: &str) -> u32 {
+        self.lexicon.symbol(word)
     }
 
     #[inline]
     fn token(&self, symbol: u32) -> &str {
-        self.lexicon.words.get(symbol - 1)
+        self.lexicon.words().get(symbol)
     }
 }
 

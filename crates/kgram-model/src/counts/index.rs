@@ -3,141 +3,143 @@
 use std::hash::{BuildHasher, Hasher};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::Table;
-use super::packing::same_key;
-use crate::machine::prefetch::prefetch;
-use crate::machine::threads::{collect, for_each_range};
+use super::packing::{Key, Packed, same_key};
+use super::table::Table;
+use crate::machine::{Bits, Staged, Threads, heap_bytes, prefetch};
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct RowIndex {
-    /// 0 where empty; else one more than the row, under `row_mask`.
-    slots: Vec<u32>,
-    /// The number of slots, which is needed while they are filled.
-    len: usize,
+    /// 0 where empty; else one more than the row, under `row_mask`. Threads fill them together.
+    slots: Vec<AtomicU32>,
     row_mask: u32,
-    /// The bits of a key's last word that are compared.
+    /// The length of the phrases that it finds.
+    phrase_len: usize,
+    /// The bits of a key's last limb that are part of such a phrase.
     last_mask: u64,
     hasher: crate::Hasher,
 }
 
-/// How many slots are fetched together, so that their cache misses overlap.
-pub(crate) const BATCH: usize = 64;
-
 impl RowIndex {
     /// Finds a row by its whole run.
-    pub(crate) fn of_runs(table: &Table) -> Self {
+    pub(super) fn of_runs(threads: Threads, table: &Table) -> Self {
         // With more room, fewer lookups go on to a second slot.
-        Self::new(table, |_| true, 3 * table.len() as usize, u64::MAX)
+        let index = Self::empty(threads, table, 3 * table.len() as usize);
+        index.fill(threads, table, |_| true)
     }
 
-    /// Finds the first row of a context, given which `len` rows are such.
-    pub(crate) fn of_contexts(
-        table: &Table,
-        is_first: impl Fn(u32) -> bool + Sync,
-        len: usize,
-    ) -> Self {
-        Self::new(table, is_first, 2 * len, !table.layout.symbol_mask())
+    /// Finds a context's first row, which is among `firsts`.
+    pub(crate) fn of_contexts(threads: Threads, table: &Table, firsts: &Bits) -> Self {
+        let (phrase_len, last_mask) = (table.k(), !table.packing().symbol_mask());
+        let index = Self { phrase_len, last_mask, ..Self::empty(threads, table, 2 * firsts.len()) };
+        index.fill(threads, table, |row| firsts.contains(row))
     }
 
-    fn new(table: &Table, has: impl Fn(u32) -> bool + Sync, room: usize, last_mask: u64) -> Self {
-        let row_mask = u32::MAX >> table.len().max(1).leading_zeros();
-        let this = Self {
-            slots: Vec::new(),
-            len: room + 1,
-            row_mask,
-            last_mask,
+    fn empty(threads: Threads, table: &Table, room: usize) -> Self {
+        Self {
+            slots: threads.collect(room + 1, |_| AtomicU32::new(0)),
+            row_mask: u32::MAX >> table.len().max(1).leading_zeros(),
+            phrase_len: table.k() + 1,
+            last_mask: u64::MAX,
             hasher: crate::Hasher::new(),
-        };
-        // Threads may fill the slots in any order, because no two rows have the same key.
-        let slots = collect(this.len, 1, |_| AtomicU32::new(0));
-        for_each_range(table.len(), |rows| {
-            let (mut rows, mut batch) = (rows.filter(|&row| has(row)).peekable(), Vec::new());
-            while rows.peek().is_some() {
-                for row in rows.by_ref().take(BATCH) {
-                    let hash = this.hash(table.key(row));
-                    prefetch(&slots, this.home(hash));
-                    batch.push((row, hash));
-                }
-                for (row, hash) in batch.drain(..) {
-                    let (mut at, slot) = (this.home(hash), hash as u32 & !row_mask | (row + 1));
-                    while slots[at].compare_exchange(0, slot, Relaxed, Relaxed).is_err() {
-                        at = this.after(at);
-                    }
+        }
+    }
+
+    /// The order does not matter, because no two of the rows have the same phrase.
+    fn fill(self, threads: Threads, table: &Table, has: impl Fn(u32) -> bool + Sync) -> Self {
+        const PART: u32 = 1 << 14;
+        threads.for_each((0..table.len()).step_by(PART as usize), |first| {
+            let rows = (first..table.len().min(first + PART)).filter(|&row| has(row));
+            for (row, hash) in rows.map(|row| (row, self.hash(table.key(row)))).ahead() {
+                let (mut at, slot) = (self.home(hash), hash as u32 & !self.row_mask | (row + 1));
+                while self.slots[at].compare_exchange(0, slot, Relaxed, Relaxed).is_err() {
+                    at = self.after(at);
                 }
             }
         });
-        Self { slots: slots.into_iter().map(AtomicU32::into_inner).collect(), ..this }
+        self
     }
 
+    /// Whether [`Self::find`] can tell if the table has this phrase.
     #[inline]
-    pub(crate) fn hash(&self, key: &[u64]) -> u64 {
+    pub(crate) fn covers<K>(&self, phrase: &Packed<K>) -> bool {
+        phrase.len == self.phrase_len && phrase.is_known
+    }
+
+    #[inline(always)]
+    pub(crate) fn find(&self, table: &Table, key: &[u64]) -> Option<u32> {
+        let hash = self.hash(key);
+        let mut at = self.home(hash);
+        loop {
+            let row = self.next_candidate(hash, &mut at)?;
+            if self.matches(table, row, key) {
+                return Some(row);
+            }
+        }
+    }
+
+    /// Each phrase, and its row if it is covered and there. `also` prefetches for a likely row.
+    #[inline]
+    pub(crate) fn find_each<K: Key>(
+        &self,
+        table: &Table,
+        phrases: impl Iterator<Item = Packed<K>>,
+        also: impl Fn(u32),
+    ) -> impl Iterator<Item = (Packed<K>, Option<u32>)> {
+        let hashed = phrases.map(|phrase| (self.hash(phrase.key.as_ref()), phrase));
+        let guessed = hashed.ahead().map(move |(hash, phrase)| {
+            let guess = self.next_candidate(hash, &mut self.home(hash));
+            table.prefetch_key(guess.unwrap_or(0), phrase.key.as_ref().len());
+            also(guess.unwrap_or(0));
+            (guess, phrase)
+        });
+        guessed.ahead().map(|(guess, phrase)| {
+            let (key, guess) = (phrase.key.as_ref(), guess.filter(|_| self.covers(&phrase)));
+            let is_right = guess.is_none_or(|row| self.matches(table, row, key));
+            let row = if is_right { guess } else { self.find(table, key) };
+            (phrase, row)
+        })
+    }
+
+    pub(crate) fn memory_usage(&self) -> usize {
+        heap_bytes(&self.slots)
+    }
+
+    /// Prefetches the slot too.
+    #[inline(always)]
+    fn hash(&self, key: &[u64]) -> u64 {
         let (mut hasher, last) = (self.hasher.build_hasher(), key.len() - 1);
-        key[..last].iter().for_each(|&word| hasher.write_u64(word));
+        key[..last].iter().for_each(|&limb| hasher.write_u64(limb));
         hasher.write_u64(key[last] & self.last_mask);
-        hasher.finish()
+        let hash = hasher.finish();
+        prefetch(&self.slots, self.home(hash));
+        hash
     }
 
     #[inline]
     fn home(&self, hash: u64) -> usize {
-        ((u128::from(hash) * self.len as u128) >> 64) as usize
+        ((u128::from(hash) * self.slots.len() as u128) >> 64) as usize
     }
 
     #[inline]
     fn after(&self, at: usize) -> usize {
-        if at + 1 == self.len { 0 } else { at + 1 }
+        if at + 1 == self.slots.len() { 0 } else { at + 1 }
     }
 
-    #[inline]
-    pub(crate) fn prefetch(&self, hash: u64) {
-        prefetch(&self.slots, self.home(hash));
-    }
-
-    /// The rows that may have a key of this hash.
-    #[inline]
-    pub(crate) fn candidates(&self, hash: u64) -> impl Iterator<Item = u32> {
-        self.probe(hash).map(|(_, row)| row)
-    }
-
-    /// The slot and row of each candidate.
-    #[inline]
-    fn probe(&self, hash: u64) -> impl Iterator<Item = (usize, u32)> {
-        let mut next = self.home(hash);
-        std::iter::from_fn(move || {
-            loop {
-                let (at, slot) = (next, Some(self.slots[next]).filter(|&slot| slot != 0)?);
-                next = self.after(at);
-                if (slot ^ hash as u32) & !self.row_mask == 0 {
-                    return Some((at, (slot & self.row_mask) - 1));
-                }
+    /// The next row, from slot `at` on, that may have a key of this hash.
+    #[inline(always)]
+    fn next_candidate(&self, hash: u64, at: &mut usize) -> Option<u32> {
+        loop {
+            let slot = Some(self.slots[*at].load(Relaxed)).filter(|&slot| slot != 0)?;
+            *at = self.after(*at);
+            if (slot ^ hash as u32) & !self.row_mask == 0 {
+                return Some((slot & self.row_mask) - 1);
             }
-        })
+        }
     }
 
-    /// For each slot, a note on its row. See [`Self::first_with_note`].
-    pub(crate) fn notes(&self, note: impl Fn(u32) -> u32 + Sync) -> Vec<u32> {
-        collect(self.len, 1, |at| note((self.slots[at] & self.row_mask).saturating_sub(1)))
-    }
-
-    /// The first candidate, and the note on it. The two are fetched together.
-    #[inline]
-    pub(crate) fn first_with_note(&self, notes: &[u32], hash: u64) -> Option<(u32, u32)> {
-        prefetch(notes, self.home(hash));
-        self.probe(hash).next().map(|(at, row)| (row, notes[at]))
-    }
-
-    #[inline]
-    pub(crate) fn matches(&self, a: &[u64], b: &[u64]) -> bool {
-        let last = a.len() - 1;
-        (a[last] ^ b[last]) & self.last_mask == 0 && same_key(&a[..last], b)
-    }
-
-    #[inline]
-    pub(crate) fn find(&self, table: &Table, key: &[u64]) -> Option<u32> {
-        self.find_hashed(table, key, self.hash(key))
-    }
-
-    #[inline]
-    pub(crate) fn find_hashed(&self, table: &Table, key: &[u64], hash: u64) -> Option<u32> {
-        self.candidates(hash).find(|&row| self.matches(table.key(row), key))
+    #[inline(always)]
+    fn matches(&self, table: &Table, row: u32, key: &[u64]) -> bool {
+        let (stored, last) = (table.key_of_size(row, key.len()), key.len() - 1);
+        ((stored[last] ^ key[last]) & self.last_mask == 0) & same_key(&stored[..last], key)
     }
 }

@@ -1,42 +1,74 @@
-//! Packs a run into `u64` words that compare as the run does.
+//! Packs a run into a *key*: 64-bit *limbs* that compare as the run does.
 
-use smallvec::{SmallVec, smallvec};
+use crate::tokens::UNKNOWN;
 
-/// A packed run.
-pub(crate) type Key = SmallVec<[u64; 4]>;
+/// The limbs of a packed run.
+pub(crate) trait Key: AsRef<[u64]> + AsMut<[u64]> + Clone + Send + Sync {
+    /// A run that is all padding.
+    fn blank(limbs: usize) -> Self;
+}
+
+impl<const LIMBS: usize> Key for [u64; LIMBS] {
+    #[inline]
+    fn blank(_: usize) -> Self {
+        [0; LIMBS]
+    }
+}
+
+/// A key of any size.
+pub(crate) type WideKey = smallvec::SmallVec<[u64; 8]>;
+
+impl Key for WideKey {
+    #[inline]
+    fn blank(limbs: usize) -> Self {
+        smallvec::smallvec![0; limbs]
+    }
+}
+
+/// Evaluates `$work` with `$K` as the [`Key`] for a packing. One whose size is known when compiling
+/// stays in registers.
+macro_rules! with_key {
+    ($packing:expr, $K:ident => $work:expr) => {
+        with_key!(@ $packing.limbs(), $K => $work, 1 2 3 4)
+    };
+    (@ $limbs:expr, $K:ident => $work:expr, $($known:literal)*) => {
+        match $limbs {
+            $($known => { type $K = [u64; $known]; $work })*
+            _ => { type $K = $crate::counts::WideKey; $work }
+        }
+    };
+}
+pub(crate) use with_key;
+
+/// A phrase that was asked for, with padding after it. It may be too long for its key.
+#[derive(Clone, Copy)]
+pub(crate) struct Packed<K> {
+    pub(crate) key: K,
+    pub(crate) len: usize,
+    /// Whether the model has all its tokens. If not, the key means nothing.
+    pub(crate) is_known: bool,
+}
 
 #[derive(Clone, Debug)]
-pub(crate) struct Layout {
+pub(crate) struct Packing {
     bits: u32,
-    /// For each place in a run, its word and its shift within that.
-    places: Vec<(usize, u32)>,
-    words: Vec<Word>,
+    /// For each place in a run, its limb and its shift within that.
+    places: Vec<(u32, u32)>,
+    /// For each limb, the bits that it uses, and the shift of its first symbol. Its last has none.
+    limbs: Vec<(u64, u32)>,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Word {
-    symbols: u32,
-    mask: u64,
-    /// The shift of its first symbol. Its last has none.
-    top: u32,
-}
-
-impl Layout {
+impl Packing {
     /// For runs of `width` symbols, none above `highest`.
-    pub(crate) fn new(width: usize, highest: u32) -> Self {
+    pub(super) fn new(width: usize, highest: u32) -> Self {
         let bits = highest.max(1).ilog2() + 1;
-        let per_word = (u64::BITS / bits) as usize;
-        let (mut places, mut words) = (Vec::new(), Vec::new());
+        let (mut places, mut limbs) = (Vec::new(), Vec::new());
         while places.len() < width {
-            let symbols = per_word.min(width - places.len()) as u32;
-            places.extend((0..symbols).rev().map(|after| (words.len(), after * bits)));
-            words.push(Word {
-                symbols,
-                mask: u64::MAX >> (64 - symbols * bits),
-                top: (symbols - 1) * bits,
-            });
+            let symbols = (u64::BITS / bits).min((width - places.len()) as u32);
+            places.extend((0..symbols).rev().map(|after| (limbs.len() as u32, after * bits)));
+            limbs.push((u64::MAX >> (64 - symbols * bits), (symbols - 1) * bits));
         }
-        Self { bits, places, words }
+        Self { bits, places, limbs }
     }
 
     /// The number of symbols in a run.
@@ -45,94 +77,55 @@ impl Layout {
         self.places.len()
     }
 
-    /// The number of words in a key.
     #[inline]
-    pub(crate) fn words(&self) -> usize {
-        self.words.len()
+    pub(crate) fn limbs(&self) -> usize {
+        self.limbs.len()
     }
 
-    /// The bits of a key's last word that hold the last symbol.
+    /// The bits of a key's last limb that hold the last symbol.
     #[inline]
-    pub(crate) fn symbol_mask(&self) -> u64 {
+    pub(super) fn symbol_mask(&self) -> u64 {
         (1 << self.bits) - 1
     }
 
-    /// Packs up to a run's worth of symbols, and padding after them.
-    #[inline]
-    pub(crate) fn pack(&self, symbols: impl IntoIterator<Item = u32>) -> Key {
-        let mut key = if self.words() <= 4 {
-            Key::from_buf_and_len([0; 4], self.words())
-        } else {
-            smallvec![0; self.words()]
-        };
-        self.pack_into(&mut key, symbols);
-        key
-    }
-
-    #[inline]
-    pub(crate) fn pack_into(&self, key: &mut [u64], symbols: impl IntoIterator<Item = u32>) {
-        let mut symbols = symbols.into_iter();
-        for (value, word) in key.iter_mut().zip(&self.words) {
-            *value = (0..word.symbols)
-                .fold(0, |value, _| value << self.bits | u64::from(symbols.next().unwrap_or(0)));
-        }
-    }
-
-    /// Packs a whole run of one or two words, into the last of these. `None` if any symbol is.
     #[inline(always)]
-    pub(crate) fn pack_short(
-        &self,
-        symbols: impl Iterator<Item = Option<u32>>,
-    ) -> Option<[u64; 2]> {
-        let (mut key, in_first) = ([0, 0], self.words[0].symbols as usize);
-        for (place, symbol) in symbols.enumerate() {
-            if place == in_first {
-                key = [key[1], 0];
+    pub(crate) fn pack<K: Key>(&self, symbols: impl IntoIterator<Item = u32>) -> Packed<K> {
+        let mut packed = Packed { key: K::blank(self.limbs()), len: 0, is_known: true };
+        let key = packed.key.as_mut();
+        for symbol in symbols {
+            if let Some(&(limb, shift)) = self.places.get(packed.len) {
+                key[(limb as usize).min(key.len() - 1)] |= u64::from(symbol) << shift;
             }
-            key[1] = key[1] << self.bits | u64::from(symbol?);
+            packed.is_known &= symbol != UNKNOWN;
+            packed.len += 1;
         }
-        Some(key)
+        packed
     }
 
     #[inline]
-    pub(crate) fn symbol(&self, key: &[u64], place: usize) -> u32 {
-        let (word, shift) = self.places[place];
-        (key[word] >> shift & self.symbol_mask()) as u32
+    pub(super) fn symbol(&self, key: &[u64], place: usize) -> u32 {
+        let (limb, shift) = self.places[place];
+        (key[limb as usize] >> shift & self.symbol_mask()) as u32
     }
 
     #[inline]
-    pub(crate) fn first_symbol(&self, key: &[u64]) -> u32 {
-        (key[0] >> self.words[0].top) as u32
+    pub(super) fn first_symbol(&self, key: &[u64]) -> u32 {
+        (key[0] >> self.places[0].1) as u32
     }
 
     /// Drops the first symbol of `key`, and appends `symbol`.
     #[inline]
     pub(crate) fn roll(&self, key: &mut [u64], symbol: u32) {
         let mut incoming = u64::from(symbol);
-        let words = &self.words[..key.len()];
-        for (value, word) in key.iter_mut().zip(words).rev() {
-            (*value, incoming) = ((*value << self.bits | incoming) & word.mask, *value >> word.top);
+        let limbs = &self.limbs[..key.len()];
+        for (value, &(mask, top)) in key.iter_mut().zip(limbs).rev() {
+            (*value, incoming) = ((*value << self.bits | incoming) & mask, *value >> top);
         }
     }
 }
 
-/// Whether `b` begins with `a`. Most keys are a word or two, which beats a call to `memcmp`.
+/// Whether `b` begins with `a`. Most keys are a limb or two, which beats a call to `memcmp`.
 #[inline]
-pub(crate) fn same_key(a: &[u64], b: &[u64]) -> bool {
-    match (a, b) {
-        ([], _) => true,
-        ([a], [b, ..]) => a == b,
-        ([a, b], [x, y, ..]) => (a ^ x) | (b ^ y) == 0,
-        _ => a.iter().zip(b).all(|(a, b)| a == b),
-    }
-}
-
-/// Likewise for `memcpy`.
-#[inline]
-pub(crate) fn copy_key(to: &mut [u64], from: &[u64]) {
-    match (to, from) {
-        ([a], [x]) => *a = *x,
-        ([a, b], [x, y]) => (*a, *b) = (*x, *y),
-        (to, from) => to.copy_from_slice(from),
-    }
+pub(super) fn same_key(a: &[u64], b: &[u64]) -> bool {
+    a.iter().zip(b).fold(0, |differences, (a, b)| differences | (a ^ b)) == 0
 }

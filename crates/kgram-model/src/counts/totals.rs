@@ -1,4 +1,7 @@
 use crate::Error;
+use crate::machine::{heap_bytes, prefetch};
+
+pub(crate) const MAX_ROWS: u64 = 4_000_000_000;
 
 /// The sum of the counts before each row, and then of all. The high halves of the sums are stored
 /// only from the first that needs one.
@@ -22,6 +25,9 @@ impl Totals {
 
     #[inline]
     pub(super) fn push(&mut self, count: u64) -> Result<(), Error> {
+        if self.rows() as u64 == MAX_ROWS {
+            return Err(Error::TooManyRuns { runs: MAX_ROWS + 1 });
+        }
         let Some(sum) = self.sum.checked_add(count) else { return Err(Error::CountOverflow) };
         self.sum = sum;
         if sum >> 32 > 0 {
@@ -44,6 +50,15 @@ impl Totals {
             Some([before, after, ..]) if self.high.is_empty() => (after - before).into(),
             _ => self.before(row + 1) - self.before(row),
         }
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self, row: u32) {
+        prefetch(&self.low, row as usize);
+    }
+
+    pub(super) fn memory_usage(&self) -> usize {
+        heap_bytes(&self.low) + heap_bytes(&self.high)
     }
 
     pub(super) fn shrink_to_fit(&mut self) {

@@ -8,13 +8,18 @@ const BUFFER: usize = 1 << 16;
 
 pub(super) struct Output<W> {
     writer: W,
-    pub(super) buffer: Vec<u8>,
+    buffer: Vec<u8>,
     checksum: crc32fast::Hasher,
 }
 
 impl<W: Write> Output<W> {
     pub(super) fn new(writer: W) -> Self {
         Self { writer, buffer: Vec::new(), checksum: crc32fast::Hasher::new() }
+    }
+
+    #[inline]
+    pub(super) fn bytes(&mut self, bytes: &[u8]) {
+        self.buffer.extend(bytes);
     }
 
     /// Writes seven bits a byte, lowest first.

@@ -1,37 +1,33 @@
 //! Tells a sampler which steps can still succeed, in the opening and after it.
 
-use super::Search;
-use super::opening::Step;
-use super::plan::{Goal, Plan, State};
+use super::goal::{Goal, State};
+use super::opening::{Opening, Step};
+use super::reach::Reach;
+use super::search::Search;
 use crate::counts::Phrase;
 
-#[derive(Clone)]
-pub(crate) struct Guide<'m> {
-    search: Search<'m>,
-    plan: Plan<'m>,
+pub(super) struct Guide<'a> {
+    goal: Goal<'a>,
+    reach: &'a Reach,
 }
 
-impl<'m> Guide<'m> {
-    /// Returns `None` if no text can succeed.
-    pub(crate) fn new(search: Search<'m>) -> Option<Self> {
-        let goal = Goal {
-            rung: search.graph.whole(),
-            floor: search.rules.floor,
-            shortest: search.rules.shortest,
-        };
-        let plan = search.plan(goal, search.openings().map(|opening| opening.node));
-        Some(Self { search, plan }).filter(|guide| guide.opening_succeeds(guide.first_step()))
+impl<'a> Guide<'a> {
+    /// What [`Self::new`] needs. Returns `None` if no text can succeed.
+    pub(super) fn prepare(search: &Search) -> Option<Reach> {
+        let starts = Opening::all(search).map(|opening| opening.node());
+        let reach = Reach::new(whole_goal(search), &search.graph.rungs()[0], starts);
+        Guide::new(search, &reach).opening_succeeds(Step::first(search)).then_some(reach)
     }
 
-    pub(crate) fn first_step(&self) -> Step {
-        self.search.first_step()
+    pub(super) fn new(search: &'a Search, reach: &'a Reach) -> Self {
+        Self { goal: whole_goal(search), reach }
     }
 
     /// The rows that the next token is drawn from, or `None` if the text ends here.
     #[inline]
-    pub(crate) fn context_after(&self, step: Step) -> Option<Phrase> {
-        let Search { table, graph, rules, .. } = &self.search;
-        if step.tokens == rules.longest || rules.has_ending() && self.is_complete(step) {
+    pub(super) fn context_after(&self, step: Step) -> Option<Phrase> {
+        let Search { table, graph, rules, .. } = self.goal.search;
+        if step.tokens == rules.longest() || rules.has_ending() && self.is_complete(step) {
             None
         } else if step.phrase.len > table.k() {
             graph.context(graph.whole().target(step.phrase.start), table.k())
@@ -42,14 +38,11 @@ impl<'m> Guide<'m> {
 
     /// The step by the token that `row` has after `context`, if it can succeed.
     #[inline]
-    pub(crate) fn step_through(&self, step: Step, context: Phrase, row: u32) -> Option<Step> {
-        let table = self.search.table;
+    pub(super) fn step_through(&self, step: Step, context: Phrase, row: u32) -> Option<Step> {
+        let table = self.goal.search.table;
         if context.len == table.k() {
-            return self.step_to(
-                step,
-                table.last_symbol(row),
-                Phrase { start: row, end: row + 1, len: context.len + 1 },
-            );
+            let run = Phrase { start: row, end: row + 1, len: context.len + 1 };
+            return self.step_to(step, table.last_symbol(row), run);
         }
         let symbol = table.symbol(row, context.len);
         self.step_to(step, symbol, table.extend(context, symbol)?)
@@ -57,41 +50,41 @@ impl<'m> Guide<'m> {
 
     /// The step by `symbol`, which leads to `phrase`, if it can succeed.
     #[inline]
-    pub(crate) fn step_to(&self, step: Step, symbol: u32, phrase: Phrase) -> Option<Step> {
-        let (search, next) = (&self.search, self.search.step(step, symbol, phrase));
+    pub(super) fn step_to(&self, step: Step, symbol: u32, phrase: Phrase) -> Option<Step> {
+        let search = self.goal.search;
+        let next = step.then(search, symbol, phrase);
         if next.tokens <= search.opening_len() {
             return (search.rules.allow(symbol) && self.opening_succeeds(next)).then_some(next);
         }
         let state = State { node: phrase.start, tokens: step.tokens, owes: step.owes };
-        self.plan.follow(search, state, phrase.start)?;
-        Some(Step { weakest: step.weakest.min(search.table.count(phrase.start)), ..next })
-    }
-
-    pub(crate) fn quality(&self, step: Step) -> u64 {
-        if step.tokens <= self.search.opening_len() {
-            self.search.short_quality(step.phrase)
-        } else {
-            step.weakest
-        }
+        self.reach.follow(&self.goal, state, phrase.start).map(|_| next)
     }
 
     fn is_complete(&self, step: Step) -> bool {
-        let search = &self.search;
+        let search = self.goal.search;
         if step.tokens <= search.opening_len() {
-            return search.accepts_short(step);
+            return step.is_short_answer(search);
         }
-        step.tokens >= search.rules.shortest && !step.owes && search.may_end_with(step.phrase.start)
+        step.tokens >= search.rules.shortest()
+            && !step.owes
+            && search.may_end_with(step.phrase.start)
     }
 
     fn opening_succeeds(&self, step: Step) -> bool {
-        let search = &self.search;
-        if search.accepts_short(step) {
+        let search = self.goal.search;
+        if step.is_short_answer(search) {
             true
         } else if step.tokens == search.opening_len() {
-            self.plan.goes_on(search, search.state_after_opening(step.phrase.start, step.owes))
+            let opening = Opening::new(search, step.phrase.start, step.owes);
+            self.reach.goes_on(&self.goal, opening.state())
         } else {
-            step.tokens < search.rules.longest
-                && search.steps_after(step).any(|next| self.opening_succeeds(next))
+            step.tokens < search.rules.longest()
+                && step.next_steps(search).any(|next| self.opening_succeeds(next))
         }
     }
+}
+
+fn whole_goal<'a>(search: &'a Search) -> Goal<'a> {
+    let Search { graph, rules, .. } = search;
+    Goal { search, graph: graph.whole(), floor: rules.floor(), shortest: rules.shortest() }
 }

@@ -6,10 +6,9 @@
 
 use std::sync::Arc;
 
-use super::Search;
-use super::plan::{Goal, State};
-use crate::graph::ladder::Rung;
-use crate::machine::threads::for_each_part;
+use super::goal::{Goal, State};
+use crate::graph::Subgraph;
+use crate::machine::Threads;
 
 /// Two bits for each of 64 nodes or edges: without the token to include owed, and with.
 type Lanes = [u64; 2];
@@ -20,7 +19,6 @@ type List = Vec<(u32, [bool; 2])>;
 /// About how many edges can be swept in the time that one takes in a list.
 const SWEPT_PER_LISTED: usize = 24;
 
-#[derive(Clone)]
 pub(super) struct Layers {
     /// The step of the first layer.
     first: u32,
@@ -30,23 +28,23 @@ pub(super) struct Layers {
 }
 
 impl Layers {
-    pub(super) fn new(search: &Search, goal: Goal, starts: impl Iterator<Item = u32>) -> Self {
-        let (first, last) = (search.opening_len(), search.rules.longest);
-        let (listed, is_complete) =
-            list_reachable(search, goal, starts, last.saturating_sub(first));
+    pub(super) fn new(goal: Goal, starts: impl Iterator<Item = u32>) -> Self {
+        let search = goal.search;
+        let (first, last) = (search.opening_len(), search.rules.longest());
+        let (listed, is_complete) = list_reachable(goal, starts, last.saturating_sub(first));
         let first_swept = if is_complete { last } else { first + listed.len() as u32 };
-        let mut this = Self { first, listed, swept: sweep_back(search, goal, first_swept..last) };
+        let mut this = Self { first, listed, swept: sweep_back(goal, first_swept..last) };
 
         for (at, tokens) in (first..first + this.listed.len() as u32).enumerate().rev() {
             let mut layer = std::mem::take(&mut this.listed[at]);
             for (node, succeeds) in &mut layer {
                 let can = |owes| {
                     let state = State { node: *node, tokens, owes };
-                    let follow = |edge| search.follow(goal, state, edge, |next| this.goes_on(next));
-                    goal.rung.edges(*node).find_map(follow).is_some()
+                    let follow = |edge| goal.follow(state, edge, |next| this.goes_on(next));
+                    goal.graph.edges(*node).find_map(follow).is_some()
                 };
                 let if_free = can(false);
-                *succeeds = [if_free, if_free && search.rules.include.is_some() && can(true)];
+                *succeeds = [if_free, if_free && search.rules.owe() && can(true)];
             }
             layer.retain(|(_, succeeds)| succeeds[0]);
             this.listed[at] = layer;
@@ -70,13 +68,9 @@ impl Layers {
 }
 
 /// The nodes reached at each of the first steps, and whether no later step reaches any.
-fn list_reachable(
-    search: &Search,
-    Goal { rung, floor, .. }: Goal,
-    starts: impl Iterator<Item = u32>,
-    steps: u32,
-) -> (Vec<List>, bool) {
-    let most_edges = rung.len() as usize / SWEPT_PER_LISTED;
+fn list_reachable(goal: Goal, starts: impl Iterator<Item = u32>, steps: u32) -> (Vec<List>, bool) {
+    let graph = goal.graph;
+    let most_edges = graph.len() as usize / SWEPT_PER_LISTED;
     let mut nodes: Vec<u32> = starts.take(most_edges + 1).collect();
     let mut layers = Vec::new();
     if nodes.len() > most_edges {
@@ -85,14 +79,13 @@ fn list_reachable(
     while !nodes.is_empty() && layers.len() < steps as usize {
         nodes.sort_unstable();
         nodes.dedup();
-        if nodes.iter().map(|&node| rung.edges(node).len()).sum::<usize>() > most_edges {
+        if nodes.iter().map(|&node| graph.edges(node).len()).sum::<usize>() > most_edges {
             return (layers, false);
         }
         layers.push(nodes.iter().map(|&node| (node, [false; 2])).collect());
-        let edges = nodes.iter().flat_map(|&node| rung.edges(node));
-        let targets =
-            edges.filter(|&edge| search.keeps(floor, rung.row(edge))).map(|edge| rung.target(edge));
-        nodes = targets.filter(|&target| target != rung.dead_end()).collect();
+        let edges = nodes.iter().flat_map(|&node| graph.edges(node));
+        let targets = edges.filter(|&edge| goal.keeps(edge)).map(|edge| graph.target(edge));
+        nodes = targets.filter(|&target| target != graph.dead_end()).collect();
     }
     (layers, true)
 }
@@ -105,18 +98,18 @@ struct Marks {
     ends: u64,
 }
 
-fn sweep_back(search: &Search, goal: Goal, steps: std::ops::Range<u32>) -> Vec<Arc<Vec<Lanes>>> {
+fn sweep_back(goal: Goal, steps: std::ops::Range<u32>) -> Vec<Arc<Vec<Lanes>>> {
     if steps.is_empty() {
         return Vec::new();
     }
-    let marks = mark_edges(search, goal);
+    let marks = mark_edges(goal);
     let (mut layers, mut after) = (Vec::new(), Arc::new(vec![[0; 2]; marks.len()]));
     // Once a sweep changes nothing, nor will the next of the same kind.
     let mut settled = None;
     for tokens in steps.rev() {
         let may_stop = tokens + 1 >= goal.shortest;
         if settled != Some(may_stop) {
-            let layer = sweep(goal.rung, &marks, &after, may_stop);
+            let layer = sweep(goal.graph, &marks, &after, may_stop);
             settled = (layer == *after).then_some(may_stop);
             after = Arc::new(layer);
         }
@@ -126,16 +119,16 @@ fn sweep_back(search: &Search, goal: Goal, steps: std::ops::Range<u32>) -> Vec<A
     layers
 }
 
-fn mark_edges(search: &Search, Goal { rung, floor, .. }: Goal) -> Vec<Marks> {
-    let mut marks = vec![Marks::default(); rung.nodes.0.len()];
-    for_each_part(&mut marks, 64, |first, marks| {
-        for (marks, word) in marks.iter_mut().zip(first as u32..) {
-            for row in (64 * word..rung.len().min(64 * word + 64)).rev().map(|edge| rung.row(edge))
-            {
-                let includes = search.rules.include == Some(search.table.last_symbol(row));
-                marks.kept = marks.kept << 1 | u64::from(search.keeps(floor, row));
+fn mark_edges(goal: Goal) -> Vec<Marks> {
+    let Goal { search, graph, .. } = goal;
+    let mut marks = vec![Marks::default(); graph.nodes().blocks().len()];
+    Threads::running(graph.len() as usize).for_each_part(&mut marks, |first, marks| {
+        for (marks, block) in marks.iter_mut().zip(first as u32..) {
+            for edge in (64 * block..graph.len().min(64 * block + 64)).rev() {
+                let includes = !search.rules.still_owed(true, graph.symbol(search.table, edge));
+                marks.kept = marks.kept << 1 | u64::from(goal.keeps(edge));
                 marks.includes = marks.includes << 1 | u64::from(includes);
-                marks.ends = marks.ends << 1 | u64::from(search.may_end_with(row));
+                marks.ends = marks.ends << 1 | u64::from(search.may_end_with(graph.row(edge)));
             }
         }
     });
@@ -143,10 +136,10 @@ fn mark_edges(search: &Search, Goal { rung, floor, .. }: Goal) -> Vec<Marks> {
 }
 
 /// The layer before `after`: first a bit for each edge that can succeed, then for each node.
-fn sweep(rung: &Rung, marks: &[Marks], after: &[Lanes], may_stop: bool) -> Vec<Lanes> {
+fn sweep(graph: &Subgraph, marks: &[Marks], after: &[Lanes], may_stop: bool) -> Vec<Lanes> {
     let mut layer = vec![[0; 2]; marks.len()];
-    for_each_part(&mut layer, 64, |first, layer| {
-        let edges = rung.targets.chunks(64).skip(first).zip(&marks[first..]);
+    Threads::running(graph.len() as usize).for_each_part(&mut layer, |first, layer| {
+        let edges = graph.targets().chunks(64).skip(first).zip(&marks[first..]);
         for (lanes, (targets, marks)) in layer.iter_mut().zip(edges) {
             let [mut free, owing] = gather(after, targets);
             free |= if may_stop { marks.ends } else { 0 };
@@ -154,7 +147,7 @@ fn sweep(rung: &Rung, marks: &[Marks], after: &[Lanes], may_stop: bool) -> Vec<L
         }
     });
     let mut carry = [0; 2];
-    for (lanes, &nodes) in layer.iter_mut().zip(&rung.nodes.0).rev() {
+    for (lanes, &nodes) in layer.iter_mut().zip(graph.nodes().blocks()).rev() {
         let spread =
             [0, 1].map(|lane| spread_to_first_edges(lanes[lane] | carry[lane] << 63, nodes));
         carry = spread.map(|bits| bits & !nodes & 1);

@@ -1,4 +1,20 @@
-pub(crate) mod bits;
-pub(crate) mod on_demand;
-pub(crate) mod prefetch;
-pub(crate) mod threads;
+//! What uses the machine well, and knows nothing of n-grams.
+
+mod batch;
+mod bisect;
+mod bits;
+mod by_count;
+mod lazy;
+mod threads;
+
+pub(crate) use batch::{Staged, prefetch};
+pub(crate) use bisect::{gallop, last_success, partition_point};
+pub(crate) use bits::Bits;
+pub(crate) use by_count::by_count;
+pub(crate) use lazy::Lazy;
+pub(crate) use threads::Threads;
+
+/// The bytes that a vector holds on the heap.
+pub(crate) fn heap_bytes<T>(values: &Vec<T>) -> usize {
+    values.capacity() * size_of::<T>()
+}

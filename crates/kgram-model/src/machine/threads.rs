@@ -1,93 +1,112 @@
-//! The work that the `parallel` feature spreads over threads.
-
-use std::ops::Range;
+//! Who does a piece of work: the caller's thread, or rayon's under the feature `parallel`.
 
 #[cfg(feature = "parallel")]
 use rayon::prelude::*;
 
 /// The least number of items that is worth a thread.
-pub(crate) const GRAIN: usize = 1 << 15;
+const GRAIN: usize = 1 << 14;
 
-/// Whether so many items are to be shared out.
-pub(crate) fn is_shared(items: usize) -> bool {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Threads {
+    Caller,
     #[cfg(feature = "parallel")]
-    let threads = rayon::current_num_threads;
-    #[cfg(not(feature = "parallel"))]
-    let threads = || 1;
-    items > GRAIN && threads() > 1
+    Pool,
 }
 
-/// Runs `build`, which makes an index of so many rows while its caller holds a lock.
-///
-/// It gets threads of its own, because the usual ones may all be waiting for that lock. No index
-/// has over four items for each row, so a small one shares nothing out.
-pub(crate) fn under_lock<T: Send>(rows: u32, build: impl FnOnce() -> T + Send) -> T {
-    match is_shared(4 * rows as usize) {
+/// Whether the global pool could be started, once that was tried.
+#[cfg(feature = "parallel")]
+static GLOBAL_POOL: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
+
+impl Threads {
+    /// As many as so many items are worth. Starts the global pool, if it can be.
+    pub(crate) fn all(items: usize) -> Self {
         #[cfg(feature = "parallel")]
-        true => {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
-            let pool = pool.build().expect("threads can be started");
-            // A thread of another pool would take up other work while it waited in `install`.
-            let built = std::thread::scope(|scope| scope.spawn(|| pool.install(build)).join());
-            built.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        if items > 2 * GRAIN && rayon::current_thread_index().is_none() {
+            // Left to itself, rayon panics where no thread can be started. The error of a pool
+            // that is already running has no source.
+            GLOBAL_POOL.get_or_init(|| {
+                let failure = rayon::ThreadPoolBuilder::new().build_global().err();
+                failure.is_none_or(|error| std::error::Error::source(&error).is_none())
+            });
         }
-        _ => build(),
+        Self::running(items)
     }
-}
 
-/// Runs two tasks that together handle so many items.
-pub(crate) fn join<A: Send, B: Send>(
-    items: usize,
-    a: impl FnOnce() -> A + Send,
-    b: impl FnOnce() -> B + Send,
-) -> (A, B) {
-    match is_shared(items) {
+    /// As [`Self::all`], but starts nothing.
+    #[cfg_attr(not(feature = "parallel"), allow(unused_variables))]
+    pub(crate) fn running(items: usize) -> Self {
         #[cfg(feature = "parallel")]
-        true => rayon::join(a, b),
-        _ => (a(), b()),
-    }
-}
-
-/// The `len` values that `make` gives for their indexes. Each stands for `weight` items.
-pub(crate) fn collect<T: Send>(
-    len: usize,
-    weight: usize,
-    make: impl Fn(usize) -> T + Sync,
-) -> Vec<T> {
-    match is_shared(len * weight) {
-        #[cfg(feature = "parallel")]
-        true => (0..len).into_par_iter().with_min_len(GRAIN / 2 / weight).map(&make).collect(),
-        _ => (0..len).map(make).collect(),
-    }
-}
-
-/// Calls `work` on parts of `values`, with the index of their first. Each stands for `weight` items.
-pub(crate) fn for_each_part<T: Send>(
-    values: &mut [T],
-    weight: usize,
-    work: impl Fn(usize, &mut [T]) + Sync,
-) {
-    match is_shared(values.len() * weight) {
-        #[cfg(feature = "parallel")]
-        true => {
-            let len = GRAIN / 2 / weight;
-            values.par_chunks_mut(len).enumerate().for_each(|(at, part)| work(at * len, part));
+        if items > 2 * GRAIN
+            && (rayon::current_thread_index().is_some() || GLOBAL_POOL.get() == Some(&true))
+            && rayon::current_num_threads() > 1
+        {
+            return Self::Pool;
         }
-        _ => work(0, values),
+        Self::Caller
     }
-}
 
-/// Calls `work` on ranges that together make up `0..len`.
-pub(crate) fn for_each_range(len: u32, work: impl Fn(Range<u32>) + Sync) {
-    let range = |first: usize, part: &mut [()]| work(first as u32..(first + part.len()) as u32);
-    for_each_part(&mut vec![(); len as usize], 1, range);
-}
-
-pub(crate) fn sort_by_key<T: Send, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K + Sync) {
-    let len = items.len();
-    if !is_shared(len) {
-        return items.sort_unstable_by_key(key);
+    pub(crate) fn join<A: Send, B: Send>(
+        self,
+        a: impl FnOnce() -> A + Send,
+        b: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
+        match self {
+            Self::Caller => (a(), b()),
+            #[cfg(feature = "parallel")]
+            Self::Pool => rayon::join(a, b),
+        }
     }
-    let (low, _, high) = items.select_nth_unstable_by_key(len / 2, &key);
-    join(len, || low.sort_unstable_by_key(&key), || high.sort_unstable_by_key(&key));
+
+    /// The `len` values that `make` gives for their indexes.
+    pub(crate) fn collect<T: Send>(self, len: usize, make: impl Fn(usize) -> T + Sync) -> Vec<T> {
+        match self {
+            Self::Caller => (0..len).map(make).collect(),
+            #[cfg(feature = "parallel")]
+            Self::Pool => (0..len).into_par_iter().map(&make).collect(),
+        }
+    }
+
+    pub(crate) fn for_each<T: Send>(self, tasks: impl Iterator<Item = T>, work: impl Fn(T) + Sync) {
+        match self {
+            Self::Caller => tasks.for_each(work),
+            #[cfg(feature = "parallel")]
+            Self::Pool => Vec::from_iter(tasks).into_par_iter().with_max_len(1).for_each(&work),
+        }
+    }
+
+    /// Calls `work` on parts of `values`, with the index of their first.
+    pub(crate) fn for_each_part<T: Send>(
+        self,
+        values: &mut [T],
+        work: impl Fn(usize, &mut [T]) + Sync,
+    ) {
+        let len = (values.len() / 64).clamp(256, GRAIN);
+        self.for_each(values.chunks_mut(len).enumerate(), |(at, part)| work(at * len, part));
+    }
+
+    /// Has `answer` fill in the answers to each part of a batch.
+    pub(crate) fn answer<Q: Sync, A: Send + Clone>(
+        self,
+        queries: &[Q],
+        blank: A,
+        answer: impl Fn(&[Q], &mut [A]) + Sync,
+    ) -> Vec<A> {
+        let mut answers = vec![blank; queries.len()];
+        self.for_each_part(&mut answers, |first, part| {
+            answer(&queries[first..][..part.len()], part)
+        });
+        answers
+    }
+
+    pub(crate) fn sort_by_key<T: Send, K: Ord>(
+        self,
+        items: &mut [T],
+        key: impl Fn(&T) -> K + Sync,
+    ) {
+        match self {
+            #[cfg(feature = "parallel")]
+            Self::Pool if items.len() > 2 * GRAIN => items.par_sort_unstable_by_key(key),
+            _ => items.sort_unstable_by_key(key),
+        }
+    }
 }

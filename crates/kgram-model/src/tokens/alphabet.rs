@@ -1,4 +1,6 @@
+use super::UNKNOWN;
 use crate::HashMap;
+use crate::machine::heap_bytes;
 
 /// The ids that a model has seen, and their symbols.
 #[derive(Clone, Debug)]
@@ -49,10 +51,11 @@ impl Alphabet {
     }
 
     #[inline]
-    pub(crate) fn symbol(&self, id: u32) -> Option<u32> {
+    pub(crate) fn symbol(&self, id: u32) -> u32 {
         match self {
-            Self::Dense(len) => (id < *len).then(|| id + 1),
-            Self::Sparse { symbols, .. } => symbols.get(&id).copied(),
+            Self::Dense(len) if id < *len => id + 1,
+            Self::Dense(_) => UNKNOWN,
+            Self::Sparse { symbols, .. } => symbols.get(&id).copied().unwrap_or(UNKNOWN),
         }
     }
 
@@ -61,6 +64,13 @@ impl Alphabet {
         match self {
             Self::Dense(_) => symbol - 1,
             Self::Sparse { ids, .. } => ids[symbol as usize - 1],
+        }
+    }
+
+    pub(crate) fn memory_usage(&self) -> usize {
+        match self {
+            Self::Dense(_) => 0,
+            Self::Sparse { ids, symbols } => heap_bytes(ids) + symbols.capacity() * 9 * 8 / 7,
         }
     }
 }

@@ -1,53 +1,49 @@
-//! A hash table from words to ids in which a lookup is one cache miss.
+//! A hash table from words to symbols in which a lookup is one cache miss.
 //!
-//! A slot holds a short word itself. It is written by hand because lookups come in groups, whose
-//! slots it can fetch together.
+//! A slot holds a short word itself. It is written by hand because no library's table lets a slot
+//! be prefetched.
 
-use crate::machine::prefetch::prefetch;
-use crate::machine::threads::for_each_part;
+use super::{PADDING, UNKNOWN};
+use crate::machine::{Threads, heap_bytes, prefetch};
 
 const INLINE: usize = 11;
 
-/// A word of up to 11 bytes, zeros, and in the last byte its length. For a longer word, its first
-/// eight bytes, some of its hash, and 12.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Spelling {
+/// Empty if its symbol is padding.
+#[derive(Clone, Copy, Debug, Default)]
+struct Slot {
     head: u64,
     tail: u32,
+    symbol: u32,
 }
 
-impl Spelling {
+/// A word, ready to be looked up.
+///
+/// `head` and `tail` hold a word of up to 11 bytes, zeros, and in the last byte its length. Of a
+/// longer word they hold its first eight bytes, some of its hash, and 12.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Probe {
+    head: u64,
+    tail: u32,
+    hash: u32,
+}
+
+impl Probe {
     #[inline]
-    pub(crate) fn is_whole(self) -> bool {
+    pub(super) fn holds_word(self) -> bool {
         self.tail >> 24 <= INLINE as u32
     }
 
-    /// Lends the word, if it is whole.
+    /// Lends the word, if the probe holds it.
     #[inline]
-    pub(crate) fn with_word<R>(self, read: impl FnOnce(&str) -> R) -> Option<R> {
+    pub(super) fn with_word<R>(self, read: impl FnOnce(&str) -> R) -> Option<R> {
         let bytes = (u128::from(self.tail) << 64 | u128::from(self.head)).to_le_bytes();
         let word = bytes[..INLINE].get(..(self.tail >> 24) as usize)?;
         str::from_utf8(word).ok().map(read)
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Slot {
-    head: u64,
-    tail: u32,
-    /// One more than the id, or 0 if the slot is empty.
-    value: u32,
-}
-
-/// A word, ready to be looked up.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Probe {
-    pub(crate) spelling: Spelling,
-    hash: u32,
-}
-
 #[derive(Clone, Debug)]
-pub(crate) struct WordIndex {
+pub(super) struct WordIndex {
     /// A power of two of them, at most three quarters full.
     slots: Vec<Slot>,
     len: usize,
@@ -63,16 +59,17 @@ impl Default for WordIndex {
 }
 
 impl WordIndex {
-    pub(crate) fn with_capacity(words: usize) -> Self {
+    pub(super) fn with_capacity(words: usize) -> Self {
         let slots = vec![Slot::default(); (words + words / 2 + 1).next_power_of_two().max(256)];
         let hasher = crate::Hasher::new();
         Self { slots, len: 0, seeds: [0, 1].map(|n: u8| hasher.hash_one(n)), hasher }
     }
 
-    /// The pieces that it reads overlap, so that each range of lengths needs no loop.
+    /// Hashes a word, and prefetches its slot.
     #[inline(always)]
-    pub(crate) fn probe(&self, word: &str) -> Probe {
+    pub(super) fn probe(&self, word: &str) -> Probe {
         let (bytes, len) = (word.as_bytes(), word.len());
+        // The pieces overlap, so that each range of lengths needs no loop.
         let four =
             |at: usize| bytes[at..].first_chunk().map_or(0, |&four| u32::from_le_bytes(four));
         let (head, tail) = match len {
@@ -91,80 +88,70 @@ impl WordIndex {
                 (head, tail as u32)
             }
         };
-        self.probe_for(Spelling { head, tail: tail | (len.min(INLINE + 1) as u32) << 24 })
-    }
-
-    #[inline]
-    fn probe_for(&self, spelling: Spelling) -> Probe {
-        let product = u128::from(spelling.head ^ self.seeds[0])
-            * u128::from(u64::from(spelling.tail) ^ self.seeds[1]);
-        let folded = (product as u64 ^ (product >> 64) as u64).wrapping_mul(self.seeds[1] | 1);
-        Probe { spelling, hash: (folded >> 32) as u32 ^ (folded >> 48) as u32 }
-    }
-
-    /// Whether it is so large that lookups gain from [`Self::prefetch`].
-    #[inline]
-    pub(crate) fn outgrows_cache(&self) -> bool {
-        self.slots.len() > 1 << 14
-    }
-
-    /// Brings the first few slots for this word into the cache.
-    #[inline]
-    pub(crate) fn prefetch(&self, probe: Probe) {
+        let probe = self.probe_for(head, tail | (len.min(INLINE + 1) as u32) << 24);
         let home = probe.hash as usize & (self.slots.len() - 1);
         prefetch(&self.slots, home);
         prefetch(&self.slots, home + 2);
+        probe
     }
 
-    /// `has_id` says whether the word is the one with some id. It is asked only about long words.
+    #[inline]
+    fn probe_for(&self, head: u64, tail: u32) -> Probe {
+        let product =
+            u128::from(head ^ self.seeds[0]) * u128::from(u64::from(tail) ^ self.seeds[1]);
+        let folded = (product as u64 ^ (product >> 64) as u64).wrapping_mul(self.seeds[1] | 1);
+        Probe { head, tail, hash: (folded >> 32) as u32 ^ (folded >> 48) as u32 }
+    }
+
+    /// `has_symbol` says whether the word is the one with some symbol, if the probe does not hold it.
     #[inline(always)]
-    pub(crate) fn find(&self, probe: Probe, has_id: impl Fn(u32) -> bool) -> Option<u32> {
+    pub(super) fn find(&self, probe: Probe, has_symbol: impl Fn(u32) -> bool) -> u32 {
         let (mask, mut at) = (self.slots.len() - 1, probe.hash as usize);
         loop {
-            let Slot { head, tail, value } = self.slots[at & mask];
-            let id = value.checked_sub(1)?;
-            if probe.spelling == (Spelling { head, tail })
-                && (probe.spelling.is_whole() || has_id(id))
+            let Slot { head, tail, symbol } = self.slots[at & mask];
+            if symbol == PADDING {
+                return UNKNOWN;
+            }
+            if (probe.head, probe.tail) == (head, tail)
+                && (probe.holds_word() || has_symbol(symbol))
             {
-                return Some(id);
+                return symbol;
             }
             at += 1;
         }
     }
 
     /// Adds a word that is not there.
-    pub(crate) fn insert(&mut self, probe: Probe, id: u32) {
+    pub(super) fn insert(&mut self, probe: Probe, symbol: u32) {
         self.len += 1;
         if 4 * self.len > 3 * self.slots.len() {
             // Small tables grow faster, because their memory is cheaper than moving them again.
             let len = self.slots.len() * if self.slots.len() < 1 << 17 { 4 } else { 2 };
-            for Slot { head, tail, value } in
-                std::mem::replace(&mut self.slots, vec![Slot::default(); len])
-            {
-                if value > 0 {
-                    self.place(self.probe_for(Spelling { head, tail }), value);
-                }
+            let old = std::mem::replace(&mut self.slots, vec![Slot::default(); len]);
+            for slot in old.into_iter().filter(|slot| slot.symbol != PADDING) {
+                self.place(self.probe_for(slot.head, slot.tail), slot.symbol);
             }
         }
-        self.place(probe, id.wrapping_add(1));
+        self.place(probe, symbol);
     }
 
     #[inline]
-    fn place(&mut self, Probe { spelling: Spelling { head, tail }, hash }: Probe, value: u32) {
+    fn place(&mut self, Probe { head, tail, hash }: Probe, symbol: u32) {
         let (mask, mut at) = (self.slots.len() - 1, hash as usize);
-        while self.slots[at & mask].value > 0 {
+        while self.slots[at & mask].symbol != PADDING {
             at += 1;
         }
-        self.slots[at & mask] = Slot { head, tail, value };
+        self.slots[at & mask] = Slot { head, tail, symbol };
     }
 
-    pub(crate) fn renumber(&mut self, new_ids: &[u32]) {
-        for_each_part(&mut self.slots, 1, |_, slots| {
-            for slot in slots {
-                // An empty slot reads some id too, which is quicker than a branch.
-                let id = new_ids.get(slot.value.saturating_sub(1) as usize).map_or(0, |id| id + 1);
-                slot.value = std::hint::select_unpredictable(slot.value > 0, id, 0);
-            }
+    /// Padding has to stay padding.
+    pub(super) fn renumber(&mut self, threads: Threads, new_symbols: &[u32]) {
+        threads.for_each_part(&mut self.slots, |_, slots| {
+            slots.iter_mut().for_each(|slot| slot.symbol = new_symbols[slot.symbol as usize]);
         });
+    }
+
+    pub(super) fn memory_usage(&self) -> usize {
+        heap_bytes(&self.slots)
     }
 }

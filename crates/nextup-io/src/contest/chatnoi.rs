@@ -19,7 +19,8 @@ pub struct Reader<R> {
     /// `None` until the document has been read.
     queries_left: Option<u64>,
     words_asked: u64,
-    prompt: Vec<Range<usize>>,
+    /// Of the words of the latest prompts.
+    places: Vec<Range<usize>>,
 }
 
 impl<R: Read> Reader<R> {
@@ -32,14 +33,7 @@ impl<R: Read> Reader<R> {
         let mut scanner = Scanner::new(reader);
         let words_left = scanner.number("n, the number of words", 0..=u64::MAX)?;
         let k = scanner.number("k, the length of a context", 1..=MAX_K)? as usize;
-        Ok(Self {
-            scanner,
-            k,
-            words_left,
-            queries_left: None,
-            words_asked: 0,
-            prompt: vec![0..0; k],
-        })
+        Ok(Self { scanner, k, words_left, queries_left: None, words_asked: 0, places: Vec::new() })
     }
 
     /// Returns the length of a context.
@@ -69,6 +63,29 @@ impl<R: Read> Reader<R> {
     pub fn next_query(
         &mut self,
     ) -> Result<Option<(usize, impl ExactSizeIterator<Item = &str> + Clone)>, Error> {
+        let Some(length) = self.read_query(0)? else { return Ok(None) };
+        Ok(Some((length, self.places.iter().map(|token| self.scanner.text(token.clone())))))
+    }
+
+    /// Reads up to `most` queries together, and at least one. Returns how many words each asks
+    /// for, and the k words of each prompt in turn. Returns `None` after the last.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::next_query`].
+    pub fn next_queries(&mut self, most: usize) -> Result<Option<(Vec<usize>, Vec<&str>)>, Error> {
+        let Some(first) = self.read_query(0)? else { return Ok(None) };
+        let mut lengths = vec![first];
+        while lengths.len() < most && self.queries_left != Some(0) {
+            lengths.extend(self.read_query(lengths.len())?);
+        }
+        let words = self.places.iter().map(|token| self.scanner.text(token.clone()));
+        Ok(Some((lengths, words.collect())))
+    }
+
+    /// Notes the places of a prompt after those of so many others, whose text is kept.
+    #[inline]
+    fn read_query(&mut self, others: usize) -> Result<Option<usize>, Error> {
         while self.next_word()?.is_some() {}
         let left = self
             .queries_left
@@ -77,15 +94,18 @@ impl<R: Read> Reader<R> {
         if left == 0 {
             return self.scanner.finish().map(|()| None);
         }
-        let length = self
-            .scanner
-            .number("m, the number of words to add", 0..=MAX_WORDS - self.words_asked)?;
+        if others == 0 {
+            self.scanner.compact();
+            self.places.clear();
+        }
+        let allowed = 0..=MAX_WORDS - self.words_asked;
+        let length =
+            self.scanner.number_or("m, the number of words to add", allowed, None, true)?;
         self.words_asked += length;
-        self.scanner.tokens("a word of the prompt", &mut self.prompt)?;
-        Ok(Some((
-            length as usize,
-            self.prompt.iter().map(|token| self.scanner.text(token.clone())),
-        )))
+        for _ in 0..self.k {
+            self.places.push(self.scanner.token("a word of the prompt", true)?);
+        }
+        Ok(Some(length as usize))
     }
 }
 

@@ -51,20 +51,6 @@ impl<R: Read> Scanner<R> {
         })
     }
 
-    /// Fills in the places of the next tokens.
-    #[inline]
-    pub(super) fn tokens(
-        &mut self,
-        expected: &str,
-        places: &mut [Range<usize>],
-    ) -> Result<(), Error> {
-        self.compact();
-        for place in places {
-            *place = self.token(expected, true)?;
-        }
-        Ok(())
-    }
-
     #[inline]
     pub(super) fn text(&self, token: Range<usize>) -> &str {
         &self.text[token]
