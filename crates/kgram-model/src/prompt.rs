@@ -1,7 +1,8 @@
 use std::fmt;
 
+use crate::counts::Phrase;
 use crate::generate::{self, Draw, Rules, Search, Start};
-use crate::machine::{Threads, by_count};
+use crate::machine::Threads;
 use crate::tokens::{PADDING, Phrases, Symbols};
 use crate::{Constraints, Continuation, Error, Model, Obstacle, Sampler, Vocabulary};
 
@@ -81,12 +82,11 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
     /// Returns the tokens that follow, with how often each does: the most frequent first, and
     /// equally frequent ones in ascending order.
     ///
-    /// Takes O(f log R) time for f followers among R runs, and sorts only as many as are taken.
+    /// Takes O(f log R) time for f followers among R runs. The first hundred of the empty prompt are kept.
     pub fn followers(&self) -> impl ExactSizeIterator<Item = (M::Token<'m>, u64)> + use<'m, M> {
-        let (model, table) = (self.model, self.model.ids().table());
-        let extensions = self.start.into_iter().flat_map(|start| table.extensions(start.phrase));
-        let followers = extensions.map(|(symbol, phrase)| (symbol, table.total(phrase.rows())));
-        by_count(followers.collect()).map(move |(symbol, count)| (model.token(symbol), count))
+        let phrase = self.start.map_or(Phrase { start: 0, end: 0, len: 1 }, |start| start.phrase);
+        let model = self.model;
+        model.ids().counts().followers(phrase).map(move |(symbol, count)| (model.token(symbol), count))
     }
 
     /// Returns the continuation of the highest quality that meets the constraints, and among those

@@ -75,7 +75,7 @@ impl WordModel {
     /// If the phrase is empty or longer.
     #[inline]
     pub fn count(&self, phrase: impl IntoIterator<Item = impl AsRef<str>>) -> Result<u64, Error> {
-        self.ranks.counts().count(self.symbols(phrase).into_iter())
+        self.ranks.counts().count(self.symbols(phrase).iter().copied())
     }
 
     /// Returns what [`Self::count`] does for each phrase, in order. See [`Model::count_each`].
@@ -180,7 +180,9 @@ impl WordModel {
 
     #[inline]
     fn symbols(&self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Symbols {
-        words.into_iter().map(|word| self.lexicon.symbol(word.as_ref())).collect()
+        let mut symbols = Symbols::new();
+        self.lexicon.symbols(words).for_each(|symbol| symbols.push(symbol));
+        symbols
     }
 }
 

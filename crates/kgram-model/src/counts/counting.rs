@@ -1,7 +1,7 @@
 //! Counts the runs of a text, a slab at a time.
 //!
 //! A slab's runs are sorted and added to the rows so far. It has only a few times as many runs as
-//! there are rows, so memory follows the distinct runs, however often they repeat.
+//! the text has distinct ones, so memory follows those, however often they repeat.
 
 use super::packing::{Key, Packing, same_key, with_key};
 use super::slab::Slabs;
@@ -9,9 +9,9 @@ use super::table::Table;
 use super::totals::Totals;
 use crate::Error;
 
-/// The least room for a slab's keys.
-const SLAB_BYTES: usize = if cfg!(test) { 1 << 10 } else { 32 << 20 };
-/// The most runs in a slab for each row so far. With fewer, adding slabs up would show in the time.
+/// The fewest runs in a slab.
+const LEAST_RUNS: usize = if cfg!(test) { 1 << 4 } else { 1 << 15 };
+/// The runs in a slab for each distinct run. With fewer, adding slabs up would show in the time.
 const RUNS_PER_ROW: usize = 3;
 
 /// Counts the runs of the documents in `text`, which end at `ends` and are not empty.
@@ -22,14 +22,15 @@ pub(crate) fn count_text(
     ends: &[usize],
 ) -> Result<Table, Error> {
     let packing = Packing::new(k + 1, highest);
-    let (mut slabs, limbs) = (Slabs::new(&packing, highest, text, ends), packing.limbs());
     let (mut keys, mut totals) = (Vec::new(), Totals::with_capacity(0));
-    while let Some(slab) = slabs.next((SLAB_BYTES / 8 / limbs).max(RUNS_PER_ROW * totals.rows())) {
-        (keys, totals) = with_key!(packing, K => {
+    with_key!(packing, K => {
+        let mut slabs = Slabs::new(&packing, highest, text, ends);
+        let expected = slabs.clone().distinct_runs::<K>((text.len() + k * ends.len()) / RUNS_PER_ROW);
+        while let Some(slab) = slabs.next(LEAST_RUNS.max(RUNS_PER_ROW * expected.max(totals.rows()))) {
             let sorted = slab.sorted_keys::<K>(keys.len());
-            add_slab(K::blank(limbs), &keys, &totals, sorted)?
-        });
-    }
+            (keys, totals) = add_slab(K::blank(packing.limbs()), &keys, &totals, sorted)?;
+        }
+    });
     Ok(Table::new(packing, highest, keys, totals))
 }
 

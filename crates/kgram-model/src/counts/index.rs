@@ -1,9 +1,9 @@
 //! A hash index into the table. A slot is one `u32`: a row, and in the bits to spare, some hash.
 
-use std::hash::{BuildHasher, Hasher};
+use std::hash::Hasher;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::packing::{Key, Packed, same_key};
+use super::packing::{Key, Packed, hash_limbs, same_key};
 use super::table::Table;
 use crate::machine::{Bits, Staged, Threads, heap_bytes, prefetch};
 
@@ -107,8 +107,8 @@ impl RowIndex {
     /// Prefetches the slot too.
     #[inline(always)]
     fn hash(&self, key: &[u64]) -> u64 {
-        let (mut hasher, last) = (self.hasher.build_hasher(), key.len() - 1);
-        key[..last].iter().for_each(|&limb| hasher.write_u64(limb));
+        let last = key.len() - 1;
+        let mut hasher = hash_limbs(&self.hasher, &key[..last]);
         hasher.write_u64(key[last] & self.last_mask);
         let hash = hasher.finish();
         prefetch(&self.slots, self.home(hash));

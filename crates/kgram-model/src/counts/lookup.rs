@@ -2,9 +2,10 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use super::frequent::most_frequent;
 use super::index::RowIndex;
 use super::packing::{Key, Packed, with_key};
-use super::table::Table;
+use super::table::{Phrase, Table};
 use crate::Error;
 use crate::machine::{Lazy, Threads};
 
@@ -17,11 +18,16 @@ pub(crate) struct Counts {
     table: Table,
     runs: Lazy<RowIndex>,
     searches: AtomicUsize,
+    /// Those of the empty phrase, which take a pass over all tokens.
+    first_followers: Lazy<FirstFollowers>,
 }
+
+/// The most frequent few of a phrase's followers, and the number of all.
+type FirstFollowers = (Vec<(u32, u64)>, usize);
 
 impl Counts {
     pub(crate) fn new(table: Table) -> Self {
-        Self { table, runs: Lazy::new(), searches: AtomicUsize::new(0) }
+        Self { table, runs: Lazy::new(), searches: AtomicUsize::new(0), first_followers: Lazy::new() }
     }
 
     #[inline]
@@ -90,11 +96,43 @@ impl Counts {
         if self.runs.get().is_none()
             && self.searches.fetch_add(runs, Relaxed) + runs > rows / ROWS_PER_SEARCH
         {
-            self.prepare(threads(rows));
+            self.index_runs(threads(rows));
         }
     }
 
+    /// The symbols after a phrase with their counts, the most frequent first.
+    pub(crate) fn followers(&self, phrase: Phrase) -> impl ExactSizeIterator<Item = (u32, u64)> {
+        const FEW: usize = 100;
+        let counted = move || {
+            let extensions = self.table.extensions(phrase);
+            extensions.map(|(symbol, longer)| (symbol, self.table.total(longer.rows())))
+        };
+        let first = |_| {
+            let mut len = 0;
+            (most_frequent(counted().inspect(|_| len += 1), FEW), len)
+        };
+        let (mut sorted, len) = match phrase.len {
+            0 => self.first_followers.get_or_build(Threads::Caller, first).clone(),
+            _ => {
+                let all = most_frequent(counted(), usize::MAX);
+                let len = all.len();
+                (all, len)
+            }
+        };
+        (0..len).map(move |at| {
+            if at == sorted.len() {
+                sorted = most_frequent(counted(), usize::MAX);
+            }
+            sorted[at]
+        })
+    }
+
     pub(crate) fn prepare(&self, threads: Threads) {
+        self.index_runs(threads);
+        _ = self.followers(self.table.empty_phrase());
+    }
+
+    fn index_runs(&self, threads: Threads) {
         self.runs.get_or_build(threads, |threads| RowIndex::of_runs(threads, &self.table));
     }
 

@@ -1,6 +1,7 @@
 //! The counts of runs: a sorted [`Table`], the ways to make one, and the indexes into it.
 
 mod counting;
+mod frequent;
 mod index;
 mod lookup;
 mod merging;

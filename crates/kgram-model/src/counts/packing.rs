@@ -1,5 +1,7 @@
 //! Packs a run into a *key*: 64-bit *limbs* that compare as the run does.
 
+use std::hash::{BuildHasher, Hasher};
+
 use crate::tokens::UNKNOWN;
 
 /// The limbs of a packed run.
@@ -54,8 +56,15 @@ pub(crate) struct Packing {
     bits: u32,
     /// For each place in a run, its limb and its shift within that.
     places: Vec<(u32, u32)>,
-    /// For each limb, the bits that it uses, and the shift of its first symbol. Its last has none.
-    limbs: Vec<(u64, u32)>,
+    limbs: Vec<Limb>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Limb {
+    /// The bits that it uses.
+    mask: u64,
+    /// The shift of its first symbol. Its last has none.
+    top: u32,
 }
 
 impl Packing {
@@ -66,7 +75,7 @@ impl Packing {
         while places.len() < width {
             let symbols = (u64::BITS / bits).min((width - places.len()) as u32);
             places.extend((0..symbols).rev().map(|after| (limbs.len() as u32, after * bits)));
-            limbs.push((u64::MAX >> (64 - symbols * bits), (symbols - 1) * bits));
+            limbs.push(Limb { mask: u64::MAX >> (64 - symbols * bits), top: (symbols - 1) * bits });
         }
         Self { bits, places, limbs }
     }
@@ -90,16 +99,16 @@ impl Packing {
 
     #[inline(always)]
     pub(crate) fn pack<K: Key>(&self, symbols: impl IntoIterator<Item = u32>) -> Packed<K> {
-        let mut packed = Packed { key: K::blank(self.limbs()), len: 0, is_known: true };
-        let key = packed.key.as_mut();
-        for symbol in symbols {
-            if let Some(&(limb, shift)) = self.places.get(packed.len) {
-                key[(limb as usize).min(key.len() - 1)] |= u64::from(symbol) << shift;
+        let (mut key, mut symbols) = (K::blank(self.limbs()), symbols.into_iter().fuse());
+        let (limbs, mut len, mut is_known) = (&self.limbs[..key.as_ref().len()], 0, true);
+        for (value, limb) in key.as_mut().iter_mut().zip(limbs) {
+            let mut shift = limb.top as i32;
+            while shift >= 0 && let Some(symbol) = symbols.next() {
+                *value |= u64::from(symbol) << shift;
+                (len, is_known, shift) = (len + 1, is_known & (symbol != UNKNOWN), shift - self.bits as i32);
             }
-            packed.is_known &= symbol != UNKNOWN;
-            packed.len += 1;
         }
-        packed
+        Packed { key, len: len + symbols.count(), is_known }
     }
 
     #[inline]
@@ -118,7 +127,7 @@ impl Packing {
     pub(crate) fn roll(&self, key: &mut [u64], symbol: u32) {
         let mut incoming = u64::from(symbol);
         let limbs = &self.limbs[..key.len()];
-        for (value, &(mask, top)) in key.iter_mut().zip(limbs).rev() {
+        for (value, &Limb { mask, top }) in key.iter_mut().zip(limbs).rev() {
             (*value, incoming) = ((*value << self.bits | incoming) & mask, *value >> top);
         }
     }
@@ -128,4 +137,12 @@ impl Packing {
 #[inline]
 pub(super) fn same_key(a: &[u64], b: &[u64]) -> bool {
     a.iter().zip(b).fold(0, |differences, (a, b)| differences | (a ^ b)) == 0
+}
+
+/// A hasher that has been given these limbs.
+#[inline(always)]
+pub(super) fn hash_limbs(hasher: &crate::Hasher, limbs: &[u64]) -> impl Hasher {
+    let mut hasher = hasher.build_hasher();
+    limbs.iter().for_each(|&limb| hasher.write_u64(limb));
+    hasher
 }

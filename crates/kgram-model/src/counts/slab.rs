@@ -2,13 +2,16 @@
 //!
 //! Each run is dealt into the bucket of its first symbol, and then the buckets are sorted.
 
-use super::packing::{Key, Packing};
+use std::hash::Hasher;
+
+use super::packing::{Key, Packing, hash_limbs};
 use crate::machine::{Threads, prefetch};
 use crate::tokens::PADDING;
 
 /// How many runs are dealt together, so that their cache misses overlap.
 const HAND: usize = 64;
 
+#[derive(Clone)]
 pub(super) struct Slabs<'a> {
     packing: &'a Packing,
     highest: u32,
@@ -44,6 +47,21 @@ impl<'a> Slabs<'a> {
         Self { packing, highest, text, ends, at: 0, is_at_start: true }
     }
 
+    /// Estimates the number of distinct runs from a sample of them, but stops past `enough`.
+    pub(super) fn distinct_runs<K: Key>(mut self, enough: usize) -> usize {
+        const ONE_IN: usize = 256;
+        let (hasher, mut sample) = (crate::Hasher::new(), crate::HashMap::default());
+        while sample.len() * ONE_IN <= enough && let Some(slab) = self.next(1 << 14) {
+            slab.for_each_run(|key: &K| {
+                let hash = hash_limbs(&hasher, key.as_ref()).finish();
+                if hash.is_multiple_of(ONE_IN as u64) {
+                    sample.insert(hash, ());
+                }
+            });
+        }
+        sample.len() * ONE_IN
+    }
+
     /// A slab of about so many runs.
     pub(super) fn next(&mut self, runs: usize) -> Option<Slab<'a>> {
         let (mut pieces, mut room) = (Vec::new(), runs.min(i32::MAX as usize));
@@ -51,7 +69,7 @@ impl<'a> Slabs<'a> {
             let (rest, is_at_start) = (&self.text[self.at..end], self.is_at_start);
             let len = rest.len().min(room);
             pieces.push(Piece { rest, len: len as u32, is_at_start });
-            room = room.saturating_sub(len + self.packing.width() - 1);
+            room = room.saturating_sub(len + usize::from(is_at_start) * (self.packing.width() - 1));
             (self.at, self.is_at_start) = (self.at + len, len == rest.len());
             self.ends = &self.ends[usize::from(self.is_at_start)..];
         }

@@ -152,9 +152,12 @@ impl Table {
         }
     }
 
+    pub(crate) fn empty_phrase(&self) -> Phrase {
+        Phrase { start: 0, end: self.len(), len: 0 }
+    }
+
     pub(crate) fn find(&self, symbols: impl IntoIterator<Item = u32>) -> Option<Phrase> {
-        let all = Phrase { start: 0, end: self.len(), len: 0 };
-        symbols.into_iter().try_fold(all, |phrase, symbol| self.extend(phrase, symbol))
+        symbols.into_iter().try_fold(self.empty_phrase(), |phrase, symbol| self.extend(phrase, symbol))
     }
 
     /// `phrase`, which is shorter than a run, and then `symbol`.

@@ -8,7 +8,7 @@ use std::io::{Read, Write};
 
 use super::stream::{CUT_SHORT, Input, LONGEST_NUMBER, Output, parse_number};
 use crate::counts::{Key, MAX_ROWS, Table, TableBuilder, with_key};
-use crate::tokens::{Alphabet, PADDING, WordList, misplaced_padding};
+use crate::tokens::{Alphabet, PADDING, UNKNOWN, WordList, misplaced_padding};
 use crate::{Error, MAX_K};
 
 /// The high bit and the line break show a transfer that took the file for text.
@@ -69,14 +69,13 @@ fn write_header<W: Write>(header: &Header, kind: Kind, writer: W) -> Result<Outp
 fn write_runs(table: &Table, highest: u32, mut output: Output<impl Write>) -> Result<(), Error> {
     let size = symbol_size(highest);
     output.number(table.len().into())?;
+    let mut before = vec![UNKNOWN; table.k() + 1];
     for row in 0..table.len() {
-        let shared_with = |before| {
-            table.symbols(before).zip(table.symbols(row)).take_while(|(a, b)| a == b).count()
-        };
-        let shared = row.checked_sub(1).map_or(0, shared_with);
+        let shared = table.symbols(row).zip(&before).take_while(|(a, b)| a == *b).count();
         output.bytes(&[shared as u8]);
-        for place in shared..=table.k() {
-            output.bytes(&table.symbol(row, place).to_le_bytes()[..size]);
+        for (place, symbol) in before.iter_mut().enumerate().skip(shared) {
+            *symbol = table.symbol(row, place);
+            output.low_bytes(*symbol, size);
         }
         output.number(table.count(row))?;
     }

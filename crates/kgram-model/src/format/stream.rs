@@ -22,6 +22,12 @@ impl<W: Write> Output<W> {
         self.buffer.extend(bytes);
     }
 
+    #[inline]
+    pub(super) fn low_bytes(&mut self, number: u32, len: usize) {
+        self.buffer.extend(number.to_le_bytes());
+        self.buffer.truncate(self.buffer.len() - 4 + len);
+    }
+
     /// Writes seven bits a byte, lowest first.
     pub(super) fn number(&mut self, mut number: u64) -> Result<(), Error> {
         while number >= 0x80 {

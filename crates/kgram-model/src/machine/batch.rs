@@ -4,26 +4,23 @@
 //! needs, and let each stage run some queries ahead of the next:
 //! `queries.map(first).ahead().map(second).ahead().map(third)`.
 
-use std::iter::Fuse;
-
 /// About as many misses as a core can have under way.
 const LEAD: usize = 16;
 
 pub(crate) trait Staged: Iterator + Sized {
-    /// The same items, each made well before it is taken.
+    /// The same items, each made well before it is taken. The source must stay ended once it ends.
     #[inline]
     fn ahead(self) -> Ahead<Self> {
-        let mut source = self.fuse();
-        Ahead { waiting: std::array::from_fn(|_| source.next()), source, taken: 0 }
+        Ahead { source: self, waiting: [const { None }; LEAD], made: 0 }
     }
 }
 
 impl<I: Iterator> Staged for I {}
 
 pub(crate) struct Ahead<I: Iterator> {
-    source: Fuse<I>,
+    source: I,
     waiting: [Option<I::Item>; LEAD],
-    taken: usize,
+    made: usize,
 }
 
 impl<I: Iterator> Iterator for Ahead<I> {
@@ -31,9 +28,14 @@ impl<I: Iterator> Iterator for Ahead<I> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<I::Item> {
-        let oldest = &mut self.waiting[self.taken % LEAD];
-        self.taken += 1;
-        std::mem::replace(oldest, self.source.next())
+        // With one call of the source, the stages compile to one loop.
+        loop {
+            let oldest = std::mem::replace(&mut self.waiting[self.made % LEAD], self.source.next());
+            self.made += 1;
+            if self.made > LEAD {
+                return oldest;
+            }
+        }
     }
 }
 

@@ -3,14 +3,12 @@
 mod batch;
 mod bisect;
 mod bits;
-mod by_count;
 mod lazy;
 mod threads;
 
 pub(crate) use batch::{Staged, prefetch};
 pub(crate) use bisect::{gallop, last_success, partition_point};
 pub(crate) use bits::Bits;
-pub(crate) use by_count::by_count;
 pub(crate) use lazy::Lazy;
 pub(crate) use threads::Threads;
 

@@ -31,15 +31,19 @@ impl Lexicon {
         self.find(index, index.probe(word), word)
     }
 
-    /// As [`Self::symbol`] for each word of each phrase.
+    /// As [`Self::symbol`] for each.
+    #[inline]
+    pub(crate) fn symbols(&self, words: impl IntoIterator<Item = impl AsRef<str>>) -> impl Iterator<Item = u32> {
+        let index = self.index();
+        let probes = words.into_iter().fuse().map(|word| (index.probe(word.as_ref()), word));
+        probes.ahead().map(|(probe, word)| self.find(index, probe, word.as_ref()))
+    }
+
     pub(crate) fn phrases<'a, W: AsRef<str> + 'a>(
         &self,
         phrases: impl Iterator<Item = &'a [W]> + Clone,
     ) -> Phrases {
-        let index = self.index();
-        let probes = phrases.clone().flatten().map(|word| (index.probe(word.as_ref()), word));
-        let symbols = probes.ahead().map(|(probe, word)| self.find(index, probe, word.as_ref()));
-        Phrases::new(phrases.map(<[W]>::len), symbols)
+        Phrases::new(phrases.clone().map(<[W]>::len), self.symbols(phrases.flatten()))
     }
 
     pub(crate) fn prepare(&self) {
