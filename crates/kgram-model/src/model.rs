@@ -145,8 +145,8 @@ impl Model {
         Prompt::new(self, self.symbols(tokens).collect())
     }
 
-    /// Returns what [`Self::prompt`] does for each prompt, in order, as a batch. See
-    /// [`Prompt::best_each`].
+    /// Returns what [`Self::prompt`] does for each prompt, in order, as a batch for
+    /// [`Prompt::best_each`]. Like the first `best`, the first batch links the runs.
     pub fn prompt_each(&self, prompts: &[impl AsRef<[u32]> + Sync]) -> Vec<Prompt<'_, Self>> {
         Prompt::new_each(self, prompts, |part| {
             let contexts = part.iter().map(|prompt| self.context_of(prompt.as_ref()));
@@ -252,18 +252,6 @@ impl Model {
         match self.shared.graph.get() {
             Some(graph) => graph.find(self.table(), symbols),
             None => self.table().find(symbols.iter().copied()),
-        }
-    }
-
-    /// As [`Self::find`] for each.
-    pub(crate) fn find_each<'a>(
-        &self,
-        phrases: impl Iterator<Item = &'a [u32]> + Clone,
-        mut take: impl FnMut(&'a [u32], Option<Phrase>),
-    ) {
-        match self.shared.graph.get() {
-            Some(graph) => graph.find_each(self.table(), phrases, take),
-            None => phrases.for_each(|symbols| take(symbols, self.find(symbols))),
         }
     }
 

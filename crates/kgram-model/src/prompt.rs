@@ -47,12 +47,13 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
             backs_off: false,
             start: None,
         };
+        let table = model.ids().table();
+        let graph = model.ids().graph(Threads::all(table.len() as usize));
         Threads::all(ROWS_PER_QUERY * prompts.len()).answer(prompts, blank, |part, found| {
-            let (phrases, mut found) = (symbols(part), found.iter_mut());
-            model.ids().find_each(phrases.iter(), |symbols, phrase| {
-                let Some(prompt) = found.next() else { return };
-                prompt.symbols = Symbols::from_slice(symbols);
-                prompt.start = phrase.map(|phrase| Start { phrase, used: symbols.len() });
+            let phrases = symbols(part);
+            graph.find_each(table, &phrases, |at, phrase| {
+                found[at].symbols.extend_from_slice(phrases.get(at));
+                found[at].start = phrase.map(|phrase| Start { phrase, used: phrase.len });
             });
         })
     }
@@ -86,7 +87,11 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
     pub fn followers(&self) -> impl ExactSizeIterator<Item = (M::Token<'m>, u64)> + use<'m, M> {
         let phrase = self.start.map_or(Phrase { start: 0, end: 0, len: 1 }, |start| start.phrase);
         let model = self.model;
-        model.ids().counts().followers(phrase).map(move |(symbol, count)| (model.token(symbol), count))
+        model
+            .ids()
+            .counts()
+            .followers(phrase)
+            .map(move |(symbol, count)| (model.token(symbol), count))
     }
 
     /// Returns the continuation of the highest quality that meets the constraints, and among those

@@ -91,7 +91,7 @@ impl WordModel {
         let threads = counts.expect_phrases(phrases.iter().map(|phrase| phrase.as_ref().len()))?;
         Ok(threads.answer(phrases, 0, |part, found| {
             let phrases = self.lexicon.phrases(part.iter().map(AsRef::as_ref));
-            counts.count_each(phrases.iter().map(|symbols| symbols.iter().copied()), found);
+            counts.count_each(phrases.iter(), found);
         }))
     }
 
@@ -114,7 +114,7 @@ impl WordModel {
     }
 
     /// Returns what [`Self::prompt`] does for each prompt, in order, as a batch. See
-    /// [`Prompt::best_each`].
+    /// [`Model::prompt_each`].
     pub fn prompt_each<W: AsRef<str>>(
         &self,
         prompts: &[impl AsRef<[W]> + Sync],

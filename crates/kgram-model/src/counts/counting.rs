@@ -1,18 +1,20 @@
-//! Counts the runs of a text, a slab at a time.
+//! Counts the runs of a text, as a rule by sorting a slab at a time.
 //!
 //! A slab's runs are sorted and added to the rows so far. It has only a few times as many runs as
 //! the text has distinct ones, so memory follows those, however often they repeat.
 
 use super::packing::{Key, Packing, same_key, with_key};
-use super::slab::Slabs;
+use super::slab::{ONE_IN, Slabs};
 use super::table::Table;
 use super::totals::Totals;
-use crate::Error;
+use crate::{Error, HashMap};
 
 /// The fewest runs in a slab.
 const LEAST_RUNS: usize = if cfg!(test) { 1 << 4 } else { 1 << 15 };
 /// The runs in a slab for each distinct run. With fewer, adding slabs up would show in the time.
 const RUNS_PER_ROW: usize = 3;
+/// Where runs repeat this often, as in DNA or tunes, a hash map counts them faster.
+const REPETITIVE: usize = 32;
 
 /// Counts the runs of the documents in `text`, which end at `ends` and are not empty.
 pub(crate) fn count_text(
@@ -22,16 +24,41 @@ pub(crate) fn count_text(
     ends: &[usize],
 ) -> Result<Table, Error> {
     let packing = Packing::new(k + 1, highest);
-    let (mut keys, mut totals) = (Vec::new(), Totals::with_capacity(0));
-    with_key!(packing, K => {
-        let mut slabs = Slabs::new(&packing, highest, text, ends);
-        let expected = slabs.clone().distinct_runs::<K>((text.len() + k * ends.len()) / RUNS_PER_ROW);
-        while let Some(slab) = slabs.next(LEAST_RUNS.max(RUNS_PER_ROW * expected.max(totals.rows()))) {
-            let sorted = slab.sorted_keys::<K>(keys.len());
-            (keys, totals) = add_slab(K::blank(packing.limbs()), &keys, &totals, sorted)?;
+    let (slabs, runs) = (Slabs::new(&packing, highest, text, ends), text.len() + k * ends.len());
+    let (keys, totals) = with_key!(packing, K => {
+        let expected = slabs.clone().distinct_runs::<K>(runs / RUNS_PER_ROW);
+        if expected.max(ONE_IN) < runs / REPETITIVE {
+            count_by_hash::<K>(slabs)
+        } else {
+            count_by_sorting(K::blank(packing.limbs()), slabs, expected)
         }
-    });
+    })?;
     Ok(Table::new(packing, highest, keys, totals))
+}
+
+type Rows = (Vec<u64>, Totals);
+
+fn count_by_hash<K: Key>(mut slabs: Slabs) -> Result<Rows, Error> {
+    let mut counts: HashMap<K, u64> = HashMap::default();
+    while let Some(slab) = slabs.next(LEAST_RUNS) {
+        slab.for_each_run(|key: &K| match counts.get_mut(key) {
+            Some(count) => *count += 1,
+            None => _ = counts.insert(key.clone(), 1),
+        });
+    }
+    let (mut rows, mut totals) = (Vec::from_iter(counts), Totals::with_capacity(0));
+    rows.sort_unstable();
+    rows.iter().try_for_each(|&(_, count)| totals.push(count))?;
+    Ok((rows.iter().flat_map(|(key, _)| key.as_ref()).copied().collect(), totals))
+}
+
+fn count_by_sorting<K: Key>(blank: K, mut slabs: Slabs, expected: usize) -> Result<Rows, Error> {
+    let (mut keys, mut totals) = (Vec::new(), Totals::with_capacity(0));
+    while let Some(slab) = slabs.next(LEAST_RUNS.max(RUNS_PER_ROW * expected.max(totals.rows()))) {
+        let sorted = slab.sorted_keys::<K>(keys.len());
+        (keys, totals) = add_slab(blank.clone(), &keys, &totals, sorted)?;
+    }
+    Ok((keys, totals))
 }
 
 /// Merges the old rows with the sorted runs in `keys`, in place: those follow room for the old.
@@ -40,26 +67,27 @@ fn add_slab(
     old_keys: &[u64],
     old_totals: &Totals,
     mut keys: Vec<u64>,
-) -> Result<(Vec<u64>, Totals), Error> {
+) -> Result<Rows, Error> {
     let key = key.as_mut();
     let limbs = key.len();
-    let mut old = old_keys.chunks_exact(limbs).zip(0..).peekable();
-    let (mut totals, mut at) = (Totals::with_capacity(keys.len() / limbs), old_keys.len());
-    let mut write = |keys: &mut [u64], key: &[u64], count| {
-        keys[totals.rows() * limbs..][..limbs].copy_from_slice(&key[..limbs]);
-        totals.push(count)
-    };
-    while at < keys.len() {
-        key.copy_from_slice(&keys[at..][..limbs]);
-        let repeats = keys[at..].chunks_exact(limbs).take_while(|next| same_key(key, next)).count();
-        at += repeats * limbs;
-        while let Some((before, row)) = old.next_if(|(old, _)| old[..limbs] < *key) {
-            write(&mut keys, before, old_totals.count(row))?;
+    let (mut totals, mut new_at, mut old_at) = (Totals::with_capacity(keys.len() / limbs), old_keys.len(), 0);
+    loop {
+        let (new, old) = (keys.get(new_at..new_at + limbs), old_keys.get(old_at..old_at + limbs));
+        key.copy_from_slice(match (new, old) {
+            (Some(new), Some(old)) => new.min(old),
+            (Some(only), None) | (None, Some(only)) => only,
+            (None, None) => break,
+        });
+        let mut count = 0;
+        if old.is_some_and(|old| same_key(key, old)) {
+            (count, old_at) = (old_totals.count((old_at / limbs) as u32), old_at + limbs);
         }
-        let same = old.next_if(|(old, _)| same_key(key, old));
-        write(&mut keys, key, repeats as u64 + same.map_or(0, |(_, row)| old_totals.count(row)))?;
+        while keys.get(new_at..new_at + limbs).is_some_and(|new| same_key(key, new)) {
+            (count, new_at) = (count + 1, new_at + limbs);
+        }
+        keys[totals.rows() * limbs..][..limbs].copy_from_slice(key);
+        totals.push(count)?;
     }
-    old.try_for_each(|(after, row)| write(&mut keys, after, old_totals.count(row)))?;
     keys.truncate(totals.rows() * limbs);
     keys.shrink_to_fit();
     Ok((keys, totals))

@@ -3,7 +3,10 @@
 use std::cmp::Reverse;
 
 /// The first `most` pairs by falling count. They come in ascending order, which equal counts keep.
-pub(super) fn most_frequent(pairs: impl Iterator<Item = (u32, u64)>, most: usize) -> Vec<(u32, u64)> {
+pub(super) fn most_frequent(
+    pairs: impl Iterator<Item = (u32, u64)>,
+    most: usize,
+) -> Vec<(u32, u64)> {
     let (mut kept, mut to_beat) = (Vec::new(), 0);
     let cut = |kept: &mut Vec<(u32, u64)>| {
         kept.sort_by_key(|&(_, count)| Reverse(count));

@@ -49,12 +49,12 @@ impl RowIndex {
         const PART: u32 = 1 << 14;
         threads.for_each((0..table.len()).step_by(PART as usize), |first| {
             let rows = (first..table.len().min(first + PART)).filter(|&row| has(row));
-            for (row, hash) in rows.map(|row| (row, self.hash(table.key(row)))).ahead() {
+            rows.map(|row| (row, self.hash(table.key(row)))).ahead().for_each(|(row, hash)| {
                 let (mut at, slot) = (self.home(hash), hash as u32 & !self.row_mask | (row + 1));
                 while self.slots[at].compare_exchange(0, slot, Relaxed, Relaxed).is_err() {
                     at = self.after(at);
                 }
-            }
+            });
         });
         self
     }

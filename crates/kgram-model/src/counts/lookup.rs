@@ -27,7 +27,12 @@ type FirstFollowers = (Vec<(u32, u64)>, usize);
 
 impl Counts {
     pub(crate) fn new(table: Table) -> Self {
-        Self { table, runs: Lazy::new(), searches: AtomicUsize::new(0), first_followers: Lazy::new() }
+        Self {
+            table,
+            runs: Lazy::new(),
+            searches: AtomicUsize::new(0),
+            first_followers: Lazy::new(),
+        }
     }
 
     #[inline]
@@ -70,9 +75,9 @@ impl Counts {
         with_key!(table.packing(), K => {
             let phrases = phrases.map(|phrase| table.packing().pack::<K>(phrase));
             let found = runs.find_each(table, phrases, |row| table.prefetch_count(row));
-            for ((phrase, row), count) in found.zip(counts) {
-                *count = if runs.covers(&phrase) { self.count_row(row) } else { self.search(phrase) };
-            }
+            found.enumerate().for_each(|(at, (phrase, row))| {
+                counts[at] = if runs.covers(&phrase) { self.count_row(row) } else { self.search(phrase) };
+            });
         })
     }
 

@@ -28,7 +28,7 @@ pub(crate) fn merge(tables: [(&Table, &[u32]); 2], highest: u32) -> Result<Table
     with_key!(builder.packing(), K => merge_into::<K>(builder, tables))
 }
 
-fn merge_into<K: Key + Ord>(
+fn merge_into<K: Key>(
     mut builder: TableBuilder,
     tables: [(&Table, &[u32]); 2],
 ) -> Result<Table, Error> {

@@ -1,19 +1,29 @@
 //! Packs a run into a *key*: 64-bit *limbs* that compare as the run does.
 
-use std::hash::{BuildHasher, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use crate::tokens::UNKNOWN;
 
 /// The limbs of a packed run.
-pub(crate) trait Key: AsRef<[u64]> + AsMut<[u64]> + Clone + Send + Sync {
+pub(crate) trait Key:
+    AsRef<[u64]> + AsMut<[u64]> + Clone + Ord + Hash + Send + Sync
+{
     /// A run that is all padding.
     fn blank(limbs: usize) -> Self;
+
+    fn add_bits(&mut self, limb: usize, bits: u64);
 }
 
 impl<const LIMBS: usize> Key for [u64; LIMBS] {
     #[inline]
     fn blank(_: usize) -> Self {
         [0; LIMBS]
+    }
+
+    /// Indexing would take the limbs out of their registers.
+    #[inline(always)]
+    fn add_bits(&mut self, limb: usize, bits: u64) {
+        *self = std::array::from_fn(|at| self[at] | if LIMBS == 1 || at == limb { bits } else { 0 });
     }
 }
 
@@ -24,6 +34,11 @@ impl Key for WideKey {
     #[inline]
     fn blank(limbs: usize) -> Self {
         smallvec::smallvec![0; limbs]
+    }
+
+    #[inline]
+    fn add_bits(&mut self, limb: usize, bits: u64) {
+        self[limb] |= bits;
     }
 }
 
@@ -99,16 +114,13 @@ impl Packing {
 
     #[inline(always)]
     pub(crate) fn pack<K: Key>(&self, symbols: impl IntoIterator<Item = u32>) -> Packed<K> {
-        let (mut key, mut symbols) = (K::blank(self.limbs()), symbols.into_iter().fuse());
-        let (limbs, mut len, mut is_known) = (&self.limbs[..key.as_ref().len()], 0, true);
-        for (value, limb) in key.as_mut().iter_mut().zip(limbs) {
-            let mut shift = limb.top as i32;
-            while shift >= 0 && let Some(symbol) = symbols.next() {
-                *value |= u64::from(symbol) << shift;
-                (len, is_known, shift) = (len + 1, is_known & (symbol != UNKNOWN), shift - self.bits as i32);
-            }
+        let (mut key, mut len, mut is_known) = (K::blank(self.limbs()), 0, true);
+        for symbol in symbols {
+            let (limb, shift) = self.places.get(len).copied().unwrap_or_default();
+            key.add_bits(limb as usize, u64::from(symbol) << shift);
+            (len, is_known) = (len + 1, is_known & (symbol != UNKNOWN));
         }
-        Packed { key, len: len + symbols.count(), is_known }
+        Packed { key, len, is_known }
     }
 
     #[inline]

@@ -10,6 +10,8 @@ use crate::tokens::PADDING;
 
 /// How many runs are dealt together, so that their cache misses overlap.
 const HAND: usize = 64;
+/// The share of the distinct runs that an estimate of their number samples.
+pub(super) const ONE_IN: usize = 256;
 
 #[derive(Clone)]
 pub(super) struct Slabs<'a> {
@@ -49,9 +51,10 @@ impl<'a> Slabs<'a> {
 
     /// Estimates the number of distinct runs from a sample of them, but stops past `enough`.
     pub(super) fn distinct_runs<K: Key>(mut self, enough: usize) -> usize {
-        const ONE_IN: usize = 256;
         let (hasher, mut sample) = (crate::Hasher::new(), crate::HashMap::default());
-        while sample.len() * ONE_IN <= enough && let Some(slab) = self.next(1 << 14) {
+        while sample.len() * ONE_IN <= enough
+            && let Some(slab) = self.next(1 << 14)
+        {
             slab.for_each_run(|key: &K| {
                 let hash = hash_limbs(&hasher, key.as_ref()).finish();
                 if hash.is_multiple_of(ONE_IN as u64) {
@@ -113,7 +116,7 @@ impl Slab<'_> {
     }
 
     #[inline]
-    fn for_each_run<K: Key>(&self, mut visit: impl FnMut(&K)) {
+    pub(super) fn for_each_run<K: Key>(&self, mut visit: impl FnMut(&K)) {
         let k = self.packing.width() - 1;
         for piece in &self.pieces {
             let mut key = K::blank(self.packing.limbs());

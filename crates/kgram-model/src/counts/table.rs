@@ -157,7 +157,9 @@ impl Table {
     }
 
     pub(crate) fn find(&self, symbols: impl IntoIterator<Item = u32>) -> Option<Phrase> {
-        symbols.into_iter().try_fold(self.empty_phrase(), |phrase, symbol| self.extend(phrase, symbol))
+        symbols
+            .into_iter()
+            .try_fold(self.empty_phrase(), |phrase, symbol| self.extend(phrase, symbol))
     }
 
     /// `phrase`, which is shorter than a run, and then `symbol`.

@@ -25,16 +25,25 @@ impl Totals {
 
     #[inline]
     pub(super) fn push(&mut self, count: u64) -> Result<(), Error> {
+        let Some(sum) = self.sum.checked_add(count) else { return Err(Error::CountOverflow) };
+        self.sum = sum;
+        // Too many rows would have a large sum too.
+        if self.sum > MAX_ROWS {
+            self.push_large()?;
+        }
+        self.low.push(self.sum as u32);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn push_large(&mut self) -> Result<(), Error> {
         if self.rows() as u64 == MAX_ROWS {
             return Err(Error::TooManyRuns { runs: MAX_ROWS + 1 });
         }
-        let Some(sum) = self.sum.checked_add(count) else { return Err(Error::CountOverflow) };
-        self.sum = sum;
-        if sum >> 32 > 0 {
+        if self.sum >> 32 > 0 {
             self.high.resize(self.low.len(), 0);
-            self.high.push((sum >> 32) as u32);
+            self.high.push((self.sum >> 32) as u32);
         }
-        self.low.push(sum as u32);
         Ok(())
     }
 

@@ -12,7 +12,7 @@ use crate::counts::Table;
 use crate::machine::heap_bytes;
 
 /// The edges that the walks of a rung's higher floors may cover in all, if the table is small.
-const LEAST_ROOM: usize = 1 << 16;
+const LEAST_ROOM: usize = 1 << 18;
 
 #[derive(Debug)]
 pub(crate) struct Rung {

@@ -14,7 +14,7 @@ pub(crate) use subgraph::Subgraph;
 
 use crate::counts::{Key, Packed, Phrase, RowIndex, Table, with_key};
 use crate::machine::{Bits, Lazy, Threads, heap_bytes, prefetch};
-use crate::tokens::PADDING;
+use crate::tokens::{PADDING, Phrases};
 
 #[derive(Debug)]
 pub(crate) struct Graph {
@@ -64,22 +64,21 @@ impl Graph {
         })
     }
 
-    /// As [`Self::find`] for each.
-    pub(crate) fn find_each<'a>(
+    /// As [`Self::find`] for each. `take` is given its index too.
+    pub(crate) fn find_each(
         &self,
         table: &Table,
-        phrases: impl Iterator<Item = &'a [u32]> + Clone,
-        mut take: impl FnMut(&'a [u32], Option<Phrase>),
+        phrases: &Phrases,
+        mut take: impl FnMut(usize, Option<Phrase>),
     ) {
         let prefetch_end = |row: u32| prefetch(self.whole().nodes().blocks(), row as usize / 64);
         with_key!(table.packing(), K => {
-            let packed = phrases.clone().map(|symbols| table.packing().pack::<K>(symbols.iter().copied()));
-            for ((packed, row), symbols) in self.contexts.find_each(table, packed, prefetch_end).zip(phrases) {
-                take(symbols, match self.contexts.covers(&packed) {
-                    true => row.and_then(|row| self.context(row, packed.len)),
-                    false => table.find(symbols.iter().copied()),
-                });
-            }
+            let packed = phrases.iter().map(|symbols| table.packing().pack::<K>(symbols));
+            let found = self.contexts.find_each(table, packed, prefetch_end);
+            found.enumerate().for_each(|(at, (packed, row))| match self.contexts.covers(&packed) {
+                true => take(at, row.and_then(|row| self.context(row, packed.len))),
+                false => take(at, table.find(phrases.get(at).iter().copied())),
+            });
         })
     }
 
@@ -160,9 +159,8 @@ fn link<K: Key>(table: &Table, contexts: &RowIndex, first: u32, targets: &mut [u
         table.packing().roll(limbs, PADDING);
         Packed { key, len: table.k(), is_known: table.last_symbol(row) != PADDING }
     };
-    for ((context, node), target) in
-        contexts.find_each(table, rows.map(last_symbols), |_| ()).zip(targets)
-    {
-        *target = node.unwrap_or(table.len() + u32::from(!context.is_known));
-    }
+    let found = contexts.find_each(table, rows.map(last_symbols), |_| ());
+    found.enumerate().for_each(|(at, (context, node))| {
+        targets[at] = node.unwrap_or(table.len() + u32::from(!context.is_known));
+    });
 }

@@ -33,7 +33,10 @@ impl Lexicon {
 
     /// As [`Self::symbol`] for each.
     #[inline]
-    pub(crate) fn symbols(&self, words: impl IntoIterator<Item = impl AsRef<str>>) -> impl Iterator<Item = u32> {
+    pub(crate) fn symbols(
+        &self,
+        words: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> impl Iterator<Item = u32> {
         let index = self.index();
         let probes = words.into_iter().fuse().map(|word| (index.probe(word.as_ref()), word));
         probes.ahead().map(|(probe, word)| self.find(index, probe, word.as_ref()))

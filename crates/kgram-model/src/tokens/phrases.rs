@@ -18,12 +18,17 @@ impl Phrases {
             end
         }));
         let mut all = vec![0; end];
-        all.iter_mut().zip(symbols).for_each(|(place, symbol)| *place = symbol);
+        symbols.enumerate().for_each(|(at, symbol)| all[at] = symbol);
         Self { symbols: all, bounds }
     }
 
     #[inline]
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &[u32]> + Clone {
-        self.bounds.windows(2).map(|bounds| &self.symbols[bounds[0]..bounds[1]])
+    pub(crate) fn iter(&self) -> impl Iterator<Item = impl Iterator<Item = u32>> {
+        (0..self.bounds.len() - 1).map(|at| self.get(at).iter().copied())
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, at: usize) -> &[u32] {
+        &self.symbols[self.bounds[at]..self.bounds[at + 1]]
     }
 }

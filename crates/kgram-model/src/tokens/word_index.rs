@@ -18,26 +18,36 @@ struct Slot {
 
 /// A word, ready to be looked up.
 ///
-/// `head` and `tail` hold a word of up to 11 bytes, zeros, and in the last byte its length. Of a
+/// Its head and tail hold a word of up to 11 bytes, zeros, and in the last byte its length. Of a
 /// longer word they hold its first eight bytes, some of its hash, and 12.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Probe {
     head: u64,
-    tail: u32,
-    hash: u32,
+    /// The tail above the hash. As two fields of one size, a probe is passed in registers.
+    tail_and_hash: u64,
 }
 
 impl Probe {
     #[inline]
+    fn tail(self) -> u32 {
+        (self.tail_and_hash >> 32) as u32
+    }
+
+    #[inline]
+    fn hash(self) -> usize {
+        self.tail_and_hash as u32 as usize
+    }
+
+    #[inline]
     pub(super) fn holds_word(self) -> bool {
-        self.tail >> 24 <= INLINE as u32
+        self.tail() >> 24 <= INLINE as u32
     }
 
     /// Lends the word, if the probe holds it.
     #[inline]
     pub(super) fn with_word<R>(self, read: impl FnOnce(&str) -> R) -> Option<R> {
-        let bytes = (u128::from(self.tail) << 64 | u128::from(self.head)).to_le_bytes();
-        let word = bytes[..INLINE].get(..(self.tail >> 24) as usize)?;
+        let bytes = (u128::from(self.tail()) << 64 | u128::from(self.head)).to_le_bytes();
+        let word = bytes[..INLINE].get(..(self.tail() >> 24) as usize)?;
         str::from_utf8(word).ok().map(read)
     }
 }
@@ -89,7 +99,7 @@ impl WordIndex {
             }
         };
         let probe = self.probe_for(head, tail | (len.min(INLINE + 1) as u32) << 24);
-        let home = probe.hash as usize & (self.slots.len() - 1);
+        let home = probe.hash() & (self.slots.len() - 1);
         prefetch(&self.slots, home);
         prefetch(&self.slots, home + 2);
         probe
@@ -100,19 +110,19 @@ impl WordIndex {
         let product =
             u128::from(head ^ self.seeds[0]) * u128::from(u64::from(tail) ^ self.seeds[1]);
         let folded = (product as u64 ^ (product >> 64) as u64).wrapping_mul(self.seeds[1] | 1);
-        Probe { head, tail, hash: (folded >> 32) as u32 ^ (folded >> 48) as u32 }
+        Probe { head, tail_and_hash: u64::from(tail) << 32 | (folded >> 32 ^ folded >> 48) }
     }
 
     /// `has_symbol` says whether the word is the one with some symbol, if the probe does not hold it.
     #[inline(always)]
     pub(super) fn find(&self, probe: Probe, has_symbol: impl Fn(u32) -> bool) -> u32 {
-        let (mask, mut at) = (self.slots.len() - 1, probe.hash as usize);
+        let (mask, mut at) = (self.slots.len() - 1, probe.hash());
         loop {
             let Slot { head, tail, symbol } = self.slots[at & mask];
             if symbol == PADDING {
                 return UNKNOWN;
             }
-            if (probe.head, probe.tail) == (head, tail)
+            if (probe.head, probe.tail()) == (head, tail)
                 && (probe.holds_word() || has_symbol(symbol))
             {
                 return symbol;
@@ -136,12 +146,12 @@ impl WordIndex {
     }
 
     #[inline]
-    fn place(&mut self, Probe { head, tail, hash }: Probe, symbol: u32) {
-        let (mask, mut at) = (self.slots.len() - 1, hash as usize);
+    fn place(&mut self, probe: Probe, symbol: u32) {
+        let (mask, mut at) = (self.slots.len() - 1, probe.hash());
         while self.slots[at & mask].symbol != PADDING {
             at += 1;
         }
-        self.slots[at & mask] = Slot { head, tail, symbol };
+        self.slots[at & mask] = Slot { head: probe.head, tail: probe.tail(), symbol };
     }
 
     /// Padding has to stay padding.

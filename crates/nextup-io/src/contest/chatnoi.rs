@@ -67,20 +67,21 @@ impl<R: Read> Reader<R> {
         Ok(Some((length, self.places.iter().map(|token| self.scanner.text(token.clone())))))
     }
 
-    /// Reads up to `most` queries together, and at least one. Returns how many words each asks
-    /// for, and the k words of each prompt in turn. Returns `None` after the last.
+    /// Reads up to `most` queries together, and at least one. Returns `None` after the last.
     ///
     /// # Errors
     ///
     /// As [`Self::next_query`].
-    pub fn next_queries(&mut self, most: usize) -> Result<Option<(Vec<usize>, Vec<&str>)>, Error> {
+    pub fn next_block(&mut self, most: usize) -> Result<Option<Block>, Error> {
         let Some(first) = self.read_query(0)? else { return Ok(None) };
         let mut lengths = vec![first];
         while lengths.len() < most && self.queries_left != Some(0) {
             lengths.extend(self.read_query(lengths.len())?);
         }
-        let words = self.places.iter().map(|token| self.scanner.text(token.clone()));
-        Ok(Some((lengths, words.collect())))
+        let (start, end) = (self.places[0].start, self.places[self.places.len() - 1].end);
+        let places =
+            self.places.iter().map(|place| place.start - start..place.end - start).collect();
+        Ok(Some(Block { lengths, text: self.scanner.text(start..end).into(), places }))
     }
 
     /// Notes the places of a prompt after those of so many others, whose text is kept.
@@ -106,6 +107,26 @@ impl<R: Read> Reader<R> {
             self.places.push(self.scanner.token("a word of the prompt", true)?);
         }
         Ok(Some(length as usize))
+    }
+}
+
+/// Some queries, which another thread can answer while the next are read.
+#[derive(Clone, Debug)]
+pub struct Block {
+    lengths: Vec<usize>,
+    text: String,
+    places: Vec<Range<usize>>,
+}
+
+impl Block {
+    /// Returns how many words each query asks for.
+    pub fn lengths(&self) -> &[usize] {
+        &self.lengths
+    }
+
+    /// Returns the k words of each prompt in turn.
+    pub fn words(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.places.iter().map(|place| &self.text[place.clone()])
     }
 }
 
