@@ -5,7 +5,7 @@ mod harness;
 use ahash::AHashMap;
 use fastrand::Rng;
 use harness::{Suite, data, median, timed};
-use kgram_model::{Constraints, Model, WordModel};
+use kgram_model::{Constraints, Model, Prompt, WordModel, WordTrainer};
 
 fn main() {
     let (mut suite, (texts, origin)) =
@@ -95,10 +95,52 @@ fn compare<const N: usize>(suite: &mut Suite, words: &[&str], lines: &[Vec<&str>
     suite.time("ours", || runs.iter().map(|run| id_model.count(run).unwrap()).sum::<u64>());
     suite.time("AHashMap", || runs.iter().map(|run| u64::from(counter.counts[run])).sum::<u64>());
 
+    suite.case(format!("Count a batch of runs of ids, one thread, k = {k}"), size, runs.len());
+    suite.time("ours", || one_thread.install(|| id_model.count_each(&runs).unwrap()));
+    suite
+        .time("AHashMap", || Vec::from_iter(runs.iter().map(|run| u64::from(counter.counts[run]))));
+
+    let prompts = Vec::from_iter(starts.iter().take(20_000).map(|&start| &words[start..start + k]));
+    best(suite, &model, &prompts, &format!("k = {k}"));
+    suite.case(format!("The first follower of the empty prompt, k = {k}"), size, 1);
+    suite.time("ours", || model.prompt([""; 0]).followers().next());
+    if k == 2 {
+        let prompts = &prompts[..prompts.len().min(2000)];
+        best(suite, &with_distinct_counts(&model, rng), prompts, "all counts distinct");
+    }
+
     sample(suite, &by_lines, &chain_by_lines);
     if let Some(counting) = counting {
         search(suite, &train(), words, counting);
     }
+}
+
+/// As in a table that was counted on a far larger corpus.
+fn with_distinct_counts(model: &WordModel, rng: &mut Rng) -> WordModel {
+    let mut trainer = WordTrainer::new(model.k()).unwrap();
+    for (run, count) in model.runs() {
+        trainer.add_run(run, (count << 20) + rng.u64(..1 << 20)).unwrap();
+    }
+    trainer.finish().unwrap()
+}
+
+fn best(suite: &mut Suite, model: &WordModel, prompts: &[&[&str]], kind: &str) {
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let wanted = Constraints::length(10);
+    let batch = || {
+        let requests =
+            model.prompt_each(prompts).into_iter().map(|prompt| (prompt, wanted.clone()));
+        Prompt::best_each(&Vec::from_iter(requests)).unwrap()
+    };
+    model.prepare();
+    suite.case(
+        format!("Best 10 words in a batch, prepared, {kind}"),
+        model.runs().len(),
+        prompts.len(),
+    );
+    suite.time("ours", || one_thread.install(batch)).time("ours, one by one", || {
+        Vec::from_iter(prompts.iter().map(|&prompt| model.prompt(prompt).best(&wanted).unwrap()))
+    });
 }
 
 /// Both write whole lines, until they have enough words.

@@ -99,3 +99,20 @@ fn bad_files_are_refused_and_nothing_is_overwritten() {
     sandbox.assert_fails("ngram train -o a b", 2, "found some other file");
     assert_eq!(sandbox.read("m"), model);
 }
+
+/// Each of these 5 million runs takes 176 bytes.
+#[cfg(target_os = "linux")]
+#[test]
+fn training_takes_memory_by_the_distinct_runs_and_needs_no_thread() {
+    let sandbox = Sandbox::new();
+    let lines = (0..40_000).map(|line| format!("w{}\n", if line < 1000 { line } else { line % 3 }));
+    sandbox.write("lines", String::from_iter(lines));
+    // A stack that cannot be mapped keeps any thread from starting.
+    let line = "ulimit -v 600000; RUST_MIN_STACK=9000000000 ngram train -k 127 --lines -o m lines";
+    let outcome = sandbox.shell(line);
+    assert_eq!(
+        (outcome.code, &sandbox.answer("ngram count m w1")[..]),
+        (Some(0), "13001\n"),
+        "{outcome:?}"
+    );
+}

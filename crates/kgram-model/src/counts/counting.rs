@@ -4,7 +4,7 @@
 //! the text has distinct ones, so memory follows those, however often they repeat.
 
 use super::packing::{Key, Packing, same_key, with_key};
-use super::slab::{ONE_IN, Slabs};
+use super::slab::Slabs;
 use super::table::Table;
 use super::totals::Totals;
 use crate::{Error, HashMap};
@@ -15,6 +15,8 @@ const LEAST_RUNS: usize = if cfg!(test) { 1 << 4 } else { 1 << 15 };
 const RUNS_PER_ROW: usize = 3;
 /// Where runs repeat this often, as in DNA or tunes, a hash map counts them faster.
 const REPETITIVE: usize = 32;
+/// So many distinct runs stay in the cache.
+const FEW: usize = 1 << 12;
 
 /// Counts the runs of the documents in `text`, which end at `ends` and are not empty.
 pub(crate) fn count_text(
@@ -25,27 +27,41 @@ pub(crate) fn count_text(
 ) -> Result<Table, Error> {
     let packing = Packing::new(k + 1, highest);
     let (slabs, runs) = (Slabs::new(&packing, highest, text, ends), text.len() + k * ends.len());
-    let (keys, totals) = with_key!(packing, K => {
-        let expected = slabs.clone().distinct_runs::<K>(runs / RUNS_PER_ROW);
-        if expected.max(ONE_IN) < runs / REPETITIVE {
-            count_by_hash::<K>(slabs)
-        } else {
-            count_by_sorting(K::blank(packing.limbs()), slabs, expected)
-        }
-    })?;
+    let (keys, totals) = with_key!(packing, K => count::<K>(slabs, runs, packing.limbs()))?;
     Ok(Table::new(packing, highest, keys, totals))
 }
 
 type Rows = (Vec<u64>, Totals);
 
-fn count_by_hash<K: Key>(mut slabs: Slabs) -> Result<Rows, Error> {
-    let mut counts: HashMap<K, u64> = HashMap::default();
-    while let Some(slab) = slabs.next(LEAST_RUNS) {
+fn count<K: Key>(slabs: Slabs, runs: usize, limbs: usize) -> Result<Rows, Error> {
+    // For so few, trying is cheaper than estimating.
+    if let Some(counts) = count_by_hash::<K>(slabs.clone(), FEW.min(runs / REPETITIVE)) {
+        return sorted_rows(counts);
+    }
+    let expected = slabs.clone().distinct_runs::<K>(runs / RUNS_PER_ROW);
+    let most = if expected < runs / REPETITIVE { runs / RUNS_PER_ROW } else { 0 };
+    match count_by_hash::<K>(slabs.clone(), most) {
+        Some(counts) => sorted_rows(counts),
+        None => count_by_sorting(K::blank(limbs), slabs, expected),
+    }
+}
+
+/// Gives up past `most` distinct runs.
+fn count_by_hash<K: Key>(mut slabs: Slabs, most: usize) -> Option<HashMap<K, u64>> {
+    let mut counts = HashMap::default();
+    while let Some(slab) = slabs.next(most.clamp(1, FEW)) {
         slab.for_each_run(|key: &K| match counts.get_mut(key) {
             Some(count) => *count += 1,
             None => _ = counts.insert(key.clone(), 1),
         });
+        if counts.len() > most {
+            return None;
+        }
     }
+    Some(counts)
+}
+
+fn sorted_rows(counts: HashMap<impl Key, u64>) -> Result<Rows, Error> {
     let (mut rows, mut totals) = (Vec::from_iter(counts), Totals::with_capacity(0));
     rows.sort_unstable();
     rows.iter().try_for_each(|&(_, count)| totals.push(count))?;
@@ -70,7 +86,8 @@ fn add_slab(
 ) -> Result<Rows, Error> {
     let key = key.as_mut();
     let limbs = key.len();
-    let (mut totals, mut new_at, mut old_at) = (Totals::with_capacity(keys.len() / limbs), old_keys.len(), 0);
+    let (mut totals, mut new_at, mut old_at) =
+        (Totals::with_capacity(keys.len() / limbs), old_keys.len(), 0);
     loop {
         let (new, old) = (keys.get(new_at..new_at + limbs), old_keys.get(old_at..old_at + limbs));
         key.copy_from_slice(match (new, old) {

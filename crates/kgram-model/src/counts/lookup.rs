@@ -56,7 +56,7 @@ impl Counts {
             let phrase: Packed<K> = self.table.packing().pack(symbols);
             match self.runs.get().filter(|runs| runs.covers(&phrase)) {
                 Some(runs) => Ok(self.count_row(runs.find(&self.table, phrase.key.as_ref()))),
-                None => self.count_unindexed(phrase),
+                None => self.count_unindexed(phrase.key, phrase.len, phrase.is_known),
             }
         })
     }
@@ -150,13 +150,13 @@ impl Counts {
         row.map_or(0, |row| self.table.count(row))
     }
 
-    #[inline(never)]
-    fn count_unindexed(&self, phrase: Packed<impl Key>) -> Result<u64, Error> {
-        self.check_len(phrase.len)?;
-        if phrase.len > self.table.k() {
+    #[inline]
+    fn count_unindexed(&self, key: impl Key, len: usize, is_known: bool) -> Result<u64, Error> {
+        self.check_len(len)?;
+        if len > self.table.k() {
             self.expect_runs(1, |_| Threads::Caller);
         }
-        Ok(self.search(phrase))
+        Ok(self.search(Packed { key, len, is_known }))
     }
 
     #[inline(never)]

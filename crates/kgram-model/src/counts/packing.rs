@@ -23,7 +23,8 @@ impl<const LIMBS: usize> Key for [u64; LIMBS] {
     /// Indexing would take the limbs out of their registers.
     #[inline(always)]
     fn add_bits(&mut self, limb: usize, bits: u64) {
-        *self = std::array::from_fn(|at| self[at] | if LIMBS == 1 || at == limb { bits } else { 0 });
+        *self =
+            std::array::from_fn(|at| self[at] | if LIMBS == 1 || at == limb { bits } else { 0 });
     }
 }
 

@@ -11,7 +11,7 @@ use crate::tokens::PADDING;
 /// How many runs are dealt together, so that their cache misses overlap.
 const HAND: usize = 64;
 /// The share of the distinct runs that an estimate of their number samples.
-pub(super) const ONE_IN: usize = 256;
+const ONE_IN: usize = 256;
 
 #[derive(Clone)]
 pub(super) struct Slabs<'a> {

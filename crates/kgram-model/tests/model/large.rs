@@ -107,9 +107,12 @@ fn many_words_short_and_long_are_told_apart() {
 #[test]
 fn first_queries_may_come_from_inside_and_outside_the_pool_at_once() {
     let corpus = corpus(&mut Rng::with_seed(6), 3, 5000);
-    for _ in 0..10 {
+    for round in 0..10 {
         let model = corpus.model();
         let ask = || {
+            if round % 2 == 1 {
+                model.prepare();
+            }
             let runs = corpus.documents[0].windows(4).take(5000);
             for run in runs {
                 assert!(model.prompt(&run[..3]).best(&Constraints::length(1)).unwrap().is_some());
@@ -122,4 +125,78 @@ fn first_queries_may_come_from_inside_and_outside_the_pool_at_once() {
             ask();
         });
     }
+}
+
+/// Nearly every count is a floor of its own, so most floors keep no walks.
+#[test]
+fn a_table_of_distinct_counts_agrees_with_relaxing_step_by_step() {
+    let rng = &mut Rng::with_seed(7);
+    let ids = Vec::from_iter(0..2500);
+    let (mut followers, mut trainer) = (Followers::new(), Trainer::new(1).unwrap());
+    for _ in 0..5000 {
+        let (run, count) = ([rng.usize(..2500), rng.usize(..2500)], rng.u64(1..1 << 30));
+        trainer.add_run(run.map(|id| Some(ids[id])), count).unwrap();
+        let [from, to] = run.map(|id| &ids[id..=id]);
+        *followers.entry(from).or_default().entry(to).or_default() += count;
+    }
+    let model = trainer.finish().unwrap();
+    let of_each = Vec::from_iter(ids.chunks(1).map(|prompt| qualities(&followers, prompt, 7)));
+    let check = |prompt: &[u32], qualities: &[u64], lengths: std::ops::RangeInclusive<usize>| {
+        let expected = lengths.clone().map(|len| (qualities[len - 1], len)).max();
+        let best = model.prompt(prompt).best(&Constraints::lengths(lengths)).unwrap();
+        let found = best.map(|best| {
+            let text = Vec::from_iter(prompt.iter().copied().chain(best.tokens()));
+            assert_eq!(model.quality(text).unwrap().count, best.quality());
+            (best.quality(), best.tokens().len())
+        });
+        assert_eq!(found, expected.filter(|&(quality, _)| quality > 0));
+    };
+    for (prompt, qualities) in ids.chunks(1).zip(&of_each) {
+        let shortest = rng.usize(1..=7);
+        check(prompt, qualities, shortest..=rng.usize(shortest..=7));
+    }
+    // The empty prompt spends its first token on the opening.
+    let of_any = (0..7).map(|len| of_each.iter().map(|qualities| qualities[len]).max().unwrap());
+    let of_any = Vec::from_iter([0].into_iter().chain(of_any));
+    (2..=8).for_each(|shortest| check(&[], &of_any, shortest..=8));
+}
+
+fn ask_everything(model: &Model, corpus: &Corpus) {
+    for run in corpus.documents[0].windows(3).take(4000) {
+        assert!(model.prompt(&run[..2]).best(&Constraints::length(4)).unwrap().is_some());
+        assert_eq!(model.count(run).unwrap(), corpus.count(run));
+    }
+    model.start().sampler(&Constraints::lengths(1..9).finish()).unwrap();
+}
+
+#[test]
+fn racing_threads_keep_just_what_one_would_and_preparing_leaves_nothing_to_build() {
+    let corpus = corpus(&mut Rng::with_seed(8), 2, 300);
+    let [alone, raced, prepared] = [(); 3].map(|()| corpus.model());
+    let fresh = alone.memory_usage();
+    ask_everything(&alone, &corpus);
+    std::thread::scope(|scope| {
+        (0..16).for_each(|_| _ = scope.spawn(|| ask_everything(&raced, &corpus)))
+    });
+    assert_eq!(raced.memory_usage(), alone.memory_usage());
+
+    prepared.prepare();
+    let full = prepared.memory_usage();
+    ask_everything(&prepared, &corpus);
+    assert_eq!(prepared.memory_usage(), full);
+    assert!(
+        12 * alone.runs().len() < fresh
+            && 3 * fresh < alone.memory_usage()
+            && alone.memory_usage() <= full
+    );
+}
+
+#[test]
+fn all_tokens_follow_the_empty_prompt_by_falling_count() {
+    let corpus = corpus(&mut Rng::with_seed(9), 1, 3000);
+    let mut expected = Vec::from_iter(corpus.tokens.iter().map(|&id| (id, corpus.count(&[id]))));
+    expected.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    let model = corpus.model();
+    assert_eq!(model.prompt([0; 0]).followers().len(), expected.len());
+    assert_eq!(Vec::from_iter(model.prompt([0; 0]).followers()), expected);
 }

@@ -1,5 +1,6 @@
 //! Compares the model with plain solvers.
 
+mod batches;
 mod counts;
 mod large;
 mod plain;
@@ -9,7 +10,7 @@ mod storage;
 
 #[test]
 fn types_can_be_shared_between_threads() {
-    use kgram_model::{Continuation, Model, Prompt, Sampler, WordModel, WordTrainer};
+    use kgram_model::{Continuation, Model, OwnedSampler, Prompt, Sampler, WordModel, WordTrainer};
     fn is_shareable<T: Send + Sync + Clone + std::fmt::Debug>() {}
     is_shareable::<(
         Model,
@@ -17,6 +18,7 @@ fn types_can_be_shared_between_threads() {
         WordTrainer,
         Prompt<Model>,
         Sampler<WordModel>,
+        OwnedSampler<WordModel>,
         Continuation<Model>,
     )>();
 }
