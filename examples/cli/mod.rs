@@ -7,10 +7,11 @@ mod progress;
 use std::fmt::{self, Display};
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use nextup_io::corpus::{RowReader, Rows, Split};
 use nextup_io::{Encoding, Error, Escaped};
 
 pub(crate) use progress::show_progress;
@@ -55,8 +56,8 @@ pub(crate) fn run<A: clap::Parser>(answer: impl FnOnce(A, &mut Output) -> Result
 pub(crate) type Output = BufWriter<io::StdoutLock<'static>>;
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let cause = match error.downcast_ref() {
-        Some(kgram_model::Error::Io(cause)) => Some(cause),
+    let cause = match (error.downcast_ref(), error.downcast_ref()) {
+        (Some(kgram_model::Error::Io(cause)), _) | (_, Some(Error::Io(cause))) => Some(cause),
         _ => error.downcast_ref::<io::Error>(),
     };
     cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
@@ -86,6 +87,13 @@ pub(crate) fn warn(path: &Path, warnings: impl IntoIterator<Item = impl Display>
     warnings
         .into_iter()
         .for_each(|warning| tell(format_args!("warning: {}: {warning}", name(path))));
+}
+
+pub(crate) fn warn_of_bad_bytes(path: &Path, warning: Option<nextup_io::Warning>) {
+    warn(
+        path,
+        warning.map(|warning| format!("{warning}; if the file is not UTF-8, use --encoding")),
+    );
 }
 
 pub(crate) fn is_standard_stream(path: &Path) -> bool {
@@ -128,6 +136,27 @@ impl Text {
         read: impl FnOnce(&mut dyn Read) -> Result<T>,
     ) -> Result<T> {
         read_bytes(path, |bytes| read(&mut nextup_io::decode(bytes, self.encoding)?))
+    }
+
+    /// Streams files to `answer` in blocks of rows, and prints what it wrote after each.
+    pub(crate) fn answer_rows(
+        &self,
+        files: &[PathBuf],
+        split: Split,
+        output: &mut Output,
+        mut answer: impl FnMut(&Rows, &mut Output) -> Result<()>,
+    ) -> Result<()> {
+        files.iter().try_for_each(|file| {
+            self.read(file, |input| {
+                let mut reader = RowReader::new(input, split);
+                while let Some(rows) = reader.next_rows()? {
+                    answer(&rows, output)?;
+                    output.flush()?;
+                }
+                warn_of_bad_bytes(file, reader.finish()?);
+                Ok(())
+            })
+        })
     }
 }
 

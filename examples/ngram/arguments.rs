@@ -15,7 +15,7 @@ macro_rules! example {
     };
 }
 
-/// Counts runs of words, and writes text that keeps to them and to your constraints.
+/// Counts runs of words, scores text by them, and writes text that keeps to them and to your constraints.
 #[derive(clap::Parser)]
 #[command(name = "ngram", after_help = example!("sample harbour.kgram '' --start --finish -m 6..20"))]
 pub(crate) enum Command {
@@ -43,6 +43,15 @@ pub(crate) enum Command {
     /// Prints continuations drawn at random
     #[command(after_help = example!("sample harbour.kgram '' --start --finish -m 6..20 -n 3"))]
     Sample(Sample),
+    /// Makes a language model of a model's counts, by Kneser-Ney
+    #[command(after_help = example!("estimate harbour.kgram -o harbour.lm"))]
+    Estimate(Estimate),
+    /// Prints for each line its log10 probability, tokens, unknown words and perplexity
+    #[command(after_help = example!("estimate harbour.kgram -o harbour.lm\n  echo 'The ferry leaves.' | ngram score harbour.lm"))]
+    Score(ScoreFiles),
+    /// Prints the most probable next words, and their log10 probabilities
+    #[command(after_help = example!("estimate harbour.kgram -o harbour.lm\n  ngram predict harbour.lm 'over the' --prefix s"))]
+    Predict(Predict),
     /// Adds models together
     #[command(after_help = example!("merge -o twice.kgram harbour.kgram harbour.kgram"))]
     Merge {
@@ -52,10 +61,10 @@ pub(crate) enum Command {
         #[arg(required = true, value_name = "MODEL")]
         models: Vec<PathBuf>,
     },
-    /// Prints a model as a table of counts
+    /// Prints a model as a table of counts, or a language model as ARPA
     #[command(after_help = example!("export harbour.kgram"))]
     Export { model: PathBuf },
-    /// Makes a model of a table of counts
+    /// Makes a model of a table of counts, or a language model of an ARPA file
     #[command(after_help = example!("export harbour.kgram | ngram import -o copy.kgram -"))]
     Import(Import),
     /// Prints what a model holds
@@ -86,7 +95,7 @@ pub(crate) struct Train {
 
 #[derive(clap::Args)]
 pub(crate) struct Import {
-    /// How to split prompts [default: `words`, or `whitespace` if that cannot give the table's words]
+    /// How to split prompts [default: `words`, or `whitespace` for ARPA and where `words` cannot give the table's words]
     #[arg(long)]
     pub(crate) split: Option<Split>,
     /// The decimal mark, `.` or `,`, where the counts do not show it
@@ -95,10 +104,56 @@ pub(crate) struct Import {
     /// Where to save the model; `-` is standard output
     #[arg(short, value_name = "MODEL")]
     pub(crate) output: PathBuf,
-    /// Rows of `word word word<TAB>count`, plain or gzipped; `-` is standard input
+    /// Rows of `word word word<TAB>count`, or an ARPA file, plain or gzipped; `-` is standard input
     pub(crate) table: PathBuf,
     #[command(flatten)]
     pub(crate) text: cli::Text,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Estimate {
+    /// Counts in which each document is a sentence
+    pub(crate) model: PathBuf,
+    /// Where to save the language model; `-` is standard output
+    #[arg(short, value_name = "LM")]
+    pub(crate) output: PathBuf,
+    /// Leave out the n-grams of two words or more that occur at most this often
+    #[arg(long, default_value = "0", value_name = "C")]
+    pub(crate) prune: u64,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct ScoreFiles {
+    #[arg(value_name = "LM")]
+    pub(crate) model: PathBuf,
+    /// Text with a sentence on each line; `-` is standard input
+    #[arg(default_value = "-", value_name = "FILE")]
+    pub(crate) files: Vec<PathBuf>,
+    /// Print instead each token, its log10 probability and the length that matched
+    #[arg(long, conflicts_with = "max_perplexity")]
+    pub(crate) words: bool,
+    /// Print instead the lines whose perplexity is at most this, as they are
+    #[arg(long, value_name = "P", value_parser = not_negative)]
+    pub(crate) max_perplexity: Option<f64>,
+    #[command(flatten)]
+    pub(crate) text: cli::Text,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Predict {
+    #[arg(value_name = "LM")]
+    pub(crate) model: PathBuf,
+    /// The words so far; may be empty
+    pub(crate) context: String,
+    /// The context begins a sentence
+    #[arg(long)]
+    pub(crate) start: bool,
+    /// Only words that begin with these letters
+    #[arg(long, default_value = "", hide_default_value = true, value_name = "LETTERS")]
+    pub(crate) prefix: String,
+    /// How many to print
+    #[arg(short = 'n', default_value = "10", value_name = "N")]
+    pub(crate) most: usize,
 }
 
 #[derive(clap::Args)]
@@ -137,7 +192,7 @@ pub(crate) struct Sample {
     #[arg(long, default_value = "1", value_name = "C")]
     pub(crate) floor: u64,
     /// Below 1 favours frequent words, and above 1 rare ones
-    #[arg(long, default_value = "1", value_name = "T", value_parser = temperature)]
+    #[arg(long, default_value = "1", value_name = "T", value_parser = not_negative)]
     pub(crate) temperature: f64,
     /// How many to print
     #[arg(short = 'n', default_value = "1", value_name = "N")]
@@ -150,9 +205,6 @@ fn lengths(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
     range.map_err(|_| "expected a number of words such as 8, or a range such as 5..12")
 }
 
-fn temperature(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|&temperature| temperature >= 0.0)
-        .ok_or("expected a number, 0 or more")
+fn not_negative(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|&number| number >= 0.0).ok_or("expected a number, 0 or more")
 }

@@ -1,23 +1,18 @@
-//! The commands that ask a model.
+//! The commands that ask a model of counts.
 
 use std::io::Write;
 
 use anyhow::{Result, bail};
 use kgram_model::{Constraints, Continuation, Error, Prompt, WordModel};
 use nextup_io::contest::chatnoi::write_answer;
-use nextup_io::corpus::Split;
 use nextup_io::{Escaped, counts};
 
 use crate::arguments::{Request, Sample};
 use crate::cli::{self, NoAnswer, Output};
-
-/// A model from another program may have any note, and its words are then taken as they are.
-fn split_of(model: &WordModel) -> Split {
-    model.note().parse().unwrap_or(Split::Whitespace)
-}
+use crate::files::split_of;
 
 pub(crate) fn count(model: &WordModel, phrase: &str, output: &mut Output) -> Result<()> {
-    Ok(writeln!(output, "{}", model.count(split_of(model).split(phrase))?)?)
+    Ok(writeln!(output, "{}", model.count(split_of(model.note()).split(phrase))?)?)
 }
 
 pub(crate) fn next(
@@ -36,7 +31,7 @@ pub(crate) fn next(
 }
 
 pub(crate) fn quality(model: &WordModel, sentence: &str, output: &mut Output) -> Result<()> {
-    let words = split_of(model).split(sentence);
+    let words = split_of(model.note()).split(sentence);
     let Ok(quality) = model.quality(&words) else { bail!("expected a sentence, found no word") };
     cli::tell(format_args!(
         "weakest run: `{}`, from word {}",
@@ -69,7 +64,7 @@ pub(crate) fn export(model: &WordModel, output: &mut Output) -> Result<()> {
 }
 
 pub(crate) fn info(model: &WordModel, output: &mut Output) -> Result<()> {
-    writeln!(output, "k\t{}\nsplit\t{}", model.k(), split_of(model))?;
+    writeln!(output, "k\t{}\nsplit\t{}", model.k(), split_of(model.note()))?;
     writeln!(output, "documents\t{}\nwords\t{}", model.total_documents(), model.total_tokens())?;
     Ok(writeln!(
         output,
@@ -81,7 +76,7 @@ pub(crate) fn info(model: &WordModel, output: &mut Output) -> Result<()> {
 
 /// Looks a prompt up, and says so if it had to back off.
 fn prompt<'m>(model: &'m WordModel, text: &str, at_start: bool) -> Prompt<'m, WordModel> {
-    let words = split_of(model).split(text);
+    let words = split_of(model.note()).split(text);
     let prompt = model.prompt(&words);
     let prompt = if at_start { prompt.at_start() } else { prompt }.back_off();
     let last = |used: usize| words[words.len() - used..].join(" ");
@@ -110,7 +105,7 @@ fn search<'m, T>(
     find: impl FnOnce(&Prompt<'m, WordModel>, &Constraints<&str>) -> Result<Option<T>, Error>,
 ) -> Result<T> {
     let words = |option: &str, given: &[String]| {
-        let one_word = |text: &String| match &split_of(model).split(text)[..] {
+        let one_word = |text: &String| match &split_of(model.note()).split(text)[..] {
             [word] => Ok(word.clone()),
             words => bail!("expected one word after {option}, found {} in `{text}`", words.len()),
         };

@@ -1,20 +1,24 @@
-//! Counts n-grams and writes text with `kgram-model`.
+//! Counts n-grams, scores text and writes it with `kgram-model`.
 
 mod arguments;
 mod ask;
 #[path = "../cli/mod.rs"]
 mod cli;
+mod files;
 mod make;
+mod probabilities;
 
 use std::path::Path;
 
-use anyhow::Result;
 use arguments::Command;
-use kgram_model::WordModel;
+use files::Stored;
 
 fn main() -> std::process::ExitCode {
     cli::run(|command, output| {
-        let open = |path: &Path| cli::show_progress("loading", || load(path));
+        let open = |path: &Path| cli::show_progress("loading", || files::load_counts(path));
+        let open_probabilities =
+            |path: &Path| cli::show_progress("loading", || files::load_probabilities(path));
+        let open_either = |path: &Path| cli::show_progress("loading", || files::load(path));
         match command {
             Command::Train(train) => make::train(&train, output),
             Command::Merge { output: path, models } => make::merge(&models, &path, output),
@@ -26,12 +30,21 @@ fn main() -> std::process::ExitCode {
             Command::Quality { model, sentence } => ask::quality(&open(&model)?, &sentence, output),
             Command::Best(request) => ask::best(&open(&request.model)?, &request, output),
             Command::Sample(sample) => ask::sample(&open(&sample.request.model)?, &sample, output),
-            Command::Export { model } => ask::export(&open(&model)?, output),
-            Command::Info { model } => ask::info(&open(&model)?, output),
+            Command::Estimate(estimate) => make::estimate(&estimate, output),
+            Command::Score(score) => {
+                probabilities::score(&open_probabilities(&score.model)?, &score, output)
+            }
+            Command::Predict(predict) => {
+                probabilities::predict(&open_probabilities(&predict.model)?, &predict, output)
+            }
+            Command::Export { model } => match open_either(&model)? {
+                Stored::Counts(model) => ask::export(&model, output),
+                Stored::Probabilities(model) => Ok(nextup_io::arpa::write(output, &model)?),
+            },
+            Command::Info { model } => match open_either(&model)? {
+                Stored::Counts(model) => ask::info(&model, output),
+                Stored::Probabilities(model) => probabilities::info(&model, output),
+            },
         }
     })
-}
-
-fn load(path: &Path) -> Result<WordModel> {
-    cli::read_bytes(path, |input| Ok(WordModel::read_from(input)?))
 }

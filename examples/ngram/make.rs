@@ -1,21 +1,22 @@
-//! The commands that make a model. Its note is the name of its split.
+//! The commands that make a model.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use kgram_model::{Error, WordModel, WordTrainer};
+use kgram_model::{LanguageModel, WordModel, WordTrainer};
 use nextup_io::corpus::{self, Split};
-use nextup_io::{counts, write_atomically};
+use nextup_io::{arpa, counts};
 
-use crate::arguments::{Import, Train};
+use crate::arguments::{Estimate, Import, Train};
 use crate::cli::{self, Output};
+use crate::files::{Kind, Stored, check_replaceable, load_counts, save, start_of};
 
 pub(crate) fn train(
     Train { k, split, lines, output: path, files, text }: &Train,
     output: &mut Output,
 ) -> Result<()> {
-    check_replaceable(path)?;
+    check_replaceable(path, Kind::Counts)?;
     let model = cli::show_progress("training", || {
         let mut trainer = WordTrainer::new(*k)?;
         for file in files {
@@ -25,11 +26,7 @@ pub(crate) fn train(
                 None => {}
             };
             let warning = text.read(file, |input| Ok(corpus::read(input, *split, take)?))?;
-            cli::warn(
-                file,
-                warning
-                    .map(|warning| format!("{warning}; if the file is not UTF-8, use --encoding")),
-            );
+            cli::warn_of_bad_bytes(file, warning);
             trainer.end_document();
         }
         anyhow::Ok(trainer.finish()?.with_note(split.to_string()))
@@ -39,13 +36,13 @@ pub(crate) fn train(
         "{}: expected words to train on, found none",
         cli::name(&files[0])
     );
-    save(&model, path, output)
+    save(&Stored::Counts(model), path, output)
 }
 
 pub(crate) fn merge(models: &[PathBuf], path: &Path, output: &mut Output) -> Result<()> {
-    check_replaceable(path)?;
+    check_replaceable(path, Kind::Counts)?;
     let add = |sum: WordModel, next: &PathBuf| {
-        let model = crate::load(next)?;
+        let model = load_counts(next)?;
         if model.note() != sum.note() {
             bail!(
                 "{}: expected a model with --split {}, found --split {}",
@@ -57,24 +54,70 @@ pub(crate) fn merge(models: &[PathBuf], path: &Path, output: &mut Output) -> Res
         sum.merge(&model).with_context(|| cli::name(next))
     };
     let sum = cli::show_progress("merging", || {
-        models[1..].iter().try_fold(crate::load(&models[0])?, add)
+        models[1..].iter().try_fold(load_counts(&models[0])?, add)
     })?;
-    save(&sum, path, output)
+    save(&Stored::Counts(sum), path, output)
 }
 
-pub(crate) fn import(
-    Import { split, decimal, output: path, table: file, text }: &Import,
+pub(crate) fn estimate(
+    Estimate { model, output: path, prune }: &Estimate,
     output: &mut Output,
 ) -> Result<()> {
-    check_replaceable(path)?;
+    /// Few sentences have so many words.
+    const LONG: u64 = 200;
+    check_replaceable(path, Kind::Probabilities)?;
+    let estimated = cli::show_progress("estimating", || {
+        let counts = load_counts(model)?;
+        let average = counts.total_tokens().checked_div(counts.total_documents());
+        cli::warn(model, average.filter(|&words| words > LONG).map(|words| {
+            format!("each document is one sentence, here of {words} words on average; train with --lines if a line is one")
+        }));
+        LanguageModel::estimate(&counts, *prune).with_context(|| cli::name(model))
+    })?;
+    let orders = Vec::from_iter(estimated.fallback_orders().map(|order| order.to_string()));
+    cli::warn(
+        model,
+        (!orders.is_empty()).then(|| {
+            format!(
+                "too few counts to estimate the discounts of order {}: took 0.5, 1 and 1.5",
+                orders.join(", ")
+            )
+        }),
+    );
+    save(&Stored::Probabilities(estimated), path, output)
+}
+
+pub(crate) fn import(import: &Import, output: &mut Output) -> Result<()> {
     let read = |input: &mut dyn Read| {
-        let table = counts::read(input, &counts::Options::new().decimal_mark(*decimal))?;
-        cli::warn(file, table.warnings());
-        let mut trainer = WordTrainer::new(table.k())?;
-        table.runs().try_for_each(|(run, count)| trainer.add_run(run, count))?;
-        Ok(trainer.finish()?)
+        let start = start_of(input)?;
+        let is_arpa = arpa::is_arpa(&start)?;
+        check_replaceable(
+            &import.output,
+            if is_arpa { Kind::Probabilities } else { Kind::Counts },
+        )?;
+        if !is_arpa {
+            return import_counts(import, start.chain(input)).map(Stored::Counts);
+        }
+        let (model, warnings) = arpa::read(start.chain(input))?;
+        cli::warn(&import.table, warnings);
+        Ok(Stored::Probabilities(
+            model.with_note(import.split.unwrap_or(Split::Whitespace).to_string()),
+        ))
     };
-    let model = cli::show_progress("importing", || text.read(file, read))?;
+    let model = cli::show_progress("importing", || import.text.read(&import.table, read))?;
+    save(&model, &import.output, output)
+}
+
+fn import_counts(
+    Import { split, decimal, table: file, .. }: &Import,
+    input: impl Read,
+) -> Result<WordModel> {
+    let table = counts::read(input, &counts::Options::new().decimal_mark(*decimal))?;
+    cli::warn(file, table.warnings());
+    let mut trainer = WordTrainer::new(table.k())?;
+    table.runs().try_for_each(|(run, count)| trainer.add_run(run, count))?;
+    drop(table);
+    let model = trainer.finish()?;
 
     // A table does not say how its text was split, but its words can rule `words` out.
     let odd_word = model.tokens().find(|&word| Split::Words.split(word) != [word]);
@@ -88,29 +131,5 @@ pub(crate) fn import(
         _ => {}
     }
     let split = split.unwrap_or(if odd_word.is_some() { Split::Whitespace } else { Split::Words });
-    save(&model.with_note(split.to_string()), path, output)
-}
-
-/// `-o *.txt` must not cost anyone their first text. A file's first bytes tell a model.
-fn check_replaceable(path: &Path) -> Result<()> {
-    if !cli::is_standard_stream(path)
-        && path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
-    {
-        let start = cli::read_bytes(path, |file| Ok(WordModel::read_from(file.take(8))))?;
-        let is_foreign = matches!(start, Err(Error::NotAModel));
-        ensure!(
-            !is_foreign,
-            "{}: expected -o to name a new file or a model to replace, found some other file",
-            path.display()
-        );
-    }
-    Ok(())
-}
-
-fn save(model: &WordModel, path: &Path, output: &mut Output) -> Result<()> {
-    if cli::is_standard_stream(path) {
-        return Ok(model.write_to(output)?);
-    }
-    cli::show_progress("saving", || write_atomically(path, |file| model.write_to(file)))
-        .with_context(|| cli::name(path))
+    Ok(model.with_note(split.to_string()))
 }

@@ -1,6 +1,6 @@
-use crate::MAX_K;
 use crate::counts::MAX_ROWS;
 use crate::format::MODEL_VERSION;
+use crate::{MAX_K, MAX_ORDER};
 
 /// Why a model could not be built, read or asked. A question that has no answer is no error.
 #[derive(Debug, thiserror::Error)]
@@ -82,6 +82,51 @@ pub enum Error {
         /// That of the second.
         theirs: String,
     },
+    /// The order of a language model is 0, or above [`MAX_ORDER`].
+    #[error("expected an order from 1 to {MAX_ORDER}, found {order}")]
+    Order {
+        /// The order given, which for an estimate is k + 1.
+        order: usize,
+    },
+    /// The counts to estimate from have no sentence: none at all, or they came without padding.
+    #[error("expected counts with padding, which shows where sentences start and end, found none")]
+    NoDocuments,
+    /// The counts to estimate from lack runs that their other runs call for.
+    #[error("expected the counts of whole sentences, found that some runs were left out")]
+    PartialCounts,
+    /// A language model would have over 2.6 billion n-grams of one length.
+    #[error("expected at most {} n-grams of one length, found {ngrams}", MAX_ROWS * 2 / 3)]
+    TooManyNgrams {
+        /// How many there are.
+        ngrams: u64,
+    },
+    /// A logarithm is not a number, or is positive infinity.
+    #[error("expected a logarithm, found {value}")]
+    Logarithm {
+        /// The value given.
+        value: f32,
+    },
+    /// An n-gram was added twice.
+    #[error("expected each n-gram once, found that {length}-gram {index} repeats an earlier one")]
+    RepeatedNgram {
+        /// Its length.
+        length: usize,
+        /// Where it came among those of that length, from 0.
+        index: usize,
+    },
+    /// An n-gram has a term that was not added alone.
+    #[error("expected a unigram for each term, found none for {term:?} in {length}-gram {index}")]
+    NoUnigram {
+        /// The term, as it displays.
+        term: String,
+        /// The n-gram's length.
+        length: usize,
+        /// Where it came among those of that length, from 0.
+        index: usize,
+    },
+    /// The input does not begin as a stored language model does.
+    #[error("expected a stored language model, found some other file")]
+    NotALanguageModel,
     /// The input does not begin as a stored model does.
     #[error("expected a stored model, found some other file")]
     NotAModel,

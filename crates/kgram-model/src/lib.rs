@@ -7,10 +7,14 @@ mod error;
 mod format;
 mod generate;
 mod graph;
+mod language_model;
+mod language_model_builder;
 mod machine;
 mod model;
 mod prompt;
 mod sampler;
+mod score;
+mod smoothed;
 mod tokens;
 mod trainer;
 mod vocabulary;
@@ -19,15 +23,22 @@ mod word_model;
 pub use constraints::{Constraints, Obstacle};
 pub use continuation::Continuation;
 pub use error::Error;
+pub use language_model::{LanguageModel, WordId};
+pub use language_model_builder::{LanguageModelBuilder, Term};
 pub use model::{Model, Quality};
 pub use prompt::Prompt;
 pub use sampler::{OwnedSampler, Sampler};
+pub use score::{Ends, Score};
+pub use smoothed::{State, WordScore};
 pub use trainer::{Trainer, WordTrainer};
 pub use vocabulary::Vocabulary;
 pub use word_model::WordModel;
 
 /// The greatest context length k.
 pub const MAX_K: usize = 255;
+
+/// The greatest length of a [`LanguageModel`]'s n-grams.
+pub const MAX_ORDER: usize = 12;
 
 /// The most tokens in one continuation.
 pub const MAX_LENGTH: usize = 100_000_000;

@@ -178,6 +178,10 @@ impl WordModel {
         Ok(Self::new(table, Lexicon::from_sorted(words), note))
     }
 
+    pub(crate) fn words(&self) -> &WordList {
+        self.lexicon.words()
+    }
+
     #[inline]
     fn symbols(&self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Symbols {
         let mut symbols = Symbols::new();

@@ -1,4 +1,4 @@
-//! The one place where bytes become text.
+//! Turns bytes into text, for the readers that need no line as it was.
 //!
 //! It hands out valid UTF-8 in pieces that end at white space, with `\n` for every line ending and
 //! without byte-order marks.
@@ -101,7 +101,7 @@ pub(crate) fn is_space(byte: u8) -> bool {
 }
 
 /// It has a NUL, and more control characters than one, or one in a hundred bytes.
-fn is_binary(start: &[u8]) -> bool {
+pub(crate) fn is_binary(start: &[u8]) -> bool {
     let controls = || start.iter().filter(|&&byte| byte < b' ' && !is_space(byte)).count();
     start.contains(&0) && controls() > (start.len() / 100).max(1)
 }

@@ -68,11 +68,18 @@ type WithStart<'a> = io::Chain<Cursor<Vec<u8>>, Box<dyn Read + 'a>>;
 
 fn with_start<'a>(mut reader: Box<dyn Read + 'a>) -> io::Result<WithStart<'a>> {
     const START: usize = 1024;
-    let mut start = Vec::with_capacity(START);
-    reader.by_ref().take(START as u64).read_to_end(&mut start)?;
-    // A terminal would wait for a second end of input.
-    let rest = if start.len() < START { Box::new(io::empty()) } else { reader };
-    Ok(Cursor::new(start).chain(rest))
+    let (mut start, mut piece) = (Vec::new(), [0; START]);
+    // A whole line with no zero in it is neither packed nor UTF-16, and its writer may be waiting.
+    while start.len() < START && (start.last() != Some(&b'\n') || start.contains(&0)) {
+        match reader.read(&mut piece[start.len()..]) {
+            // A terminal would wait for a second end of input.
+            Ok(0) => return Ok(Cursor::new(start).chain(Box::new(io::empty()))),
+            Ok(read) => start.extend(&piece[..read]),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(Cursor::new(start).chain(reader))
 }
 
 /// Spaces, digits and line breaks put a zero in every other byte, and no unit is a control.

@@ -81,6 +81,24 @@ pub enum Error {
         /// The name given.
         found: String,
     },
+    /// A word cannot be written in a format that has no escapes.
+    #[error("expected words that an ARPA file can hold, found {found}, which {problem}")]
+    UnwritableWord {
+        /// The word.
+        found: String,
+        /// Why not.
+        problem: &'static str,
+    },
+    /// The file is of another kind, which is not read.
+    #[error("expected {expected}, found {found}; {advice}")]
+    OtherKind {
+        /// The kind that is read.
+        expected: &'static str,
+        /// The kind that it is.
+        found: &'static str,
+        /// How to get the one from the other.
+        advice: &'static str,
+    },
     /// The reader or writer failed.
     #[error(transparent)]
     Io(#[from] std::io::Error),

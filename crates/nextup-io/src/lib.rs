@@ -1,5 +1,9 @@
 #![doc = include_str!("../README.md")]
 
+#[cfg(feature = "kgram-model")]
+pub mod arpa;
+#[cfg(any(feature = "corpus", feature = "kgram-model"))]
+mod bad_bytes;
 mod chunks;
 pub mod contest;
 #[cfg(feature = "corpus")]
@@ -8,6 +12,14 @@ pub mod corpus;
 mod decode;
 mod error;
 mod escape;
+#[cfg(any(feature = "corpus", feature = "kgram-model"))]
+mod lines;
+#[cfg(feature = "map")]
+mod map;
+#[cfg(feature = "corpus")]
+mod rows;
+#[cfg(feature = "corpus")]
+mod split;
 #[cfg(feature = "store")]
 mod store;
 #[cfg(any(feature = "store", feature = "tables"))]
@@ -20,6 +32,8 @@ mod texts;
 pub use decode::{Encoding, decode};
 pub use error::{Error, Warning};
 pub use escape::Escaped;
+#[cfg(feature = "map")]
+pub use map::map;
 #[cfg(feature = "store")]
 pub use store::{atomic::write_atomically, learned};
 #[cfg(feature = "tables")]

@@ -3,9 +3,10 @@
 use std::hash::Hasher;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::packing::{Key, Packed, hash_limbs, same_key};
+use super::packing::{Key, Packed, hash_limbs, same_key, with_key};
 use super::table::Table;
 use crate::machine::{Bits, Staged, Threads, heap_bytes, prefetch};
+use crate::tokens::PADDING;
 
 #[derive(Debug)]
 pub(crate) struct RowIndex {
@@ -100,6 +101,24 @@ impl RowIndex {
         })
     }
 
+    /// For each row, what `target` makes of it and of the context of its last k symbols.
+    pub(crate) fn link(
+        &self,
+        threads: Threads,
+        table: &Table,
+        target: impl Fn(u32, Option<u32>) -> u32 + Sync,
+    ) -> Vec<u32> {
+        let mut targets = vec![0; table.len() as usize];
+        threads.for_each_part(&mut targets, |first, targets| {
+            let rows = first as u32..(first + targets.len()) as u32;
+            with_key!(table.packing(), K => {
+                let found = self.find_each(table, rows.map(|row| last_symbols::<K>(table, row)), |_| ());
+                found.enumerate().for_each(|(at, (_, next))| targets[at] = target((first + at) as u32, next));
+            });
+        });
+        targets
+    }
+
     pub(crate) fn memory_usage(&self) -> usize {
         heap_bytes(&self.slots)
     }
@@ -142,4 +161,13 @@ impl RowIndex {
         let (stored, last) = (table.key_of_size(row, key.len()), key.len() - 1);
         ((stored[last] ^ key[last]) & self.last_mask == 0) & same_key(&stored[..last], key)
     }
+}
+
+#[inline]
+fn last_symbols<K: Key>(table: &Table, row: u32) -> Packed<K> {
+    let mut key = K::blank(table.packing().limbs());
+    let limbs = key.as_mut();
+    limbs.copy_from_slice(table.key_of_size(row, limbs.len()));
+    table.packing().roll(limbs, PADDING);
+    Packed { key, len: table.k(), is_known: true }
 }

@@ -14,6 +14,6 @@ pub(crate) use counting::count_text;
 pub(crate) use index::RowIndex;
 pub(crate) use lookup::Counts;
 pub(crate) use merging::{merge, sum_runs};
-pub(crate) use packing::{Key, Packed, WideKey, with_key};
+pub(crate) use packing::{Key, WideKey, with_key};
 pub(crate) use table::{Phrase, Table, TableBuilder};
 pub(crate) use totals::MAX_ROWS;

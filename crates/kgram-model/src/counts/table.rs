@@ -69,13 +69,13 @@ impl Table {
     }
 
     #[inline]
-    pub(crate) fn key(&self, row: u32) -> &[u64] {
+    pub(super) fn key(&self, row: u32) -> &[u64] {
         self.key_of_size(row, self.packing.limbs())
     }
 
     /// As [`Self::key`], for a caller who knows the number of limbs when compiling.
     #[inline(always)]
-    pub(crate) fn key_of_size(&self, row: u32, limbs: usize) -> &[u64] {
+    pub(super) fn key_of_size(&self, row: u32, limbs: usize) -> &[u64] {
         &self.keys[row as usize * limbs..][..limbs]
     }
 
@@ -113,6 +113,12 @@ impl Table {
         let Some(before) = row.checked_sub(1) else { return true };
         let (a, b, last) = (self.key(before), self.key(row), self.packing.limbs() - 1);
         !same_key(&a[..last], b) | (a[last] ^ b[last] > self.packing.symbol_mask())
+    }
+
+    /// The number of first symbols that two rows have in common.
+    #[inline]
+    pub(crate) fn shared_len(&self, a: u32, b: u32) -> usize {
+        self.symbols(a).zip(self.symbols(b)).take_while(|(a, b)| a == b).count()
     }
 
     /// Whether a row has no padding.

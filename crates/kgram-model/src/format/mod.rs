@@ -1,5 +1,6 @@
 //! The stored forms. `docs/formats.md` describes them.
 
+pub(crate) mod language_model;
 mod model;
 mod stream;
 

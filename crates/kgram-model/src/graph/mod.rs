@@ -12,7 +12,7 @@ pub(crate) use longest::Walks;
 pub(crate) use nearby::Nearby;
 pub(crate) use subgraph::Subgraph;
 
-use crate::counts::{Key, Packed, Phrase, RowIndex, Table, with_key};
+use crate::counts::{Phrase, RowIndex, Table, with_key};
 use crate::machine::{Bits, Lazy, Threads, heap_bytes, prefetch};
 use crate::tokens::{PADDING, Phrases};
 
@@ -34,9 +34,10 @@ impl Graph {
             || RowIndex::of_contexts(threads, table, &nodes),
             || ladder::distinct_counts(table),
         );
-        let mut targets = vec![0; table.len() as usize];
-        threads.for_each_part(&mut targets, |first, targets| {
-            with_key!(table.packing(), K => link::<K>(table, &contexts, first as u32, targets));
+        let (dead_end, no_edge) = (table.len(), table.len() + 1);
+        let targets = contexts.link(threads, table, |row, next| match table.last_symbol(row) {
+            PADDING => no_edge,
+            _ => next.unwrap_or(dead_end),
         });
         let rungs = Rung::ladder(table, Subgraph::whole(nodes, targets), &counts);
         Self { contexts, rungs, finishing: Lazy::new(), favourites: Lazy::new() }
@@ -147,20 +148,4 @@ impl Graph {
             }
         }
     }
-}
-
-/// Fills in the whole graph's targets for the rows from `first` on.
-fn link<K: Key>(table: &Table, contexts: &RowIndex, first: u32, targets: &mut [u32]) {
-    let rows = first..first + targets.len() as u32;
-    let last_symbols = |row| {
-        let mut key = K::blank(table.packing().limbs());
-        let limbs = key.as_mut();
-        limbs.copy_from_slice(table.key_of_size(row, limbs.len()));
-        table.packing().roll(limbs, PADDING);
-        Packed { key, len: table.k(), is_known: table.last_symbol(row) != PADDING }
-    };
-    let found = contexts.find_each(table, rows.map(last_symbols), |_| ());
-    found.enumerate().for_each(|(at, (context, node))| {
-        targets[at] = node.unwrap_or(table.len() + u32::from(!context.is_known));
-    });
 }

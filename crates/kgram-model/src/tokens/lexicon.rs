@@ -1,5 +1,5 @@
 use super::phrases::Phrases;
-use super::word_index::{Probe, WordIndex};
+use super::word_index::{Probe, WordIndex, random_seed};
 use super::word_list::WordList;
 use crate::machine::{Lazy, Staged, Threads};
 
@@ -64,10 +64,6 @@ impl Lexicon {
 
     #[inline]
     fn index(&self) -> &WordIndex {
-        self.index.get_or_build(Threads::Caller, |_| {
-            let mut index = WordIndex::with_capacity(self.words.len() as usize);
-            self.words.iter().zip(1..).for_each(|(word, at)| index.insert(index.probe(word), at));
-            index
-        })
+        self.index.get_or_build(Threads::Caller, |_| WordIndex::of(&self.words, random_seed()))
     }
 }

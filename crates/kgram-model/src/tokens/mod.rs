@@ -7,6 +7,7 @@ mod alphabet;
 mod interner;
 mod lexicon;
 mod phrases;
+mod stored_words;
 mod word_index;
 mod word_list;
 
@@ -16,6 +17,8 @@ pub(crate) use alphabet::Alphabet;
 pub(crate) use interner::Interner;
 pub(crate) use lexicon::Lexicon;
 pub(crate) use phrases::Phrases;
+pub(crate) use stored_words::StoredWords;
+pub(crate) use word_index::WordIndex;
 pub(crate) use word_list::WordList;
 
 /// The symbol before a document's start and after its end.

@@ -1,16 +1,22 @@
 //! A hash table from words to symbols in which a lookup is one cache miss.
 //!
 //! A slot holds a short word itself. It is written by hand because no library's table lets a slot
-//! be prefetched.
+//! be prefetched, or be stored. Stored language models depend on its hash.
 
+use std::ops::Deref;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::word_list::WordList;
 use super::{PADDING, UNKNOWN};
-use crate::machine::{Threads, heap_bytes, prefetch};
+use crate::machine::{Column, Threads, heap_bytes, prefetch};
 
 const INLINE: usize = 11;
 
 /// Empty if its symbol is padding.
-#[derive(Clone, Copy, Debug, Default)]
-struct Slot {
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Slot {
     head: u64,
     tail: u32,
     symbol: u32,
@@ -53,26 +59,57 @@ impl Probe {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct WordIndex {
-    /// A power of two of them, at most three quarters full.
-    slots: Vec<Slot>,
+pub(crate) struct WordIndex<S = Vec<Slot>> {
+    /// A power of two of them, of which some are empty.
+    slots: S,
     len: usize,
-    hasher: crate::Hasher,
-    /// Random, so that no text can be made to collide.
-    seeds: [u64; 2],
+    seed: u64,
+    /// Made of the seed.
+    secrets: [u64; 2],
 }
 
 impl Default for WordIndex {
     fn default() -> Self {
-        Self::with_capacity(0)
+        Self::of(&WordList::default(), random_seed())
     }
 }
 
-impl WordIndex {
-    pub(super) fn with_capacity(words: usize) -> Self {
-        let slots = vec![Slot::default(); (words + words / 2 + 1).next_power_of_two().max(256)];
-        let hasher = crate::Hasher::new();
-        Self { slots, len: 0, seeds: [0, 1].map(|n: u8| hasher.hash_one(n)), hasher }
+/// With such a seed, no text can be made to collide.
+pub(super) fn random_seed() -> u64 {
+    crate::Hasher::new().hash_one(0)
+}
+
+#[inline]
+fn folded_product(a: u64, b: u64) -> u64 {
+    let product = u128::from(a) * u128::from(b);
+    product as u64 ^ (product >> 64) as u64
+}
+
+impl WordIndex<Column<Slot>> {
+    /// Returns `None` if a lookup could go on for ever.
+    pub(crate) fn from_slots(slots: Column<Slot>, seed: u64) -> Option<Self> {
+        let ends = slots.len().is_power_of_two() && slots.iter().any(|slot| slot.symbol == PADDING);
+        ends.then(|| Self::with_slots(slots, seed))
+    }
+}
+
+impl<S: Deref<Target = [Slot]>> WordIndex<S> {
+    fn with_slots(slots: S, seed: u64) -> Self {
+        let secret = |salt: u64| folded_product(seed ^ salt, 0x9E37_79B9_7F4A_7C15);
+        Self {
+            slots,
+            len: 0,
+            seed,
+            secrets: [0x243F_6A88_85A3_08D3, 0x1319_8A2E_0370_7344].map(secret),
+        }
+    }
+
+    pub(super) fn slots(&self) -> &[Slot] {
+        &self.slots
+    }
+
+    pub(super) fn seed(&self) -> u64 {
+        self.seed
     }
 
     /// Hashes a word, and prefetches its slot.
@@ -93,7 +130,7 @@ impl WordIndex {
                 let head = u64::from(four(0)) | u64::from(four(second)) << (8 * second);
                 let tail = match len {
                     ..=INLINE => u64::from(four(len - 4)) >> (8 * (12 - len).min(4)),
-                    _ => self.hasher.hash_one(word) >> 40,
+                    _ => self.hash_of_long(bytes) >> 40,
                 };
                 (head, tail as u32)
             }
@@ -105,11 +142,17 @@ impl WordIndex {
         probe
     }
 
+    fn hash_of_long(&self, bytes: &[u8]) -> u64 {
+        let pieces = bytes.as_chunks().0.iter().chain(bytes.last_chunk());
+        pieces.fold(bytes.len() as u64, |hash, &piece| {
+            folded_product(u64::from_le_bytes(piece) ^ self.secrets[0], hash ^ self.secrets[1])
+        })
+    }
+
     #[inline]
     fn probe_for(&self, head: u64, tail: u32) -> Probe {
-        let product =
-            u128::from(head ^ self.seeds[0]) * u128::from(u64::from(tail) ^ self.seeds[1]);
-        let folded = (product as u64 ^ (product >> 64) as u64).wrapping_mul(self.seeds[1] | 1);
+        let folded = folded_product(head ^ self.secrets[0], u64::from(tail) ^ self.secrets[1]);
+        let folded = folded.wrapping_mul(self.secrets[1] | 1);
         Probe { head, tail_and_hash: u64::from(tail) << 32 | (folded >> 32 ^ folded >> 48) }
     }
 
@@ -130,8 +173,21 @@ impl WordIndex {
             at += 1;
         }
     }
+}
 
-    /// Adds a word that is not there.
+impl WordIndex {
+    pub(super) fn of(words: &WordList, seed: u64) -> Self {
+        let slots = (words.len() as usize * 4 / 3 + 1).next_power_of_two();
+        let mut index = Self::with_slots(vec![Slot::default(); slots], seed);
+        words.iter().zip(1..).for_each(|(word, symbol)| index.insert(index.probe(word), symbol));
+        index
+    }
+
+    pub(crate) fn freeze(self) -> WordIndex<Column<Slot>> {
+        WordIndex::with_slots(self.slots.into(), self.seed)
+    }
+
+    /// Adds a word that is not there. At most three quarters of the slots are ever full.
     pub(super) fn insert(&mut self, probe: Probe, symbol: u32) {
         self.len += 1;
         if 4 * self.len > 3 * self.slots.len() {

@@ -1,0 +1,95 @@
+use std::iter::Sum;
+use std::ops::AddAssign;
+
+use crate::WordScore;
+
+/// Which of a sentence's two ends a text has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Ends {
+    /// It is a whole sentence: its first word comes after the start, and its end is scored too.
+    #[default]
+    Both,
+    /// It begins a sentence, and may go on.
+    Start,
+    /// It ends a sentence, and may have had words before it.
+    End,
+    /// It is from anywhere in a sentence.
+    Neither,
+}
+
+impl Ends {
+    pub(crate) fn has_start(self) -> bool {
+        matches!(self, Self::Both | Self::Start)
+    }
+
+    pub(crate) fn has_end(self) -> bool {
+        matches!(self, Self::Both | Self::End)
+    }
+}
+
+/// How likely some text is. The scores of sentences add up to that of a corpus.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Score {
+    of_known: f64,
+    of_unknown: f64,
+    tokens: u64,
+    unknown_words: u64,
+}
+
+impl Score {
+    /// Returns the logarithm of its probability, to base 10.
+    pub fn log10_probability(&self) -> f64 {
+        self.of_known + self.of_unknown
+    }
+
+    /// Returns the number of tokens that were scored: the words, and each end of a sentence.
+    pub fn tokens(&self) -> u64 {
+        self.tokens
+    }
+
+    /// Returns the number of words that the model lacks.
+    pub fn unknown_words(&self) -> u64 {
+        self.unknown_words
+    }
+
+    /// Returns one over the geometric mean of the tokens' probabilities, or 1 if there are none.
+    pub fn perplexity(&self) -> f64 {
+        perplexity(self.log10_probability(), self.tokens)
+    }
+
+    /// Returns the perplexity of the tokens that the model has.
+    pub fn perplexity_of_known(&self) -> f64 {
+        perplexity(self.of_known, self.tokens - self.unknown_words)
+    }
+}
+
+fn perplexity(log10_probability: f64, tokens: u64) -> f64 {
+    10f64.powf(-log10_probability / tokens.max(1) as f64)
+}
+
+impl From<WordScore> for Score {
+    #[inline]
+    fn from(WordScore { log10_probability, is_unknown, .. }: WordScore) -> Self {
+        let own = f64::from(log10_probability);
+        let (of_known, of_unknown) = if is_unknown { (0.0, own) } else { (own, 0.0) };
+        Self { of_known, of_unknown, tokens: 1, unknown_words: is_unknown.into() }
+    }
+}
+
+impl AddAssign for Score {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        self.of_known += other.of_known;
+        self.of_unknown += other.of_unknown;
+        self.tokens += other.tokens;
+        self.unknown_words += other.unknown_words;
+    }
+}
+
+impl<S: Into<Self>> Sum<S> for Score {
+    fn sum<I: Iterator<Item = S>>(scores: I) -> Self {
+        let mut sum = Self::default();
+        scores.for_each(|score| sum += score.into());
+        sum
+    }
+}

@@ -1,0 +1,80 @@
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use crate::MAX_ORDER;
+
+/// What a [`LanguageModel`](crate::LanguageModel) needs to know of the words so far.
+///
+/// It forgets the words that can no longer matter, so two states that are equal have the same
+/// future, and a beam search can merge them. The default is no context at all. A state means
+/// something only to the model that made it.
+#[derive(Clone, Copy, Default)]
+pub struct State {
+    len: u32,
+    /// Those of the last word, of the last two, and so on.
+    contexts: [Context; MAX_ORDER - 1],
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct Context {
+    pub(super) place: u32,
+    /// Of its words. It does not wait for memory as the place does, so lookups can start early.
+    pub(super) hash: u32,
+}
+
+impl State {
+    #[inline]
+    pub(super) fn contexts(&self) -> &[Context] {
+        &self.contexts[..self.len as usize]
+    }
+
+    /// Sets the context of `len` words.
+    #[inline]
+    pub(super) fn set(&mut self, len: usize, context: Context) {
+        if let Some(known) = self.contexts.get_mut(len - 1) {
+            *known = context;
+        }
+    }
+
+    #[inline]
+    pub(super) fn keep(&mut self, len: usize) {
+        self.len = len as u32;
+    }
+
+    /// The longest context decides all the others.
+    fn key(&self) -> (u32, Option<&Context>) {
+        (self.len, self.contexts().last())
+    }
+}
+
+impl PartialEq for State {
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Eq for State {}
+
+impl Hash for State {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.key().hash(hasher);
+    }
+}
+
+impl fmt::Debug for State {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("State").field("words", &self.len).finish_non_exhaustive()
+    }
+}
+
+/// How likely one word was, after those before it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WordScore {
+    /// The logarithm of its probability, to base 10.
+    pub log10_probability: f32,
+    /// The length of the longest n-gram that ends with it and is in the model.
+    pub matched: usize,
+    /// Whether it was scored as the unknown word.
+    pub is_unknown: bool,
+}

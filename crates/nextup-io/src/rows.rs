@@ -1,0 +1,87 @@
+use std::io::Read;
+use std::ops::Range;
+
+use crate::error::{Error, Warning};
+use crate::lines::Lines;
+use crate::split::Split;
+use crate::texts::Texts;
+
+/// Reads a text in blocks of rows, for the batch calls of `kgram-model`. Each line is a row, and
+/// each row one sentence.
+///
+/// It returns what has arrived, so a program that prints after each block can be talked to through
+/// pipes. It takes bounded memory: a line may have up to 256 MiB.
+///
+/// ```
+/// use nextup_io::corpus::{RowReader, Split};
+///
+/// let mut reader = RowReader::new("Ahoy, ship!\r\n\n".as_bytes(), Split::Words);
+/// let rows = reader.next_rows()?.expect("there are two");
+/// assert_eq!(rows.sentences(), [vec!["ahoy", ",", "ship", "!"], vec![]]);
+/// assert_eq!(rows.iter().next(), Some((&b"Ahoy, ship!\r\n"[..], 0..1)));
+/// # Ok::<(), nextup_io::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct RowReader<R> {
+    lines: Lines<R>,
+    split: Split,
+}
+
+impl<R: Read> RowReader<R> {
+    /// Reads nothing yet.
+    pub fn new(reader: R, split: Split) -> Self {
+        Self { lines: Lines::new(reader), split }
+    }
+
+    /// Returns the next rows, or `None` at the end.
+    ///
+    /// # Errors
+    ///
+    /// If the input is binary, has an endless line, or is plainly in another encoding.
+    pub fn next_rows(&mut self) -> Result<Option<Rows>, Error> {
+        let (mut rows, mut buffer) = (Rows::default(), String::new());
+        let has_rows = self.lines.read_some(|line| {
+            self.split.for_each(line.text, &mut buffer, |word| rows.words.push(word));
+            rows.sentence_ends.push(rows.words.len());
+            rows.bytes.extend(line.bytes);
+            rows.row_ends.push((rows.bytes.len(), rows.sentence_ends.len()));
+            Ok(())
+        })?;
+        Ok(has_rows.then_some(rows))
+    }
+
+    /// Tells of the bytes that were not UTF-8, and became U+FFFD in the words.
+    ///
+    /// # Errors
+    ///
+    /// If they were too many, as for [`read`](crate::corpus::read).
+    pub fn finish(self) -> Result<Option<Warning>, Error> {
+        self.lines.finish()
+    }
+}
+
+/// Some rows of a text, split into words.
+#[derive(Clone, Debug, Default)]
+pub struct Rows {
+    bytes: Vec<u8>,
+    /// Among the bytes, and among the sentences.
+    row_ends: Vec<(usize, usize)>,
+    words: Texts,
+    sentence_ends: Vec<usize>,
+}
+
+impl Rows {
+    /// Returns the words of each sentence.
+    pub fn sentences(&self) -> Vec<Vec<&str>> {
+        let starts = [0].into_iter().chain(self.sentence_ends.iter().copied());
+        let words = |(start, &end)| (start..end).map(|at| self.words.get(at)).collect();
+        starts.zip(&self.sentence_ends).map(words).collect()
+    }
+
+    /// Returns each row's bytes as they were read, with its line's ending, and which of the
+    /// [`sentences`](Self::sentences) it has.
+    pub fn iter(&self) -> impl Iterator<Item = (&[u8], Range<usize>)> {
+        let starts = [(0, 0)].into_iter().chain(self.row_ends.iter().copied());
+        starts.zip(&self.row_ends).map(|(start, end)| (&self.bytes[start.0..end.0], start.1..end.1))
+    }
+}
