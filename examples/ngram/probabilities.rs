@@ -1,5 +1,6 @@
 //! The commands that ask a language model.
 
+use std::fmt;
 use std::io::Write;
 
 use anyhow::{Result, bail};
@@ -29,14 +30,16 @@ pub(crate) fn score(
             let score: Score = scores[sentences].iter().copied().sum();
             total += score;
             match max_perplexity {
-                None => writeln!(
-                    output,
-                    "{:.4}\t{}\t{}\t{:.4}",
-                    score.log10_probability(),
-                    score.tokens(),
-                    score.unknown_words(),
-                    score.perplexity()
-                )?,
+                None => {
+                    let (log10, perplexity) =
+                        (FourDecimals(score.log10_probability()), FourDecimals(score.perplexity()));
+                    writeln!(
+                        output,
+                        "{log10}\t{}\t{}\t{perplexity}",
+                        score.tokens(),
+                        score.unknown_words()
+                    )?;
+                }
                 Some(most) if score.perplexity() <= *most => {
                     // A file's last line may lack its ending, and must not run into the next file.
                     let has_ending = bytes.ends_with(b"\n") || bytes.ends_with(b"\r");
@@ -59,6 +62,20 @@ pub(crate) fn score(
         total.perplexity_of_known()
     ));
     Ok(())
+}
+
+/// As `{:.4}`, which would take longer than the scoring.
+struct FourDecimals(f64);
+
+impl fmt::Display for FourDecimals {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !(0.0..1e11).contains(&self.0.abs()) {
+            return write!(f, "{:.4}", self.0);
+        }
+        let (sign, digits) =
+            (if self.0 < 0.0 { "-" } else { "" }, (self.0.abs() * 1e4 + 0.5) as u64);
+        write!(f, "{sign}{}.{:04}", digits / 10_000, digits % 10_000)
+    }
 }
 
 fn score_words(

@@ -3,6 +3,7 @@
 mod contest;
 mod docs;
 mod durability;
+mod language_model;
 mod ngram;
 mod sandbox;
 mod saved_forms;

@@ -115,7 +115,6 @@ impl LanguageModelBuilder {
             if let Term::Word(word) = term {
                 self.interner.push(word, &mut listed.symbols);
             } else {
-                self.interner.flush(&mut listed.symbols);
                 listed
                     .symbols
                     .push(FIRST_MARKER + MARKERS.partition_point(|marker| marker < term) as u32);

@@ -178,7 +178,6 @@ impl WordTrainer {
 
     /// Ends the current document, unless it is empty.
     pub fn end_document(&mut self) {
-        self.interner.flush(&mut self.ids.text);
         self.ids.end_document();
     }
 
@@ -207,7 +206,7 @@ impl WordTrainer {
     ///
     /// As [`Trainer::finish`].
     pub fn finish(mut self) -> Result<WordModel, Error> {
-        self.end_document();
+        self.interner.flush(&mut self.ids.text);
         let (lexicon, symbols) = self.interner.finish();
         let table = self.ids.count(lexicon.words().len(), |number| symbols[number as usize])?;
         Ok(WordModel::new(table, lexicon, String::new()))

@@ -71,10 +71,10 @@ fn with_start<'a>(mut reader: Box<dyn Read + 'a>) -> io::Result<WithStart<'a>> {
     let (mut start, mut piece) = (Vec::new(), [0; START]);
     // A whole line with no zero in it is neither packed nor UTF-16, and its writer may be waiting.
     while start.len() < START && (start.last() != Some(&b'\n') || start.contains(&0)) {
-        match reader.read(&mut piece[start.len()..]) {
+        match reader.read(&mut piece[start.len()..]).map(|read| &piece[start.len()..][..read]) {
             // A terminal would wait for a second end of input.
-            Ok(0) => return Ok(Cursor::new(start).chain(Box::new(io::empty()))),
-            Ok(read) => start.extend(&piece[..read]),
+            Ok([]) => return Ok(Cursor::new(start).chain(Box::new(io::empty()))),
+            Ok(read) => start.extend(read),
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             Err(error) => return Err(error),
         }

@@ -15,8 +15,10 @@ pub fn map(path: impl AsRef<Path>) -> io::Result<impl AsRef<[u8]> + Send + Sync 
     #[allow(unsafe_code)]
     // SAFETY: no program can keep another from changing a file. The docs above put that on the
     // caller, and all writers here replace a file by renaming. Reading it instead would cost each
-    // process a copy, and several times as long to start.
-    unsafe {
-        memmap2::MmapOptions::new().populate().map(&file)
-    }
+    // process a copy.
+    let map = unsafe { memmap2::Mmap::map(&file) }?;
+    // Lookups go all over the file, and are far faster on huge pages. It is only advice.
+    #[cfg(target_os = "linux")]
+    let _ = map.advise(memmap2::Advice::HugePage);
+    Ok(map)
 }

@@ -9,7 +9,7 @@ use bytemuck::{Pod, Zeroable};
 use bytes::Bytes;
 
 use crate::Error;
-use crate::machine::{CACHE_LINE, Column, Threads};
+use crate::machine::{CACHE_LINE, Column, HUGE_PAGE};
 use crate::smoothed::{Backoff, Followers, Markers, Order};
 use crate::tokens::{StoredWords, WordIndex};
 
@@ -55,12 +55,18 @@ pub(crate) fn write(parts: &Parts, mut writer: impl Write) -> Result<(), Error> 
         [slots].into_iter().chain(orders.iter().flat_map(|order| order.followers.columns()));
 
     let (mut checksum, mut offset) = (crc32fast::Hasher::new(), size_of::<Header>());
-    let mut put = |bytes: &[u8]| {
-        // In pieces, so that what was just summed is still in the cache.
-        bytes.chunks(1 << 18).try_for_each(|piece| {
-            checksum.update(piece);
-            writer.write_all(piece)
-        })
+    let mut page = Vec::new();
+    let mut put = |mut bytes: &[u8]| {
+        // What is written in whole huge pages is cached in them, and can be mapped so.
+        while let Some((head, rest)) = bytes.split_at_checked(HUGE_PAGE - page.len()) {
+            page.extend(head);
+            checksum.update(&page);
+            writer.write_all(&page)?;
+            page.clear();
+            bytes = rest;
+        }
+        page.extend(bytes);
+        std::io::Result::Ok(())
     };
     put(bytemuck::bytes_of(&header))?;
     for column in data.chain(index) {
@@ -70,7 +76,9 @@ pub(crate) fn write(parts: &Parts, mut writer: impl Write) -> Result<(), Error> 
         put(column)?;
         offset = start + column.len();
     }
-    writer.write_all(&checksum.finalize().to_le_bytes())?;
+    checksum.update(&page);
+    page.extend(checksum.finalize().to_le_bytes());
+    writer.write_all(&page)?;
     Ok(writer.flush()?)
 }
 
@@ -90,7 +98,7 @@ pub(crate) fn open(file: Bytes) -> Result<(Parts, bool), Error> {
     if header.version > VERSION {
         return Err(Error::NewerVersion { version: header.version });
     }
-    if crc32(body) != u32::from_le_bytes(*checksum) {
+    if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
         return Err(damaged("the checksum does not match, so it was changed or cut short"));
     }
     let mut columns = Columns { body: file.slice(..body.len()), offset: size_of::<Header>() };
@@ -98,18 +106,6 @@ pub(crate) fn open(file: Bytes) -> Result<(Parts, bool), Error> {
     let impossible =
         Error::Damaged { offset: columns.offset as u64, problem: "a column is impossible" };
     Ok((parts.ok_or(impossible)?, header.layout == LAYOUT))
-}
-
-fn crc32(bytes: &[u8]) -> u32 {
-    let pieces = Vec::from_iter(bytes.chunks(1 << 22));
-    let sums = Threads::running(bytes.len() >> 8).collect(pieces.len(), |at| {
-        let mut sum = crc32fast::Hasher::new();
-        sum.update(pieces[at]);
-        sum
-    });
-    let mut all = crc32fast::Hasher::new();
-    sums.iter().for_each(|sum| all.combine(sum));
-    all.finalize()
 }
 
 fn read_parts(header: &Header, columns: &mut Columns) -> Option<Parts> {

@@ -10,7 +10,7 @@ mod threads;
 pub(crate) use batch::{Staged, prefetch};
 pub(crate) use bisect::{gallop, last_success, partition_point};
 pub(crate) use bits::Bits;
-pub(crate) use column::{Aligned, CACHE_LINE, Column};
+pub(crate) use column::{Aligned, CACHE_LINE, Column, HUGE_PAGE};
 pub(crate) use lazy::Lazy;
 pub(crate) use threads::Threads;
 

@@ -77,7 +77,7 @@ impl Built {
         })
     }
 
-    fn find_contexts(&self, symbols: &[u32], len: usize) -> Vec<Context> {
+    fn find_contexts(&self, symbols: &[u32], len: usize) -> Aligned<Context> {
         let prefetch = |context: &&[u32]| {
             let mut hash = hash_after(self.seed, context[0]);
             for (&word, table) in context[1..].iter().zip(&self.tables[1..]) {
@@ -85,7 +85,7 @@ impl Built {
                 prefetch_bucket(table, hash);
             }
         };
-        let mut found = vec![Context::default(); symbols.len() / len];
+        let mut found = Aligned::zeroed(symbols.len() / len);
         Threads::all(found.len()).for_each_part(&mut found, |first, found| {
             let ngrams = symbols[first * len..].chunks(len).take(found.len());
             let contexts = ngrams.map(|ngram| &ngram[..len - 1]).inspect(prefetch).ahead();

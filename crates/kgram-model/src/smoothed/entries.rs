@@ -78,15 +78,18 @@ fn home(table: &[Entry], hash: u32) -> usize {
     ((u64::from(hash) * (table.len() / BUCKET) as u64) >> 32) as usize
 }
 
+/// The bucket after it too, because a third of the lookups go on there.
 #[inline]
 pub(super) fn prefetch_bucket(table: &[Entry], hash: u32) {
     prefetch(table, home(table, hash) * BUCKET);
+    prefetch(table, home(table, hash) * BUCKET + BUCKET);
 }
 
 /// The place of the n-gram with this key, or [`NOWHERE`].
 #[inline(always)]
 pub(super) fn find(table: &[Entry], hash: u32, key: u64) -> u32 {
     let (buckets, mut at) = (table.as_chunks::<BUCKET>().0, home(table, hash));
+    prefetch(table, at * BUCKET + BUCKET);
     // A table from a file may have no empty slot.
     for _ in 0..buckets.len() {
         let (bucket, first) = (&buckets[at], (at * BUCKET) as u32);

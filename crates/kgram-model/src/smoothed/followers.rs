@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
+
 use super::entries::{Entry, key};
-use crate::machine::{Column, Threads, gallop, partition_point};
+use crate::machine::{Aligned, Column, Threads, gallop, partition_point};
 
 /// How many of one level a block on the next covers. Files depend on it.
 pub(super) const BLOCK: u32 = 16;
@@ -16,23 +18,35 @@ pub(crate) struct Followers {
     maxima: Column<f32>,
 }
 
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Follower {
+    key: u64,
+    place: u32,
+    probability: f32,
+}
+
 impl Followers {
     pub(super) fn new(threads: Threads, entries: &[Entry], words: u32) -> Self {
-        let is_word = |(entry, _): &(&Entry, u32)| (1..=words).contains(&entry.word);
-        let listed = entries.iter().zip(0..).filter(is_word);
-        let mut sorted = Vec::with_capacity(entries.len());
-        sorted.extend(listed.map(|(entry, place)| (entry.key(), place, entry.probability)));
-        threads.sort_by_key(&mut sorted, |&(key, ..)| key);
+        let mut sorted = Aligned::<Follower>::zeroed(entries.len());
+        let mut len = 0;
+        // Every entry is copied and only some are kept, which takes no branch.
+        for (entry, place) in entries.iter().zip(0..) {
+            sorted[len] = Follower { key: entry.key(), place, probability: entry.probability };
+            len += usize::from((1..=words).contains(&entry.word));
+        }
+        let sorted = &mut sorted[..len];
+        threads.sort_by_key(sorted, |follower| follower.key);
 
         let greatest = |block: &[f32]| block.iter().copied().fold(f32::NEG_INFINITY, f32::max);
         let (mut level, mut maxima) =
-            (Vec::from_iter(sorted.iter().map(|item| item.2)), Vec::new());
+            (Vec::from_iter(sorted.iter().map(|item| item.probability)), Vec::new());
         while level.len() > BLOCK as usize {
             level = level.chunks(BLOCK as usize).map(greatest).collect();
             maxima.extend(&level);
         }
         Self {
-            places: Vec::from_iter(sorted.iter().map(|item| item.1)).into(),
+            places: Vec::from_iter(sorted.iter().map(|item| item.place)).into(),
             maxima: maxima.into(),
         }
     }

@@ -28,83 +28,92 @@ pub(crate) fn estimate(
 ) -> Result<(Backoff, Vec<bool>), Error> {
     let threads = Threads::all(table.len() as usize);
     let grams = grams(threads, table, markers)?;
-    let counts = threads.collect(grams.len(), |at| adjusted_counts(&grams[at], grams.get(at + 1)));
+    let counts = threads.collect(grams.len(), |at| {
+        adjusted_counts(&grams[at], grams.get(at + 1).map(|longer| &**longer))
+    });
     if counts[1..].iter().any(|counts| counts.contains(&0)) {
         return Err(Error::PartialCounts);
     }
-    let is_kept = |len: usize, gram: &Gram| len == 1 || gram.occurrences > prune;
+    let fallbacks = Vec::from_iter(counts.iter().map(|counts| discounts(counts).is_none()));
 
     // All unknown words together are one more word, and the start is none.
-    let mut shorter = vec![1.0 / f64::from(markers.0 + 2)];
-    let (mut values, mut fallbacks) = (Vec::<Values>::new(), Vec::new());
-    for ((grams, counts), len) in grams.iter().zip(counts).zip(1..) {
-        let discounts = discounts(&counts);
-        fallbacks.push(discounts.is_none());
-        let kept = |gram: &Gram, count: u64| match is_kept(len, gram) {
-            true => count as f64 - discounts.unwrap_or(FALLBACK)[count.min(3) as usize],
-            false => 0.0,
-        };
-        let (probabilities, weights) = interpolate(grams, &counts, kept, &shorter);
-        values.last_mut().into_iter().for_each(|below| below.weights.clone_from(&weights));
-        values.push(Values {
-            probabilities: probabilities.iter().map(|&p| p as f32).collect(),
-            weights: Vec::new(),
+    let mut shorter = Aligned::from_fn(threads, 1, |_| 1.0 / f64::from(markers.0 + 2));
+    let mut levels = grams.into_iter().zip(counts).zip(1..).map(|((grams, counts), len)| {
+        let least = if len == 1 { 0 } else { prune.saturating_add(1) };
+        let (probabilities, weights) = interpolate(&grams, &counts, least, &shorter);
+        let logarithms = Aligned::from_fn(threads, grams.len(), |at| {
+            (probabilities[at] as f32).log10().min(0.0)
         });
         shorter = probabilities;
-    }
-    drop(shorter);
-
-    let (mut tables, mut contexts) = (Vec::new(), Vec::new());
-    let orders = grams.len();
-    let mut is_extended = Vec::from_iter(grams.iter().map(|grams| vec![false; grams.len()]));
-    for len in 2..=orders {
-        let kept = grams[len - 1].iter().filter(|gram| is_kept(len, gram));
-        kept.for_each(|gram| is_extended[len - 2][gram.context as usize] = true);
-    }
-    for (((grams, values), is_extended), len) in
-        grams.into_iter().zip(values).zip(is_extended).zip(1..)
-    {
-        let entries = threads.collect(grams.len(), |at| {
-            let (gram, weight) =
-                (&grams[at], values.weights.get(at).map_or(0.0, |weight| weight.log10()));
-            let Context { place, hash } = contexts
-                .get(gram.context as usize)
-                .copied()
-                .unwrap_or(Context { place: 0, hash: seed });
-            let mut entry = Entry::new(
-                place,
-                gram.word,
-                values.probabilities[at].log10().min(0.0),
-                if is_extended[at] { weight } else { 0.0 },
-            );
-            if is_extended[at] {
-                entry.extend();
-            }
-            is_kept(len, gram).then_some((hash_after(hash, gram.word), entry))
-        });
-        drop((grams, values));
-        let (table, places) =
-            if len == 1 { unigram_table(&entries, markers) } else { hash_table(&entries)? };
+        (Level { grams, least, logarithms }, weights)
+    });
+    // A level's back-off weights come with the next level, and the one after is worked out meanwhile.
+    let (mut level, mut next) = (levels.next().map(|(level, _)| level), levels.next());
+    let (mut tables, mut contexts) = (Vec::new(), None);
+    while let Some(current) = level {
+        let (longer, weights) = next.unzip();
+        let fill = || current.table(contexts.as_deref(), weights.as_deref(), markers, seed);
+        let (filled, after) = threads.join(fill, || levels.next());
+        let (table, places) = filled?;
         tables.push(table);
-        contexts = places;
+        (level, next, contexts) = (longer, after, Some(places));
     }
     Ok((Backoff::new(tables, markers, seed), fallbacks))
 }
 
-/// Of the grams of one length.
-struct Values {
-    probabilities: Vec<f32>,
-    /// The share of the probability after each that is left to the shorter context.
-    weights: Vec<f32>,
+/// The grams of one length, with the logarithms of their probabilities.
+struct Level {
+    grams: Aligned<Gram>,
+    /// The fewest occurrences of one that is not pruned.
+    least: u64,
+    logarithms: Aligned<f32>,
+}
+
+impl Level {
+    /// Makes its table, given where the shorter grams are. Returns where its own are too.
+    fn table(
+        &self,
+        shorter: Option<&[Context]>,
+        weights: Option<&[f32]>,
+        markers: Markers,
+        seed: u32,
+    ) -> Result<(Aligned<Entry>, Aligned<Context>), Error> {
+        let (grams, logarithms) = (&*self.grams, &*self.logarithms);
+        let entry = |at: usize, context: u32| Entry {
+            word: grams[at].word,
+            context,
+            probability: logarithms[at],
+            backoff: weights.map_or(Entry::ABSENT.backoff, |weights| weights[at]),
+        };
+        let Some(shorter) = shorter else {
+            let mut table = Aligned::from_fn(Threads::Caller, grams.len(), |at| entry(at, 0));
+            (table[0], table[markers.start() as usize].probability) = (Entry::ABSENT, NEVER);
+            let context = |at| Context { place: at as u32, hash: hash_after(seed, at as u32) };
+            return Ok((table, Aligned::from_fn(Threads::Caller, grams.len(), context)));
+        };
+        let kept = (0..grams.len()).filter(|&at| grams[at].occurrences >= self.least);
+        let (mut table, mut contexts) =
+            (empty_table(kept.clone().count())?, Aligned::zeroed(grams.len()));
+        let (context, places) = (|at: usize| shorter[grams[at].context as usize], &mut *contexts);
+        let hash = |&at: &usize| hash_after(context(at).hash, grams[at].word);
+        try_fill(&mut table, kept, hash, |table, hash, at| {
+            let place = insert(table, hash, entry(at, context(at).place));
+            place.map(|place| places[at] = Context { place, hash }).ok_or(())
+        })
+        .map_err(|()| Error::PartialCounts)?;
+        Ok((table, contexts))
+    }
 }
 
 /// The longest grams, and those that open a sentence, keep their counts. Any other counts the
 /// distinct words that come before it.
-fn adjusted_counts(grams: &[Gram], longer: Option<&Vec<Gram>>) -> Vec<u64> {
-    let own =
-        |gram: &Gram| if longer.is_none() || gram.opens_sentence { gram.occurrences } else { 0 };
-    let mut counts = Vec::from_iter(grams.iter().map(own));
-    longer.into_iter().flatten().for_each(|gram| counts[gram.suffix as usize] += 1);
+fn adjusted_counts(grams: &[Gram], longer: Option<&[Gram]>) -> Aligned<u64> {
+    let own = |gram: &Gram| {
+        if longer.is_none() || gram.opens_sentence == 1 { gram.occurrences } else { 0 }
+    };
+    let mut counts = Aligned::from_fn(Threads::Caller, grams.len(), |at| own(&grams[at]));
+    let by_number = &mut *counts;
+    longer.into_iter().flatten().for_each(|gram| by_number[gram.suffix as usize] += 1);
     counts
 }
 
@@ -121,16 +130,24 @@ fn discounts(counts: &[u64]) -> Option<Discounts> {
         .then_some(found)
 }
 
-/// Returns the probability of each gram, and the weight of each shorter gram as a context.
+/// Returns the probability of each gram, and the back-off weight of each shorter gram. Those with
+/// under `least` occurrences give up all of their count.
 fn interpolate(
     grams: &[Gram],
     counts: &[u64],
-    kept: impl Fn(&Gram, u64) -> f64,
+    least: u64,
     shorter: &[f64],
-) -> (Vec<f64>, Vec<f32>) {
-    // Read in a loop of their own, these cache misses overlap.
-    let mut probabilities = Vec::from_iter(grams.iter().map(|gram| shorter[gram.suffix as usize]));
-    let (mut weights, mut start) = (vec![1.0; shorter.len()], 0);
+) -> (Aligned<f64>, Aligned<f32>) {
+    let discounts = discounts(counts).unwrap_or(FALLBACK);
+    let kept = |gram: &Gram, count: u64| match gram.occurrences >= least {
+        true => count as f64 - discounts[count.min(3) as usize],
+        false => 0.0,
+    };
+    // In a loop of their own, these cache misses overlap.
+    let mut probabilities =
+        Aligned::from_fn(Threads::Caller, grams.len(), |at| shorter[grams[at].suffix as usize]);
+    let mut weights = Aligned::from_fn(Threads::Caller, shorter.len(), |_| Entry::ABSENT.backoff);
+    let mut start = 0;
     for siblings in grams.chunk_by(|a, b| a.context == b.context) {
         let counted = siblings.iter().zip(&counts[start..]);
         let (total, spare) = counted.clone().fold((0.0, 0.0), |(total, spare), (gram, &count)| {
@@ -139,41 +156,10 @@ fn interpolate(
         for ((gram, &count), probability) in counted.zip(&mut probabilities[start..]) {
             *probability = (kept(gram, count) + spare * *probability) / total;
         }
-        weights[siblings[0].context as usize] = (spare / total) as f32;
+        if siblings.iter().any(|gram| gram.occurrences >= least) {
+            weights[siblings[0].context as usize] = ((spare / total) as f32).log10();
+        }
         start += siblings.len();
     }
     (probabilities, weights)
-}
-
-/// The hash and entry of each gram that is kept.
-type Entries = [Option<(u32, Entry)>];
-
-fn unigram_table(entries: &Entries, markers: Markers) -> (Aligned<Entry>, Vec<Context>) {
-    let mut table = Aligned::<Entry>::zeroed(entries.len());
-    entries.iter().flatten().for_each(|&(_, entry)| table[entry.word as usize] = entry);
-    (table[0], table[markers.start() as usize].probability) = (Entry::ABSENT, NEVER);
-    (
-        table,
-        entries
-            .iter()
-            .flatten()
-            .map(|&(hash, entry)| Context { place: entry.word, hash })
-            .collect(),
-    )
-}
-
-fn hash_table(entries: &Entries) -> Result<(Aligned<Entry>, Vec<Context>), Error> {
-    let mut table = empty_table(entries.iter().flatten().count())?;
-    let mut contexts = vec![Context::default(); entries.len()];
-    let kept = entries.iter().enumerate().filter_map(|(at, entry)| Some((at, (*entry)?)));
-    try_fill(
-        &mut table,
-        kept,
-        |&(_, (hash, _))| hash,
-        |table, hash, (at, (_, entry))| {
-            insert(table, hash, entry).map(|place| contexts[at] = Context { place, hash }).ok_or(())
-        },
-    )
-    .map_err(|()| Error::PartialCounts)?;
-    Ok((table, contexts))
 }

@@ -1,6 +1,8 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+use bytemuck::{Pod, Zeroable};
+
 use crate::MAX_ORDER;
 
 /// What a [`LanguageModel`](crate::LanguageModel) needs to know of the words so far.
@@ -15,7 +17,8 @@ pub struct State {
     contexts: [Context; MAX_ORDER - 1],
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct Context {
     pub(super) place: u32,
     /// Of its words. It does not wait for memory as the place does, so lookups can start early.

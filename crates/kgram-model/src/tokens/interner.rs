@@ -4,33 +4,33 @@ use super::word_list::WordList;
 use super::{PADDING, UNKNOWN};
 use crate::machine::Threads;
 
-/// Numbers words from 1, in the order in which they first come.
+/// Numbers words from 1.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Interner {
     words: WordList,
     index: WordIndex,
-    /// Short words whose slots are on their way into the cache.
-    waiting: Vec<Probe>,
+    /// Short words whose slots are on their way into the cache, and their places in the text.
+    waiting: Vec<(Probe, usize)>,
 }
 
 impl Interner {
-    /// Appends the word's number to `text`, now or by the next [`Self::flush`].
+    /// Appends the word's number to `text`, where it may be 0 until the next [`Self::flush`].
     #[inline]
     pub(crate) fn push(&mut self, word: &str, text: &mut Vec<u32>) {
         let probe = self.index.probe(word);
         if !probe.holds_word() {
-            self.flush(text);
             return text.push(self.number_of(probe, word));
         }
-        self.waiting.push(probe);
+        self.waiting.push((probe, text.len()));
+        text.push(0);
         if self.waiting.len() == 64 {
             self.flush(text);
         }
     }
 
-    pub(crate) fn flush(&mut self, text: &mut Vec<u32>) {
+    pub(crate) fn flush(&mut self, text: &mut [u32]) {
         let mut waiting = std::mem::take(&mut self.waiting);
-        text.extend(waiting.drain(..).map(|probe| self.number_of(probe, "")));
+        waiting.drain(..).for_each(|(probe, place)| text[place] = self.number_of(probe, ""));
         self.waiting = waiting;
     }
 

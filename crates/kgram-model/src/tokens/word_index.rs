@@ -9,12 +9,12 @@ use bytemuck::{Pod, Zeroable};
 
 use super::word_list::WordList;
 use super::{PADDING, UNKNOWN};
-use crate::machine::{Column, Threads, heap_bytes, prefetch};
+use crate::machine::{Aligned, Column, Threads, prefetch};
 
 const INLINE: usize = 11;
 
 /// Empty if its symbol is padding.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Slot {
     head: u64,
@@ -59,7 +59,7 @@ impl Probe {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct WordIndex<S = Vec<Slot>> {
+pub(crate) struct WordIndex<S = Aligned<Slot>> {
     /// A power of two of them, of which some are empty.
     slots: S,
     len: usize,
@@ -136,9 +136,9 @@ impl<S: Deref<Target = [Slot]>> WordIndex<S> {
             }
         };
         let probe = self.probe_for(head, tail | (len.min(INLINE + 1) as u32) << 24);
-        let home = probe.hash() & (self.slots.len() - 1);
-        prefetch(&self.slots, home);
-        prefetch(&self.slots, home + 2);
+        let slots = &*self.slots;
+        prefetch(slots, probe.hash() & (slots.len() - 1));
+        prefetch(slots, (probe.hash() & (slots.len() - 1)) + 2);
         probe
     }
 
@@ -159,9 +159,9 @@ impl<S: Deref<Target = [Slot]>> WordIndex<S> {
     /// `has_symbol` says whether the word is the one with some symbol, if the probe does not hold it.
     #[inline(always)]
     pub(super) fn find(&self, probe: Probe, has_symbol: impl Fn(u32) -> bool) -> u32 {
-        let (mask, mut at) = (self.slots.len() - 1, probe.hash());
+        let (slots, mut at) = (&*self.slots, probe.hash());
         loop {
-            let Slot { head, tail, symbol } = self.slots[at & mask];
+            let Slot { head, tail, symbol } = slots[at & (slots.len() - 1)];
             if symbol == PADDING {
                 return UNKNOWN;
             }
@@ -178,13 +178,13 @@ impl<S: Deref<Target = [Slot]>> WordIndex<S> {
 impl WordIndex {
     pub(super) fn of(words: &WordList, seed: u64) -> Self {
         let slots = (words.len() as usize * 4 / 3 + 1).next_power_of_two();
-        let mut index = Self::with_slots(vec![Slot::default(); slots], seed);
+        let mut index = Self::with_slots(Aligned::zeroed(slots), seed);
         words.iter().zip(1..).for_each(|(word, symbol)| index.insert(index.probe(word), symbol));
         index
     }
 
     pub(crate) fn freeze(self) -> WordIndex<Column<Slot>> {
-        WordIndex::with_slots(self.slots.into(), self.seed)
+        WordIndex::with_slots(self.slots.freeze(), self.seed)
     }
 
     /// Adds a word that is not there. At most three quarters of the slots are ever full.
@@ -193,8 +193,8 @@ impl WordIndex {
         if 4 * self.len > 3 * self.slots.len() {
             // Small tables grow faster, because their memory is cheaper than moving them again.
             let len = self.slots.len() * if self.slots.len() < 1 << 17 { 4 } else { 2 };
-            let old = std::mem::replace(&mut self.slots, vec![Slot::default(); len]);
-            for slot in old.into_iter().filter(|slot| slot.symbol != PADDING) {
+            let old = std::mem::replace(&mut self.slots, Aligned::zeroed(len));
+            for slot in old.iter().filter(|slot| slot.symbol != PADDING) {
                 self.place(self.probe_for(slot.head, slot.tail), slot.symbol);
             }
         }
@@ -218,6 +218,6 @@ impl WordIndex {
     }
 
     pub(super) fn memory_usage(&self) -> usize {
-        heap_bytes(&self.slots)
+        size_of_val(&*self.slots)
     }
 }

@@ -2,6 +2,8 @@
 
 mod batches;
 mod counts;
+mod kneser_ney;
+mod language_model;
 mod large;
 mod plain;
 mod sampling;
@@ -16,6 +18,9 @@ fn types_can_be_shared_between_threads() {
         Model,
         WordModel,
         WordTrainer,
+        kgram_model::LanguageModel,
+        kgram_model::LanguageModelBuilder,
+        kgram_model::State,
         Prompt<Model>,
         Sampler<WordModel>,
         OwnedSampler<WordModel>,

@@ -1,11 +1,13 @@
 //! Reads files in the forms that people save them in, and in damaged ones.
 
+mod arpa;
 mod contest;
 mod counts;
 mod dictionary;
 mod learned;
 mod mutations;
 mod readers;
+mod rows;
 mod sources;
 mod text;
 

@@ -3,7 +3,17 @@
 
 use nextup_io::contest::{chatnoi, input_method, min_append};
 use nextup_io::corpus::{self, Split};
-use nextup_io::{Error, counts, decode, dictionary, learned, sources};
+use nextup_io::{Error, arpa, counts, decode, dictionary, learned, sources};
+
+pub(crate) fn arpa(bytes: &[u8]) -> Result<(), Error> {
+    let (model, mut written) = (arpa::read(bytes)?.0, Vec::new());
+    if arpa::write(&mut written, &model).is_ok() {
+        let again = arpa::read(&written[..]).expect("what was written can be read").0;
+        assert!(again.words().eq(model.words()));
+        assert_eq!(again.ngram_counts().sum::<usize>(), model.ngram_counts().sum());
+    }
+    Ok(())
+}
 
 pub(crate) fn chatnoi(bytes: &[u8]) -> Result<(), Error> {
     let mut reader = chatnoi::Reader::new(bytes)?;
@@ -30,6 +40,10 @@ pub(crate) fn min_append(bytes: &[u8]) -> Result<(), Error> {
 pub(crate) fn corpus(bytes: &[u8]) -> Result<(), Error> {
     for (split, encoding) in [(Split::Words, None), (Split::Whitespace, "shift_jis".parse().ok())] {
         corpus::read(decode(bytes, encoding)?, split, |word| assert_ne!(word, Some("")))?;
+        let mut reader = corpus::RowReader::new(decode(bytes, encoding)?, split);
+        while let Some(rows) = reader.next_rows()? {
+            assert_eq!(rows.iter().count(), rows.sentences().len());
+        }
     }
     Ok(())
 }
