@@ -109,6 +109,23 @@ fn compare<const N: usize>(suite: &mut Suite, words: &[&str], lines: &[Vec<&str>
         best(suite, &with_distinct_counts(&model, rng), prompts, "all counts distinct");
     }
 
+    let texts = Vec::from_iter(lines.iter().take(10_000));
+    suite.case(
+        format!("Overlap of a word, one thread, k = {k}"),
+        size,
+        texts.iter().map(|text| text.len()).sum(),
+    );
+    suite.time("ours", || one_thread.install(|| model.overlap_each(&texts)));
+    if k == 2 {
+        // The first range is just too narrow for distances, and is swept.
+        let rarest = model.prompt([""; 0]).followers().last().unwrap().0;
+        for longest in [32, 1000] {
+            let wanted = Constraints::lengths(1..=longest).end_on(rarest);
+            suite.case(format!("Prepare to end on a rare word within {longest}"), size, 1);
+            suite.time("ours", || model.prompt([""; 0]).sampler(&wanted).unwrap());
+        }
+    }
+
     sample(suite, &by_lines, &chain_by_lines);
     if let Some(counting) = counting {
         search(suite, &train(), words, counting);

@@ -7,11 +7,10 @@ mod progress;
 use std::fmt::{self, Display};
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use nextup_io::corpus::{RowReader, Rows, Split};
 use nextup_io::{Encoding, Error, Escaped};
 
 pub(crate) use progress::show_progress;
@@ -89,13 +88,6 @@ pub(crate) fn warn(path: &Path, warnings: impl IntoIterator<Item = impl Display>
         .for_each(|warning| tell(format_args!("warning: {}: {warning}", name(path))));
 }
 
-pub(crate) fn warn_of_bad_bytes(path: &Path, warning: Option<nextup_io::Warning>) {
-    warn(
-        path,
-        warning.map(|warning| format!("{warning}; if the file is not UTF-8, use --encoding")),
-    );
-}
-
 pub(crate) fn is_standard_stream(path: &Path) -> bool {
     path == "-"
 }
@@ -136,27 +128,6 @@ impl Text {
         read: impl FnOnce(&mut dyn Read) -> Result<T>,
     ) -> Result<T> {
         read_bytes(path, |bytes| read(&mut nextup_io::decode(bytes, self.encoding)?))
-    }
-
-    /// Streams files to `answer` in blocks of rows, and prints what it wrote after each.
-    pub(crate) fn answer_rows(
-        &self,
-        files: &[PathBuf],
-        split: Split,
-        output: &mut Output,
-        mut answer: impl FnMut(&Rows, &mut Output) -> Result<()>,
-    ) -> Result<()> {
-        files.iter().try_for_each(|file| {
-            self.read(file, |input| {
-                let mut reader = RowReader::new(input, split);
-                while let Some(rows) = reader.next_rows()? {
-                    answer(&rows, output)?;
-                    output.flush()?;
-                }
-                warn_of_bad_bytes(file, reader.finish()?);
-                Ok(())
-            })
-        })
     }
 }
 

@@ -5,6 +5,7 @@ use nextup_io::DecimalMark;
 use nextup_io::corpus::Split;
 
 use crate::cli;
+use crate::corpus::Corpus;
 
 macro_rules! example {
     ($command:literal) => {
@@ -24,7 +25,13 @@ pub(crate) enum Command {
     Train(Train),
     /// Prints how often a phrase of 1 to K + 1 words occurs
     #[command(after_help = example!("count harbour.kgram 'the ferry'"))]
-    Count { model: PathBuf, phrase: String },
+    Count {
+        model: PathBuf,
+        #[arg(required_unless_present = "each", conflicts_with = "each")]
+        phrase: Option<String>,
+        #[command(flatten)]
+        each: Each,
+    },
     /// Prints the words that follow a phrase, and their counts
     #[command(after_help = example!("next harbour.kgram 'the ferry'"))]
     Next {
@@ -36,7 +43,34 @@ pub(crate) enum Command {
     },
     /// Prints the count of a sentence's rarest run
     #[command(after_help = example!("quality harbour.kgram 'the ferry leaves at dawn'"))]
-    Quality { model: PathBuf, sentence: String },
+    Quality {
+        model: PathBuf,
+        #[arg(required_unless_present = "each", conflicts_with = "each")]
+        sentence: Option<String>,
+        #[command(flatten)]
+        each: Each,
+    },
+    /// Prints for each line the words in its longest phrase that occurs, its runs that occur, and all its runs
+    #[command(after_help = example!("overlap harbour.kgram examples/data/harbour.txt"))]
+    Overlap {
+        model: PathBuf,
+        /// `-` is standard input
+        #[arg(default_value = "-", value_name = "FILE")]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        corpus: Corpus,
+    },
+    /// Prints the most frequent phrases, and their counts
+    #[command(after_help = example!("top harbour.kgram -l 2 -n 3"))]
+    Top {
+        model: PathBuf,
+        /// Their number of words [default: K + 1]
+        #[arg(short, value_name = "LENGTH")]
+        length: Option<usize>,
+        /// How many to print
+        #[arg(short = 'n', default_value = "10", value_name = "N")]
+        most: usize,
+    },
     /// Prints the continuation whose rarest run is as frequent as can be
     #[command(after_help = example!("best harbour.kgram 'the ferry' -m 3..12 --end dusk"))]
     Best(Request),
@@ -73,6 +107,15 @@ pub(crate) enum Command {
 }
 
 #[derive(clap::Args)]
+pub(crate) struct Each {
+    /// Answer each line of this file instead; `-` is standard input
+    #[arg(id = "each", long = "each", value_name = "FILE")]
+    pub(crate) file: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) text: cli::Text,
+}
+
+#[derive(clap::Args)]
 pub(crate) struct Train {
     /// The length of a context; runs have one word more
     #[arg(short, default_value = "2")]
@@ -80,17 +123,17 @@ pub(crate) struct Train {
     /// `words` takes words and punctuation marks, in lower case; `whitespace` keeps tokens as they are
     #[arg(long, default_value = "words")]
     pub(crate) split: Split,
-    /// Make each line a document, and not each file
+    /// Make each line a document, and not each file or row of JSON
     #[arg(long)]
     pub(crate) lines: bool,
     /// Where to save the model; `-` is standard output
     #[arg(short, value_name = "MODEL")]
     pub(crate) output: PathBuf,
-    /// Text, plain or gzipped; `-` is standard input
+    /// Text, plain or under gzip or zstd; `-` is standard input
     #[arg(required = true, value_name = "FILE")]
     pub(crate) files: Vec<PathBuf>,
     #[command(flatten)]
-    pub(crate) text: cli::Text,
+    pub(crate) corpus: Corpus,
 }
 
 #[derive(clap::Args)]
@@ -104,7 +147,7 @@ pub(crate) struct Import {
     /// Where to save the model; `-` is standard output
     #[arg(short, value_name = "MODEL")]
     pub(crate) output: PathBuf,
-    /// Rows of `word word word<TAB>count`, or an ARPA file, plain or gzipped; `-` is standard input
+    /// Rows of `word word word<TAB>count`, or an ARPA file, plain or under gzip or zstd; `-` is standard input
     pub(crate) table: PathBuf,
     #[command(flatten)]
     pub(crate) text: cli::Text,
@@ -136,7 +179,7 @@ pub(crate) struct ScoreFiles {
     #[arg(long, value_name = "P", value_parser = not_negative)]
     pub(crate) max_perplexity: Option<f64>,
     #[command(flatten)]
-    pub(crate) text: cli::Text,
+    pub(crate) corpus: Corpus,
 }
 
 #[derive(clap::Args)]
@@ -173,12 +216,15 @@ pub(crate) struct Request {
     /// End where a document ends
     #[arg(long)]
     pub(crate) finish: bool,
-    /// Use this word
+    /// Use this word; may be given up to four times
     #[arg(long, value_name = "WORD")]
-    pub(crate) include: Option<String>,
+    pub(crate) include: Vec<String>,
     /// Never use this word; may be repeated
     #[arg(long, value_name = "WORD")]
     pub(crate) ban: Vec<String>,
+    /// Print the words as people write them
+    #[arg(long)]
+    pub(crate) prose: bool,
 }
 
 #[derive(clap::Args)]

@@ -5,6 +5,7 @@ use std::io::Write;
 use anyhow::{Result, bail};
 use kgram_model::{Constraints, Continuation, Error, Prompt, WordModel};
 use nextup_io::contest::chatnoi::write_answer;
+use nextup_io::corpus::prose;
 use nextup_io::{Escaped, counts};
 
 use crate::arguments::{Request, Sample};
@@ -21,7 +22,20 @@ pub(crate) fn next(
     most: usize,
     output: &mut Output,
 ) -> Result<()> {
-    let followers = prompt(model, phrase, false).followers();
+    let words = split_of(model.note()).split(phrase);
+    let tell_endings = |prompt: &Prompt<WordModel>| {
+        if prompt.endings() > 0 {
+            let used = words[words.len() - prompt.used()..].join(" ");
+            cli::tell(format_args!("a document ended after `{used}` {} time(s)", prompt.endings()));
+        }
+    };
+    let whole = model.prompt(&words);
+    tell_endings(&whole);
+    let prompt = prompt(model, phrase, false);
+    if prompt.used() < whole.used() {
+        tell_endings(&prompt);
+    }
+    let followers = prompt.followers();
     if followers.len() == 0 {
         bail!(NoAnswer("the model has no words".into()));
     }
@@ -42,12 +56,17 @@ pub(crate) fn quality(model: &WordModel, sentence: &str, output: &mut Output) ->
 }
 
 pub(crate) fn best(model: &WordModel, request: &Request, output: &mut Output) -> Result<()> {
-    print(&search(model, request, 1, Prompt::best)?, output)
+    print(model, request, &search(model, request, 1, Prompt::best)?, output)
 }
 
 pub(crate) fn sample(model: &WordModel, sample: &Sample, output: &mut Output) -> Result<()> {
     let sampler = search(model, &sample.request, sample.floor, Prompt::sampler)?
         .with_temperature(sample.temperature)?;
+    if sampler.fell_back() && sample.temperature > 0.0 {
+        cli::tell(
+            "warning: placing the included words well would take too much memory, so they may come late; ask for fewer words",
+        );
+    }
     let seed = sample.seed.unwrap_or_else(|| {
         let seed = fastrand::u32(..).into();
         cli::tell(format_args!("seed {seed}"));
@@ -56,7 +75,7 @@ pub(crate) fn sample(model: &WordModel, sample: &Sample, output: &mut Output) ->
     sampler
         .samples(seed)
         .take(sample.samples)
-        .try_for_each(|continuation| print(&continuation, output))
+        .try_for_each(|continuation| print(model, &sample.request, &continuation, output))
 }
 
 pub(crate) fn export(model: &WordModel, output: &mut Output) -> Result<()> {
@@ -112,14 +131,14 @@ fn search<'m, T>(
         given.iter().map(one_word).collect::<Result<Vec<_>>>()
     };
     let (end, include) =
-        (words("--end", request.end.as_slice())?, words("--include", request.include.as_slice())?);
+        (words("--end", request.end.as_slice())?, words("--include", &request.include)?);
     let banned = words("--ban", &request.ban)?;
 
     let mut constraints = Constraints::lengths(request.lengths.clone())
         .floor(floor)
         .ban(banned.iter().map(String::as_str));
     constraints = end.iter().map(String::as_str).fold(constraints, Constraints::end_on);
-    constraints = include.iter().map(String::as_str).fold(constraints, Constraints::include);
+    constraints = include.iter().map(String::as_str).fold(constraints, Constraints::also_include);
     if request.finish {
         constraints = constraints.finish();
     }
@@ -137,8 +156,18 @@ fn search<'m, T>(
     })
 }
 
-fn print(continuation: &Continuation<WordModel>, output: &mut Output) -> Result<()> {
-    write_answer(&mut *output, continuation.tokens())?;
+fn print(
+    model: &WordModel,
+    request: &Request,
+    continuation: &Continuation<WordModel>,
+    output: &mut Output,
+) -> Result<()> {
+    if request.prose {
+        let before = split_of(model.note()).split(&request.prompt);
+        writeln!(output, "{}", Escaped(&prose(&before, &Vec::from_iter(continuation.tokens()))))?;
+    } else {
+        write_answer(&mut *output, continuation.tokens())?;
+    }
     output.flush()?;
     cli::tell(format_args!("quality {}", continuation.quality()));
     Ok(())

@@ -2,8 +2,10 @@
 
 mod arguments;
 mod ask;
+mod bulk;
 #[path = "../cli/mod.rs"]
 mod cli;
+mod corpus;
 mod files;
 mod make;
 mod probabilities;
@@ -11,6 +13,7 @@ mod probabilities;
 use std::path::Path;
 
 use arguments::Command;
+use corpus::Corpus;
 use files::Stored;
 
 fn main() -> std::process::ExitCode {
@@ -23,11 +26,25 @@ fn main() -> std::process::ExitCode {
             Command::Train(train) => make::train(&train, output),
             Command::Merge { output: path, models } => make::merge(&models, &path, output),
             Command::Import(import) => make::import(&import, output),
-            Command::Count { model, phrase } => ask::count(&open(&model)?, &phrase, output),
+            Command::Count { model, phrase, each } => match each.file {
+                Some(file) => {
+                    bulk::count_each(&open(&model)?, file, &Corpus::plain(each.text), output)
+                }
+                None => ask::count(&open(&model)?, &phrase.unwrap_or_default(), output),
+            },
             Command::Next { model, phrase, most } => {
                 ask::next(&open(&model)?, &phrase, most, output)
             }
-            Command::Quality { model, sentence } => ask::quality(&open(&model)?, &sentence, output),
+            Command::Quality { model, sentence, each } => match each.file {
+                Some(file) => {
+                    bulk::quality_each(&open(&model)?, file, &Corpus::plain(each.text), output)
+                }
+                None => ask::quality(&open(&model)?, &sentence.unwrap_or_default(), output),
+            },
+            Command::Overlap { model, files, corpus } => {
+                bulk::overlap(&open(&model)?, &files, &corpus, output)
+            }
+            Command::Top { model, length, most } => bulk::top(&open(&model)?, length, most, output),
             Command::Best(request) => ask::best(&open(&request.model)?, &request, output),
             Command::Sample(sample) => ask::sample(&open(&sample.request.model)?, &sample, output),
             Command::Estimate(estimate) => make::estimate(&estimate, output),

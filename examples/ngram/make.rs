@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use kgram_model::{LanguageModel, WordModel, WordTrainer};
-use nextup_io::corpus::{self, Split};
+use nextup_io::corpus::Split;
 use nextup_io::{arpa, counts};
 
 use crate::arguments::{Estimate, Import, Train};
@@ -13,22 +13,13 @@ use crate::cli::{self, Output};
 use crate::files::{Kind, Stored, check_replaceable, load_counts, save, start_of};
 
 pub(crate) fn train(
-    Train { k, split, lines, output: path, files, text }: &Train,
+    Train { k, split, lines, output: path, files, corpus }: &Train,
     output: &mut Output,
 ) -> Result<()> {
     check_replaceable(path, Kind::Counts)?;
     let model = cli::show_progress("training", || {
         let mut trainer = WordTrainer::new(*k)?;
-        for file in files {
-            let take = |word: Option<&str>| match word {
-                Some(word) => trainer.push(word),
-                None if *lines => trainer.end_document(),
-                None => {}
-            };
-            let warning = text.read(file, |input| Ok(corpus::read(input, *split, take)?))?;
-            cli::warn_of_bad_bytes(file, warning);
-            trainer.end_document();
-        }
+        files.iter().try_for_each(|file| corpus.train(file, *split, *lines, &mut trainer))?;
         anyhow::Ok(trainer.finish()?.with_note(split.to_string()))
     })?;
     ensure!(

@@ -16,9 +16,9 @@ pub(crate) fn score(
     arguments: &ScoreFiles,
     output: &mut Output,
 ) -> Result<()> {
-    let ScoreFiles { files, words, max_perplexity, text, .. } = arguments;
+    let ScoreFiles { files, words, max_perplexity, corpus, .. } = arguments;
     let (mut total, mut is_mid_line) = (Score::default(), false);
-    text.answer_rows(files, split_of(model.note()), output, |rows, output| {
+    corpus.answer(files, split_of(model.note()), output, |rows, output| {
         let sentences = rows.sentences();
         if *words {
             return sentences

@@ -116,3 +116,78 @@ fn training_takes_memory_by_the_distinct_runs_and_needs_no_thread() {
         "{outcome:?}"
     );
 }
+
+#[test]
+fn several_words_are_included_and_prose_is_printed() {
+    let sandbox = trained();
+    let line = "ngram sample m '' --start --finish -m 1..9 --include mat --include Dog --prose";
+    assert_eq!(sandbox.answer(line), "A dog sat on the mat.\n");
+    assert_eq!(
+        sandbox.answer("ngram best m 'dog sat' -m 4 --include mat --prose"),
+        "on the mat.\n"
+    );
+    sandbox.assert_fails("ngram best m '' -m 1..9 --include ran --include dog", 1, "together");
+    sandbox.assert_fails(
+        &format!("ngram best m '' -m 9{}", " --include a".repeat(5)),
+        2,
+        "at most 4",
+    );
+}
+
+#[test]
+fn many_questions_take_one_process() {
+    let sandbox = trained();
+    sandbox.write("q", "The cat\n\n-\nsat on the\nso the cat sat on a mat\n");
+    assert_eq!(
+        sandbox.answer("ngram overlap m < q"),
+        "2\t0\t0\n0\t0\t0\n0\t0\t0\n3\t1\t1\n3\t2\t5\n"
+    );
+    assert_eq!(sandbox.answer("ngram quality m --each - < q"), "2\n0\n0\n2\n0\n");
+    let counted = sandbox.run("ngram count m --each q");
+    assert!(
+        counted.stdout == "2\n0\n0\n2\n"
+            && counted.stderr.contains("q: line 5: expected a phrase of 1 to 3")
+    );
+    assert_eq!(sandbox.answer("ngram count m - < q"), "0\n");
+    assert_eq!(sandbox.answer("ngram top m -n 2"), "sat on the\t2\na dog sat\t1\n");
+    assert_eq!(sandbox.answer("ngram top m -l 1 -n 2"), "the\t4\n.\t3\n");
+    sandbox.assert_fails("ngram top m -l 4", 2, "1 to 3");
+    assert!(
+        sandbox
+            .run("ngram next m 'mat .'")
+            .stderr
+            .starts_with("a document ended after `mat .` 1 time")
+    );
+}
+
+#[test]
+fn json_lines_are_read_by_their_field() {
+    let sandbox = trained();
+    let rows = [
+        r#"{"text": "The cat sat on the mat.\n\nThe cat ran."}"#,
+        r#"{"id": 2, "text": "A dog sat on the Stra\u00dfe."}"#,
+    ];
+    sandbox.write("rows", rows.join("\n"));
+    sandbox.answer("ngram train --field text --lines -o by-lines rows");
+    sandbox.answer("ngram train --field text -o by-rows rows");
+    sandbox.answer("ngram train -o by-files a b");
+    assert_eq!(
+        [sandbox.read("by-lines"), sandbox.read("by-rows")],
+        [sandbox.read("m"), sandbox.read("by-files")]
+    );
+    assert!(sandbox.run("ngram train -o x rows").stderr.contains("--field"));
+    sandbox.assert_fails(
+        "ngram train --field body -o x rows",
+        2,
+        "line 1: expected the field `body`",
+    );
+
+    assert_eq!(sandbox.answer("ngram overlap m rows --field text"), "3\t7\t7\n3\t5\t5\n");
+    sandbox.answer("ngram estimate m -o lm");
+    let scores = sandbox.answer("ngram score lm rows --field text");
+    assert!(scores.lines().map(|row| row.split('\t').nth(1).unwrap()).eq(["13", "8"]));
+    assert_eq!(
+        sandbox.answer("ngram score lm rows --field text --max-perplexity 99"),
+        rows.join("\n")
+    );
+}

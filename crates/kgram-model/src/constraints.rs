@@ -3,14 +3,14 @@ use std::ops::{Bound, RangeBounds};
 
 use crate::generate::Rules;
 use crate::tokens::UNKNOWN;
-use crate::{Error, MAX_LENGTH};
+use crate::{Error, MAX_INCLUDED, MAX_LENGTH};
 
 /// What the new tokens of a continuation must satisfy. `T` is the model's token, `u32` or `&str`.
 ///
 /// Any combination is allowed. With [`end_on`](Self::end_on), [`finish`](Self::finish) or
 /// [`include`](Self::include), the search may keep two bits for each run at each step. The length
 /// is then limited to 2^33 divided by the number of distinct runs, but to no less than 256 and no
-/// more than a million.
+/// more than a million. Each included token after the first doubles the bits, and halves the 2^33.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Constraints<T> {
@@ -19,7 +19,7 @@ pub struct Constraints<T> {
     floor: u64,
     end: Option<T>,
     finish: bool,
-    include: Option<T>,
+    included: Vec<T>,
     banned: Vec<T>,
 }
 
@@ -50,7 +50,7 @@ impl<T> Constraints<T> {
             floor: 1,
             end: None,
             finish: false,
-            include: None,
+            included: Vec::new(),
             banned: Vec::new(),
         }
     }
@@ -66,11 +66,25 @@ impl<T> Constraints<T> {
     }
 
     /// Sets the one token that must be among the new ones, in place of any set before.
-    ///
-    /// A sampler is not drawn to that token, only kept from missing it. A rare one therefore tends to
-    /// come late, in a text near the greatest length, so keep that length modest.
     pub fn include(self, token: T) -> Self {
-        Self { include: Some(token), ..self }
+        Self { included: vec![token], ..self }
+    }
+
+    /// Adds a token that must be among the new ones, before or after the others. There may be up to
+    /// [`MAX_INCLUDED`].
+    ///
+    /// ```
+    /// use kgram_model::{Constraints, WordModel};
+    ///
+    /// let model = WordModel::train(1, ["a lion ate a honey cake".split(' ')])?;
+    /// let wanted = Constraints::length(5).also_include("honey").also_include("lion");
+    /// let best = model.start().best(&wanted)?.expect("possible");
+    /// assert!(best.tokens().eq(["a", "lion", "ate", "a", "honey"]));
+    /// # Ok::<(), kgram_model::Error>(())
+    /// ```
+    pub fn also_include(mut self, token: T) -> Self {
+        self.included.push(token);
+        self
     }
 
     /// Adds tokens that must not be among the new ones.
@@ -88,8 +102,12 @@ impl<T> Constraints<T> {
     #[inline]
     pub(crate) fn check(&self, runs: u32) -> Result<(), Error> {
         let &Self { shortest, longest, .. } = self;
-        let limit = if self.end.is_some() || self.finish || self.include.is_some() {
-            ((1 << 33) / u64::from(runs.max(1))).clamp(256, 1_000_000) as usize
+        if self.included.len() > MAX_INCLUDED {
+            return Err(Error::TooManyIncluded { tokens: self.included.len() });
+        }
+        let limit = if self.end.is_some() || self.finish || !self.included.is_empty() {
+            ((1 << (34 - self.included.len().max(1))) / u64::from(runs.max(1)))
+                .clamp(256, 1_000_000) as usize
         } else {
             MAX_LENGTH
         };
@@ -105,11 +123,15 @@ impl<T> Constraints<T> {
     /// Puts checked constraints in symbols. Returns `None` if they ask for an unknown token.
     #[inline]
     pub(crate) fn rules(&self, symbol: impl Fn(&T) -> u32) -> Option<Rules> {
-        let (end, include) = (self.end.as_ref().map(&symbol), self.include.as_ref().map(&symbol));
+        let (end, included) = (
+            self.end.as_ref().map(&symbol),
+            smallvec::SmallVec::from_iter(self.included.iter().map(&symbol)),
+        );
         let (lengths, banned) =
             (self.shortest as u32..=self.longest as u32, self.banned.iter().map(symbol));
-        (end != Some(UNKNOWN) && include != Some(UNKNOWN))
-            .then(|| Rules::new(lengths, self.floor, (end, self.finish), include, banned.collect()))
+        (end != Some(UNKNOWN) && !included.contains(&UNKNOWN)).then(|| {
+            Rules::new(lengths, self.floor, (end, self.finish), included, banned.collect())
+        })
     }
 
     /// Returns the first of them that is enough to rule out every continuation of a prompt.
@@ -128,7 +150,7 @@ impl<T> Constraints<T> {
         let length = || Self::length(self.shortest);
         if self.end.iter().any(is_unusable) {
             Some(Obstacle::End)
-        } else if self.include.iter().any(is_unusable) {
+        } else if self.included.iter().any(is_unusable) {
             Some(Obstacle::Include)
         } else if self.finish && !has_ends() {
             Some(Obstacle::Finish)
@@ -154,7 +176,7 @@ pub enum Obstacle {
     Prompt,
     /// The token to end on never occurs, or is banned.
     End,
-    /// The token to include never occurs, or is banned.
+    /// A token to include never occurs, or is banned.
     Include,
     /// The model knows of no document's end, because its runs came without padding.
     Finish,

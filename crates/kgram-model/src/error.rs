@@ -1,6 +1,6 @@
 use crate::counts::MAX_ROWS;
 use crate::format::MODEL_VERSION;
-use crate::{MAX_K, MAX_ORDER};
+use crate::{MAX_INCLUDED, MAX_K, MAX_ORDER};
 
 /// Why a model could not be built, read or asked. A question that has no answer is no error.
 #[derive(Debug, thiserror::Error)]
@@ -36,6 +36,12 @@ pub enum Error {
         length: usize,
         /// The most that can be asked for.
         limit: usize,
+    },
+    /// More than [`MAX_INCLUDED`] tokens are to be included.
+    #[error("expected at most {MAX_INCLUDED} tokens to include, found {tokens}")]
+    TooManyIncluded {
+        /// How many.
+        tokens: usize,
     },
     /// A temperature is negative or not a number.
     #[error("expected a temperature of 0 or more, found {temperature}")]

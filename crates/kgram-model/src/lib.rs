@@ -12,6 +12,7 @@ mod language_model_builder;
 mod machine;
 mod model;
 mod prompt;
+mod quality;
 mod sampler;
 mod score;
 mod smoothed;
@@ -25,8 +26,9 @@ pub use continuation::Continuation;
 pub use error::Error;
 pub use language_model::{LanguageModel, WordId};
 pub use language_model_builder::{LanguageModelBuilder, Term};
-pub use model::{Model, Quality};
+pub use model::Model;
 pub use prompt::Prompt;
+pub use quality::Quality;
 pub use sampler::{OwnedSampler, Sampler};
 pub use score::{Ends, Score};
 pub use smoothed::{State, WordScore};
@@ -39,6 +41,9 @@ pub const MAX_K: usize = 255;
 
 /// The greatest length of a [`LanguageModel`]'s n-grams.
 pub const MAX_ORDER: usize = 12;
+
+/// The most tokens that a continuation can be asked to include.
+pub const MAX_INCLUDED: usize = 4;
 
 /// The most tokens in one continuation.
 pub const MAX_LENGTH: usize = 100_000_000;

@@ -1,7 +1,6 @@
 use std::borrow::Borrow;
 use std::fmt;
 use std::io::{Read, Write};
-use std::ops::Range;
 use std::sync::Arc;
 
 use crate::counts::{self, Counts, Phrase, Table};
@@ -9,7 +8,7 @@ use crate::graph::Graph;
 use crate::machine::{Lazy, Threads};
 use crate::tokens::{Alphabet, PADDING, Phrases, Symbols, unite};
 use crate::vocabulary::{Sealed, Vocabulary};
-use crate::{Error, Prompt, Trainer, format};
+use crate::{Error, Prompt, Quality, Trainer, format};
 
 /// The counts of all runs of k + 1 ids in some documents. An id is any `u32`.
 ///
@@ -24,16 +23,6 @@ struct Shared {
     counts: Counts,
     alphabet: Alphabet,
     graph: Lazy<Graph>,
-}
-
-/// How well a corpus supports a sentence.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Quality {
-    /// The count of its rarest run of k + 1 tokens, or its own count if it is shorter.
-    pub count: u64,
-    /// Where the first such run is in the sentence.
-    pub weakest: Range<usize>,
 }
 
 impl Model {
@@ -134,7 +123,59 @@ impl Model {
         &self,
         sentence: impl IntoIterator<Item = impl Borrow<u32>>,
     ) -> Result<Quality, Error> {
-        self.quality_of_symbols(&Symbols::from_iter(self.symbols(sentence)))
+        Quality::of(self.counts(), &Symbols::from_iter(self.symbols(sentence)))
+    }
+
+    /// Returns what [`Self::quality`] does for each sentence, in order, as a batch.
+    ///
+    /// # Errors
+    ///
+    /// If a sentence is empty.
+    pub fn quality_each(
+        &self,
+        sentences: &[impl AsRef<[u32]> + Sync],
+    ) -> Result<Vec<Quality>, Error> {
+        let lens = sentences.iter().map(|sentence| sentence.as_ref().len());
+        Quality::of_each(self.counts(), sentences, lens, |part| {
+            self.phrases(part.iter().map(AsRef::as_ref))
+        })
+    }
+
+    /// Returns, for each place in a text, the length of the longest phrase from there that the
+    /// corpus has, up to k + 1.
+    ///
+    /// Takes O(k log R) time a token.
+    ///
+    /// ```
+    /// let model = kgram_model::Model::train(2, [[1, 2, 3, 4]])?;
+    /// assert_eq!(model.overlap([1, 2, 3, 9, 4]), [3, 2, 1, 0, 1]);
+    /// # Ok::<(), kgram_model::Error>(())
+    /// ```
+    pub fn overlap(&self, text: impl IntoIterator<Item = impl Borrow<u32>>) -> Vec<usize> {
+        counts::overlap(self.table(), [&Symbols::from_iter(self.symbols(text))[..]].into_iter())
+    }
+
+    /// Returns what [`Self::overlap`] does for each text, in order, as a batch.
+    pub fn overlap_each(&self, texts: &[impl AsRef<[u32]> + Sync]) -> Vec<Vec<usize>> {
+        self.overlap_of_each(texts, |part| self.phrases(part.iter().map(AsRef::as_ref)))
+    }
+
+    /// Returns up to `most` phrases of `length` tokens with their counts: the most frequent first,
+    /// and equally frequent ones in ascending order.
+    ///
+    /// Takes O(R log `most`) time, and O(`most`) memory.
+    ///
+    /// ```
+    /// let model = kgram_model::Model::train(2, [[5, 6, 5, 6, 7]])?;
+    /// assert_eq!(model.most_frequent(2, 2)?, [(vec![5, 6], 2), (vec![6, 5], 1)]);
+    /// # Ok::<(), kgram_model::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the length is not from 1 to k + 1.
+    pub fn most_frequent(&self, length: usize, most: usize) -> Result<Vec<(Vec<u32>, u64)>, Error> {
+        most_frequent(self, length, most)
     }
 
     /// Looks up the last k tokens of a prompt, to ask what comes after it.
@@ -149,8 +190,7 @@ impl Model {
     /// [`Prompt::best_each`]. Like the first `best`, the first batch links the runs.
     pub fn prompt_each(&self, prompts: &[impl AsRef<[u32]> + Sync]) -> Vec<Prompt<'_, Self>> {
         Prompt::new_each(self, prompts, |part| {
-            let contexts = part.iter().map(|prompt| self.context_of(prompt.as_ref()));
-            Phrases::new(contexts.clone().map(<[u32]>::len), self.symbols(contexts.flatten()))
+            self.phrases(part.iter().map(|prompt| self.context_of(prompt.as_ref())))
         })
     }
 
@@ -255,13 +295,24 @@ impl Model {
         }
     }
 
-    pub(crate) fn quality_of_symbols(&self, sentence: &[u32]) -> Result<Quality, Error> {
-        let len = sentence.len().min(self.k() + 1);
-        let mut weakest = (self.counts().count(sentence[..len].iter().copied())?, 0);
-        for (start, run) in sentence.windows(len).enumerate().skip(1) {
-            weakest = weakest.min((self.counts().count(run.iter().copied())?, start));
-        }
-        Ok(Quality { count: weakest.0, weakest: weakest.1..weakest.1 + len })
+    fn phrases<'a>(&self, phrases: impl Iterator<Item = &'a [u32]> + Clone) -> Phrases {
+        Phrases::new(phrases.clone().map(<[u32]>::len), self.symbols(phrases.flatten()))
+    }
+
+    /// `symbols` looks up a part of the texts.
+    pub(crate) fn overlap_of_each<T: Sync>(
+        &self,
+        texts: &[T],
+        symbols: impl Fn(&[T]) -> Phrases + Sync,
+    ) -> Vec<Vec<usize>> {
+        Threads::all(128 * texts.len()).answer(texts, Vec::new(), |part, overlaps| {
+            let texts = symbols(part);
+            let mut lens = counts::overlap(self.table(), texts.slices()).into_iter();
+            texts
+                .slices()
+                .zip(overlaps)
+                .for_each(|(text, overlap)| overlap.extend(lens.by_ref().take(text.len())));
+        })
     }
 
     pub(crate) fn merge_tables(
@@ -290,6 +341,20 @@ impl Model {
             .field("runs", &self.table().len())
             .finish_non_exhaustive()
     }
+}
+
+type Counted<T> = Vec<(Vec<T>, u64)>;
+
+pub(crate) fn most_frequent<M: Vocabulary>(
+    model: &M,
+    length: usize,
+    most: usize,
+) -> Result<Counted<M::Token<'_>>, Error> {
+    model.ids().counts().check_len(length)?;
+    let table = model.ids().table();
+    let phrase = |row| table.symbols(row).take(length).map(|symbol| model.token(symbol)).collect();
+    let rows = counts::most_frequent_phrases(table, length, most);
+    Ok(rows.into_iter().map(|(row, count)| (phrase(row), count)).collect())
 }
 
 pub(crate) fn runs<M: Vocabulary>(

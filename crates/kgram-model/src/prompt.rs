@@ -94,6 +94,13 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
             .map(move |(symbol, count)| (model.token(symbol), count))
     }
 
+    /// Returns how often a document ended after the part of the prompt that is used, or 0 if that is
+    /// empty. With the counts of the [`followers`](Self::followers), it adds up to that part's count.
+    pub fn endings(&self) -> u64 {
+        let start = self.start.filter(|start| start.used > 0);
+        start.map_or(0, |start| self.model.ids().table().endings(start.phrase))
+    }
+
     /// Returns the continuation of the highest quality that meets the constraints, and among those
     /// the longest. Returns `None` only if there is none. The answer is the same on every run.
     ///

@@ -12,6 +12,10 @@ use crate::{Continuation, Error, Vocabulary};
 /// constraints can still be met. Within a range of lengths, a text stops at the first ending that
 /// was asked for. If none was, it goes on for as long as it can.
 ///
+/// With tokens to [include](crate::Constraints::include), texts come as often as they would by
+/// drawing with no constraints and keeping those that meet them all. The first draw works out the
+/// chances for that, in O(m × R) time. See [`Self::fell_back`].
+///
 /// A seed gives the same text on every run, but that text may change between releases.
 pub struct Sampler<'m, M> {
     model: &'m M,
@@ -35,6 +39,15 @@ impl<'m, M: Vocabulary> Sampler<'m, M> {
         } else {
             Err(Error::Temperature { temperature })
         }
+    }
+
+    /// Returns whether it only keeps from missing the tokens to include, and is not drawn to them.
+    /// They then tend to come late, in texts near the greatest length.
+    ///
+    /// That is so at temperature 0, and where the chances would take over 512 MiB: four bytes for
+    /// each distinct context at each step, doubled for each included token.
+    pub fn fell_back(&self) -> bool {
+        self.draw.fell_back()
     }
 
     /// Draws one continuation: the first of [`Self::samples`].

@@ -2,8 +2,8 @@ use std::fmt;
 use std::io::{Read, Write};
 use std::sync::Arc;
 
-use crate::counts::Table;
-use crate::model::runs;
+use crate::counts::{self, Table};
+use crate::model::{most_frequent, runs};
 use crate::tokens::{Alphabet, Lexicon, Symbols, WordList, unite};
 use crate::vocabulary::{Sealed, Vocabulary};
 use crate::{Error, Model, Prompt, Quality, WordTrainer, format};
@@ -104,7 +104,47 @@ impl WordModel {
         &self,
         sentence: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Quality, Error> {
-        self.ranks.quality_of_symbols(&self.symbols(sentence))
+        Quality::of(self.ranks.counts(), &self.symbols(sentence))
+    }
+
+    /// Returns what [`Self::quality`] does for each sentence, in order, as a batch.
+    ///
+    /// # Errors
+    ///
+    /// If a sentence is empty.
+    pub fn quality_each<W: AsRef<str>>(
+        &self,
+        sentences: &[impl AsRef<[W]> + Sync],
+    ) -> Result<Vec<Quality>, Error> {
+        let lens = sentences.iter().map(|sentence| sentence.as_ref().len());
+        Quality::of_each(self.ranks.counts(), sentences, lens, |part| {
+            self.lexicon.phrases(part.iter().map(AsRef::as_ref))
+        })
+    }
+
+    /// Returns, for each place in a text, the length of the longest phrase from there that the
+    /// corpus has, up to k + 1. See [`Model::overlap`].
+    pub fn overlap(&self, text: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<usize> {
+        counts::overlap(self.ranks.table(), [&self.symbols(text)[..]].into_iter())
+    }
+
+    /// Returns what [`Self::overlap`] does for each text, in order, as a batch.
+    pub fn overlap_each<W: AsRef<str>>(&self, texts: &[impl AsRef<[W]> + Sync]) -> Vec<Vec<usize>> {
+        self.ranks
+            .overlap_of_each(texts, |part| self.lexicon.phrases(part.iter().map(AsRef::as_ref)))
+    }
+
+    /// Returns the most frequent phrases of a length. See [`Model::most_frequent`].
+    ///
+    /// # Errors
+    ///
+    /// If the length is not from 1 to k + 1.
+    pub fn most_frequent(
+        &self,
+        length: usize,
+        most: usize,
+    ) -> Result<Vec<(Vec<&str>, u64)>, Error> {
+        most_frequent(self, length, most)
     }
 
     /// Looks up the last k words of a prompt, to ask what comes after it.

@@ -1,12 +1,23 @@
-//! Splits running text into words.
+//! Splits running text into words, and joins them again.
 
 use std::io::Read;
 
 use crate::bad_bytes::BadBytes;
 use crate::chunks::Chunks;
 use crate::error::{Error, Warning};
+pub use crate::prose::prose;
 pub use crate::rows::{RowReader, Rows};
 pub use crate::split::Split;
+
+/// Returns whether a text begins as JSON Lines do. Read as plain text, those give braces and
+/// escapes for words.
+pub fn is_json_lines(start: &[u8]) -> bool {
+    let start = start.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(start).trim_ascii_start();
+    let name =
+        start.strip_prefix(b"{").and_then(|rest| rest.trim_ascii_start().strip_prefix(b"\""));
+    let after_name = name.and_then(|name| name.split(|&byte| byte == b'"').nth(1));
+    after_name.is_some_and(|rest| rest.trim_ascii_start().starts_with(b":"))
+}
 
 /// Streams a text to `take`: `Some` for each word, and `None` for each line break.
 ///

@@ -1,4 +1,4 @@
-//! Undoes gzip and other encodings.
+//! Undoes gzip, zstd and other encodings.
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::str::FromStr;
@@ -6,6 +6,7 @@ use std::str::FromStr;
 use encoding_rs::{Decoder, DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::error::{Error, quote};
+use crate::zstd;
 
 /// A text encoding. It parses from the labels that browsers know, such as `latin1`, `windows-1251`,
 /// `gbk` and `shift_jis`.
@@ -28,7 +29,7 @@ impl FromStr for Encoding {
     }
 }
 
-/// Returns the input as UTF-8, unpacked if it is gzipped.
+/// Returns the input as UTF-8, unpacked if it is under gzip or zstd.
 ///
 /// A byte-order mark decides the encoding. Without one it is `encoding`, or else UTF-16 if the
 /// first bytes look like that, or else UTF-8. Bytes that are not valid in it come out as invalid
@@ -44,6 +45,8 @@ pub fn decode<'a>(
     let mut reader = with_start(Box::new(reader))?;
     if reader.get_ref().0.get_ref().starts_with(b"\x1F\x8B") {
         reader = with_start(Box::new(flate2::read::MultiGzDecoder::new(reader)))?;
+    } else if zstd::is_zstd(reader.get_ref().0.get_ref()) {
+        reader = with_start(Box::new(zstd::Unpacker::new(reader)))?;
     }
     let start = reader.get_ref().0.get_ref();
     if start.starts_with(b"\xFF\xFE\0\0") || start.starts_with(b"\0\0\xFE\xFF") {

@@ -12,10 +12,14 @@ pub mod corpus;
 mod decode;
 mod error;
 mod escape;
+#[cfg(feature = "json")]
+mod json;
 #[cfg(any(feature = "corpus", feature = "kgram-model"))]
 mod lines;
 #[cfg(feature = "map")]
 mod map;
+#[cfg(feature = "corpus")]
+mod prose;
 #[cfg(feature = "corpus")]
 mod rows;
 #[cfg(feature = "corpus")]
@@ -27,6 +31,8 @@ mod stored_text;
 #[cfg(feature = "tables")]
 mod tables;
 mod texts;
+#[cfg(feature = "decode")]
+mod zstd;
 
 #[cfg(feature = "decode")]
 pub use decode::{Encoding, decode};

@@ -7,7 +7,7 @@ use crate::split::Split;
 use crate::texts::Texts;
 
 /// Reads a text in blocks of rows, for the batch calls of `kgram-model`. Each line is a row, and
-/// each row one sentence.
+/// each row one sentence, unless the rows are JSON.
 ///
 /// It returns what has arrived, so a program that prints after each block can be talked to through
 /// pipes. It takes bounded memory: a line may have up to 256 MiB.
@@ -25,26 +25,48 @@ use crate::texts::Texts;
 pub struct RowReader<R> {
     lines: Lines<R>,
     split: Split,
+    #[cfg(feature = "json")]
+    field: Option<String>,
 }
 
 impl<R: Read> RowReader<R> {
     /// Reads nothing yet.
     pub fn new(reader: R, split: Split) -> Self {
-        Self { lines: Lines::new(reader), split }
+        Self {
+            lines: Lines::new(reader),
+            split,
+            #[cfg(feature = "json")]
+            field: None,
+        }
+    }
+
+    /// Reads JSON Lines, if a field is named. A row's sentences are then the lines of that field
+    /// that are not blank, and a blank line of the input is no row.
+    #[cfg(feature = "json")]
+    #[must_use]
+    pub fn field(self, name: Option<&str>) -> Self {
+        Self { field: name.map(String::from), ..self }
     }
 
     /// Returns the next rows, or `None` at the end.
     ///
     /// # Errors
     ///
-    /// If the input is binary, has an endless line, or is plainly in another encoding.
+    /// If the input is binary, has an endless line, or is plainly in another encoding, or if a
+    /// row of JSON is malformed or has no string in the field.
     pub fn next_rows(&mut self) -> Result<Option<Rows>, Error> {
         let (mut rows, mut buffer) = (Rows::default(), String::new());
         let has_rows = self.lines.read_some(|line| {
-            self.split.for_each(line.text, &mut buffer, |word| rows.words.push(word));
-            rows.sentence_ends.push(rows.words.len());
-            rows.bytes.extend(line.bytes);
-            rows.row_ends.push((rows.bytes.len(), rows.sentence_ends.len()));
+            #[cfg(feature = "json")]
+            if let Some(name) = &self.field {
+                if !line.text.trim().is_empty() {
+                    let text = crate::json::field(line.text, name, line.number)?;
+                    let sentences = text.split(['\n', '\r']).filter(|text| !text.trim().is_empty());
+                    rows.push(line.bytes, sentences, self.split, &mut buffer);
+                }
+                return Ok(());
+            }
+            rows.push(line.bytes, [line.text].into_iter(), self.split, &mut buffer);
             Ok(())
         })?;
         Ok(has_rows.then_some(rows))
@@ -71,6 +93,22 @@ pub struct Rows {
 }
 
 impl Rows {
+    #[inline]
+    fn push<'a>(
+        &mut self,
+        bytes: &[u8],
+        sentences: impl Iterator<Item = &'a str>,
+        split: Split,
+        buffer: &mut String,
+    ) {
+        for sentence in sentences {
+            split.for_each(sentence, buffer, |word| self.words.push(word));
+            self.sentence_ends.push(self.words.len());
+        }
+        self.bytes.extend(bytes);
+        self.row_ends.push((self.bytes.len(), self.sentence_ends.len()));
+    }
+
     /// Returns the words of each sentence.
     pub fn sentences(&self) -> Vec<Vec<&str>> {
         let starts = [0].into_iter().chain(self.sentence_ends.iter().copied());

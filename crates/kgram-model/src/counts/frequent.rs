@@ -2,6 +2,23 @@
 
 use std::cmp::Reverse;
 
+use super::table::Table;
+use crate::machine::gallop;
+use crate::tokens::PADDING;
+
+/// The `most` most frequent phrases of `len` tokens: the first row of each, and its count.
+pub(crate) fn most_frequent_phrases(table: &Table, len: usize, most: usize) -> Vec<(u32, u64)> {
+    let mut rows = table.unpadded_rows();
+    let phrases = std::iter::from_fn(|| {
+        let first = rows.next()?;
+        if len <= table.k() {
+            rows.start = gallop(rows.clone(), |row| table.shared_len(first, row) >= len);
+        }
+        Some((first, table.total(first..rows.start)))
+    });
+    most_frequent(phrases.filter(|&(row, _)| table.symbol(row, len - 1) != PADDING), most)
+}
+
 /// The first `most` pairs by falling count. They come in ascending order, which equal counts keep.
 pub(super) fn most_frequent(
     pairs: impl Iterator<Item = (u32, u64)>,

@@ -41,7 +41,7 @@ impl Counts {
     }
 
     #[inline]
-    fn check_len(&self, tokens: usize) -> Result<(), Error> {
+    pub(crate) fn check_len(&self, tokens: usize) -> Result<(), Error> {
         let longest = self.table.k() + 1;
         if (1..=longest).contains(&tokens) {
             Ok(())
@@ -96,7 +96,7 @@ impl Counts {
     }
 
     /// Notes that so many whole runs are asked for, and builds their index if it is due.
-    fn expect_runs(&self, runs: usize, threads: impl FnOnce(usize) -> Threads) {
+    pub(crate) fn expect_runs(&self, runs: usize, threads: impl FnOnce(usize) -> Threads) {
         let rows = self.table.len() as usize;
         if self.runs.get().is_none()
             && self.searches.fetch_add(runs, Relaxed) + runs > rows / ROWS_PER_SEARCH

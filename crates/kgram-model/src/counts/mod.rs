@@ -5,15 +5,18 @@ mod frequent;
 mod index;
 mod lookup;
 mod merging;
+mod overlap;
 mod packing;
 mod slab;
 mod table;
 mod totals;
 
 pub(crate) use counting::count_text;
+pub(crate) use frequent::most_frequent_phrases;
 pub(crate) use index::RowIndex;
 pub(crate) use lookup::Counts;
 pub(crate) use merging::{merge, sum_runs};
+pub(crate) use overlap::overlap;
 pub(crate) use packing::{Key, WideKey, with_key};
 pub(crate) use table::{Phrase, Table, TableBuilder};
 pub(crate) use totals::MAX_ROWS;

@@ -208,6 +208,11 @@ impl Table {
         Phrase { start, end, len: phrase.len + 1 }
     }
 
+    /// How often padding follows `phrase`, which is shorter than a run.
+    pub(crate) fn endings(&self, phrase: Phrase) -> u64 {
+        self.total(self.extension_at(phrase, PADDING, phrase.start).rows())
+    }
+
     /// Whether a token follows `phrase`, which is shorter than a run.
     pub(crate) fn is_followed(&self, phrase: Phrase) -> bool {
         phrase.start < phrase.end && self.symbol(phrase.end - 1, phrase.len) != PADDING

@@ -17,7 +17,7 @@ pub(crate) fn best(search: &Search) -> Option<Text> {
         len if len >= search.rules.longest() => None,
         0 => best_walk(
             search,
-            &[Opening::new(search, search.start.phrase.start, search.rules.owe())],
+            &[Opening::new(search, search.start.phrase.start, search.rules.owed())],
         ),
         _ => best_walk(search, &Vec::from_iter(Opening::all(search))),
     };
@@ -39,7 +39,7 @@ fn improve_within_opening(search: &Search, step: Step, best: &mut Option<Text>) 
     if quality < search.rules.floor() || !beats(best, most_tokens) {
         return;
     }
-    if beats(best, step.tokens) && step.is_short_answer(search) {
+    if beats(best, step.tokens) && step.is_answer(search) {
         let symbols = search.opening_symbols(step.phrase.start, step.tokens).collect();
         *best = Some(Text { symbols, quality });
     }

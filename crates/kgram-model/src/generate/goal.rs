@@ -1,3 +1,4 @@
+use super::rules::Owed;
 use super::search::Search;
 use crate::graph::Subgraph;
 
@@ -17,8 +18,7 @@ pub(super) struct State {
     pub(super) node: u32,
     /// The number of new tokens so far.
     pub(super) tokens: u32,
-    /// Whether the token to include has yet to come.
-    pub(super) owes: bool,
+    pub(super) owed: Owed,
 }
 
 impl Goal<'_> {
@@ -39,10 +39,10 @@ impl Goal<'_> {
         goes_on: impl Fn(State) -> bool,
     ) -> Option<State> {
         let Self { search, graph, .. } = self;
-        let owes = search.rules.still_owed(state.owes, graph.symbol(search.table, edge));
-        let next = State { node: graph.target(edge), tokens: state.tokens + 1, owes };
+        let owed = state.owed & !search.rules.paid_by(graph.symbol(search.table, edge));
+        let next = State { node: graph.target(edge), tokens: state.tokens + 1, owed };
         let stops =
-            || next.tokens >= self.shortest && !owes && search.may_end_with(graph.row(edge));
+            || next.tokens >= self.shortest && owed == 0 && search.may_end_with(graph.row(edge));
         (self.keeps(edge) && (stops() || goes_on(next))).then_some(next)
     }
 }

@@ -27,7 +27,8 @@ impl<'a> Guide<'a> {
     #[inline]
     pub(super) fn context_after(&self, step: Step) -> Option<Phrase> {
         let Search { table, graph, rules, .. } = self.goal.search;
-        if step.tokens == rules.longest() || rules.has_ending() && self.is_complete(step) {
+        if step.tokens == rules.longest() || rules.has_ending() && step.is_answer(self.goal.search)
+        {
             None
         } else if step.phrase.len > table.k() {
             graph.context(graph.whole().target(step.phrase.start), table.k())
@@ -56,26 +57,16 @@ impl<'a> Guide<'a> {
         if next.tokens <= search.opening_len() {
             return (search.rules.allow(symbol) && self.opening_succeeds(next)).then_some(next);
         }
-        let state = State { node: phrase.start, tokens: step.tokens, owes: step.owes };
+        let state = State { node: phrase.start, tokens: step.tokens, owed: step.owed };
         self.reach.follow(&self.goal, state, phrase.start).map(|_| next)
-    }
-
-    fn is_complete(&self, step: Step) -> bool {
-        let search = self.goal.search;
-        if step.tokens <= search.opening_len() {
-            return step.is_short_answer(search);
-        }
-        step.tokens >= search.rules.shortest()
-            && !step.owes
-            && search.may_end_with(step.phrase.start)
     }
 
     fn opening_succeeds(&self, step: Step) -> bool {
         let search = self.goal.search;
-        if step.is_short_answer(search) {
+        if step.is_answer(search) {
             true
         } else if step.tokens == search.opening_len() {
-            let opening = Opening::new(search, step.phrase.start, step.owes);
+            let opening = Opening::new(search, step.phrase.start, step.owed);
             self.reach.goes_on(&self.goal, opening.state())
         } else {
             step.tokens < search.rules.longest()
@@ -84,7 +75,7 @@ impl<'a> Guide<'a> {
     }
 }
 
-fn whole_goal<'a>(search: &'a Search) -> Goal<'a> {
+pub(super) fn whole_goal<'a>(search: &'a Search) -> Goal<'a> {
     let Search { graph, rules, .. } = search;
     Goal { search, graph: graph.whole(), floor: rules.floor(), shortest: rules.shortest() }
 }

@@ -4,6 +4,8 @@
 //! table. From there it is a walk in the graph whose nodes are contexts and whose edges are runs.
 
 mod best;
+mod chances;
+mod distances;
 mod goal;
 mod greedy;
 mod guide;
@@ -13,6 +15,7 @@ mod reach;
 mod rules;
 mod sample;
 mod search;
+mod sweep;
 
 pub(crate) use best::best;
 pub(crate) use greedy::prefetch_walks;

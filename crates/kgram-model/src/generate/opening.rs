@@ -1,6 +1,7 @@
 //! The first tokens of a text, until the context has k of them.
 
 use super::goal::State;
+use super::rules::Owed;
 use super::search::{Search, Text};
 use crate::counts::Phrase;
 use crate::tokens::PADDING;
@@ -14,19 +15,19 @@ pub(super) struct Step {
     pub(super) symbol: u32,
     /// The number of new tokens.
     pub(super) tokens: u32,
-    pub(super) owes: bool,
+    pub(super) owed: Owed,
 }
 
 impl Step {
     #[inline]
     pub(super) fn first(search: &Search) -> Self {
-        Self { phrase: search.start.phrase, symbol: PADDING, tokens: 0, owes: search.rules.owe() }
+        Self { phrase: search.start.phrase, symbol: PADDING, tokens: 0, owed: search.rules.owed() }
     }
 
     #[inline]
     pub(super) fn then(self, search: &Search, symbol: u32, phrase: Phrase) -> Self {
-        let owes = search.rules.still_owed(self.owes, symbol);
-        Self { phrase, symbol, tokens: self.tokens + 1, owes }
+        let owed = self.owed & !search.rules.paid_by(symbol);
+        Self { phrase, symbol, tokens: self.tokens + 1, owed }
     }
 
     /// The steps that the rules allow after one that leaves the opening incomplete.
@@ -45,16 +46,27 @@ impl Step {
         table.count_of((1..phrase.len).map(|place| table.symbol(phrase.start, place)))
     }
 
+    /// Whether the rules accept the text as it is, given that they allowed each step.
+    #[inline]
+    pub(super) fn is_answer(self, search: &Search) -> bool {
+        if self.tokens <= search.opening_len() {
+            return self.is_short_answer(search);
+        }
+        self.tokens >= search.rules.shortest()
+            && self.owed == 0
+            && search.may_end_with(self.phrase.start)
+    }
+
     /// Whether the rules accept a text that ends within the opening.
-    pub(super) fn is_short_answer(self, search: &Search) -> bool {
-        let (Self { phrase, symbol, tokens, owes }, rules) = (self, search.rules);
+    fn is_short_answer(self, search: &Search) -> bool {
+        let (Self { phrase, symbol, tokens, owed }, rules) = (self, search.rules);
         let finishes = || match phrase.len {
             _ if search.start.used + tokens as usize == 0 => false,
             len if len > search.table.k() => search.finishes(phrase.start),
             len => search.table.symbol(phrase.start, len) == PADDING,
         };
         tokens >= rules.shortest()
-            && !owes
+            && owed == 0
             && rules.may_end_on(symbol)
             && (!rules.must_finish() || finishes())
             && self.short_quality(search) >= rules.floor()
@@ -72,9 +84,9 @@ pub(super) struct Opening {
 
 impl Opening {
     #[inline]
-    pub(super) fn new(search: &Search, row: u32, owes: bool) -> Self {
+    pub(super) fn new(search: &Search, row: u32, owed: Owed) -> Self {
         let node = if search.start.is_anchored() { search.graph.whole().target(row) } else { row };
-        Self { state: State { node, tokens: search.opening_len(), owes }, row }
+        Self { state: State { node, tokens: search.opening_len(), owed }, row }
     }
 
     /// All from which the graph goes on.
@@ -87,10 +99,10 @@ impl Opening {
         };
         std::iter::successors(search.start.phrase.rows().next(), next).filter_map(move |row| {
             let mut symbols = search.opening_symbols(row, search.opening_len());
-            let owes = symbols.try_fold(rules.owe(), |owes, symbol| {
-                rules.allow(symbol).then(|| rules.still_owed(owes, symbol))
+            let owed = symbols.try_fold(rules.owed(), |owed, symbol| {
+                rules.allow(symbol).then(|| owed & !rules.paid_by(symbol))
             })?;
-            Some(Self::new(search, row, owes)).filter(|opening| opening.node() < whole.dead_end())
+            Some(Self::new(search, row, owed)).filter(|opening| opening.node() < whole.dead_end())
         })
     }
 

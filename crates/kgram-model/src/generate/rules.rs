@@ -2,6 +2,11 @@ use std::ops::RangeInclusive;
 
 use crate::tokens::PADDING;
 
+type Included = smallvec::SmallVec<[u32; crate::MAX_INCLUDED]>;
+
+/// A bit for each token to include that has yet to come.
+pub(super) type Owed = u8;
+
 /// Constraints, checked and in symbols.
 #[derive(Clone, Debug)]
 pub(crate) struct Rules {
@@ -9,7 +14,8 @@ pub(crate) struct Rules {
     floor: u64,
     end: Option<u32>,
     finish: bool,
-    include: Option<u32>,
+    /// Distinct.
+    included: Included,
     /// Sorted.
     banned: Vec<u32>,
 }
@@ -20,11 +26,13 @@ impl Rules {
         lengths: RangeInclusive<u32>,
         floor: u64,
         (end, finish): (Option<u32>, bool),
-        include: Option<u32>,
+        mut included: Included,
         mut banned: Vec<u32>,
     ) -> Self {
         banned.sort_unstable();
-        Self { lengths, floor, end, finish, include, banned }
+        included.sort_unstable();
+        included.dedup();
+        Self { lengths, floor, end, finish, included, banned }
     }
 
     #[inline]
@@ -53,17 +61,23 @@ impl Rules {
         self.end.is_some() || self.finish
     }
 
-    /// Whether a token is owed at the start.
+    /// What is owed at the start.
     #[inline]
-    pub(super) fn owe(&self) -> bool {
-        self.include.is_some()
+    pub(super) fn owed(&self) -> Owed {
+        self.lanes() as Owed - 1
+    }
+
+    /// The number of sets of tokens that can be owed.
+    #[inline]
+    pub(super) fn lanes(&self) -> usize {
+        1 << self.included.len()
     }
 
     /// Whether the start of a text that fits also fits, if it is long enough. The longest walk
     /// from each node then tells all.
     #[inline]
     pub(super) fn allow_any_cut(&self) -> bool {
-        !self.has_ending() && !self.owe()
+        !self.has_ending() && self.included.is_empty()
     }
 
     /// Whether they concern only the length and the floor.
@@ -82,9 +96,9 @@ impl Rules {
         self.end.is_none_or(|end| end == symbol)
     }
 
-    /// Whether the token to include is still owed after `symbol`.
+    /// What is no longer owed after `symbol`.
     #[inline]
-    pub(super) fn still_owed(&self, owed: bool, symbol: u32) -> bool {
-        owed && self.include != Some(symbol)
+    pub(super) fn paid_by(&self, symbol: u32) -> Owed {
+        self.included.iter().position(|&included| included == symbol).map_or(0, |at| 1 << at)
     }
 }

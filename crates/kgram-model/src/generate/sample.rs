@@ -1,16 +1,19 @@
-//! Draws texts, each token by its count among those that can still succeed.
+//! Draws texts, each token by its count among those that can still succeed. Where tokens have to be
+//! included, that count is weighed by the chance of success.
 
 use std::sync::{Arc, OnceLock};
 
 use fastrand::Rng;
 
-use super::guide::Guide;
+use super::chances::{Chances, weight};
+use super::guide::{Guide, whole_goal};
 use super::opening::Step;
 use super::reach::Reach;
 use super::rules::Rules;
 use super::search::{Search, Start, Text};
 use crate::counts::Table;
 use crate::graph::Graph;
+use crate::machine::{Lazy, Threads};
 
 /// How often to draw by count alone, hoping for a step that can succeed, before weighing them all.
 /// Either way each such step comes up in proportion to its count.
@@ -23,6 +26,8 @@ pub(crate) struct Draw {
     start: Start,
     reach: Arc<Reach>,
     temperature: f64,
+    /// Worked out at the first draw, when the temperature is known. `None` if they would not fit.
+    chances: Option<Arc<Lazy<Chances>>>,
     /// After a short prompt the first choice can be among all tokens, so it is weighed only once.
     first_choices: OnceLock<Choices>,
 }
@@ -31,13 +36,21 @@ impl Draw {
     /// Returns `None` if no text can succeed.
     pub(crate) fn new(search: &Search) -> Option<Self> {
         let (reach, rules) = (Arc::new(Guide::prepare(search)?), search.rules.clone());
+        let chances =
+            (rules.owed() != 0 && Chances::fit_memory(search)).then(|| Arc::new(Lazy::new()));
         Some(Self {
             rules,
             start: search.start,
             reach,
             temperature: 1.0,
+            chances,
             first_choices: OnceLock::new(),
         })
+    }
+
+    /// Whether tokens have to be included, and it is not drawn to them.
+    pub(crate) fn fell_back(&self) -> bool {
+        self.rules.owed() != 0 && (self.chances.is_none() || self.temperature == 0.0)
     }
 
     pub(crate) fn temperature(&self) -> f64 {
@@ -45,7 +58,8 @@ impl Draw {
     }
 
     pub(crate) fn with_temperature(self, temperature: f64) -> Self {
-        Self { temperature, first_choices: OnceLock::new(), ..self }
+        let chances = self.chances.map(|_| Arc::new(Lazy::new()));
+        Self { temperature, chances, first_choices: OnceLock::new(), ..self }
     }
 
     pub(crate) fn text(&self, table: &Table, graph: &Graph, rng: &mut Rng) -> Text {
@@ -53,7 +67,11 @@ impl Draw {
         let (guide, mut choices) = (Guide::new(search, &self.reach), Choices::default());
         let (mut step, mut text) =
             (Step::first(search), Text { quality: u64::MAX, ..Text::default() });
-        while let Some(next) = self.step(table, &guide, step, rng, &mut choices) {
+        let chances = self.chances.as_ref().filter(|_| !self.fell_back()).map(|chances| {
+            let build = |threads| Chances::new(threads, whole_goal(search), self.temperature);
+            chances.get_or_build(Threads::running(table.len() as usize), build)
+        });
+        while let Some(next) = self.step(search, (&guide, chances), step, rng, &mut choices) {
             text.symbols.push(next.symbol);
             if next.tokens > search.opening_len() {
                 text.quality = text.quality.min(table.count(next.phrase.start));
@@ -69,14 +87,14 @@ impl Draw {
     #[inline]
     fn step(
         &self,
-        table: &Table,
-        guide: &Guide,
+        search: &Search,
+        (guide, chances): (&Guide, Option<&Chances>),
         step: Step,
         rng: &mut Rng,
         choices: &mut Choices,
     ) -> Option<Step> {
-        let context = guide.context_after(step)?;
-        if self.temperature == 1.0 {
+        let (table, context) = (search.table, guide.context_after(step)?);
+        if self.temperature == 1.0 && chances.is_none() {
             let total = table.total(context.rows());
             for _ in 0..BLIND_DRAWS {
                 let row = table.row_of_occurrence(context.rows(), rng.u64(..total.max(1)));
@@ -88,12 +106,13 @@ impl Draw {
         let steps = table
             .extensions(context)
             .filter_map(|(symbol, phrase)| guide.step_to(step, symbol, phrase));
+        let chance = |next| chances.map_or(1.0, |chances| chances.after(search, next));
         if step.tokens > 0 {
-            choices.weigh(steps, table, self.temperature);
+            choices.weigh(steps, table, self.temperature, chance);
             return choices.draw(rng);
         }
         let weighed = || {
-            choices.weigh(steps, table, self.temperature);
+            choices.weigh(steps, table, self.temperature, chance);
             std::mem::take(choices)
         };
         self.first_choices.get_or_init(weighed).draw(rng)
@@ -105,18 +124,29 @@ impl Draw {
 struct Choices(Vec<(f64, Step)>);
 
 impl Choices {
-    fn weigh(&mut self, steps: impl Iterator<Item = Step>, table: &Table, temperature: f64) {
+    fn weigh(
+        &mut self,
+        steps: impl Iterator<Item = Step>,
+        table: &Table,
+        temperature: f64,
+        chance: impl Fn(Step) -> f64,
+    ) {
         self.0.clear();
-        self.0.extend(steps.map(|step| (table.total(step.phrase.rows()) as f64, step)));
-        // Dividing by the greatest count keeps a high power from overflowing.
-        let greatest = self.0.iter().fold(0.0, |greatest, choice| choice.0.max(greatest));
-        let (mut sum, mut last) = (0.0, (0.0, 0.0));
-        for (count, _) in &mut self.0 {
-            if *count != last.0 {
-                last = (*count, (*count / greatest).powf(temperature.recip()));
+        self.0.extend(steps.map(|step| (chance(step), step)));
+        let count = |step: &Step| table.total(step.phrase.rows());
+        // The chances can underflow, but each of these steps can succeed.
+        if self.0.iter().all(|&(chance, _)| chance == 0.0) {
+            self.0.iter_mut().for_each(|(chance, _)| *chance = 1.0);
+        }
+        self.0.retain(|&(chance, _)| chance > 0.0);
+        let greatest = self.0.iter().map(|(_, step)| count(step)).max().unwrap_or(1);
+        let (mut sum, mut last) = (0.0, (0, 0.0));
+        for (chance, step) in &mut self.0 {
+            if count(step) != last.0 {
+                last = (count(step), weight(count(step), greatest, temperature));
             }
-            sum += last.1;
-            *count = sum;
+            sum += last.1 * *chance;
+            *chance = sum;
         }
     }
 

@@ -23,8 +23,13 @@ impl Phrases {
     }
 
     #[inline]
+    pub(crate) fn slices(&self) -> impl Iterator<Item = &[u32]> + Clone {
+        (0..self.bounds.len() - 1).map(|at| self.get(at))
+    }
+
+    #[inline]
     pub(crate) fn iter(&self) -> impl Iterator<Item = impl Iterator<Item = u32>> {
-        (0..self.bounds.len() - 1).map(|at| self.get(at).iter().copied())
+        self.slices().map(|symbols| symbols.iter().copied())
     }
 
     #[inline]

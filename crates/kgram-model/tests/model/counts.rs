@@ -45,7 +45,47 @@ fn counts_followers_and_qualities_agree_with_the_documents() {
             expected.sort_by_key(|&(token, count)| (Reverse(count), token));
             assert_eq!(query.prompt(&model).followers().collect::<Vec<_>>(), expected);
             assert_eq!(query.prompt(&model).used(), used.len());
+            let ends = |document: &&Vec<u32>| {
+                if is_anchored { **document == used } else { document.ends_with(&used) }
+            };
+            let endings = corpus.documents.iter().filter(ends).filter(|_| !used.is_empty());
+            assert_eq!(query.prompt(&model).endings(), endings.count() as u64);
         }
+    }
+}
+
+#[test]
+fn overlaps_and_the_most_frequent_phrases_agree_with_plain_counting() {
+    for seed in 0..100 {
+        let rng = &mut Rng::with_seed(seed);
+        let (k, tokens) = ([1, 2, 4, 12, 40][rng.usize(..5)], [1, 3, 9, 600][rng.usize(..4)]);
+        let corpus = Corpus::random(rng, k, tokens, 90);
+        let (model, mut joined) = (corpus.model(), corpus.documents.concat());
+        (0..joined.len() / 9)
+            .for_each(|at| joined[at * 9] = [77, joined[at], joined[at * 9]][rng.usize(..3)]);
+        let texts = Vec::from_iter(joined.chunks(rng.usize(1..60)));
+        let overlap = |text: &&[u32]| {
+            let longest = |start| {
+                (1..=(text.len() - start).min(k + 1))
+                    .rfind(|&len| corpus.count(&text[start..][..len]) > 0)
+            };
+            Vec::from_iter((0..text.len()).map(|start| longest(start).unwrap_or(0)))
+        };
+        let expected = Vec::from_iter(texts.iter().map(overlap));
+        assert_eq!(Vec::from_iter(texts.iter().map(|&text| model.overlap(text))), expected);
+        assert_eq!(model.overlap_each(&texts), expected);
+        let qualities = texts.iter().map(|&text| model.quality(text).unwrap());
+        assert_eq!(model.quality_each(&texts).unwrap(), Vec::from_iter(qualities));
+
+        let (len, most) = (rng.usize(1..=k + 1), [0, 1, 4, usize::MAX][rng.usize(..4)]);
+        let phrases = corpus.documents.iter().flat_map(|document| document.windows(len));
+        let sorted = std::collections::BTreeSet::from_iter(
+            phrases.map(|phrase| (Reverse(corpus.count(phrase)), phrase)),
+        );
+        let expected =
+            sorted.into_iter().take(most).map(|(count, phrase)| (phrase.to_vec(), count.0));
+        assert_eq!(model.most_frequent(len, most).unwrap(), Vec::from_iter(expected));
+        assert!(model.most_frequent(k + 2, 1).is_err() && model.quality_each(&[[0; 0]]).is_err());
     }
 }
 

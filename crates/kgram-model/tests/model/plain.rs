@@ -21,7 +21,7 @@ pub(crate) struct Query {
     pub(crate) lengths: std::ops::RangeInclusive<usize>,
     pub(crate) end: Option<u32>,
     pub(crate) finish: bool,
-    pub(crate) include: Option<u32>,
+    pub(crate) included: Vec<u32>,
     pub(crate) banned: Vec<u32>,
     pub(crate) floor: u64,
 }
@@ -43,7 +43,9 @@ impl Query {
             lengths: shortest..=if rng.bool() { shortest } else { rng.usize(shortest..=longest) },
             end: (rng.u8(..3) == 0).then(|| token(rng)),
             finish: rng.u8(..4) == 0,
-            include: (rng.u8(..3) == 0).then(|| token(rng)),
+            included: (0..[0, 0, 0, 0, 0, 1, 1, 2, 3, 4][rng.usize(..10)])
+                .map(|_| token(rng))
+                .collect(),
             banned: (0..rng.usize(..5).saturating_sub(2)).map(|_| token(rng)).collect(),
             floor: if rng.u8(..3) == 0 { rng.u64(..5) } else { 1 },
         }
@@ -59,7 +61,7 @@ impl Query {
         let mut constraints =
             Constraints::lengths(self.lengths.clone()).ban(self.banned.clone()).floor(self.floor);
         constraints = self.end.into_iter().fold(constraints, Constraints::end_on);
-        constraints = self.include.into_iter().fold(constraints, Constraints::include);
+        constraints = self.included.iter().copied().fold(constraints, Constraints::also_include);
         if self.finish { constraints.finish() } else { constraints }
     }
 }
@@ -147,7 +149,7 @@ impl Corpus {
             if query.lengths.contains(&new.len())
                 && self.quality(&text) >= query.floor.max(1)
                 && query.end.is_none_or(|end| new.last() == Some(&end))
-                && query.include.is_none_or(|token| new.contains(&token))
+                && query.included.iter().all(|token| new.contains(token))
                 && (!query.finish || finishes(&text))
             {
                 found.insert(new.to_vec(), self.quality(&text));

@@ -112,6 +112,45 @@ fn long_texts_keep_to_the_period_of_a_cycle() {
     assert_eq!([length(1..=3001), length(3000..=3001)], [Some(2999), None]);
 }
 
+/// Over 32 free steps are served by distances, and any single length by layers.
+#[test]
+fn a_wide_range_agrees_with_its_lengths_one_by_one() {
+    let (mut possible, mut impossible) = (0, 0);
+    for seed in 0..150 {
+        let rng = &mut Rng::with_seed(seed);
+        let chain =
+            (0..rng.u32(30..90)).map(|at| if rng.u8(..12) == 0 { rng.u32(..90) } else { at });
+        let corpus = Corpus::new(1, vec![chain.collect()]);
+        let (model, shortest) = (corpus.model(), rng.usize(..30));
+        let query = Query {
+            lengths: shortest..=shortest + rng.usize(33..50),
+            floor: 1,
+            ..Query::random(rng, &corpus, 1)
+        };
+        let best = |lengths| {
+            let best = query
+                .prompt(&model)
+                .best(&Query { lengths, ..query.clone() }.constraints())
+                .unwrap();
+            best.map(|best| (best.quality(), best.tokens().len()))
+        };
+        let expected = query.lengths.clone().filter_map(|len| best(len..=len)).max();
+        assert_eq!(best(query.lengths.clone()), expected, "{query:?}");
+        let sampler = query.prompt(&model).sampler(&query.constraints()).unwrap();
+        assert_eq!(sampler.is_some(), expected.is_some(), "{query:?}");
+        for sample in sampler.iter().flat_map(|sampler| sampler.samples(seed).take(20)) {
+            let tokens = Vec::from_iter(sample.tokens());
+            assert!(
+                query.lengths.contains(&tokens.len())
+                    && query.end.is_none_or(|end| tokens.last() == Some(&end))
+            );
+            assert!(query.included.iter().all(|token| tokens.contains(token)), "{query:?}");
+        }
+        *if expected.is_some() { &mut possible } else { &mut impossible } += 1;
+    }
+    assert!(possible > 30 && impossible > 30, "{possible} and {impossible}");
+}
+
 #[test]
 fn obstacles_are_named() {
     let model = Model::train(1, [[1, 2, 3, 4]]).unwrap();
@@ -138,6 +177,9 @@ fn lengths_past_the_limits_are_errors() {
         best(Constraints::length(1_000_001).finish()),
         Error::TooLong { limit: 1_000_000, .. }
     ));
+    let five = (0..5).fold(Constraints::length(9), Constraints::also_include);
+    assert_eq!(five.clone().include(1), Constraints::length(9).also_include(1));
+    assert!(matches!(best(five), Error::TooManyIncluded { tokens: 5 }));
     assert!(matches!(best(Constraints::lengths(..0)), Error::EmptyRange { .. }));
     assert_eq!(Constraints::<u32>::lengths(3..5), Constraints::lengths(3..=4));
 }

@@ -48,6 +48,17 @@ pub(crate) fn corpus(bytes: &[u8]) -> Result<(), Error> {
     Ok(())
 }
 
+pub(crate) fn json_lines(bytes: &[u8]) -> Result<(), Error> {
+    let mut reader = corpus::RowReader::new(decode(bytes, None)?, Split::Words).field(Some("text"));
+    while let Some(rows) = reader.next_rows()? {
+        for words in rows.sentences() {
+            let letters = |text: &str| text.chars().filter(|&c| c != ' ').count();
+            assert!(letters(&corpus::prose(&[""; 0], &words)) >= letters(&words.concat()));
+        }
+    }
+    Ok(())
+}
+
 pub(crate) fn dictionary(bytes: &[u8]) -> Result<(), Error> {
     let read = |format: &str| {
         let dictionary =
