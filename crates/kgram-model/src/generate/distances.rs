@@ -3,10 +3,9 @@
 //! Once a text is long enough, it can succeed just if that many are left. So one search backwards
 //! from the endings stands for the layers of any number of steps.
 
-use std::collections::VecDeque;
-
 use super::goal::Goal;
 use super::rules::Owed;
+use crate::machine::prefetch;
 
 const NONE: u32 = u32::MAX;
 
@@ -20,38 +19,45 @@ impl Distances {
     pub(super) fn new(goal: Goal, most: u32) -> Self {
         let (Goal { search, graph, .. }, lanes) = (goal, goal.search.rules.lanes());
         let mut this = Self { tokens: vec![NONE; (graph.no_edge() as usize + 1) * lanes], lanes };
-        let mut queue = VecDeque::new();
-        // Notes that `edge` leads to success in so many tokens, with `owed` left after it.
-        let mut reach = |edge: u32, owed: Owed, tokens: u32, queue: &mut VecDeque<_>| {
-            let (node, paid) = (
-                graph.nodes().at_or_before(edge),
-                search.rules.paid_by(graph.symbol(search.table, edge)),
-            );
-            for before in [owed, owed | paid].into_iter().filter(|_| owed & paid == 0) {
-                let known = &mut this.tokens[node as usize * lanes + usize::from(before)];
-                if *known == NONE {
-                    *known = tokens;
-                    queue.push_back((node, before, tokens));
-                }
-            }
-        };
-
         // The edges into each node, as a list.
         let (mut last_into, mut earlier) =
             (vec![NONE; graph.no_edge() as usize], vec![NONE; graph.len() as usize]);
+        // The edges that succeed with the next number of tokens, and what may be owed after them.
+        let mut edges: Vec<(u32, Owed)> = Vec::new();
         for edge in (0..graph.len()).filter(|&edge| goal.keeps(edge)) {
             earlier[edge as usize] =
                 std::mem::replace(&mut last_into[graph.target(edge) as usize], edge);
-            if search.may_end_with(graph.row(edge)) {
-                reach(edge, 0, 1, &mut queue);
-            }
+            edges.extend(search.may_end_with(graph.row(edge)).then_some((edge, 0)));
         }
-        while let Some((node, owed, tokens)) = queue.pop_front().filter(|next| next.2 < most) {
-            let mut edge = last_into[node as usize];
-            while edge != NONE {
-                reach(edge, owed, tokens + 1, &mut queue);
-                edge = earlier[edge as usize];
+        for tokens in 1..=most {
+            let (mut next, mut at) = (Vec::new(), 0);
+            while let Some(&(edge, owed)) = edges.get(at) {
+                at += 1;
+                if let Some(&(later, _)) = edges.get(at + 16) {
+                    prefetch(&this.tokens, later as usize * lanes);
+                    prefetch(&last_into, later as usize);
+                    prefetch(&earlier, later as usize);
+                }
+                // After the endings, an edge stands for the rest of its list too.
+                edges.extend(
+                    Some((earlier[edge as usize], owed))
+                        .filter(|rest| tokens > 1 && rest.0 != NONE),
+                );
+                let node = graph.nodes().at_or_before(edge) as usize;
+                let paid = if lanes > 1 {
+                    search.rules.paid_by(graph.symbol(search.table, edge))
+                } else {
+                    0
+                };
+                for before in [owed, owed | paid].into_iter().filter(|_| owed & paid == 0) {
+                    let known = &mut this.tokens[node * lanes + usize::from(before)];
+                    if *known == NONE {
+                        *known = tokens;
+                        next.extend(Some((last_into[node], before)).filter(|into| into.0 != NONE));
+                    }
+                }
             }
+            edges = next;
         }
         this
     }
