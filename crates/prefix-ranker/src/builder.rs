@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use crate::error::Error;
 use crate::learned::Lessons;
-use crate::limits::Load;
-use crate::slots::Slots;
-use crate::tier::{Row, Rows, Tier};
-use crate::tiers::Tiers;
+use crate::ranking::{Row, Rows, Tier};
+use crate::store::limits::Load;
+use crate::store::parts::Tiers;
+use crate::store::slots::Slots;
 use crate::{Entry, Ranker};
 
 /// Sets how a [`Ranker`] folds keys, and builds it.

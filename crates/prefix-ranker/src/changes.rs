@@ -1,7 +1,7 @@
 //! Changes to the dictionary and to uses.
 
 use crate::learned::Hidden;
-use crate::tier::Row;
+use crate::ranking::Row;
 use crate::{Completion, Entry, EntryId, Error, Ranker};
 
 /// Changing the dictionary, hidden entries included. These changes are not learned, as those of

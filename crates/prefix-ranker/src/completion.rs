@@ -1,8 +1,8 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use crate::slots::{EntryId, Slots};
-use crate::tier::Tier;
+use crate::ranking::Tier;
+use crate::store::slots::{EntryId, Slots};
 
 /// An entry, borrowed from its ranker.
 pub struct Completion<'a, T = ()> {

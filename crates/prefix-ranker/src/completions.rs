@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use crate::Ranker;
 use crate::completion::{Completion, Hit};
-use crate::tier::{PAGE, Page, Span, Tier};
+use crate::ranking::{PAGE, Page, Span, Tier};
 
 /// Completions in rank order. `nth` and `skip` seek, and `len` is exact.
 #[must_use = "iterators are lazy"]

@@ -1,6 +1,6 @@
 use std::borrow::Cow;
 
-use crate::tier::Row;
+use crate::ranking::Row;
 
 /// An entry to put into a ranker. Its key and text together identify it, as given, before folding.
 ///

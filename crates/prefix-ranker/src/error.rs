@@ -1,4 +1,4 @@
-use crate::limits::{MAX_BYTES, MAX_ENTRIES};
+use crate::store::limits::{MAX_BYTES, MAX_ENTRIES};
 
 /// Why entries could not be taken in.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::tier::Row;
-use crate::tiers::Place;
+use crate::ranking::Row;
+use crate::store::parts::Place;
 use crate::{Completion, Entry, EntryId, Error, Ranker};
 
 /// All that a ranker has learned, as plain data to store. Entries are named by `(key, text)`.

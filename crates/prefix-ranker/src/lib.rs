@@ -9,12 +9,11 @@ mod error;
 #[cfg(feature = "fold")]
 mod fold;
 mod learned;
-mod limits;
+mod query;
 mod ranker;
-mod slots;
-mod tier;
-mod tiers;
-mod typos;
+mod ranking;
+mod segment;
+mod store;
 
 pub use builder::Builder;
 pub use completion::Completion;
@@ -24,6 +23,6 @@ pub use error::Error;
 #[cfg(feature = "fold")]
 pub use fold::fold;
 pub use learned::Learned;
+pub use query::typos::Typos;
 pub use ranker::Ranker;
-pub use slots::EntryId;
-pub use typos::Typos;
+pub use store::slots::EntryId;

@@ -6,11 +6,11 @@ use crate::builder::{Builder, Folding};
 use crate::completion::{Completion, Hit};
 use crate::error::Error;
 use crate::learned::Lessons;
-use crate::limits::Load;
-use crate::slots::{EntryId, Slots};
-use crate::tier::{PAGE, Span, Tier, partition_point};
-use crate::tiers::{Place, Tiers};
-use crate::{Completions, Entry, Typos, typos};
+use crate::ranking::{PAGE, Span, Tier, partition_point};
+use crate::store::limits::Load;
+use crate::store::parts::{Place, Tiers};
+use crate::store::slots::{EntryId, Slots};
+use crate::{Completions, Entry, Typos, query::typos};
 
 /// Entries that complete prefixes, in rank order. `T` is the type of their payloads.
 ///

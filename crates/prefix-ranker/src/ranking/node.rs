@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 
-use super::ranked::RankedList;
+use super::rank_tree::RankedList;
 use super::score::Score;
 
 /// How many completions are ready without the deep-rank index.

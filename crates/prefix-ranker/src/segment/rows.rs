@@ -28,9 +28,9 @@ pub(crate) struct Rows {
     folded: Strings,
     keys: Variants,
     texts: Variants,
-    pub(super) weights: Numbers,
-    pub(super) uses: Numbers,
-    pub(super) slots: Vec<u32>,
+    pub(crate) weights: Numbers,
+    pub(crate) uses: Numbers,
+    pub(crate) slots: Vec<u32>,
 }
 
 /// A row's place in the sorted order.
@@ -92,7 +92,7 @@ impl Rows {
 
     /// Brings the first few cache lines of these rows' keys in together.
     #[inline]
-    pub(super) fn fetch(&self, rows: std::ops::Range<u32>) {
+    pub(crate) fn fetch(&self, rows: std::ops::Range<u32>) {
         let bytes = self.folded.range(rows.start).start..self.folded.range(rows.end - 1).end;
         std::hint::black_box(
             self.folded.bytes.as_bytes()[bytes]
@@ -105,7 +105,7 @@ impl Rows {
 
     /// Brings the keys of a page into the cache together. Each begins near its end.
     #[inline]
-    pub(super) fn fetch_page(&self, rows: &super::Page) {
+    pub(crate) fn fetch_page(&self, rows: &crate::ranking::Page) {
         let Strings { bytes, ends } = &self.folded;
         let ends = rows.map(|row| ends.get(row as usize).map_or(0, |&end| end as usize));
         std::hint::black_box(
@@ -126,7 +126,7 @@ impl Rows {
             .filter_map(|index| Some((index, self.texts.get(index)?)))
     }
 
-    pub(super) fn shrink_to_fit(&mut self) {
+    pub(crate) fn shrink_to_fit(&mut self) {
         for strings in [&mut self.folded, &mut self.keys.0, &mut self.texts.0] {
             strings.bytes.shrink_to_fit();
             strings.ends.shrink_to_fit();
@@ -255,7 +255,7 @@ impl Variants {
 
 /// Numbers whose trailing zeros are not stored.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Numbers(Vec<u64>);
+pub(crate) struct Numbers(Vec<u64>);
 
 impl Numbers {
     #[inline]
@@ -267,11 +267,11 @@ impl Numbers {
     }
 
     #[inline]
-    pub(super) fn get(&self, index: u32) -> u64 {
+    pub(crate) fn get(&self, index: u32) -> u64 {
         self.0.get(index as usize).copied().unwrap_or(0)
     }
 
-    pub(super) fn are_all_zero(&self) -> bool {
+    pub(crate) fn are_all_zero(&self) -> bool {
         self.0.is_empty()
     }
 }

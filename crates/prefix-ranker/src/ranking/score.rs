@@ -7,7 +7,7 @@
 pub(super) struct Score(u64);
 
 /// The most entries in a span that has no node, and is scanned instead.
-pub(super) const SMALL: usize = 64;
+pub(crate) const SMALL: usize = 64;
 
 /// From this many uses on, a score cannot tell them apart, and the seniority does.
 pub(super) const MANY_USES: u64 = (1 << 30) - 1;

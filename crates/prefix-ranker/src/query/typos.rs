@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use crate::tier::{Span, Tier};
+use crate::ranking::{Span, Tier};
 
 /// How many edits a match may take. An edit inserts, deletes or replaces a character, or swaps two
 /// neighbours, and no character is edited twice.

@@ -3,23 +3,21 @@
 //! A prefix is a span of positions. A small span is ranked by sorting its scores on the spot; a
 //! large one keeps a [`Ranking`] up to date.
 
-mod ranked;
-mod ranking;
-mod rows;
-mod score;
-mod trie;
+mod node;
+mod rank_tree;
+pub(crate) mod score;
 
 use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use ranked::RankedList;
-pub(crate) use ranking::{PAGE, Page};
-use ranking::{Ranking, Top};
-pub(crate) use rows::{Row, Rows};
+pub(crate) use crate::segment::rows::{Row, Rows};
+use crate::segment::trie::Trie;
+pub(crate) use crate::segment::trie::{Span, partition_point};
+pub(crate) use node::{PAGE, Page};
+use node::{Ranking, Top};
+use rank_tree::RankedList;
 use score::{MANY_USES, SMALL, Score};
-use trie::Trie;
-pub(crate) use trie::{Span, partition_point};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tier {
@@ -265,7 +263,7 @@ impl Tier {
     #[inline]
     fn rescore(&mut self, position: u32, path: &[(usize, Span)], new: Score) -> Score {
         let old = std::mem::replace(&mut self.scores[position as usize], new);
-        ranking::rescore_deep(&mut self.rankings, path.iter().map(|&(node, _)| node), old, new);
+        node::rescore_deep(&mut self.rankings, path.iter().map(|&(node, _)| node), old, new);
         old
     }
 

@@ -3,8 +3,8 @@
 //! The tiers form a stack, each far smaller than the one below. A new entry goes on top, and tiers
 //! that have come too close in size are merged, so an entry is moved O(log n) times.
 
-use crate::slots::Slots;
-use crate::tier::{Row, Rows, Tier};
+use crate::ranking::{Row, Rows, Tier};
+use crate::store::slots::Slots;
 
 /// How many times larger a tier is than all those above it, at the least.
 const RATIO: usize = 8;

@@ -8,7 +8,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::rows::Rows;
-use super::score::SMALL;
+use crate::ranking::score::SMALL;
 
 /// The rows that begin with some prefix, or that have some key.
 #[derive(Clone, Copy, Debug)]
@@ -22,12 +22,12 @@ const NO_NODE: u32 = u32::MAX;
 
 impl Span {
     #[inline]
-    pub(super) fn node(self) -> Option<usize> {
+    pub(crate) fn node(self) -> Option<usize> {
         (self.node != NO_NODE).then_some(self.node as usize)
     }
 
     #[inline]
-    pub(super) fn range(self) -> Range<usize> {
+    pub(crate) fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
 
@@ -38,7 +38,7 @@ impl Span {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Trie {
+pub(crate) struct Trie {
     root: Span,
     /// A node comes before its children.
     nodes: Vec<Node>,
@@ -58,7 +58,7 @@ struct Node {
 
 impl Trie {
     /// Returns the trie, and the span of each of its nodes.
-    pub(super) fn new(rows: &Rows) -> (Self, Vec<Span>) {
+    pub(crate) fn new(rows: &Rows) -> (Self, Vec<Span>) {
         let mut spans = Vec::new();
         let span = |start: u32, end: u32, spans: &mut Vec<Span>| {
             let node = if (end - start) as usize > SMALL { spans.len() as u32 } else { NO_NODE };
@@ -92,12 +92,12 @@ impl Trie {
     }
 
     #[inline]
-    pub(super) fn root(&self) -> Span {
+    pub(crate) fn root(&self) -> Span {
         self.root
     }
 
     #[inline]
-    pub(super) fn children(&self, node: usize) -> &[Span] {
+    pub(crate) fn children(&self, node: usize) -> &[Span] {
         &self.children[self.child_range(node)]
     }
 
@@ -109,7 +109,7 @@ impl Trie {
 
     /// Of `span`, whose keys share `depth` bytes, the part that goes on with `bytes`.
     #[inline]
-    pub(super) fn narrow(
+    pub(crate) fn narrow(
         &self,
         rows: &Rows,
         mut span: Span,
@@ -141,7 +141,7 @@ impl Trie {
     }
 
     /// Of `span`, whose keys share `depth` bytes, the part whose keys end there.
-    pub(super) fn ending_at(&self, rows: &Rows, span: Span, depth: usize) -> Option<Span> {
+    pub(crate) fn ending_at(&self, rows: &Rows, span: Span, depth: usize) -> Option<Span> {
         let ends = |row| rows.folded(row).len() == depth;
         match span.node() {
             Some(node) => ends(span.start).then(|| *self.children(node).first().unwrap_or(&span)),
@@ -151,7 +151,7 @@ impl Trie {
 
     /// The spans with a node that hold `position`, from the root down.
     #[inline]
-    pub(super) fn path(&self, position: u32) -> SmallVec<[(usize, Span); 16]> {
+    pub(crate) fn path(&self, position: u32) -> SmallVec<[(usize, Span); 16]> {
         let (mut path, mut span) = (SmallVec::new(), self.root);
         while let Some(node) = span.node() {
             path.push((node, span));

@@ -1,5 +1,5 @@
 use crate::Error;
-use crate::tier::Row;
+use crate::ranking::Row;
 
 pub(crate) const MAX_ENTRIES: u64 = 250_000_000;
 pub(crate) const MAX_BYTES: u64 = 4_000_000_000;
