@@ -10,7 +10,7 @@ pub(crate) fn arpa(bytes: &[u8]) -> Result<(), Error> {
     if arpa::write(&mut written, &model).is_ok() {
         let again = arpa::read(&written[..]).expect("what was written can be read").0;
         assert!(again.words().eq(model.words()));
-        assert_eq!(again.ngram_counts().sum::<usize>(), model.ngram_counts().sum());
+        assert_eq!(again.ngram_counts().sum::<usize>(), model.ngram_counts().sum::<usize>());
     }
     Ok(())
 }
