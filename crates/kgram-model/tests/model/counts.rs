@@ -65,7 +65,7 @@ fn overlaps_and_the_most_frequent_phrases_agree_with_plain_counting() {
             .for_each(|at| joined[at * 9] = [77, joined[at], joined[at * 9]][rng.usize(..3)]);
         let texts = Vec::from_iter(joined.chunks(rng.usize(1..60)));
         let overlap = |text: &&[u32]| {
-            let longest = |start| {
+            let longest = |start: usize| {
                 (1..=(text.len() - start).min(k + 1))
                     .rfind(|&len| corpus.count(&text[start..][..len]) > 0)
             };
