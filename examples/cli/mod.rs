@@ -72,7 +72,9 @@ fn hint(error: &anyhow::Error) -> &'static str {
         Some(Error::AmbiguousFormat { .. }) => {
             "; mend the line, or name the form with --format (`--format lines` takes each line whole)"
         }
-        Some(Error::MissingColumn { .. }) => "; choose the columns with --name and --weight",
+        Some(Error::MissingColumn { .. }) if env!("CARGO_CRATE_NAME") == "schedule" => {
+            "; choose the columns with --name and --weight"
+        }
         _ => "",
     }
 }
@@ -121,6 +123,10 @@ pub(crate) struct Text {
 }
 
 impl Text {
+    pub(crate) fn encoding(&self) -> Option<Encoding> {
+        self.encoding
+    }
+
     /// As [`read_bytes`], unpacked and in UTF-8.
     pub(crate) fn read<T>(
         &self,

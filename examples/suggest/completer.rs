@@ -1,73 +1,58 @@
-//! A ranker, tied to its dictionary file and its learned file.
+//! A ranker, tied to its learned file.
 
-use std::mem::take;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use nextup_io::dictionary::{self, Format};
-use nextup_io::learned::{self, Contents, Update};
-use prefix_ranker::{Completions, Entry, Learned, Ranker, Typos};
+use nextup_io::learned::{self, Update};
+use prefix_ranker::{Builder, EntryId, Ranker};
 
-use crate::{Options, cli};
+use crate::arguments::{Learning, Reading};
+use crate::{cli, dictionary};
 
-pub(crate) struct Completer {
+pub(crate) struct Completer<'a> {
     pub(crate) ranker: Ranker,
-    format: Format,
-    learned: Option<PathBuf>,
+    learning: &'a Learning,
 }
 
-impl Completer {
-    pub(crate) fn open(path: &Path, options: &Options) -> Result<Self> {
-        let reading =
-            dictionary::Options::new().format(options.format).decimal_mark(options.decimal);
-        let builder = if options.exact { Ranker::builder() } else { Ranker::builder().fold() };
-        let mut this = options.text.read(path, |input| {
-            let dictionary = dictionary::read(input, &reading)?;
-            cli::warn(path, dictionary.warnings());
-            let entries = dictionary
-                .entries()
-                .map(|row| Entry::new(row.text).with_key(row.key).with_weight(row.weight));
-            Ok(Self {
-                ranker: builder.build(entries)?,
-                format: dictionary.format(),
-                learned: options.learned.clone(),
-            })
-        })?;
-        if let Some(path) = &options.learned {
+impl<'a> Completer<'a> {
+    pub(crate) fn open(path: &Path, reading: &Reading, learning: &'a Learning) -> Result<Self> {
+        let builder = learning.half_life.into_iter().fold(Ranker::builder(), Builder::half_life);
+        let mut ranker = dictionary::open(path, reading, builder)?;
+        if let Some(path) = &learning.learned {
             ensure!(!cli::is_standard_stream(path), "expected --learned to name a file, found `-`");
-            this.lay_over(&mut learned::load(path).map_err(|error| in_file(path, error))?)?;
+            ranker.set_learned(
+                &learned::load(path).map_err(|error| in_file(path, error))?.learned(),
+            )?;
         }
-        Ok(this)
+        Ok(Self { ranker, learning })
     }
 
     /// Rime's keys have no spaces, but people type `ni hao`.
     pub(crate) fn as_key(&self, typed: &str) -> String {
-        if self.format == Format::Rime { typed.replace(' ', "") } else { typed.to_owned() }
+        let is_rime = dictionary::setting(&self.ranker, "format") == Some("rime");
+        if is_rime { typed.replace(' ', "") } else { typed.to_owned() }
     }
 
-    pub(crate) fn completions(&self, typed: &str, typos: Typos) -> Completions<'_> {
-        self.ranker.completions_with_typos(&self.as_key(typed), typos)
+    /// Returns `None` if the entry is gone.
+    pub(crate) fn record_use(&mut self, id: EntryId) -> Option<u64> {
+        let clock = || SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
+        match self.learning.half_life {
+            Some(_) => self.ranker.record_use_at(id, self.learning.now.unwrap_or_else(clock)),
+            None => self.ranker.record_use(id),
+        }
     }
 
     /// Applies `change` to what the learned file holds by now, and has the result on disk before it
     /// returns.
     pub(crate) fn learn<T>(&mut self, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let Some(path) = self.learned.clone() else { return change(self) };
-        let mut update = Update::begin(&path).map_err(|error| in_file(&path, error))?;
-        self.lay_over(&mut update.contents)?;
+        let Some(path) = &self.learning.learned else { return change(self) };
+        let mut update = Update::begin(path).map_err(|error| in_file(path, error))?;
+        self.ranker.set_learned(&update.contents.learned())?;
         let result = change(self)?;
-        let (contents, learned) = (&mut update.contents, self.ranker.learned());
-        (contents.uses, contents.added, contents.hidden) =
-            (learned.uses, learned.added, learned.hidden);
-        update.commit().with_context(|| cli::name(&path))?;
+        update.contents.set_learned(self.ranker.learned());
+        update.commit().with_context(|| cli::name(path))?;
         Ok(result)
-    }
-
-    fn lay_over(&mut self, contents: &mut Contents) -> Result<()> {
-        let mut learned = Learned::default();
-        (learned.uses, learned.added) = (take(&mut contents.uses), take(&mut contents.added));
-        learned.hidden = take(&mut contents.hidden);
-        Ok(self.ranker.set_learned(&learned)?)
     }
 }
 

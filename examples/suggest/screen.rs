@@ -1,6 +1,7 @@
 //! `suggest type`: the completions on the terminal, as one types.
 
 use std::io::{self, IsTerminal, Write};
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -8,19 +9,19 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use crossterm::cursor::MoveTo;
 use crossterm::event::{self, KeyCode, KeyEvent, KeyModifiers};
-use crossterm::style::Print;
+use crossterm::style::{Print, Stylize};
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{execute, queue};
 use nextup_io::Escaped;
-use prefix_ranker::Typos;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+use crate::arguments::Asking;
 use crate::completer::Completer;
 
 const KEYS: &str = "Up/Down move, PgUp/PgDn page, Enter picks, Esc quits";
 
 /// Returns the texts that were picked.
-pub(crate) fn run(completer: &mut Completer, typos: Typos) -> Result<Vec<String>> {
+pub(crate) fn run(completer: &mut Completer, asking: &Asking) -> Result<Vec<String>> {
     ensure!(
         io::stdin().is_terminal() && io::stderr().is_terminal(),
         "expected a terminal; `suggest list` works without one"
@@ -31,7 +32,7 @@ pub(crate) fn run(completer: &mut Completer, typos: Typos) -> Result<Vec<String>
     }
     let _terminal = RawTerminal::enter()?;
     let mut screen =
-        Screen { completer, typos, typed: String::new(), selected: 0, picked: Vec::new() };
+        Screen { completer, asking, typed: String::new(), selected: 0, picked: Vec::new() };
     screen.draw()?;
     while !is_stopped.load(Ordering::Relaxed) {
         if event::poll(Duration::from_millis(100))? {
@@ -64,9 +65,9 @@ impl Drop for RawTerminal {
     }
 }
 
-struct Screen<'a> {
-    completer: &'a mut Completer,
-    typos: Typos,
+struct Screen<'a, 'c> {
+    completer: &'a mut Completer<'c>,
+    asking: &'a Asking,
     typed: String,
     /// A rank.
     selected: usize,
@@ -80,7 +81,7 @@ fn room() -> (usize, usize) {
     (usize::from(columns) - 1, usize::from(rows).saturating_sub(3).clamp(1, 10))
 }
 
-impl Screen<'_> {
+impl Screen<'_, '_> {
     /// Returns whether to go on.
     fn press(&mut self, key: KeyEvent) -> Result<bool> {
         let (page, typed_before) = (room().1, self.typed.len());
@@ -99,17 +100,26 @@ impl Screen<'_> {
             (KeyCode::PageDown | KeyCode::Right, _) => self.selected += page,
             _ => {}
         }
-        let last = self.completer.completions(&self.typed, self.typos).len().saturating_sub(1);
-        self.selected = if self.typed.len() == typed_before { self.selected.min(last) } else { 0 };
+        self.selected = if self.typed.len() == typed_before {
+            self.selected.min(self.count().saturating_sub(1))
+        } else {
+            0
+        };
         Ok(true)
     }
 
+    fn count(&self) -> usize {
+        self.completer.ranker.search(self.asking.query(&self.completer.as_key(&self.typed))).count()
+    }
+
     fn pick(&mut self) -> Result<()> {
-        if let Some(chosen) = self.completer.completions(&self.typed, self.typos).nth(self.selected)
+        let typed = self.completer.as_key(&self.typed);
+        if let Some(chosen) =
+            self.completer.ranker.search(self.asking.query(&typed)).nth(self.selected)
         {
             let (id, text) = (chosen.id(), chosen.text().to_owned());
             // Another process may have hidden it meanwhile.
-            let recorded = self.completer.learn(|completer| Ok(completer.ranker.record_use(id)))?;
+            let recorded = self.completer.learn(|completer| Ok(completer.record_use(id)))?;
             self.picked.extend(recorded.map(|_| text));
             (self.typed, self.selected) = Default::default();
         }
@@ -117,37 +127,39 @@ impl Screen<'_> {
     }
 
     fn draw(&self) -> io::Result<()> {
-        let ((width, page), completions) =
-            (room(), self.completer.completions(&self.typed, self.typos));
-        let (total, first) = (completions.len(), self.selected / page * page);
-        let shown: Vec<_> = completions.skip(first).take(page).collect();
-        let key = |index: usize| {
-            Some(shown[index].key()).filter(|&key| key != shown[index].text()).unwrap_or("")
-        };
-        let widest = |texts: &mut dyn Iterator<Item = &str>| {
-            texts.map(|text| fit(text, width / 3).width()).max().unwrap_or(0)
-        };
-        let (text_width, key_width) =
-            (widest(&mut shown.iter().map(|c| c.text())), widest(&mut (0..shown.len()).map(key)));
+        let ((width, page), typed) = (room(), self.completer.as_key(&self.typed));
+        let first = self.selected / page * page;
+        let shown = Vec::from_iter(
+            self.completer.ranker.search(self.asking.query(&typed)).skip(first).take(page),
+        );
+        // The text, and the key that matched if that is another. Either has its parts to mark.
+        let cells = Vec::from_iter(shown.iter().map(|found| match found.highlight() {
+            matched if matched.key == found.text() => {
+                [(matched.key, matched.ranges), ("", Vec::new())]
+            }
+            matched => [(found.text(), Vec::new()), (matched.key, matched.ranges)],
+        }));
+        let widths = [0, 1]
+            .map(|at| cells.iter().map(|row| fit(row[at].0, width / 3).width()).max().unwrap_or(0));
 
         let prompt = fit(&format!("> {}", self.typed), width);
         let mut lines = vec![prompt.clone()];
-        for (index, found) in shown.iter().enumerate() {
-            let marker = if first + index == self.selected { '*' } else { ' ' };
-            let (text, key) = (pad(found.text(), text_width), pad(key(index), key_width));
-            lines.push(format!(
-                "{marker} {:>7}  {text}  {key}  {:>12}  {:>4}",
-                first + index + 1,
-                found.weight(),
-                found.uses()
-            ));
+        for ((found, row), rank) in shown.iter().zip(&cells).zip(first..) {
+            let start =
+                format!("{} {:>7}  ", if rank == self.selected { '*' } else { ' ' }, rank + 1);
+            let [text, key] = [0, 1].map(|at| marked(row[at].0, &row[at].1, widths[at]));
+            let numbers = format!("  {:>12}  {:>4}", found.weight(), found.uses());
+            lines.push(match width.checked_sub(start.len() + widths[0] + 2 + widths[1]) {
+                Some(left) => format!("{start}{text}  {key}{}", fit(&numbers, left)),
+                None => fit(&format!("{start}{}", found.text()), width),
+            });
         }
-        lines.push(format!("{total} completion(s). {KEYS}"));
-        lines.extend(self.picked.last().map(|text| format!("picked {text}")));
+        lines.push(fit(&format!("{} completion(s). {KEYS}", self.count()), width));
+        lines.extend(self.picked.last().map(|text| fit(&format!("picked {text}"), width)));
 
         let mut frame = Vec::new();
         for (row, line) in (0..).zip(&lines) {
-            queue!(frame, MoveTo(0, row), Print(fit(line, width)), Clear(ClearType::UntilNewLine))?;
+            queue!(frame, MoveTo(0, row), Print(line), Clear(ClearType::UntilNewLine))?;
         }
         queue!(frame, Clear(ClearType::FromCursorDown), MoveTo(prompt.width() as u16, 0))?;
         io::stderr().write_all(&frame)
@@ -164,7 +176,19 @@ fn fit(text: &str, columns: usize) -> String {
     Escaped(text).to_string().chars().take_while(fits).collect()
 }
 
-fn pad(text: &str, columns: usize) -> String {
-    let text = fit(text, columns);
-    format!("{text}{}", " ".repeat(columns.saturating_sub(text.width())))
+/// `text` in just so many columns, with these parts of it underlined.
+fn marked(text: &str, parts: &[Range<usize>], columns: usize) -> String {
+    let (mut cell, mut left, mut start) = (String::new(), columns, 0);
+    let ends = parts.iter().flat_map(|part| [(part.start, false), (part.end, true)]);
+    for (end, is_marked) in ends.chain([(text.len(), false)]) {
+        let whole = &text[std::mem::replace(&mut start, end)..end];
+        let piece = fit(whole, left);
+        left = left.saturating_sub(piece.width());
+        let is_cut = piece.len() < whole.len();
+        cell += &if is_marked { piece.underlined().to_string() } else { piece };
+        if is_cut {
+            break;
+        }
+    }
+    cell + &" ".repeat(left)
 }

@@ -99,7 +99,7 @@ fn a_damaged_or_foreign_learned_file_is_never_overwritten() {
     for (contents, cause) in [
         ("nextup-learned 1\nuses\tx\ta\nend\n", "l: line 2"),
         ("nextup-learned 1\nuses\t1\ta\n", "l: line 2"),
-        ("nextup-learned 2\nend\n", "newer release"),
+        ("nextup-learned 3\nend\n", "newer release"),
         ("Dear diary\n", "expected a learned file"),
     ] {
         for line in [

@@ -81,3 +81,50 @@ fn a_mixed_dictionary_names_the_line_and_the_option() {
     sandbox.assert_fails("suggest count d ''", 2, "--format");
     assert_eq!(sandbox.answer("suggest count d 'a ' --format lines"), "1\n");
 }
+
+const TOWNS: &str =
+    "examples/data/towns.tsv --id id --weight size --tags country --aliases 5 --words";
+
+#[test]
+fn a_table_and_its_index_answer_alike() {
+    let sandbox = Sandbox::new();
+    let told = sandbox.run(&format!("suggest index {TOWNS} -o index")).stderr;
+    assert_eq!(told, "read as tab: 6 entries, of which the first is `Paris`, of weight 2100\n");
+    for dict in [TOWNS, "index", "index --id ID --words --format tsv"] {
+        let answer =
+            |command: &str, rest: &str| sandbox.answer(&format!("suggest {command} {dict} {rest}"));
+        assert_eq!(answer("list", "мюн"), "Munich\t1500\t0\t5\n");
+        assert_eq!(answer("list", "york"), "New York City\t8800\t0\t3\nYork\t140\t0\t4\n");
+        assert_eq!(answer("list", "york --whole-first -n 1"), "York\t140\t0\t4\n");
+        assert_eq!(answer("list", "par --tag US"), "Paris\t25\t0\t2\n");
+        let counts = ["'louis st'", "par --distinct", "parsi --typos auto", "pari --whole"]
+            .map(|rest| answer("count", rest));
+        assert_eq!(counts, ["1\n", "1\n", "2\n", "0\n"]);
+    }
+    assert_eq!(sandbox.answer("suggest count - '' < index"), "6\n");
+    for option in ["--exact", "--id 2", "--text name", "--format comma"] {
+        sandbox.assert_fails(&format!("suggest list index p {option}"), 2, "contradicts the index");
+    }
+    sandbox.assert_fails("suggest index index -o examples/data/towns.tsv", 2, "some other file");
+    sandbox.write("cut", &sandbox.read("index")[..99]).assert_fails(
+        "suggest list cut p",
+        2,
+        "damaged",
+    );
+}
+
+#[test]
+fn namesakes_learn_apart_and_recent_beats_old() {
+    let sandbox = Sandbox::new();
+    let answer = |command: &str, rest: &str| {
+        sandbox.answer(&format!("suggest {command} {TOWNS} --learned l {rest}"))
+    };
+    (0..3).for_each(|_| _ = answer("pick", "paris 1 --tag US --half-life 1 --now 0"));
+    answer("pick", "paris 9 --half-life 1 --now 200000");
+    assert_eq!(answer("list", "paris --half-life 1"), "Paris\t2100\t1\t1\nParis\t25\t3\t2\n");
+    assert_eq!(answer("list", "paris -n 1"), "Paris\t25\t3\t2\n");
+    answer("hide", "Paris");
+    assert_eq!(answer("count", "paris"), "0\n");
+    answer("add", "Paris");
+    assert_eq!(answer("count", "paris"), "2\n");
+}

@@ -94,6 +94,23 @@ fn typing_paging_and_picking() {
 }
 
 #[test]
+fn what_matched_is_underlined_in_the_alias_that_did() {
+    let (sandbox, mut terminal) = (Sandbox::new(), Terminal::new());
+    let mut child =
+        terminal.start(&sandbox, "type examples/data/towns.tsv --aliases aliases --words");
+    terminal.press_for("", "5 completion(s)");
+    let underlined = |screen: &vt100::Screen| {
+        let cells = (0..screen.size().1).filter_map(|column| screen.cell(1, column));
+        String::from_iter(cells.filter(|cell| cell.underline()).map(|cell| cell.contents()))
+    };
+    assert!(
+        terminal.press("nue yo", |screen| underlined(screen) == "NueYo").contains("Nueva York")
+    );
+    terminal.press("\x03", |screen| !screen.alternate_screen());
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
 fn the_terminal_is_restored_after_a_signal_or_an_error() {
     let sandbox = Sandbox::new();
     for is_signal in [true, false] {

@@ -1,45 +1,23 @@
 use std::borrow::Cow;
-use std::fmt;
-use std::sync::Arc;
+use std::num::NonZeroU64;
 
-use crate::error::Error;
-use crate::learned::Lessons;
-use crate::ranking::{Row, Rows, Tier};
-use crate::store::limits::Load;
-use crate::store::parts::Tiers;
-use crate::store::slots::Slots;
-use crate::{Entry, Ranker};
+use crate::segment::{Folding, Keying};
+use crate::store::{Dictionary, Store};
+use crate::{Entry, Error, Ranker, index};
 
-/// Sets how a [`Ranker`] folds keys, and builds it.
+/// Sets how a [`Ranker`] matches and learns, and builds or opens it.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Builder {
-    folding: Folding,
-}
-
-type FoldFn = dyn Fn(&str) -> Cow<'_, str> + Send + Sync;
-
-#[derive(Clone, Default)]
-pub(crate) struct Folding(Option<Arc<FoldFn>>);
-
-impl Folding {
-    #[inline]
-    pub(crate) fn apply<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        self.0.as_ref().map_or(Cow::Borrowed(text), |fold| fold(text))
-    }
-}
-
-impl fmt::Debug for Folding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.0.is_some() { "on" } else { "off" })
-    }
+    keying: Keying,
+    half_life: Option<u64>,
 }
 
 impl Builder {
     /// Matches keys and prefixes after the default [`fold`](crate::fold()).
     #[cfg(feature = "fold")]
     pub fn fold(self) -> Self {
-        self.fold_with(crate::fold)
+        Self { keying: Keying { folding: index::built_in("fold"), ..self.keying }, ..self }
     }
 
     /// Matches keys and prefixes after your own function. It must give the same result each time,
@@ -53,22 +31,48 @@ impl Builder {
     /// # Ok::<(), prefix_ranker::Error>(())
     /// ```
     pub fn fold_with(self, fold: impl Fn(&str) -> Cow<'_, str> + Send + Sync + 'static) -> Self {
-        Self { folding: Folding(Some(Arc::new(fold))) }
+        Self {
+            keying: Keying { folding: Some(Folding::new(index::CUSTOM, fold)), ..self.keying },
+            ..self
+        }
+    }
+
+    /// Matches a key at the start of any of its words too. Words are parted by white space and
+    /// punctuation, but not by an apostrophe. For several typed words, see [`Ranker::search`].
+    ///
+    /// ```
+    /// let ranker = prefix_ranker::Ranker::builder().fold().words().build(["St. Louis"])?;
+    /// assert_eq!((ranker.count("lou"), ranker.search("louis st").count()), (1, 1));
+    /// # Ok::<(), prefix_ranker::Error>(())
+    /// ```
+    pub fn words(self) -> Self {
+        Self { keying: Keying { by_words: true, ..self.keying }, ..self }
+    }
+
+    /// Ranks by uses that lose half their worth in this time, in any unit, in place of their count.
+    /// The ranker reads no clock: pass times to [`Ranker::record_use_at`]. A use with no time counts
+    /// at the latest time known, or else at the first that becomes known.
+    ///
+    /// ```
+    /// const WEEK: std::num::NonZeroU64 = std::num::NonZeroU64::new(7).unwrap();
+    /// let mut ranker = prefix_ranker::Ranker::builder().half_life(WEEK).build(["new", "old"])?;
+    /// for (text, day) in [("old", 1), ("old", 2), ("old", 3), ("new", 30)] {
+    ///     ranker.record_use_at(ranker.find(text, text).expect("it is there").id(), day);
+    /// }
+    /// assert!(ranker.completions("").map(|c| (c.text(), c.uses())).eq([("new", 1), ("old", 3)]));
+    /// # Ok::<(), prefix_ranker::Error>(())
+    /// ```
+    pub fn half_life(self, time: NonZeroU64) -> Self {
+        Self { half_life: Some(time.get()), ..self }
     }
 
     /// Builds a ranker with no entries.
     pub fn empty<T>(self) -> Ranker<T> {
-        Ranker {
-            folding: self.folding,
-            tiers: Tiers::default(),
-            slots: Slots::default(),
-            load: Load::default(),
-            lessons: Lessons::default(),
-        }
+        Ranker::from_store(Store::new(Dictionary::empty(self.keying), self.half_life), "")
     }
 
-    /// Builds a ranker of these entries. Repeated entries add their weights, and keep the last
-    /// payload.
+    /// Builds a ranker of these entries. Repeated entries add their weights, join their aliases
+    /// and tags, and keep the last payload.
     ///
     /// Takes O(n log n) time.
     ///
@@ -79,40 +83,50 @@ impl Builder {
         self,
         entries: impl IntoIterator<Item = impl Into<Entry<'a, T>>>,
     ) -> Result<Ranker<T>, Error> {
-        let mut ranker = self.empty();
-        let (mut given, mut payloads) = (Rows::default(), Vec::new());
-        for entry in entries {
-            let entry = entry.into();
-            let folded = ranker.folding.apply(entry.key());
-            let row = entry.row(&folded);
-            ranker.load.add(&row)?;
-            given.push(row);
-            payloads.push(Some(entry.payload));
-        }
+        let dictionary = Dictionary::build(self.keying, |keying, take| {
+            entries.into_iter().try_for_each(|entry| {
+                let (entry, payload) = entry.into().without_payload();
+                take(entry.record(&keying.fold(entry.key())), payload)
+            })
+        })?;
+        Ok(Ranker::from_store(Store::new(dictionary, self.half_life), ""))
+    }
 
-        let mut rows = Rows::with_room_for(&given);
-        ranker.slots.reserve(payloads.len());
-        let sorted = given.sorted();
-        let (mut batches, mut fetched) = (sorted.chunks(64), 0);
-        for repeats in sorted.chunk_by(|_, next| next.is_repeat) {
-            while fetched < repeats.len()
-                && let Some(batch) = batches.next()
-            {
-                given.fetch_rows(batch);
-                fetched += batch.len();
-            }
-            fetched -= repeats.len();
-            let mut row = given.get(repeats[0].index);
-            for repeat in repeats[1..].iter().map(|repeat| given.get(repeat.index)) {
-                row.weight = row.weight.saturating_add(repeat.weight);
-                ranker.load.subtract(&repeat);
-            }
-            if let Some(payload) = payloads[repeats[repeats.len() - 1].index as usize].take() {
-                rows.push(Row { slot: ranker.slots.occupy(payload), ..row });
-            }
-        }
-        drop((given, sorted));
-        ranker.tiers.push(Tier::new(rows), &mut ranker.slots);
-        Ok(ranker)
+    /// Opens an index where it lies: in a `Vec`, an `Arc<[u8]>`, or a memory map, which processes
+    /// share. The ranker does all that a built one does, and its changes stay in memory.
+    ///
+    /// The index knows its folding, and whether it matches words. Only your own function has to be
+    /// given again. Takes one pass over the bytes, to check them.
+    ///
+    /// ```
+    /// use prefix_ranker::Ranker;
+    ///
+    /// let mut file = Vec::new();
+    /// Ranker::builder().fold().build(["Zürich"])?.write_to(&mut file)?;
+    /// assert_eq!(Ranker::builder().open(file)?.count("zur"), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the bytes are damaged, from a newer release or no index, or this builder contradicts it.
+    pub fn open(self, bytes: impl AsRef<[u8]> + Send + 'static) -> Result<Ranker, Error> {
+        self.open_with(bytes, |_, _| Ok(()))
+    }
+
+    /// As [`Self::open`]. `payload` makes each entry's, of its number and of the bytes that
+    /// [`Ranker::write_with`] stored for it.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::open`], or the first that `payload` returns.
+    pub fn open_with<T, E: From<Error>>(
+        self,
+        bytes: impl AsRef<[u8]> + Send + 'static,
+        payload: impl FnMut(usize, &[u8]) -> Result<T, E>,
+    ) -> Result<Ranker<T>, E> {
+        let (dictionary, note) =
+            index::open(bytes::Bytes::from_owner(bytes), self.keying, payload)?;
+        Ok(Ranker::from_store(Store::new(dictionary, self.half_life), &note))
     }
 }

@@ -1,58 +1,78 @@
-use std::cmp::Ordering;
 use std::fmt;
 
-use crate::ranking::Tier;
-use crate::store::slots::{EntryId, Slots};
+use crate::query::Hit;
+use crate::segment::{Keying, Label, Record, text};
+use crate::store::{EntryId, Store};
 
 /// An entry, borrowed from its ranker.
 pub struct Completion<'a, T = ()> {
-    pub(crate) hit: Hit<'a>,
-    pub(crate) slots: &'a Slots<T>,
-}
-
-/// An entry that matched. Hits order by rank.
-#[derive(Clone, Copy)]
-pub(crate) struct Hit<'a> {
-    pub(crate) tier: &'a Tier,
-    pub(crate) position: u32,
-    pub(crate) edits: u8,
+    store: &'a Store<T>,
+    hit: Hit,
 }
 
 impl<'a, T> Completion<'a, T> {
+    #[inline]
+    pub(crate) fn new(store: &'a Store<T>, hit: Hit) -> Self {
+        Self { store, hit }
+    }
+
+    pub(crate) fn record(&self) -> Record<'a> {
+        self.store.dictionary().record(self.hit.place)
+    }
+
+    pub(crate) fn keying(&self) -> &'a Keying {
+        self.store.dictionary().keying()
+    }
+
     /// Returns the id that names it in the calls that change a ranker.
     #[inline]
     pub fn id(&self) -> EntryId {
-        self.slots.id(self.hit.tier.slot(self.hit.position))
+        self.store.dictionary().id(self.hit.place)
     }
 
     /// Returns what is shown.
     #[inline]
     pub fn text(&self) -> &'a str {
-        self.hit.tier.rows().text(self.hit.position)
+        text(self.store.dictionary().segment(self.hit.place).text(self.hit.place.entry))
     }
 
-    /// Returns what is typed, as it was given, before folding.
+    /// Returns its own key: what is typed, as it was given, before folding.
     #[inline]
     pub fn key(&self) -> &'a str {
-        self.hit.tier.rows().key(self.hit.position)
+        text(self.record().name.key)
+    }
+
+    /// Returns the id of your own that it was given.
+    pub fn external_id(&self) -> Option<&'a str> {
+        self.record().name.id.map(text)
+    }
+
+    /// Returns its other keys, as they were given.
+    pub fn aliases(&self) -> impl Iterator<Item = &'a str> + use<'a, T> {
+        self.record().labels.of_kind(Label::Alias)
+    }
+
+    /// Returns its tags.
+    pub fn tags(&self) -> impl Iterator<Item = &'a str> + use<'a, T> {
+        self.record().labels.of_kind(Label::Tag)
     }
 
     /// Returns the dictionary's weight.
     #[inline]
     pub fn weight(&self) -> u64 {
-        self.hit.tier.weight(self.hit.position)
+        self.store.dictionary().segment(self.hit.place).weight(self.hit.place.entry)
     }
 
-    /// Returns how many uses are recorded.
+    /// Returns how many uses are recorded, however they have faded.
     #[inline]
     pub fn uses(&self) -> u64 {
-        self.hit.tier.uses(self.hit.position)
+        self.store.habit(self.hit.place).uses
     }
 
     /// Returns the value that it carries.
     #[inline]
     pub fn payload(&self) -> &'a T {
-        self.slots.payload(self.hit.tier.slot(self.hit.position))
+        self.store.dictionary().payload(self.hit.place)
     }
 
     /// Returns how many typos it took to match. That is 0 unless typos were allowed.
@@ -81,26 +101,3 @@ impl<T> fmt::Debug for Completion<'_, T> {
             .finish_non_exhaustive()
     }
 }
-
-impl Ord for Hit<'_> {
-    #[inline]
-    fn cmp(&self, other: &Self) -> Ordering {
-        let by_rank = || self.tier.compare(self.position, other.tier, other.position);
-        self.edits.cmp(&other.edits).then_with(by_rank)
-    }
-}
-
-impl PartialOrd for Hit<'_> {
-    #[inline]
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for Hit<'_> {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl Eq for Hit<'_> {}

@@ -1,22 +1,25 @@
 use std::borrow::Cow;
 
-use crate::ranking::Row;
+use crate::segment::{Label, Labels, Name, Record};
 
-/// An entry to put into a ranker. Its key and text together identify it, as given, before folding.
+/// An entry to put into a ranker. Its key, text and external id together identify it, as given,
+/// before folding.
 ///
 /// A string converts into one, and so does a pair of a string and a weight.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry<'a, T = ()> {
     key: Option<Cow<'a, str>>,
-    pub(crate) text: Cow<'a, str>,
-    pub(crate) weight: u64,
-    pub(crate) payload: T,
+    text: Cow<'a, str>,
+    id: Option<Cow<'a, str>>,
+    labels: Vec<u8>,
+    weight: u64,
+    payload: T,
 }
 
 impl<'a> Entry<'a> {
     /// An entry that is typed as it is shown, with weight 0.
     pub fn new(text: impl Into<Cow<'a, str>>) -> Self {
-        Self { key: None, text: text.into(), weight: 0, payload: () }
+        Self { key: None, text: text.into(), id: None, labels: Vec::new(), weight: 0, payload: () }
     }
 }
 
@@ -25,6 +28,26 @@ impl<'a, T> Entry<'a, T> {
     #[must_use]
     pub fn with_key(self, key: impl Into<Cow<'a, str>>) -> Self {
         Self { key: Some(key.into()), ..self }
+    }
+
+    /// Adds another key. The entry is still listed and counted once, and has one number of uses.
+    #[must_use]
+    pub fn with_alias(mut self, key: impl AsRef<str>) -> Self {
+        Labels::append(&mut self.labels, Label::Alias, key.as_ref());
+        self
+    }
+
+    /// Adds a tag, which a [`Query`](crate::Query) can ask for. Each takes the room of all its keys again.
+    #[must_use]
+    pub fn with_tag(mut self, tag: impl AsRef<str>) -> Self {
+        Labels::append(&mut self.labels, Label::Tag, tag.as_ref());
+        self
+    }
+
+    /// Sets an id of your own, which keeps it apart from its namesakes, with what is learned of it.
+    #[must_use]
+    pub fn with_external_id(self, id: impl Into<Cow<'a, str>>) -> Self {
+        Self { id: Some(id.into()), ..self }
     }
 
     /// Sets the weight, which ranks entries that have equally many uses.
@@ -36,19 +59,28 @@ impl<'a, T> Entry<'a, T> {
     /// Sets the value that it carries.
     #[must_use]
     pub fn with_payload<U>(self, payload: U) -> Entry<'a, U> {
-        Entry { key: self.key, text: self.text, weight: self.weight, payload }
+        let Entry { key, text, id, labels, weight, payload: () } = self.without_payload().0;
+        Entry { key, text, id, labels, weight, payload }
     }
 
+    #[inline]
     pub(crate) fn without_payload(self) -> (Entry<'a>, T) {
-        (Entry { key: self.key, text: self.text, weight: self.weight, payload: () }, self.payload)
+        let Self { key, text, id, labels, weight, payload } = self;
+        (Entry { key, text, id, labels, weight, payload: () }, payload)
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.text
     }
 
     pub(crate) fn key(&self) -> &str {
         self.key.as_ref().unwrap_or(&self.text)
     }
 
-    pub(crate) fn row<'r>(&'r self, folded: &'r str) -> Row<'r> {
-        Row { folded, key: self.key(), text: &self.text, weight: self.weight, uses: 0, slot: 0 }
+    #[inline]
+    pub(crate) fn record<'r>(&'r self, folded: &'r str) -> Record<'r> {
+        let name = Name::new(folded, self.key(), &self.text, self.id.as_deref());
+        Record { name, labels: Labels(&self.labels), weight: self.weight, slot: 0 }
     }
 }
 

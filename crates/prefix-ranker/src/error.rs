@@ -1,6 +1,7 @@
-use crate::store::limits::{MAX_BYTES, MAX_ENTRIES};
+use crate::segment::stored::VERSION;
+use crate::store::{MAX_BYTES, MAX_ENTRIES};
 
-/// Why entries could not be taken in.
+/// Why entries could not be taken in, or an index opened.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -16,4 +17,37 @@ pub enum Error {
         /// How many bytes there would be.
         bytes: u64,
     },
+    /// The bytes do not begin as an index does.
+    #[error("expected an index, found some other file")]
+    NotAnIndex,
+    /// The index was written by a newer release.
+    #[error(
+        "the index is from a newer release: expected format version {VERSION}, found {version}"
+    )]
+    NewerVersion {
+        /// The version of its format.
+        version: u32,
+    },
+    /// The index was cut short or changed.
+    #[error("the index is damaged: {problem}")]
+    Damaged {
+        /// What showed it.
+        problem: &'static str,
+    },
+    /// The index was written with another folding, or with a function that folds otherwise.
+    #[error(
+        "expected the folding that the index was written with ({stored}), found another ({given})"
+    )]
+    OtherFolding {
+        /// Its name in the index: `none`, `fold` or `custom`.
+        stored: String,
+        /// The name of the builder's.
+        given: &'static str,
+    },
+    /// The builder matches words, and the index was written without.
+    #[error("expected an index that matches words, found one that matches only the starts of keys")]
+    NoWords,
+    /// An index is used where it lies, and its numbers are little-endian.
+    #[error("an index needs a little-endian machine")]
+    BigEndian,
 }

@@ -1,14 +1,17 @@
 #![doc = include_str!("../README.md")]
 
 mod builder;
-mod changes;
 mod completion;
 mod completions;
 mod entry;
 mod error;
 #[cfg(feature = "fold")]
 mod fold;
+mod index;
 mod learned;
+#[cfg(feature = "serde")]
+mod learned_rows;
+mod matches;
 mod query;
 mod ranker;
 mod ranking;
@@ -23,6 +26,10 @@ pub use error::Error;
 #[cfg(feature = "fold")]
 pub use fold::fold;
 pub use learned::Learned;
-pub use query::typos::Typos;
+pub use matches::{Match, Matches};
+pub use query::{Highlight, Query, Typos};
 pub use ranker::Ranker;
-pub use store::slots::EntryId;
+pub use store::{EntryId, Faded};
+
+#[cfg(test)]
+mod random_operations;

@@ -1,37 +1,47 @@
-//! The ranker and its queries.
-
 use std::fmt;
+use std::io::{self, Write};
+use std::sync::Arc;
 
-use crate::builder::{Builder, Folding};
-use crate::completion::{Completion, Hit};
-use crate::error::Error;
-use crate::learned::Lessons;
-use crate::ranking::{PAGE, Span, Tier, partition_point};
-use crate::store::limits::Load;
-use crate::store::parts::{Place, Tiers};
-use crate::store::slots::{EntryId, Slots};
-use crate::{Completions, Entry, Typos, query::typos};
+use crate::query::{Hit, Merge};
+use crate::ranking::Part;
+use crate::segment::{Name, PAGE, Span, partition_point};
+use crate::store::{Place, Store};
+use crate::{
+    Builder, Completion, Completions, Entry, EntryId, Error, Learned, Matches, Query, Typos, index,
+};
 
 /// Entries that complete prefixes, in rank order. `T` is the type of their payloads.
 ///
-/// The order is most uses, then greatest weight, then folded key, then key as given, then text. No
-/// query sees a hidden entry, and its uses stay as they are until it is brought back.
+/// The order is most uses, then greatest weight, then folded key, then key as given, then text, then
+/// external id. No query sees a hidden entry, and its uses stay as they are until it is brought back.
+///
+/// A clone copies the payloads and shares all else, deep-rank indexes too, until one side changes it.
 #[derive(Clone)]
 pub struct Ranker<T = ()> {
-    pub(crate) folding: Folding,
-    pub(crate) tiers: Tiers,
-    pub(crate) slots: Slots<T>,
-    pub(crate) load: Load,
-    pub(crate) lessons: Lessons,
+    store: Store<T>,
+    note: Arc<str>,
 }
 
 impl Ranker {
-    /// Returns a builder, which turns on folding for a ranker of any payload.
+    /// Returns a builder, which sets the options for a ranker of any payload.
     pub fn builder() -> Builder {
         Builder::default()
     }
+
+    /// Writes its dictionary as an index, which [`Builder::open`] uses in place. That has the hidden
+    /// entries, and nothing that was learned.
+    ///
+    /// Takes O(n) time.
+    ///
+    /// # Errors
+    ///
+    /// If the writer fails, or the machine is big-endian.
+    pub fn write_to(&self, writer: impl Write) -> io::Result<()> {
+        self.write_with(writer, |(), _| ())
+    }
 }
 
+/// Making one, and asking it.
 impl<T> Ranker<T> {
     /// Builds a ranker that does not fold, from strings, pairs of a string and a weight, or
     /// [`Entry`] values. See [`Builder::build`].
@@ -45,9 +55,13 @@ impl<T> Ranker<T> {
         Builder::default().build(entries)
     }
 
+    pub(crate) fn from_store(store: Store<T>, note: &str) -> Self {
+        Self { store, note: note.into() }
+    }
+
     /// Returns the number of entries.
     pub fn len(&self) -> usize {
-        self.tiers.iter().map(Tier::live).sum()
+        self.parts().iter().map(|part| part.listed() as usize).sum()
     }
 
     /// Returns whether there are no entries.
@@ -59,35 +73,42 @@ impl<T> Ranker<T> {
     ///
     /// Takes O(len(prefix)) time.
     pub fn count(&self, prefix: &str) -> usize {
-        self.spans(&self.folding.apply(prefix))
-            .map(|(tier, span)| self.tiers[tier].count(span) as usize)
-            .sum()
+        self.completions(prefix).len()
     }
 
     /// Returns the completions of `prefix`, best first. `skip` and `nth` seek.
     ///
     /// The first ten take O(len(prefix)) time, and each later one O(log n). Going past the first
-    /// ten of a prefix for the first time builds its deep-rank index.
+    /// hundred of a prefix for the first time builds its deep-rank index: see [`Self::prepare`].
     #[inline]
     pub fn completions(&self, prefix: &str) -> Completions<'_, T> {
-        let mut completions = Completions::new(self);
-        self.spans(&self.folding.apply(prefix))
-            .for_each(|(tier, span)| completions.push(tier, span, 0));
-        completions
+        Completions::of_prefix(&self.store, prefix)
     }
 
     /// Returns the entries whose key starts within `typos` edits of `typed`: fewer edits first,
     /// then in the usual order, and none twice. Edits count the characters of the folded forms.
     /// With no more characters typed than edits allowed, everything matches.
     ///
-    /// Takes time for each way of mistyping that the keys allow, however many entries match.
+    /// Takes time for each way of mistyping that the keys allow, and where entries have aliases or
+    /// words, for each match. [`Self::search`] is lazy, and so quicker for the first few. The first
+    /// query with typos takes a pass over the keys.
     pub fn completions_with_typos(&self, typed: &str, typos: Typos) -> Completions<'_, T> {
-        let typed: Vec<char> = self.folding.apply(typed).chars().collect();
-        let mut completions = Completions::new(self);
-        for (index, tier) in self.tiers.iter().enumerate() {
-            typos::search(tier, &typed, typos, |span, edits| completions.push(index, span, edits));
-        }
-        completions
+        Completions::with_typos(&self.store, typed, typos)
+    }
+
+    /// Returns what a string, or a [`Query`] with options, matches. With [`Builder::words`], several
+    /// typed words match in any order: each has to begin a different word of one key.
+    ///
+    /// ```
+    /// use prefix_ranker::{Query, Ranker, Typos};
+    ///
+    /// let ranker = Ranker::new([("compiled", 9), ("compile", 5)])?;
+    /// let meant = Query::new("copmile").typos(Typos::One).whole_only();
+    /// assert!(ranker.search(meant).map(|found| found.text()).eq(["compile"]));
+    /// # Ok::<(), prefix_ranker::Error>(())
+    /// ```
+    pub fn search<'q>(&self, query: impl Into<Query<'q>>) -> Matches<'_, 'q, T> {
+        Matches::new(&self.store, query.into())
     }
 
     /// Returns the completion of `prefix` at `rank`, or `None` if it has no more than `rank`.
@@ -101,17 +122,21 @@ impl<T> Ranker<T> {
     ///
     /// Takes O(len(prefix) + log² n) time.
     pub fn rank_of(&self, prefix: &str, id: EntryId) -> Option<usize> {
-        let (entry, prefix) = (self.get(id)?.hit, self.folding.apply(prefix));
-        let ahead_in = |(tier, span): (usize, Span)| {
-            let tier = &self.tiers[tier];
-            let is_ahead = |rank| Hit { tier, position: tier.nth(span, rank), edits: 0 } < entry;
-            // Looking at the first page first spares its entries the deep-rank index.
-            let (count, page) = (tier.count(span), PAGE as u32);
-            let ranks =
-                if count > page && is_ahead(page - 1) { page..count } else { 0..count.min(page) };
-            partition_point(ranks, is_ahead) as usize
+        let (place, parts) = (self.store.listed(id)?, self.parts());
+        let (rows, prefix) = (self.store.dictionary().segment(place).rows(), self.fold(prefix));
+        let ahead_in = |(part, span): (u32, Span)| {
+            let (from, hit) = (&parts[part as usize], |place| Hit { place, edits: 0 });
+            let is_before = |entry| hit(Place { part, entry }).compare(hit(place), parts).is_lt();
+            let is_ahead = |rank| from.nth(span, rank).is_some_and(is_before);
+            // Looking at the first pages first spares their entries the deep-rank index.
+            let count = from.count(span);
+            let end = [PAGE as u32, Part::SHALLOW]
+                .into_iter()
+                .find(|&end| end < count && !is_ahead(end - 1));
+            partition_point(0..end.unwrap_or(count), is_ahead) as usize
         };
-        let completes = entry.tier.rows().folded(entry.position).starts_with(prefix.as_bytes());
+        let completes =
+            rows.of_entry(place.entry).any(|row| rows.key(row).starts_with(prefix.as_bytes()));
         completes.then(|| self.spans(&prefix).map(ahead_in).sum())
     }
 
@@ -119,56 +144,315 @@ impl<T> Ranker<T> {
     ///
     /// Takes O(1) time.
     pub fn get(&self, id: EntryId) -> Option<Completion<'_, T>> {
-        self.place_of(id).map(|place| self.at(place))
+        self.store.listed(id).map(|place| self.at(place))
     }
 
     /// Returns the entry with exactly this key and text. For an entry that was given no key, the
-    /// key is its text.
+    /// key is its text. If all such entries have external ids, it returns the heaviest.
     ///
     /// Takes O(len(key) + log n) time.
     pub fn find(&self, key: &str, text: &str) -> Option<Completion<'_, T>> {
-        self.place_named(key, text).map(|place| self.at(place))
+        self.listed(self.named(key, text, None).or_else(|| self.store.heaviest(key, text))?)
+    }
+
+    /// As [`Self::find`], for the entry with this external id too.
+    pub fn find_namesake(
+        &self,
+        key: &str,
+        text: &str,
+        external_id: &str,
+    ) -> Option<Completion<'_, T>> {
+        self.listed(self.named(key, text, Some(external_id))?)
+    }
+
+    /// Returns every entry, in no particular order.
+    pub fn entries(&self) -> impl Iterator<Item = Completion<'_, T>> {
+        self.store
+            .dictionary()
+            .places(|part| 0..part.segment().len())
+            .filter_map(|place| self.listed(place))
+    }
+
+    /// Returns the entries that have this text, under any key, in no particular order.
+    ///
+    /// Takes O(log n) time, after a first call that sorts the entries whose key is not their text.
+    pub fn entries_with_text(
+        &self,
+        text: &str,
+    ) -> impl Iterator<Item = Completion<'_, T>> + use<'_, T> {
+        self.store.dictionary().with_text(text).into_iter().filter_map(|place| self.listed(place))
+    }
+
+    /// Builds the deep-rank index of a prefix ahead, so that no query has to.
+    ///
+    /// Takes O(c log c) time for its c completions.
+    pub fn prepare(&self, prefix: &str) {
+        self.spans(&self.fold(prefix))
+            .for_each(|(part, span)| self.parts()[part as usize].prepare(span));
+    }
+
+    /// Returns about how many bytes it holds, mapped or shared ones too, but none that payloads own.
+    pub fn memory_usage(&self) -> usize {
+        self.store.memory_usage()
+    }
+
+    /// Returns whether it folds keys.
+    pub fn folds(&self) -> bool {
+        self.store.dictionary().keying().folding.is_some()
+    }
+
+    /// Sets a note for its index to carry, such as how the dictionary was read.
+    #[must_use]
+    pub fn with_note(self, note: &str) -> Self {
+        Self::from_store(self.store, note)
+    }
+
+    /// Returns the note, which is empty unless one was set.
+    pub fn note(&self) -> &str {
+        &self.note
+    }
+
+    /// As [`Ranker::write_to`], for [`Builder::open_with`]. `payload` is called for each entry in
+    /// the order of their numbers, from 0, and may append bytes to store.
+    ///
+    /// # Errors
+    ///
+    /// As [`Ranker::write_to`], or if those bytes come to over 4 GB.
+    pub fn write_with(
+        &self,
+        writer: impl Write,
+        payload: impl FnMut(&T, &mut Vec<u8>),
+    ) -> io::Result<()> {
+        index::write(&self.store, &self.note, writer, payload)
     }
 
     #[inline]
-    fn spans(&self, folded: &str) -> impl Iterator<Item = (usize, Span)> {
-        let tiers = self.tiers.iter().enumerate();
-        tiers.filter_map(|(index, tier)| {
-            Some((index, tier.narrow(tier.root(), 0, folded.as_bytes())?))
-        })
+    fn parts(&self) -> &[Part] {
+        self.store.dictionary().parts()
+    }
+
+    #[inline]
+    fn fold<'a>(&self, text: &'a str) -> std::borrow::Cow<'a, str> {
+        self.store.dictionary().keying().fold(text)
+    }
+
+    fn spans(&self, folded: &str) -> impl Iterator<Item = (u32, Span)> {
+        (0..)
+            .zip(self.parts())
+            .filter_map(|(index, part)| Some((index, part.segment().span(folded.as_bytes())?)))
     }
 
     /// The completion at the rank that `rank` makes of their number.
     #[inline]
-    pub(crate) fn place_at(
-        &self,
-        prefix: &str,
-        rank: impl FnOnce(usize) -> usize,
-    ) -> Option<Place> {
-        if let [tier] = &self.tiers[..] {
-            let span = tier.narrow(tier.root(), 0, self.folding.apply(prefix).as_bytes())?;
-            let count = tier.count(span) as usize;
-            let rank = rank(count);
-            return (rank < count)
-                .then(|| Place { tier: 0, position: tier.nth(span, rank as u32) });
+    fn place_at(&self, prefix: &str, rank: impl FnOnce(usize) -> usize) -> Option<Place> {
+        let prefix = self.fold(prefix);
+        if let [part] = self.parts() {
+            let span = part.segment().span(prefix.as_bytes())?;
+            let count = part.count(span) as usize;
+            return Some(Place {
+                part: 0,
+                entry: part.nth(span, Some(rank(count)).filter(|&rank| rank < count)? as u32)?,
+            });
         }
-        let mut completions = self.completions(prefix);
-        self.place_of(completions.nth(rank(completions.len()))?.id())
+        let mut merge = Merge::of_prefix(self.parts(), prefix.as_bytes());
+        merge.nth(self.parts(), rank(merge.len())).map(|hit| hit.place)
     }
 
     #[inline]
-    pub(crate) fn place_of(&self, id: EntryId) -> Option<Place> {
-        self.slots.place(id).map(|number| self.tiers.locate(number))
-    }
-
-    pub(crate) fn place_named(&self, key: &str, text: &str) -> Option<Place> {
-        self.tiers.find(&self.folding.apply(key), key, text)
+    fn named(&self, key: &str, text: &str, id: Option<&str>) -> Option<Place> {
+        self.store.dictionary().find(Name::new(&self.fold(key), key, text, id))
     }
 
     #[inline]
-    pub(crate) fn at(&self, place: Place) -> Completion<'_, T> {
-        let hit = Hit { tier: &self.tiers[place.tier], position: place.position, edits: 0 };
-        Completion { hit, slots: &self.slots }
+    fn at(&self, place: Place) -> Completion<'_, T> {
+        Completion::new(&self.store, Hit { place, edits: 0 })
+    }
+
+    #[inline]
+    fn listed(&self, place: Place) -> Option<Completion<'_, T>> {
+        self.store.dictionary().is_listed(place).then(|| self.at(place))
+    }
+}
+
+/// Changing the dictionary, hidden entries included. These changes are not learned, as those of
+/// [`Self::add`] and [`Self::hide`] are.
+impl<T> Ranker<T> {
+    /// Puts an entry into the dictionary, and returns its id. If it is there already, the weights
+    /// add up, the aliases and tags are joined, and the payload is replaced. If its text is hidden,
+    /// so is the entry.
+    ///
+    /// Takes amortised O(len(key) log n) time.
+    ///
+    /// # Errors
+    ///
+    /// If the ranker would be past its limits.
+    pub fn insert<'a>(&mut self, entry: impl Into<Entry<'a, T>>) -> Result<EntryId, Error> {
+        self.put(entry.into(), u64::saturating_add)
+    }
+
+    /// As [`Self::insert`], but an entry that is there already gets the new weight.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::insert`].
+    pub fn insert_or_replace<'a>(
+        &mut self,
+        entry: impl Into<Entry<'a, T>>,
+    ) -> Result<EntryId, Error> {
+        self.put(entry.into(), |_, new| new)
+    }
+
+    fn put(&mut self, entry: Entry<T>, weigh: fn(u64, u64) -> u64) -> Result<EntryId, Error> {
+        let (entry, payload) = entry.without_payload();
+        let place = self.store.insert(entry.record(&self.fold(entry.key())), payload, weigh)?;
+        Ok(self.store.dictionary().id(place))
+    }
+
+    /// Takes an entry out, forgets what was learned about it, and returns its payload.
+    ///
+    /// Takes amortised O(len(key) log n) time.
+    pub fn remove(&mut self, id: EntryId) -> Option<T> {
+        self.store.remove(self.store.dictionary().place(id)?)
+    }
+
+    /// Sets an entry's weight, and returns the one that it had.
+    ///
+    /// Takes as long as [`Self::insert`].
+    pub fn set_weight(&mut self, id: EntryId, weight: u64) -> Option<u64> {
+        self.store.set_weight(self.store.dictionary().place(id)?, weight)
+    }
+
+    /// Returns the payload of an entry that is not hidden, to change it.
+    pub fn payload_mut(&mut self, id: EntryId) -> Option<&mut T> {
+        Some(self.store.payload_mut(self.store.listed(id)?))
+    }
+}
+
+/// Recording uses. Each of these takes O(len(key)) time for each key, and O(log n) more for each
+/// prefix of one that has a deep-rank index.
+impl<T> Ranker<T> {
+    /// Records a use of the completion of `prefix` at `rank`, or of the last if there are no more
+    /// than `rank`, and returns it. Returns `None` if there is no completion at all.
+    ///
+    /// For a completion that was found with typos, or a rank that must be exact, use
+    /// [`Self::record_use`].
+    #[inline]
+    pub fn pick(&mut self, prefix: &str, rank: usize) -> Option<Completion<'_, T>> {
+        let place = self.place_at(prefix, |count| rank.min(count.saturating_sub(1)))?;
+        // The caller will read the text. Asking for it now hides that wait behind the update.
+        self.store.dictionary().segment(place).fetch([place.entry].into_iter());
+        self.store.record_use(place, None);
+        Some(self.at(place))
+    }
+
+    /// Adds one to an entry's uses, up to `u64::MAX`, and returns how many it has then. With a
+    /// half-life, the use counts at the latest time known.
+    #[inline]
+    pub fn record_use(&mut self, id: EntryId) -> Option<u64> {
+        let place = self.store.listed(id)?;
+        Some(self.store.record_use(place, None))
+    }
+
+    /// As [`Self::record_use`], at a time in the unit of the [half-life](Builder::half_life).
+    pub fn record_use_at(&mut self, id: EntryId, time: u64) -> Option<u64> {
+        let place = self.store.listed(id)?;
+        Some(self.store.record_use(place, Some(time)))
+    }
+
+    /// Takes one from an entry's uses, down to 0, and returns how many it has then. A faded sum is
+    /// scaled in proportion, here and in the next two.
+    pub fn undo_use(&mut self, id: EntryId) -> Option<u64> {
+        let fewer = self.get(id)?.uses().saturating_sub(1);
+        self.set_uses(id, fewer).map(|_| fewer)
+    }
+
+    /// Sets an entry's uses, and returns those that it had.
+    pub fn set_uses(&mut self, id: EntryId, uses: u64) -> Option<u64> {
+        let place = self.store.listed(id)?;
+        let old = self.at(place).uses();
+        self.store.set_uses(place, uses);
+        Some(old)
+    }
+
+    /// Halves all uses, rounding down. That includes the uses kept for hidden and absent entries.
+    ///
+    /// Takes as long as [`Self::set_uses`] for each entry that has uses.
+    pub fn halve_uses(&mut self) {
+        self.store.halve_uses();
+    }
+}
+
+/// Learning other than uses, and moving what was learned from one ranker to another.
+impl<T> Ranker<T> {
+    /// Adds an entry of the user's own, brings its text back if it was hidden, and returns its id.
+    /// An entry that is there already stays as it is, but will outlast an edition that drops it.
+    ///
+    /// Takes as long as [`Self::insert`].
+    ///
+    /// # Errors
+    ///
+    /// If the ranker would be past its limits.
+    pub fn add<'a>(&mut self, entry: impl Into<Entry<'a, T>>) -> Result<EntryId, Error> {
+        let (entry, payload) = entry.into().without_payload();
+        self.unhide(entry.text());
+        let place = self.store.add(entry.record(&self.fold(entry.key())), || payload)?;
+        Ok(self.store.dictionary().id(place))
+    }
+
+    /// Hides a text under every key and id, in this edition of the dictionary and in later ones.
+    /// Returns how many entries that hid. They keep their ids, weights, uses and payloads.
+    ///
+    /// Takes as long as [`Self::entries_with_text`], and as [`Self::set_uses`] for each.
+    pub fn hide(&mut self, text: &str) -> usize {
+        self.store.set_hidden(text, true)
+    }
+
+    /// Brings a hidden text back, and returns how many entries have it.
+    ///
+    /// Takes as long as [`Self::hide`].
+    pub fn unhide(&mut self, text: &str) -> usize {
+        self.store.set_hidden(text, false)
+    }
+
+    /// Returns whether a text is hidden, whether or not an entry has it.
+    pub fn is_hidden(&self, text: &str) -> bool {
+        self.store.is_hidden(text)
+    }
+
+    /// Returns a copy of all that was learned, about absent entries too.
+    pub fn learned(&self) -> Learned {
+        Learned::new(self.store.lessons())
+    }
+
+    /// Replaces all that was learned by `learned`. Added entries get the default payload.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::set_learned_with`].
+    pub fn set_learned(&mut self, learned: &Learned) -> Result<(), Error>
+    where
+        T: Default,
+    {
+        self.set_learned_with(learned, |_, _| T::default())
+    }
+
+    /// Replaces all that was learned by `learned`, which may come from another edition of the
+    /// dictionary. `payload` gets the key and text of each added entry that the ranker lacks.
+    ///
+    /// # Errors
+    ///
+    /// If the added entries take the ranker past its limits. It then holds only a part of `learned`.
+    pub fn set_learned_with(
+        &mut self,
+        learned: &Learned,
+        payload: impl FnMut(&str, &str) -> T,
+    ) -> Result<(), Error> {
+        self.store.set_lessons(learned.lessons(), payload)
+    }
+
+    #[cfg(test)]
+    pub(crate) fn check(&self) {
+        self.store.dictionary().check();
     }
 }
 
@@ -183,7 +467,7 @@ impl<T> fmt::Debug for Ranker<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Ranker")
             .field("len", &self.len())
-            .field("folding", &self.folding)
+            .field("keying", self.store.dictionary().keying())
             .finish_non_exhaustive()
     }
 }

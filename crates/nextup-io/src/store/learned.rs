@@ -23,11 +23,15 @@ use crate::stored_text::{Stored, unescape};
 use crate::{Error, Escaped, decode};
 
 const MAGIC: &str = "nextup-learned";
-const VERSION: u64 = 1;
-const LEGEND: &str =
-    "# Rows, with tabs between fields: uses N TEXT [KEY], added WEIGHT TEXT [KEY], hidden TEXT";
+/// A file that has no ids and no times stays at version 1.
+const VERSION: u64 = 2;
+const LEGENDS: [&str; 2] = [
+    "# Rows, with tabs between fields: uses N TEXT [KEY], added WEIGHT TEXT [KEY], hidden TEXT",
+    "# Rows, with tabs between fields: uses N NAME, faded SUM TIME NAME, added WEIGHT NAME, hidden TEXT. NAME is TEXT [KEY [ID]]",
+];
 
-/// A learned file. Its public fields are those of `prefix_ranker::Learned`.
+/// A learned file. Its public fields are those of `prefix_ranker::Learned`; what it holds of ids and
+/// times is written back as it was. The feature `prefix-ranker` converts all of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Contents {
     /// The uses of each `(key, text)`.
@@ -36,6 +40,10 @@ pub struct Contents {
     pub added: BTreeMap<(String, String), u64>,
     /// The texts that are hidden.
     pub hidden: BTreeSet<String>,
+    uses_by_id: BTreeMap<(String, String, String), u64>,
+    added_by_id: BTreeMap<(String, String, String), u64>,
+    /// The bits of each sum, and its time.
+    faded: BTreeMap<(String, String, Option<String>), (u64, u64)>,
     /// The owner's comments, which are written back.
     comments: Vec<String>,
 }
@@ -50,21 +58,22 @@ pub fn read(reader: impl Read) -> Result<Contents, Error> {
     let lines = text.lines().map(str::trim_ascii).zip(1..).filter(|(row, _)| !row.is_empty());
     let (comments, rows): (Vec<_>, Vec<_>) = lines.partition(|(row, _)| row.starts_with('#'));
     let Some(&(first, line)) = rows.first().or(comments.first()) else { return Ok(contents) };
-    match first.strip_prefix(MAGIC).and_then(|version| version.trim_ascii().parse().ok()) {
-        Some(VERSION) => {}
-        Some(version @ 1..) => return Err(Error::NewerVersion { line, version }),
-        _ => {
-            return Err(Error::unexpected(
-                line,
-                format_args!("a learned file, which begins `{MAGIC} {VERSION}`"),
-                first,
-            ));
-        }
-    }
+    let version =
+        match first.strip_prefix(MAGIC).and_then(|version| version.trim_ascii().parse().ok()) {
+            Some(version @ 1..=VERSION) => version,
+            Some(version @ 1..) => return Err(Error::NewerVersion { line, version }),
+            _ => {
+                return Err(Error::unexpected(
+                    line,
+                    format_args!("a learned file, which begins `{MAGIC} 1`"),
+                    first,
+                ));
+            }
+        };
     let end = rows.iter().position(|&(row, _)| row == "end");
     rows[1..end.unwrap_or(rows.len())]
         .iter()
-        .try_for_each(|&(row, line)| contents.read_row(row, line))?;
+        .try_for_each(|&(row, line)| contents.read_row(row, line, version))?;
     let Some(end) = end else {
         return Err(Error::cut_off(rows[rows.len() - 1].1, "the last line, `end`"));
     };
@@ -73,34 +82,116 @@ pub fn read(reader: impl Read) -> Result<Contents, Error> {
     }
     contents.comments = comments
         .into_iter()
-        .filter(|&(row, _)| row != LEGEND)
+        .filter(|&(row, _)| !LEGENDS.contains(&row))
         .map(|(row, _)| row.to_owned())
         .collect();
     Ok(contents)
 }
 
 impl Contents {
-    fn read_row(&mut self, row: &str, line: u64) -> Result<(), Error> {
+    /// Returns all that the file holds, for `Ranker::set_learned`.
+    #[cfg(feature = "prefix-ranker")]
+    pub fn learned(&self) -> prefix_ranker::Learned {
+        let (mut learned, Self { uses, added, hidden, uses_by_id, added_by_id, faded, .. }) =
+            (prefix_ranker::Learned::default(), self.clone());
+        (learned.uses, learned.added, learned.hidden) = (uses, added, hidden);
+        (learned.uses_by_id, learned.added_by_id) = (uses_by_id, added_by_id);
+        let sum = |(name, (sum, time))| {
+            Some((name, prefix_ranker::Faded::new(f64::from_bits(sum), time)?))
+        };
+        learned.faded = faded.into_iter().filter_map(sum).collect();
+        learned
+    }
+
+    /// Replaces all but the owner's comments by what `Ranker::learned` gave.
+    #[cfg(feature = "prefix-ranker")]
+    pub fn set_learned(&mut self, learned: prefix_ranker::Learned) {
+        let prefix_ranker::Learned { uses, added, hidden, uses_by_id, added_by_id, faded, .. } =
+            learned;
+        let faded = faded
+            .into_iter()
+            .map(|(name, faded)| (name, (faded.sum().to_bits(), faded.time())))
+            .collect();
+        *self = Self {
+            uses,
+            added,
+            hidden,
+            uses_by_id,
+            added_by_id,
+            faded,
+            comments: std::mem::take(&mut self.comments),
+        };
+    }
+
+    fn read_row(&mut self, row: &str, line: u64, version: u64) -> Result<(), Error> {
         let fields: Vec<&str> =
             row.split('\t').map(str::trim_ascii).filter(|field| !field.is_empty()).collect();
+        let whole = |number: &str| {
+            let expected = format_args!("a whole number from 0 to {}", u64::MAX);
+            number.parse::<u64>().map_err(|_| Error::unexpected(line, expected, number))
+        };
+        let name = |text: &str, rest: &[&str]| {
+            (
+                unescape(rest.first().unwrap_or(&text)).into_owned(),
+                unescape(text).into_owned(),
+                rest.get(1).map(|id| unescape(id).into_owned()),
+            )
+        };
         match fields[..] {
             ["hidden", text] => _ = self.hidden.insert(unescape(text).into()),
-            [kind @ ("uses" | "added"), number, text, ref key @ ..] if key.len() < 2 => {
-                let expected = format_args!("a whole number from 0 to {}", u64::MAX);
-                let number: u64 =
-                    number.parse().map_err(|_| Error::unexpected(line, expected, number))?;
-                let name = (unescape(key.first().unwrap_or(&text)).into(), unescape(text).into());
-                let sum = if kind == "uses" { &mut self.uses } else { &mut self.added }
-                    .entry(name)
-                    .or_default();
-                *sum = sum.saturating_add(number);
+            [kind @ ("uses" | "added"), number, text, ref rest @ ..]
+                if rest.len() as u64 <= version =>
+            {
+                let (plain, by_id) = if kind == "uses" {
+                    (&mut self.uses, &mut self.uses_by_id)
+                } else {
+                    (&mut self.added, &mut self.added_by_id)
+                };
+                let sum = match name(text, rest) {
+                    (key, text, None) => plain.entry((key, text)).or_default(),
+                    (key, text, Some(id)) => by_id.entry((key, text, id)).or_default(),
+                };
+                *sum = sum.saturating_add(whole(number)?);
+            }
+            ["faded", sum, time, text, ref rest @ ..] if version > 1 && rest.len() <= 2 => {
+                let parsed = sum.parse().ok().filter(|&sum: &f64| sum.is_finite() && sum > 0.0);
+                let sum = parsed.ok_or_else(|| Error::unexpected(line, "a sum above 0", sum))?;
+                if self.faded.insert(name(text, rest), (sum.to_bits(), whole(time)?)).is_some() {
+                    return Err(Error::unexpected(line, "one faded sum for each entry", row));
+                }
             }
             _ => {
-                let expected = "`uses N TEXT [KEY]`, `added WEIGHT TEXT [KEY]` or `hidden TEXT`, with tabs between the fields";
+                let expected = match version {
+                    1 => {
+                        "`uses N TEXT [KEY]`, `added WEIGHT TEXT [KEY]` or `hidden TEXT`, with tabs between the fields"
+                    }
+                    _ => {
+                        "`uses N NAME`, `faded SUM TIME NAME`, `added WEIGHT NAME` or `hidden TEXT`, with tabs between the fields"
+                    }
+                };
                 return Err(Error::unexpected(line, expected, row));
             }
         }
         Ok(())
+    }
+}
+
+fn stored(text: &str) -> Stored<'_> {
+    Stored { text, keeps_inner_spaces: true }
+}
+
+/// Ends a row with its text, and as many of its key and id as it needs.
+fn write_name(
+    writer: &mut impl Write,
+    key: &str,
+    text: &str,
+    id: Option<&String>,
+) -> io::Result<()> {
+    write!(writer, "\t{}", stored(text))?;
+    match id {
+        Some(id) => writeln!(writer, "\t{}\t{}", stored(key), stored(id)),
+        None if key == text => writeln!(writer),
+        None => writeln!(writer, "\t{}", stored(key)),
     }
 }
 
@@ -110,17 +201,30 @@ impl Contents {
 ///
 /// If the writer fails.
 pub fn write(mut writer: impl Write, contents: &Contents) -> io::Result<()> {
-    let stored = |text| Stored { text, keeps_inner_spaces: true };
-    writeln!(writer, "{MAGIC} {VERSION}\n{LEGEND}")?;
+    let is_plain = contents.uses_by_id.is_empty()
+        && contents.added_by_id.is_empty()
+        && contents.faded.is_empty();
+    let version = if is_plain { 1 } else { 2 };
+    writeln!(writer, "{MAGIC} {version}\n{}", LEGENDS[version - 1])?;
     contents
         .comments
         .iter()
         .try_for_each(|comment| writeln!(writer, "{}", Escaped(&comment.replace('\t', " "))))?;
-    for (kind, numbers) in [("uses", &contents.uses), ("added", &contents.added)] {
-        for ((key, text), number) in numbers {
-            write!(writer, "{kind}\t{number}\t{}", stored(text))?;
-            if key == text { writeln!(writer) } else { writeln!(writer, "\t{}", stored(key)) }?;
+    for (kind, plain, by_id) in [
+        ("uses", &contents.uses, &contents.uses_by_id),
+        ("added", &contents.added, &contents.added_by_id),
+    ] {
+        let by_id = by_id.iter().map(|((key, text, id), number)| (key, text, Some(id), number));
+        for (key, text, id, number) in
+            plain.iter().map(|((key, text), number)| (key, text, None, number)).chain(by_id)
+        {
+            write!(writer, "{kind}\t{number}")?;
+            write_name(&mut writer, key, text, id)?;
         }
+    }
+    for ((key, text, id), &(sum, time)) in &contents.faded {
+        write!(writer, "faded\t{:?}\t{time}", f64::from_bits(sum))?;
+        write_name(&mut writer, key, text, id.as_ref())?;
     }
     contents.hidden.iter().try_for_each(|text| writeln!(writer, "hidden\t{}", stored(text)))?;
     writeln!(writer, "end")

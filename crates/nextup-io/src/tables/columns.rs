@@ -4,10 +4,10 @@ use super::grid::{Grid, Row};
 use super::number::is_number;
 use crate::error::{Warning, quote};
 
-const TEXT_HEADINGS: &[&str] =
+pub(super) const TEXT_HEADINGS: &[&str] =
     &["text", "word", "words", "term", "entry", "phrase", "name", "token", "query", "ngram", "run"];
-const KEY_HEADINGS: &[&str] = &["key", "code"];
-const NUMBER_HEADINGS: &[&str] =
+pub(super) const KEY_HEADINGS: &[&str] = &["key", "code"];
+pub(super) const NUMBER_HEADINGS: &[&str] =
     &["weight", "count", "frequency", "freq", "score", "occurrences", "popularity"];
 
 /// How many rows a title and header can take up.
@@ -18,19 +18,22 @@ pub(super) struct Columns {
     pub(super) text: usize,
     pub(super) key: Option<usize>,
     pub(super) number: Option<usize>,
+    pub(super) id: Option<usize>,
+    pub(super) aliases: Option<usize>,
+    pub(super) tags: Option<usize>,
     /// The width of a header that named them.
     pub(super) named: Option<usize>,
 }
 
 impl Columns {
     pub(super) fn new(text: usize, key: Option<usize>, number: Option<usize>) -> Self {
-        Self { text, key, number, named: None }
+        Self { text, key, number, id: None, aliases: None, tags: None, named: None }
     }
 
     fn from_header(row: Row) -> Option<Self> {
         let (key, number) = (row.column(KEY_HEADINGS), row.column(NUMBER_HEADINGS));
         key.or(number)?;
-        Some(Self { text: row.column(TEXT_HEADINGS)?, key, number, named: Some(row.len) })
+        Some(Self { named: Some(row.len), ..Self::new(row.column(TEXT_HEADINGS)?, key, number) })
     }
 
     /// In a format that the user named, a row may leave its number out.
@@ -105,7 +108,7 @@ pub(super) fn find_columns(grid: &Grid, is_delimited: bool) -> (Columns, usize, 
 }
 
 /// A first row whose number is spoilt must not pass for a header.
-fn could_be_heading(cell: &str) -> bool {
+pub(super) fn could_be_heading(cell: &str) -> bool {
     const NO_NUMBER: [&str; 7] = ["nan", "na", "n/a", "null", "none", "inf", "infinity"];
     cell.starts_with(char::is_alphabetic)
         && !cell.contains(|c: char| c.is_ascii_digit())

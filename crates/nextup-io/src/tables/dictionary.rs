@@ -13,6 +13,7 @@ use std::fmt;
 use std::io::Read;
 use std::str::FromStr;
 
+use super::chosen::Chosen;
 use super::columns::Columns;
 use super::grid::{DELIMITERS, Grid, read_table, take_declared_delimiter};
 use super::list::List;
@@ -78,6 +79,7 @@ impl FromStr for Format {
 pub struct Options {
     format: Option<Format>,
     decimal_mark: Option<DecimalMark>,
+    chosen: Chosen,
 }
 
 impl Options {
@@ -95,6 +97,43 @@ impl Options {
     pub fn decimal_mark(self, mark: impl Into<Option<DecimalMark>>) -> Self {
         Self { decimal_mark: mark.into(), ..self }
     }
+
+    /// Takes the texts from a column: a heading, or else a number from 1. With any column chosen,
+    /// the file has to have tabs, commas or semicolons between its cells.
+    pub fn text_column(mut self, column: impl Into<String>) -> Self {
+        self.chosen.text = Some(column.into());
+        self
+    }
+
+    /// Takes what is typed from a column.
+    pub fn key_column(mut self, column: impl Into<String>) -> Self {
+        self.chosen.key = Some(column.into());
+        self
+    }
+
+    /// Takes the weights from a column.
+    pub fn weight_column(mut self, column: impl Into<String>) -> Self {
+        self.chosen.weight = Some(column.into());
+        self
+    }
+
+    /// Takes the ids that tell namesakes apart from a column.
+    pub fn id_column(mut self, column: impl Into<String>) -> Self {
+        self.chosen.id = Some(column.into());
+        self
+    }
+
+    /// Takes other keys from a column, with `|` between them.
+    pub fn aliases_column(mut self, column: impl Into<String>) -> Self {
+        self.chosen.aliases = Some(column.into());
+        self
+    }
+
+    /// Takes tags from a column, with `|` between them.
+    pub fn tags_column(mut self, column: impl Into<String>) -> Self {
+        self.chosen.tags = Some(column.into());
+        self
+    }
 }
 
 /// One row of a dictionary.
@@ -108,6 +147,35 @@ pub struct Entry<'a> {
     /// 0 if the row gives none. Decimal weights are all scaled by the least power of ten that
     /// makes them whole.
     pub weight: u64,
+    /// What tells it from its namesakes, if a column of ids was chosen and its cell is not empty.
+    pub id: Option<&'a str>,
+    aliases: &'a str,
+    tags: &'a str,
+}
+
+impl<'a> Entry<'a> {
+    /// Returns its other keys.
+    pub fn aliases(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        items(self.aliases)
+    }
+
+    /// Returns its tags.
+    pub fn tags(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        items(self.tags)
+    }
+}
+
+fn items(cell: &str) -> impl Iterator<Item = &str> {
+    cell.split('|').map(str::trim_ascii).filter(|item| !item.is_empty())
+}
+
+#[cfg(feature = "prefix-ranker")]
+impl<'a> From<Entry<'a>> for prefix_ranker::Entry<'a> {
+    fn from(row: Entry<'a>) -> Self {
+        let entry = Self::new(row.text).with_key(row.key).with_weight(row.weight);
+        let entry = row.id.into_iter().fold(entry, Self::with_external_id);
+        row.tags().fold(row.aliases().fold(entry, Self::with_alias), Self::with_tag)
+    }
 }
 
 /// A whole dictionary.
@@ -120,10 +188,13 @@ pub struct Dictionary {
 impl Dictionary {
     /// Returns the rows in the file's order, repeats included.
     pub fn entries(&self) -> impl ExactSizeIterator<Item = Entry<'_>> + Clone {
-        let Columns { text, key, .. } = self.list.columns;
+        let Columns { text, key, id, aliases, tags, .. } = self.list.columns;
         self.list.rows().zip(&self.weights).map(move |(row, &weight)| {
-            let (text, key) = (row.cell(text), key.map(|column| row.cell(column)));
-            Entry { key: key.filter(|key| !key.is_empty()).unwrap_or(text), text, weight }
+            let filled =
+                |column: Option<usize>| Some(row.cell(column?)).filter(|cell| !cell.is_empty());
+            let (text, [aliases, tags]) =
+                (row.cell(text), [aliases, tags].map(|column| filled(column).unwrap_or("")));
+            Entry { key: filled(key).unwrap_or(text), text, weight, id: filled(id), aliases, tags }
         })
     }
 
@@ -151,14 +222,28 @@ impl fmt::Debug for Dictionary {
 ///
 /// # Errors
 ///
-/// If most rows fit a weighted format but not all, a weight is negative, too large or ambiguous, or
-/// the input is not valid text.
+/// If most rows fit a weighted format but not all, a chosen column is missing, a weight is
+/// negative, too large or ambiguous, or the input is not valid text.
 pub fn read(reader: impl Read, options: &Options) -> Result<Dictionary, Error> {
     let mut text = read_table(reader)?;
     let declared = (options.format != Some(Format::Lines))
         .then(|| take_declared_delimiter(&mut text))
         .flatten();
     let mut list = match options.format {
+        format if options.chosen != Chosen::default() => {
+            let named = format.map(|format| {
+                format.delimiter().ok_or_else(|| Error::UnknownName {
+                    expected: "the format tab, comma or semicolon where columns are chosen",
+                    found: format!("{format:?}").to_lowercase(),
+                })
+            });
+            let known = named.transpose()?.or(declared);
+            List::read_chosen(
+                &text,
+                &options.chosen,
+                if known.is_some() { known.as_slice() } else { &DELIMITERS },
+            )?
+        }
         Some(Format::Lines) => plain_list(Grid::from_lines(&text, |line| [line]), 0),
         Some(Format::Rime) => rime::read(&text)?,
         Some(format) => List::read_as(&text, format)?,

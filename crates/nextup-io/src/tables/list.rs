@@ -1,5 +1,6 @@
 //! Works out the form of a list of texts with numbers, from all of its rows.
 
+use super::chosen::Chosen;
 use super::columns::{Columns, find_columns, is_number_heading};
 use super::dictionary::Format;
 use super::grid::{Grid, Row, line_of};
@@ -128,6 +129,19 @@ impl List {
             Some(line) => Err(Error::unexpected(line, reading.expected(), line_of(text, line))),
             None => Ok(reading.list.without_total()),
         }
+    }
+
+    /// Reads `text` by the columns that the user chose, with one of these delimiters.
+    pub(super) fn read_chosen(
+        text: &str,
+        chosen: &Chosen,
+        delimiters: &[u8],
+    ) -> Result<Self, Error> {
+        let delimiter = chosen.delimiter(text, delimiters);
+        let grid = Grid::delimited(text, delimiter);
+        let (columns, first) = chosen.find(&grid, text)?;
+        let (rows, format) = (first..grid.len(), Format::with_delimiter(delimiter));
+        Ok(Self { rows, grid, format, columns, warnings: Vec::new() }.without_total())
     }
 
     /// Returns `None` if `text` is no list with numbers. `declared` is Excel's delimiter.

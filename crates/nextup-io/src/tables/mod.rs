@@ -1,5 +1,6 @@
 //! Files of rows and columns, as people type them and spreadsheets save them.
 
+mod chosen;
 mod columns;
 pub mod counts;
 pub mod dictionary;

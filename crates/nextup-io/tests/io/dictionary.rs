@@ -137,3 +137,52 @@ fn numbers_that_are_not_read_as_weights_are_pointed_out() {
     }
     assert!(matches!(detect("nihao\t你好\t5\n"), Err(Error::AmbiguousFormat { .. })));
 }
+
+#[test]
+fn columns_are_chosen_by_heading_or_by_number() {
+    use nextup_io::dictionary::{Options, read};
+    let rows = |text: &str, options: Options| {
+        let dictionary = read(text.as_bytes(), &options)?;
+        let row = |e: nextup_io::dictionary::Entry| {
+            format!(
+                "{} {} {} {:?} {:?} {:?}",
+                e.text,
+                e.key,
+                e.weight,
+                e.id,
+                Vec::from_iter(e.aliases()),
+                Vec::from_iter(e.tags())
+            )
+        };
+        Ok::<_, nextup_io::Error>(Vec::from_iter(dictionary.entries().map(row)))
+    };
+    let table =
+        "Towns\nId;Name;Pop;Land;Also\n7;Wien;1 900 000;AT|EU;\"Vienna | Bécs;|\"\n;Graz;;\n";
+    let expected = [
+        r#"Wien Wien 1900000 Some("7") ["Vienna", "Bécs;"] ["AT", "EU"]"#,
+        "Graz Graz 0 None [] []",
+    ];
+    let chosen = |[id, weight, tags, aliases]: [&str; 4]| {
+        Options::new().id_column(id).weight_column(weight).tags_column(tags).aliases_column(aliases)
+    };
+    assert_eq!(rows(table, chosen(["id", "POP", "land", "5"])).unwrap(), expected);
+    assert_eq!(rows(table, chosen(["1", "3", "4", "5"])).unwrap(), expected);
+    assert_eq!(
+        rows("9\tthe\t2\n", Options::new().text_column("2").weight_column("3").key_column("1"))
+            .unwrap(),
+        ["the 9 2 None [] []"]
+    );
+    assert_eq!(
+        rows("5,a\n3,b\n", Options::new().text_column("2")).unwrap(),
+        ["a a 5 None [] []", "b b 3 None [] []"]
+    );
+
+    crate::assert_fails(rows(table, chosen(["id", "people", "4", "5"])), 2, "column `people`");
+    crate::assert_fails(rows(table, chosen(["id", "3", "4", "9"])), 2, "column `9`");
+    crate::assert_fails(rows(table, Options::new().text_column("also")), 4, "a text in column 5");
+    crate::assert_fails(
+        rows("word,n\na,b,1\n", Options::new().weight_column("n")),
+        2,
+        "no more columns",
+    );
+}

@@ -55,8 +55,8 @@ fn damage_is_reported() {
     assert_fails(read(format!("{GOLDEN}hidden\tx\n").as_bytes()), 9, "after the line `end`");
     assert_fails(read(&b"# a shopping list\n"[..]), 1, "a learned file");
     assert!(matches!(
-        read(&b"nextup-learned 2\n"[..]),
-        Err(Error::NewerVersion { version: 2, .. })
+        read(&b"nextup-learned 3\n"[..]),
+        Err(Error::NewerVersion { version: 3, .. })
     ));
 }
 
@@ -97,4 +97,36 @@ fn links_and_permissions_survive_a_write() {
     write_atomically(&link, |file| file.write_all(b"new")).unwrap();
     assert!(link.is_symlink() && fs::read(&file).unwrap() == b"new");
     assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[test]
+fn ids_and_times_take_version_2_and_nothing_else_does() {
+    const GOLDEN: &str = include_str!("../golden/learned-v2.txt");
+    let mut contents = read(GOLDEN.as_bytes()).unwrap();
+    let mut learned = contents.learned();
+    let name = |key: &str, id: &str| (key.into(), "Paris".into(), id.into());
+    assert_eq!(
+        [learned.uses_by_id[&name("Paris", "2988507")], learned.added_by_id[&name("paris", "")]],
+        [3, 7]
+    );
+    assert!(
+        learned
+            .faded
+            .values()
+            .map(|faded| (faded.sum(), faded.time()))
+            .eq([(1.0625, 1_700_000_000), (1e-9, 5)])
+    );
+    contents.set_learned(learned.clone());
+    assert_eq!(written(&contents), GOLDEN);
+
+    (learned.uses_by_id, learned.added_by_id, learned.faded) = Default::default();
+    contents.set_learned(learned);
+    assert!(written(&contents).starts_with("nextup-learned 1\n"));
+    for (old, new, line, cause) in [
+        ("learned 2", "learned 1", 5, "[KEY]"),
+        ("1e-9", "NaN", 8, "above 0"),
+        ("\t5\t", "\t-5\t", 8, "whole number"),
+    ] {
+        crate::assert_fails(read(GOLDEN.replace(old, new).as_bytes()), line, cause);
+    }
 }

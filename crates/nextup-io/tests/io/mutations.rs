@@ -8,7 +8,8 @@ type Reader = fn(&[u8]) -> Result<(), nextup_io::Error>;
 
 #[test]
 fn damaged_inputs_are_read_soundly_or_refused_printably() {
-    let samples: [(Reader, &str); 12] = [
+    let samples: [(Reader, &str); 13] = [
+        (readers::learned, include_str!("../golden/learned-v2.txt")),
         (readers::json_lines, r#"{"id": [1], "text": "\"a\" (é),\n\ud800"}"#),
         (readers::arpa, crate::arpa::FILE),
         (readers::chatnoi, "4 2\na b é c\n2\n3 a b\n1 b é\n"),

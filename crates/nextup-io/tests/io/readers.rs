@@ -66,6 +66,9 @@ pub(crate) fn dictionary(bytes: &[u8]) -> Result<(), Error> {
         assert!(dictionary.entries().all(|entry| !entry.key.is_empty() && !entry.text.is_empty()));
         Ok(())
     };
+    let chosen = dictionary::Options::new().text_column("2").id_column("id").aliases_column("3");
+    _ = dictionary::read(bytes, &chosen)
+        .map(|dictionary| dictionary.entries().flat_map(|entry| entry.aliases()).count());
     let [.., detected] = ["comma", "jieba", "rime", "detect"].map(read);
     detected
 }
@@ -91,9 +94,6 @@ pub(crate) fn learned(bytes: &[u8]) -> Result<(), Error> {
     let (contents, mut written) = (learned::read(bytes)?, Vec::new());
     learned::write(&mut written, &contents)?;
     let again = learned::read(&written[..]).expect("what was written can be read");
-    assert_eq!(
-        (again.uses, again.added, again.hidden),
-        (contents.uses, contents.added, contents.hidden)
-    );
+    assert_eq!(again.learned(), contents.learned());
     Ok(())
 }

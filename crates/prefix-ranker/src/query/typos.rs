@@ -1,120 +1,110 @@
-//! Finds the spans whose keys start within a few edits of what was typed.
+//! Finds the spans whose keys are within a few edits of what was typed.
 //!
-//! It walks the keys as a trie of characters, carrying a row of the edit-distance table. The walk
-//! stops where no longer start can do better, so the spans that it reports never overlap.
+//! It walks a trie of letters, and stops where no longer start can do better. So the spans that it
+//! reports as prefixes never overlap.
 
-use smallvec::SmallVec;
+use super::automaton::{Pattern, State};
+use crate::segment::{NO_LETTER, Segment, Span, first_letter, letter_len};
 
-use crate::ranking::{Span, Tier};
-
-/// How many edits a match may take. An edit inserts, deletes or replaces a character, or swaps two
-/// neighbours, and no character is edited twice.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Typos {
-    /// The key starts with exactly what was typed.
-    #[default]
-    Zero,
-    /// At most one edit.
-    One,
-    /// At most two edits.
-    Two,
+#[derive(Clone, Copy)]
+pub(crate) enum Found {
+    /// Keys whose nearest start takes so many edits.
+    Prefix(u8),
+    /// Keys that take so many edits as a whole, and so many for their nearest start.
+    Whole(u8, u8),
 }
-
-impl Typos {
-    /// Allows this many edits, if that is 0, 1 or 2.
-    pub fn new(edits: usize) -> Option<Self> {
-        [Self::Zero, Self::One, Self::Two].get(edits).copied()
-    }
-}
-
-const MOST: usize = 2;
-const TOO_MANY: u8 = MOST as u8 + 1;
-
-/// After i characters of a key: the distances to the first i − 2 to i + 2 typed characters.
-type Band = [u8; 5];
 
 #[derive(Clone, Copy)]
 struct Walk {
-    span: Span,
+    node: u32,
+    /// The length of the key so far.
     bytes: usize,
-    chars: usize,
-    band: Band,
-    band_before: Band,
-    last: Option<char>,
-    /// The least distance from all that was typed to any start of the key so far.
+    state: State,
+    /// The fewest edits to any start of the key so far.
     edits: u8,
+    is_reported: bool,
 }
 
-impl Walk {
-    fn new(span: Span, typed: &[char]) -> Self {
-        let distance = |at: usize| at.checked_sub(MOST).filter(|&len| len <= typed.len());
-        let band = std::array::from_fn(|at| distance(at).map_or(TOO_MANY, |len| len as u8));
-        let edits = typed.len().min(TOO_MANY.into()) as u8;
-        Self { span, bytes: 0, chars: 0, band, band_before: [TOO_MANY; _], last: None, edits }
+/// Searches the rows that begin with `scope`. It goes on below a prefix only for `wholes`.
+pub(crate) fn find_spans(
+    segment: &Segment,
+    scope: &[u8],
+    typed: &Pattern,
+    allowed: u8,
+    wholes: bool,
+    mut report: impl FnMut(Span, Found),
+) {
+    let (letters, rows) = (segment.letters(), segment.rows());
+    // The children of a walk: those of its node, or the next letter of its only key.
+    let children = |walk: &Walk| {
+        let (all, node) = (letters.children(walk.node), walk.node);
+        let only = (all.len() == 0)
+            .then(|| first_letter(rows.key(letters.rows(node).start).get(walk.bytes..)?));
+        all.chain(only.flatten().map(|(letter, _)| (node, letter)))
+    };
+    let mut walk = Walk {
+        node: 0,
+        bytes: 0,
+        state: typed.start(),
+        edits: typed.edits(&typed.start()),
+        is_reported: false,
+    };
+    while let Some((wanted, len)) = first_letter(&scope[walk.bytes..]) {
+        let Some((node, _)) = children(&walk).find(|&(_, letter)| letter == wanted) else { return };
+        (walk.node, walk.bytes) = (node, walk.bytes + len);
     }
 
-    fn step(&self, c: char, span: Span, typed: &[char]) -> Self {
-        let (chars, mut band, mut edits) = (self.chars + 1, [TOO_MANY; _], self.edits);
-        for at in 0..band.len() {
-            let Some(len) = (chars + at).checked_sub(MOST).filter(|&len| len <= typed.len()) else {
-                continue;
-            };
-            let mut distance = self.band.get(at + 1).map_or(TOO_MANY, |inserted| inserted + 1);
-            if len > 0 {
-                distance = distance.min(self.band[at] + u8::from(typed[len - 1] != c));
-            }
-            if at > 0 {
-                distance = distance.min(band[at - 1] + 1);
-            }
-            if len > 1 && typed[len - 2] == c && Some(typed[len - 1]) == self.last {
-                distance = distance.min(self.band_before[at] + 1);
-            }
-            band[at] = distance.min(TOO_MANY);
-            if len == typed.len() {
-                edits = edits.min(distance);
-            }
+    let mut pending = vec![walk];
+    while let Some(mut walk) = pending.pop() {
+        let key = || rows.key(letters.rows(walk.node).start);
+        let start = || key().get(..walk.bytes).unwrap_or_default();
+        let (at_best, whole) = (walk.state.at_best(), typed.edits(&walk.state));
+        let is_matching = walk.edits <= allowed && !walk.is_reported;
+        if wholes && whole <= allowed && key().len() == walk.bytes {
+            segment
+                .span_of_key(start())
+                .into_iter()
+                .for_each(|span| report(span, Found::Whole(whole, walk.edits)));
         }
-        let bytes = self.bytes + c.len_utf8();
-        Self { span, bytes, chars, band, band_before: self.band, last: Some(c), edits }
-    }
-}
-
-/// Calls `found` with each matching span and its number of edits.
-pub(crate) fn search(tier: &Tier, typed: &[char], typos: Typos, mut found: impl FnMut(Span, u8)) {
-    let allowed = typos as u8;
-    let mut pending = vec![Walk::new(tier.root(), typed)];
-    while let Some(walk) = pending.pop() {
-        let child =
-            |c: char| tier.narrow(walk.span, walk.bytes, c.encode_utf8(&mut [0; 4]).as_bytes());
-        let at_best = walk.band.into_iter().min().unwrap_or(TOO_MANY);
-        if at_best >= walk.edits || at_best > allowed {
-            if walk.edits <= allowed {
-                found(walk.span, walk.edits);
+        if is_matching && at_best >= walk.edits {
+            segment
+                .span(start())
+                .into_iter()
+                .for_each(|span| report(span, Found::Prefix(walk.edits)));
+            walk.is_reported = true;
+        } else if is_matching && key().len() == walk.bytes {
+            segment
+                .span_of_key(start())
+                .into_iter()
+                .for_each(|span| report(span, Found::Prefix(walk.edits)));
+        }
+        if at_best > allowed || walk.is_reported && !wholes {
+            continue;
+        }
+        // With no edit to spare, only a letter that was typed about here can follow.
+        let window = (at_best == allowed).then(|| typed.window(&walk.state));
+        for (node, letter) in children(&walk) {
+            let is_hopeless = window.is_some_and(|window| {
+                window.iter().fold(true, |all, &typed| all & (typed != letter))
+            });
+            // A mark at the very start begins the rows of the tags.
+            if is_hopeless || letter == NO_LETTER && walk.bytes == 0 {
+                continue;
             }
-        } else if at_best == allowed {
-            // With no edit to spare, only a character that was typed about here can follow.
-            let nearby =
-                typed.iter().take(walk.chars + MOST + 1).skip(walk.chars.saturating_sub(MOST));
-            let mut tried = SmallVec::<[char; 5]>::new();
-            for &c in nearby {
-                let next = walk.step(c, walk.span, typed);
-                if next.band.contains(&allowed) && !tried.contains(&c) {
-                    tried.push(c);
-                    pending.extend(child(c).map(|span| Walk { span, ..next }));
-                }
-            }
-        } else {
-            let ended = tier.ending_at(walk.span, walk.bytes);
-            if let Some(span) = ended.filter(|_| walk.edits <= allowed) {
-                found(span, walk.edits);
-            }
-            let mut start = ended.map_or(walk.span.start, |span| span.end);
-            while start < walk.span.end {
-                let next = tier.rows().get(start).folded[walk.bytes..].chars().next();
-                let Some((c, span)) = next.and_then(|c| Some((c, child(c)?))) else { break };
-                pending.push(walk.step(c, span, typed));
-                start = span.end;
+            let state = if letter == NO_LETTER {
+                walk.state.ended()
+            } else {
+                typed.step(&walk.state, letter)
+            };
+            let edits = walk.edits.min(typed.edits(&state));
+            if state.at_best() <= allowed || edits <= allowed && !walk.is_reported {
+                pending.push(Walk {
+                    node,
+                    bytes: walk.bytes + letter_len(letter),
+                    state,
+                    edits,
+                    ..walk
+                });
             }
         }
     }

@@ -1,4 +1,4 @@
-//! The deep-rank index of one prefix: its scores in a B+ tree that counts them.
+//! Scores in a B+ tree that counts them.
 //!
 //! Leaves split but never merge. When they have become too sparse, the tree is built anew.
 
@@ -6,22 +6,22 @@ use smallvec::SmallVec;
 
 use super::score::Score;
 
-const WIDTH: usize = 32;
+const WIDTH: usize = 16;
 const HALF: usize = WIDTH / 2;
 /// How full a new tree's leaves and branches are.
-const FILL: usize = 24;
+const FILL: usize = 12;
 
 /// Ascending, and filled up with `Score::NONE`. The last place is free between calls.
 type Scores = [Score; WIDTH];
 
 #[derive(Clone, Debug)]
-pub(super) struct RankedList {
+pub(super) struct RankTree {
     leaves: Vec<Leaf>,
     branches: Vec<Branch>,
     root: u32,
     /// The number of branches on the way to any leaf.
     height: u32,
-    most_leaves: usize,
+    len: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -36,14 +36,6 @@ struct Branch {
     sizes: [u32; WIDTH],
     children: [u32; WIDTH],
     len: usize,
-}
-
-/// The branches, and at last the leaves, that a score moves between.
-#[derive(Clone, Copy)]
-pub(super) struct Change {
-    from: u32,
-    to: u32,
-    pub(super) height: u32,
 }
 
 /// A leaf or branch, as its parent sees it.
@@ -88,16 +80,16 @@ impl Branch {
 /// a binary search would wait for them in turn.
 #[inline]
 fn count_below(scores: &Scores, score: Score) -> usize {
-    let (lines, _) = scores.as_chunks::<8>();
-    let line = lines[..WIDTH / 8 - 1].iter().filter(|line| line[7] < score).count();
-    8 * line + lines[line][..7].iter().filter(|&&other| other < score).count()
+    let (lines, _) = scores.as_chunks::<4>();
+    let line = lines[..WIDTH / 4 - 1].iter().filter(|line| line[3] < score).count();
+    4 * line + lines[line][..3].iter().filter(|&&other| other < score).count()
 }
 
 fn leaf_of(scores: &[Score]) -> Leaf {
     Leaf(std::array::from_fn(|at| scores.get(at).copied().unwrap_or(Score::NONE)))
 }
 
-impl RankedList {
+impl RankTree {
     pub(super) fn new(sorted: &[Score]) -> Self {
         let chunks = || sorted.chunks(FILL).chain(sorted.is_empty().then_some(sorted));
         let leaves: Vec<Leaf> = chunks().map(leaf_of).collect();
@@ -116,7 +108,7 @@ impl RankedList {
             level = level.chunks(FILL).map(parent).collect();
             height += 1;
         }
-        Self { most_leaves: 2 * leaves.len() + 2, leaves, branches, root: level[0].index, height }
+        Self { len: sorted.len() as u32, leaves, branches, root: level[0].index, height }
     }
 
     /// The score at `rank`, which must exist.
@@ -135,56 +127,25 @@ impl RankedList {
         self.leaves[index as usize].0[rank as usize]
     }
 
-    /// Begins to take out one score, which must be there, and put in another.
-    ///
-    /// A change goes in small steps, so that the lists of a whole path can wait for memory at once.
-    #[inline]
-    pub(super) fn begin(&self) -> Change {
-        Change { from: self.root, to: self.root, height: self.height }
+    pub(super) fn len(&self) -> u32 {
+        self.len
     }
 
-    /// Brings the branches that a change is at into the cache.
+    /// Takes out one score, which must be there, and puts in another.
     #[inline]
-    pub(super) fn fetch_branches(&self, Change { from, to, .. }: Change) {
-        let lines = |index: u32| {
-            let Branch { bounds, sizes, children, .. } = &self.branches[index as usize];
-            (
-                [0, 8, 16].map(|at| bounds[at]).into_iter().max(),
-                sizes[0] | sizes[16] | children[0] | children[16],
-            )
-        };
-        std::hint::black_box([lines(from), lines(to)]);
-    }
-
-    /// Takes a change one level down. `new` is `Score::NONE` if nothing is put in.
-    #[inline]
-    pub(super) fn descend(&mut self, change: &mut Change, old: Score, new: Score) {
-        let mut child = |index: u32, score, added| {
-            let branch = &mut self.branches[index as usize];
-            let at = count_below(&branch.bounds, score);
-            branch.sizes[at] = branch.sizes[at].wrapping_add_signed(added);
-            branch.children[at]
-        };
-        let from = child(change.from, old, -1);
-        let to = if new == Score::NONE { from } else { child(change.to, new, 1) };
-        *change = Change { from, to, height: change.height - 1 };
-    }
-
-    /// Brings the leaves of a change into the cache.
-    #[inline]
-    pub(super) fn fetch_leaves(&self, Change { from, to, .. }: Change) {
-        let lines =
-            |leaf: u32| [0, 8, 16, 24].map(|at| self.leaves[leaf as usize].0[at]).into_iter().max();
-        std::hint::black_box([lines(from), lines(to)]);
-    }
-
-    #[inline]
-    pub(super) fn complete(&mut self, Change { from, to, .. }: Change, old: Score, new: Score) {
-        let Leaf(leaf) = &mut self.leaves[from as usize];
-        let at = count_below(leaf, old);
-        leaf.copy_within(at + 1.., at);
-        if new != Score::NONE {
-            let Leaf(leaf) = &mut self.leaves[to as usize];
+    pub(super) fn replace(&mut self, old: Option<Score>, new: Option<Score>) {
+        // Both leaves are found before either is read, so that the two waits overlap.
+        let (from, to) = (
+            old.map(|old| (self.descend(old, -1), old)),
+            new.map(|new| (self.descend(new, 1), new)),
+        );
+        if let Some((leaf, old)) = from {
+            let Leaf(leaf) = &mut self.leaves[leaf];
+            let at = count_below(leaf, old);
+            leaf.copy_within(at + 1.., at);
+        }
+        if let Some((leaf, new)) = to {
+            let Leaf(leaf) = &mut self.leaves[leaf];
             let at = count_below(leaf, new);
             leaf.copy_within(at..WIDTH - 1, at + 1);
             leaf[at] = new;
@@ -194,10 +155,26 @@ impl RankedList {
         }
     }
 
+    /// Returns the leaf for a score, and adds to the sizes on the way.
+    #[inline]
+    fn descend(&mut self, score: Score, added: i32) -> usize {
+        self.len = self.len.wrapping_add_signed(added);
+        (0..self.height).fold(self.root as usize, |index, _| {
+            let branch = &mut self.branches[index];
+            let at = count_below(&branch.bounds, score);
+            branch.sizes[at] = branch.sizes[at].wrapping_add_signed(added);
+            branch.children[at] as usize
+        })
+    }
+
+    pub(super) fn memory_usage(&self) -> usize {
+        self.leaves.capacity() * size_of::<Leaf>() + self.branches.capacity() * size_of::<Branch>()
+    }
+
     /// Splits the full leaf that holds `score`, and any branches that this fills.
     #[cold]
     fn split(&mut self, score: Score) {
-        if self.leaves.len() >= self.most_leaves {
+        if self.leaves.len() > self.len as usize / 4 + 2 {
             return self.rebuild();
         }
         let mut path = SmallVec::<[(usize, usize); 8]>::new();

@@ -1,47 +1,47 @@
-//! An entry's standing within its tier, in one integer.
+/// All that can change about an entry in its segment.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Standing {
+    /// What it ranks by: its uses, or a number that orders as their faded sum does. 0 if unused.
+    pub(crate) heat: u64,
+    pub(crate) presence: Presence,
+}
 
-/// Lower is better. From the top: 30 bits of uses, counted down; 28 bits of seniority, the rank
-/// that the entry would have without uses; and the low 6 bits of its position, which never decide
-/// an order but find the entry again within a small span.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Presence {
+    #[default]
+    Listed,
+    Hidden,
+    Removed,
+}
+
+/// An entry's place in the order of its segment, in one integer, so that no comparison reads a
+/// string. Lower is better. From the top: its heat, counted down; its seniority; and its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Score(u64);
-
-/// The most entries in a span that has no node, and is scanned instead.
-pub(crate) const SMALL: usize = 64;
-
-/// From this many uses on, a score cannot tell them apart, and the seniority does.
-pub(super) const MANY_USES: u64 = (1 << 30) - 1;
-
-const USES_SHIFT: u32 = 34;
-const BELOW_USES: u64 = (1 << USES_SHIFT) - 1;
+pub(crate) struct Score(u128);
 
 impl Score {
-    /// A removed entry's, and the filler of unused places.
-    pub(super) const NONE: Self = Self(u64::MAX);
+    /// That of an entry that is not listed, and the filler of unused places.
+    pub(crate) const NONE: Self = Self(u128::MAX);
 
-    pub(super) fn new(uses: u64, seniority: u32, position: u32) -> Self {
-        let small = SMALL as u64;
-        Self(u64::from(seniority) * small + u64::from(position) % small).with_uses(uses)
+    #[inline]
+    pub(super) fn new(Standing { heat, presence }: Standing, seniority: u32, entry: u32) -> Self {
+        let score = Self(u128::from(!heat) << 64 | u128::from(seniority) << 32 | u128::from(entry));
+        if presence == Presence::Listed { score } else { Self::NONE }
     }
 
     #[inline]
-    pub(super) fn with_uses(self, uses: u64) -> Self {
-        Self(MANY_USES.saturating_sub(uses) << USES_SHIFT | self.0 & BELOW_USES)
+    pub(crate) fn entry(self) -> u32 {
+        self.0 as u32
     }
 
     #[inline]
-    pub(super) fn uses(self) -> u64 {
-        MANY_USES - (self.0 >> USES_SHIFT)
+    pub(super) fn is_used(self) -> bool {
+        (self.0 >> 64) as u64 != u64::MAX
     }
 
+    /// What orders it among entries of equal heat.
     #[inline]
-    pub(super) fn seniority(self) -> u32 {
-        ((self.0 & BELOW_USES) / SMALL as u64) as u32
-    }
-
-    /// Its position, given the start of a small span that it is in.
-    #[inline]
-    pub(super) fn position_from(self, start: u32) -> u32 {
-        start + (self.0 as u32).wrapping_sub(start) % SMALL as u32
+    pub(super) fn without_heat(self) -> u64 {
+        self.0 as u64
     }
 }

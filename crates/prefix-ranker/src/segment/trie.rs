@@ -5,95 +5,140 @@
 
 use std::ops::Range;
 
-use smallvec::SmallVec;
+use bytemuck::{Pod, Zeroable};
 
-use super::rows::Rows;
-use crate::ranking::score::SMALL;
+use super::best::{Best, PAGE};
+use super::column::{Column, columns};
+use super::rows::{Rows, partition_point};
+
+/// The most rows in a span that has no node, and is scanned instead.
+pub(crate) const SMALL: usize = 64;
+/// In place of a node, or of an entry.
+pub(crate) const NONE: u32 = u32::MAX;
 
 /// The rows that begin with some prefix, or that have some key.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
 pub(crate) struct Span {
-    pub(crate) start: u32,
-    pub(crate) end: u32,
+    start: u32,
+    end: u32,
     node: u32,
 }
-
-const NO_NODE: u32 = u32::MAX;
 
 impl Span {
     #[inline]
     pub(crate) fn node(self) -> Option<usize> {
-        (self.node != NO_NODE).then_some(self.node as usize)
+        (self.node != NONE).then_some(self.node as usize)
     }
 
     #[inline]
-    pub(crate) fn range(self) -> Range<usize> {
-        self.start as usize..self.end as usize
+    pub(crate) fn rows(self) -> Range<u32> {
+        self.start..self.end
     }
 
     #[inline]
     fn small(start: u32, end: u32) -> Option<Self> {
-        (start < end).then_some(Self { start, end, node: NO_NODE })
+        (start < end).then_some(Self { start, end, node: NONE })
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Trie {
-    root: Span,
     /// A node comes before its children.
-    nodes: Vec<Node>,
+    nodes: Column<Node>,
+    /// For each node, its best entries before any is used.
+    firsts: Column<[u32; PAGE]>,
     /// Beside each of `children`: the byte that leads there plus one, or 0 where the keys end.
-    labels: Vec<u16>,
-    children: Vec<Span>,
+    labels: Column<u16>,
+    children: Column<Span>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
 struct Node {
     /// How many bytes all its keys share.
     depth: u32,
-    /// Empty if all its keys are equal.
-    children: Range<u32>,
-    has_node_below: bool,
+    /// It has none if all its keys are equal.
+    first_child: u32,
+    children: u16,
+    nodes_below: u16,
+    entries: u32,
 }
 
 impl Trie {
-    /// Returns the trie, and the span of each of its nodes.
-    pub(crate) fn new(rows: &Rows) -> (Self, Vec<Span>) {
+    columns!(nodes, firsts, labels, children);
+
+    pub(super) fn new(rows: &Rows, seniority: &Column<u32>) -> Self {
         let mut spans = Vec::new();
         let span = |start: u32, end: u32, spans: &mut Vec<Span>| {
-            let node = if (end - start) as usize > SMALL { spans.len() as u32 } else { NO_NODE };
-            spans.extend((node != NO_NODE).then_some(Span { start, end, node }));
+            let node = if (end - start) as usize > SMALL { spans.len() as u32 } else { NONE };
+            spans.extend((node != NONE).then_some(Span { start, end, node }));
             Span { start, end, node }
         };
-        let root = span(0, rows.len() as u32, &mut spans);
-        let mut trie = Self { root, nodes: Vec::new(), labels: Vec::new(), children: Vec::new() };
+        span(0, rows.len(), &mut spans);
+        let mut trie = Self::default();
         while let Some(&Span { mut start, end, .. }) = spans.get(trie.nodes.len()) {
-            let (first, last) = (rows.folded(start), rows.folded(end - 1));
+            let entries =
+                if rows.has_extra() { rows.shown(start..end).count() as u32 } else { end - start };
+            let (first, last) = (rows.key(start), rows.key(end - 1));
             let depth = first.iter().zip(last).take_while(|(a, b)| a == b).count();
-            let label = |row| rows.folded(row).get(depth).map_or(0, |&byte| u16::from(byte) + 1);
-            let (first_child, nodes_before) = (trie.children.len() as u32, spans.len());
+            let label = |row| rows.key(row).get(depth).map_or(0, |&byte| u16::from(byte) + 1);
+            let (first_child, nodes_before) = (trie.children.len(), spans.len());
             while start < end && depth < last.len() {
-                let next = partition_point(start..end, |row| label(row) == label(start));
-                trie.labels.push(label(start));
-                trie.children.push(span(start, next, &mut spans));
+                let own = label(start);
+                let next = partition_point(start + 1..end, |row| label(row) == own);
+                trie.labels.to_mut().push(own);
+                trie.children.to_mut().push(span(start, next, &mut spans));
                 start = next;
             }
-            let children = first_child..trie.children.len() as u32;
-            trie.nodes.push(Node {
+            let (children, nodes_below) =
+                ((trie.children.len() - first_child) as u16, (spans.len() - nodes_before) as u16);
+            trie.nodes.to_mut().push(Node {
                 depth: depth as u32,
+                first_child: first_child as u32,
                 children,
-                has_node_below: spans.len() > nodes_before,
+                nodes_below,
+                entries,
             });
         }
-        trie.nodes.shrink_to_fit();
-        trie.labels.shrink_to_fit();
-        trie.children.shrink_to_fit();
-        (trie, spans)
+        trie.firsts = trie.firsts(&spans, rows, seniority);
+        trie
+    }
+
+    fn firsts(&self, spans: &[Span], rows: &Rows, seniority: &Column<u32>) -> Column<[u32; PAGE]> {
+        let mut all = vec![Best::new([u64::MAX; PAGE]); spans.len()];
+        let value = |entry: u32| u64::from(seniority.or_index(entry)) << 32 | u64::from(entry);
+        for (node, span) in spans.iter().enumerate().rev() {
+            let (mut best, whole) = (all[node], [Span { node: NONE, ..*span }]);
+            for child in Some(self.children(node)).filter(|all| !all.is_empty()).unwrap_or(&whole) {
+                match child.node() {
+                    Some(child) => all[child].values().iter().for_each(|&value| best.offer(value)),
+                    None => child.rows().for_each(|row| best.offer(value(rows.entry(row)))),
+                }
+            }
+            all[node] = best;
+        }
+        all.iter().map(|best| best.values().map(|value| value as u32)).collect()
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.nodes.len()
     }
 
     #[inline]
-    pub(crate) fn root(&self) -> Span {
-        self.root
+    pub(super) fn root(&self, rows: &Rows) -> Span {
+        Span { start: 0, end: rows.len(), node: if self.nodes.is_empty() { NONE } else { 0 } }
+    }
+
+    #[inline]
+    pub(crate) fn entries(&self, node: usize) -> u32 {
+        self.nodes[node].entries
+    }
+
+    /// Filled up with [`NONE`].
+    #[inline]
+    pub(crate) fn first_page(&self, node: usize) -> &[u32; PAGE] {
+        &self.firsts[node]
     }
 
     #[inline]
@@ -103,36 +148,39 @@ impl Trie {
 
     #[inline]
     fn child_range(&self, node: usize) -> Range<usize> {
-        let children = &self.nodes[node].children;
-        children.start as usize..children.end as usize
+        let Node { first_child, children, .. } = self.nodes[node];
+        first_child as usize..first_child as usize + usize::from(children)
     }
 
     /// Of `span`, whose keys share `depth` bytes, the part that goes on with `bytes`.
     #[inline]
-    pub(crate) fn narrow(
+    pub(super) fn narrow(
         &self,
         rows: &Rows,
         mut span: Span,
         mut depth: usize,
         mut bytes: &[u8],
     ) -> Option<Span> {
+        let rest = |row, depth| rows.key(row).get(depth..).unwrap_or_default();
         while let [byte, ..] = bytes {
             let Some(node) = span.node() else {
-                let rest = |row| &rows.folded(row)[depth..];
                 let start =
-                    partition_point(span.start..span.end, |row| compare(rest(row), bytes).is_lt());
-                let end = partition_point(start..span.end, |row| compare(rest(row), bytes).is_eq());
+                    partition_point(span.rows(), |row| compare(rest(row, depth), bytes).is_lt());
+                let end = partition_point(start..span.end, |row| {
+                    compare(rest(row, depth), bytes).is_eq()
+                });
                 return Span::small(start, end);
             };
-            let mut matched = (self.nodes[node].depth as usize - depth).min(bytes.len());
+            let mut matched =
+                (self.nodes[node].depth as usize).saturating_sub(depth).min(bytes.len());
             if matched == 0 {
                 let range = self.child_range(node);
                 let at = self.labels[range.clone()].binary_search(&(u16::from(*byte) + 1)).ok()?;
                 (span, matched) = (self.children[range.start + at], 1);
                 if span.node().is_none() {
-                    rows.fetch(span.start..span.end);
+                    rows.fetch(span.rows().step_by(6));
                 }
-            } else if rows.folded(span.start)[depth..depth + matched] != bytes[..matched] {
+            } else if !rest(span.start, depth).starts_with(&bytes[..matched]) {
                 return None;
             }
             (depth, bytes) = (depth + matched, &bytes[matched..]);
@@ -141,27 +189,52 @@ impl Trie {
     }
 
     /// Of `span`, whose keys share `depth` bytes, the part whose keys end there.
-    pub(crate) fn ending_at(&self, rows: &Rows, span: Span, depth: usize) -> Option<Span> {
-        let ends = |row| rows.folded(row).len() == depth;
+    pub(super) fn ending_at(&self, rows: &Rows, span: Span, depth: usize) -> Option<Span> {
+        let ends = |row| rows.key(row).len() == depth;
         match span.node() {
             Some(node) => ends(span.start).then(|| *self.children(node).first().unwrap_or(&span)),
-            None => Span::small(span.start, partition_point(span.start..span.end, ends)),
+            None => Span::small(span.start, partition_point(span.rows(), ends)),
         }
     }
 
-    /// The spans with a node that hold `position`, from the root down.
+    /// The spans with a node that hold `row`, from the root down.
     #[inline]
-    pub(crate) fn path(&self, position: u32) -> SmallVec<[(usize, Span); 16]> {
-        let (mut path, mut span) = (SmallVec::new(), self.root);
-        while let Some(node) = span.node() {
-            path.push((node, span));
-            if !self.nodes[node].has_node_below {
-                break;
+    pub(crate) fn path(&self, rows: &Rows, row: u32) -> impl Iterator<Item = (usize, Span)> {
+        let below = move |&(node, _): &(usize, Span)| {
+            let children = (self.nodes[node].nodes_below > 0).then(|| self.children(node))?;
+            let child = children[children.partition_point(|child| child.end <= row)];
+            Some((child.node()?, child))
+        };
+        let root = self.root(rows);
+        std::iter::successors(root.node().map(|node| (node, root)), below)
+    }
+
+    /// Whether it is a tree whose nodes' children divide their rows, as all that walks it relies on.
+    pub(super) fn is_sound(&self, rows: &Rows) -> bool {
+        let mut spans = Vec::from_iter(self.nodes.first().map(|_| self.root(rows)));
+        let is_sound = |(at, node): (usize, &Node)| {
+            let (span, before) = (*spans.get(at)?, spans.len());
+            let children =
+                self.children.get(node.first_child as usize..)?.get(..node.children.into())?;
+            let mut end = span.start;
+            for child in children {
+                let is_next = child.start == std::mem::replace(&mut end, child.end)
+                    && child.start < child.end;
+                (is_next && child.node().is_none_or(|node| node == spans.len())).then_some(())?;
+                spans.extend(child.node().map(|_| *child));
             }
-            let children = self.children(node);
-            span = children[children.partition_point(|child| child.end <= position)];
-        }
-        path
+            let is_counted = node.entries <= span.end - span.start
+                && spans.len() - before == node.nodes_below.into();
+            (is_counted && (children.is_empty() || end == span.end)).then_some(())
+        };
+        self.nodes.iter().enumerate().try_for_each(is_sound).is_some()
+            && [spans.len(), self.firsts.len()] == [self.len(); 2]
+            && self.labels.len() == self.children.len()
+            && self
+                .firsts
+                .as_flattened()
+                .iter()
+                .all(|&entry| entry < rows.entries() || entry == NONE)
     }
 }
 
@@ -173,15 +246,4 @@ fn compare(key: &[u8], prefix: &[u8]) -> std::cmp::Ordering {
         Some((a, b)) => a.cmp(b),
         None => key.len().min(prefix.len()).cmp(&prefix.len()),
     }
-}
-
-/// The first of `range` for which `is_before` does not hold.
-#[inline]
-pub(crate) fn partition_point(range: Range<u32>, is_before: impl Fn(u32) -> bool) -> u32 {
-    let (mut low, mut high) = (range.start, range.end);
-    while low < high {
-        let middle = low.midpoint(high);
-        (low, high) = if is_before(middle) { (middle + 1, high) } else { (low, middle) };
-    }
-    low
 }

@@ -1,119 +1,101 @@
-//! Makes tiers, which cannot grow, into a set that can.
+//! Makes segments, which cannot grow, into a set that can.
 //!
-//! The tiers form a stack, each far smaller than the one below. A new entry goes on top, and tiers
-//! that have come too close in size are merged, so an entry is moved O(log n) times.
+//! The parts form a stack, each far smaller than the one below. A new entry goes into a small
+//! segment on top. When that is full, the parts that have come too close in size are merged, so an
+//! entry is moved O(log n) times.
 
-use crate::ranking::{Row, Rows, Tier};
-use crate::store::slots::Slots;
+use super::slots::Place;
+use crate::ranking::{Part, Presence, Standing};
+use crate::segment::{self, Draft, Keying, Record, Segment, Strings};
 
-/// How many times larger a tier is than all those above it, at the least.
-const RATIO: usize = 8;
+/// How many times larger a part is than all those above it, at the least.
+const RATIO: u64 = 4;
 
+/// Whatever moves an entry tells `moved` its slot and its new place.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Tiers {
-    tiers: Vec<Tier>,
-}
+pub(super) struct Parts(Vec<Part>);
 
-/// Where an entry is, until the next change.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Place {
-    pub(crate) tier: usize,
-    pub(crate) position: u32,
-}
-
-impl std::ops::Deref for Tiers {
-    type Target = [Tier];
+impl std::ops::Deref for Parts {
+    type Target = [Part];
 
     #[inline]
-    fn deref(&self) -> &[Tier] {
-        &self.tiers
+    fn deref(&self) -> &[Part] {
+        &self.0
     }
 }
 
-impl Tiers {
-    /// Slots number the positions of all tiers in one run, from the bottom up.
-    #[inline]
-    pub(crate) fn locate(&self, mut number: u32) -> Place {
-        let mut tier = 0;
-        while number as usize >= self.tiers[tier].len() {
-            number -= self.tiers[tier].len() as u32;
-            tier += 1;
-        }
-        Place { tier, position: number }
+impl Parts {
+    pub(super) fn new(segment: Segment) -> Self {
+        Self(Vec::from_iter((segment.len() > 0).then(|| Part::new(segment))))
     }
 
-    #[inline]
-    pub(crate) fn row(&self, place: Place) -> Row<'_> {
-        self.tiers[place.tier].row(place.position)
-    }
-
-    pub(crate) fn find(&self, folded: &str, key: &str, text: &str) -> Option<Place> {
-        let mut tiers = self.tiers.iter().enumerate();
-        tiers.find_map(|(tier, t)| Some(Place { tier, position: t.find(folded, key, text)? }))
-    }
-
-    pub(crate) fn push<T>(&mut self, tier: Tier, slots: &mut Slots<T>) {
-        let below = self.tiers.iter().map(Tier::len).sum::<usize>() as u32;
-        (0..tier.len() as u32).for_each(|at| slots.set_place(tier.slot(at), Some(below + at)));
-        self.tiers.extend((tier.len() > 0).then_some(tier));
-    }
-
-    pub(crate) fn insert<T>(&mut self, row: Row, slots: &mut Slots<T>) {
-        let mut rows = Rows::default();
-        rows.push(row);
-        self.merge(self.tiers.len(), rows, slots);
-    }
-
-    pub(crate) fn remove<T>(&mut self, place: Place, slots: &mut Slots<T>) {
-        let tier = &mut self.tiers[place.tier];
-        slots.set_place(tier.slot(place.position), None);
-        tier.remove(place.position);
-        if tier.live() * 2 < tier.len() {
-            self.merge(place.tier, Rows::default(), slots);
-        }
-    }
-
-    /// Moves an entry to the top tier, with another weight and other uses.
-    pub(crate) fn reinsert<T>(
+    pub(super) fn insert(
         &mut self,
-        place: Place,
-        weight: u64,
-        uses: u64,
-        slots: &mut Slots<T>,
-    ) {
-        let mut rows = Rows::default();
-        rows.push(Row { weight, uses, ..self.row(place) });
-        self.remove(place, slots);
-        self.merge(self.tiers.len(), rows, slots);
+        keying: &Keying,
+        record: Record,
+        extra_keys: &Strings,
+        mut moved: impl FnMut(u32, Place),
+    ) -> Place {
+        let has_room = |segment: &Segment| segment.has_room(1 + extra_keys.len());
+        if !self.last().is_some_and(|top| has_room(top.segment())) {
+            self.merge(&mut moved);
+            self.0.push(Part::new(Segment::default()));
+        }
+        let part = self.len() - 1;
+        let entry = if has_room(self[part].segment()) {
+            self.0[part].push(record, extra_keys)
+        } else {
+            let mut draft = Draft::default();
+            draft.push(record);
+            let Ok(segment) = draft.freeze(keying, |_| Ok::<(), std::convert::Infallible>(()));
+            self.0[part] = Part::new(segment);
+            0
+        };
+        let place = Place { part: part as u32, entry };
+        moved(record.slot, place);
+        place
     }
 
-    /// Returns where the entry is afterwards.
     #[inline]
-    pub(crate) fn set_uses<T>(&mut self, place: Place, uses: u64, slots: &mut Slots<T>) -> Place {
-        let tier = &mut self.tiers[place.tier];
-        if tier.set_uses(place.position, uses) {
-            return place;
-        }
-        let (weight, id) = (tier.weight(place.position), slots.id(tier.slot(place.position)));
-        self.reinsert(place, weight, uses, slots);
-        self.locate(slots.place(id).expect("it was just put back"))
+    pub(super) fn set_standing(&mut self, place: Place, standing: Standing) {
+        self.0[place.part as usize].set_standing(place.entry, standing);
     }
 
-    /// Replaces the tiers from `first` up, and any below that are too small, by one that also
-    /// holds `rows`.
-    fn merge<T>(&mut self, mut first: usize, mut rows: Rows, slots: &mut Slots<T>) {
-        let mut len = rows.len() + self.tiers[first..].iter().map(Tier::live).sum::<usize>();
-        while first > 0 && self.tiers[first - 1].live() <= RATIO * len {
+    pub(super) fn remove(&mut self, place: Place, moved: impl FnMut(u32, Place)) {
+        self.set_standing(place, Standing { heat: 0, presence: Presence::Removed });
+        let part = &self[place.part as usize];
+        if 2 * part.kept() < part.segment().len() {
+            self.replace_from(place.part as usize, moved);
+        }
+    }
+
+    /// Merges the top part with any below that are too small, if there are such.
+    fn merge(&mut self, moved: impl FnMut(u32, Place)) {
+        let top = self.len().saturating_sub(1);
+        let (mut first, mut above) = (top, self.get(top).map_or(0, |part| u64::from(part.kept())));
+        while first > 0 && u64::from(self[first - 1].kept()) <= RATIO * above {
             first -= 1;
-            len += self.tiers[first].live();
+            above += u64::from(self[first].kept());
         }
-        for tier in self.tiers.drain(first..) {
-            (0..tier.len() as u32)
-                .filter(|&at| tier.is_live(at))
-                .for_each(|at| rows.push(tier.row(at)));
+        if first < top {
+            self.replace_from(first, moved);
         }
-        let mut sorted = Rows::with_room_for(&rows);
-        rows.sorted().iter().for_each(|row| sorted.push(rows.get(row.index)));
-        self.push(Tier::new(sorted), slots);
+    }
+
+    fn replace_from(&mut self, first: usize, mut moved: impl FnMut(u32, Place)) {
+        let (old, mut changed, mut entry) = (self.0.split_off(first), Vec::new(), 0);
+        let merged =
+            segment::merge(&Vec::from_iter(old.iter().map(Part::segment)), |from, number| {
+                let standing = Some(old[from].standing(number))
+                    .filter(|standing| standing.presence != Presence::Removed)?;
+                changed.extend((standing != Standing::default()).then_some((entry, standing)));
+                entry += 1;
+                Some(old[from].segment().slot(number))
+            });
+        (0..merged.len())
+            .for_each(|entry| moved(merged.slot(entry), Place { part: first as u32, entry }));
+        let mut part = Part::new(merged);
+        changed.into_iter().for_each(|(entry, standing)| part.set_standing(entry, standing));
+        self.0.extend((entry > 0).then_some(part));
     }
 }

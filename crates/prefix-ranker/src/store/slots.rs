@@ -1,102 +1,106 @@
-//! Ids that stay good while entries move between tiers.
+//! Ids that stay good while entries move between parts.
 
-use std::num::NonZeroU32;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crate::ranking::Paged;
 
 /// Names an entry of the ranker that gave it, and of the clones made of that ranker since.
 ///
-/// It stays good across all changes until the entry is removed, and never names another entry
-/// afterwards. Another ranker finds nothing under it, so store the key and text instead.
+/// It stays good across all changes until the entry is removed, and never names another entry, in
+/// this ranker or any other. It means nothing to another process, so store the key and text instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EntryId {
-    ranker: u32,
+    stamp: u64,
     slot: u32,
-    generation: u32,
 }
 
+/// Where an entry is, until the next change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Place {
+    pub(crate) part: u32,
+    pub(crate) entry: u32,
+}
+
+/// Each entry has a slot. The entries that a ranker begins with are in the slots of their numbers,
+/// and take no memory here until they move.
 #[derive(Clone, Debug)]
-pub(crate) struct Slots<T> {
-    ranker: u32,
-    slots: Vec<Option<Slot<T>>>,
-    /// How often each slot was vacated. Slots past its end never were.
-    generations: Vec<u32>,
+pub(super) struct Slots<T> {
+    first_stamp: u64,
+    /// 0 for the first stamp.
+    stamps: Paged<u64, 512>,
+    /// By XOR, how each entry's place differs from the first that its slot had.
+    moves: Paged<[u32; 2], 512>,
+    payloads: Vec<Option<T>>,
     vacant: Vec<u32>,
 }
 
-#[derive(Clone, Debug)]
-struct Slot<T> {
-    /// One more than its place in the tiers. Without a payload, the niche makes a slot four bytes.
-    place: NonZeroU32,
-    payload: T,
-}
-
-const UNPLACED: NonZeroU32 = NonZeroU32::MAX;
-
-impl<T> Default for Slots<T> {
-    fn default() -> Self {
-        static RANKERS: AtomicU32 = AtomicU32::new(0);
-        Self {
-            ranker: RANKERS.fetch_add(1, Ordering::Relaxed),
-            slots: Vec::new(),
-            generations: Vec::new(),
-            vacant: Vec::new(),
-        }
-    }
+/// No two entries of a slot ever have the same, not even in clones that went separate ways.
+fn new_stamp() -> u64 {
+    static STAMPS: AtomicU64 = AtomicU64::new(1);
+    STAMPS.fetch_add(1, Relaxed)
 }
 
 impl<T> Slots<T> {
-    pub(crate) fn reserve(&mut self, slots: usize) {
-        self.slots.reserve_exact(slots);
+    pub(super) fn new(payloads: Vec<Option<T>>) -> Self {
+        Self {
+            first_stamp: new_stamp(),
+            stamps: Paged::new(0),
+            moves: Paged::new(0),
+            payloads,
+            vacant: Vec::new(),
+        }
     }
 
-    pub(crate) fn occupy(&mut self, payload: T) -> u32 {
+    /// The number that are occupied.
+    pub(super) fn len(&self) -> usize {
+        self.payloads.len() - self.vacant.len()
+    }
+
+    pub(super) fn occupy(&mut self, payload: T) -> u32 {
         let slot = self.vacant.pop().unwrap_or_else(|| {
-            self.slots.push(None);
-            self.slots.len() as u32 - 1
+            self.payloads.push(None);
+            self.payloads.len() as u32 - 1
         });
-        self.slots[slot as usize] = Some(Slot { place: UNPLACED, payload });
+        (self.payloads[slot as usize], *self.stamps.get_mut(slot as usize)) =
+            (Some(payload), new_stamp());
         slot
     }
 
-    pub(crate) fn vacate(&mut self, slot: u32) -> Option<T> {
-        let index = slot as usize;
-        self.generations.resize(self.generations.len().max(index + 1), 0);
-        self.generations[index] += 1;
-        if self.generations[index] < u32::MAX {
-            self.vacant.push(slot);
-        }
-        self.slots[index].take().map(|slot| slot.payload)
+    pub(super) fn vacate(&mut self, slot: u32) -> Option<T> {
+        self.vacant.push(slot);
+        self.payloads[slot as usize].take()
     }
 
     #[inline]
-    pub(crate) fn id(&self, slot: u32) -> EntryId {
-        EntryId {
-            ranker: self.ranker,
-            slot,
-            generation: self.generations.get(slot as usize).copied().unwrap_or(0),
-        }
+    pub(super) fn id(&self, slot: u32) -> EntryId {
+        let stamp = self.stamps.get(slot as usize).copied().filter(|&stamp| stamp != 0);
+        EntryId { stamp: stamp.unwrap_or(self.first_stamp), slot }
     }
 
-    /// Where the entry is in the tiers, unless it is removed or hidden.
+    /// Where the entry is, unless it is removed.
     #[inline]
-    pub(crate) fn place(&self, id: EntryId) -> Option<u32> {
-        let place = self.slots.get(id.slot as usize)?.as_ref()?.place;
-        (place != UNPLACED && self.id(id.slot) == id).then(|| place.get() - 1)
+    pub(super) fn find(&self, id: EntryId) -> Option<Place> {
+        self.payloads.get(id.slot as usize)?.as_ref()?;
+        let [part, entry] = self.moves.get(id.slot as usize).copied().unwrap_or_default();
+        (self.id(id.slot) == id).then_some(Place { part, entry: entry ^ id.slot })
     }
 
-    pub(crate) fn set_place(&mut self, slot: u32, place: Option<u32>) {
-        self.occupied(slot).place = place.map_or(UNPLACED, |at| NonZeroU32::MIN.saturating_add(at));
+    #[inline]
+    pub(super) fn set_place(&mut self, slot: u32, Place { part, entry }: Place) {
+        *self.moves.get_mut(slot as usize) = [part, entry ^ slot];
     }
 
-    pub(crate) fn payload(&self, slot: u32) -> &T {
-        &self.slots[slot as usize].as_ref().expect("an entry keeps its slot").payload
+    #[inline]
+    pub(super) fn payload(&self, slot: u32) -> Option<&T> {
+        self.payloads[slot as usize].as_ref()
     }
 
-    pub(crate) fn payload_mut(&mut self, slot: u32) -> &mut T {
-        &mut self.occupied(slot).payload
+    pub(super) fn payload_mut(&mut self, slot: u32) -> Option<&mut T> {
+        self.payloads[slot as usize].as_mut()
     }
 
-    fn occupied(&mut self, slot: u32) -> &mut Slot<T> {
-        self.slots[slot as usize].as_mut().expect("an entry keeps its slot")
+    pub(super) fn memory_usage(&self) -> usize {
+        let own = self.payloads.capacity() * size_of::<Option<T>>() + 4 * self.vacant.capacity();
+        own + self.stamps.memory_usage() + self.moves.memory_usage()
     }
 }

@@ -92,3 +92,64 @@ fn an_id_from_another_edition_names_nothing() {
     let id = taught().completion("", 0).unwrap().id();
     assert_eq!(taught().remove(id), None);
 }
+
+#[test]
+fn clones_that_go_separate_ways_share_no_new_id() {
+    let mut one = Ranker::new(["ant"]).unwrap();
+    let mut other = one.clone();
+    let (bee, cat) = (one.insert("bee").unwrap(), other.insert("cat").unwrap());
+    assert_eq!((other.remove(bee), one.remove(cat), other.len()), (None, None, 2));
+    assert_eq!(other.remove(one.find("ant", "ant").unwrap().id()), Some(()));
+}
+
+fn towns() -> Ranker {
+    let paris = |id, weight| Entry::new("Paris").with_external_id(id).with_weight(weight);
+    let builder = Ranker::builder().half_life(10.try_into().unwrap());
+    builder.build([paris("texas", 25), paris("france", 2000), paris("ontario", 12)]).unwrap()
+}
+
+fn towns_in_order(ranker: &Ranker) -> Vec<(&str, u64)> {
+    ranker.completions("").map(|c| (c.external_id().unwrap(), c.uses())).collect()
+}
+
+#[test]
+fn uses_without_an_id_go_to_the_heaviest_namesake_and_without_a_time_to_the_latest() {
+    let (mut ranker, mut learned) = (towns(), Learned::default());
+    learned.uses.insert(("Paris".into(), "Paris".into()), 3);
+    ranker.set_learned(&learned).unwrap();
+    let [texas, ontario] =
+        ["texas", "ontario"].map(|id| ranker.find_namesake("Paris", "Paris", id).unwrap().id());
+    ranker.record_use_at(texas, 1000);
+    assert_eq!(towns_in_order(&ranker), [("france", 3), ("texas", 1), ("ontario", 0)]);
+    ranker.record_use_at(ontario, 1015);
+    assert_eq!(towns_in_order(&ranker), [("france", 3), ("ontario", 1), ("texas", 1)]);
+    ranker.record_use(texas);
+    assert_eq!(towns_in_order(&ranker), [("texas", 2), ("france", 3), ("ontario", 1)]);
+
+    // A ranker without a half-life ranks by the counts, and passes the times on.
+    let mut plain: Ranker = Ranker::default();
+    plain.set_learned(&ranker.learned()).unwrap();
+    let mut next = towns();
+    next.set_learned(&plain.learned()).unwrap();
+    assert_eq!(towns_in_order(&next), towns_in_order(&ranker));
+    assert_eq!((next.hide("Paris"), next.is_hidden("Paris"), next.len()), (3, true, 0));
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn json_holds_all_that_was_learned() {
+    let mut ranker = towns();
+    ranker.set_learned(&taught().learned()).unwrap();
+    let id = ranker.add(Entry::new("Paris").with_external_id("idaho")).unwrap();
+    [3, 7]
+        .map(|time| ranker.record_use_at(id, time))
+        .iter()
+        .for_each(|uses| assert!(uses.is_some()));
+    let json = serde_json::to_string(&ranker.learned()).unwrap();
+    assert_eq!(serde_json::from_str::<Learned>(&json).unwrap(), ranker.learned());
+
+    let row = r#"{"key": "k", "text": "t", "uses": 2, "faded": [1.5, 9]}"#;
+    let read = |rows: &str| serde_json::from_str::<Learned>(&format!(r#"{{"uses": [{rows}]}}"#));
+    assert_eq!(read(row).unwrap().faded.values().next().unwrap().time(), 9);
+    assert!(read(&row.replace("1.5", "-1")).is_err() && read(&[row; 2].join(",")).is_err());
+}

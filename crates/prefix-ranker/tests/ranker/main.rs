@@ -1,9 +1,15 @@
 //! Compares the ranker with plain solvers.
 
+mod deep;
+#[cfg(feature = "fold")]
+mod exercise;
 #[cfg(feature = "fold")]
 mod folding;
+#[cfg(feature = "fold")]
+mod index;
 mod learned;
-mod operations;
+#[cfg(feature = "fold")]
+mod search;
 mod typos;
 
 use fastrand::Rng;
@@ -19,6 +25,7 @@ fn types_can_be_shared_between_threads() {
     is_shareable::<prefix_ranker::Ranker<String>>();
     is_shareable::<prefix_ranker::Completions<String>>();
     is_shareable::<prefix_ranker::Builder>();
+    is_shareable::<prefix_ranker::Matches<String>>();
 }
 
 #[test]
@@ -27,5 +34,8 @@ fn a_result_lets_go_of_the_ranker_at_its_last_use() {
     if let Some(first) = ranker.completions("").next() {
         ranker.record_use(first.id());
     }
-    assert_eq!(ranker.find("a", "a").unwrap().uses(), 1);
+    if let Some(first) = ranker.search("").next() {
+        ranker.record_use(first.id());
+    }
+    assert_eq!(ranker.find("a", "a").unwrap().uses(), 2);
 }

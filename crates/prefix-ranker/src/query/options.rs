@@ -1,0 +1,95 @@
+/// How many edits a match may take. An edit inserts, deletes or replaces a character, or swaps two
+/// neighbours, and no character is edited twice.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Typos {
+    /// The key starts with exactly what was typed.
+    #[default]
+    Zero,
+    /// At most one edit.
+    One,
+    /// At most two edits.
+    Two,
+    /// None for up to two typed characters, one for up to five, and then two.
+    Auto,
+}
+
+impl Typos {
+    /// Allows this many edits, if that is 0, 1 or 2.
+    pub fn new(edits: usize) -> Option<Self> {
+        [Self::Zero, Self::One, Self::Two].get(edits).copied()
+    }
+
+    pub(crate) fn allowed(self, folded: &str) -> u8 {
+        match self {
+            Self::Auto => {
+                [2, 5].iter().map(|&most| u8::from(folded.chars().nth(most).is_some())).sum()
+            }
+            fixed => fixed as u8,
+        }
+    }
+}
+
+/// What was typed, and how to match it. The options combine. See [`Ranker::search`](crate::Ranker::search).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct Query<'q> {
+    pub(super) typed: &'q str,
+    pub(super) tag: Option<&'q str>,
+    pub(super) typos: Typos,
+    pub(super) whole_first: bool,
+    pub(super) whole_only: bool,
+    pub(super) distinct: bool,
+}
+
+impl<'q> Query<'q> {
+    /// Asks for the completions of what was typed.
+    pub fn new(typed: &'q str) -> Self {
+        Self {
+            typed,
+            tag: None,
+            typos: Typos::Zero,
+            whole_first: false,
+            whole_only: false,
+            distinct: false,
+        }
+    }
+
+    /// Asks only for entries with exactly this tag. The others cost no time.
+    pub fn tag(self, tag: &'q str) -> Self {
+        Self { tag: Some(tag), ..self }
+    }
+
+    /// Allows typos, in all the typed words together. Fewer come first.
+    pub fn typos(self, typos: Typos) -> Self {
+        Self { typos, ..self }
+    }
+
+    /// Among equal edits, puts the keys that were typed to their end before the longer ones. With
+    /// several words, those are the keys whose every word was.
+    pub fn whole_first(self) -> Self {
+        Self { whole_first: true, ..self }
+    }
+
+    /// Counts edits against whole keys, as "did you mean" does.
+    pub fn whole_only(self) -> Self {
+        Self { whole_only: true, ..self }
+    }
+
+    /// Gives each text once, at its best rank.
+    pub fn distinct(self) -> Self {
+        Self { distinct: true, ..self }
+    }
+}
+
+impl<'q> From<&'q str> for Query<'q> {
+    fn from(typed: &'q str) -> Self {
+        Self::new(typed)
+    }
+}
+
+impl<'q> From<&'q String> for Query<'q> {
+    fn from(typed: &'q String) -> Self {
+        Self::new(typed)
+    }
+}

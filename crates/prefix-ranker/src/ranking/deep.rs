@@ -1,0 +1,76 @@
+//! The deep-rank index of one prefix.
+//!
+//! Its used entries come first, and are in a tree. The others keep the order of their seniority,
+//! which never changes, so all that is kept of them is which are left.
+
+use std::sync::Arc;
+
+use super::rank_tree::RankTree;
+use super::score::{Score, Standing};
+use super::unused::Unused;
+use crate::segment::{Segment, Span};
+
+#[derive(Clone, Debug)]
+pub(super) struct Deep {
+    used: RankTree,
+    unused: Unused,
+    /// Each entry's score without its heat, ascending; or `None` if they are just the rows.
+    order: Option<Arc<[u64]>>,
+    first_row: u32,
+}
+
+impl Deep {
+    pub(super) fn new(segment: &Segment, span: Span, score: impl Fn(u32) -> Score) -> Self {
+        let unheated =
+            |entry| Score::new(Standing::default(), segment.seniority(entry), entry).without_heat();
+        let order = (!segment.is_in_rank_order()).then(|| {
+            let mut order = Vec::from_iter(segment.rows().shown(span.rows()).map(unheated));
+            order.sort_unstable();
+            Arc::<[u64]>::from(order)
+        });
+        let (first_row, mut used) = (span.rows().start, Vec::new());
+        let unused = Unused::new(
+            (0..order.as_ref().map_or(span.rows().len(), |order| order.len())).map(|at| {
+                let score =
+                    score(order.as_ref().map_or(first_row + at as u32, |order| order[at] as u32));
+                used.extend(score.is_used().then_some(score));
+                is_unused(score)
+            }),
+        );
+        used.sort_unstable();
+        Self { used: RankTree::new(&used), unused, order, first_row }
+    }
+
+    #[inline]
+    pub(super) fn nth(&self, rank: u32) -> Option<u32> {
+        let Some(rank) = rank.checked_sub(self.used.len()) else {
+            return Some(self.used.get(rank).entry());
+        };
+        let at = self.unused.nth(rank)?;
+        Some(self.order.as_ref().map_or(self.first_row + at as u32, |order| order[at] as u32))
+    }
+
+    /// Notes that an entry's score went from `old` to `new`.
+    #[inline]
+    pub(super) fn rescore(&mut self, old: Score, new: Score) {
+        if is_unused(old) != is_unused(new) {
+            let unused = if is_unused(old) { old } else { new };
+            self.unused.toggle(match &self.order {
+                Some(order) => order.partition_point(|&other| other < unused.without_heat()),
+                None => (unused.entry() - self.first_row) as usize,
+            });
+        }
+        self.used.replace(old.is_used().then_some(old), new.is_used().then_some(new));
+    }
+
+    pub(super) fn memory_usage(&self) -> usize {
+        self.used.memory_usage()
+            + self.unused.memory_usage()
+            + self.order.as_deref().map_or(0, size_of_val)
+    }
+}
+
+#[inline]
+fn is_unused(score: Score) -> bool {
+    !score.is_used() && score != Score::NONE
+}

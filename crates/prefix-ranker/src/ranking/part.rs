@@ -1,0 +1,327 @@
+//! A segment, and how its entries rank by now.
+//!
+//! A small span is ranked on the spot. A large one has a node, which knows its first page. The next
+//! few pages are found from those of the nodes below, and deeper ranks from an index.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::sync::{Arc, OnceLock};
+
+use smallvec::SmallVec;
+
+use super::deep::Deep;
+use super::paged::Paged;
+use super::score::{Presence, Score, Standing};
+use crate::segment::{Best, NONE, PAGE, Record, SMALL, Segment, Span, Strings};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Part {
+    segment: Arc<Segment>,
+    standings: Paged<Standing, 256>,
+    /// A change to an entry writes to each node above it. So two clones that still share a page
+    /// agree on all under its nodes, and either may build their indexes.
+    nodes: Paged<Node, 16>,
+    hidden: u32,
+    removed: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Node {
+    /// `None` while it is the segment's.
+    first_page: Option<Best<Score>>,
+    unlisted: u32,
+    deep: OnceLock<Arc<Deep>>,
+}
+
+impl Part {
+    /// How many completions of a prefix are found without a deep-rank index.
+    pub(crate) const SHALLOW: u32 = 100;
+
+    pub(crate) fn new(segment: Segment) -> Self {
+        let (standings, nodes) = (Paged::new(0), Paged::new(segment.trie().len()));
+        Self { segment: Arc::new(segment), standings, nodes, hidden: 0, removed: 0 }
+    }
+
+    /// Adds an entry that its segment has room for, and returns its number.
+    pub(crate) fn push(&mut self, record: Record, extra_keys: &Strings) -> u32 {
+        Arc::make_mut(&mut self.segment).push(record, extra_keys)
+    }
+
+    #[inline]
+    pub(crate) fn segment(&self) -> &Segment {
+        &self.segment
+    }
+
+    /// The number of entries that are not removed.
+    pub(crate) fn kept(&self) -> u32 {
+        self.segment.len() - self.removed
+    }
+
+    pub(crate) fn listed(&self) -> u32 {
+        self.kept() - self.hidden
+    }
+
+    #[inline]
+    pub(crate) fn standing(&self, entry: u32) -> Standing {
+        self.standings.get(entry as usize).copied().unwrap_or_default()
+    }
+
+    /// The entries that have uses, hidden ones too.
+    pub(crate) fn used(&self) -> impl Iterator<Item = u32> {
+        self.standings
+            .iter()
+            .filter(|(_, standing)| standing.heat > 0)
+            .map(|(entry, _)| entry as u32)
+    }
+
+    #[inline]
+    pub(crate) fn score(&self, entry: u32) -> Score {
+        Score::new(self.standing(entry), self.segment.seniority(entry), entry)
+    }
+
+    #[inline]
+    pub(crate) fn count(&self, span: Span) -> u32 {
+        match span.node() {
+            Some(node) => self
+                .segment
+                .trie()
+                .entries(node)
+                .saturating_sub(self.nodes.get(node).map_or(0, |node| node.unlisted)),
+            None if self.hidden + self.removed == 0 && !self.segment.rows().has_extra() => {
+                span.rows().len() as u32
+            }
+            None => self.scores(span).count() as u32,
+        }
+    }
+
+    /// Those that are listed, in no order.
+    pub(crate) fn entries(&self, span: Span) -> impl Iterator<Item = u32> {
+        self.scores(span).map(Score::entry)
+    }
+
+    /// Filled up with [`NONE`].
+    #[inline]
+    pub(crate) fn first_page(&self, span: Span) -> [u32; PAGE] {
+        let frozen = span.node().filter(|&node| self.changed_page(node).is_none());
+        frozen.map_or_else(
+            || self.first_scores(span).values().map(Score::entry),
+            |node| *self.segment.trie().first_page(node),
+        )
+    }
+
+    /// The entry at `rank`.
+    #[inline]
+    pub(crate) fn nth(&self, span: Span, rank: u32) -> Option<u32> {
+        let entry = match span.node() {
+            None => {
+                let mut scores = SmallVec::<[Score; SMALL]>::from_iter(self.scores(span));
+                scores.get(rank as usize)?;
+                scores.select_nth_unstable(rank as usize).1.entry()
+            }
+            Some(_) if (rank as usize) < PAGE => self.first_page(span)[rank as usize],
+            Some(node) if rank >= Self::SHALLOW || self.is_indexed(span) => {
+                self.deep(node, span).nth(rank)?
+            }
+            Some(_) => self.best(span, rank as usize + 1).get(rank as usize)?.entry(),
+        };
+        (entry != NONE).then_some(entry)
+    }
+
+    #[inline]
+    pub(crate) fn is_indexed(&self, span: Span) -> bool {
+        span.node().and_then(|node| self.nodes.get(node)?.deep.get()).is_some()
+    }
+
+    /// Builds the deep-rank index of a span, if it can need one.
+    pub(crate) fn prepare(&self, span: Span) {
+        span.node().filter(|_| self.count(span) > Self::SHALLOW).map(|node| self.deep(node, span));
+    }
+
+    /// The best `most` scores in order. A node is opened only if all of its first page is among them.
+    pub(crate) fn best(&self, span: Span, most: usize) -> Vec<Score> {
+        let (mut found, mut bar) = (Vec::with_capacity(2 * most + SMALL), Score::NONE);
+        let settle = |found: &mut Vec<Score>| {
+            found.sort_unstable();
+            found.dedup();
+            found.truncate(most);
+            found.get(most - 1).copied().unwrap_or(Score::NONE)
+        };
+        let (mut closed, mut spans) = (BinaryHeap::from([(Reverse(None), 0)]), vec![span]);
+        while let Some((Reverse(last), at)) = closed.pop() {
+            if found.len() >= most + most / 2 {
+                bar = settle(&mut found);
+            }
+            if last >= Some(bar) {
+                break;
+            }
+            self.for_each_below(spans[at], |below| match below {
+                Below::Entry(score) => found.extend((score < bar).then_some(score)),
+                Below::Node(span, page) => {
+                    found.extend(page.values().iter().take_while(|&&score| score < bar));
+                    closed.push((Reverse(Some(page.last())), spans.len()));
+                    spans.push(span);
+                }
+            });
+        }
+        settle(&mut found);
+        found
+    }
+
+    /// The only way in which an entry changes.
+    #[inline]
+    pub(crate) fn set_standing(&mut self, entry: u32, standing: Standing) {
+        let (old, new) =
+            (self.score(entry), Score::new(standing, self.segment.seniority(entry), entry));
+        let mut fallen = Vec::new();
+        for row in self.segment.rows().of_entry(entry).filter(|_| old != new) {
+            let segment = &*self.segment;
+            let path = segment.trie().path(segment.rows(), row);
+            for (at, span) in path.filter(|(_, span)| segment.rows().shows(row, span.rows().start))
+            {
+                let node = self.nodes.get_mut(at);
+                node.unlisted =
+                    node.unlisted + u32::from(new == Score::NONE) - u32::from(old == Score::NONE);
+                node.deep
+                    .get_mut()
+                    .into_iter()
+                    .for_each(|deep| Arc::make_mut(deep).rescore(old, new));
+                let page = node.first_page.get_or_insert_with(|| frozen_page(segment, at));
+                if new < old {
+                    page.lower(old, new);
+                } else if old <= page.last() {
+                    fallen.push((at, span));
+                }
+            }
+        }
+        let before = std::mem::replace(self.standings.get_mut(entry as usize), standing).presence;
+        for (count, presence) in
+            [(&mut self.hidden, Presence::Hidden), (&mut self.removed, Presence::Removed)]
+        {
+            *count =
+                *count + u32::from(standing.presence == presence) - u32::from(before == presence);
+        }
+        // A node comes before its children, and its page is made of theirs.
+        fallen.sort_unstable_by_key(|&(at, _)| Reverse(at));
+        for (at, span) in fallen {
+            self.nodes.get_mut(at).first_page = Some(self.page_from_below(at, span));
+        }
+    }
+
+    fn page_from_below(&self, node: usize, span: Span) -> Best<Score> {
+        let mut best = Best::new([Score::NONE; PAGE]);
+        if self.segment.trie().children(node).is_empty() {
+            // Any number of texts may share a key, which is too many to scan each time.
+            let entries = (0..PAGE as u32).map_while(|rank| self.deep(node, span).nth(rank));
+            entries.for_each(|entry| best.offer(self.score(entry)));
+            return best;
+        }
+        self.for_each_below(span, |below| match below {
+            Below::Entry(score) => best.offer(score),
+            Below::Node(_, page) => page.values().iter().for_each(|&score| best.offer(score)),
+        });
+        best
+    }
+
+    /// An entry with several rows may come more than once.
+    #[inline]
+    fn for_each_below(&self, span: Span, mut visit: impl FnMut(Below)) {
+        let children = span.node().map_or(&[][..], |node| self.segment.trie().children(node));
+        if children.is_empty() {
+            self.scores(span).for_each(|score| visit(Below::Entry(score)));
+        }
+        for &child in children {
+            match child.node() {
+                Some(_) => visit(Below::Node(child, self.first_scores(child))),
+                None => self.scores(child).for_each(|score| visit(Below::Entry(score))),
+            }
+        }
+    }
+
+    #[inline]
+    fn scores(&self, span: Span) -> impl Iterator<Item = Score> {
+        self.segment
+            .rows()
+            .shown(span.rows())
+            .map(|entry| self.score(entry))
+            .filter(|&score| score != Score::NONE)
+    }
+
+    #[inline]
+    fn changed_page(&self, node: usize) -> Option<&Best<Score>> {
+        self.nodes.get(node)?.first_page.as_ref()
+    }
+
+    #[inline]
+    fn first_scores(&self, span: Span) -> Best<Score> {
+        if let Some(node) = span.node() {
+            return self
+                .changed_page(node)
+                .copied()
+                .unwrap_or_else(|| frozen_page(&self.segment, node));
+        }
+        let mut best = Best::new([Score::NONE; PAGE]);
+        self.scores(span).for_each(|score| best.lower(Score::NONE, score));
+        best
+    }
+
+    #[inline]
+    fn deep(&self, node: usize, span: Span) -> &Deep {
+        let build = || Arc::new(Deep::new(&self.segment, span, |entry| self.score(entry)));
+        self.nodes.get_or_default(node).deep.get_or_init(build)
+    }
+
+    pub(crate) fn memory_usage(&self) -> usize {
+        let indexes = self.nodes.iter().filter_map(|(_, node)| node.deep.get());
+        let own = self.standings.memory_usage() + self.nodes.memory_usage();
+        own + self.segment.memory_usage() + indexes.map(|deep| deep.memory_usage()).sum::<usize>()
+    }
+
+    /// Panics unless every node says what sorting its entries does.
+    #[cfg(test)]
+    pub(crate) fn check(&self) {
+        self.segment.check();
+        let having = |presence| {
+            (0..self.segment.len())
+                .filter(|&entry| self.standing(entry).presence == presence)
+                .count()
+        };
+        assert_eq!(
+            [self.hidden, self.removed],
+            [Presence::Hidden, Presence::Removed].map(|presence| having(presence) as u32)
+        );
+        let mut spans = Vec::from_iter(self.segment.span(&[]));
+        while let Some(span) = spans.pop() {
+            let scores = span.rows().map(|row| self.score(self.segment.rows().entry(row)));
+            let sorted =
+                std::collections::BTreeSet::from_iter(scores.filter(|&score| score != Score::NONE));
+            let entries = || sorted.iter().map(|score| score.entry());
+            assert_eq!(self.count(span) as usize, sorted.len());
+            assert!(entries().chain([NONE; PAGE]).take(PAGE).eq(self.first_page(span)));
+            assert!(self.best(span, 30).iter().eq(sorted.iter().take(30)));
+            assert!(
+                !self.is_indexed(span)
+                    || (0..).map_while(|rank| self.nth(span, rank)).eq(entries())
+            );
+            spans.extend(span.node().map_or(&[][..], |node| self.segment.trie().children(node)));
+        }
+    }
+}
+
+enum Below {
+    Entry(Score),
+    /// With its first page.
+    Node(Span, Best<Score>),
+}
+
+/// The first page of a node under which nothing has changed.
+#[inline]
+fn frozen_page(segment: &Segment, node: usize) -> Best<Score> {
+    let score = |entry| {
+        if entry == NONE {
+            Score::NONE
+        } else {
+            Score::new(Standing::default(), segment.seniority(entry), entry)
+        }
+    };
+    Best::new(segment.trie().first_page(node).map(score))
+}

@@ -1,0 +1,202 @@
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+
+use nextup_io::DecimalMark;
+use nextup_io::dictionary::Format;
+use prefix_ranker::{Query, Typos};
+
+use crate::cli;
+
+/// Completes what is typed from a dictionary, and learns what is picked.
+///
+/// DICT has one entry a line, with or without a weight; tables, jieba's and Rime's files work too,
+/// and so does an index. COL is a heading, or else a number from 1.
+#[derive(clap::Parser)]
+#[command(name = "suggest", after_help = "Example:\n  suggest list examples/data/places.tsv sao")]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    #[command(flatten)]
+    pub(crate) reading: Reading,
+    #[command(flatten)]
+    pub(crate) learning: Learning,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading DICT")]
+pub(crate) struct Reading {
+    /// The column of what is shown
+    #[arg(long = "text", global = true, value_name = "COL")]
+    pub(crate) text_column: Option<String>,
+    /// The column of weights
+    #[arg(long, global = true, value_name = "COL")]
+    pub(crate) weight: Option<String>,
+    /// The column of what is typed, if not the text
+    #[arg(long, global = true, value_name = "COL")]
+    pub(crate) key_column: Option<String>,
+    /// The column of ids, which keep namesakes apart; `list` prints them
+    #[arg(long, global = true, value_name = "COL")]
+    pub(crate) id: Option<String>,
+    /// The column of other keys, with `|` between them
+    #[arg(long, global = true, value_name = "COL")]
+    pub(crate) aliases: Option<String>,
+    /// The column of tags, with `|` between them
+    #[arg(long, global = true, value_name = "COL")]
+    pub(crate) tags: Option<String>,
+    /// Match at the start of any word, and several words in any order
+    #[arg(long, global = true)]
+    pub(crate) words: bool,
+    /// Match case and accents exactly
+    #[arg(long, global = true)]
+    pub(crate) exact: bool,
+    /// Its form, if that is not worked out right: lines, tab, comma, semicolon, space, jieba or rime
+    #[arg(long, global = true)]
+    pub(crate) format: Option<Format>,
+    /// The decimal mark, `.` or `,`, where the weights do not show it
+    #[arg(long, global = true, value_name = "MARK")]
+    pub(crate) decimal: Option<DecimalMark>,
+    #[command(flatten)]
+    pub(crate) text: cli::Text,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Learning")]
+pub(crate) struct Learning {
+    /// The file of uses, added entries and hidden texts; pick, add and hide need it and create it
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(crate) learned: Option<PathBuf>,
+    /// Let a use lose half its worth in so many days
+    #[arg(long, global = true, value_name = "DAYS", value_parser = days_as_seconds)]
+    pub(crate) half_life: Option<NonZeroU64>,
+    /// The time of a pick, in seconds since 1970 [default: the clock's]
+    #[arg(long, global = true, value_name = "SECONDS")]
+    pub(crate) now: Option<u64>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Asking")]
+pub(crate) struct Asking {
+    /// Only entries with this tag
+    #[arg(long)]
+    tag: Option<String>,
+    /// How many typos to allow: 0, 1, 2, or auto for more as more is typed
+    #[arg(long, default_value = "0", value_name = "T", value_parser = typos)]
+    typos: Typos,
+    /// Put keys that were typed to their end first
+    #[arg(long)]
+    whole_first: bool,
+    /// Count typos against whole keys, as for "did you mean"
+    #[arg(long)]
+    whole: bool,
+    /// Give each text once
+    #[arg(long)]
+    distinct: bool,
+}
+
+impl Asking {
+    pub(crate) fn query<'q>(&'q self, typed: &'q str) -> Query<'q> {
+        let query =
+            self.tag.as_deref().into_iter().fold(Query::new(typed).typos(self.typos), Query::tag);
+        let query = if self.whole_first { query.whole_first() } else { query };
+        let query = if self.whole { query.whole_only() } else { query };
+        if self.distinct { query.distinct() } else { query }
+    }
+}
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Prints the text, weight and uses of the best completions
+    #[command(after_help = "Example:\n  suggest list examples/data/places.tsv zurihc --typos 1")]
+    List {
+        dict: PathBuf,
+        prefix: String,
+        /// How many to print
+        #[arg(short = 'n', default_value = "10", value_name = "N")]
+        most: usize,
+        /// How many to pass over first
+        #[arg(long, default_value = "0", value_name = "S")]
+        skip: usize,
+        #[command(flatten)]
+        asking: Asking,
+    },
+    /// Prints the number of completions
+    #[command(after_help = "Example:\n  suggest count examples/data/places.tsv s")]
+    Count {
+        dict: PathBuf,
+        prefix: String,
+        #[command(flatten)]
+        asking: Asking,
+    },
+    /// Prints the text at RANK, counted from 1, or the last, and remembers the use
+    #[command(
+        after_help = "Example:\n  suggest pick examples/data/places.tsv s 3 --learned learned.txt"
+    )]
+    Pick {
+        dict: PathBuf,
+        prefix: String,
+        #[arg(value_parser = rank)]
+        rank: usize,
+        #[command(flatten)]
+        asking: Asking,
+    },
+    /// Adds an entry of your own, or brings a hidden text back
+    #[command(
+        after_help = "Example:\n  suggest add examples/data/places.tsv 北京 --key beijing --learned learned.txt"
+    )]
+    Add {
+        dict: PathBuf,
+        #[arg(value_parser = not_blank)]
+        text: String,
+        /// What to type for it, if not the text
+        #[arg(long, value_parser = not_blank)]
+        key: Option<String>,
+    },
+    /// Hides a text under every key
+    #[command(
+        after_help = "Example:\n  suggest hide examples/data/places.tsv Sydney --learned learned.txt"
+    )]
+    Hide { dict: PathBuf, text: String },
+    /// Writes an index, which every command takes in place of DICT, and opens at once
+    #[command(after_help = "Example:\n  suggest index examples/data/places.tsv -o places.index")]
+    Index {
+        dict: PathBuf,
+        /// Where to save it; `-` is standard output
+        #[arg(short, value_name = "INDEX")]
+        output: PathBuf,
+    },
+    /// Shows the completions as you type, and prints those that you picked
+    #[command(
+        after_help = "Example:\n  suggest type examples/data/places.tsv --learned learned.txt"
+    )]
+    Type {
+        dict: PathBuf,
+        #[command(flatten)]
+        asking: Asking,
+    },
+}
+
+fn typos(text: &str) -> Result<Typos, &'static str> {
+    let fixed = text.parse().ok().and_then(Typos::new);
+    fixed.or((text == "auto").then_some(Typos::Auto)).ok_or("expected 0, 1 or 2, or auto")
+}
+
+fn days_as_seconds(text: &str) -> Result<NonZeroU64, &'static str> {
+    let seconds =
+        text.parse().ok().and_then(|days: f64| NonZeroU64::new((days * 86_400.0).round() as u64));
+    seconds.ok_or("expected a number of days that is at least a second")
+}
+
+/// A rank too large to hold means the last.
+fn rank(text: &str) -> Result<usize, &'static str> {
+    match text.parse::<std::num::NonZeroUsize>() {
+        Ok(rank) => Ok(rank.get() - 1),
+        Err(_) if text.bytes().all(|byte| byte.is_ascii_digit()) && text.contains(|c| c != '0') => {
+            Ok(usize::MAX)
+        }
+        Err(_) => Err("expected a whole number from 1"),
+    }
+}
+
+fn not_blank(text: &str) -> Result<String, &'static str> {
+    if text.trim().is_empty() { Err("expected some text") } else { Ok(text.to_owned()) }
+}
