@@ -40,7 +40,7 @@ fn ours_indexed(words: &[Word]) -> Ranker {
         let prefixes = word.char_indices().map(|(at, _)| &word[..at]).chain([*word]);
         prefixes
             .take_while(|prefix| ranker.count(prefix) > 64)
-            .for_each(|prefix| _ = ranker.completion(prefix, 10));
+            .for_each(|prefix| ranker.prepare(prefix));
     }
     ranker
 }
@@ -96,6 +96,26 @@ fn builds(suite: &mut Suite, words: &[Word]) {
         .time_build("pruning_radix_trie", || pruning(words))
         .time_build("weighted_trie", || weighted(words));
     suite.time_build("fst", || transducer(words));
+
+    let (ranker, mut index) = (ours(words), Vec::new());
+    ranker.write_to(&mut index).unwrap();
+    let index = std::sync::Arc::<[u8]>::from(index);
+    println!("the index takes {} bytes an entry", index.len() / words.len());
+    suite
+        .case("Open an index", words.len(), 1)
+        .time("ours", || Ranker::builder().open(index.clone()).unwrap());
+    suite.case("Clone", words.len(), 1).time("ours", || ranker.clone());
+    let typed = Vec::from_iter(
+        [""].into_iter().chain(prefixes(words, 1).take(99)).chain(prefixes(words, 2).take(400)),
+    );
+    suite.case("First hundred, with no deep-rank index", words.len(), typed.len()).time(
+        "ours",
+        || {
+            typed.iter().for_each(|prefix| {
+                ranker.completions(prefix).take(100).for_each(|c| _ = black_box(c.text()))
+            });
+        },
+    );
 }
 
 fn queries(suite: &mut Suite, words: &[Word]) {

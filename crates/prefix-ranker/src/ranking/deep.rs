@@ -50,17 +50,18 @@ impl Deep {
         Some(self.order.as_ref().map_or(self.first_row + at as u32, |order| order[at] as u32))
     }
 
-    /// Notes that an entry's score went from `old` to `new`.
+    /// Notes in each index that an entry's score went from `old` to `new`.
     #[inline]
-    pub(super) fn rescore(&mut self, old: Score, new: Score) {
-        if is_unused(old) != is_unused(new) {
-            let unused = if is_unused(old) { old } else { new };
-            self.unused.toggle(match &self.order {
+    pub(super) fn rescore_all(indexes: &mut [&mut Self], old: Score, new: Score) {
+        let unused = if is_unused(old) { old } else { new };
+        for this in indexes.iter_mut().filter(|_| is_unused(old) != is_unused(new)) {
+            this.unused.toggle(match &this.order {
                 Some(order) => order.partition_point(|&other| other < unused.without_heat()),
-                None => (unused.entry() - self.first_row) as usize,
+                None => (unused.entry() - this.first_row) as usize,
             });
         }
-        self.used.replace(old.is_used().then_some(old), new.is_used().then_some(new));
+        let trees = indexes.iter_mut().map(|this| &mut this.used);
+        RankTree::replace_all(trees, old.is_used().then_some(old), new.is_used().then_some(new));
     }
 
     pub(super) fn memory_usage(&self) -> usize {

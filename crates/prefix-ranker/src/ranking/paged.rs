@@ -24,9 +24,29 @@ impl<T: Clone + Default, const PAGE: usize> Paged<T, PAGE> {
         if index / PAGE >= self.0.len() {
             self.0.resize(index / PAGE + 1, OnceLock::new());
         }
-        let page = &mut self.0[index / PAGE];
+        &mut Self::own(&mut self.0[index / PAGE])[index % PAGE]
+    }
+
+    /// The values at these indexes, which ascend and are below the length given at first.
+    #[inline]
+    pub(crate) fn get_each_mut(
+        &mut self,
+        indexes: impl Iterator<Item = usize>,
+    ) -> impl Iterator<Item = &mut T> {
+        let (mut pages, mut values, mut next) = (self.0.iter_mut(), [].iter_mut(), 0usize);
+        indexes.map_while(move |index| {
+            if index >= next.next_multiple_of(PAGE) {
+                values = Self::own(pages.nth(index / PAGE - next.div_ceil(PAGE))?).iter_mut();
+                next = index - index % PAGE;
+            }
+            values.nth(index - std::mem::replace(&mut next, index + 1))
+        })
+    }
+
+    #[inline]
+    fn own(page: &mut OnceLock<Arc<[T; PAGE]>>) -> &mut [T; PAGE] {
         page.get_or_init(Self::new_page);
-        &mut Arc::make_mut(page.get_mut().expect("it was just made"))[index % PAGE]
+        Arc::make_mut(page.get_mut().expect("it was just made"))
     }
 
     /// The values on the pages that were touched, with their indexes.

@@ -172,27 +172,36 @@ impl Part {
     pub(crate) fn set_standing(&mut self, entry: u32, standing: Standing) {
         let (old, new) =
             (self.score(entry), Score::new(standing, self.segment.seniority(entry), entry));
-        let mut fallen = Vec::new();
-        for row in self.segment.rows().of_entry(entry).filter(|_| old != new) {
-            let segment = &*self.segment;
-            let path = segment.trie().path(segment.rows(), row);
-            for (at, span) in path.filter(|(_, span)| segment.rows().shows(row, span.rows().start))
-            {
-                let node = self.nodes.get_mut(at);
-                node.unlisted =
-                    node.unlisted + u32::from(new == Score::NONE) - u32::from(old == Score::NONE);
-                node.deep
-                    .get_mut()
-                    .into_iter()
-                    .for_each(|deep| Arc::make_mut(deep).rescore(old, new));
-                let page = node.first_page.get_or_insert_with(|| frozen_page(segment, at));
-                if new < old {
-                    page.lower(old, new);
-                } else if old <= page.last() {
-                    fallen.push((at, span));
-                }
-            }
+        let (segment, mut path) = (&*self.segment, SmallVec::<[_; 16]>::new());
+        for row in segment.rows().of_entry(entry).filter(|_| old != new) {
+            let above = segment.trie().path(segment.rows(), row);
+            above
+                .filter(|(_, span)| segment.rows().shows(row, span.rows().start))
+                .for_each(|node| path.push(node));
         }
+        path.sort_unstable_by_key(|&(at, _)| at);
+        let (mut fallen, mut indexes) = (Vec::new(), SmallVec::<[_; 16]>::new());
+        for (node, &(at, span)) in
+            self.nodes.get_each_mut(path.iter().map(|&(at, _)| at)).zip(&path)
+        {
+            node.unlisted =
+                node.unlisted + u32::from(new == Score::NONE) - u32::from(old == Score::NONE);
+            let page = node.first_page.get_or_insert_with(|| frozen_page(segment, at));
+            if new < old {
+                page.lower(old, new);
+            } else if old <= page.last() {
+                fallen.push((at, span));
+            }
+            node.deep.get_mut().into_iter().for_each(|deep| indexes.push(deep));
+        }
+        if !indexes.is_empty() {
+            Deep::rescore_all(
+                &mut SmallVec::<[_; 16]>::from_iter(indexes.drain(..).map(Arc::make_mut)),
+                old,
+                new,
+            );
+        }
+        drop(indexes);
         let before = std::mem::replace(self.standings.get_mut(entry as usize), standing).presence;
         for (count, presence) in
             [(&mut self.hidden, Presence::Hidden), (&mut self.removed, Presence::Removed)]
@@ -201,8 +210,7 @@ impl Part {
                 *count + u32::from(standing.presence == presence) - u32::from(before == presence);
         }
         // A node comes before its children, and its page is made of theirs.
-        fallen.sort_unstable_by_key(|&(at, _)| Reverse(at));
-        for (at, span) in fallen {
+        for (at, span) in fallen.into_iter().rev() {
             self.nodes.get_mut(at).first_page = Some(self.page_from_below(at, span));
         }
     }

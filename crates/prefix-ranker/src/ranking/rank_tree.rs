@@ -2,6 +2,9 @@
 //!
 //! Leaves split but never merge. When they have become too sparse, the tree is built anew.
 
+use std::hint::black_box;
+use std::ops::BitOr;
+
 use smallvec::SmallVec;
 
 use super::score::Score;
@@ -54,6 +57,19 @@ impl Branch {
         this
     }
 
+    /// Returns the child for a score, and adds to its size.
+    #[inline]
+    fn pass(&mut self, score: Score, added: i32) -> u32 {
+        let at = count_below(&self.bounds, score);
+        self.sizes[at] = self.sizes[at].wrapping_add_signed(added);
+        self.children[at]
+    }
+
+    #[inline]
+    fn touch(&self) -> u32 {
+        touch(&self.bounds) | self.sizes[0] | self.children[0]
+    }
+
     fn child(&self, at: usize) -> Child {
         Child { bound: self.bounds[at], size: self.sizes[at], index: self.children[at] }
     }
@@ -83,6 +99,12 @@ fn count_below(scores: &Scores, score: Score) -> usize {
     let (lines, _) = scores.as_chunks::<4>();
     let line = lines[..WIDTH / 4 - 1].iter().filter(|line| line[3] < score).count();
     4 * line + lines[line][..3].iter().filter(|&&other| other < score).count()
+}
+
+/// Reads each of their cache lines.
+#[inline]
+fn touch(scores: &Scores) -> u32 {
+    scores.iter().step_by(4).fold(0, |any, score| any | score.entry())
 }
 
 fn leaf_of(scores: &[Score]) -> Leaf {
@@ -131,40 +153,60 @@ impl RankTree {
         self.len
     }
 
-    /// Takes out one score, which must be there, and puts in another.
+    /// In each tree, takes out one score, which must be there, and puts in another.
+    ///
+    /// All go down a level at a time, so that they wait for memory together.
     #[inline]
-    pub(super) fn replace(&mut self, old: Option<Score>, new: Option<Score>) {
-        // Both leaves are found before either is read, so that the two waits overlap.
-        let (from, to) = (
-            old.map(|old| (self.descend(old, -1), old)),
-            new.map(|new| (self.descend(new, 1), new)),
-        );
-        if let Some((leaf, old)) = from {
-            let Leaf(leaf) = &mut self.leaves[leaf];
-            let at = count_below(leaf, old);
-            leaf.copy_within(at + 1.., at);
-        }
-        if let Some((leaf, new)) = to {
-            let Leaf(leaf) = &mut self.leaves[leaf];
-            let at = count_below(leaf, new);
-            leaf.copy_within(at..WIDTH - 1, at + 1);
-            leaf[at] = new;
-            if leaf[WIDTH - 1] != Score::NONE {
-                self.split(new);
+    pub(super) fn replace_all<'a>(
+        trees: impl Iterator<Item = &'a mut Self>,
+        old: Option<Score>,
+        new: Option<Score>,
+    ) {
+        let mut walks = SmallVec::<[_; 16]>::from_iter(trees.map(|tree| ([tree.root; 2], tree)));
+        let tallest = walks.iter().map(|(_, tree)| tree.height).max().unwrap_or(0);
+        for height in (1..=tallest).rev() {
+            let at_height = || walks.iter().filter(|(_, tree)| tree.height >= height);
+            black_box(
+                at_height()
+                    .flat_map(|(at, tree)| at.map(|at| tree.branches[at as usize].touch()))
+                    .fold(0, BitOr::bitor),
+            );
+            for ([from, to], tree) in walks.iter_mut().filter(|(_, tree)| tree.height >= height) {
+                *from = old.map_or(*from, |old| tree.branches[*from as usize].pass(old, -1));
+                *to = new.map_or(*from, |new| tree.branches[*to as usize].pass(new, 1));
+                *from = if old.is_some() { *from } else { *to };
             }
+        }
+        black_box(
+            walks
+                .iter()
+                .flat_map(|(at, tree)| at.map(|at| touch(&tree.leaves[at as usize].0)))
+                .fold(0, BitOr::bitor),
+        );
+        for ([from, to], tree) in &mut walks {
+            old.into_iter().for_each(|old| tree.remove(*from, old));
+            new.into_iter().for_each(|new| tree.insert(*to, new));
         }
     }
 
-    /// Returns the leaf for a score, and adds to the sizes on the way.
     #[inline]
-    fn descend(&mut self, score: Score, added: i32) -> usize {
-        self.len = self.len.wrapping_add_signed(added);
-        (0..self.height).fold(self.root as usize, |index, _| {
-            let branch = &mut self.branches[index];
-            let at = count_below(&branch.bounds, score);
-            branch.sizes[at] = branch.sizes[at].wrapping_add_signed(added);
-            branch.children[at] as usize
-        })
+    fn remove(&mut self, leaf: u32, score: Score) {
+        let Leaf(leaf) = &mut self.leaves[leaf as usize];
+        let at = count_below(leaf, score);
+        leaf.copy_within(at + 1.., at);
+        self.len -= 1;
+    }
+
+    #[inline]
+    fn insert(&mut self, leaf: u32, score: Score) {
+        let Leaf(leaf) = &mut self.leaves[leaf as usize];
+        let at = count_below(leaf, score);
+        leaf.copy_within(at..WIDTH - 1, at + 1);
+        leaf[at] = score;
+        self.len += 1;
+        if leaf[WIDTH - 1] != Score::NONE {
+            self.split(score);
+        }
     }
 
     pub(super) fn memory_usage(&self) -> usize {

@@ -159,7 +159,7 @@ impl Segment {
     /// The rows that begin with `prefix`.
     #[inline]
     pub(crate) fn span(&self, prefix: &[u8]) -> Option<Span> {
-        self.trie.narrow(&self.rows, self.trie.root(&self.rows), 0, prefix)
+        self.trie.span(&self.rows, prefix)
     }
 
     /// The rows whose key is `key`.
@@ -170,7 +170,7 @@ impl Segment {
     /// The entries with this name, or with a later id.
     #[inline]
     pub(crate) fn namesakes(&self, name: Name) -> impl Iterator<Item = u32> {
-        let rows = self.span(name.folded).map_or(0..0, Span::rows);
+        let rows = self.trie.descend(&self.rows, name.folded).map_or(0..0, |(span, _)| span.rows());
         let entries =
             (self.first_row_from(rows.clone(), name)..rows.end).map_while(|row| self.owner(row));
         entries.take_while(move |&entry| Name { id: name.id, ..self.name(entry) } == name)

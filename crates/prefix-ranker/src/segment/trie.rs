@@ -152,25 +152,24 @@ impl Trie {
         first_child as usize..first_child as usize + usize::from(children)
     }
 
-    /// Of `span`, whose keys share `depth` bytes, the part that goes on with `bytes`.
+    /// The rows that begin with `prefix`.
     #[inline]
-    pub(super) fn narrow(
-        &self,
-        rows: &Rows,
-        mut span: Span,
-        mut depth: usize,
-        mut bytes: &[u8],
-    ) -> Option<Span> {
+    pub(super) fn span(&self, rows: &Rows, prefix: &[u8]) -> Option<Span> {
+        let (span, depth) = self.descend(rows, prefix)?;
+        if depth == prefix.len() {
+            return Some(span);
+        }
+        let order = |row| compare(rows.key(row).get(depth..).unwrap_or_default(), &prefix[depth..]);
+        let start = partition_point(span.rows(), |row| order(row).is_lt());
+        Span::small(start, partition_point(start..span.end, |row| order(row).is_eq()))
+    }
+
+    /// Follows `bytes` as far as there are nodes. Returns the rows that begin with so many of them.
+    #[inline]
+    pub(super) fn descend(&self, rows: &Rows, mut bytes: &[u8]) -> Option<(Span, usize)> {
+        let (mut span, mut depth) = (self.root(rows), 0);
         let rest = |row, depth| rows.key(row).get(depth..).unwrap_or_default();
-        while let [byte, ..] = bytes {
-            let Some(node) = span.node() else {
-                let start =
-                    partition_point(span.rows(), |row| compare(rest(row, depth), bytes).is_lt());
-                let end = partition_point(start..span.end, |row| {
-                    compare(rest(row, depth), bytes).is_eq()
-                });
-                return Span::small(start, end);
-            };
+        while let (Some(node), [byte, ..]) = (span.node(), bytes) {
             let mut matched =
                 (self.nodes[node].depth as usize).saturating_sub(depth).min(bytes.len());
             if matched == 0 {
@@ -185,7 +184,7 @@ impl Trie {
             }
             (depth, bytes) = (depth + matched, &bytes[matched..]);
         }
-        Some(span)
+        Some((span, depth))
     }
 
     /// Of `span`, whose keys share `depth` bytes, the part whose keys end there.
