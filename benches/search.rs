@@ -142,13 +142,13 @@ fn typos(suite: &mut Suite, words: &[(&str, u64)], misspellings: &[(&str, &str)]
             ranker.search(Query::new(typed).typos(Typos::Two)).take(10).map(|found| found.weight()),
         )
     };
-    for typed in &typed {
-        assert_eq!(
-            ranker.completions_with_typos(typed, Typos::Two).len(),
-            by_fst(typed).len(),
-            "{typed}"
-        );
-    }
+    // Its automaton for prefixes finds a few fewer than brute force, which our tests compare with.
+    let found = |typed: &&str| {
+        [ranker.completions_with_typos(typed, Typos::Two).len(), by_fst(typed).len()]
+    };
+    let [ours, theirs] =
+        typed.iter().map(found).fold([0, 0], |sums, lens| [sums[0] + lens[0], sums[1] + lens[1]]);
+    assert!((ours * 9 / 10..=ours).contains(&theirs), "{ours} and {theirs}");
     suite.case("First ten completions within two typos", words.len(), typed.len());
     suite.time("ours", || typed.iter().for_each(|typed| _ = black_box(by_us(typed))));
     suite.time("fst", || typed.iter().for_each(|typed| _ = black_box(by_fst(typed))));
