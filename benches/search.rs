@@ -82,7 +82,7 @@ fn places(suite: &mut Suite, table: &str) {
         let time = |(one, two, tag): &(String, String, &str)| {
             let query = Query::new(if kind == "two words" { two } else { one });
             let query = if kind.ends_with("tag") { query.tag(tag) } else { query };
-            timed(|| ranker.search(query).take(10).map(|found| black_box(found.text())).count())
+            timed(|| ranker.search(query).take(10).map(|found| found.text().len()).sum::<usize>())
                 .1
                 .as_secs_f64()
         };
