@@ -2,7 +2,7 @@
 
 use super::chosen::Chosen;
 use super::columns::{Columns, find_columns, is_number_heading};
-use super::dictionary::Format;
+use super::format::Format;
 use super::grid::{Grid, Row, line_of};
 use super::number::{Cell, is_number};
 use super::total::{is_called_total, is_sum, left_out};

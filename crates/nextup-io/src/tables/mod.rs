@@ -4,6 +4,7 @@ mod chosen;
 mod columns;
 pub mod counts;
 pub mod dictionary;
+mod format;
 mod grid;
 mod list;
 pub(crate) mod number;

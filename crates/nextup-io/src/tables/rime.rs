@@ -1,7 +1,7 @@
 //! Rime's `.dict.yaml`: comments, a YAML header that ends in `...`, then tab-separated rows.
 
 use super::columns::Columns;
-use super::dictionary::Format;
+use super::format::Format;
 use super::grid::{Grid, trim};
 use super::list::List;
 use crate::error::{Error, Warning, quote};
