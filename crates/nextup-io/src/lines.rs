@@ -11,6 +11,7 @@ const BLOCK: usize = 1 << 19;
 const LONGEST_LINE: usize = 256 << 20;
 
 pub(crate) struct Line<'a> {
+    #[cfg_attr(not(any(feature = "json", feature = "kgram-model")), allow(dead_code))]
     pub(crate) number: u64,
     /// As they were, with the line's ending.
     #[cfg_attr(not(feature = "corpus"), allow(dead_code))]
