@@ -1,6 +1,6 @@
 //! Changing the weights midway.
 
-use crate::schedule::collect_sources;
+use crate::source::collect_sources;
 use crate::{Error, Schedule, Source};
 
 /// How a schedule goes on with new weights.

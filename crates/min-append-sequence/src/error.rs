@@ -1,4 +1,5 @@
-use crate::MAX_SOURCES;
+/// The most sources that a schedule can have.
+pub const MAX_SOURCES: usize = 100_000_000;
 
 /// Why a schedule could not be built, or an answer does not fit in a `u64`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -8,6 +8,7 @@ mod course;
 mod error;
 mod even;
 mod method;
+mod pick;
 mod picks;
 mod schedule;
 mod sequence;
@@ -16,13 +17,11 @@ mod tie;
 mod weighted;
 
 pub use course::Course;
-pub use error::Error;
+pub use error::{Error, MAX_SOURCES};
 pub use method::Method;
-pub use picks::{Pick, Picks};
+pub use pick::Pick;
+pub use picks::Picks;
 pub use schedule::Schedule;
 pub use sequence::{Sequence, Values};
 pub use source::Source;
 pub use tie::Tie;
-
-/// The most sources that a schedule can have.
-pub const MAX_SOURCES: usize = 100_000_000;

@@ -2,20 +2,9 @@ use core::fmt;
 use core::iter::FusedIterator;
 
 use crate::even::Walker;
+use crate::pick::{Pick, size_hint};
 use crate::schedule::{Engine, Schedule};
 use crate::weighted::Tournament;
-
-/// One step of a schedule. Picks order by position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub struct Pick {
-    /// How many picks come before this one.
-    pub position: u64,
-    /// The index of the source picked.
-    pub source: usize,
-    /// How many turns that source has had before, its starting count included.
-    pub turn: u64,
-}
 
 /// The iterator that [`Schedule::picks`] returns.
 #[derive(Clone)]
@@ -74,11 +63,6 @@ impl Iterator for Picks<'_> {
     fn size_hint(&self) -> (usize, Option<usize>) {
         size_hint(self.schedule.reach.saturating_sub(self.next))
     }
-}
-
-pub(crate) fn size_hint(left: u128) -> (usize, Option<usize>) {
-    let exact = usize::try_from(left).ok();
-    (exact.unwrap_or(usize::MAX), exact)
 }
 
 impl FusedIterator for Picks<'_> {}

@@ -1,13 +1,14 @@
 use alloc::{sync::Arc, vec, vec::Vec};
 use core::fmt;
 
+use crate::Method;
 use crate::counts::Counts;
-use crate::error::{Error, check_source_count};
+use crate::error::Error;
 use crate::even::Rounds;
-use crate::picks::{Pick, Picks};
-use crate::source::{Source, Sources};
+use crate::pick::Pick;
+use crate::picks::Picks;
+use crate::source::{Source, Sources, collect_sources};
 use crate::weighted::{Taken, Tournament, Weighted};
-use crate::{MAX_SOURCES, Method};
 
 /// The order in which sources take turns, open at any position.
 ///
@@ -324,15 +325,6 @@ fn even_turns(rounds: &Rounds, picks: u64) -> impl Fn(usize, Source) -> u64 {
             .checked_sub(source.standing())
             .map_or(0, |rounds| rounds + u64::from(index < next))
     }
-}
-
-/// Collects one item for each source, without taking in more than the limit.
-pub(crate) fn collect_sources<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>, Error> {
-    let items = items.into_iter();
-    check_source_count(items.size_hint().0.max(1))?;
-    let items: Vec<T> = items.take(MAX_SOURCES + 1).collect();
-    check_source_count(items.len())?;
-    Ok(items)
 }
 
 impl fmt::Debug for Schedule {

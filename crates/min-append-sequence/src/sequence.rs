@@ -6,7 +6,7 @@ use core::ops::AddAssign;
 use crate::counts::Counts;
 use crate::error::{Error, check_source_count};
 use crate::even::{Rounds, Walker};
-use crate::picks::size_hint;
+use crate::pick::size_hint;
 use crate::schedule::{Engine, Schedule};
 
 /// Some starting values, and after them, without end, the value that has occurred least so far;

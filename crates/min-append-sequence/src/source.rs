@@ -1,6 +1,7 @@
 use alloc::{sync::Arc, vec::Vec};
 
 use crate::counts::Counts;
+use crate::error::{Error, MAX_SOURCES, check_source_count};
 use crate::method::Claim;
 
 /// One of the parties that take turns: a data set, a shard, a state.
@@ -127,4 +128,13 @@ impl Sources {
             Self::Full(sources) => sources[index].count + (standing - sources[index].standing()),
         }
     }
+}
+
+/// Collects one item for each source, without taking in more than the limit.
+pub(crate) fn collect_sources<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>, Error> {
+    let items = items.into_iter();
+    check_source_count(items.size_hint().0.max(1))?;
+    let items: Vec<T> = items.take(MAX_SOURCES + 1).collect();
+    check_source_count(items.len())?;
+    Ok(items)
 }
