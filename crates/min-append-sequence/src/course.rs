@@ -12,7 +12,7 @@ pub enum Course {
     /// Let the past be, and follow the new weights from here on.
     ///
     /// This forgets how close each source was to its next turn. Doing it more often than a light
-    /// source's turn comes round starves that source.
+    /// source's turn comes round starves that source. A [`Blend`](crate::Blend) does not.
     FromHere,
 }
 

@@ -1,7 +1,10 @@
 /// The most sources that a schedule can have.
 pub const MAX_SOURCES: usize = 100_000_000;
 
-/// Why a schedule could not be built, or an answer does not fit in a `u64`.
+/// The most that a blend's stages times its sources can come to.
+pub(crate) const MOST_BLEND_CELLS: usize = 10_000_000;
+
+/// Why a schedule or a blend could not be built, or an answer does not fit in a `u64`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -31,7 +34,7 @@ pub enum Error {
         /// The name given.
         name: alloc::string::String,
     },
-    /// A change of course left sources out. To retire one, give it the weight 0.
+    /// New weights left sources out. To retire one, give it the weight 0.
     #[error("expected a weight for each of {sources} sources, found {weights}")]
     TooFewWeights {
         /// The number of weights given.
@@ -55,6 +58,47 @@ pub enum Error {
         /// The turn asked about.
         turn: u64,
     },
+    /// The weights of a blend do not sum to a `u64`.
+    #[error("expected weights whose sum fits in 64 bits, found the sum {sum}")]
+    WeightsOverflow {
+        /// Their sum.
+        sum: u128,
+    },
+    /// A blend is too large. Each change of weights, and each cap that is reached, begins a stage.
+    #[error(
+        "expected at most {MOST_BLEND_CELLS} for stages times sources, found at least {stages} stages of {sources} sources; each change of weights and each cap begins a stage"
+    )]
+    TooManyStages {
+        /// How many there are, at the least.
+        stages: usize,
+        /// The number of sources.
+        sources: usize,
+    },
+    /// New weights would take over after all sources are spent.
+    #[error("expected a position up to the blend's end after {picks} picks, found {position}")]
+    EndsBefore {
+        /// The position given.
+        position: u64,
+        /// The number of picks that the blend has.
+        picks: u64,
+    },
+    /// The question is about a part of a blend that it was told to forget.
+    #[error("the blend has forgotten all that lies before position {first}")]
+    Forgotten {
+        /// The first position that it knows.
+        first: u64,
+    },
+    /// A share is negative or not a number, or takes the sum to infinity.
+    #[error("expected shares of 0 or more with a finite sum, found {share} at index {index}")]
+    InvalidShare {
+        /// Which one.
+        index: usize,
+        /// Its value, as it prints.
+        share: alloc::string::String,
+    },
+    /// A data set has no rows.
+    #[error("expected at least one row, found none")]
+    NoRows,
 }
 
 pub(crate) fn check_source_count(sources: usize) -> Result<(), Error> {

@@ -3,8 +3,10 @@
 
 extern crate alloc;
 
+mod blend;
 mod counts;
 mod course;
+mod epochs;
 mod error;
 mod even;
 mod method;
@@ -12,16 +14,20 @@ mod pick;
 mod picks;
 mod schedule;
 mod sequence;
+mod shares;
 mod source;
 mod tie;
 mod weighted;
 
+pub use blend::{Blend, BlendPicks};
 pub use course::Course;
+pub use epochs::Epochs;
 pub use error::{Error, MAX_SOURCES};
 pub use method::Method;
 pub use pick::Pick;
 pub use picks::Picks;
 pub use schedule::Schedule;
 pub use sequence::{Sequence, Values};
+pub use shares::weights_from_shares;
 pub use source::Source;
 pub use tie::Tie;

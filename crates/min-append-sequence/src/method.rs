@@ -11,12 +11,15 @@ use crate::Error;
 /// With equal weights all methods give the same picks. They display as, and parse from,
 /// `sainte-lague`, `dhondt`, `huntington-hill` and `adams`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
 #[non_exhaustive]
 pub enum Method {
     /// d(n) = n + ½, also called Webster's. It favours neither heavy nor light sources.
     #[default]
     SainteLague,
     /// d(n) = n + 1, also called Jefferson's. It favours heavy sources.
+    #[cfg_attr(feature = "serde", serde(rename = "dhondt"))]
     DHondt,
     /// d(n) = √(n(n + 1)). Every source gets a first turn before any gets a second.
     HuntingtonHill,

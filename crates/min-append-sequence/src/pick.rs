@@ -1,4 +1,4 @@
-/// One step of a schedule. Picks order by position.
+/// One step of a schedule or a blend. Picks order by position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub struct Pick {

@@ -1,4 +1,5 @@
 use alloc::{sync::Arc, vec::Vec};
+use core::hash::{Hash, Hasher};
 
 use crate::counts::Counts;
 use crate::error::{Error, MAX_SOURCES, check_source_count};
@@ -6,11 +7,14 @@ use crate::method::Claim;
 
 /// One of the parties that take turns: a data set, a shard, a state.
 ///
-/// Its four numbers are all the state there is. Store those of
-/// [`Schedule::sources_after`](crate::Schedule::sources_after) to checkpoint a schedule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// Its four numbers are all the state there is, and it equals any source that has the same.
+/// Store those of [`Schedule::sources_after`](crate::Schedule::sources_after) to checkpoint a schedule.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct Source {
     weight: u64,
+    #[cfg_attr(feature = "serde", serde(default))]
     count: u64,
     standing: Option<u64>,
     cap: Option<u64>,
@@ -68,6 +72,10 @@ impl Source {
         self.cap
     }
 
+    fn numbers(&self) -> (u64, u64, u64, Option<u64>) {
+        (self.weight, self.count, self.standing(), self.cap)
+    }
+
     /// How many more turns it is due, or `None` for no end of them.
     pub(crate) fn turns_left(&self) -> Option<u64> {
         if self.weight == 0 { Some(0) } else { self.cap.map(|cap| cap.saturating_sub(self.count)) }
@@ -90,6 +98,20 @@ impl Source {
     /// The same source, with a standing that follows its count.
     pub(crate) fn without_standing(self) -> Self {
         Self { standing: None, ..self }
+    }
+}
+
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        self.numbers() == other.numbers()
+    }
+}
+
+impl Eq for Source {}
+
+impl Hash for Source {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.numbers().hash(state);
     }
 }
 

@@ -53,3 +53,13 @@ fn every_source_needs_a_new_weight() {
     let changed = Schedule::from_weights([1, 2]).unwrap().change_course(5, [1], Course::CatchUp);
     assert_eq!(changed.unwrap_err(), Error::TooFewWeights { weights: 1, sources: 2 });
 }
+
+#[test]
+fn a_source_that_is_rebuilt_from_its_getters_is_the_same() {
+    for source in [Source::new(3).with_count(5), Source::new(3).with_standing(2).with_cap(9)] {
+        let rebuilt = Source::new(source.weight()).with_count(source.count());
+        let rebuilt = rebuilt.with_standing(source.standing()).with_cap(source.cap());
+        assert_eq!(std::collections::HashSet::from([source, rebuilt]).len(), 1);
+        assert_ne!(source, source.with_standing(1));
+    }
+}

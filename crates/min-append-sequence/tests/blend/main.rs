@@ -1,0 +1,9 @@
+//! Compares a blend with its written order, and holds it to its bounds.
+
+#[cfg(feature = "serde")]
+mod checkpoints;
+mod epochs;
+mod evenness;
+mod pinned;
+mod plain;
+mod queries;
