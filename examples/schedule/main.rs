@@ -1,5 +1,6 @@
 //! Answers questions about a fair schedule with `min-append-sequence`.
 
+#[path = "../cli/mod.rs"]
 mod cli;
 
 use std::io::Write;
