@@ -7,7 +7,7 @@ use std::collections::BinaryHeap;
 
 use fastrand::Rng;
 use harness::{Suite, data, is_smoke_test};
-use min_append_sequence::{Method, Schedule, Sequence, Source};
+use min_append_sequence::{Blend, Method, Schedule, Sequence, Source};
 use vers_vecs::WaveletMatrix;
 
 fn main() {
@@ -21,6 +21,7 @@ fn main() {
         .for_each(|&m| from_distinct_counts(&mut suite, m));
     sizes(&[10, 100, 1000, 10_000]).iter().for_each(|&m| weighted_steps(&mut suite, m));
     sizes(&[1000, 10_000, 100_000, 1_000_000]).iter().for_each(|&m| weighted_seeks(&mut suite, m));
+    sizes(&[5, 50, 5000]).iter().for_each(|&m| blend(&mut suite, m));
     suite.finish("generated");
 }
 
@@ -173,4 +174,36 @@ fn weighted_seeks(suite: &mut Suite, m: usize) {
     suite.case("A weighted seek", m, 1).time("ours", || plain.get(rng.u64(..1 << 63)));
     suite.time("ours, with counts and caps", || limited.get(rng.u64(..1 << 63) >> rng.u32(..20)));
     suite.time("heap of floats, 10 × M picks", || heap.nth(10 * m));
+}
+
+/// Splits off one source after another, as Google's grain does. Returns the source and its turn.
+fn split_off(weights: &[u64], mut total: u64, mut position: u64) -> (usize, u64) {
+    for (source, &weight) in weights.iter().enumerate() {
+        let taken = |picks: u64| picks * weight / total;
+        if taken(position + 1) > taken(position) {
+            return (source, taken(position));
+        }
+        (position, total) = (position - taken(position), total - weight);
+    }
+    unreachable!("the last source takes all that is left")
+}
+
+fn blend(suite: &mut Suite, m: usize) {
+    const STEPS: usize = 100_000;
+    let (rng, weights) = (&mut Rng::with_seed(5), weights(m));
+    let (blend, total) = (Blend::from_weights(weights.clone()).unwrap(), weights.iter().sum());
+    // Up to here the peer's products fit in 64 bits.
+    let positions: Vec<u64> = (0..10_000).map(|_| rng.u64(..1 << 40)).collect();
+    let turn_at = |position: u64| blend.get(position).unwrap().unwrap().turn;
+    suite.case("A seek in a blend", m, positions.len());
+    suite.time("ours", || positions.iter().map(|&position| turn_at(position)).sum::<u64>());
+    suite.time("splitting off", || {
+        positions.iter().map(|&position| split_off(&weights, total, position).1).sum::<u64>()
+    });
+
+    let (mut ours, mut theirs) = (blend.picks(0).unwrap(), FloatHeap::new(&weights));
+    suite.case("A step of a blend", m, STEPS);
+    suite.time("ours", || ours.by_ref().take(STEPS).map(|pick| pick.source).sum::<usize>());
+    suite.time("ours, by seeks", || (0..STEPS as u64).map(turn_at).sum::<u64>());
+    suite.time("heap of floats", || theirs.by_ref().take(STEPS).sum::<usize>());
 }

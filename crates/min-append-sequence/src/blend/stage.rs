@@ -45,7 +45,7 @@ impl Stage {
     /// How many picks each source gets from its start up to `position`.
     pub(super) fn taken_before(&self, position: u64) -> Vec<u64> {
         match &self.tree {
-            Some(tree) => tree.dealer_after(position - self.start).taken,
+            Some(tree) => tree.taken(position - self.start),
             None => vec![0; self.accounts.len()],
         }
     }

@@ -2,6 +2,7 @@
 
 use alloc::{vec, vec::Vec};
 use core::hint::select_unpredictable;
+use core::mem::replace;
 
 use super::split::{Dial, Group, Split};
 
@@ -21,6 +22,13 @@ pub(super) struct Tree {
 struct Node {
     dial: Dial,
     children: [u32; 2],
+}
+
+impl Node {
+    #[inline]
+    fn deal(&mut self) -> u32 {
+        select_unpredictable(self.dial.turn(), self.children[0], self.children[1])
+    }
 }
 
 impl Tree {
@@ -71,16 +79,31 @@ impl Tree {
         (id, before)
     }
 
-    /// The state of every node after this many picks.
-    pub(super) fn dealer_after(&self, picks: u64) -> Dealer {
-        let (mut nodes, mut taken) = (self.nodes.clone(), vec![0; self.parents.len()]);
+    /// How many of this many picks each source gets, and then each node.
+    fn dealt(&self, picks: u64) -> Vec<u64> {
+        let mut taken = vec![0; self.parents.len()];
         taken[self.root] = picks;
-        for (place, node) in nodes.iter_mut().enumerate().rev() {
-            let [left, right] = node.children.map(|child| child as usize);
-            [taken[left], taken[right]] = node.dial.skip(taken[self.sources + place]);
+        for (place, &Node { mut dial, children }) in self.nodes.iter().enumerate().rev() {
+            let [left, right] = children.map(|child| child as usize);
+            [taken[left], taken[right]] = dial.skip(taken[self.sources + place]);
         }
+        taken
+    }
+
+    /// How many of this many picks each source gets.
+    pub(super) fn taken(&self, picks: u64) -> Vec<u64> {
+        let mut taken = self.dealt(picks);
         taken.truncate(self.sources);
-        Dealer { root: self.root, nodes, taken }
+        taken
+    }
+
+    pub(super) fn dealer_after(&self, picks: u64) -> Dealer {
+        let (mut nodes, mut taken) = (self.nodes.clone(), self.dealt(picks));
+        let ahead = nodes.iter_mut().zip(taken.drain(self.sources..)).map(|(node, picks)| {
+            node.dial.skip(picks);
+            node.deal()
+        });
+        Dealer { root: self.root, ahead: ahead.collect(), nodes, taken }
     }
 
     /// The fewest picks of which a source with a weight gets `picks`, if that fits.
@@ -112,8 +135,10 @@ impl Tree {
 pub(super) struct Dealer {
     root: usize,
     nodes: Vec<Node>,
+    /// Where each node sends its next pick, so that the way down waits for no arithmetic.
+    ahead: Vec<u32>,
     /// How many picks each source has had.
-    pub(super) taken: Vec<u64>,
+    taken: Vec<u64>,
 }
 
 impl Dealer {
@@ -121,9 +146,8 @@ impl Dealer {
     #[inline]
     pub(super) fn deal(&mut self) -> (usize, u64) {
         let mut id = self.root;
-        while let Some(node) = self.nodes.get_mut(id.wrapping_sub(self.taken.len())) {
-            id =
-                select_unpredictable(node.dial.turn(), node.children[0], node.children[1]) as usize;
+        while let Some(place) = id.checked_sub(self.taken.len()) {
+            id = replace(&mut self.ahead[place], self.nodes[place].deal()) as usize;
         }
         self.taken[id] += 1;
         (id, self.taken[id] - 1)
