@@ -13,7 +13,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use nextup_io::{Encoding, Error, Escaped};
 
-pub(crate) use progress::show_progress;
+pub(crate) use progress::{Counted, show_progress};
 
 /// A fair question that has no answer.
 #[derive(Debug)]
@@ -109,7 +109,7 @@ pub(crate) fn read_bytes<T>(
         } else {
             Box::new(File::open(path)?)
         };
-        read(&mut progress::Counted(&mut reader))
+        read(&mut Counted(&mut reader))
     };
     open_and_read().with_context(|| name(path))
 }

@@ -51,7 +51,7 @@ pub(super) fn suspend(write: impl FnOnce()) {
 }
 
 /// Counts what is read on the spinner.
-pub(super) struct Counted<R>(pub(super) R);
+pub(crate) struct Counted<R>(pub(crate) R);
 
 impl<R: Read> Read for Counted<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {

@@ -72,3 +72,85 @@ fn bad_tables_and_overflows_are_refused() {
         "overflows",
     );
 }
+
+#[test]
+fn a_blend_answers_the_same_questions_and_changes_its_weights() {
+    let sandbox = with_table("name,weight,from,cap\na,1,,\nb,3,5,\na,0,9,\nb,3,9,7\n");
+    let answer = |line: &str| sandbox.answer(&format!("schedule {line} --method even"));
+    assert_eq!(answer("counts t 4"), "a\t4\nb\t0\n");
+    assert_eq!(answer("counts t 8"), "a\t5\nb\t3\n");
+    assert_eq!(answer("list t --from 10"), "10\tb\t5\n11\tb\t6\n12\tb\t7\n");
+    assert_eq!(answer("at t 12 1"), "b\t7\na\t1\n");
+    assert_eq!(answer("when t b 4"), "9\n");
+    sandbox.assert_fails("schedule at t 13 --method even", 1, "ends after 12 picks");
+    sandbox.assert_fails("schedule when t a 6 --method even", 1, "never picked");
+    sandbox.assert_fails("schedule list t", 2, "line 4");
+
+    for (rows, cause) in [
+        ("a,1,0,\n", "counts from 1"),
+        ("a,1,2,\n", "at position 1"),
+        ("a,1,1,\na,0,7,\n", "at position 7"),
+        ("a,1,1,\na,2,,\n", "line 2 has it"),
+        ("a,1,1,5\na,2,3,6\n", "line 3: expected the count and cap"),
+    ] {
+        with_table(&format!("name,weight,from,cap\n{rows}")).assert_fails(
+            "schedule list t --method even",
+            2,
+            cause,
+        );
+    }
+    let late = with_table("name,from,cap\na,1,2\nb,9,\n").run("schedule list t --method even");
+    assert!(late.stderr.contains("from 9 on never") && late.stdout.lines().count() == 2);
+}
+
+#[test]
+fn mix_repeats_each_file_until_its_cap() {
+    let sandbox = Sandbox::new();
+    std::fs::create_dir(sandbox.path("d")).unwrap();
+    sandbox.write("d/t", "name,weight,count,cap\na,1,0,5\nb,1,1,3\n");
+    sandbox.write("d/a", "\u{feff}a1\r\n\r\n \na2\t\"é\" \r\na3").write("d/b", "b1\nb2\n\n");
+    assert_eq!(sandbox.answer("schedule mix d/t"), "a1\nb2\na2\t\"é\" \nb1\na3\na1\na2\t\"é\" \n");
+    assert_eq!(sandbox.answer("schedule mix d/t --from 4 --take 2"), "b1\na3\n");
+    assert_eq!(sandbox.answer("schedule mix d/t --from 99"), "");
+}
+
+#[test]
+fn the_workers_of_a_mix_together_print_what_one_does() {
+    // More files than stay open.
+    let sandbox = with_table(
+        &(0..300)
+            .fold("name,weight\nbig,300\n".into(), |table: String, i| format!("{table}f{i},1\n")),
+    );
+    sandbox.write("big", (0..100).map(|row| format!("{row}\n")).collect::<String>());
+    (0..300).for_each(|i| _ = sandbox.write(&format!("f{i}"), format!("f{i}")));
+    let lines = |options: &str| -> Vec<String> {
+        sandbox.answer(&format!("schedule mix t {options}")).lines().map(String::from).collect()
+    };
+    let whole = lines("--take 1200 --seed 5");
+    let rows: Vec<u32> = whole.iter().filter_map(|line| line.parse().ok()).collect();
+    assert!(
+        rows.len() == 600
+            && rows[..100] != rows[100..200]
+            && whole != lines("--take 1200 --seed 6")
+    );
+    assert!(rows.chunks(100).all(|epoch| (0..100).all(|row| epoch.contains(&row))));
+
+    for worker in 0..3 {
+        let options = format!("--seed 5 --from 31 --take 1000 --block 7 --worker {}/3", worker + 1);
+        let positions = (30..1030).filter(|position| position / 7 % 3 == worker);
+        assert!(positions.map(|position| &whole[position]).eq(&lines(&options)));
+    }
+    assert_eq!(lines("--seed 5 --take 600 --worker 2/2"), whole[256..512]);
+    sandbox.assert_fails("schedule mix t --worker 0/2", 2, "I/W");
+}
+
+#[test]
+fn mix_prints_nothing_unless_every_file_can_be_read() {
+    let sandbox = with_table("name,weight\ngood,1\nbad,0\n");
+    sandbox.write("good", "x\n").assert_fails("schedule mix t", 2, "bad: ");
+    for (contents, cause) in
+        [(&b" \n"[..], "not blank"), (b"\x1F\x8B\x08", "gzip"), (b"\xFF\xFEx\0", "UTF-16")]
+    {
+        sandbox.write("bad", contents).assert_fails("schedule mix t", 2, cause);
+    }
+}

@@ -8,6 +8,7 @@ use std::io::Read;
 use crate::Error;
 
 pub(crate) const LONGEST_TOKEN: usize = 16 << 20;
+pub(crate) const LONGEST_LINE: usize = 256 << 20;
 const CHUNK: u64 = 1 << 16;
 
 #[derive(Debug)]

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use encoding_rs::{Decoder, DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::error::{Error, quote};
+use crate::kind::Kind;
 use crate::zstd;
 
 /// A text encoding. It parses from the labels that browsers know, such as `latin1`, `windows-1251`,
@@ -43,10 +44,12 @@ pub fn decode<'a>(
     encoding: Option<Encoding>,
 ) -> Result<impl Read + 'a, Error> {
     let mut reader = with_start(Box::new(reader))?;
-    if reader.get_ref().0.get_ref().starts_with(b"\x1F\x8B") {
-        reader = with_start(Box::new(flate2::read::MultiGzDecoder::new(reader)))?;
-    } else if zstd::is_zstd(reader.get_ref().0.get_ref()) {
-        reader = with_start(Box::new(zstd::Unpacker::new(reader)))?;
+    match Kind::of(reader.get_ref().0.get_ref()) {
+        Some(Kind::Gzip) => {
+            reader = with_start(Box::new(flate2::read::MultiGzDecoder::new(reader)))?
+        }
+        Some(Kind::Zstd) => reader = with_start(Box::new(zstd::Unpacker::new(reader)))?,
+        _ => {}
     }
     let start = reader.get_ref().0.get_ref();
     if start.starts_with(b"\xFF\xFE\0\0") || start.starts_with(b"\0\0\xFE\xFF") {

@@ -14,6 +14,8 @@ mod error;
 mod escape;
 #[cfg(feature = "json")]
 mod json;
+mod kind;
+mod line_index;
 #[cfg(any(feature = "corpus", feature = "kgram-model"))]
 mod lines;
 #[cfg(feature = "map")]
@@ -38,6 +40,7 @@ mod zstd;
 pub use decode::{Encoding, decode};
 pub use error::{Error, Warning};
 pub use escape::Escaped;
+pub use line_index::LineIndex;
 #[cfg(feature = "map")]
 pub use map::map;
 #[cfg(feature = "store")]

@@ -4,11 +4,10 @@ use std::borrow::Cow;
 use std::io::{ErrorKind, Read};
 
 use crate::bad_bytes::BadBytes;
-use crate::chunks::is_binary;
+use crate::chunks::{LONGEST_LINE, is_binary};
 use crate::error::{Error, Warning};
 
 const BLOCK: usize = 1 << 19;
-const LONGEST_LINE: usize = 256 << 20;
 
 pub(crate) struct Line<'a> {
     #[cfg_attr(not(any(feature = "json", feature = "kgram-model")), allow(dead_code))]

@@ -5,11 +5,6 @@ use std::io::{self, BufRead, BufReader, Read};
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
-/// Whether a file begins with a frame, or with one that is to be skipped.
-pub(crate) fn is_zstd(start: &[u8]) -> bool {
-    matches!(start, [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..])
-}
-
 pub(crate) struct Unpacker<R> {
     source: BufReader<R>,
     frame: FrameDecoder,

@@ -10,4 +10,5 @@ mod list;
 pub(crate) mod number;
 mod rime;
 pub mod sources;
+mod stages;
 mod total;

@@ -8,6 +8,7 @@ use super::grid::{
     DELIMITERS, Grid, Row, is_heading, line_of, read_table, take_declared_delimiter,
 };
 use super::number::{DecimalMark, Purpose, is_number, read_column};
+use super::stages::{Change, number_sources};
 use super::total::{is_called_total, is_sum, left_out};
 use crate::error::{Error, Warning, quote};
 
@@ -18,6 +19,7 @@ pub struct Options {
     name_column: Option<String>,
     weight_column: Option<String>,
     decimal_mark: Option<DecimalMark>,
+    has_stages: bool,
 }
 
 impl Options {
@@ -41,13 +43,20 @@ impl Options {
         Self { decimal_mark: mark.into(), ..self }
     }
 
-    /// Those of the name, weight, count and cap.
-    fn headings(&self) -> [&str; 4] {
+    /// Reads the column `from`: the position, counted from 1, at which a row's weight takes over.
+    /// A name may then repeat. See [`Table::changes`].
+    pub fn stages(self, has_stages: bool) -> Self {
+        Self { has_stages, ..self }
+    }
+
+    /// Those of the name, weight, count, cap and first position.
+    fn headings(&self) -> [&str; 5] {
         [
             self.name_column.as_deref().unwrap_or("name"),
             self.weight_column.as_deref().unwrap_or("weight"),
             "count",
             "cap",
+            "from",
         ]
     }
 }
@@ -71,13 +80,25 @@ pub struct Source {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Table {
     sources: Vec<Source>,
+    /// Position, source and weight, ascending.
+    changes: Vec<(u64, usize, u64)>,
     warnings: Vec<Warning>,
 }
 
 impl Table {
-    /// Returns the rows, in the file's order. There is at least one.
+    /// Returns the sources, in the file's order. There is at least one.
     pub fn sources(&self) -> &[Source] {
         &self.sources
+    }
+
+    /// Returns each later position, counted from 0, at which weights change, with all the weights
+    /// from there on. The sources have those of position 0: none, before a source's first row.
+    pub fn changes(&self) -> impl Iterator<Item = (u64, Vec<u64>)> {
+        let mut weights: Vec<u64> = self.sources.iter().map(|source| source.weight).collect();
+        self.changes.chunk_by(|a, b| a.0 == b.0).map(move |changes| {
+            changes.iter().for_each(|&(_, source, weight)| weights[source] = weight);
+            (changes[0].0, weights.clone())
+        })
     }
 
     /// Returns what the user should hear of.
@@ -98,7 +119,7 @@ pub fn read(reader: impl Read, options: &Options) -> Result<Table, Error> {
     let (grid, header_index) = find_header(&text, declared, options)?;
     let header = grid.row(header_index);
     let columns = find_columns(header, options, &text)?;
-    let [name, weight, count, cap] =
+    let [name, weight, count, cap, from] =
         columns.map(|column| move |row| Row::cell(row, column.unwrap_or(usize::MAX)));
 
     let mut rows: Vec<Row> = grid.rows_from(header_index + 1).collect();
@@ -111,7 +132,7 @@ pub fn read(reader: impl Read, options: &Options) -> Result<Table, Error> {
         let given = |column: &usize| is_number(last.cell(*column));
         // Without the usual columns of numbers, any other can show it.
         let mut numbers: Vec<usize> =
-            columns[1..].iter().flatten().copied().filter(given).collect();
+            columns[1..4].iter().flatten().copied().filter(given).collect();
         if numbers.is_empty() {
             numbers.extend((0..last.len).filter(given).find(|&column| is_summed(column)));
         }
@@ -127,7 +148,7 @@ pub fn read(reader: impl Read, options: &Options) -> Result<Table, Error> {
         );
         warnings.push(Warning { line: row.line, message });
     }
-    check_rows(&rows, header, name, &text)?;
+    check_rows(&rows, header, name, columns[4].is_some(), &text)?;
     if let Some(row) = rows.iter().find(|&&row| columns[1].is_some() && weight(row).is_empty()) {
         warnings.push(Warning {
             line: row.line,
@@ -155,7 +176,48 @@ pub fn read(reader: impl Read, options: &Options) -> Result<Table, Error> {
         count: counts[index],
         cap: has_cap(row).then_some(caps[index]),
     };
-    Ok(Table { sources: rows.iter().enumerate().map(source).collect(), warnings })
+    let sources = rows.iter().enumerate().map(source);
+    if columns[4].is_none() {
+        return Ok(Table { sources: sources.collect(), changes: Vec::new(), warnings });
+    }
+    let cells = rows.iter().map(|&row| (row.line, or(from(row), "1")));
+    let starts = read_column(cells, "a position", Purpose::Counts, mark)?.values;
+    if let Some(index) = starts.iter().position(|&start| start == 0) {
+        return Err(Error::unexpected(rows[index].line, "a position, which counts from 1", "0"));
+    }
+    let staged = || {
+        let rows = rows.iter().zip(&starts);
+        rows.map(|(&row, start)| Change { line: row.line, name: name(row), from: start - 1 })
+    };
+    let numbers = number_sources(staged())?;
+    let mut table = Table { sources: Vec::new(), changes: Vec::new(), warnings };
+    for ((row, number), Change { line, from, .. }) in sources.zip(numbers).zip(staged()) {
+        table.add_stage(number, from, row).map_err(|name| {
+            Error::unexpected(line, "the count and cap that its earlier rows give, or none", &name)
+        })?;
+    }
+    table.changes.sort_unstable();
+    Ok(table)
+}
+
+impl Table {
+    /// Fails with the name of a row that contradicts an earlier one.
+    fn add_stage(&mut self, number: usize, from: u64, row: Source) -> Result<(), String> {
+        if number == self.sources.len() {
+            self.sources.push(Source { weight: 0, ..row.clone() });
+        }
+        let source = &mut self.sources[number];
+        let caps_differ = source.cap.zip(row.cap).is_some_and(|(a, b)| a != b);
+        if caps_differ || source.count.min(row.count) > 0 && source.count != row.count {
+            return Err(row.name);
+        }
+        (source.count, source.cap) = (source.count.max(row.count), source.cap.or(row.cap));
+        match from {
+            0 => source.weight = row.weight,
+            _ => self.changes.push((from, number, row.weight)),
+        }
+        Ok(())
+    }
 }
 
 /// Splits the text by the delimiter that makes the best header of one of its first rows.
@@ -237,10 +299,12 @@ fn missing_column(text: &str, line: u64, heading: &str) -> Error {
 }
 
 /// The columns of the name, weight, count and cap.
-fn find_columns(header: Row, options: &Options, text: &str) -> Result<[Option<usize>; 4], Error> {
+fn find_columns(header: Row, options: &Options, text: &str) -> Result<[Option<usize>; 5], Error> {
     let headings = options.headings();
-    let mut columns = [None; 4];
-    for (index, heading) in headings.into_iter().enumerate() {
+    let mut columns = [None; 5];
+    for (index, heading) in
+        headings.into_iter().take(4 + usize::from(options.has_stages)).enumerate()
+    {
         let mut found =
             header.filled().filter(|(_, cell)| is_heading(cell, heading)).map(|(column, _)| column);
         // A column that was chosen for one thing, such as `count` for the weights, is not another too.
@@ -263,6 +327,7 @@ fn check_rows<'a>(
     rows: &[Row<'a>],
     header: Row,
     name: impl Fn(Row<'a>) -> &'a str,
+    may_repeat: bool,
     text: &str,
 ) -> Result<(), Error> {
     if rows.is_empty() {
@@ -279,7 +344,7 @@ fn check_rows<'a>(
             ));
         } else if name(row).is_empty() {
             return refuse("a name");
-        } else if let Some(first) = lines.insert(name(row), row.line) {
+        } else if let Some(first) = lines.insert(name(row), row.line).filter(|_| !may_repeat) {
             return Err(Error::unexpected(
                 row.line,
                 format_args!("a new name, not that of line {first}"),
@@ -291,13 +356,13 @@ fn check_rows<'a>(
 }
 
 /// Warns of columns of numbers in a table that has no weight, count or cap.
-fn unused_numbers(header: Row, rows: &[Row], columns: [Option<usize>; 4]) -> Option<Warning> {
+fn unused_numbers(header: Row, rows: &[Row], columns: [Option<usize>; 5]) -> Option<Warning> {
     let holds_numbers = |column: usize| {
         rows.iter().filter(|row| is_number(row.cell(column))).count() * 2 > rows.len()
     };
     let others = header
         .filled()
-        .filter(|&(column, _)| columns[1..] == [None; 3] && Some(column) != columns[0]);
+        .filter(|&(column, _)| columns[1..4] == [None; 3] && Some(column) != columns[0]);
     let names: Vec<String> = others
         .filter(|&(column, _)| holds_numbers(column))
         .map(|(_, heading)| quote(heading))

@@ -8,7 +8,9 @@ type Reader = fn(&[u8]) -> Result<(), nextup_io::Error>;
 
 #[test]
 fn damaged_inputs_are_read_soundly_or_refused_printably() {
-    let samples: [(Reader, &str); 13] = [
+    let samples: [(Reader, &str); 15] = [
+        (readers::line_index, "\u{feff}a\r\n\n\0"),
+        (readers::sources, "name,weight,from,cap\na,1,,\nb,3,5,7\n"),
         (readers::learned, include_str!("../golden/learned-v2.txt")),
         (readers::json_lines, r#"{"id": [1], "text": "\"a\" (é),\n\ud800"}"#),
         (readers::arpa, crate::arpa::FILE),

@@ -3,7 +3,7 @@
 
 use nextup_io::contest::{chatnoi, input_method, min_append};
 use nextup_io::corpus::{self, Split};
-use nextup_io::{Error, arpa, counts, decode, dictionary, learned, sources};
+use nextup_io::{Error, LineIndex, arpa, counts, decode, dictionary, learned, sources};
 
 pub(crate) fn arpa(bytes: &[u8]) -> Result<(), Error> {
     let (model, mut written) = (arpa::read(bytes)?.0, Vec::new());
@@ -74,10 +74,27 @@ pub(crate) fn dictionary(bytes: &[u8]) -> Result<(), Error> {
 }
 
 pub(crate) fn sources(bytes: &[u8]) -> Result<(), Error> {
+    if let Ok(table) = sources::read(bytes, &sources::Options::new().stages(true)) {
+        assert!(table.changes().all(|(_, weights)| weights.len() == table.sources().len()));
+    }
     let table = sources::read(bytes, &sources::Options::new())?;
     assert!(
         !table.sources().is_empty() && table.sources().iter().all(|source| !source.name.is_empty())
     );
+    Ok(())
+}
+
+pub(crate) fn line_index(bytes: &[u8]) -> Result<(), Error> {
+    let (index, mut line) = (LineIndex::new(bytes)?, Vec::new());
+    let mut reader = std::io::BufReader::with_capacity(7, std::io::Cursor::new(bytes));
+    let plain = bytes.split(|byte| b"\r\n".contains(byte));
+    let plain = plain.map(|line| line.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(line));
+    let plain = Vec::from_iter(plain.filter(|line| !matches!(line.trim_ascii(), [] | [0x1A])));
+    assert_eq!(index.lines(), plain.len() as u64);
+    for (at, expected) in plain.into_iter().enumerate().rev() {
+        index.read(&mut reader, at as u64, &mut line).expect("the line is there");
+        assert_eq!(line, expected);
+    }
     Ok(())
 }
 

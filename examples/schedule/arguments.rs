@@ -1,0 +1,135 @@
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::{Path, PathBuf};
+
+use min_append_sequence::Method;
+use nextup_io::DecimalMark;
+
+use crate::cli::{self, from_one};
+
+/// Tells whose turn it is, at any step, when the least served always goes next.
+///
+/// TABLE is a CSV or TSV file with a header: `name`, and any of `weight` (default 1), `count`
+/// (default 0) and `cap` (default none). Positions count new picks from 1. Turns and counts include
+/// the starting count. In a blend, a column `from` gives the position at which a row's weight takes
+/// over.
+#[derive(clap::Parser)]
+#[command(
+    name = "schedule",
+    after_help = "Example:\n  schedule at examples/data/blend.csv 1 1000000000000"
+)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    /// `even` for a blend, or a divisor method: sainte-lague (the default), dhondt,
+    /// huntington-hill or adams
+    #[arg(long, global = true, value_parser = rule)]
+    pub(crate) method: Option<Rule>,
+    /// The column of names, if not `name`
+    #[arg(long = "name", global = true, value_name = "COLUMN")]
+    pub(crate) name_column: Option<String>,
+    /// The column of weights, if not `weight`
+    #[arg(long = "weight", global = true, value_name = "COLUMN")]
+    pub(crate) weight_column: Option<String>,
+    /// The decimal mark, `.` or `,`, where a column does not show it
+    #[arg(long, global = true, value_name = "MARK")]
+    pub(crate) decimal: Option<DecimalMark>,
+    #[command(flatten)]
+    pub(crate) text: cli::Text,
+}
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Prints the name and turn at each position
+    #[command(after_help = "Example:\n  schedule at examples/data/blend.csv 1 1000000000000")]
+    At {
+        table: PathBuf,
+        #[arg(required = true, value_parser = from_one, value_name = "POSITION")]
+        positions: Vec<u64>,
+    },
+    /// Prints the position, name and turn of successive picks
+    #[command(
+        after_help = "Example:\n  schedule list examples/data/blend.csv --from 3 --step 8 --take 5"
+    )]
+    List {
+        table: PathBuf,
+        /// The first position
+        #[arg(long, default_value = "1", value_parser = from_one, value_name = "P")]
+        from: u64,
+        /// How many picks to print
+        #[arg(long, default_value = "20", value_name = "N")]
+        take: usize,
+        /// Print every S-th pick
+        #[arg(long, default_value = "1", value_name = "S")]
+        step: NonZeroUsize,
+    },
+    /// Prints each name and its count after N picks
+    #[command(after_help = "Example:\n  schedule counts examples/data/blend.csv 1000000")]
+    Counts {
+        table: PathBuf,
+        #[arg(value_name = "N")]
+        picks: u64,
+    },
+    /// Prints the position at which a source takes a turn
+    #[command(after_help = "Example:\n  schedule when examples/data/blend.csv books 1000")]
+    When {
+        table: PathBuf,
+        name: String,
+        #[arg(value_parser = from_one)]
+        turn: u64,
+    },
+    /// Blends files of lines, which the table names
+    #[command(after_help = "Example:\n  schedule mix examples/data/mix.csv --take 5 --seed 1")]
+    Mix(Mix),
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Mix {
+    /// Each name in it is a file, relative to the table
+    pub(crate) table: PathBuf,
+    /// The first position of the whole run
+    #[arg(long, default_value = "1", value_parser = from_one, value_name = "P")]
+    pub(crate) from: u64,
+    /// How many positions the whole run has [default: until all caps are reached]
+    #[arg(long, value_name = "N")]
+    pub(crate) take: Option<u64>,
+    /// Shuffle each epoch of each file
+    #[arg(long, value_name = "S")]
+    pub(crate) seed: Option<u64>,
+    /// Print only the blocks of worker I, counted from 1, of W
+    #[arg(long, default_value = "1/1", value_parser = worker, value_name = "I/W")]
+    pub(crate) worker: (u64, u64),
+    /// How many positions a block has
+    #[arg(long, default_value = "256", value_name = "B")]
+    pub(crate) block: NonZeroU64,
+}
+
+impl Command {
+    pub(crate) fn table(&self) -> &Path {
+        match self {
+            Self::At { table, .. }
+            | Self::List { table, .. }
+            | Self::Counts { table, .. }
+            | Self::When { table, .. }
+            | Self::Mix(Mix { table, .. }) => table,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Rule {
+    Divisor(Method),
+    Even,
+}
+
+fn rule(name: &str) -> Result<Rule, &'static str> {
+    let rule = if name == "even" { Ok(Rule::Even) } else { name.parse().map(Rule::Divisor) };
+    rule.map_err(|_| "expected even, sainte-lague, dhondt, huntington-hill or adams")
+}
+
+/// The worker, from 0, and their number.
+fn worker(text: &str) -> Result<(u64, u64), &'static str> {
+    let parts = text.split_once('/').and_then(|(i, w)| from_one(i).ok().zip(w.parse().ok()));
+    parts
+        .filter(|(worker, workers)| worker < workers)
+        .ok_or("expected I/W with I from 1 to W, such as 3/8")
+}
