@@ -1,7 +1,8 @@
 use std::fmt;
 
 use crate::Escaped;
-use crate::chunks::LONGEST_TOKEN;
+
+pub(crate) const LONGEST_TOKEN: usize = 16 << 20;
 
 /// Why an input could not be read. Lines count from 1, and what was found is cut to a readable
 /// length and safe to print.

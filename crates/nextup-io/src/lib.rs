@@ -1,49 +1,32 @@
 #![doc = include_str!("../README.md")]
 
-#[cfg(feature = "kgram-model")]
-pub mod arpa;
-#[cfg(any(feature = "corpus", feature = "kgram-model"))]
-mod bad_bytes;
-mod chunks;
 pub mod contest;
-#[cfg(feature = "corpus")]
-pub mod corpus;
-#[cfg(feature = "decode")]
-mod decode;
+#[cfg(feature = "tables")]
+mod dialect;
 mod error;
 mod escape;
-#[cfg(feature = "json")]
-mod json;
-mod kind;
+mod formats;
 mod line_index;
-#[cfg(any(feature = "corpus", feature = "kgram-model"))]
-mod lines;
 #[cfg(feature = "map")]
 mod map;
-#[cfg(feature = "corpus")]
-mod prose;
-#[cfg(feature = "corpus")]
-mod rows;
-#[cfg(feature = "corpus")]
-mod split;
 #[cfg(feature = "store")]
 mod store;
-#[cfg(any(feature = "store", feature = "tables"))]
-mod stored_text;
-#[cfg(feature = "tables")]
-mod tables;
-mod texts;
-#[cfg(feature = "decode")]
-mod zstd;
+mod text;
 
-#[cfg(feature = "decode")]
-pub use decode::{Encoding, decode};
 pub use error::{Error, Warning};
 pub use escape::Escaped;
+#[cfg(feature = "kgram-model")]
+pub use formats::arpa;
+#[cfg(feature = "corpus")]
+pub use formats::corpus;
+#[cfg(feature = "tables")]
+pub use formats::{counts, dictionary, sources};
 pub use line_index::LineIndex;
 #[cfg(feature = "map")]
 pub use map::map;
 #[cfg(feature = "store")]
 pub use store::{atomic::write_atomically, learned};
+#[cfg(feature = "decode")]
+pub use text::decode::{Encoding, decode};
 #[cfg(feature = "tables")]
-pub use tables::{counts, dictionary, number::DecimalMark, sources};
+pub use text::number::DecimalMark;

@@ -4,8 +4,8 @@ use std::fmt;
 use std::io::{self, BufRead, BufReader, Read, Seek};
 
 use crate::Error;
-use crate::chunks::{LONGEST_LINE, is_binary};
-use crate::kind::Kind;
+use crate::text::chunks::{LONGEST_LINE, is_binary};
+use crate::text::kind::Kind;
 
 /// Where each line of a file begins, in 8 bytes a line. Blank lines do not count.
 ///

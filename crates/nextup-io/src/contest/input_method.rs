@@ -3,7 +3,7 @@
 use std::io::{self, Read, Write};
 
 use super::scanner::Scanner;
-use crate::texts::Texts;
+use crate::text::texts::Texts;
 use crate::{Error, Escaped};
 
 /// The words to complete.

@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 
 use super::cursor::{BLOCK, Cursor};
 use crate::Error;
-use crate::chunks::{Chunks, count_lines};
+use crate::text::chunks::{Chunks, count_lines};
 
 #[derive(Debug)]
 pub(super) struct Scanner<R> {

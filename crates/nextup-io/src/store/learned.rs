@@ -18,8 +18,8 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::atomic::{follow_links, write_atomically};
-use crate::chunks::read_text;
-use crate::stored_text::{Stored, unescape};
+use crate::text::chunks::read_text;
+use crate::text::stored_text::{Stored, unescape};
 use crate::{Error, Escaped, decode};
 
 const MAGIC: &str = "nextup-learned";

@@ -6,7 +6,7 @@ use kgram_model::{LanguageModel, LanguageModelBuilder, MAX_ORDER, Term};
 
 use super::spelling::{is_separator, term};
 use crate::error::{Error, Warning, quote};
-use crate::lines::Lines;
+use crate::text::lines::Lines;
 
 /// Returns whether the first bytes of an unpacked file are those of an ARPA file.
 ///

@@ -3,19 +3,19 @@
 use super::columns::{
     Columns, KEY_HEADINGS, MOST_ROWS_ABOVE, NUMBER_HEADINGS, TEXT_HEADINGS, could_be_heading,
 };
-use super::grid::{Grid, Row, line_of};
-use super::number::is_number;
 use crate::error::{Error, quote};
+use crate::text::grid::{Grid, Row, line_of};
+use crate::text::number::is_number;
 
 /// Each is a heading, or else a number from 1.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Chosen {
-    pub(super) text: Option<String>,
-    pub(super) key: Option<String>,
-    pub(super) weight: Option<String>,
-    pub(super) id: Option<String>,
-    pub(super) aliases: Option<String>,
-    pub(super) tags: Option<String>,
+pub(crate) struct Chosen {
+    pub(crate) text: Option<String>,
+    pub(crate) key: Option<String>,
+    pub(crate) weight: Option<String>,
+    pub(crate) id: Option<String>,
+    pub(crate) aliases: Option<String>,
+    pub(crate) tags: Option<String>,
 }
 
 impl Chosen {
@@ -26,7 +26,7 @@ impl Chosen {
 
     /// The first of the delimiters under which the top of the text has these columns, or else the
     /// one that gives it the most.
-    pub(super) fn delimiter(&self, text: &str, delimiters: &[u8]) -> u8 {
+    pub(crate) fn delimiter(&self, text: &str, delimiters: &[u8]) -> u8 {
         let top = &text[..text.split_inclusive('\n').take(4 * MOST_ROWS_ABOVE).map(str::len).sum()];
         let merit = |&delimiter: &u8| {
             let grid = Grid::delimited(top, delimiter);
@@ -36,7 +36,7 @@ impl Chosen {
     }
 
     /// Returns the columns, and the first row of entries.
-    pub(super) fn find(&self, grid: &Grid, text: &str) -> Result<(Columns, usize), Error> {
+    pub(crate) fn find(&self, grid: &Grid, text: &str) -> Result<(Columns, usize), Error> {
         let missing = |(line, column): (u64, &str)| Error::MissingColumn {
             line,
             column: quote(column),

@@ -5,9 +5,8 @@
 
 use std::io::Read;
 
-use crate::Error;
+use crate::error::{Error, LONGEST_TOKEN};
 
-pub(crate) const LONGEST_TOKEN: usize = 16 << 20;
 pub(crate) const LONGEST_LINE: usize = 256 << 20;
 const CHUNK: u64 = 1 << 16;
 

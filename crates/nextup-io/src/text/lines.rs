@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::io::{ErrorKind, Read};
 
-use crate::bad_bytes::BadBytes;
-use crate::chunks::{LONGEST_LINE, is_binary};
+use super::bad_bytes::BadBytes;
+use super::chunks::{LONGEST_LINE, is_binary};
 use crate::error::{Error, Warning};
 
 const BLOCK: usize = 1 << 19;

@@ -3,19 +3,19 @@
 use super::chosen::Chosen;
 use super::columns::{Columns, find_columns, is_number_heading};
 use super::format::Format;
-use super::grid::{Grid, Row, line_of};
-use super::number::{Cell, is_number};
 use super::total::{is_called_total, is_sum, left_out};
 use crate::error::{Error, Warning, quote};
+use crate::text::grid::{Grid, Row, line_of};
+use crate::text::number::{Cell, is_number};
 
 /// A grid, and where in it the entries are.
 #[derive(Clone)]
-pub(super) struct List {
-    pub(super) grid: Grid,
-    pub(super) format: Format,
-    pub(super) columns: Columns,
-    pub(super) rows: std::ops::Range<usize>,
-    pub(super) warnings: Vec<Warning>,
+pub(crate) struct List {
+    pub(crate) grid: Grid,
+    pub(crate) format: Format,
+    pub(crate) columns: Columns,
+    pub(crate) rows: std::ops::Range<usize>,
+    pub(crate) warnings: Vec<Warning>,
 }
 
 /// One way to read a text, and how well that goes.
@@ -123,7 +123,7 @@ fn without_tag(line: &str, is_certain: bool) -> &str {
 
 impl List {
     /// Reads `text` in a weighted format that the user named.
-    pub(super) fn read_as(text: &str, format: Format) -> Result<Self, Error> {
+    pub(crate) fn read_as(text: &str, format: Format) -> Result<Self, Error> {
         let reading = Reading::new(text, format, format.delimiter(), true);
         match reading.first_misfit {
             Some(line) => Err(Error::unexpected(line, reading.expected(), line_of(text, line))),
@@ -132,7 +132,7 @@ impl List {
     }
 
     /// Reads `text` by the columns that the user chose, with one of these delimiters.
-    pub(super) fn read_chosen(
+    pub(crate) fn read_chosen(
         text: &str,
         chosen: &Chosen,
         delimiters: &[u8],
@@ -145,7 +145,7 @@ impl List {
     }
 
     /// Returns `None` if `text` is no list with numbers. `declared` is Excel's delimiter.
-    pub(super) fn detect(text: &str, declared: Option<u8>) -> Result<Option<Self>, Error> {
+    pub(crate) fn detect(text: &str, declared: Option<u8>) -> Result<Option<Self>, Error> {
         // `a 0,5` is a text and a fraction, but `a, 5` has a comma between the two.
         let has_bare_comma = text.lines().any(|line| line.contains(", ") || line.contains(",\t"));
         let [first, second] = if has_bare_comma {
@@ -189,12 +189,12 @@ impl List {
         }
     }
 
-    pub(super) fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
+    pub(crate) fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
         self.rows.clone().map(|index| self.grid.row(index))
     }
 
     /// Each row's number, or 0 where it gives none.
-    pub(super) fn numbers(&self) -> impl Iterator<Item = Cell<'_>> + Clone {
+    pub(crate) fn numbers(&self) -> impl Iterator<Item = Cell<'_>> + Clone {
         self.rows().map(|row| {
             let number = self.columns.number.map(|column| row.cell(column));
             (row.line, number.filter(|number| !number.is_empty()).unwrap_or("0"))

@@ -1,13 +1,19 @@
 //! Splits running text into words, and joins them again.
 
+#[cfg(feature = "json")]
+mod json;
+mod prose;
+mod rows;
+mod split;
+
 use std::io::Read;
 
-use crate::bad_bytes::BadBytes;
-use crate::chunks::Chunks;
+pub use self::prose::prose;
+pub use self::rows::{RowReader, Rows};
+pub use self::split::Split;
 use crate::error::{Error, Warning};
-pub use crate::prose::prose;
-pub use crate::rows::{RowReader, Rows};
-pub use crate::split::Split;
+use crate::text::bad_bytes::BadBytes;
+use crate::text::chunks::Chunks;
 
 /// Returns whether a text begins as JSON Lines do. Read as plain text, those give braces and
 /// escapes for words.

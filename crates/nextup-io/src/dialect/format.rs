@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
-use super::grid::DELIMITERS;
 use crate::error::{Error, quote};
+use crate::text::grid::DELIMITERS;
 
 /// The form of a dictionary. Each parses from its name in lower case; `tsv` and `csv` also do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,7 +26,7 @@ pub enum Format {
 }
 
 impl Format {
-    pub(super) fn with_delimiter(delimiter: u8) -> Self {
+    pub(crate) fn with_delimiter(delimiter: u8) -> Self {
         match delimiter {
             b'\t' => Self::Tab,
             b';' => Self::Semicolon,
@@ -34,7 +34,7 @@ impl Format {
         }
     }
 
-    pub(super) fn delimiter(self) -> Option<u8> {
+    pub(crate) fn delimiter(self) -> Option<u8> {
         DELIMITERS.into_iter().find(|&delimiter| Self::with_delimiter(delimiter) == self)
     }
 }

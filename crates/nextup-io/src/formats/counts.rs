@@ -8,11 +8,11 @@ use std::borrow::Cow;
 use std::fmt;
 use std::io::{self, Read, Write};
 
-use super::grid::{line_of, read_table, take_declared_delimiter};
-use super::list::List;
-use super::number::{DecimalMark, Purpose, read_column};
+use crate::dialect::list::List;
 use crate::error::{Error, Warning};
-use crate::stored_text::{Stored, unescape};
+use crate::text::grid::{line_of, read_table, take_declared_delimiter};
+use crate::text::number::{DecimalMark, Purpose, read_column};
+use crate::text::stored_text::{Stored, unescape};
 
 const START: &str = "<s>";
 const END: &str = "</s>";

@@ -2,69 +2,69 @@
 
 use std::io::Read;
 
+use super::chunks::{count_lines, read_text};
+use super::texts::Texts;
 use crate::Error;
-use crate::chunks::{count_lines, read_text};
-use crate::texts::Texts;
 
-pub(super) const DELIMITERS: [u8; 3] = *b"\t;,";
+pub(crate) const DELIMITERS: [u8; 3] = *b"\t;,";
 
 #[derive(Clone, Default)]
-pub(super) struct Grid {
+pub(crate) struct Grid {
     cells: Texts,
     /// Each row's line, and where its cells end.
     rows: Vec<(u64, usize)>,
     /// The first line with a quote that is no CSV quoting, so that all quotes were taken as text.
-    pub(super) stray_quote: Option<u64>,
+    pub(crate) stray_quote: Option<u64>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Row<'a> {
+pub(crate) struct Row<'a> {
     grid: &'a Grid,
     first: usize,
     /// The number of cells, up to the last that has something in it.
-    pub(super) len: usize,
-    pub(super) line: u64,
+    pub(crate) len: usize,
+    pub(crate) line: u64,
 }
 
 impl<'a> Row<'a> {
     #[inline]
-    pub(super) fn cell(self, column: usize) -> &'a str {
+    pub(crate) fn cell(self, column: usize) -> &'a str {
         if column < self.len { self.grid.cells.get(self.first + column) } else { "" }
     }
 
     /// The cells that have something in them, with their columns.
-    pub(super) fn filled(self) -> impl Iterator<Item = (usize, &'a str)> {
+    pub(crate) fn filled(self) -> impl Iterator<Item = (usize, &'a str)> {
         (0..self.len)
             .map(move |column| (column, self.cell(column)))
             .filter(|(_, cell)| !cell.is_empty())
     }
 
     /// The first column that has one of these headings.
-    pub(super) fn column(self, headings: &[&str]) -> Option<usize> {
+    pub(crate) fn column(self, headings: &[&str]) -> Option<usize> {
         self.filled()
             .find(|(_, cell)| headings.iter().any(|heading| is_heading(cell, heading)))
             .map(|(column, _)| column)
     }
 }
 
-pub(super) fn is_heading(cell: &str, heading: &str) -> bool {
+pub(crate) fn is_heading(cell: &str, heading: &str) -> bool {
     cell.trim()
         .chars()
         .flat_map(char::to_lowercase)
         .eq(heading.trim().chars().flat_map(char::to_lowercase))
 }
 
-pub(super) fn trim(cell: &str) -> &str {
+pub(crate) fn trim(cell: &str) -> &str {
     cell.trim_ascii()
 }
 
 /// The text of a line, for a message.
-pub(super) fn line_of(text: &str, line: u64) -> &str {
+pub(crate) fn line_of(text: &str, line: u64) -> &str {
     trim(text.lines().nth(line as usize - 1).unwrap_or_default())
 }
 
 /// Reads all of a table, without the fence of a Markdown code block that it was copied with.
-pub(super) fn read_table(reader: impl Read) -> Result<String, Error> {
+pub(crate) fn read_table(reader: impl Read) -> Result<String, Error> {
     let mut text = read_text(reader)?;
     if trim(&text).starts_with("```") && trim(&text).ends_with("\n```") {
         let start = text.len() - text.trim_ascii_start().len();
@@ -75,7 +75,7 @@ pub(super) fn read_table(reader: impl Read) -> Result<String, Error> {
 }
 
 /// Takes Excel's `sep=;` off the first line, and returns its delimiter.
-pub(super) fn take_declared_delimiter(text: &mut String) -> Option<u8> {
+pub(crate) fn take_declared_delimiter(text: &mut String) -> Option<u8> {
     let start = text.len() - text.trim_ascii_start().len();
     let line = text[start..].lines().next()?;
     let declared = line
@@ -95,25 +95,25 @@ pub(super) fn take_declared_delimiter(text: &mut String) -> Option<u8> {
 }
 
 impl Grid {
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.rows.len()
     }
 
     #[inline]
-    pub(super) fn row(&self, index: usize) -> Row<'_> {
+    pub(crate) fn row(&self, index: usize) -> Row<'_> {
         let (first, (line, end)) =
             (index.checked_sub(1).map_or(0, |before| self.rows[before].1), self.rows[index]);
         Row { grid: self, first, len: end - first, line }
     }
 
-    pub(super) fn rows_from(
+    pub(crate) fn rows_from(
         &self,
         first: usize,
     ) -> impl DoubleEndedIterator<Item = Row<'_>> + ExactSizeIterator + Clone {
         (first..self.len()).map(|index| self.row(index))
     }
 
-    pub(super) fn push<'a>(&mut self, line: u64, cells: impl IntoIterator<Item = &'a str>) {
+    pub(crate) fn push<'a>(&mut self, line: u64, cells: impl IntoIterator<Item = &'a str>) {
         let (first, mut gaps) = (self.cells.len(), 0);
         for cell in cells.into_iter().map(trim) {
             if cell.is_empty() {
@@ -127,7 +127,7 @@ impl Grid {
     }
 
     /// Makes a row of what `split` makes of each trimmed line.
-    pub(super) fn from_lines<'a, C: IntoIterator<Item = &'a str>>(
+    pub(crate) fn from_lines<'a, C: IntoIterator<Item = &'a str>>(
         text: &'a str,
         split: impl Fn(&'a str) -> C,
     ) -> Self {
@@ -138,7 +138,7 @@ impl Grid {
 
     /// Undoes tabs that only line columns up: a row with one cell for each heading gets them in
     /// order. A row with more shows that a column has no heading, and then nothing moves.
-    pub(super) fn aligned_under(self, header: usize) -> Self {
+    pub(crate) fn aligned_under(self, header: usize) -> Self {
         let headings: Vec<usize> = self.row(header).filled().map(|(column, _)| column).collect();
         if self.rows_from(header).any(|row| row.filled().count() > headings.len()) {
             return self;
@@ -155,7 +155,7 @@ impl Grid {
         aligned
     }
 
-    pub(super) fn delimited(text: &str, delimiter: u8) -> Self {
+    pub(crate) fn delimited(text: &str, delimiter: u8) -> Self {
         let tidy = text.contains('"').then(|| tidy_quotes(text, delimiter.into())).transpose();
         let mut grid = Self { stray_quote: tidy.as_ref().err().copied(), ..Self::default() };
         let text = tidy.as_ref().ok().and_then(Option::as_deref).unwrap_or(text);

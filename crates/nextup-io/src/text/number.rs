@@ -26,20 +26,20 @@ impl FromStr for DecimalMark {
     }
 }
 
-pub(super) const MARKS: [DecimalMark; 2] = [DecimalMark::Point, DecimalMark::Comma];
+pub(crate) const MARKS: [DecimalMark; 2] = [DecimalMark::Point, DecimalMark::Comma];
 
 /// A cell's line and text.
-pub(super) type Cell<'a> = (u64, &'a str);
+pub(crate) type Cell<'a> = (u64, &'a str);
 
 /// `digits` × 10^`exponent`, with no zero at the end of the digits. Too many digits saturate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Decimal {
+pub(crate) struct Decimal {
     digits: u128,
-    pub(super) exponent: i32,
+    pub(crate) exponent: i32,
 }
 
 impl Decimal {
-    pub(super) fn parse(text: &str, mark: DecimalMark) -> Option<Self> {
+    pub(crate) fn parse(text: &str, mark: DecimalMark) -> Option<Self> {
         let (mark, other) = if mark == DecimalMark::Point { ('.', ',') } else { (',', '.') };
         // Excel shows that a number is stored as text by an apostrophe before it.
         let text = text.trim().trim_start_matches(['\'', '+']);
@@ -64,7 +64,7 @@ impl Decimal {
         Some(Self { digits, exponent: if digits == 0 { 0 } else { exponent } })
     }
 
-    pub(super) fn approximately(self) -> f64 {
+    pub(crate) fn approximately(self) -> f64 {
         self.digits as f64 * 10f64.powi(self.exponent)
     }
 
@@ -105,7 +105,7 @@ fn is_grouped(text: &str, mark: char) -> bool {
 }
 
 /// Whether a cell holds a number, even a negative one.
-pub(super) fn is_number(text: &str) -> bool {
+pub(crate) fn is_number(text: &str) -> bool {
     let text = text.trim_start_matches(['-', '−']);
     !text.is_empty()
         && (is_digits(text) || MARKS.iter().any(|&mark| Decimal::parse(text, mark).is_some()))
@@ -113,7 +113,7 @@ pub(super) fn is_number(text: &str) -> bool {
 
 /// What a column's numbers are for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Purpose {
+pub(crate) enum Purpose {
     /// They must be whole.
     Counts,
     /// Only their ratios matter, so all are scaled by the least power of ten that makes them whole.
@@ -123,13 +123,13 @@ pub(super) enum Purpose {
 }
 
 /// A column's numbers.
-pub(super) struct Column {
-    pub(super) values: Vec<u64>,
-    pub(super) warning: Option<Warning>,
+pub(crate) struct Column {
+    pub(crate) values: Vec<u64>,
+    pub(crate) warning: Option<Warning>,
 }
 
 /// `what` names one of its cells, such as "a weight".
-pub(super) fn read_column<'a>(
+pub(crate) fn read_column<'a>(
     cells: impl Iterator<Item = Cell<'a>> + Clone,
     what: &str,
     purpose: Purpose,

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::io::Read;
 
-use super::columns::MOST_ROWS_ABOVE;
-use super::grid::{
+use super::stages::{Change, number_sources};
+use crate::dialect::columns::MOST_ROWS_ABOVE;
+use crate::dialect::total::{is_called_total, is_sum, left_out};
+use crate::error::{Error, Warning, quote};
+use crate::text::grid::{
     DELIMITERS, Grid, Row, is_heading, line_of, read_table, take_declared_delimiter,
 };
-use super::number::{DecimalMark, Purpose, is_number, read_column};
-use super::stages::{Change, number_sources};
-use super::total::{is_called_total, is_sum, left_out};
-use crate::error::{Error, Warning, quote};
+use crate::text::number::{DecimalMark, Purpose, is_number, read_column};
 
 /// Which columns to read, and how.
 #[derive(Clone, Debug, Default)]

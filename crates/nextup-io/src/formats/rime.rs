@@ -1,10 +1,10 @@
 //! Rime's `.dict.yaml`: comments, a YAML header that ends in `...`, then tab-separated rows.
 
-use super::columns::Columns;
-use super::format::Format;
-use super::grid::{Grid, trim};
-use super::list::List;
+use crate::dialect::columns::Columns;
+use crate::dialect::format::Format;
+use crate::dialect::list::List;
 use crate::error::{Error, Warning, quote};
+use crate::text::grid::{Grid, trim};
 
 fn header_lines(text: &str) -> impl Iterator<Item = &str> {
     let lines = text.lines().map(|line| trim(line.split('#').next().unwrap_or_default()));

@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use encoding_rs::{Decoder, DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
 
+use super::kind::Kind;
+use super::zstd;
 use crate::error::{Error, quote};
-use crate::kind::Kind;
-use crate::zstd;
 
 /// A text encoding. It parses from the labels that browsers know, such as `latin1`, `windows-1251`,
 /// `gbk` and `shift_jis`.

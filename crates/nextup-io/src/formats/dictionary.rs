@@ -12,14 +12,14 @@
 use std::fmt;
 use std::io::Read;
 
-use super::chosen::Chosen;
-use super::columns::Columns;
-pub use super::format::Format;
-use super::grid::{DELIMITERS, Grid, read_table, take_declared_delimiter};
-use super::list::List;
-use super::number::{DecimalMark, Purpose, is_number, read_column};
 use super::rime;
+use crate::dialect::chosen::Chosen;
+use crate::dialect::columns::Columns;
+pub use crate::dialect::format::Format;
+use crate::dialect::list::List;
 use crate::error::{Error, Warning};
+use crate::text::grid::{DELIMITERS, Grid, read_table, take_declared_delimiter};
+use crate::text::number::{DecimalMark, Purpose, is_number, read_column};
 
 /// What to assume, where it should not be worked out from the file.
 #[derive(Clone, Debug, Default)]

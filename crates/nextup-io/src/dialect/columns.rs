@@ -1,32 +1,32 @@
 //! Finds the header of a list, and which of its columns hold what.
 
-use super::grid::{Grid, Row};
-use super::number::is_number;
 use crate::error::{Warning, quote};
+use crate::text::grid::{Grid, Row};
+use crate::text::number::is_number;
 
-pub(super) const TEXT_HEADINGS: &[&str] =
+pub(crate) const TEXT_HEADINGS: &[&str] =
     &["text", "word", "words", "term", "entry", "phrase", "name", "token", "query", "ngram", "run"];
-pub(super) const KEY_HEADINGS: &[&str] = &["key", "code"];
-pub(super) const NUMBER_HEADINGS: &[&str] =
+pub(crate) const KEY_HEADINGS: &[&str] = &["key", "code"];
+pub(crate) const NUMBER_HEADINGS: &[&str] =
     &["weight", "count", "frequency", "freq", "score", "occurrences", "popularity"];
 
 /// How many rows a title and header can take up.
-pub(super) const MOST_ROWS_ABOVE: usize = 20;
+pub(crate) const MOST_ROWS_ABOVE: usize = 20;
 
 #[derive(Clone, Copy)]
-pub(super) struct Columns {
-    pub(super) text: usize,
-    pub(super) key: Option<usize>,
-    pub(super) number: Option<usize>,
-    pub(super) id: Option<usize>,
-    pub(super) aliases: Option<usize>,
-    pub(super) tags: Option<usize>,
+pub(crate) struct Columns {
+    pub(crate) text: usize,
+    pub(crate) key: Option<usize>,
+    pub(crate) number: Option<usize>,
+    pub(crate) id: Option<usize>,
+    pub(crate) aliases: Option<usize>,
+    pub(crate) tags: Option<usize>,
     /// The width of a header that named them.
-    pub(super) named: Option<usize>,
+    pub(crate) named: Option<usize>,
 }
 
 impl Columns {
-    pub(super) fn new(text: usize, key: Option<usize>, number: Option<usize>) -> Self {
+    pub(crate) fn new(text: usize, key: Option<usize>, number: Option<usize>) -> Self {
         Self { text, key, number, id: None, aliases: None, tags: None, named: None }
     }
 
@@ -37,7 +37,7 @@ impl Columns {
     }
 
     /// In a format that the user named, a row may leave its number out.
-    pub(super) fn fit(self, row: Row, is_certain: bool) -> bool {
+    pub(crate) fn fit(self, row: Row, is_certain: bool) -> bool {
         let number = self.number.map_or("", |column| row.cell(column));
         let has_room = match self.named {
             Some(width) => row.len <= width,
@@ -53,7 +53,7 @@ impl Columns {
 }
 
 /// Returns the columns, the first row of entries, and a warning if a header had to be guessed.
-pub(super) fn find_columns(grid: &Grid, is_delimited: bool) -> (Columns, usize, Option<Warning>) {
+pub(crate) fn find_columns(grid: &Grid, is_delimited: bool) -> (Columns, usize, Option<Warning>) {
     let top = || grid.rows_from(0).take(MOST_ROWS_ABOVE).enumerate();
     let header = top().find_map(|(index, row)| Some((index, Columns::from_header(row)?)));
     let is_entry = |columns: Columns, row| {
@@ -108,13 +108,13 @@ pub(super) fn find_columns(grid: &Grid, is_delimited: bool) -> (Columns, usize, 
 }
 
 /// A first row whose number is spoilt must not pass for a header.
-pub(super) fn could_be_heading(cell: &str) -> bool {
+pub(crate) fn could_be_heading(cell: &str) -> bool {
     const NO_NUMBER: [&str; 7] = ["nan", "na", "n/a", "null", "none", "inf", "infinity"];
     cell.starts_with(char::is_alphabetic)
         && !cell.contains(|c: char| c.is_ascii_digit())
         && !NO_NUMBER.iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
 
-pub(super) fn is_number_heading(cell: &str) -> bool {
+pub(crate) fn is_number_heading(cell: &str) -> bool {
     NUMBER_HEADINGS.iter().any(|heading| cell.eq_ignore_ascii_case(heading))
 }

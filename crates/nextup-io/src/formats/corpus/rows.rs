@@ -1,10 +1,10 @@
 use std::io::Read;
 use std::ops::Range;
 
+use super::split::Split;
 use crate::error::{Error, Warning};
-use crate::lines::Lines;
-use crate::split::Split;
-use crate::texts::Texts;
+use crate::text::lines::Lines;
+use crate::text::texts::Texts;
 
 /// Reads a text in blocks of rows, for the batch calls of `kgram-model`. Each line is a row, and
 /// each row one sentence, unless the rows are JSON.
@@ -60,7 +60,7 @@ impl<R: Read> RowReader<R> {
             #[cfg(feature = "json")]
             if let Some(name) = &self.field {
                 if !line.text.trim().is_empty() {
-                    let text = crate::json::field(line.text, name, line.number)?;
+                    let text = super::json::field(line.text, name, line.number)?;
                     let sentences = text.split(['\n', '\r']).filter(|text| !text.trim().is_empty());
                     rows.push(line.bytes, sentences, self.split, &mut buffer);
                 }

@@ -1,10 +1,10 @@
 //! Knows the row of sums that spreadsheets put under a table.
 
-use super::grid::is_heading;
-use super::number::{Decimal, MARKS};
 use crate::error::{Warning, quote};
+use crate::text::grid::is_heading;
+use crate::text::number::{Decimal, MARKS};
 
-pub(super) fn is_called_total(name: &str) -> bool {
+pub(crate) fn is_called_total(name: &str) -> bool {
     ["total", "totals", "grand total"]
         .iter()
         .any(|total| is_heading(name.trim_end_matches(':'), total))
@@ -12,7 +12,7 @@ pub(super) fn is_called_total(name: &str) -> bool {
 
 /// Whether `total` is the sum of `parts`, within the rounding of their last decimal place. Floats
 /// are good enough for this, because no value read comes from it.
-pub(super) fn is_sum<'a>(total: &str, parts: impl Iterator<Item = &'a str> + Clone) -> bool {
+pub(crate) fn is_sum<'a>(total: &str, parts: impl Iterator<Item = &'a str> + Clone) -> bool {
     let is_sum_with = |mark| {
         let total = Decimal::parse(total, mark)?;
         let (mut sum, mut greatest, mut finest, mut rounded) =
@@ -29,7 +29,7 @@ pub(super) fn is_sum<'a>(total: &str, parts: impl Iterator<Item = &'a str> + Clo
     MARKS.into_iter().any(|mark| is_sum_with(mark) == Some(true))
 }
 
-pub(super) fn left_out(line: u64, name: &str) -> Warning {
+pub(crate) fn left_out(line: u64, name: &str) -> Warning {
     Warning {
         line,
         message: format!("left out the row {}, which is the sum of the others", quote(name)),

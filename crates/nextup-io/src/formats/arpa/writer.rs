@@ -3,8 +3,8 @@ use std::io::{BufWriter, Write};
 use kgram_model::{LanguageModel, Term};
 
 use super::spelling::term;
-use crate::chunks::is_space;
 use crate::error::{Error, quote};
+use crate::text::chunks::is_space;
 
 /// What toolkits write for the logarithm of 0. Some refuse `-inf` as a back-off weight.
 const NEVER: f32 = -99.0;

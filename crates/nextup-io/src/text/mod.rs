@@ -1,0 +1,19 @@
+//! Bytes to text, and text to lines, cells and numbers. Nothing here guesses the form of a table.
+
+#[cfg(any(feature = "corpus", feature = "kgram-model"))]
+pub(crate) mod bad_bytes;
+pub(crate) mod chunks;
+#[cfg(feature = "decode")]
+pub(crate) mod decode;
+#[cfg(feature = "tables")]
+pub(crate) mod grid;
+pub(crate) mod kind;
+#[cfg(any(feature = "corpus", feature = "kgram-model"))]
+pub(crate) mod lines;
+#[cfg(feature = "tables")]
+pub(crate) mod number;
+#[cfg(any(feature = "store", feature = "tables"))]
+pub(crate) mod stored_text;
+pub(crate) mod texts;
+#[cfg(feature = "decode")]
+mod zstd;
