@@ -11,7 +11,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use nextup_io::{Encoding, Error, Escaped};
+use nextup_io::{Encoding, Error, Escaped, Warning};
 
 pub(crate) use progress::{Counted, show_progress};
 
@@ -70,10 +70,16 @@ fn hint(error: &anyhow::Error) -> &'static str {
             "; name the decimal mark with --decimal . or --decimal ,"
         }
         Some(Error::AmbiguousFormat { .. }) => {
-            "; mend the line, or name the form with --format (`--format lines` takes each line whole)"
+            "; mend the line, choose columns with --text and --weight, or name the form with --format (`--format lines` takes each line whole)"
         }
         Some(Error::MissingColumn { .. }) if env!("CARGO_CRATE_NAME") == "schedule" => {
-            "; choose the columns with --name and --weight"
+            "; choose the columns, by heading or number, with --name and --weight"
+        }
+        Some(Error::MissingColumn { .. }) => {
+            "; choose the columns, by heading or number, with --text and --weight"
+        }
+        Some(Error::OtherKind { expected: "a list or a table", .. }) => {
+            "; to read it all the same, name a --format"
         }
         _ => "",
     }
@@ -88,6 +94,15 @@ pub(crate) fn warn(path: &Path, warnings: impl IntoIterator<Item = impl Display>
     warnings
         .into_iter()
         .for_each(|warning| tell(format_args!("warning: {}: {warning}", name(path))));
+}
+
+/// As [`warn`], and names the option that settles each.
+pub(crate) fn warn_of_table(path: &Path, warnings: &[Warning]) {
+    let with_option = |warning: &Warning| match warning.setting {
+        Some(option) => format!("{warning}; --{option} settles it"),
+        None => warning.to_string(),
+    };
+    warn(path, warnings.iter().map(with_option));
 }
 
 pub(crate) fn is_standard_stream(path: &Path) -> bool {

@@ -9,9 +9,9 @@ use crate::cli::{self, from_one};
 /// Tells whose turn it is, at any step, when the least served always goes next.
 ///
 /// TABLE is a CSV or TSV file with a header: `name`, and any of `weight` (default 1), `count`
-/// (default 0) and `cap` (default none). Positions count new picks from 1. Turns and counts include
-/// the starting count. In a blend, a column `from` gives the position at which a row's weight takes
-/// over.
+/// (default 0), `cap` (default none) and `standing` (default the count). Positions count new picks
+/// from 1. Turns and counts include the starting count. In a blend, a column `from` gives the
+/// position at which a row's weight takes over.
 #[derive(clap::Parser)]
 #[command(
     name = "schedule",
@@ -24,11 +24,11 @@ pub(crate) struct Arguments {
     /// huntington-hill or adams
     #[arg(long, global = true, value_parser = rule)]
     pub(crate) method: Option<Rule>,
-    /// The column of names, if not `name`
-    #[arg(long = "name", global = true, value_name = "COLUMN")]
+    /// The column of names, if not `name`: a heading, or else a number from 1
+    #[arg(long = "name", global = true, value_name = "COL")]
     pub(crate) name_column: Option<String>,
     /// The column of weights, if not `weight`
-    #[arg(long = "weight", global = true, value_name = "COLUMN")]
+    #[arg(long = "weight", global = true, value_name = "COL")]
     pub(crate) weight_column: Option<String>,
     /// The decimal mark, `.` or `,`, where a column does not show it
     #[arg(long, global = true, value_name = "MARK")]

@@ -50,6 +50,6 @@ fn read(arguments: &Arguments, rule: Rule) -> Result<Table> {
     options = arguments.weight_column.iter().fold(options, Options::weight_column);
     let path = arguments.command.table();
     let table = arguments.text.read(path, |input| Ok(sources::read(input, &options)?))?;
-    cli::warn(path, table.warnings());
+    cli::warn_of_table(path, table.warnings());
     Ok(table)
 }

@@ -1,6 +1,6 @@
 //! A schedule or a blend, behind the questions that both answer.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use min_append_sequence::{Blend, Error, Pick, Schedule, Source, Tie};
 use nextup_io::sources::Table;
 
@@ -13,13 +13,18 @@ pub(crate) enum Order {
 }
 
 fn sources(table: &Table) -> impl Iterator<Item = Source> {
-    table
-        .sources()
-        .iter()
-        .map(|row| Source::new(row.weight).with_count(row.count).with_cap(row.cap))
+    table.sources().iter().map(|row| {
+        Source::new(row.weight).with_count(row.count).with_standing(row.standing).with_cap(row.cap)
+    })
 }
 
 pub(crate) fn blend(table: &Table) -> Result<Blend> {
+    if let Some(row) = table.sources().iter().find(|row| row.standing != row.count) {
+        bail!(
+            "expected no standing in a blend, found one for `{:.60}`; resume a blend by its position",
+            row.name
+        );
+    }
     let mut blend = Blend::new(sources(table)).context("at position 1")?;
     for (position, weights) in table.changes() {
         if let Some(end) = blend.total_picks().filter(|&end| end < position) {

@@ -31,6 +31,9 @@ pub(crate) struct Reading {
     /// The column of weights
     #[arg(long, global = true, value_name = "COL")]
     pub(crate) weight: Option<String>,
+    /// The column of ranks, of which the lowest is the best, in place of weights
+    #[arg(long = "rank", global = true, value_name = "COL", conflicts_with = "weight")]
+    pub(crate) rank_column: Option<String>,
     /// The column of what is typed, if not the text
     #[arg(long, global = true, value_name = "COL")]
     pub(crate) key_column: Option<String>,
@@ -49,9 +52,12 @@ pub(crate) struct Reading {
     /// Match case and accents exactly
     #[arg(long, global = true)]
     pub(crate) exact: bool,
-    /// Its form, if that is not worked out right: lines, tab, comma, semicolon, space, jieba or rime
+    /// Its form, if that is not worked out right: lines, tab, comma, semicolon, space, uniq, jieba or rime
     #[arg(long, global = true)]
     pub(crate) format: Option<Format>,
+    /// The weights that a Rime dictionary leaves out [default: essay.txt beside it]
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(crate) vocabulary: Option<PathBuf>,
     /// The decimal mark, `.` or `,`, where the weights do not show it
     #[arg(long, global = true, value_name = "MARK")]
     pub(crate) decimal: Option<DecimalMark>,

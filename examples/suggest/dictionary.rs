@@ -1,10 +1,10 @@
 //! Makes a ranker of DICT, which is a text or an index. Its note says how the text was read.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use nextup_io::dictionary::{self, Format, Options};
+use nextup_io::dictionary::{self, Dictionary, Format, Options};
 use nextup_io::write_atomically;
 use prefix_ranker::{Builder, Error, Ranker};
 
@@ -49,9 +49,10 @@ pub(crate) fn open(path: &Path, reading: &Reading, builder: Builder) -> Result<R
 
 fn read_text(path: &Path, text: impl Read, reading: &Reading, builder: Builder) -> Result<Ranker> {
     type Choose = fn(Options, String) -> Options;
-    let columns: [(_, Choose); 6] = [
+    let columns: [(_, Choose); 7] = [
         (&reading.text_column, Options::text_column),
         (&reading.weight, Options::weight_column),
+        (&reading.rank_column, Options::rank_column),
         (&reading.key_column, Options::key_column),
         (&reading.id, Options::id_column),
         (&reading.aliases, Options::aliases_column),
@@ -61,8 +62,13 @@ fn read_text(path: &Path, text: impl Read, reading: &Reading, builder: Builder) 
     let options = columns.into_iter().fold(options, |options, (column, choose)| {
         column.clone().into_iter().fold(options, choose)
     });
-    let dictionary = dictionary::read(text, &options)?;
-    cli::warn(path, dictionary.warnings());
+    let mut dictionary = dictionary::read(text, &options)?;
+    if let Some(file) = vocabulary(path, &dictionary, reading)? {
+        cli::read_bytes(&file, |bytes| {
+            Ok(dictionary.apply_vocabulary(nextup_io::decode(bytes, None)?)?)
+        })?;
+    }
+    cli::warn_of_table(path, dictionary.warnings());
 
     let first = dictionary.entries().next().map(|first| {
         let key = if first.key == first.text {
@@ -78,6 +84,18 @@ fn read_text(path: &Path, text: impl Read, reading: &Reading, builder: Builder) 
     Ok(builder.build(dictionary.entries())?.with_note(&String::from_iter(note)))
 }
 
+/// The file that a Rime dictionary takes weights from, if there is one.
+fn vocabulary(path: &Path, dictionary: &Dictionary, reading: &Reading) -> Result<Option<PathBuf>> {
+    ensure!(
+        reading.vocabulary.is_none() || dictionary.format() == Format::Rime,
+        "expected a Rime dictionary with --vocabulary, found another kind"
+    );
+    // A dictionary may name a file beside it, and none elsewhere.
+    let name = dictionary.vocabulary_file().and_then(|name| Path::new(name).file_name());
+    let beside = name.map(|name| path.with_file_name(name)).filter(|file| file.is_file());
+    Ok(reading.vocabulary.clone().or(beside))
+}
+
 /// The options that were given, with their values.
 fn settings(
     reading: &Reading,
@@ -89,6 +107,8 @@ fn settings(
         ("encoding", reading.text.encoding().map(|encoding| format!("{encoding:?}"))),
         ("text", reading.text_column.clone()),
         ("weight", reading.weight.clone()),
+        ("rank", reading.rank_column.clone()),
+        ("vocabulary", reading.vocabulary.as_deref().map(cli::name)),
         ("key-column", reading.key_column.clone()),
         ("id", reading.id.clone()),
         ("aliases", reading.aliases.clone()),

@@ -154,3 +154,10 @@ fn mix_prints_nothing_unless_every_file_can_be_read() {
         sandbox.write("bad", contents).assert_fails("schedule mix t", 2, cause);
     }
 }
+
+#[test]
+fn a_checkpoint_with_standings_resumes_a_schedule_and_no_blend() {
+    let sandbox = with_table("name,weight,count,standing\na,1,700,0\nb,1,50,0\n");
+    assert_eq!(sandbox.answer("schedule list t --take 2"), "1\ta\t701\n2\tb\t51\n");
+    sandbox.assert_fails("schedule list t --method even", 2, "no standing");
+}

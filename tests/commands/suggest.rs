@@ -128,3 +128,32 @@ fn namesakes_learn_apart_and_recent_beats_old() {
     answer("add", "Paris");
     assert_eq!(answer("count", "paris"), "2\n");
 }
+
+#[test]
+fn rime_takes_its_weights_from_the_vocabulary_beside_it_or_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("d", "---\nname: d\nuse_preset_vocabulary: true\n...\n好\thao\n貉\thao\t5%\n");
+    assert!(sandbox.run("suggest list d hao").stderr.contains("--vocabulary"));
+    sandbox.write("essay.txt", "好\t9000\n貉\t200\n").write("v", "貉\t40\n");
+    let beside = sandbox.run("suggest list d hao");
+    assert_eq!((&beside.stdout[..], &beside.stderr[..]), ("好\t9000\t0\n貉\t10\t0\n", ""));
+    assert_eq!(sandbox.answer("suggest list d hao --vocabulary v"), "貉\t2\t0\n好\t0\t0\n");
+    sandbox.assert_fails("suggest list v '' --vocabulary v", 2, "Rime");
+}
+
+#[test]
+fn a_refusal_or_a_doubt_names_the_option_that_settles_it() {
+    let sandbox = Sandbox::new();
+    for (text, option) in [
+        ("Word\tUses\tDocs\nthen\t40\t90\nthe\t500\t80\n", "--weight"),
+        ("Model 3\nModel 5\n", "--format"),
+        ("海港 5 n\n海鸥 9\n海风\n", "jieba"),
+        ("1,a\n2,b\n3,c\n", "--rank"),
+    ] {
+        assert!(
+            sandbox.write("d", text).run("suggest list d ''").stderr.contains(option),
+            "{text:?}"
+        );
+    }
+    assert_eq!(sandbox.answer("suggest pick d '' 1 --rank 1 --learned l"), "a\n");
+}

@@ -66,6 +66,16 @@ pub enum Error {
         /// That line.
         found: String,
     },
+    /// A table or a learned file is larger than is read into memory.
+    #[error("line {line}: expected at most {gibibytes} GiB and {lines} lines, found more")]
+    TooLarge {
+        /// Where reading stopped.
+        line: u64,
+        /// The most text, unpacked.
+        gibibytes: u64,
+        /// The most lines.
+        lines: u64,
+    },
     /// A stored file is from a newer release.
     #[error("line {line}: the file is from a newer release, with format version {version}")]
     NewerVersion {
@@ -127,6 +137,20 @@ pub struct Warning {
     pub line: u64,
     /// What was done. It is safe to print.
     pub message: String,
+    /// The setting that would remove the doubt, if one does: `format`, `weight`, `rank` or
+    /// `vocabulary`.
+    pub setting: Option<&'static str>,
+}
+
+#[cfg_attr(not(feature = "tables"), allow(dead_code))]
+impl Warning {
+    pub(crate) fn new(line: u64, message: impl Into<String>) -> Self {
+        Self { line, message: message.into(), setting: None }
+    }
+
+    pub(crate) fn settled_by(self, setting: &'static str) -> Self {
+        Self { setting: Some(setting), ..self }
+    }
 }
 
 impl fmt::Display for Warning {

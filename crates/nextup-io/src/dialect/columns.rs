@@ -1,46 +1,43 @@
 //! Finds the header of a list, and which of its columns hold what.
 
 use crate::error::{Warning, quote};
-use crate::text::grid::{Grid, Row};
+use crate::text::cells::{Row, Rows, is_heading};
 use crate::text::number::is_number;
 
-pub(crate) const TEXT_HEADINGS: &[&str] =
+pub(super) const TEXT_HEADINGS: &[&str] =
     &["text", "word", "words", "term", "entry", "phrase", "name", "token", "query", "ngram", "run"];
-pub(crate) const KEY_HEADINGS: &[&str] = &["key", "code"];
-pub(crate) const NUMBER_HEADINGS: &[&str] =
+pub(super) const KEY_HEADINGS: &[&str] = &["key", "code"];
+pub(super) const WEIGHT_HEADINGS: &[&str] =
     &["weight", "count", "frequency", "freq", "score", "occurrences", "popularity"];
+pub(super) const RANK_HEADINGS: &[&str] = &["rank", "ranking"];
 
 /// How many rows a title and header can take up.
-pub(crate) const MOST_ROWS_ABOVE: usize = 20;
+pub(super) const MOST_ROWS_ABOVE: usize = 20;
+/// How many rows show what a column holds.
+pub(super) const SAMPLE: usize = 1000;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Columns {
-    pub(crate) text: usize,
-    pub(crate) key: Option<usize>,
-    pub(crate) number: Option<usize>,
-    pub(crate) id: Option<usize>,
-    pub(crate) aliases: Option<usize>,
-    pub(crate) tags: Option<usize>,
+pub(super) struct Columns {
+    pub(super) text: usize,
+    pub(super) key: Option<usize>,
+    pub(super) number: Option<usize>,
     /// The width of a header that named them.
-    pub(crate) named: Option<usize>,
+    pub(super) named: Option<usize>,
 }
 
 impl Columns {
-    pub(crate) fn new(text: usize, key: Option<usize>, number: Option<usize>) -> Self {
-        Self { text, key, number, id: None, aliases: None, tags: None, named: None }
-    }
-
-    fn from_header(row: Row) -> Option<Self> {
-        let (key, number) = (row.column(KEY_HEADINGS), row.column(NUMBER_HEADINGS));
+    fn from_header(row: &Row) -> Option<Self> {
+        let key = row.column(KEY_HEADINGS);
+        let number = row.column(WEIGHT_HEADINGS).or(row.column(RANK_HEADINGS));
         key.or(number)?;
-        Some(Self { named: Some(row.len), ..Self::new(row.column(TEXT_HEADINGS)?, key, number) })
+        Some(Self { text: row.column(TEXT_HEADINGS)?, key, number, named: Some(row.len()) })
     }
 
     /// In a format that the user named, a row may leave its number out.
-    pub(crate) fn fit(self, row: Row, is_certain: bool) -> bool {
+    pub(super) fn fit(self, row: &Row, is_certain: bool) -> bool {
         let number = self.number.map_or("", |column| row.cell(column));
         let has_room = match self.named {
-            Some(width) => row.len <= width,
+            Some(width) => row.len() <= width,
             None => {
                 row.filled().all(|(column, _)| column == self.text || Some(column) == self.number)
             }
@@ -50,71 +47,66 @@ impl Columns {
             && !row.cell(self.text).is_empty()
             && (is_number(number) || number.is_empty() && may_lack_number)
     }
+
+    pub(super) fn are_ranks(self, header: &Row) -> bool {
+        self.number.is_some_and(|column| is_heading(header.cell(column), RANK_HEADINGS))
+    }
 }
 
-/// Returns the columns, the first row of entries, and a warning if a header had to be guessed.
-pub(crate) fn find_columns(grid: &Grid, is_delimited: bool) -> (Columns, usize, Option<Warning>) {
-    let top = || grid.rows_from(0).take(MOST_ROWS_ABOVE).enumerate();
-    let header = top().find_map(|(index, row)| Some((index, Columns::from_header(row)?)));
-    let is_entry = |columns: Columns, row| {
-        columns.number.is_some() && Columns { named: None, ..columns }.fit(row, false)
-    };
-    // A title may end in a year, but more than that above a header are entries.
-    let is_title = |rows: usize, columns| {
-        top().take(rows).filter(|&(_, row)| is_entry(columns, row)).count()
-            <= usize::from(!is_delimited)
-    };
-    if let Some((index, columns)) = header.filter(|&(index, columns)| is_title(index, columns)) {
-        let above = top().take(index).find(|&(_, row)| is_entry(columns, row));
-        let warning = above.map(|(_, row)| Warning {
-            line: row.line,
-            message: "took this line for a title".into(),
-        });
-        return (columns, index + 1, warning);
+/// Returns the columns, how many rows stand above the entries, and a warning if that is a guess.
+pub(super) fn find_columns(rows: Rows, is_delimited: bool) -> (Columns, usize, Option<Warning>) {
+    let top = Vec::from_iter(rows.clone().take(MOST_ROWS_ABOVE));
+    if let Some(found) = by_known_header(&top, is_delimited) {
+        return found;
     }
-
-    let pair = |row: Row| match row.filled().collect::<Vec<_>>()[..] {
+    let pair = |row: &Row| match row.filled().collect::<Vec<_>>()[..] {
         [(left, a), (right, b)] if is_number(a) || is_number(b) => Some((left, right)),
         _ => None,
     };
-    let (left, right) = top().find_map(|(_, row)| pair(row)).unwrap_or((0, 1));
-    let numbers = |column| grid.rows_from(0).filter(|row| is_number(row.cell(column))).count();
+    let (left, right) = top.iter().find_map(pair).unwrap_or((0, 1));
+    let numbers =
+        |column| rows.clone().take(SAMPLE).filter(|row| is_number(row.cell(column))).count();
     let is_reversed = is_delimited
-        && top().any(|(_, row)| !is_number(row.cell(right)))
+        && top.iter().any(|row| !is_number(row.cell(right)))
         && numbers(left) > numbers(right);
     let (text, number) = if is_reversed { (right, left) } else { (left, right) };
-    let columns = Columns::new(text, None, Some(number));
+    let columns = Columns { text, key: None, number: Some(number), named: None };
 
-    let first = top().position(|(_, row)| columns.fit(row, false)).unwrap_or(0);
-    let header = first.checked_sub(1).map(|index| grid.row(index));
-    let Some(header) = header.filter(|row| could_be_heading(row.cell(number))) else {
+    let first = top.iter().position(|row| columns.fit(row, false)).unwrap_or(0);
+    let Some(header) = top[..first].last().filter(|row| could_be_heading(row.cell(number))) else {
         return (columns, 0, None);
     };
-    let title = if first > 1 {
-        format!(", and the {} row(s) above for a title", first - 1)
-    } else {
-        String::new()
-    };
-    let message = format!(
-        "took {} and {} for headings{title}",
+    let mut message = format!(
+        "took {} and {} for headings",
         quote(header.cell(text)),
         quote(header.cell(number))
     );
+    if first > 1 {
+        message += &format!(", and the {} row(s) above for a title", first - 1);
+    }
     (
         columns,
         first,
-        header.column(NUMBER_HEADINGS).is_none().then_some(Warning { line: header.line, message }),
+        header.column(WEIGHT_HEADINGS).is_none().then(|| Warning::new(header.line, message)),
     )
 }
 
-/// A first row whose number is spoilt must not pass for a header.
-pub(crate) fn could_be_heading(cell: &str) -> bool {
-    const NO_NUMBER: [&str; 7] = ["nan", "na", "n/a", "null", "none", "inf", "infinity"];
-    cell.starts_with(char::is_alphabetic)
-        && !cell.contains(|c: char| c.is_ascii_digit())
-        && !NO_NUMBER.iter().any(|word| cell.eq_ignore_ascii_case(word))
+fn by_known_header(top: &[Row], is_delimited: bool) -> Option<(Columns, usize, Option<Warning>)> {
+    let (index, columns) = top
+        .iter()
+        .enumerate()
+        .find_map(|(index, row)| Some((index, Columns::from_header(row)?)))?;
+    let is_entry =
+        |row: &&Row| columns.number.is_some() && Columns { named: None, ..columns }.fit(row, false);
+    let above = Vec::from_iter(top[..index].iter().filter(is_entry));
+    let warning = above.first().map(|row| Warning::new(row.line, "took this line for a title"));
+    // A title may end in a year, but more than that above a header are entries.
+    (above.len() <= usize::from(!is_delimited)).then_some((columns, index + 1, warning))
 }
 
-pub(crate) fn is_number_heading(cell: &str) -> bool {
-    NUMBER_HEADINGS.iter().any(|heading| cell.eq_ignore_ascii_case(heading))
+/// A first row whose number is spoilt must not pass for a header.
+pub(super) fn could_be_heading(cell: &str) -> bool {
+    cell.starts_with(char::is_alphabetic)
+        && !cell.contains(|c: char| c.is_ascii_digit())
+        && !is_heading(cell, &["nan", "na", "n/a", "null", "none", "inf", "infinity"])
 }

@@ -1,7 +1,20 @@
-//! All the guessing.
+//! All the guessing about tables. It ends in a [`Dialect`], and the user's options override it.
 
-pub(crate) mod chosen;
-pub(crate) mod columns;
-pub(crate) mod format;
+mod chosen;
+mod columns;
+pub(crate) mod decimal;
+mod delimiter;
+mod description;
+mod foreign;
 pub(crate) mod list;
+pub(crate) mod rime;
+pub(crate) mod sources;
+mod spaced;
 pub(crate) mod total;
+mod weighted;
+mod wrapping;
+
+pub(crate) use chosen::Chosen;
+pub use description::Format;
+pub(crate) use description::{ByRole, Dialect, Role};
+pub(crate) use wrapping::unwrap;

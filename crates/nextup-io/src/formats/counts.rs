@@ -5,17 +5,20 @@
 //! `<` and `"`. The empty word is `\e`.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{self, Read, Write};
 
-use crate::dialect::list::List;
+use super::sheet::Sheet;
+use crate::dialect::{self, Role, list};
 use crate::error::{Error, Warning};
-use crate::text::grid::{line_of, read_table, take_declared_delimiter};
-use crate::text::number::{DecimalMark, Purpose, read_column};
+use crate::text::cells::line_of;
+use crate::text::chunks::{DUMP, read_text};
+use crate::text::number::{DecimalMark, Purpose};
 use crate::text::stored_text::{Stored, unescape};
 
-const START: &str = "<s>";
-const END: &str = "</s>";
+const MARKERS: [&str; 2] = ["<s>", "</s>"];
+const CAPITAL_MARKERS: [&str; 2] = ["<S>", "</S>"];
 const LONGEST_RUN: usize = 256;
 
 /// The places of a run: a word, or `None` for padding.
@@ -43,9 +46,11 @@ impl Options {
 /// A whole table.
 #[derive(Clone)]
 pub struct Table {
-    list: List,
+    sheet: Sheet,
     counts: Vec<u64>,
     k: usize,
+    /// What pads the start of a document, and its end.
+    markers: [&'static str; 2],
     /// Whether no row has more than one `<s>`, and likewise `</s>`.
     is_singly_padded: [bool; 2],
 }
@@ -59,33 +64,27 @@ impl Table {
     /// Returns each run with its count. Runs may repeat, and their counts then add up.
     ///
     /// Many tools pad a document with one `<s>` or `</s>` and not with k. The rows that this leaves
-    /// out follow from the others, and are given too.
+    /// out follow from the others, and are given too. Rows of a lower order are left out.
     pub fn runs(&self) -> impl Iterator<Item = (Run<'_>, u64)> {
-        self.list.rows().zip(&self.counts).flat_map(|(row, &count)| {
-            let words = row.cell(self.list.columns.text).split_ascii_whitespace();
-            let run: Run =
-                words.map(|word| (word != START && word != END).then(|| unescape(word))).collect();
-            let mut runs = Vec::new();
-            for shift in 1..self.k {
-                let padding = || std::iter::repeat_n(None, shift);
-                if self.is_singly_padded[0] && run[0].is_none() {
-                    runs.push(padding().chain(run[..run.len() - shift].iter().cloned()).collect());
-                }
-                if self.is_singly_padded[1] && run[self.k].is_none() {
-                    runs.push(run[shift..].iter().cloned().chain(padding()).collect());
-                }
+        self.sheet.cells(Role::Text).zip(&self.counts).flat_map(move |((_, words), &count)| {
+            let place = |word| (!self.markers.contains(&word)).then(|| unescape(word));
+            let mut run: Run = words.split_ascii_whitespace().map(place).collect();
+            let [starts, ends] = [(0, run.first()), (1, run.last())]
+                .map(|(end, place)| self.is_singly_padded[end] && place == Some(&None));
+            // A document that is shorter than a run has no row of the highest order.
+            if run.len() > self.k || starts && ends {
+                run.splice(..0, std::iter::repeat_n(None, if starts { self.k - 1 } else { 0 }));
+                run.extend(std::iter::repeat_n(None, if ends { self.k - 1 } else { 0 }));
             }
             // An empty document leaves rows of nothing but padding.
-            runs.into_iter()
-                .chain([run])
-                .filter(|run| run.iter().any(Option::is_some))
-                .map(move |run| (run, count))
+            let runs = run.windows(self.k + 1).filter(|run| run.iter().any(Option::is_some));
+            Vec::from_iter(runs.map(|run| (run.to_vec(), count)))
         })
     }
 
     /// Returns what the user should hear of.
     pub fn warnings(&self) -> &[Warning] {
-        &self.list.warnings
+        &self.sheet.warnings
     }
 }
 
@@ -98,62 +97,74 @@ impl fmt::Debug for Table {
     }
 }
 
-/// Reads a table, whose rows may be in any order.
+/// Reads a table, whose rows may be in any order. Of several orders, as SRILM writes them, it takes
+/// the highest. `<S>` and `</S>` are padding in a table that has no `<s>` or `</s>`.
 ///
 /// # Errors
 ///
-/// If it is empty or malformed, or its rows differ in length.
+/// If it is empty or malformed, or too large.
 pub fn read(reader: impl Read, options: &Options) -> Result<Table, Error> {
     const EXPECTED: &str = "a row of words, a tab and a count";
-    let mut text = read_table(reader)?;
-    // Words may end in commas, so a tab settles the form.
-    let has_tab = text
-        .trim_ascii_end()
-        .lines()
-        .next_back()
-        .is_some_and(|last| last.trim_ascii().contains('\t'));
-    let declared = take_declared_delimiter(&mut text).or(has_tab.then_some(b'\t'));
-    let list = List::detect(&text, declared).map_err(|error| match error {
-        Error::AmbiguousFormat { line, expected, found } => {
-            Error::Unexpected { line, expected, found }
-        }
-        other => other,
-    })?;
-    let Some(list) = list.filter(|list| !list.rows.is_empty() && list.columns.number.is_some())
-    else {
-        let line = text
-            .lines()
-            .position(|line| !line.trim_ascii().is_empty())
-            .map(|index| index as u64 + 1);
-        return Err(line.map_or(Error::cut_off(1, EXPECTED), |line| {
-            Error::unexpected(line, EXPECTED, line_of(&text, line))
-        }));
+    let mut text = read_text(reader, DUMP)?;
+    let declared = dialect::unwrap(&mut text, false);
+    let sheet = list::of_counts(&text, declared)?.map(|dialect| Sheet::read(&text, &dialect));
+    let Some(mut sheet) = sheet.filter(|sheet| sheet.has(Role::Weight)) else {
+        let first = (1..).zip(text.lines()).find(|(_, line)| !line.trim_ascii().is_empty());
+        let refuse = |(line, _)| Error::unexpected(line, EXPECTED, line_of(&text, line));
+        return Err(first.map_or(Error::cut_off(1, EXPECTED), refuse));
     };
     drop(text);
 
-    let (mut width, mut is_singly_padded) = (None, [true; 2]);
-    for row in list.rows() {
-        let run = row.cell(list.columns.text);
-        let words: Vec<&str> = run.split_ascii_whitespace().collect();
-        let (width, refuse) = (*width.get_or_insert(words.len()), |expected: &str| {
-            Err(Error::unexpected(row.line, expected, run))
-        });
-        let starts = words.iter().take_while(|&&word| word == START).count();
-        let ends = words.iter().rev().take_while(|&&word| word == END).count();
-        if !(2..=LONGEST_RUN).contains(&width) {
-            return refuse(&format!("a run of 2 to {LONGEST_RUN} words"));
-        } else if words.len() != width {
-            return refuse(&format!("a run of {width} words, as in the first row"));
-        } else if words[starts..width - ends].iter().any(|word| [START, END].contains(word)) {
-            return refuse("`<s>` only before a run's words, and `</s>` only after them");
-        } else if list.columns.number.is_some_and(|column| row.cell(column).is_empty()) {
-            return refuse(EXPECTED);
-        }
-        is_singly_padded = [is_singly_padded[0] && starts < 2, is_singly_padded[1] && ends < 2];
+    let has_marker = |run: &str| run.split_ascii_whitespace().any(|word| MARKERS.contains(&word));
+    let markers = if sheet.cells(Role::Text).any(|(_, run)| has_marker(run)) {
+        MARKERS
+    } else {
+        CAPITAL_MARKERS
+    };
+    let (mut widths, mut is_singly_padded) = (BTreeMap::new(), [true; 2]);
+    for (line, run) in sheet.cells(Role::Text) {
+        let (width, padding) =
+            measure(run, markers).map_err(|expected| Error::unexpected(line, expected, run))?;
+        widths.entry(width).or_insert((line, run, 0)).2 += 1;
+        is_singly_padded = [0, 1].map(|end| is_singly_padded[end] && padding[end] < 2);
     }
-    let counts =
-        read_column(list.numbers(), "a count", Purpose::Counts, options.decimal_mark)?.values;
-    Ok(Table { list, counts, k: width.unwrap_or(1) - 1, is_singly_padded })
+    let Some((width, (line, run, rows))) = widths.pop_last() else {
+        return Err(Error::cut_off(1, EXPECTED));
+    };
+    if width < 2 {
+        return Err(Error::unexpected(
+            line,
+            format_args!("a run of 2 to {LONGEST_RUN} words"),
+            run,
+        ));
+    }
+    let warning = widths.values().map(|&(line, ..)| line).min().map(|line| {
+        let shorter = sheet.len() - rows;
+        Warning::new(line, format!("took the {rows} row(s) of {width} words, and not the {shorter} shorter, of which this is the first"))
+    });
+    sheet.warnings.extend(warning);
+    let counts = sheet.numbers(
+        Role::Weight,
+        "a count",
+        (Purpose::Counts, options.decimal_mark),
+        |cell| cell,
+    )?;
+    sheet.replace(Role::Weight, None);
+    Ok(Table { sheet, counts, k: width - 1, markers, is_singly_padded })
+}
+
+/// Returns a run's number of words, and its padding at either end. Fails with what was expected.
+fn measure(run: &str, [start, end]: [&str; 2]) -> Result<(usize, [usize; 2]), String> {
+    let words = run.split_ascii_whitespace();
+    let starts = words.clone().take_while(|&word| word == start).count();
+    let ends = words.clone().rev().take_while(|&word| word == end).count();
+    if words.clone().filter(|&word| word == start || word == end).count() > starts + ends {
+        return Err(format!("`{start}` only before a run's words, and `{end}` only after them"));
+    }
+    match words.count() {
+        width @ ..=LONGEST_RUN => Ok((width, [starts, ends])),
+        _ => Err(format!("a run of 2 to {LONGEST_RUN} words")),
+    }
 }
 
 /// Writes one row, in small pieces.
@@ -172,11 +183,11 @@ pub fn write_run<'a>(
     for (place, word) in run.into_iter().enumerate() {
         let separator = if place > 0 { " " } else { "" };
         let Some(text) = word else {
-            write!(writer, "{separator}{}", if place < first_word { START } else { END })?;
+            write!(writer, "{separator}{}", MARKERS[usize::from(place >= first_word)])?;
             continue;
         };
-        let guard =
-            if text == START || text == END || looks_quoted && place == 0 { "\\" } else { "" };
+        let is_marker = MARKERS.contains(&text) || CAPITAL_MARKERS.contains(&text);
+        let guard = if is_marker || looks_quoted && place == 0 { "\\" } else { "" };
         write!(writer, "{separator}{guard}{}", Stored { text, keeps_inner_spaces: false })?;
     }
     writeln!(writer, "\t{count}")

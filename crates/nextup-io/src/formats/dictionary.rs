@@ -13,13 +13,14 @@ use std::fmt;
 use std::io::Read;
 
 use super::rime;
-use crate::dialect::chosen::Chosen;
-use crate::dialect::columns::Columns;
-pub use crate::dialect::format::Format;
-use crate::dialect::list::List;
-use crate::error::{Error, Warning};
-use crate::text::grid::{DELIMITERS, Grid, read_table, take_declared_delimiter};
-use crate::text::number::{DecimalMark, Purpose, is_number, read_column};
+use super::sheet::{Sheet, or_zero};
+pub use crate::dialect::Format;
+use crate::dialect::rime::Header;
+use crate::dialect::{self, Chosen, Role, list};
+use crate::error::{Error, Warning, quote};
+use crate::text::chunks::{TABLE, read_text};
+use crate::text::number::{DecimalMark, Purpose};
+use crate::text::texts::Texts;
 
 /// What to assume, where it should not be worked out from the file.
 #[derive(Clone, Debug, Default)]
@@ -28,6 +29,7 @@ pub struct Options {
     format: Option<Format>,
     decimal_mark: Option<DecimalMark>,
     chosen: Chosen,
+    is_ranked: bool,
 }
 
 impl Options {
@@ -48,38 +50,42 @@ impl Options {
 
     /// Takes the texts from a column: a heading, or else a number from 1. With any column chosen,
     /// the file has to have tabs, commas or semicolons between its cells.
-    pub fn text_column(mut self, column: impl Into<String>) -> Self {
-        self.chosen.text = Some(column.into());
-        self
+    pub fn text_column(self, column: impl Into<String>) -> Self {
+        self.choose(Role::Text, column)
     }
 
     /// Takes what is typed from a column.
-    pub fn key_column(mut self, column: impl Into<String>) -> Self {
-        self.chosen.key = Some(column.into());
-        self
+    pub fn key_column(self, column: impl Into<String>) -> Self {
+        self.choose(Role::Key, column)
     }
 
     /// Takes the weights from a column.
-    pub fn weight_column(mut self, column: impl Into<String>) -> Self {
-        self.chosen.weight = Some(column.into());
-        self
+    pub fn weight_column(self, column: impl Into<String>) -> Self {
+        Self { is_ranked: false, ..self.choose(Role::Weight, column) }
+    }
+
+    /// Takes ranks from a column, in place of weights. The lowest rank gets the greatest weight.
+    pub fn rank_column(self, column: impl Into<String>) -> Self {
+        Self { is_ranked: true, ..self.choose(Role::Weight, column) }
     }
 
     /// Takes the ids that tell namesakes apart from a column.
-    pub fn id_column(mut self, column: impl Into<String>) -> Self {
-        self.chosen.id = Some(column.into());
-        self
+    pub fn id_column(self, column: impl Into<String>) -> Self {
+        self.choose(Role::Id, column)
     }
 
     /// Takes other keys from a column, with `|` between them.
-    pub fn aliases_column(mut self, column: impl Into<String>) -> Self {
-        self.chosen.aliases = Some(column.into());
-        self
+    pub fn aliases_column(self, column: impl Into<String>) -> Self {
+        self.choose(Role::Aliases, column)
     }
 
     /// Takes tags from a column, with `|` between them.
-    pub fn tags_column(mut self, column: impl Into<String>) -> Self {
-        self.chosen.tags = Some(column.into());
+    pub fn tags_column(self, column: impl Into<String>) -> Self {
+        self.choose(Role::Tags, column)
+    }
+
+    fn choose(mut self, role: Role, column: impl Into<String>) -> Self {
+        self.chosen[role] = Some(column.into());
         self
     }
 }
@@ -129,31 +135,127 @@ impl<'a> From<Entry<'a>> for prefix_ranker::Entry<'a> {
 /// A whole dictionary.
 #[derive(Clone)]
 pub struct Dictionary {
-    list: List,
+    sheet: Sheet,
     weights: Vec<u64>,
+    format: Format,
+    /// For Rime's rows, where some leave their weights to a vocabulary.
+    relative: Option<Box<Relative>>,
+}
+
+#[derive(Clone)]
+struct Relative {
+    /// As they were written.
+    weights: Texts,
+    vocabulary: Option<String>,
 }
 
 impl Dictionary {
     /// Returns the rows in the file's order, repeats included.
     pub fn entries(&self) -> impl ExactSizeIterator<Item = Entry<'_>> + Clone {
-        let Columns { text, key, id, aliases, tags, .. } = self.list.columns;
-        self.list.rows().zip(&self.weights).map(move |(row, &weight)| {
-            let filled =
-                |column: Option<usize>| Some(row.cell(column?)).filter(|cell| !cell.is_empty());
-            let (text, [aliases, tags]) =
-                (row.cell(text), [aliases, tags].map(|column| filled(column).unwrap_or("")));
-            Entry { key: filled(key).unwrap_or(text), text, weight, id: filled(id), aliases, tags }
+        self.weights.iter().enumerate().map(|(row, &weight)| {
+            let cell = |role| self.sheet.cell(role, row);
+            let filled = |role| Some(cell(role)).filter(|cell| !cell.is_empty());
+            let [text, aliases, tags] = [Role::Text, Role::Aliases, Role::Tags].map(cell);
+            Entry {
+                key: filled(Role::Key).unwrap_or(text),
+                text,
+                weight,
+                id: filled(Role::Id),
+                aliases,
+                tags,
+            }
         })
+    }
+
+    /// Returns the name of the file that a Rime dictionary leaves weights to, such as `essay.txt`,
+    /// which Rime keeps beside it. Pass that file to [`Self::apply_vocabulary`].
+    pub fn vocabulary_file(&self) -> Option<&str> {
+        self.relative.as_ref()?.vocabulary.as_deref()
+    }
+
+    /// Gives each of Rime's rows that has no weight that of its text in a vocabulary, and each that
+    /// has a percentage so much of it. A text that the vocabulary lacks has 0. Other rows, and other
+    /// formats, stay as they are.
+    ///
+    /// ```
+    /// use nextup_io::dictionary::{self, Options};
+    ///
+    /// let file = "---\nname: demo\nuse_preset_vocabulary: true\n...\n好\thao\n貉\thao\t5%\n";
+    /// let mut words = dictionary::read(file.as_bytes(), &Options::new())?;
+    /// assert_eq!(words.vocabulary_file(), Some("essay.txt"));
+    /// words.apply_vocabulary("好\t9000\n貉\t200\n".as_bytes())?;
+    /// assert!(words.entries().map(|entry| entry.weight).eq([9000, 10]));
+    /// # Ok::<(), nextup_io::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a row of the vocabulary is not a word, a tab and a weight.
+    pub fn apply_vocabulary(&mut self, reader: impl Read) -> Result<(), Error> {
+        let text = read_text(reader, TABLE)?;
+        let vocabulary = rime::read_vocabulary(&text)?;
+        self.weigh_relative(|text| [vocabulary.get(text).copied().unwrap_or(0.0); 2])?;
+        self.sheet.warnings.retain(|warning| warning.setting != Some("vocabulary"));
+        Ok(())
+    }
+
+    fn weigh_relative(&mut self, whole: impl Fn(&str) -> [f64; 2]) -> Result<(), Error> {
+        let Some(relative) = &self.relative else { return Ok(()) };
+        self.sheet.replace(
+            Role::Weight,
+            Some(rime::absolute_weights(&self.sheet, &relative.weights, whole)),
+        );
+        self.weigh(Some(DecimalMark::Point), false)
+    }
+
+    fn weigh(&mut self, mark: Option<DecimalMark>, is_ranked: bool) -> Result<(), Error> {
+        let what = if is_ranked { "a rank" } else { "a weight" };
+        self.weights = self.sheet.numbers(Role::Weight, what, (Purpose::Weights, mark), or_zero)?;
+        if is_ranked {
+            self.turn_ranks_into_weights();
+        }
+        self.sheet.replace(Role::Weight, None);
+        Ok(())
+    }
+
+    fn turn_ranks_into_weights(&mut self) {
+        let last = self.weights.iter().copied().max().unwrap_or(0);
+        for (weight, (_, cell)) in self.weights.iter_mut().zip(self.sheet.cells(Role::Weight)) {
+            *weight = if cell.is_empty() { 0 } else { (last - *weight).saturating_add(1) };
+        }
+        // The weights of an entry's rows add up, and it should have its best rank.
+        for rows in self.sheet.grouped(&[Role::Text, Role::Key, Role::Id]).repeats() {
+            let best =
+                rows.iter().map(|&row| std::mem::take(&mut self.weights[row as usize])).max();
+            self.weights[rows[0] as usize] = best.unwrap_or(0);
+        }
+    }
+
+    /// Warns of numbers that were taken for weights, and look like part of a name, or like ranks.
+    fn doubt(&self) -> Option<Warning> {
+        let sheet = &self.sheet;
+        if self.weights.len() >= 3 && self.weights.iter().copied().eq(1..=self.weights.len() as u64)
+        {
+            let message = "took 1, 2, 3 and so on for weights, so that the last row is the best, and not for ranks";
+            return Some(Warning::new(sheet.line(0), message).settled_by("rank"));
+        }
+        let [first, row] = (self.format == Format::Space)
+            .then(|| sheet.grouped(&[Role::Text]).first_repeat())??;
+        let (text, first) = (quote(sheet.cell(Role::Text, row)), sheet.line(first));
+        let message = format!(
+            "took the last number for a weight, so that this and line {first} are one entry, {text}"
+        );
+        Some(Warning::new(sheet.line(row), message).settled_by("format"))
     }
 
     /// Returns the format that it was read in.
     pub fn format(&self) -> Format {
-        self.list.format
+        self.format
     }
 
     /// Returns what the user should hear of.
     pub fn warnings(&self) -> &[Warning] {
-        &self.list.warnings
+        &self.sheet.warnings
     }
 }
 
@@ -171,80 +273,52 @@ impl fmt::Debug for Dictionary {
 /// # Errors
 ///
 /// If most rows fit a weighted format but not all, a chosen column is missing, a weight is
-/// negative, too large or ambiguous, or the input is not valid text.
+/// negative, too large or ambiguous, or the input is of another kind, too large, or not valid text.
 pub fn read(reader: impl Read, options: &Options) -> Result<Dictionary, Error> {
-    let mut text = read_table(reader)?;
-    let declared = (options.format != Some(Format::Lines))
-        .then(|| take_declared_delimiter(&mut text))
-        .flatten();
-    let mut list = match options.format {
-        format if options.chosen != Chosen::default() => {
-            let named = format.map(|format| {
-                format.delimiter().ok_or_else(|| Error::UnknownName {
-                    expected: "the format tab, comma or semicolon where columns are chosen",
-                    found: format!("{format:?}").to_lowercase(),
-                })
-            });
-            let known = named.transpose()?.or(declared);
-            List::read_chosen(
-                &text,
-                &options.chosen,
-                if known.is_some() { known.as_slice() } else { &DELIMITERS },
-            )?
-        }
-        Some(Format::Lines) => plain_list(Grid::from_lines(&text, |line| [line]), 0),
-        Some(Format::Rime) => rime::read(&text)?,
-        Some(format) => List::read_as(&text, format)?,
-        None if rime::is_rime(&text) => rime::read(&text)?,
-        None => List::detect(&text, declared)?.unwrap_or_else(|| word_list(&text)),
-    };
+    let mut text = read_text(reader, TABLE)?;
+    let declared = dialect::unwrap(&mut text, options.format == Some(Format::Lines));
+    let dialect = list::of_dictionary(&text, declared, options.format, &options.chosen)?;
+    if dialect.format == Format::Rime {
+        return read_rime(text, options.decimal_mark);
+    }
+    let mut sheet = Sheet::read(&text, &dialect);
     drop(text);
-    let mark = options.decimal_mark.or((list.format == Format::Rime).then_some(DecimalMark::Point));
-    let column = read_column(list.numbers(), "a weight", Purpose::Weights, mark)?;
-    list.warnings.extend(column.warning);
-    Ok(Dictionary { list, weights: column.values })
+    let is_ranked = dialect.is_ranked || options.is_ranked;
+    if !is_ranked {
+        sheet.settle_total(&[Role::Weight]);
+    }
+    let mut dictionary =
+        Dictionary { sheet, weights: Vec::new(), format: dialect.format, relative: None };
+    dictionary.weigh(options.decimal_mark, is_ranked)?;
+    if options.format.is_none() && options.chosen[Role::Weight].is_none() && dialect.skipped == 0 {
+        let doubt = dictionary.doubt();
+        dictionary.sheet.warnings.extend(doubt);
+    }
+    Ok(dictionary)
 }
 
-fn plain_list(grid: Grid, column: usize) -> List {
-    List {
-        rows: 0..grid.len(),
-        grid,
-        format: Format::Lines,
-        columns: Columns::new(column, None, None),
-        warnings: Vec::new(),
-    }
-}
+fn read_rime(text: String, mark: Option<DecimalMark>) -> Result<Dictionary, Error> {
+    let header = Header::of(&text);
+    let (mut sheet, is_ranked) = (rime::read(&text, &header)?, header.keeps_order);
+    let vocabulary = header.vocabulary.map(|name| format!("{name}.txt"));
+    drop(text);
 
-/// One entry a line, which a spreadsheet may have quoted or given empty columns.
-fn word_list(text: &str) -> List {
-    let lines = Grid::from_lines(text, |line| [line]);
-    let entries = || lines.rows_from(0).map(|row| row.cell(0));
-    let is_quoted = |line: &&str| line.len() > 1 && line.starts_with('"') && line.ends_with('"');
-    let needs_quotes = |line: &str| line[1..line.len() - 1].contains([',', ';', '\t', '"']);
-    let is_quoting = entries().all(|line| is_quoted(&line))
-        || entries().any(|line| is_quoted(&line)) && entries().filter(is_quoted).all(needs_quotes);
-
-    for delimiter in DELIMITERS.into_iter().rev() {
-        if is_quoting || entries().all(|line| line.as_bytes().contains(&delimiter)) {
-            let grid = Grid::delimited(text, delimiter);
-            let column = grid.rows_from(0).next().map_or(0, |row| row.len - 1);
-            if grid.rows_from(0).all(|row| row.filled().map(|(column, _)| column).eq([column])) {
-                return plain_list(grid, column);
-            }
-        }
+    let first_relative =
+        sheet.cells(Role::Weight).find(|(_, cell)| rime::is_relative(cell)).map(|(line, _)| line);
+    if let Some((line, file)) = first_relative.zip(vocabulary.as_deref()) {
+        let message = format!(
+            "this row and others leave their weights to {}, which was not read",
+            quote(file)
+        );
+        sheet.warnings.push(Warning::new(line, message).settled_by("vocabulary"));
     }
-    let is_counted = |line: &str| line.split_once(' ').is_some_and(|(first, _)| is_number(first));
-    let is_uniq_output = entries().all(is_counted);
-    let has_weight = |line: &str| {
-        is_uniq_output
-            || !is_number(line)
-                && line.rsplit_once(['\t', ',', ';']).is_some_and(|(_, last)| is_number(last))
-    };
-    let weighted = lines.rows_from(0).find(|row| has_weight(row.cell(0))).map(|row| row.line);
-    let message =
-        || "read this line whole, number and all, because most lines do not end in a weight".into();
-    List {
-        warnings: Vec::from_iter(weighted.map(|line| Warning { line, message: message() })),
-        ..plain_list(lines, 0)
+    let written = first_relative.and_then(|_| sheet.replace(Role::Weight, None));
+    let relative = written.map(|weights| Box::new(Relative { weights, vocabulary }));
+    let mut dictionary = Dictionary { sheet, weights: Vec::new(), format: Format::Rime, relative };
+    match dictionary.relative {
+        // With no vocabulary, 99.93% is the weight 9993.
+        Some(_) => dictionary.weigh_relative(|_| [10_000.0, 0.0])?,
+        None => dictionary.weigh(mark.or(Some(DecimalMark::Point)), is_ranked)?,
     }
+    Ok(dictionary)
 }

@@ -11,6 +11,6 @@ pub mod dictionary;
 #[cfg(feature = "tables")]
 mod rime;
 #[cfg(feature = "tables")]
-pub mod sources;
+mod sheet;
 #[cfg(feature = "tables")]
-mod stages;
+pub mod sources;

@@ -1,86 +1,111 @@
-//! Rime's `.dict.yaml`: comments, a YAML header that ends in `...`, then tab-separated rows.
+//! The rows of Rime's `.dict.yaml`, read as librime reads them.
 
-use crate::dialect::columns::Columns;
-use crate::dialect::format::Format;
-use crate::dialect::list::List;
-use crate::error::{Error, Warning, quote};
-use crate::text::grid::{Grid, trim};
+use std::collections::BTreeMap;
 
-fn header_lines(text: &str) -> impl Iterator<Item = &str> {
-    let lines = text.lines().map(|line| trim(line.split('#').next().unwrap_or_default()));
-    lines.take_while(|&line| line != "...")
-}
+use super::sheet::Sheet;
+use crate::dialect::Role;
+use crate::dialect::rime::Header;
+use crate::error::{Error, Warning};
+use crate::text::number::{Decimal, DecimalMark};
+use crate::text::texts::Texts;
 
-fn has_header(text: &str) -> bool {
-    text.lines().any(|line| trim(line) == "...")
-        && header_lines(text)
-            .any(|line| ["name:", "version:"].iter().any(|key| line.starts_with(key)))
-}
-
-pub(super) fn is_rime(text: &str) -> bool {
-    let first = header_lines(text).find(|line| !line.is_empty());
-    first.is_some_and(|line| line == "---" || line.contains(':')) && has_header(text)
-}
-
-/// The items of a list in the header, written in brackets or each on a line.
-fn header_list<'a>(text: &'a str, name: &str) -> Option<Vec<&'a str>> {
-    let mut lines = header_lines(text).filter(|line| !line.is_empty());
-    let inline = lines.find_map(|line| line.strip_prefix(name)?.strip_prefix(':'))?;
-    let items = inline.split(',').chain(lines.map_while(|line| line.strip_prefix('-')));
-    Some(
-        items
-            .map(|item| item.trim_matches([' ', '\t', '[', ']', '"', '\'']))
-            .filter(|item| !item.is_empty())
-            .collect(),
-    )
-}
-
-pub(super) fn read(text: &str) -> Result<List, Error> {
-    let header = if has_header(text) { &text[..header_len(text)] } else { "" };
-    let names =
-        header_list(header, "columns").unwrap_or_else(|| vec!["text", "code", "weight", "stem"]);
-    let [text_column, code, weight] =
-        ["text", "code", "weight"].map(|name| names.iter().position(|&other| other == name));
-
-    let (mut grid, mut has_comments) = (Grid::default(), true);
-    for (row, line) in text.lines().map(trim).zip(1..).skip(header.lines().count()) {
-        if has_comments && row.starts_with('#') {
-            has_comments = row != "# no comment";
-        } else if !row.is_empty() {
-            let cells: Vec<&str> = row.split('\t').collect();
-            let cell = |column: Option<usize>| {
-                column.and_then(|column| cells.get(column)).map_or("", |cell| trim(cell))
-            };
-            if cell(text_column).is_empty() || cells.len() > names.len() {
-                return Err(Error::unexpected(
-                    line,
-                    format_args!("the columns {}", quote(&names.join(", "))),
-                    row,
-                ));
-            }
-            // 99.93% is the weight 9993.
-            let weight = cell(weight)
-                .strip_suffix('%')
-                .map_or_else(|| cell(weight).to_owned(), |percent| format!("{}e2", trim(percent)));
-            grid.push(line, [cell(text_column), &cell(code).replace(' ', ""), &weight]);
-        }
-    }
-    let imports = header_list(header, "import_tables").filter(|tables| !tables.is_empty());
-    let warning = imports.map(|_| Warning {
-        line: 1,
-        message: "the tables that its header imports are not read".into(),
-    });
-    let columns = Columns::new(0, Some(1), Some(2));
-    Ok(List {
-        rows: 0..grid.len(),
-        grid,
-        format: Format::Rime,
-        columns,
-        warnings: Vec::from_iter(warning),
+/// The rows that are no comments, with their lines.
+fn rows(text: &str, skipped: usize) -> impl Iterator<Item = (u64, &str)> {
+    let mut has_comments = true;
+    (1..).zip(text.lines().map(str::trim_ascii_end)).skip(skipped).filter(move |(_, row)| {
+        let is_comment = has_comments && row.trim_start_matches(' ').starts_with('#');
+        has_comments &= row.trim_ascii() != "# no comment";
+        !is_comment && !row.is_empty()
     })
 }
 
-/// The number of bytes up to the end of the line `...`.
-fn header_len(text: &str) -> usize {
-    text.split_inclusive('\n').take(header_lines(text).count() + 1).map(str::len).sum()
+/// The weights are left as they are written. In the file's order, a row's line is its rank.
+pub(super) fn read(text: &str, header: &Header) -> Result<Sheet, Error> {
+    let columns = ["text", "code", "weight"]
+        .map(|name| header.columns.iter().position(|&other| other == name));
+    if columns[0].is_none() {
+        return Err(Error::unexpected(
+            1,
+            "`text` among the header's columns",
+            &header.columns.join(", "),
+        ));
+    }
+    let (mut sheet, mut without_text, mut without_code) =
+        (Sheet::default(), Tally::default(), Tally::default());
+    for (line, row) in rows(text, header.lines) {
+        let [text, code, weight] =
+            columns.map(|column| column.and_then(|at| row.split('\t').nth(at)).unwrap_or(""));
+        // A text of nothing but spaces is one that people type.
+        let text = if text.trim_ascii().is_empty() { text } else { text.trim_ascii() };
+        if text.is_empty() {
+            without_text.add(line);
+            continue;
+        }
+        let (key, rank) = (code.replace(' ', ""), header.keeps_order.then(|| line.to_string()));
+        if key.is_empty() {
+            without_code.add(line);
+        }
+        let weight = rank.as_deref().unwrap_or(weight.trim_ascii());
+        sheet.push(line, [(Role::Text, text), (Role::Key, &key), (Role::Weight, weight)]);
+    }
+    let imports = header
+        .has_imports
+        .then(|| Warning::new(1, "the tables that its header imports are not read"));
+    sheet.warnings.extend(imports);
+    sheet.warnings.extend(without_text.warning("have no text, and are left out"));
+    sheet.warnings.extend(without_code.warning("have no code, so only their text finds them"));
+    Ok(sheet)
+}
+
+#[derive(Default)]
+struct Tally {
+    first_line: Option<u64>,
+    rows: u64,
+}
+
+impl Tally {
+    fn add(&mut self, line: u64) {
+        (self.first_line, self.rows) = (self.first_line.or(Some(line)), self.rows + 1);
+    }
+
+    fn warning(&self, what: &str) -> Option<Warning> {
+        self.first_line
+            .map(|line| Warning::new(line, format!("{} row(s), this the first, {what}", self.rows)))
+    }
+}
+
+/// Whether a weight is left to the vocabulary, in whole or in part.
+pub(super) fn is_relative(weight: &str) -> bool {
+    weight.is_empty() || weight.ends_with('%')
+}
+
+/// The weight of each word in a file such as `essay.txt`.
+pub(super) fn read_vocabulary(text: &str) -> Result<BTreeMap<&str, f64>, Error> {
+    let entry = |(line, row)| {
+        let mut cells = str::split(row, '\t').map(str::trim_ascii);
+        let (word, weight) = (cells.next().unwrap_or_default(), cells.next().unwrap_or("0"));
+        let weight = Decimal::parse(weight, DecimalMark::Point);
+        let weight =
+            weight.ok_or_else(|| Error::unexpected(line, "a word, a tab and a weight", row))?;
+        Ok((word, weight.approximately()))
+    };
+    rows(text, 0).map(entry).collect()
+}
+
+/// The weights, with the relative ones worked out. `whole` is what 100% and an empty cell come to.
+pub(super) fn absolute_weights(
+    sheet: &Sheet,
+    written: &Texts,
+    whole: impl Fn(&str) -> [f64; 2],
+) -> Texts {
+    let mut weights = Texts::default();
+    for (row, cell) in (0..sheet.len()).map(|row| written.get(row)).enumerate() {
+        let whole = || whole(sheet.cell(Role::Text, row));
+        let share = Decimal::parse(cell, DecimalMark::Point).filter(|_| cell.ends_with('%'));
+        let relative = share
+            .map(|share| share.approximately() * whole()[0])
+            .or_else(|| cell.is_empty().then(|| whole()[1]));
+        weights.push(relative.map(|weight| weight.round().to_string()).as_deref().unwrap_or(cell));
+    }
+    weights
 }

@@ -1,23 +1,23 @@
-//! Tables of the sources of a schedule: a header with `name`, and any of `weight`, `count` and `cap`.
+//! Tables of the sources of a schedule: a header with `name`, and any of `weight`, `count`, `cap`
+//! and `standing`.
 
 use std::collections::BTreeMap;
 use std::io::Read;
 
-use super::stages::{Change, number_sources};
-use crate::dialect::columns::MOST_ROWS_ABOVE;
-use crate::dialect::total::{is_called_total, is_sum, left_out};
+use super::sheet::{Sheet, or_zero};
+use crate::dialect::sources::of_sources;
+use crate::dialect::total::is_called_total;
+use crate::dialect::{self, Chosen, Role};
 use crate::error::{Error, Warning, quote};
-use crate::text::grid::{
-    DELIMITERS, Grid, Row, is_heading, line_of, read_table, take_declared_delimiter,
-};
-use crate::text::number::{DecimalMark, Purpose, is_number, read_column};
+use crate::text::cells::{Row, is_heading, line_of};
+use crate::text::chunks::{TABLE, read_text};
+use crate::text::number::{DecimalMark, Purpose, is_number};
 
 /// Which columns to read, and how.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Options {
-    name_column: Option<String>,
-    weight_column: Option<String>,
+    chosen: Chosen,
     decimal_mark: Option<DecimalMark>,
     has_stages: bool,
 }
@@ -28,14 +28,16 @@ impl Options {
         Self::default()
     }
 
-    /// Sets the heading of the names.
-    pub fn name_column(self, heading: impl Into<String>) -> Self {
-        Self { name_column: Some(heading.into()), ..self }
+    /// Takes the names from a column: a heading, or else a number from 1.
+    pub fn name_column(mut self, column: impl Into<String>) -> Self {
+        self.chosen[Role::Text] = Some(column.into());
+        self
     }
 
-    /// Sets the heading of the weights, which must then be there.
-    pub fn weight_column(self, heading: impl Into<String>) -> Self {
-        Self { weight_column: Some(heading.into()), ..self }
+    /// Takes the weights from a column, which must then be there.
+    pub fn weight_column(mut self, column: impl Into<String>) -> Self {
+        self.chosen[Role::Weight] = Some(column.into());
+        self
     }
 
     /// Sets the decimal mark.
@@ -43,21 +45,11 @@ impl Options {
         Self { decimal_mark: mark.into(), ..self }
     }
 
-    /// Reads the column `from`: the position, counted from 1, at which a row's weight takes over.
-    /// A name may then repeat. See [`Table::changes`].
+    /// Reads the table for a blend. The column `from` gives the position, counted from 1, at which a
+    /// row's weight takes over, so a name may repeat; see [`Table::changes`]. Decimal weights are
+    /// rounded if their sum would not fit in 64 bits.
     pub fn stages(self, has_stages: bool) -> Self {
         Self { has_stages, ..self }
-    }
-
-    /// Those of the name, weight, count, cap and first position.
-    fn headings(&self) -> [&str; 5] {
-        [
-            self.name_column.as_deref().unwrap_or("name"),
-            self.weight_column.as_deref().unwrap_or("weight"),
-            "count",
-            "cap",
-            "from",
-        ]
     }
 }
 
@@ -67,21 +59,26 @@ impl Options {
 pub struct Source {
     /// It is not empty, and no other row has it.
     pub name: String,
-    /// 1 if the row gives none. Decimals and percentages are read exactly, and all are scaled by
-    /// the least power of ten that makes them whole.
+    /// 1 if the row gives none. Decimals and percentages are all scaled by the least power of ten
+    /// that makes them whole. Where that would not fit they are rounded, with a warning, but never to 0.
     pub weight: u64,
     /// The turns that it has had; 0 if the row gives none.
     pub count: u64,
     /// The count at which it stops.
     pub cap: Option<u64>,
+    /// The count that decides its priority; [`Self::count`] if the row gives none.
+    pub standing: u64,
 }
+
+/// A position, a source, and its weight from there on.
+type Change = (u64, usize, u64);
 
 /// A whole table.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Table {
     sources: Vec<Source>,
-    /// Position, source and weight, ascending.
-    changes: Vec<(u64, usize, u64)>,
+    /// Ascending.
+    changes: Vec<Change>,
     warnings: Vec<Warning>,
 }
 
@@ -112,264 +109,169 @@ impl Table {
 /// # Errors
 ///
 /// If a column is missing, a name is empty or repeated, a number is negative, too large or
-/// ambiguous, or the input is not valid text.
+/// ambiguous, or the input is too large or not valid text.
 pub fn read(reader: impl Read, options: &Options) -> Result<Table, Error> {
-    let mut text = read_table(reader)?;
-    let declared = take_declared_delimiter(&mut text);
-    let (grid, header_index) = find_header(&text, declared, options)?;
-    let header = grid.row(header_index);
-    let columns = find_columns(header, options, &text)?;
-    let [name, weight, count, cap, from] =
-        columns.map(|column| move |row| Row::cell(row, column.unwrap_or(usize::MAX)));
-
-    let mut rows: Vec<Row> = grid.rows_from(header_index + 1).collect();
-    let mut warnings = Vec::from_iter(unused_numbers(header, &rows, columns));
-    if let Some((&last, others)) =
-        rows.split_last().filter(|(last, _)| is_called_total(name(**last)))
-    {
-        let is_summed =
-            |column: usize| is_sum(last.cell(column), others.iter().map(|row| row.cell(column)));
-        let given = |column: &usize| is_number(last.cell(*column));
-        // Without the usual columns of numbers, any other can show it.
-        let mut numbers: Vec<usize> =
-            columns[1..4].iter().flatten().copied().filter(given).collect();
-        if numbers.is_empty() {
-            numbers.extend((0..last.len).filter(given).find(|&column| is_summed(column)));
+    let mut sheet = read_sheet(reader, options)?;
+    let mut sources =
+        vec![
+            Source { name: String::new(), weight: 1, count: 0, cap: None, standing: 0 };
+            sheet.len()
+        ];
+    let (mark, whole) = (options.decimal_mark, (Purpose::Counts, options.decimal_mark));
+    // Each column is freed once it is read, so that the peak stays low.
+    let mut fill = |role, what, reading, or, set: fn(&mut Source, &str, u64)| {
+        if sheet.has(role) {
+            let values = sheet.numbers(role, what, reading, or)?;
+            let cells = sheet.cells(role).zip(values);
+            sources
+                .iter_mut()
+                .zip(cells)
+                .for_each(|(source, ((_, cell), value))| set(source, cell, value));
+            sheet.replace(role, None);
         }
-        if !numbers.is_empty() && numbers.into_iter().all(is_summed) {
-            warnings.push(left_out(last.line, name(last)));
-            rows.pop();
-        }
-    }
-    if let Some(&row) = rows.iter().find(|&&row| is_called_total(name(row))) {
-        let message = format!(
-            "kept {} as a source, because it is not a last row that sums the others",
-            quote(name(row))
-        );
-        warnings.push(Warning { line: row.line, message });
-    }
-    check_rows(&rows, header, name, columns[4].is_some(), &text)?;
-    if let Some(row) = rows.iter().find(|&&row| columns[1].is_some() && weight(row).is_empty()) {
-        warnings.push(Warning {
-            line: row.line,
-            message: format!("{} has no weight, so it gets 1", quote(name(*row))),
-        });
-    }
+        Ok::<(), Error>(())
+    };
+    let shares = if options.has_stages { Purpose::SummedShares } else { Purpose::Shares };
+    fill(Role::Weight, "a weight", (shares, mark), or_one, |source, _, weight| {
+        source.weight = weight
+    })?;
+    fill(Role::Count, "a count", whole, or_zero, |source, _, count| {
+        (source.count, source.standing) = (count, count)
+    })?;
+    fill(Role::Standing, "a standing", whole, or_zero, |source, cell, standing| {
+        source.standing = if cell.is_empty() { source.count } else { standing };
+    })?;
+    fill(
+        Role::Cap,
+        "a cap",
+        whole,
+        |cell| if is_cap(cell) { cell } else { "0" },
+        |source, cell, cap| {
+            source.cap = is_cap(cell).then_some(cap);
+        },
+    )?;
+    sources
+        .iter_mut()
+        .zip(sheet.cells(Role::Text))
+        .for_each(|(source, (_, name))| source.name = name.into());
 
-    let has_cap = |row| {
-        !["", "-", "none", "inf", "unlimited"]
-            .iter()
-            .any(|none| cap(row).eq_ignore_ascii_case(none))
-    };
-    let mark = options.decimal_mark;
-
-    let weights = rows.iter().map(|&row| (row.line, or(weight(row), "1")));
-    let weights = read_column(weights, "a weight", Purpose::ExactWeights, mark)?;
-    warnings.extend(weights.warning);
-    let counts = rows.iter().map(|&row| (row.line, or(count(row), "0")));
-    let counts = read_column(counts, "a count", Purpose::Counts, mark)?.values;
-    let caps = rows.iter().map(|&row| (row.line, if has_cap(row) { cap(row) } else { "0" }));
-    let caps = read_column(caps, "a cap", Purpose::Counts, mark)?.values;
-    let source = |(index, &row)| Source {
-        name: name(row).to_owned(),
-        weight: weights.values[index],
-        count: counts[index],
-        cap: has_cap(row).then_some(caps[index]),
-    };
-    let sources = rows.iter().enumerate().map(source);
-    if columns[4].is_none() {
-        return Ok(Table { sources: sources.collect(), changes: Vec::new(), warnings });
+    let mut changes = Vec::new();
+    if sheet.has(Role::From) {
+        let starts = sheet.numbers(Role::From, "a position", whole, or_one)?;
+        (sources, changes) = gather_stages(&sheet, sources, starts)?;
     }
-    let cells = rows.iter().map(|&row| (row.line, or(from(row), "1")));
-    let starts = read_column(cells, "a position", Purpose::Counts, mark)?.values;
-    if let Some(index) = starts.iter().position(|&start| start == 0) {
-        return Err(Error::unexpected(rows[index].line, "a position, which counts from 1", "0"));
-    }
-    let staged = || {
-        let rows = rows.iter().zip(&starts);
-        rows.map(|(&row, start)| Change { line: row.line, name: name(row), from: start - 1 })
-    };
-    let numbers = number_sources(staged())?;
-    let mut table = Table { sources: Vec::new(), changes: Vec::new(), warnings };
-    for ((row, number), Change { line, from, .. }) in sources.zip(numbers).zip(staged()) {
-        table.add_stage(number, from, row).map_err(|name| {
-            Error::unexpected(line, "the count and cap that its earlier rows give, or none", &name)
-        })?;
-    }
-    table.changes.sort_unstable();
-    Ok(table)
+    Ok(Table { sources, changes, warnings: sheet.warnings })
 }
 
-impl Table {
-    /// Fails with the name of a row that contradicts an earlier one.
-    fn add_stage(&mut self, number: usize, from: u64, row: Source) -> Result<(), String> {
-        if number == self.sources.len() {
-            self.sources.push(Source { weight: 0, ..row.clone() });
+fn or_one(cell: &str) -> &str {
+    if cell.is_empty() { "1" } else { cell }
+}
+
+fn is_cap(cell: &str) -> bool {
+    !is_heading(cell, &["", "-", "none", "inf", "unlimited"])
+}
+
+/// Returns the rows that are sources, with their names checked.
+fn read_sheet(reader: impl Read, options: &Options) -> Result<Sheet, Error> {
+    let mut text = read_text(reader, TABLE)?;
+    let declared = dialect::unwrap(&mut text, false);
+    let mut dialect = of_sources(&text, declared, &options.chosen)?;
+    let header_line = dialect.header(&text).map_or(1, |header| header.line);
+    let has_unread_stages = dialect.columns[Role::From].take_if(|_| !options.has_stages).is_some();
+    if has_unread_stages {
+        dialect
+            .warnings
+            .push(Warning::new(header_line, "the column `from` is read only for a blend"));
+    }
+    // Without the usual columns of numbers, any other can show a total.
+    if dialect.columns.iter().count() == 1 {
+        let number =
+            |last: Row| last.filled().find(|(_, cell)| is_number(cell)).map(|(column, _)| column);
+        dialect.columns[Role::Key] = dialect.rows(&text).last().and_then(number);
+    }
+
+    let mut sheet = Sheet::read(&text, &dialect);
+    if let Some((line, _)) = sheet.cells(Role::Text).find(|(_, name)| name.is_empty()) {
+        return Err(Error::unexpected(line, "a name", line_of(&text, line)));
+    }
+    drop(text);
+    sheet.settle_total(&[Role::Weight, Role::Count, Role::Cap, Role::Key]);
+    if sheet.len() == 0 {
+        return Err(Error::cut_off(header_line, "a row under the header"));
+    }
+    if !sheet.has(Role::From)
+        && let Some([first, row]) = sheet.grouped(&[Role::Text]).first_repeat()
+    {
+        let unless = if has_unread_stages { " (only in a blend can it repeat)" } else { "" };
+        let expected = format_args!("a new name{unless}, not that of line {}", sheet.line(first));
+        return Err(Error::unexpected(sheet.line(row), expected, sheet.cell(Role::Text, row)));
+    }
+    let doubts = Vec::from_iter(doubts(&sheet));
+    sheet.warnings.extend(doubts);
+    Ok(sheet)
+}
+
+fn doubts(sheet: &Sheet) -> impl Iterator<Item = Warning> {
+    let total =
+        sheet.cells(Role::Text).find(|(_, name)| is_called_total(name)).map(|(line, name)| {
+            Warning::new(
+                line,
+                format!(
+                    "kept {} as a source, because it is not a last row that sums the others",
+                    quote(name)
+                ),
+            )
+        });
+    let weightless =
+        sheet.cells(Role::Weight).position(|(_, cell)| sheet.has(Role::Weight) && cell.is_empty());
+    total.into_iter().chain(weightless.map(|row| {
+        Warning::new(
+            sheet.line(row),
+            format!("{} has no weight, so it gets 1", quote(sheet.cell(Role::Text, row))),
+        )
+    }))
+}
+
+/// Makes one source of the rows that have one name. `starts` count from 1.
+fn gather_stages(
+    sheet: &Sheet,
+    rows: Vec<Source>,
+    starts: Vec<u64>,
+) -> Result<(Vec<Source>, Vec<Change>), Error> {
+    let (mut sources, mut numbers, mut weights) =
+        (Vec::<Source>::new(), BTreeMap::new(), BTreeMap::new());
+    for ((row, start), (line, name)) in rows.into_iter().zip(starts).zip(sheet.cells(Role::Text)) {
+        let from = start
+            .checked_sub(1)
+            .ok_or_else(|| Error::unexpected(line, "a position, which counts from 1", "0"))?;
+        let number = *numbers.entry(name).or_insert(sources.len());
+        if let Some((_, first)) = weights.insert((from, number), (row.weight, line)) {
+            let expected = format_args!(
+                "one weight for {} at a position, and line {first} has it",
+                quote(name)
+            );
+            return Err(Error::unexpected(line, expected, &start.to_string()));
         }
-        let source = &mut self.sources[number];
+        let Some(source) = sources.get_mut(number) else {
+            sources.push(Source { weight: 0, ..row });
+            continue;
+        };
         let caps_differ = source.cap.zip(row.cap).is_some_and(|(a, b)| a != b);
         if caps_differ || source.count.min(row.count) > 0 && source.count != row.count {
-            return Err(row.name);
-        }
-        (source.count, source.cap) = (source.count.max(row.count), source.cap.or(row.cap));
-        match from {
-            0 => source.weight = row.weight,
-            _ => self.changes.push((from, number, row.weight)),
-        }
-        Ok(())
-    }
-}
-
-/// Splits the text by the delimiter that makes the best header of one of its first rows.
-fn find_header(
-    text: &str,
-    declared: Option<u8>,
-    options: &Options,
-) -> Result<(Grid, usize), Error> {
-    let headings = options.headings();
-    let mut best: Option<((usize, usize), Grid, usize, u8)> = None;
-    for delimiter in declared.map_or(DELIMITERS.to_vec(), |declared| vec![declared]) {
-        let grid = Grid::delimited(text, delimiter);
-        let merit = |row: Row| {
-            (headings.iter().filter_map(|&heading| row.column(&[heading])).count(), row.len)
-        };
-        let headers = grid
-            .rows_from(0)
-            .take(MOST_ROWS_ABOVE)
-            .enumerate()
-            .filter(|(_, row)| row.column(&headings[..1]).is_some());
-        // `max_by_key` takes the last of equals, and the first is wanted.
-        let header = headers
-            .map(|(index, row)| (merit(row), index))
-            .max_by_key(|&((known, _), index)| (known, std::cmp::Reverse(index)));
-        if let Some((merit, index)) =
-            header.filter(|header| best.as_ref().is_none_or(|best| header.0 > best.0))
-        {
-            best = Some((merit, grid, index, delimiter));
-        }
-    }
-    let Some((_, grid, index, delimiter)) = best else {
-        let lines = text
-            .lines()
-            .zip(1..)
-            .take(MOST_ROWS_ABOVE)
-            .filter(|(line, _)| !line.trim_ascii().is_empty());
-        let line = lines
-            .min_by_key(|(line, _)| !line.contains([',', ';', '\t']))
-            .map_or(1, |(_, line)| line);
-        return Err(missing_column(text, line, headings[0]));
-    };
-    match grid.stray_quote {
-        _ if delimiter == b'\t' => Ok((align(grid, index, text)?, index)),
-        Some(line) => Err(Error::unexpected(
-            line,
-            "a quoted field to end with its closing quote",
-            line_of(text, line),
-        )),
-        None => Ok((grid, index)),
-    }
-}
-
-/// A number under no heading, between two that have one, shows that tabs were lining columns up.
-fn align(grid: Grid, header: usize, text: &str) -> Result<Grid, Error> {
-    let grid = grid.aligned_under(header);
-    let headings = grid.row(header);
-    let first = headings.filled().next().map_or(0, |(column, _)| column);
-    let is_astray = |(column, cell)| {
-        (first..headings.len).contains(&column)
-            && headings.cell(column).is_empty()
-            && is_number(cell)
-    };
-    let astray = grid.rows_from(header).find(|row| row.filled().any(is_astray)).map(|row| row.line);
-    astray.map_or(Ok(grid), |line| {
-        Err(Error::unexpected(
-            line,
-            "one tab between cells, so that each is under its heading",
-            line_of(text, line),
-        ))
-    })
-}
-
-fn or<'a>(cell: &'a str, default: &'a str) -> &'a str {
-    if cell.is_empty() { default } else { cell }
-}
-
-fn missing_column(text: &str, line: u64, heading: &str) -> Error {
-    Error::MissingColumn { line, column: quote(heading), found: quote(line_of(text, line)) }
-}
-
-/// The columns of the name, weight, count and cap.
-fn find_columns(header: Row, options: &Options, text: &str) -> Result<[Option<usize>; 5], Error> {
-    let headings = options.headings();
-    let mut columns = [None; 5];
-    for (index, heading) in
-        headings.into_iter().take(4 + usize::from(options.has_stages)).enumerate()
-    {
-        let mut found =
-            header.filled().filter(|(_, cell)| is_heading(cell, heading)).map(|(column, _)| column);
-        // A column that was chosen for one thing, such as `count` for the weights, is not another too.
-        columns[index] = found.next().filter(|column| !columns.contains(&Some(*column)));
-        if found.next().is_some() {
             return Err(Error::unexpected(
-                header.line,
-                format_args!("one column {}", quote(heading)),
-                line_of(text, header.line),
+                line,
+                "the count and cap that its earlier rows give, or none",
+                name,
             ));
         }
+        (source.count, source.standing) =
+            (source.count.max(row.count), source.standing.max(row.standing));
+        source.cap = source.cap.or(row.cap);
     }
-    if options.weight_column.is_some() && columns[1].is_none() {
-        return Err(missing_column(text, header.line, headings[1]));
-    }
-    Ok(columns)
-}
-
-fn check_rows<'a>(
-    rows: &[Row<'a>],
-    header: Row,
-    name: impl Fn(Row<'a>) -> &'a str,
-    may_repeat: bool,
-    text: &str,
-) -> Result<(), Error> {
-    if rows.is_empty() {
-        return Err(Error::cut_off(header.line, "a row under the header"));
-    }
-    let mut lines = BTreeMap::new();
-    for &row in rows {
-        let refuse =
-            |expected: &str| Err(Error::unexpected(row.line, expected, line_of(text, row.line)));
-        if row.len > header.len {
-            return refuse(&format!(
-                "no more than the header's {} cell(s), with quotes around any that holds the separator",
-                header.len
-            ));
-        } else if name(row).is_empty() {
-            return refuse("a name");
-        } else if let Some(first) = lines.insert(name(row), row.line).filter(|_| !may_repeat) {
-            return Err(Error::unexpected(
-                row.line,
-                format_args!("a new name, not that of line {first}"),
-                name(row),
-            ));
-        }
-    }
-    Ok(())
-}
-
-/// Warns of columns of numbers in a table that has no weight, count or cap.
-fn unused_numbers(header: Row, rows: &[Row], columns: [Option<usize>; 5]) -> Option<Warning> {
-    let holds_numbers = |column: usize| {
-        rows.iter().filter(|row| is_number(row.cell(column))).count() * 2 > rows.len()
-    };
-    let others = header
-        .filled()
-        .filter(|&(column, _)| columns[1..4] == [None; 3] && Some(column) != columns[0]);
-    let names: Vec<String> = others
-        .filter(|&(column, _)| holds_numbers(column))
-        .map(|(_, heading)| quote(heading))
-        .collect();
-    let message = format!(
-        "every weight is 1, because no column is called `weight`; the numbers in {} are not used",
-        names.join(", ")
-    );
-    (!names.is_empty()).then_some(Warning { line: header.line, message })
+    let later = weights.split_off(&(1, 0));
+    weights.into_iter().for_each(|((_, number), (weight, _))| sources[number].weight = weight);
+    Ok((
+        sources,
+        later.into_iter().map(|((from, number), (weight, _))| (from, number, weight)).collect(),
+    ))
 }

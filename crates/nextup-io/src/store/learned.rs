@@ -18,7 +18,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::atomic::{follow_links, write_atomically};
-use crate::text::chunks::read_text;
+use crate::text::chunks::{DUMP, read_text};
 use crate::text::stored_text::{Stored, unescape};
 use crate::{Error, Escaped, decode};
 
@@ -54,7 +54,7 @@ pub struct Contents {
 ///
 /// If it is damaged, from a newer release, or some other file.
 pub fn read(reader: impl Read) -> Result<Contents, Error> {
-    let (text, mut contents) = (read_text(reader)?, Contents::default());
+    let (text, mut contents) = (read_text(reader, DUMP)?, Contents::default());
     let lines = text.lines().map(str::trim_ascii).zip(1..).filter(|(row, _)| !row.is_empty());
     let (comments, rows): (Vec<_>, Vec<_>) = lines.partition(|(row, _)| row.starts_with('#'));
     let Some(&(first, line)) = rows.first().or(comments.first()) else { return Ok(contents) };

@@ -30,7 +30,7 @@ impl BadBytes {
         let message = format!(
             "replaced {bytes} invalid byte(s) on {lines} line(s), of which this is the first, by U+FFFD"
         );
-        Ok((bytes > 0).then_some(Warning { line: first_line, message }))
+        Ok((bytes > 0).then_some(Warning::new(first_line, message)))
     }
 
     fn at_most(&self, bytes: u64) -> Result<(), Error> {

@@ -2,11 +2,11 @@
 
 #[cfg(any(feature = "corpus", feature = "kgram-model"))]
 pub(crate) mod bad_bytes;
+#[cfg(feature = "tables")]
+pub(crate) mod cells;
 pub(crate) mod chunks;
 #[cfg(feature = "decode")]
 pub(crate) mod decode;
-#[cfg(feature = "tables")]
-pub(crate) mod grid;
 pub(crate) mod kind;
 #[cfg(any(feature = "corpus", feature = "kgram-model"))]
 pub(crate) mod lines;

@@ -50,7 +50,10 @@ impl Decimal {
         };
         let (whole, fraction) = text.split_once(mark).unwrap_or((text, ""));
         let is_empty = whole.is_empty() && fraction.is_empty();
-        if is_empty || !is_digits(fraction) || !(is_digits(whole) || is_grouped(whole, other)) {
+        if is_empty
+            || !has_only_digits(fraction)
+            || !(has_only_digits(whole) || is_grouped(whole, other))
+        {
             return None;
         }
         let all = || whole.bytes().chain(fraction.bytes()).filter(u8::is_ascii_digit);
@@ -64,11 +67,15 @@ impl Decimal {
         Some(Self { digits, exponent: if digits == 0 { 0 } else { exponent } })
     }
 
+    pub(crate) fn is_zero(self) -> bool {
+        self.digits == 0
+    }
+
     pub(crate) fn approximately(self) -> f64 {
         self.digits as f64 * 10f64.powi(self.exponent)
     }
 
-    /// Its value × 10^`places`, rounded, if that fits.
+    /// Its value × 10^`places`, rounded but not to 0, if that fits.
     fn scaled(self, places: i32) -> Option<u64> {
         let exponent = self.exponent + places;
         let power = 10u128.checked_pow(exponent.unsigned_abs());
@@ -79,11 +86,16 @@ impl Decimal {
             Some(power) => Some(self.digits.saturating_add(power / 2) / power),
             None => Some(0),
         };
-        scaled?.try_into().ok()
+        scaled?.max((!self.is_zero()).into()).try_into().ok()
     }
 }
 
-fn is_digits(text: &str) -> bool {
+/// Whether it is one digit or more, and nothing else.
+pub(crate) fn is_digits(text: &str) -> bool {
+    !text.is_empty() && has_only_digits(text)
+}
+
+fn has_only_digits(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
@@ -107,25 +119,47 @@ fn is_grouped(text: &str, mark: char) -> bool {
 /// Whether a cell holds a number, even a negative one.
 pub(crate) fn is_number(text: &str) -> bool {
     let text = text.trim_start_matches(['-', '−']);
-    !text.is_empty()
-        && (is_digits(text) || MARKS.iter().any(|&mark| Decimal::parse(text, mark).is_some()))
+    is_digits(text) || MARKS.iter().any(|&mark| Decimal::parse(text, mark).is_some())
 }
 
-/// What a column's numbers are for.
+/// What a column's numbers are for. Of all but counts only the ratios matter, so they are scaled by
+/// the least power of ten that makes them whole, and rounded where that would not fit.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
     /// They must be whole.
     Counts,
-    /// Only their ratios matter, so all are scaled by the least power of ten that makes them whole.
-    ExactWeights,
-    /// Likewise, but rounded where that power would overflow.
+    /// Each keeps at most 19 digits.
     Weights,
+    /// Each has to fit in 64 bits. If they are rounded, so does their sum.
+    Shares,
+    /// Their sum has to fit, unless they are whole.
+    SummedShares,
 }
 
-/// A column's numbers.
-pub(crate) struct Column {
-    pub(crate) values: Vec<u64>,
-    pub(crate) warning: Option<Warning>,
+impl Purpose {
+    pub(crate) fn parse(self, text: &str, mark: DecimalMark) -> Option<Decimal> {
+        Decimal::parse(text, mark).filter(|decimal| self != Self::Counts || decimal.exponent >= 0)
+    }
+
+    /// How many decimal places to keep of the `exact` that these have.
+    fn places(self, decimals: impl Iterator<Item = Decimal> + Clone, exact: i32) -> i32 {
+        let room = |decimal: Decimal| 18 - decimal.exponent - decimal.digits.ilog10() as i32;
+        let mut scaled = decimals.clone().map(|decimal| decimal.scaled(exact));
+        let most = match self {
+            Self::Counts => 0,
+            Self::Weights => decimals.filter(|d| !d.is_zero()).map(room).min().unwrap_or(0),
+            Self::Shares if scaled.all(|value| value.is_some()) => exact,
+            Self::SummedShares
+                if scaled.try_fold(0, |sum, value| value?.checked_add(sum)).is_some() =>
+            {
+                exact
+            }
+            _ => {
+                (1.8e19 / decimals.map(Decimal::approximately).sum::<f64>()).log10().floor() as i32
+            }
+        };
+        most.clamp(0, exact)
+    }
 }
 
 /// `what` names one of its cells, such as "a weight".
@@ -133,96 +167,42 @@ pub(crate) fn read_column<'a>(
     cells: impl Iterator<Item = Cell<'a>> + Clone,
     what: &str,
     purpose: Purpose,
-    mark: Option<DecimalMark>,
-) -> Result<Column, Error> {
-    if let Some(values) = cells.clone().map(|(_, text)| text.parse().ok()).collect() {
-        return Ok(Column { values, warning: None });
-    }
-    let decimals = read_decimals(cells.clone(), what, purpose, mark)?;
-    let exact_places = decimals.iter().map(|decimal| -decimal.exponent).max().unwrap_or(0).max(0);
-    let mut places = exact_places;
-    if purpose == Purpose::Weights {
-        let room = |d: &Decimal| 18 - d.exponent - d.digits.ilog10() as i32;
-        places = decimals.iter().filter(|d| d.digits > 0).map(room).fold(places, i32::min).max(0);
-    }
-    let pairs = || decimals.iter().zip(cells.clone());
-    let finer_than =
-        |places: i32| pairs().find(|(decimal, _)| -decimal.exponent > places).map(|(_, cell)| cell);
-    let scale = |(decimal, (line, text)): (&Decimal, Cell)| {
-        decimal.scaled(places).ok_or_else(|| {
-            match (0..places.min(40))
-                .rfind(|&fewer| decimal.scaled(fewer).is_some())
-                .zip(finer_than(places - 1))
-            {
-                Some((most, (finest_line, finest))) => {
-                    let expected = format_args!(
-                        "{what} with at most {most} decimal places, so that {} fits in 64 bits",
-                        quote(text)
-                    );
-                    Error::unexpected(finest_line, expected, finest)
-                }
-                None => Error::unexpected(line, format_args!("{what} that fits in 64 bits"), text),
-            }
-        })
-    };
-    let values = pairs().map(scale).collect::<Result<_, _>>()?;
-
-    let rounded = finer_than(places).map(|(line, _)| {
-        (line, "rounded this number, and others as fine, so that the greatest fits in 64 bits")
-    });
-    let is_percentage = |(_, text): Cell| text.ends_with('%');
-    let bare =
-        pairs().find(|&(decimal, cell)| !is_percentage(cell) && decimal.approximately() >= 1.0);
-    let mixed = bare.filter(|_| cells.clone().any(is_percentage));
-    let mixed = mixed.map(|(_, (line, _))| {
-        (line, "this row has no `%` where others have one, so its 1 counts as 100%")
-    });
-    Ok(Column {
-        values,
-        warning: mixed.or(rounded).map(|(line, message)| Warning { line, message: message.into() }),
-    })
-}
-
-fn read_decimals<'a>(
-    cells: impl Iterator<Item = Cell<'a>> + Clone,
-    what: &str,
-    purpose: Purpose,
-    mark: Option<DecimalMark>,
-) -> Result<Vec<Decimal>, Error> {
-    let parse = |text: &str, mark| {
-        Decimal::parse(text, mark).filter(|d| purpose != Purpose::Counts || d.exponent >= 0)
-    };
-    let read = |mark| {
-        cells.clone().map(|cell| parse(cell.1, mark).ok_or(cell)).collect::<Result<Vec<_>, Cell>>()
-    };
-    let refuse = |(line, text): Cell| {
-        let expected = match purpose {
-            _ if MARKS.iter().any(|&mark| parse(text, mark).is_some()) => {
+    mark: DecimalMark,
+) -> Result<(Vec<u64>, Option<Warning>), Error> {
+    let mut exact = 0;
+    for (line, text) in cells.clone() {
+        let expected = || match purpose {
+            _ if MARKS.iter().any(|&mark| purpose.parse(text, mark).is_some()) => {
                 "with the decimal mark of its column"
             }
             Purpose::Counts => "(a whole number, 0 or more)",
             _ => "(a number, 0 or more)",
         };
-        Error::unexpected(line, format_args!("{what} {expected}"), text)
-    };
-    if let Some(mark) = mark {
-        return read(mark).map_err(refuse);
+        let refuse = || Error::unexpected(line, format_args!("{what} {}", expected()), text);
+        exact = exact.max(-purpose.parse(text, mark).ok_or_else(refuse)?.exponent);
     }
-    let (point, comma) = match MARKS.map(read) {
-        [Ok(point), Ok(comma)] => (point, comma),
-        [Ok(only), _] | [_, Ok(only)] => return Ok(only),
-        [Err(a), Err(b)] => return Err(refuse(a.max(b))),
+    let parsed =
+        cells.clone().filter_map(|(line, text)| Some((line, text, Decimal::parse(text, mark)?)));
+    let places = purpose.places(parsed.clone().map(|(.., decimal)| decimal), exact);
+    let scale = |(line, text, decimal): (u64, &str, Decimal)| {
+        decimal.scaled(places).ok_or_else(|| {
+            Error::unexpected(line, format_args!("{what} that fits in 64 bits"), text)
+        })
     };
-    let pairs = || point.iter().zip(&comma);
-    let Some(((a, b), (line, text))) = pairs().zip(cells.clone()).find(|((a, b), _)| a != b) else {
-        return Ok(point);
-    };
-    let shift = a.exponent - b.exponent;
-    if purpose == Purpose::Counts
-        || pairs().any(|(a, b)| a.digits > 0 && a.exponent - b.exponent != shift)
-    {
-        return Err(Error::AmbiguousDecimal { line, found: quote(text) });
-    }
-    // The ratios are the same either way, and this reading keeps the digits as they were written.
-    Ok(if shift > 0 { point } else { comma })
+    let values = parsed.clone().map(scale).collect::<Result<_, _>>()?;
+
+    let has_percentage = cells.clone().any(|(_, text)| text.ends_with('%'));
+    let warning = parsed.take_while(|_| has_percentage || places < exact).find_map(
+        |(line, text, decimal)| {
+            if has_percentage && !text.ends_with('%') && decimal.approximately() >= 1.0 {
+                return Some(Warning::new(
+                    line,
+                    "this row has no `%` where others have one, so its 1 counts as 100%",
+                ));
+            }
+            let message = "rounded this number, and others as fine, so that all fit in 64 bits";
+            (-decimal.exponent > places).then(|| Warning::new(line, message))
+        },
+    );
+    Ok((values, warning))
 }

@@ -48,8 +48,28 @@ fn faults_are_named_with_their_line() {
     assert_fails(table(""), 1, "end of the input");
     assert_fails(table("\njust some text\n"), 2, "a tab and a count");
     assert_fails(table("a\t1\n"), 1, "2 to 256 words");
-    assert_fails(table("a b\t1\na b c\t1\n"), 2, "run of 2 words");
     assert_fails(table("a </s> b\t1\n"), 1, "only after");
     assert_fails(table("a b\t1\nb c\t2\nc d\tmany\n"), 3, "many");
     assert_fails(table("a b\t1.5\n"), 1, "whole number");
+}
+
+#[test]
+fn the_highest_of_several_orders_is_taken_and_capital_markers_pad() {
+    let padded = "<s> <s> <s> a\t1\n<s> <s> a </s>\t1\n<s> a </s> </s>\t1\na </s> </s> </s>\t1\nw x y z\t2\n";
+    let srilm = "a\t1\n<s> a\t1\n<s> a </s>\t1\nw x\t2\nw x y\t2\nw x y z\t2\n";
+    for text in [srilm, &srilm.replace("s>", "S>")] {
+        assert_eq!(runs(&table(text).unwrap()), runs(&table(padded).unwrap()));
+        assert!(table(text).unwrap().warnings()[0].message.contains("the 5 shorter"));
+    }
+    let mut written = Vec::new();
+    write_run(&mut written, [Some("<S>"), Some("a")], 1).unwrap();
+    for text in [str::from_utf8(&written).unwrap(), "<S> a\t1\na </s>\t1\n"] {
+        assert_eq!(runs(&table(text).unwrap())[0].0, [Some("<S>".into()), Some("a".into())]);
+    }
+}
+
+#[test]
+fn quotes_are_words_where_most_quote_nothing() {
+    let table = table("\" a b\t1\nc \" d\t1\ne f \"\t1\ng \" h\t1\n\" i \"\t1\n").unwrap();
+    assert_eq!((runs(&table).len(), table.warnings().len()), (5, 0));
 }

@@ -132,7 +132,7 @@ fn phrases_are_not_taken_for_headers_or_tags() {
 
 #[test]
 fn numbers_that_are_not_read_as_weights_are_pointed_out() {
-    for text in ["apple,5\nbanana\n", "  120 the\n   80 of\n"] {
+    for text in ["apple,5\nbanana\n", "120 the\n80 of\n", "a,1\nb,2\nc,3\n"] {
         assert_eq!(detect(text).unwrap().warnings()[0].line, 1, "{text:?}");
     }
     assert!(matches!(detect("nihao\t你好\t5\n"), Err(Error::AmbiguousFormat { .. })));
@@ -185,4 +185,132 @@ fn columns_are_chosen_by_heading_or_by_number() {
         2,
         "no more columns",
     );
+}
+
+#[test]
+fn one_stray_quote_changes_no_other_row() {
+    for separator in [",", ";", "\t"] {
+        for stray in ["5\" nail", "\"x\"y", "\"open", "\"", "shut\""] {
+            for place in 0..3 {
+                let mut rows = vec![("\"ab\"", "ab"), ("\"c \"\"d\"\"\"", "c \"d\"")];
+                rows.insert(place, (stray, stray));
+                let text =
+                    String::from_iter(rows.iter().map(|row| format!("{}{separator}7\n", row.0)));
+                assert!(
+                    detect(&text)
+                        .unwrap()
+                        .entries()
+                        .map(|e| e.text)
+                        .eq(rows.iter().map(|row| row.1)),
+                    "{text:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_output_of_uniq_is_read() {
+    for text in [
+        "1234567 a,1\n     12 \n      4 route 66\n      2 weight\n",
+        "1234567 a,1\n   4 route 66\n   2 weight",
+    ] {
+        assert_eq!(listed(detect(text)), "a,1=1234567|route 66=4|weight=2");
+    }
+    assert_eq!(listed(detect("1600 Main St\n2000 High St\n")), "1600 Main St=0|2000 High St=0");
+    assert_eq!(
+        listed(read(&b"9 the\n4 then"[..], &Options::new().format(Format::Uniq))),
+        "the=9|then=4"
+    );
+}
+
+#[test]
+fn the_lowest_rank_is_the_best() {
+    let rows = "1,the\n2,will\n4,then\n3,will\n";
+    for (header, options) in [
+        ("Rank,Word\n", Options::new()),
+        ("rank,mot\n", Options::new()),
+        ("rank,mot\n", Options::new().text_column("mot")),
+        ("", Options::new().rank_column("1")),
+    ] {
+        assert_eq!(
+            listed(read(format!("{header}{rows}").as_bytes(), &options)),
+            "the=4|will=3|then=1|will=0"
+        );
+    }
+    assert_eq!(listed(detect("rank,word,count\n1,a,9\n2,b,5\n")), "a=9|b=5");
+}
+
+#[test]
+fn names_that_merge_by_losing_their_number_are_pointed_out() {
+    let text = "Model 3\nSeries 9\nModel 5\n";
+    let warning = &detect(text).unwrap().warnings().to_vec()[0];
+    assert_eq!((warning.line, warning.setting), (3, Some("format")));
+    assert!(
+        read(text.as_bytes(), &Options::new().format(Format::Space)).unwrap().warnings().is_empty()
+    );
+}
+
+#[test]
+fn a_column_of_ids_is_not_taken_for_a_missing_text() {
+    assert_fails(
+        read(&b"id,size\n7,20\n8,30\n"[..], &Options::new().weight_column("size")),
+        1,
+        "column `text`",
+    );
+}
+
+#[test]
+fn rime_is_read_as_librime_reads_it() {
+    let rime =
+        |header: &str, rows: &str| detect(&format!("---\nname: demo\n{header}\n...\n{rows}"));
+    let lines = |dictionary: &Dictionary| {
+        Vec::from_iter(dictionary.warnings().iter().map(|warning| warning.line))
+    };
+    let odd = rime("", "\tni\t5\n \tspace\n你\tni\t3\ta\tb\n你好\n");
+    assert_eq!(lines(odd.as_ref().unwrap()), [5, 8]);
+    assert_eq!(listed(odd), "space: =0|ni:你=3|你好=0");
+    for columns in
+        ["columns: [\n  code,\n  text\n]", "columns:\n  [code,\n text] # c\nsort: by_weight"]
+    {
+        assert_eq!(listed(rime(columns, "ni\t你\n")), "ni:你=0");
+    }
+    assert_eq!(listed(rime("sort: original", "泥\tni\t1\n你\tni\t9\n")), "ni:泥=2|ni:你=1");
+    assert_fails(rime("columns: [code]", "ni"), 1, "`text`");
+
+    let mut preset =
+        rime("vocabulary: mine", "好\thao\n貉\thao\t5%\n号\thao\t7\n蚝\thao\n").unwrap();
+    assert_eq!((preset.vocabulary_file(), lines(&preset)), (Some("mine.txt"), vec![5]));
+    assert_fails(preset.apply_vocabulary("好\tmany".as_bytes()), 1, "a weight");
+    preset.apply_vocabulary("好\t9000\n貉\t210\n号\t500\n".as_bytes()).unwrap();
+    assert!(preset.warnings().is_empty());
+    assert_eq!(listed(Ok(preset)), "hao:好=9000|hao:貉=11|hao:号=7|hao:蚝=0");
+}
+
+#[test]
+fn jiebas_weight_and_tag_are_each_optional() {
+    let text = "海港 5 n\n海鸥 9\n海风\n海岸 ns\n云 tech\nWindows XP\nWindows 3.1\niPhone 15 Pro\nwake up\nEdu Trust认证 2000\n";
+    assert_eq!(
+        listed(read(text.as_bytes(), &Options::new().format(Format::Jieba))),
+        "海港=5|海鸥=9|海风=0|海岸=0|云=0|Windows XP=0|Windows 3.1=0|iPhone 15 Pro=0|wake up=0|Edu Trust认证=2000"
+    );
+}
+
+#[test]
+fn the_word_lists_of_other_programs_are_named() {
+    for (text, kind) in [
+        ("3\nharbour/SM\nhat/S\nhe\n", "Hunspell"),
+        ("SET UTF-8\nSFX S Y 1\nSFX S 0 s .\n", "Hunspell"),
+        ("dictionary=main:xx,locale=xx\n word=harbour,f=90\n", "Android"),
+        ("你好 ni'hao 0\n你 ni -1.5\n", "fcitx"),
+        ("ni'hao 你好\n", "fcitx"),
+        (";fcitx\nKeyCode=abc\nLength=4\n[Data]\na 工\n", "fcitx"),
+    ] {
+        assert!(
+            matches!(detect(text), Err(Error::OtherKind { found, .. }) if found.contains(kind)),
+            "{text:?}"
+        );
+        assert!(read(text.as_bytes(), &Options::new().format(Format::Lines)).is_ok());
+    }
+    assert_eq!(listed(detect("2024\n24/7\nword\n")), "2024=0|24/7=0|word=0");
 }

@@ -67,7 +67,7 @@ fn a_total_that_is_no_sum_is_kept_with_a_warning() {
 fn faults_are_named_with_their_line() {
     assert_fails(table("name\na\n\n\nb\na\n"), 6, "not that of line 2, found `a`");
     assert_fails(table("name,weight\na,0,67\n"), 2, "quotes around");
-    assert_fails(table("name,weight\n\"a,1\nb,2\n"), 2, "closing quote");
+    assert_fails(table("name,weight\n\"a, b,1\nb,2\n"), 2, "quotes around");
     assert_fails(table("name,weight\n,1\n"), 2, "a name");
     assert_fails(table("name,weight,Weight\na,1,2\n"), 1, "one column `weight`");
     assert_fails(table("name,count\na,1.5\n"), 2, "whole number");
@@ -82,9 +82,66 @@ fn likely_slips_are_pointed_out() {
     assert_eq!(first_warning("name,weight\na,1\nTotal,1\nSource: census\n"), 3);
     assert_eq!(first_warning("name,weight\na,50%\nb,30\n"), 3);
     assert_fails(table("name\t\tweight\tcount\tcap\na\t\t3\t10\nlong name\t3\t10\n"), 3, "one tab");
-    assert_fails(
-        table("name,weight\na,0.9\nb,1.2345678901234568e-05\n"),
-        3,
-        "at most 19 decimal places",
-    );
+}
+
+#[test]
+fn what_does_not_fit_is_rounded_but_never_to_nothing() {
+    let weights = |text: &str, is_blend| {
+        let table = read(text.as_bytes(), &Options::new().stages(is_blend)).unwrap();
+        (Vec::from_iter(rows(&table).iter().map(|row| row.1)), table.warnings().len())
+    };
+    let fine = "name,weight\na,0.9\nb,1.2345678901234568e-05\nc,1e-300\n";
+    assert_eq!(weights(fine, false), (vec![9 * 10u64.pow(18), 123_456_789_012_346, 1], 1));
+    // Each fits, which is enough for a schedule, but a blend needs their sum.
+    let heavy = "name,weight\na,1e18\nb,1e18\nc,0.5\n";
+    assert_eq!(weights(heavy, false), (vec![10u64.pow(19), 10u64.pow(19), 5], 0));
+    assert_eq!(weights(heavy, true), (vec![10u64.pow(18), 10u64.pow(18), 1], 1));
+}
+
+#[test]
+fn a_table_needs_no_header_and_its_columns_have_numbers() {
+    let expected = [("North", 700, 0, None), ("South", 300, 0, None)];
+    for text in
+        ["North,700\nSouth,300\n", "700\tNorth\n300\tSouth", "    700 North\n    300 South\n"]
+    {
+        let table = table(text).unwrap();
+        assert_eq!((rows(&table), table.warnings()[0].line), (expected.into(), 1), "{text:?}");
+    }
+    for (text, name, weight) in [
+        ("1,North,700\n2,South,300\n", "2", "3"),
+        ("No,State,Votes\n1,North,700\n2,South,300\n", "2", "3"),
+        ("state,2,1\nNorth,1,700\nSouth,9,300\n", "state", "1"),
+        ("state,2010,2020\nNorth,1,700\nSouth,9,300\n", "1", "2020"),
+        ("state,a,b\nNorth,1,700\nSouth,9,300\n", "state", "3"),
+    ] {
+        let options = Options::new().name_column(name).weight_column(weight);
+        assert_eq!(rows(&read(text.as_bytes(), &options).unwrap()), expected, "{text:?}");
+    }
+    assert_fails(table("1,North,700\n2,South,300\n"), 1, "column `name`");
+}
+
+#[test]
+fn a_last_row_that_sums_the_others_is_left_out_only_by_its_name() {
+    let outcome = |rows: &str| {
+        let table = table(&format!("name,weight\n{rows}")).unwrap();
+        (table.sources().len(), table.warnings().first().map(|warning| warning.line))
+    };
+    assert_eq!(outcome("a,7\nb,2\nTotal valid votes,9"), (2, Some(4)));
+    assert_eq!(outcome("a,7\nb,2\nc,1\nGrand total (all),10"), (3, Some(5)));
+    assert_eq!(outcome("a,7\nb,2\nc,1\nZusammen,10"), (4, Some(5)));
+    assert_eq!(outcome("a,7\nb,2\nc,1\nTotalEnergies,10"), (4, Some(5)));
+    assert_eq!(outcome("a,7\nb,2\nweb,9"), (3, None));
+    assert_eq!(outcome("a,1\nb,1\nc,1\nweb,2"), (4, None));
+}
+
+#[test]
+fn a_standing_is_read() {
+    let table = table("name,count,standing\na,700,2\nb,50,\n").unwrap();
+    assert!(table.sources().iter().map(|source| source.standing).eq([2, 50]));
+}
+
+#[test]
+fn an_endless_table_is_refused() {
+    let result = read(std::io::repeat(b'\n'), &Options::new());
+    assert!(matches!(result, Err(Error::TooLarge { lines: 50_000_000, .. })));
 }

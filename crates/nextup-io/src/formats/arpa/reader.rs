@@ -196,9 +196,8 @@ impl Parser {
             return Err(Error::unexpected(line, expected, text));
         };
         if probability > 0.0 && !std::mem::replace(&mut self.has_probability_above_one, true) {
-            let message =
-                "took each log10 probability above 0, of which this is the first, as 0".into();
-            self.warnings.push(Warning { line, message });
+            let message = "took each log10 probability above 0, of which this is the first, as 0";
+            self.warnings.push(Warning::new(line, message));
         }
         if len == 1 && !matches!(terms[0], Term::Word(_)) {
             self.markers.push(terms[0].to_string());
@@ -220,10 +219,8 @@ impl Parser {
             if !self.markers.contains(&marker) {
                 let message =
                     format!("no unigram is {marker}, so that has a log10 probability of -100");
-                self.warnings.push(Warning {
-                    line: self.sections[0].line_of(0).unwrap_or(self.line),
-                    message,
-                });
+                self.warnings
+                    .push(Warning::new(self.sections[0].line_of(0).unwrap_or(self.line), message));
             }
         }
         Ok((model, self.warnings))
