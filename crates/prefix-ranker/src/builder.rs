@@ -20,6 +20,12 @@ impl Builder {
         Self { keying: Keying { folding: index::built_in("fold"), ..self.keying }, ..self }
     }
 
+    /// Matches keys and prefixes after [`fold_loosely`](crate::fold_loosely), which suits a search box.
+    #[cfg(feature = "fold")]
+    pub fn fold_loosely(self) -> Self {
+        Self { keying: Keying { folding: index::built_in("loose"), ..self.keying }, ..self }
+    }
+
     /// Matches keys and prefixes after your own function. It must give the same result each time,
     /// and should fold the start of a key to the start of the folded key.
     ///

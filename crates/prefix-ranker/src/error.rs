@@ -39,7 +39,7 @@ pub enum Error {
         "expected the folding that the index was written with ({stored}), found another ({given})"
     )]
     OtherFolding {
-        /// Its name in the index: `none`, `fold` or `custom`.
+        /// Its name in the index: `none`, `fold`, `loose` or `custom`.
         stored: String,
         /// The name of the builder's.
         given: &'static str,

@@ -89,6 +89,8 @@ pub(crate) fn built_in(name: &str) -> Option<Folding> {
     match name {
         #[cfg(feature = "fold")]
         "fold" => Some(Folding::new("fold", crate::fold)),
+        #[cfg(feature = "fold")]
+        "loose" => Some(Folding::new("loose", crate::fold_loosely)),
         _ => None,
     }
 }

@@ -11,6 +11,8 @@ mod index;
 mod learned;
 #[cfg(feature = "serde")]
 mod learned_rows;
+#[cfg(feature = "fold")]
+mod loose;
 mod matches;
 mod query;
 mod ranker;
@@ -23,13 +25,13 @@ pub use completion::Completion;
 pub use completions::Completions;
 pub use entry::Entry;
 pub use error::Error;
-#[cfg(feature = "fold")]
-pub use fold::fold;
 pub use learned::Learned;
 pub use matches::{Match, Matches};
 pub use query::{Highlight, Query, Typos};
 pub use ranker::Ranker;
 pub use store::{EntryId, Faded};
+#[cfg(feature = "fold")]
+pub use {fold::fold, loose::fold_loosely};
 
 #[cfg(test)]
 mod random_operations;
