@@ -25,8 +25,11 @@ pub use line_index::LineIndex;
 #[cfg(feature = "map")]
 pub use map::map;
 #[cfg(feature = "store")]
-pub use store::{atomic::write_atomically, learned};
-#[cfg(feature = "decode")]
-pub use text::decode::{Encoding, decode};
+pub use store::{
+    atomic::{check_writable, write_atomically},
+    learned,
+};
 #[cfg(feature = "tables")]
 pub use text::number::DecimalMark;
+#[cfg(feature = "decode")]
+pub use text::{decode::decode, encoding::Encoding};

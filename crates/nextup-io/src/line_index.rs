@@ -4,8 +4,8 @@ use std::fmt;
 use std::io::{self, BufRead, BufReader, Read, Seek};
 
 use crate::Error;
-use crate::text::chunks::{LONGEST_LINE, is_binary};
-use crate::text::kind::Kind;
+use crate::text::chunks::LONGEST_LINE;
+use crate::text::kind::check_is_text;
 
 /// Where each line of a file begins, in 8 bytes a line. Blank lines do not count.
 ///
@@ -90,18 +90,14 @@ impl fmt::Debug for LineIndex {
 }
 
 fn check_plain(start: &[u8]) -> Result<(), Error> {
-    if let Some(kind) = Kind::of(start) {
-        Err(kind.refusal())
-    } else if start.starts_with(b"\xFF\xFE") || start.starts_with(b"\xFE\xFF") {
+    if start.starts_with(b"\xFF\xFE") || start.starts_with(b"\xFE\xFF") {
         Err(Error::OtherKind {
             expected: "UTF-8",
             found: "UTF-16",
             advice: "convert it with `iconv`",
         })
-    } else if is_binary(start) {
-        Err(Error::Binary)
     } else {
-        Ok(())
+        check_is_text(start)
     }
 }
 

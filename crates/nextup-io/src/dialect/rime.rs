@@ -4,6 +4,8 @@
 pub(crate) struct Header<'a> {
     /// How many lines it takes up.
     pub(crate) lines: usize,
+    /// What its last line is indented by. Before a row, that is no empty cell.
+    pub(crate) indent: &'a str,
     pub(crate) columns: Vec<&'a str>,
     /// The name of the file, less `.txt`, that has the weights which the rows leave out.
     pub(crate) vocabulary: Option<&'a str>,
@@ -45,8 +47,10 @@ impl<'a> Header<'a> {
         let value = |key| values(text, key)?.first().copied();
         let is_preset =
             value("use_preset_vocabulary").is_some_and(|flag| flag.eq_ignore_ascii_case("true"));
+        let end = text.lines().nth(header_lines(text).count());
         Self {
-            lines: header_lines(text).count() + usize::from(!text.is_empty()),
+            lines: header_lines(text).count() + usize::from(end.is_some()),
+            indent: end.and_then(|line| line.split('.').next()).unwrap_or_default(),
             columns: values(text, "columns").unwrap_or_else(|| vec!["text", "code", "weight"]),
             vocabulary: value("vocabulary").or(is_preset.then_some("essay")),
             keeps_order: value("sort") == Some("original"),

@@ -13,7 +13,7 @@ use crate::text::texts::Texts;
 fn rows(text: &str, skipped: usize) -> impl Iterator<Item = (u64, &str)> {
     let mut has_comments = true;
     (1..).zip(text.lines().map(str::trim_ascii_end)).skip(skipped).filter(move |(_, row)| {
-        let is_comment = has_comments && row.trim_start_matches(' ').starts_with('#');
+        let is_comment = has_comments && row.trim_ascii_start().starts_with('#');
         has_comments &= row.trim_ascii() != "# no comment";
         !is_comment && !row.is_empty()
     })
@@ -33,6 +33,7 @@ pub(super) fn read(text: &str, header: &Header) -> Result<Sheet, Error> {
     let (mut sheet, mut without_text, mut without_code) =
         (Sheet::default(), Tally::default(), Tally::default());
     for (line, row) in rows(text, header.lines) {
+        let row = row.strip_prefix(header.indent).unwrap_or(row);
         let [text, code, weight] =
             columns.map(|column| column.and_then(|at| row.split('\t').nth(at)).unwrap_or(""));
         // A text of nothing but spaces is one that people type.

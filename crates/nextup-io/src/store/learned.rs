@@ -17,7 +17,8 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use super::atomic::{follow_links, write_atomically};
+use super::atomic::{check_writable, follow_links, write_atomically};
+use super::lock;
 use crate::text::chunks::{DUMP, read_text};
 use crate::text::stored_text::{Stored, unescape};
 use crate::{Error, Escaped, decode};
@@ -56,8 +57,9 @@ pub struct Contents {
 pub fn read(reader: impl Read) -> Result<Contents, Error> {
     let (text, mut contents) = (read_text(reader, DUMP)?, Contents::default());
     let lines = text.lines().map(str::trim_ascii).zip(1..).filter(|(row, _)| !row.is_empty());
-    let (comments, rows): (Vec<_>, Vec<_>) = lines.partition(|(row, _)| row.starts_with('#'));
-    let Some(&(first, line)) = rows.first().or(comments.first()) else { return Ok(contents) };
+    let is_comment = |(row, _): &(&str, u64)| row.starts_with('#');
+    let mut rows = lines.clone().filter(|row| !is_comment(row));
+    let Some((first, mut line)) = rows.next().or(lines.clone().next()) else { return Ok(contents) };
     let version =
         match first.strip_prefix(MAGIC).and_then(|version| version.trim_ascii().parse().ok()) {
             Some(version @ 1..=VERSION) => version,
@@ -70,21 +72,19 @@ pub fn read(reader: impl Read) -> Result<Contents, Error> {
                 ));
             }
         };
-    let end = rows.iter().position(|&(row, _)| row == "end");
-    rows[1..end.unwrap_or(rows.len())]
-        .iter()
-        .try_for_each(|&(row, line)| contents.read_row(row, line, version))?;
-    let Some(end) = end else {
-        return Err(Error::cut_off(rows[rows.len() - 1].1, "the last line, `end`"));
-    };
-    if let Some(&(row, line)) = rows.get(end + 1) {
+    loop {
+        let row;
+        (row, line) = rows.next().ok_or_else(|| Error::cut_off(line, "the last line, `end`"))?;
+        match row {
+            "end" => break,
+            _ => contents.read_row(row, line, version)?,
+        }
+    }
+    if let Some((row, line)) = rows.next() {
         return Err(Error::unexpected(line, "no row after the line `end`", row));
     }
-    contents.comments = comments
-        .into_iter()
-        .filter(|&(row, _)| !LEGENDS.contains(&row))
-        .map(|(row, _)| row.to_owned())
-        .collect();
+    let comments = lines.filter(is_comment).map(|(row, _)| row);
+    contents.comments = comments.filter(|row| !LEGENDS.contains(row)).map(String::from).collect();
     Ok(contents)
 }
 
@@ -259,19 +259,20 @@ impl Update {
     ///
     /// # Errors
     ///
-    /// As [`load`], so that a damaged or foreign file is never overwritten.
+    /// As [`load`], so that a damaged or foreign file is never overwritten, or as
+    /// [`check_writable`].
     pub fn begin(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = follow_links(path.as_ref())?;
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return Err(io::Error::other("expected a regular file").into());
         }
+        check_writable(&path)?;
         let lock_path = path.with_added_extension("lock");
         if !lock_path.exists() {
             // Leave no lock file beside a file that is not ours.
             load(&path)?;
         }
-        let lock = File::options().append(true).create(true).open(lock_path)?;
-        lock.lock()?;
+        let lock = lock::acquire(&lock_path, &path)?;
         Ok(Self { contents: load(&path)?, path, _lock: lock })
     }
 

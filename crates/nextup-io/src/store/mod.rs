@@ -1,4 +1,6 @@
 //! Files that survive a crash.
 
 pub(crate) mod atomic;
+mod draft;
 pub mod learned;
+mod lock;

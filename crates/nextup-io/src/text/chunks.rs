@@ -5,6 +5,7 @@
 
 use std::io::Read;
 
+use super::kind::check_is_text;
 use crate::error::{Error, LONGEST_TOKEN};
 
 pub(crate) const LONGEST_LINE: usize = 256 << 20;
@@ -69,8 +70,8 @@ impl<R: Read> Chunks<R> {
             self.raw.reserve(CHUNK as usize);
             self.bytes_read += self.reader.by_ref().take(CHUNK).read_to_end(&mut self.raw)? as u64;
             let new = &self.raw[before..];
-            if is_first && is_binary(new) {
-                return Err(Error::Binary);
+            if is_first {
+                check_is_text(new)?;
             }
             if before + new.iter().take_while(|&&byte| !is_space(byte)).count() > LONGEST_TOKEN {
                 return Err(Error::TokenTooLong { line: self.line });
@@ -126,12 +127,6 @@ pub(crate) fn read_text(
 #[inline]
 pub(crate) fn is_space(byte: u8) -> bool {
     (byte == b' ') | (b'\t'..=b'\r').contains(&byte)
-}
-
-/// It has a NUL, and more control characters than one, or one in a hundred bytes.
-pub(crate) fn is_binary(start: &[u8]) -> bool {
-    let controls = || start.iter().filter(|&&byte| byte < b' ' && !is_space(byte)).count();
-    start.contains(&0) && controls() > (start.len() / 100).max(1)
 }
 
 /// Returns the number of lines that it ended.

@@ -1,34 +1,13 @@
 //! Undoes gzip, zstd and other encodings.
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
-use std::str::FromStr;
 
 use encoding_rs::{Decoder, DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
 
+use super::encoding::Encoding;
 use super::kind::Kind;
-use super::zstd;
-use crate::error::{Error, quote};
-
-/// A text encoding. It parses from the labels that browsers know, such as `latin1`, `windows-1251`,
-/// `gbk` and `shift_jis`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Encoding(&'static encoding_rs::Encoding);
-
-impl FromStr for Encoding {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        // Python and iconv put hyphens elsewhere: `latin-1`, `utf-16-le`.
-        let (start, end) = name.rsplit_once(['-', '_']).unwrap_or((name, ""));
-        let labels = [name, &format!("{start}{end}")]
-            .map(|label| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()));
-        let expected = "an encoding such as latin1, windows-1251, gbk, shift_jis or utf-16le";
-        labels[0]
-            .or(labels[1])
-            .map(Self)
-            .ok_or_else(|| Error::UnknownName { expected, found: quote(name) })
-    }
-}
+use super::{gzip, zstd};
+use crate::error::Error;
 
 /// Returns the input as UTF-8, unpacked if it is under gzip or zstd.
 ///
@@ -38,20 +17,19 @@ impl FromStr for Encoding {
 ///
 /// # Errors
 ///
-/// If the first bytes cannot be read, or are UTF-32.
+/// If the first bytes cannot be read, or show UTF-32, an archive or another compression.
 pub fn decode<'a>(
     reader: impl Read + 'a,
     encoding: Option<Encoding>,
 ) -> Result<impl Read + 'a, Error> {
     let mut reader = with_start(Box::new(reader))?;
     match Kind::of(reader.get_ref().0.get_ref()) {
-        Some(Kind::Gzip) => {
-            reader = with_start(Box::new(flate2::read::MultiGzDecoder::new(reader)))?
-        }
+        Some(Kind::Gzip) => reader = with_start(Box::new(gzip::Unpacker::new(reader)))?,
         Some(Kind::Zstd) => reader = with_start(Box::new(zstd::Unpacker::new(reader)))?,
         _ => {}
     }
     let start = reader.get_ref().0.get_ref();
+    Kind::refuse(start)?;
     if start.starts_with(b"\xFF\xFE\0\0") || start.starts_with(b"\0\0\xFE\xFF") {
         return Err(Error::Unexpected {
             line: 1,

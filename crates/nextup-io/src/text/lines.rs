@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::io::{ErrorKind, Read};
 
 use super::bad_bytes::BadBytes;
-use super::chunks::{LONGEST_LINE, is_binary};
+use super::chunks::LONGEST_LINE;
+use super::kind::check_is_text;
 use crate::error::{Error, Warning};
 
 const BLOCK: usize = 1 << 19;
@@ -95,8 +96,8 @@ impl<R: Read> Lines<R> {
                 Err(error) if error.kind() == ErrorKind::Interrupted => continue,
                 read => read?,
             };
-            if self.lines_read == 0 && is_binary(&room[..read]) {
-                return Err(Error::Binary);
+            if self.lines_read == 0 {
+                check_is_text(&room[..read])?;
             }
             (self.held, self.bytes_read, self.has_ended) =
                 (before + read, self.bytes_read + read as u64, read == 0);

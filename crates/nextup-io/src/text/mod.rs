@@ -7,6 +7,10 @@ pub(crate) mod cells;
 pub(crate) mod chunks;
 #[cfg(feature = "decode")]
 pub(crate) mod decode;
+#[cfg(feature = "decode")]
+pub(crate) mod encoding;
+#[cfg(feature = "decode")]
+mod gzip;
 pub(crate) mod kind;
 #[cfg(any(feature = "corpus", feature = "kgram-model"))]
 pub(crate) mod lines;

@@ -38,7 +38,11 @@ pub(crate) fn min_append(bytes: &[u8]) -> Result<(), Error> {
 }
 
 pub(crate) fn corpus(bytes: &[u8]) -> Result<(), Error> {
-    for (split, encoding) in [(Split::Words, None), (Split::Whitespace, "shift_jis".parse().ok())] {
+    for (split, encoding) in [
+        (Split::Words, None),
+        (Split::Unified, None),
+        (Split::Whitespace, "shift_jis".parse().ok()),
+    ] {
         corpus::read(decode(bytes, encoding)?, split, |word| assert_ne!(word, Some("")))?;
         let mut reader = corpus::RowReader::new(decode(bytes, encoding)?, split);
         while let Some(rows) = reader.next_rows()? {
@@ -61,15 +65,17 @@ pub(crate) fn json_lines(bytes: &[u8]) -> Result<(), Error> {
 
 pub(crate) fn dictionary(bytes: &[u8]) -> Result<(), Error> {
     let read = |format: &str| {
-        let dictionary =
+        let mut dictionary =
             dictionary::read(bytes, &dictionary::Options::new().format(format.parse().ok()))?;
+        _ = dictionary.apply_vocabulary(&bytes[bytes.len() / 2..]);
         assert!(dictionary.entries().all(|entry| !entry.key.is_empty() && !entry.text.is_empty()));
         Ok(())
     };
     let chosen = dictionary::Options::new().text_column("2").id_column("id").aliases_column("3");
     _ = dictionary::read(bytes, &chosen)
         .map(|dictionary| dictionary.entries().flat_map(|entry| entry.aliases()).count());
-    let [.., detected] = ["comma", "jieba", "rime", "detect"].map(read);
+    _ = dictionary::read(bytes, &dictionary::Options::new().rank_column("1"));
+    let [.., detected] = ["comma", "uniq", "jieba", "rime", "detect"].map(read);
     detected
 }
 
@@ -77,6 +83,7 @@ pub(crate) fn sources(bytes: &[u8]) -> Result<(), Error> {
     if let Ok(table) = sources::read(bytes, &sources::Options::new().stages(true)) {
         assert!(table.changes().all(|(_, weights)| weights.len() == table.sources().len()));
     }
+    _ = sources::read(bytes, &sources::Options::new().name_column("2").weight_column("3"));
     let table = sources::read(bytes, &sources::Options::new())?;
     assert!(
         !table.sources().is_empty() && table.sources().iter().all(|source| !source.name.is_empty())

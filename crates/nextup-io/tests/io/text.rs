@@ -96,3 +96,66 @@ fn a_control_character_is_escaped_at_any_place_in_a_word() {
         assert_eq!(written, format!("{before}\\u{{7f}}{after}\n").as_bytes());
     }
 }
+
+#[test]
+fn pythons_names_for_encodings_work() {
+    for (bytes, names, text) in [
+        (&b"\xb9\xd9"[..], "euc_kr cp949 EUC-KR", "바"),
+        (b"\x82\xa0", "cp932 shift-jis", "あ"),
+        (b"\xa4\xa2", "euc_jp", "あ"),
+        (b"\xa4", "iso8859_15 latin_9 iso-8859-15", "€"),
+        (b"\xc1", "koi8_r koi8-r", "а"),
+        (b"\xe0", "cp1251 windows_1251 mac_cyrillic", "а"),
+        (b"\x8e", "mac_roman", "é"),
+        (b"\xe9", "latin_1 iso8859_1 iso-8859-1", "é"),
+        (b"\xe9\0", "utf_16_le utf-16-le utf_16", "é"),
+        (b"\xc3\xa9", "utf_8 utf-8-sig", "é"),
+    ] {
+        for name in names.split(' ') {
+            assert!(name.parse::<nextup_io::Encoding>().is_ok(), "{name}");
+            assert_eq!(words(bytes, name).unwrap().0, text, "{name}");
+        }
+    }
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut packed = Vec::new();
+    flate2::read::GzEncoder::new(bytes, flate2::Compression::fast())
+        .read_to_end(&mut packed)
+        .unwrap();
+    packed
+}
+
+#[test]
+fn zeros_after_gzip_are_passed_over_and_nothing_else_is() {
+    let padded = [gzip(b"a "), vec![0; 70_000], gzip(b""), gzip(b"b"), vec![0; 512]].concat();
+    assert_eq!(words(&padded[..], "").unwrap().0, "a b");
+    assert!(words(padded.chain(&b"more text, not packed"[..]), "").is_err());
+}
+
+#[test]
+fn a_file_of_another_kind_is_named() {
+    let tar = [&b"book.txt"[..], &[0; 249], b"ustar\x0000", &[0; 247], &b"words ".repeat(20_000)]
+        .concat();
+    for (bytes, kind) in [
+        (&b"\xFD7zXZ\0\0\x04"[..], "xz"),
+        (b"BZh91AY&SY\x12", "bzip2"),
+        (b"PK\x03\x04\x14", "zip"),
+        (&tar, "tar"),
+        (&gzip(&tar), "tar"),
+    ] {
+        assert!(
+            matches!(words(bytes, "latin1"), Err(Error::OtherKind { found, .. }) if found.contains(kind)),
+            "{kind}"
+        );
+    }
+    assert_eq!(words(&b"BZh9 PAR1"[..], "").unwrap().0, "BZh9 PAR1");
+}
+
+#[test]
+fn unified_words_have_one_spelling() {
+    let text =
+        "\u{202B}DON’T donʼt ‘tis har\u{ad}bour\u{200E} \u{ad} e\u{34F}\u{301} می\u{200C}رود";
+    assert_eq!(Split::Unified.split(text).join("|"), "don't|don't|'|tis|harbour|é|می\u{200C}رود");
+    assert_eq!(Split::Words.split("Don’t har\u{ad}bour"), ["don’t", "har\u{ad}bour"]);
+}

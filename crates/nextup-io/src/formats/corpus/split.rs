@@ -6,7 +6,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use crate::error::{Error, quote};
 
-/// A way to split text. It displays as, and parses from, `words` or `whitespace`.
+/// A way to split text. It displays as, and parses from, `words`, `unified` or `whitespace`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Split {
@@ -15,6 +15,15 @@ pub enum Split {
     Words,
     /// Whatever stands between Unicode white space, exactly as it is.
     Whitespace,
+    /// As [`Self::Words`], with one spelling for what looks alike: every apostrophe is `'`, and
+    /// soft hyphens, direction marks and the like are left out. Joiners, which change letters, stay.
+    ///
+    /// ```
+    /// use nextup_io::corpus::Split;
+    ///
+    /// assert_eq!(Split::Unified.split("Don’t har\u{ad}bour"), ["don't", "harbour"]);
+    /// ```
+    Unified,
 }
 
 impl Split {
@@ -37,10 +46,14 @@ impl Split {
                 if word.is_ascii() {
                     buffer.push_str(word);
                     buffer.make_ascii_lowercase();
+                } else if self == Self::Unified {
+                    buffer.extend(word.to_lowercase().chars().filter_map(unify).nfc());
                 } else {
                     buffer.extend(word.to_lowercase().nfc());
                 }
-                take(buffer);
+                if !buffer.chars().all(is_invisible) {
+                    take(buffer);
+                }
             }
         }
     }
@@ -51,14 +64,26 @@ fn is_invisible(c: char) -> bool {
     c.is_control() || matches!(c, '\u{200B}'..='\u{200F}' | '\u{FEFF}')
 }
 
+fn unify(c: char) -> Option<char> {
+    match c {
+        '’' | '‘' | 'ʼ' | '＇' => Some('\''),
+        '\u{AD}' | '\u{34F}' | '\u{61C}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{FEFF}' => {
+            None
+        }
+        '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{206F}' => None,
+        _ => Some(c),
+    }
+}
+
 impl FromStr for Split {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let known =
-            [Self::Words, Self::Whitespace].into_iter().find(|split| split.to_string() == name);
+        let known = [Self::Words, Self::Unified, Self::Whitespace]
+            .into_iter()
+            .find(|split| split.to_string() == name);
         known.ok_or_else(|| Error::UnknownName {
-            expected: "words or whitespace",
+            expected: "unified, words or whitespace",
             found: quote(name),
         })
     }
@@ -66,6 +91,10 @@ impl FromStr for Split {
 
 impl fmt::Display for Split {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Words { "words" } else { "whitespace" })
+        f.write_str(match self {
+            Self::Words => "words",
+            Self::Whitespace => "whitespace",
+            Self::Unified => "unified",
+        })
     }
 }
