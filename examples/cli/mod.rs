@@ -129,6 +129,15 @@ pub(crate) fn read_bytes<T>(
     open_and_read().with_context(|| name(path))
 }
 
+/// Fails at once if `-o` cannot be written. Returns whether writing it replaces anything.
+pub(crate) fn check_output(path: &Path) -> Result<bool> {
+    if is_standard_stream(path) {
+        return Ok(false);
+    }
+    nextup_io::check_writable(path).with_context(|| name(path))?;
+    Ok(path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0))
+}
+
 /// How to read text.
 #[derive(clap::Args)]
 pub(crate) struct Text {

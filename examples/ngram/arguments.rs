@@ -120,8 +120,9 @@ pub(crate) struct Train {
     /// The length of a context; runs have one word more
     #[arg(short, default_value = "2")]
     pub(crate) k: usize,
-    /// `words` takes words and punctuation marks, in lower case; `whitespace` keeps tokens as they are
-    #[arg(long, default_value = "words")]
+    /// `words` takes words and punctuation marks, in lower case; `unified` also makes apostrophes
+    /// one and drops invisible marks; `whitespace` keeps tokens as they are
+    #[arg(long, default_value = "unified")]
     pub(crate) split: Split,
     /// Make each line a document, and not each file or row of JSON
     #[arg(long)]
@@ -138,7 +139,7 @@ pub(crate) struct Train {
 
 #[derive(clap::Args)]
 pub(crate) struct Import {
-    /// How to split prompts [default: `words`, or `whitespace` for ARPA and where `words` cannot give the table's words]
+    /// How to split prompts [default: `whitespace` for ARPA; else the first of `unified`, `words` and `whitespace` that can give the table's words]
     #[arg(long)]
     pub(crate) split: Option<Split>,
     /// The decimal mark, `.` or `,`, where the counts do not show it

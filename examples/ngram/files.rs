@@ -94,9 +94,7 @@ pub(crate) fn load_probabilities(path: &Path) -> Result<LanguageModel> {
 
 /// `-o *.txt` must not cost anyone their first text, nor an estimate the counts that it came from.
 pub(crate) fn check_replaceable(path: &Path, kind: Kind) -> Result<()> {
-    if !cli::is_standard_stream(path)
-        && path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
-    {
+    if cli::check_output(path)? {
         let found = Kind::of(&cli::read_bytes(path, start_of)?);
         ensure!(
             found == Some(kind),

@@ -1,5 +1,6 @@
 //! The commands that make a model.
 
+use std::collections::HashMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -10,7 +11,7 @@ use nextup_io::{arpa, counts};
 
 use crate::arguments::{Estimate, Import, Train};
 use crate::cli::{self, Output};
-use crate::files::{Kind, Stored, check_replaceable, load_counts, save, start_of};
+use crate::files::{Kind, Stored, check_replaceable, load_counts, save, split_of, start_of};
 
 pub(crate) fn train(
     Train { k, split, lines, output: path, files, corpus }: &Train,
@@ -33,7 +34,12 @@ pub(crate) fn train(
 pub(crate) fn merge(models: &[PathBuf], path: &Path, output: &mut Output) -> Result<()> {
     check_replaceable(path, Kind::Counts)?;
     let add = |sum: WordModel, next: &PathBuf| {
-        let model = load_counts(next)?;
+        let (mut sum, mut model) = (sum, load_counts(next)?);
+        match [sum.note(), model.note()].map(split_of) {
+            [Split::Words, Split::Unified] => sum = unify(&sum)?,
+            [Split::Unified, Split::Words] => model = unify(&model)?,
+            _ => {}
+        }
         if model.note() != sum.note() {
             bail!(
                 "{}: expected a model with --split {}, found --split {}",
@@ -48,6 +54,23 @@ pub(crate) fn merge(models: &[PathBuf], path: &Path, output: &mut Output) -> Res
         models[1..].iter().try_fold(load_counts(&models[0])?, add)
     })?;
     save(&Stored::Counts(sum), path, output)
+}
+
+/// Respells a model of `words`. A word of nothing but invisible marks has to keep its place.
+fn unify(model: &WordModel) -> Result<WordModel> {
+    let respell = |word| {
+        Some((word, Split::Unified.split(word).concat()))
+            .filter(|(old, new)| !new.is_empty() && old != new)
+    };
+    let changed: HashMap<&str, String> = model.tokens().filter_map(respell).collect();
+    let mut trainer = WordTrainer::new(model.k())?;
+    for (run, count) in model.runs() {
+        trainer.add_run(
+            run.map(|word| word.map(|word| changed.get(word).map_or(word, |new| new))),
+            count,
+        )?;
+    }
+    Ok(trainer.finish()?.with_note(Split::Unified.to_string()))
 }
 
 pub(crate) fn estimate(
@@ -110,17 +133,22 @@ fn import_counts(
     drop(table);
     let model = trainer.finish()?;
 
-    // A table does not say how its text was split, but its words can rule `words` out.
-    let odd_word = model.tokens().find(|&word| Split::Words.split(word) != [word]);
-    match (split, odd_word) {
-        (None, Some(word)) => cli::tell(format_args!(
+    // A table does not say how its text was split, but its words can rule splits out.
+    let odd_word = |split: Split| model.tokens().find(|&word| split.split(word) != [word]);
+    let fitting =
+        || [Split::Unified, Split::Words].into_iter().find(|&split| odd_word(split).is_none());
+    let chosen = split.or_else(fitting).unwrap_or(Split::Whitespace);
+    if split.is_none() && chosen == Split::Whitespace {
+        let word = odd_word(Split::Words).unwrap_or_default();
+        cli::tell(format_args!(
             "prompts will be split at white space, which keeps words like `{word:.60}` whole"
-        )),
-        (Some(Split::Words), Some(word)) => cli::tell(format_args!(
+        ));
+    } else if chosen != Split::Whitespace
+        && let Some(word) = split.and_then(odd_word)
+    {
+        cli::tell(format_args!(
             "warning: no prompt can match `{word:.60}` and words like it; --split whitespace may suit better"
-        )),
-        _ => {}
+        ));
     }
-    let split = split.unwrap_or(if odd_word.is_some() { Split::Whitespace } else { Split::Words });
-    Ok(model.with_note(split.to_string()))
+    Ok(model.with_note(chosen.to_string()))
 }

@@ -21,7 +21,7 @@ pub(crate) fn open(path: &Path, reading: &Reading, builder: Builder) -> Result<R
                 path,
                 text,
                 reading,
-                if reading.exact { builder } else { builder.fold() },
+                if reading.exact { builder } else { builder.fold_loosely() },
             );
         }
         let ranker = if !cli::is_standard_stream(path) && path.is_file() {
@@ -133,9 +133,7 @@ fn is_index(start: &[u8]) -> bool {
 
 /// A slip of the hand must not cost anyone their dictionary.
 pub(crate) fn check_replaceable(path: &Path) -> Result<()> {
-    let is_taken = !cli::is_standard_stream(path)
-        && path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
-    let is_foreign = is_taken && !is_index(&cli::read_bytes(path, start_of)?);
+    let is_foreign = cli::check_output(path)? && !is_index(&cli::read_bytes(path, start_of)?);
     ensure!(
         !is_foreign,
         "{}: expected -o to name a new file or an index to replace, found some other file",

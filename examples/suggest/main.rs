@@ -6,6 +6,7 @@ mod cli;
 mod completer;
 mod dictionary;
 mod screen;
+mod terminal;
 
 use std::io::Write;
 use std::path::PathBuf;

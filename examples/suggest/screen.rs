@@ -1,68 +1,38 @@
 //! `suggest type`: the completions on the terminal, as one types.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::ops::Range;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use crossterm::cursor::MoveTo;
-use crossterm::event::{self, KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use crossterm::queue;
 use crossterm::style::{Print, Stylize};
-use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
-use crossterm::{execute, queue};
+use crossterm::terminal::{self, Clear, ClearType};
 use nextup_io::Escaped;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::arguments::Asking;
 use crate::completer::Completer;
+use crate::terminal::Terminal;
 
 const KEYS: &str = "Up/Down move, PgUp/PgDn page, Enter picks, Esc quits";
 
 /// Returns the texts that were picked.
 pub(crate) fn run(completer: &mut Completer, asking: &Asking) -> Result<Vec<String>> {
-    ensure!(
-        io::stdin().is_terminal() && io::stderr().is_terminal(),
-        "expected a terminal; `suggest list` works without one"
-    );
-    let is_stopped = Arc::new(AtomicBool::new(false));
-    for &signal in signal_hook::consts::TERM_SIGNALS {
-        signal_hook::flag::register(signal, Arc::clone(&is_stopped))?;
-    }
-    let _terminal = RawTerminal::enter()?;
+    let terminal = Terminal::enter()?;
     let mut screen =
         Screen { completer, asking, typed: String::new(), selected: 0, picked: Vec::new() };
     screen.draw()?;
-    while !is_stopped.load(Ordering::Relaxed) {
-        if event::poll(Duration::from_millis(100))? {
-            if let Some(key) = event::read()?.as_key_press_event()
-                && !screen.press(key)?
-            {
-                break;
-            }
-            screen.draw()?;
+    while let Some(event) = terminal.next_event()? {
+        if let Some(key) = event.as_key_press_event()
+            && !screen.press(key)?
+        {
+            break;
         }
+        screen.draw()?;
     }
     Ok(screen.picked)
-}
-
-/// Puts the terminal back as it was when dropped, after an error or a panic too.
-struct RawTerminal;
-
-impl RawTerminal {
-    fn enter() -> io::Result<Self> {
-        terminal::enable_raw_mode()?;
-        let this = Self;
-        execute!(io::stderr(), EnterAlternateScreen).map(|()| this)
-    }
-}
-
-impl Drop for RawTerminal {
-    fn drop(&mut self) {
-        _ = execute!(io::stderr(), LeaveAlternateScreen);
-        _ = terminal::disable_raw_mode();
-    }
 }
 
 struct Screen<'a, 'c> {

@@ -113,3 +113,78 @@ fn a_damaged_or_foreign_learned_file_is_never_overwritten() {
         }
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_signal_in_the_middle_of_a_save_leaves_no_file_behind() {
+    let sandbox = Sandbox::new();
+    let outcome =
+        sandbox.shell("ulimit -c 0; ulimit -f 1; exec ngram train -o m examples/data/harbour.txt");
+    assert_eq!((outcome.code, &sandbox.shell("ls -A").stdout[..]), (None, "examples\n"));
+}
+
+#[test]
+fn a_bad_output_is_reported_before_any_input_is_read() {
+    let sandbox = Sandbox::new();
+    sandbox.write("d", "a\n").answer(PICK);
+    sandbox.write("kept", "");
+    for name in ["l", "kept"] {
+        let mut permissions = sandbox.path(name).metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        std::fs::set_permissions(sandbox.path(name), permissions).unwrap();
+    }
+    for (output, cause) in [
+        ("kept", "read-only"),
+        ("examples", "a folder"),
+        ("new/", "a folder"),
+        ("no/m", "cannot make"),
+    ] {
+        for command in [
+            "ngram train absent",
+            "ngram merge absent",
+            "ngram estimate absent",
+            "suggest index absent",
+        ] {
+            sandbox.assert_fails(&format!("{command} -o {output}"), 2, cause);
+        }
+    }
+    sandbox.assert_fails(PICK, 2, "read-only");
+    assert_eq!(uses(&sandbox), 1);
+}
+
+/// Only root can play several users. Anyone else tries the permissions alone.
+#[cfg(unix)]
+#[test]
+fn a_learned_file_stays_open_to_those_who_shared_it() {
+    use std::os::unix::{fs::MetadataExt, process::CommandExt};
+    let sandbox = Sandbox::new();
+    let access = |name| {
+        sandbox
+            .path(name)
+            .metadata()
+            .map(|file| (file.uid(), file.gid(), file.mode() & 0o777))
+            .unwrap()
+    };
+    sandbox.write("d", "a\n").write("l", "").shell("chmod 660 l; chown 4001:4000 l");
+    let before = access("l");
+    sandbox.answer(PICK);
+    assert_eq!([access("l"), access("l.lock")], [before; 2]);
+
+    if before.0 == 4001 {
+        sandbox.shell(r#"cp "$(command -v suggest)" ."#);
+        sandbox.shell(
+            "chmod 777 .; chmod a+r d; chmod a+rx suggest; chown 0:0 l.lock; chmod 644 l.lock",
+        );
+        for user in [4002, 4001] {
+            let mut pick = std::process::Command::new("sh");
+            let output = pick
+                .args(["-c", &format!("./{PICK}")])
+                .current_dir(sandbox.path(""))
+                .uid(user)
+                .gid(4000)
+                .output();
+            assert_eq!(output.as_ref().unwrap().stdout, b"a\n", "{output:?}");
+        }
+        assert_eq!(uses(&sandbox), 3);
+    }
+}

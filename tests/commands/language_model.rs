@@ -70,7 +70,7 @@ fn each_kind_of_file_is_told_apart() {
     assert!(
         sandbox
             .answer("ngram info lm2")
-            .starts_with("order\t3\nsplit\twords\ndistinct words\t2\n1-grams\t5\n")
+            .starts_with("order\t3\nsplit\tunified\ndistinct words\t2\n1-grams\t5\n")
     );
     sandbox
         .write("arpa2", sandbox.answer("ngram export lm2"))

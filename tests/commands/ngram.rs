@@ -18,7 +18,9 @@ fn questions_are_split_as_the_text_was() {
     assert_eq!(sandbox.answer("ngram next m the -n 1"), "cat\t2\n");
     assert_eq!(sandbox.answer("ngram quality m 'sat on the'"), "2\n");
     assert!(
-        sandbox.answer("ngram info m").starts_with("k\t2\nsplit\twords\ndocuments\t3\nwords\t18\n")
+        sandbox
+            .answer("ngram info m")
+            .starts_with("k\t2\nsplit\tunified\ndocuments\t3\nwords\t18\n")
     );
     sandbox.assert_fails("ngram count m 'a b c d'", 2, "1 to 3");
 
@@ -64,7 +66,7 @@ fn text_keeps_to_its_constraints() {
 fn merging_and_importing_give_the_bytes_that_training_does() {
     let sandbox = trained();
     sandbox.write("b", "<s> \\s \"x\" Ä </s>\n");
-    for split in ["words", "whitespace"] {
+    for split in ["unified", "whitespace"] {
         for (model, files) in [("ma", "a"), ("mb", "b"), ("m", "b a")] {
             sandbox.answer(&format!("ngram train --split {split} -o {model} {files}"));
         }
@@ -190,4 +192,22 @@ fn json_lines_are_read_by_their_field() {
         sandbox.answer("ngram score lm rows --field text --max-perplexity 99"),
         rows.join("\n")
     );
+}
+
+#[test]
+fn a_model_of_words_is_respelt_when_it_meets_a_unified_one() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("a", "We don’t sail.\nA har\u{ad}bour\n")
+        .write("b", "We don't sail to a harbour\n");
+    for line in ["--split words -o old a", "-o new b", "-o whole a b"] {
+        sandbox.answer(&format!("ngram train --lines {line}"));
+    }
+    for models in ["old new", "new old"] {
+        sandbox.answer(&format!("ngram merge -o sum {models}"));
+        assert!(sandbox.read("sum") == sandbox.read("whole"));
+    }
+    assert_eq!(sandbox.answer("ngram count sum don’t"), "2\n");
+    sandbox.answer("ngram merge -o sum old old");
+    assert!(sandbox.answer("ngram info sum").contains("split\twords"));
 }

@@ -78,7 +78,8 @@ fn binary_files_and_endless_tokens_are_refused() {
     let sandbox = Sandbox::new();
     let gigabyte = gzip(&vec![b'7'; 1 << 20]).repeat(1024);
     for (line, _) in INPUTS {
-        sandbox.write("in", b"PK\x03\x04\x14\0\0\0\x08\0").assert_fails(line, 2, "binary");
+        sandbox.write("in", b"PK\x03\x04\x14\0\0\0\x08\0").assert_fails(line, 2, "zip");
+        sandbox.write("in", b"\x7FELF\x02\x01\x01\0\0").assert_fails(line, 2, "binary");
         sandbox.write("in", &gigabyte).assert_fails(line, 2, "white space");
     }
 }

@@ -113,18 +113,41 @@ fn what_matched_is_underlined_in_the_alias_that_did() {
 #[test]
 fn the_terminal_is_restored_after_a_signal_or_an_error() {
     let sandbox = Sandbox::new();
-    for is_signal in [true, false] {
+    for signal in ["TERM", "HUP", ""] {
+        let is_signal = !signal.is_empty();
         let mut terminal = Terminal::new();
         let settings = terminal.settings();
         let mut child =
             terminal.start(sandbox.write("d", "a\n").write("l", ""), "type d --learned l");
         terminal.press_for("", "1 completion(s)");
         if is_signal {
-            sandbox.shell(&format!("kill {}", child.process_id().unwrap()));
+            sandbox.shell(&format!("kill -{signal} {}", child.process_id().unwrap()));
         } else {
             sandbox.write("l", "not ours");
         }
         terminal.press(if is_signal { "" } else { "\r" }, |screen| !screen.alternate_screen());
         assert_eq!((child.wait().unwrap().success(), terminal.settings()), (is_signal, settings));
     }
+}
+
+#[test]
+fn it_ends_when_its_terminal_closes_although_no_signal_comes() {
+    let sandbox = Sandbox::new();
+    let pty = native_pty_system().openpty(PtySize::default()).unwrap();
+    // A terminal that is not the controlling one sends no SIGHUP.
+    let mut command = CommandBuilder::new(EXAMPLES.join("suggest"));
+    command.set_controlling_tty(false);
+    command.args(["type", "examples/data/places.tsv"]);
+    command.cwd(sandbox.path(""));
+    let mut child = pty.slave.spawn_command(command).unwrap();
+    let mut shown =
+        std::io::BufReader::new(pty.master.try_clone_reader().unwrap()).bytes().map(Result::unwrap);
+    assert!(shown.any(|byte| byte == b'*'));
+    drop((shown, pty));
+    let has_ended = (0..6000).any(|_| {
+        std::thread::sleep(Duration::from_millis(10));
+        child.try_wait().unwrap().is_some()
+    });
+    _ = child.kill();
+    assert!(has_ended);
 }
