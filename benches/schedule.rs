@@ -12,17 +12,24 @@ use vers_vecs::WaveletMatrix;
 
 fn main() {
     let mut suite = Suite::new("schedule");
-    let sizes = |sizes: &'static [usize]| if is_smoke_test() { &[1000] } else { sizes };
-    sizes(&[100_000, 500_000, 1_000_000, 10_000_000])
-        .iter()
-        .for_each(|&m| from_sequence(&mut suite, m));
-    sizes(&[100_000, 1_000_000, 10_000_000])
-        .iter()
-        .for_each(|&m| from_distinct_counts(&mut suite, m));
-    sizes(&[10, 100, 1000, 10_000]).iter().for_each(|&m| weighted_steps(&mut suite, m));
-    sizes(&[1000, 10_000, 100_000, 1_000_000]).iter().for_each(|&m| weighted_seeks(&mut suite, m));
-    sizes(&[5, 50, 5000]).iter().for_each(|&m| blend(&mut suite, m));
-    suite.finish("generated");
+    let m = if is_smoke_test() { 1000 } else { 500_000 };
+    [5, 50, m / 100].into_iter().for_each(|m| blend(&mut suite, m));
+    from_sequence(&mut suite, m);
+    from_distinct_counts(&mut suite, m);
+    weighted(&mut suite, m / 100);
+    for m in [m / 100, m / 10, m] {
+        let (blend, schedule) =
+            (Blend::from_weights(weights(m)).unwrap(), Schedule::from_weights(weights(m)).unwrap());
+        let rng = &mut Rng::with_seed(6);
+        suite.growth("Build a blend, a source", m, m, || Blend::from_weights(weights(m)));
+        suite.growth("A seek in a blend", m, 100_000, || {
+            (0..100_000)
+                .map(|_| blend.get(rng.u64(..1 << 63)).unwrap().unwrap().source)
+                .sum::<usize>()
+        });
+        suite.growth("A seek in a weighted schedule", m, 1, || schedule.get(rng.u64(..1 << 63)));
+    }
+    suite.finish();
 }
 
 /// Orders the sources by count, and takes a quantile of a prefix.
@@ -82,14 +89,17 @@ fn from_sequence(suite: &mut Suite, m: usize) {
     assert!(picks.iter().all(|&pick| sequence.get(m as u64 + pick) as usize == matrix.get(pick)));
 
     suite
-        .case("Build from a sequence", m, 1)
+        .case("Build a `Sequence`", m, 1)
         .time_build("ours", build)
-        .time_build("vers-vecs", || Matrix::new(&counts));
-    suite.case("One position, from a sequence", m, picks.len());
-    suite.time("ours", || {
-        picks.iter().map(|&pick| sequence.get(m as u64 + pick) as usize).sum::<usize>()
-    });
-    suite.time("vers-vecs", || picks.iter().map(|&pick| matrix.get(pick)).sum::<usize>());
+        .time_build("vers-vecs", || Matrix::new(&counts))
+        .run();
+    suite
+        .case("A position of a `Sequence`", m, picks.len())
+        .time("ours", || {
+            picks.iter().map(|&pick| sequence.get(m as u64 + pick) as usize).sum::<usize>()
+        })
+        .time("vers-vecs", || picks.iter().map(|&pick| matrix.get(pick)).sum::<usize>())
+        .run();
 }
 
 fn from_distinct_counts(suite: &mut Suite, m: usize) {
@@ -103,12 +113,12 @@ fn from_distinct_counts(suite: &mut Suite, m: usize) {
         schedule.get_many(&positions).unwrap().iter().map(|pick| pick.unwrap().source).eq(theirs())
     );
 
-    suite.case("Many positions, from counts that all differ", m, positions.len());
-    suite.time("ours", || schedule.get_many(&positions));
-    suite.time("ours, one by one", || {
-        positions.iter().map(|&position| schedule.get(position)).collect::<Vec<_>>()
-    });
-    suite.time("vers-vecs", theirs);
+    suite
+        .case("A position, from counts that all differ", m, positions.len())
+        .time("ours", || Vec::from_iter(positions.iter().map(|&position| schedule.get(position))))
+        .time("ours, in a batch", || schedule.get_many(&positions))
+        .time("vers-vecs", theirs)
+        .run();
 }
 
 /// Sainte-Laguë in floats. Positive floats order as their bits do.
@@ -147,22 +157,19 @@ fn weights(m: usize) -> Vec<u64> {
     (0..m).map(|_| rng.u64(1000..1_000_000)).collect()
 }
 
-fn weighted_steps(suite: &mut Suite, m: usize) {
+fn weighted(suite: &mut Suite, m: usize) {
     const STEPS: usize = 100_000;
     let schedule = Schedule::from_weights(weights(m)).unwrap();
     let (mut ours, mut theirs) =
         (schedule.picks(0).map(|pick| pick.source), FloatHeap::new(&weights(m)));
     assert!(ours.by_ref().take(STEPS).eq(theirs.by_ref().take(STEPS)));
     suite
-        .case("A weighted step", m, STEPS)
-        .time("ours", || ours.by_ref().take(STEPS).sum::<usize>());
-    suite.time("heap of floats", || theirs.by_ref().take(STEPS).sum::<usize>());
-}
+        .case("A step of a weighted schedule", m, STEPS)
+        .time("ours", || ours.by_ref().take(STEPS).sum::<usize>())
+        .time("heap of floats", || theirs.by_ref().take(STEPS).sum::<usize>())
+        .run();
 
-fn weighted_seeks(suite: &mut Suite, m: usize) {
-    let (rng, mut heap) = (&mut Rng::with_seed(4), FloatHeap::new(&weights(m)));
-    let plain = Schedule::from_weights(weights(m)).unwrap();
-    assert_eq!(plain.get(m as u64).unwrap().map(|pick| pick.source), heap.nth(m));
+    let rng = &mut Rng::with_seed(4);
     let limited = |weight| {
         Source::new(weight)
             .with_count(rng.u64(..1 << 40))
@@ -170,10 +177,15 @@ fn weighted_seeks(suite: &mut Suite, m: usize) {
     };
     let limited =
         Schedule::new(weights(m).into_iter().map(limited), Method::HuntingtonHill).unwrap();
-
-    suite.case("A weighted seek", m, 1).time("ours", || plain.get(rng.u64(..1 << 63)));
-    suite.time("ours, with counts and caps", || limited.get(rng.u64(..1 << 63) >> rng.u32(..20)));
-    suite.time("heap of floats, 10 × M picks", || heap.nth(10 * m));
+    let positions = Vec::from_iter((0..100).map(|_| rng.u64(..1 << 63) >> rng.u32(..20)));
+    let seek = |schedule: &Schedule| {
+        Vec::from_iter(positions.iter().map(|&position| schedule.get(position)))
+    };
+    suite
+        .case("A seek in a weighted schedule", m, positions.len())
+        .time("ours", || seek(&schedule))
+        .time("ours, with counts and caps", || seek(&limited))
+        .run();
 }
 
 /// Splits off one source after another, as Google's grain does. Returns the source and its turn.
@@ -195,15 +207,19 @@ fn blend(suite: &mut Suite, m: usize) {
     // Up to here the peer's products fit in 64 bits.
     let positions: Vec<u64> = (0..10_000).map(|_| rng.u64(..1 << 40)).collect();
     let turn_at = |position: u64| blend.get(position).unwrap().unwrap().turn;
-    suite.case("A seek in a blend", m, positions.len());
-    suite.time("ours", || positions.iter().map(|&position| turn_at(position)).sum::<u64>());
-    suite.time("splitting off", || {
-        positions.iter().map(|&position| split_off(&weights, total, position).1).sum::<u64>()
-    });
+    suite
+        .case("A seek in a blend", m, positions.len())
+        .time("ours", || positions.iter().map(|&position| turn_at(position)).sum::<u64>())
+        .time("splitting off", || {
+            positions.iter().map(|&position| split_off(&weights, total, position).1).sum::<u64>()
+        })
+        .run();
 
     let (mut ours, mut theirs) = (blend.picks(0).unwrap(), FloatHeap::new(&weights));
-    suite.case("A step of a blend", m, STEPS);
-    suite.time("ours", || ours.by_ref().take(STEPS).map(|pick| pick.source).sum::<usize>());
-    suite.time("ours, by seeks", || (0..STEPS as u64).map(turn_at).sum::<u64>());
-    suite.time("heap of floats", || theirs.by_ref().take(STEPS).sum::<usize>());
+    suite
+        .case("A step of a blend", m, STEPS)
+        .time("ours", || ours.by_ref().take(STEPS).map(|pick| pick.source).sum::<usize>())
+        .time("ours, by seeks", || (0..STEPS as u64).map(turn_at).sum::<u64>())
+        .time("heap of floats", || theirs.by_ref().take(STEPS).sum::<usize>())
+        .run();
 }

@@ -5,21 +5,13 @@ use std::path::Path;
 
 use fastrand::Rng;
 
-/// The texts to run on, and where they are from: one real file, or else one of each size.
-pub(crate) fn texts(
-    file: &str,
-    largest: usize,
-    generate: fn(usize) -> String,
-) -> (Vec<String>, &'static str) {
-    match std::env::var_os("NEXTUP_DATA") {
-        _ if super::is_smoke_test() => (vec![generate(20_000)], "generated"),
-        Some(folder) => {
-            let bytes = std::fs::read(Path::new(&folder).join(file))
-                .unwrap_or_else(|error| panic!("{file}: {error}"));
-            (vec![String::from_utf8_lossy(&bytes).into_owned()], "real")
-        }
-        None => ([largest / 100, largest / 10, largest].map(generate).into(), "generated"),
-    }
+/// The real file, or else a generated text of this size.
+pub(crate) fn text(file: &str, size: usize, generate: impl FnOnce(usize) -> String) -> String {
+    let Some(folder) = std::env::var_os("NEXTUP_DATA").filter(|_| !super::is_smoke_test()) else {
+        return generate(if super::is_smoke_test() { 20_000 } else { size });
+    };
+    let bytes = std::fs::read(Path::new(&folder).join(file));
+    String::from_utf8_lossy(&bytes.unwrap_or_else(|error| panic!("{file}: {error}"))).into_owned()
 }
 
 /// A number below `len`, with a chance of about 1 / (number + 1).
@@ -28,7 +20,7 @@ pub(crate) fn zipf(rng: &mut Rng, len: usize) -> usize {
 }
 
 /// Distinct words of 2 to 14 letters, some letters far more common than others.
-fn vocabulary(rng: &mut Rng, len: usize) -> Vec<String> {
+pub(crate) fn vocabulary(rng: &mut Rng, len: usize) -> Vec<String> {
     let mut words = BTreeSet::new();
     while words.len() < len {
         let letters = 2 + rng.usize(..7) + rng.usize(..7);

@@ -1,4 +1,4 @@
-//! Times us and our peers with criterion, and sums the results up as ratios.
+//! Times us and our peers in alternation, so that the machine's drift cancels in each ratio.
 
 #![allow(dead_code, reason = "no benchmark needs all of it")]
 
@@ -9,10 +9,12 @@ mod report;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use criterion::{Criterion, SamplingMode, Throughput};
-use heap::Heap;
+use report::{Outcome, Timing};
 
-const SAMPLES: usize = 10;
+const MOST_ROUNDS: usize = 15;
+const FEWEST_ROUNDS: usize = 3;
+/// No further round of a case begins after this long.
+const PATIENCE: Duration = Duration::from_secs(4);
 
 /// Whether to run each benchmark once on a tiny input, as `cargo test --benches` does.
 pub(crate) fn is_smoke_test() -> bool {
@@ -21,118 +23,119 @@ pub(crate) fn is_smoke_test() -> bool {
 
 pub(crate) struct Suite {
     name: &'static str,
-    criterion: Criterion,
-    cases: Vec<Case>,
+    /// Only work whose name has this in it is timed.
+    filter: Option<String>,
+    outcomes: Vec<Outcome>,
 }
 
-/// One piece of work at one size. The first to do it is the one that the others are compared with.
-struct Case {
-    work: String,
-    size: String,
-    /// How many operations one run is.
+/// One piece of work. The first to do it is the one that the others are compared with.
+#[must_use = "nothing is timed until it is run"]
+pub(crate) struct Case<'a> {
+    suite: &'a mut Suite,
+    outcome: Outcome,
     operations: usize,
-    results: Vec<Timing>,
-}
-
-struct Timing {
-    who: String,
-    /// For one operation.
-    seconds: f64,
-    heap: Option<Heap>,
-}
-
-pub(crate) fn median(mut values: Vec<f64>) -> Option<f64> {
-    values.sort_by(f64::total_cmp);
-    values.get(values.len() / 2).copied()
+    /// Each does the work once, and returns the seconds that count.
+    runs: Vec<Box<dyn FnMut() -> f64 + 'a>>,
 }
 
 impl Suite {
     pub(crate) fn new(name: &'static str) -> Self {
-        let criterion = Criterion::default().sample_size(SAMPLES).nresamples(2000);
-        let criterion = criterion
-            .warm_up_time(Duration::from_millis(100))
-            .measurement_time(Duration::from_millis(500));
-        Self { name, criterion: criterion.configure_from_args(), cases: Vec::new() }
+        let filter = std::env::args().skip(1).find(|word| !word.starts_with('-'));
+        Self { name, filter, outcomes: Vec::new() }
     }
 
-    /// Begins a comparison.
+    /// One run of it is so many `operations`, which should be enough to leave the cache.
     pub(crate) fn case(
         &mut self,
         work: impl Into<String>,
-        size: impl ToString,
+        size: usize,
         operations: usize,
-    ) -> &mut Self {
-        self.cases.push(Case {
-            work: work.into(),
-            size: size.to_string(),
-            operations,
-            results: Vec::new(),
-        });
-        self
+    ) -> Case<'_> {
+        let outcome = Outcome { work: work.into(), size, is_growth: false, timings: Vec::new() };
+        Case { suite: self, outcome, operations, runs: Vec::new() }
     }
 
-    /// Times `run`, but not the dropping of what it returns.
-    pub(crate) fn time<R>(&mut self, who: &str, mut run: impl FnMut() -> R) -> &mut Self {
-        let (case, mut samples) = (self.cases.last().expect("a case was begun"), Vec::new());
-        let mut group =
-            self.criterion.benchmark_group(format!("{}/{}/{}", self.name, case.work, case.size));
-        group
-            .sampling_mode(SamplingMode::Flat)
-            .throughput(Throughput::Elements(case.operations as u64));
-        group.bench_function(who, |bencher| {
-            bencher.iter_custom(|runs| {
-                let total: Duration = (0..runs).map(|_| timed(&mut run).1).sum();
-                samples.push(total.as_secs_f64() / runs as f64);
-                total
-            });
-        });
-        group.finish();
-        // The earlier samples are the warm-up.
-        match median(samples.split_off(samples.len().saturating_sub(SAMPLES))) {
-            Some(seconds) => self.record(who, seconds),
-            None => self,
-        }
+    /// Times our own work at one of several sizes, for the table of how the time grows.
+    pub(crate) fn growth<R>(
+        &mut self,
+        work: &str,
+        size: usize,
+        operations: usize,
+        run: impl FnMut() -> R,
+    ) {
+        let mut case = self.case(work, size, operations);
+        case.outcome.is_growth = true;
+        case.time("ours", run).run();
     }
 
-    /// Times `build`, and measures the heap that it needs and that its result holds.
-    pub(crate) fn time_build<R>(&mut self, who: &str, mut build: impl FnMut() -> R) -> &mut Self {
-        self.time(who, &mut build);
-        let results = &mut self.cases.last_mut().expect("a case was begun").results;
-        if let Some(timing) = results.last_mut().filter(|timing| timing.who == who) {
-            timing.heap = Some(heap::measure(build));
-        }
-        self
-    }
-
-    /// Notes the time of a run that was measured otherwise.
-    pub(crate) fn record(&mut self, who: &str, seconds: f64) -> &mut Self {
-        let case = self.cases.last_mut().expect("a case was begun");
-        case.results.push(Timing {
-            who: who.into(),
-            seconds: seconds / case.operations as f64,
-            heap: None,
-        });
-        self
-    }
-
-    /// The time of the latest run by `who`.
-    pub(crate) fn latest(&self, who: &str) -> Option<f64> {
-        let mut timings = self
-            .cases
-            .iter()
-            .flat_map(|case| case.results.iter().map(move |timing| (case, timing)));
-        timings
-            .rfind(|(_, timing)| timing.who == who)
-            .map(|(case, timing)| timing.seconds * case.operations as f64)
-    }
-
-    pub(crate) fn finish(mut self, data: &str) {
-        self.cases.retain(|case| !case.results.is_empty());
-        report::write(self.name, data, &self.cases);
+    pub(crate) fn finish(self) {
+        report::write(self.name, &self.outcomes);
     }
 }
 
-pub(crate) fn timed<R>(run: impl FnOnce() -> R) -> (R, Duration) {
+impl<'a> Case<'a> {
+    fn is_wanted(&self) -> bool {
+        self.suite.filter.as_ref().is_none_or(|filter| self.outcome.work.contains(filter))
+    }
+
+    /// Enters `run`, which times itself.
+    pub(crate) fn measure(mut self, who: &str, run: impl FnMut() -> f64 + 'a) -> Self {
+        self.outcome.timings.push(Timing { who: who.into(), seconds: Vec::new(), heap: None });
+        self.runs.push(Box::new(run));
+        self
+    }
+
+    /// Enters `run`. Dropping what it returns is not timed.
+    pub(crate) fn time<R>(self, who: &str, mut run: impl FnMut() -> R + 'a) -> Self {
+        self.measure(who, move || seconds(&mut run))
+    }
+
+    /// Enters `build`, and measures the heap that it needs and that its result holds.
+    pub(crate) fn time_build<R>(self, who: &str, mut build: impl FnMut() -> R + 'a) -> Self {
+        let heap = self.is_wanted().then(|| heap::measure(&mut build));
+        let mut this = self.time(who, build);
+        this.outcome.timings.last_mut().expect("it was just entered").heap = heap;
+        this
+    }
+
+    /// In each round all take their turn, and every other round goes backwards.
+    pub(crate) fn run(mut self) {
+        if !self.is_wanted() {
+            return;
+        }
+        eprintln!("{}, {}", self.outcome.work, self.outcome.size);
+        let (start, mut turns) =
+            (Instant::now(), Vec::from_iter(self.runs.iter_mut().zip(&mut self.outcome.timings)));
+        for round in 0..if is_smoke_test() { 1 } else { MOST_ROUNDS } {
+            if round >= FEWEST_ROUNDS && start.elapsed() > PATIENCE {
+                break;
+            }
+            turns
+                .iter_mut()
+                .for_each(|(run, timing)| timing.seconds.push(run() / self.operations as f64));
+            turns.reverse();
+        }
+        self.suite.outcomes.push(self.outcome);
+    }
+}
+
+pub(crate) fn seconds<R>(run: impl FnOnce() -> R) -> f64 {
     let start = Instant::now();
-    (black_box(run()), start.elapsed())
+    let _kept = black_box(run());
+    start.elapsed().as_secs_f64()
+}
+
+/// The time that this share of the times stay within.
+pub(crate) fn quantile(share: f64, times: impl IntoIterator<Item = f64>) -> f64 {
+    let mut times = Vec::from_iter(times);
+    times.sort_by(f64::total_cmp);
+    times[((times.len() - 1) as f64 * share).round() as usize]
+}
+
+/// Runs `work` with `kgram-model` held to one thread.
+pub(crate) fn on_one_thread<R: Send>(work: impl FnOnce() -> R + Send) -> R {
+    static POOL: std::sync::LazyLock<rayon::ThreadPool> = std::sync::LazyLock::new(|| {
+        rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap()
+    });
+    POOL.install(work)
 }

@@ -80,7 +80,11 @@ fn merging_and_importing_give_the_bytes_that_training_does() {
         );
     }
     sandbox.answer("ngram train -o other a");
-    sandbox.assert_fails("ngram merge -o x m other", 2, "--split whitespace, found --split unified");
+    sandbox.assert_fails(
+        "ngram merge -o x m other",
+        2,
+        "--split whitespace, found --split unified",
+    );
     sandbox.answer("ngram train -k 3 --split whitespace -o other a");
     sandbox.assert_fails("ngram merge -o x m other", 2, "k = 2, found k = 3");
 }

@@ -1,37 +1,30 @@
 //! Queries with options: places with aliases, and typos against `symspell` and `fst`.
 
-mod harness;
-
 use std::cmp::Reverse;
 use std::hint::black_box;
 
 use fastrand::Rng;
 use fst::{IntoStreamer, Streamer};
-use harness::{Suite, data, median, timed};
 use levenshtein_automata::LevenshteinAutomatonBuilder;
 use nextup_io::dictionary::{self, Options};
 use prefix_ranker::{Query, Ranker, Typos};
 use symspell::{SymSpell, UnicodeStringStrategy, Verbosity};
 
-fn main() {
-    let mut suite = Suite::new("search");
-    places(&mut suite, &data::texts("cities.tsv", 200_000, towns).0.pop().unwrap());
-    let (mut words, origin) = data::texts("symspell-words.txt", 80_000, data::dictionary);
-    let words = words.pop().unwrap();
+use crate::harness::{Suite, data, quantile, seconds};
+
+pub(crate) fn run(suite: &mut Suite) {
+    places(suite, &data::text("cities.tsv", 200_000, towns));
+    let words = data::text("symspell-words.txt", 80_000, data::dictionary);
     let rows = words
         .lines()
         .map(|line| line.trim_start_matches('\u{FEFF}').split_once([' ', '\t']).unwrap());
     let words = Vec::from_iter(rows.map(|(word, weight)| (word, weight.parse().unwrap())));
-    let misspellings = match origin {
-        "real" => data::texts("misspellings.tsv", 0, |_| String::new()).0.concat(),
-        _ => misspelt(&words),
-    };
+    let misspellings = data::text("misspellings.tsv", 0, |_| misspelt(&words));
     typos(
-        &mut suite,
+        suite,
         &words,
         &Vec::from_iter(misspellings.lines().map(|line| line.split_once('\t').unwrap())),
     );
-    suite.finish(origin);
 }
 
 /// Names of one or two words, each with two aliases and a country.
@@ -69,7 +62,7 @@ fn places(suite: &mut Suite, table: &str) {
         &options.tags_column("country").aliases_column("aliases"),
     )
     .unwrap();
-    let ranker = Ranker::builder().fold().words().build(table.entries()).unwrap();
+    let ranker = Ranker::builder().fold_loosely().words().build(table.entries()).unwrap();
     let start = |word: &str| String::from_iter(word.chars().take(4));
     let asked = table
         .entries()
@@ -82,22 +75,33 @@ fn places(suite: &mut Suite, table: &str) {
         let time = |(one, two, tag): &(String, String, &str)| {
             let query = Query::new(if kind == "two words" { two } else { one });
             let query = if kind.ends_with("tag") { query.tag(tag) } else { query };
-            timed(|| ranker.search(query).take(10).map(|found| found.text().len()).sum::<usize>())
-                .1
-                .as_secs_f64()
+            seconds(|| ranker.search(query).take(10).map(|found| found.text().len()).sum::<usize>())
         };
-        suite.case(format!("First ten places, {kind}, median"), ranker.len(), 1);
-        suite.record("ours", median(asked.iter().map(time).collect()).unwrap());
+        let case = suite.case(format!("First ten places, {kind}, median"), ranker.len(), 1);
+        case.measure("ours", || quantile(0.5, asked.iter().map(time))).run();
     }
 }
 
-/// Each side's index is built before the timing.
 fn typos(suite: &mut Suite, words: &[(&str, u64)], misspellings: &[(&str, &str)]) {
-    let (ranker, mut speller) =
-        (Ranker::new(words.iter().copied()).unwrap(), SymSpell::<UnicodeStringStrategy>::default());
-    words.iter().for_each(|(word, weight)| {
-        _ = speller.load_dictionary_line(&format!("{word} {weight}"), 0, 1, " ")
-    });
+    // The first query with typos builds a trie of letters.
+    let build = || {
+        Ranker::new(words.iter().copied())
+            .inspect(|built| _ = built.completions_with_typos("first", Typos::One).next())
+            .unwrap()
+    };
+    let build_speller = || {
+        let mut speller = SymSpell::<UnicodeStringStrategy>::default();
+        words.iter().for_each(|(word, weight)| {
+            _ = speller.load_dictionary_line(&format!("{word} {weight}"), 0, 1, " ")
+        });
+        speller
+    };
+    suite
+        .case("Build, ready for typos", words.len(), 1)
+        .time_build("ours", build)
+        .time_build("symspell", build_speller)
+        .run();
+    let (ranker, speller) = (build(), build_speller());
     let whole = |typed| ranker.search(Query::new(typed).typos(Typos::Two).whole_only());
     let by_symspell =
         |typed: &str| speller.lookup(typed, Verbosity::Top, 2).pop().map(|found| found.term);
@@ -116,13 +120,14 @@ fn typos(suite: &mut Suite, words: &[(&str, u64)], misspellings: &[(&str, &str)]
     let typed = Vec::from_iter(
         misspellings.iter().step_by(misspellings.len().div_ceil(300)).map(|pair| pair.0),
     );
-    suite.case("All whole words within two typos", words.len(), typed.len());
-    suite.time("ours", || {
-        typed.iter().for_each(|typed| whole(*typed).for_each(|found| _ = black_box(found.text())))
-    });
-    suite.time("symspell", || {
-        typed.iter().for_each(|typed| _ = black_box(speller.lookup(typed, Verbosity::All, 2)))
-    });
+    let copied = |typed| Vec::from_iter(whole(typed).map(|found| found.text().to_owned()));
+    suite
+        .case("All whole words within two typos", words.len(), typed.len())
+        .time("ours", || typed.iter().for_each(|typed| _ = black_box(copied(*typed))))
+        .time("symspell", || {
+            typed.iter().for_each(|typed| _ = black_box(speller.lookup(typed, Verbosity::All, 2)))
+        })
+        .run();
 
     let mut sorted = words.to_vec();
     sorted.sort_unstable();
@@ -149,7 +154,9 @@ fn typos(suite: &mut Suite, words: &[(&str, u64)], misspellings: &[(&str, &str)]
     let [ours, theirs] =
         typed.iter().map(found).fold([0, 0], |sums, lens| [sums[0] + lens[0], sums[1] + lens[1]]);
     assert!((ours * 9 / 10..=ours).contains(&theirs), "{ours} and {theirs}");
-    suite.case("First ten completions within two typos", words.len(), typed.len());
-    suite.time("ours", || typed.iter().for_each(|typed| _ = black_box(by_us(typed))));
-    suite.time("fst", || typed.iter().for_each(|typed| _ = black_box(by_fst(typed))));
+    suite
+        .case("First ten completions within two typos", words.len(), typed.len())
+        .time("ours", || typed.iter().for_each(|typed| _ = black_box(by_us(typed))))
+        .time("fst", || typed.iter().for_each(|typed| _ = black_box(by_fst(typed))))
+        .run();
 }
