@@ -45,7 +45,8 @@ fn rule(arguments: &Arguments) -> Rule {
 }
 
 fn read(arguments: &Arguments, rule: Rule) -> Result<Table> {
-    let mut options = Options::new().decimal_mark(arguments.decimal).stages(rule == Rule::Even);
+    let mut options = Options::new().decimal_mark(arguments.decimal);
+    options = if rule == Rule::Even { options.for_blend() } else { options };
     options = arguments.name_column.iter().fold(options, Options::name_column);
     options = arguments.weight_column.iter().fold(options, Options::weight_column);
     let path = arguments.command.table();

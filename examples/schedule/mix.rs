@@ -77,7 +77,7 @@ impl DataSet {
             "expected a plain file, which can be read in any order"
         );
         let index = LineIndex::new(cli::Counted(File::open(path)?))?;
-        let epochs = seed.into_iter().fold(Epochs::new(index.lines())?, Epochs::shuffled);
+        let epochs = seed.into_iter().fold(Epochs::new(index.line_count())?, Epochs::shuffled);
         Ok(Self { path: path.into(), index, epochs, reader: None })
     }
 

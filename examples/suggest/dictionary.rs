@@ -81,7 +81,7 @@ fn read_text(path: &Path, text: impl Read, reading: &Reading, builder: Builder) 
     let note = settings(reading, Some(dictionary.format()))
         .chain(first)
         .map(|(name, value)| format!("{name}\t{value}\n"));
-    Ok(builder.build(dictionary.entries())?.with_note(&String::from_iter(note)))
+    Ok(builder.build(dictionary.entries())?.with_note(String::from_iter(note)))
 }
 
 /// The file that a Rime dictionary takes weights from, if there is one.
@@ -90,8 +90,7 @@ fn vocabulary(path: &Path, dictionary: &Dictionary, reading: &Reading) -> Result
         reading.vocabulary.is_none() || dictionary.format() == Format::Rime,
         "expected a Rime dictionary with --vocabulary, found another kind"
     );
-    // A dictionary may name a file beside it, and none elsewhere.
-    let name = dictionary.vocabulary_file().and_then(|name| Path::new(name).file_name());
+    let name = dictionary.vocabulary_file();
     let beside = name.map(|name| path.with_file_name(name)).filter(|file| file.is_file());
     Ok(reading.vocabulary.clone().or(beside))
 }
@@ -102,7 +101,7 @@ fn settings(
     format: Option<Format>,
 ) -> impl Iterator<Item = (&'static str, String)> {
     let all = [
-        ("format", format.map(|format| format!("{format:?}").to_lowercase())),
+        ("format", format.map(|format| format.to_string())),
         ("decimal", reading.decimal.map(|mark| format!("{mark:?}"))),
         ("encoding", reading.text.encoding().map(|encoding| format!("{encoding:?}"))),
         ("text", reading.text_column.clone()),

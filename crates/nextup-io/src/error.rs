@@ -67,12 +67,13 @@ pub enum Error {
         found: String,
     },
     /// A table or a learned file is larger than is read into memory.
-    #[error("line {line}: expected at most {gibibytes} GiB and {lines} lines, found more")]
+    #[error("line {line}: expected at most {} GiB and {lines} lines, found more", bytes >> 30)]
+    #[non_exhaustive]
     TooLarge {
         /// Where reading stopped.
         line: u64,
         /// The most text, unpacked.
-        gibibytes: u64,
+        bytes: u64,
         /// The most lines.
         lines: u64,
     },
@@ -94,6 +95,7 @@ pub enum Error {
     },
     /// A word cannot be written in a format that has no escapes.
     #[error("expected words that an ARPA file can hold, found {found}, which {problem}")]
+    #[non_exhaustive]
     UnwritableWord {
         /// The word.
         found: String,
@@ -102,6 +104,7 @@ pub enum Error {
     },
     /// The file is of another kind, which is not read.
     #[error("expected {expected}, found {found}; {advice}")]
+    #[non_exhaustive]
     OtherKind {
         /// The kind that is read.
         expected: &'static str,
@@ -137,9 +140,28 @@ pub struct Warning {
     pub line: u64,
     /// What was done. It is safe to print.
     pub message: String,
-    /// The setting that would remove the doubt, if one does: `format`, `weight`, `rank` or
-    /// `vocabulary`.
-    pub setting: Option<&'static str>,
+    /// What would remove the doubt, if anything does.
+    pub setting: Option<Setting>,
+}
+
+/// An option that settles a [`Warning`]. It displays as its name in lower case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Setting {
+    /// The form of a dictionary.
+    Format,
+    /// The column of weights.
+    Weight,
+    /// The column of ranks.
+    Rank,
+    /// The vocabulary of a Rime dictionary.
+    Vocabulary,
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
 }
 
 #[cfg_attr(not(feature = "tables"), allow(dead_code))]
@@ -148,7 +170,7 @@ impl Warning {
         Self { line, message: message.into(), setting: None }
     }
 
-    pub(crate) fn settled_by(self, setting: &'static str) -> Self {
+    pub(crate) fn settled_by(self, setting: Setting) -> Self {
         Self { setting: Some(setting), ..self }
     }
 }

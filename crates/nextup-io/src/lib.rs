@@ -13,7 +13,7 @@ mod map;
 mod store;
 mod text;
 
-pub use error::{Error, Warning};
+pub use error::{Error, Setting, Warning};
 pub use escape::Escaped;
 #[cfg(feature = "kgram-model")]
 pub use formats::arpa;

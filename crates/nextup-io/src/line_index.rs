@@ -18,10 +18,10 @@ use crate::text::kind::check_is_text;
 /// let index = nextup_io::LineIndex::new(file.as_bytes())?;
 /// let (mut reader, mut line) = (BufReader::new(Cursor::new(file)), Vec::new());
 /// index.read(&mut reader, 1, &mut line)?;
-/// assert_eq!((index.lines(), &line[..]), (2, &b"second"[..]));
+/// assert_eq!((index.line_count(), &line[..]), (2, &b"second"[..]));
 /// # Ok::<(), nextup_io::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct LineIndex {
     starts: Vec<u64>,
 }
@@ -54,7 +54,7 @@ impl LineIndex {
     }
 
     /// Returns the number of lines, which is at least 1.
-    pub fn lines(&self) -> u64 {
+    pub fn line_count(&self) -> u64 {
         self.starts.len() as u64
     }
 
@@ -85,7 +85,7 @@ impl LineIndex {
 
 impl fmt::Debug for LineIndex {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("LineIndex").field("lines", &self.lines()).finish_non_exhaustive()
+        f.debug_struct("LineIndex").field("lines", &self.line_count()).finish_non_exhaustive()
     }
 }
 

@@ -1,8 +1,8 @@
 //! Finds the columns that the user chose, and those that go without saying.
 
 use super::columns::{
-    KEY_HEADINGS, MOST_ROWS_ABOVE, RANK_HEADINGS, SAMPLE, TEXT_HEADINGS, WEIGHT_HEADINGS,
-    could_be_heading,
+    KEY_HEADINGS, MOST_ROWS_ABOVE, RANK_HEADINGS, TEXT_HEADINGS, WEIGHT_HEADINGS, could_be_heading,
+    sample,
 };
 use super::delimiter::delimited;
 use super::description::{ByRole, Dialect, Format, Role};
@@ -16,7 +16,7 @@ pub(crate) type Chosen = ByRole<String>;
 impl Chosen {
     /// Takes the first of the delimiters that gives these columns, or else the one that gives most.
     pub(super) fn find(&self, text: &str, delimiters: &[u8]) -> Result<Dialect, Error> {
-        let sample = |delimiter| Vec::from_iter(delimited(text, delimiter).rows(text).take(SAMPLE));
+        let sample = |delimiter| sample(delimited(text, delimiter).rows(text));
         let merit = |&delimiter: &u8| {
             let rows = sample(delimiter);
             (self.header(&rows).is_ok(), rows.iter().filter(|row| row.len() > 1).count())
@@ -78,8 +78,12 @@ impl Chosen {
                 could_be_heading(row.cell(weight)) || has(WEIGHT_HEADINGS) && has(TEXT_HEADINGS)
             }
             None => {
+                let below = &rows[index + 1..];
+                let heads_numbers =
+                    |(column, cell)| could_be_heading(cell) && holds_numbers(below, column);
                 (has(TEXT_HEADINGS) || has(WEIGHT_HEADINGS))
                     && !row.filled().any(|(_, cell)| is_number(cell))
+                    || row.filled().any(heads_numbers)
             }
         };
         Ok(if is_header { index + 1 } else { 0 })
@@ -103,14 +107,20 @@ fn fill_in<'a>(columns: &mut ByRole<usize>, header: Option<&Row<'a>>, rows: &[Ro
     let (numbers, texts): (Vec<_>, Vec<_>) = (0..width)
         .filter(|column| !columns.has(column))
         .filter(|&column| rows.is_empty() || rows.iter().any(|row| !row.cell(column).is_empty()))
-        .partition(|&column| {
-            !rows.is_empty() && rows.iter().all(|row| is_number(row.cell(column)))
-        });
+        .partition(|&column| holds_numbers(rows, column));
     columns[Role::Text] = columns[Role::Text].or(texts.first().copied());
-    // With no header, the one column of numbers that is left can only be the weights.
-    if let ([only], None) = (&numbers[..], header) {
+    // With no header, or no other column, the one column of numbers can only be the weights.
+    if let [only] = &numbers[..]
+        && (header.is_none() || width == 2)
+    {
         columns[Role::Weight].get_or_insert(*only);
     }
+}
+
+fn holds_numbers(rows: &[Row], column: usize) -> bool {
+    let mut cells =
+        rows.iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty()).peekable();
+    cells.peek().is_some() && cells.all(is_number)
 }
 
 pub(super) fn number(name: &str) -> Option<usize> {

@@ -14,7 +14,7 @@ pub(super) const RANK_HEADINGS: &[&str] = &["rank", "ranking"];
 /// How many rows a title and header can take up.
 pub(super) const MOST_ROWS_ABOVE: usize = 20;
 /// How many rows show what a column holds.
-pub(super) const SAMPLE: usize = 1000;
+const SAMPLE: usize = 1000;
 
 #[derive(Clone, Copy)]
 pub(super) struct Columns {
@@ -102,6 +102,16 @@ fn by_known_header(top: &[Row], is_delimited: bool) -> Option<(Columns, usize, O
     let warning = above.first().map(|row| Warning::new(row.line, "took this line for a title"));
     // A title may end in a year, but more than that above a header are entries.
     (above.len() <= usize::from(!is_delimited)).then_some((columns, index + 1, warning))
+}
+
+/// The first rows, and fewer of them where they are wide.
+pub(super) fn sample<'a>(rows: impl Iterator<Item = Row<'a>>) -> Vec<Row<'a>> {
+    let mut cells = 0;
+    let has_room = |row: &Row| {
+        cells += row.len();
+        cells <= 200 * SAMPLE
+    };
+    rows.take(SAMPLE).take_while(has_room).collect()
 }
 
 /// A first row whose number is spoilt must not pass for a header.

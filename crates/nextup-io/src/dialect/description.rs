@@ -1,5 +1,6 @@
 //! The plain description of a table, which is all that a reader is told.
 
+use std::fmt;
 use std::ops::{Index, IndexMut};
 use std::str::FromStr;
 
@@ -109,7 +110,8 @@ impl<T> IndexMut<Role> for ByRole<T> {
     }
 }
 
-/// The form of a dictionary. Each parses from its name in lower case; `tsv` and `csv` also do.
+/// The form of a dictionary. Each displays as, and parses from, its name in lower case; `tsv` and
+/// `csv` parse too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
@@ -142,6 +144,12 @@ impl Format {
 
     pub(super) fn delimiter(self) -> Option<u8> {
         DELIMITERS.into_iter().find(|&delimiter| Self::with_delimiter(delimiter) == self)
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
     }
 }
 

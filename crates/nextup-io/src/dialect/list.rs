@@ -4,7 +4,7 @@ use super::chosen::Chosen;
 use super::delimiter::{DELIMITERS, candidates, delimited};
 use super::description::{Dialect, Format};
 use super::{foreign, rime, weighted};
-use crate::error::{Error, Warning};
+use crate::error::{Error, Setting, Warning};
 use crate::text::cells::Separator;
 use crate::text::number::is_number;
 
@@ -19,7 +19,7 @@ pub(crate) fn of_dictionary(
         let named = format.map(|format| {
             format.delimiter().ok_or_else(|| Error::UnknownName {
                 expected: "the format tab, comma or semicolon where columns are chosen",
-                found: format!("{format:?}").to_lowercase(),
+                found: format.to_string(),
             })
         });
         return chosen.find(text, candidates(&named.transpose()?.or(declared)));
@@ -78,7 +78,7 @@ fn word_list(text: &str) -> Dialect {
     let warning = numbered().find(|(_, line)| are_counted || has_weight(line)).map(|(line, _)| {
         let message =
             "read this line whole, number and all, because most lines do not end in a weight";
-        Warning::new(line, message).settled_by("format")
+        Warning::new(line, message).settled_by(Setting::Format)
     });
     Dialect { warnings: Vec::from_iter(warning), ..Dialect::new(Format::Lines, Separator::NONE, 0) }
 }

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 
 use super::chosen::{Chosen, missing_column, number};
-use super::columns::{MOST_ROWS_ABOVE, SAMPLE};
+use super::columns::{MOST_ROWS_ABOVE, sample};
 use super::delimiter::{candidates, delimited};
 use super::description::{ByRole, Dialect, Format, Role};
 use super::weighted;
-use crate::error::{Error, Warning, quote};
+use crate::error::{Error, Setting, Warning, quote};
 use crate::text::cells::{Row, is_heading, line_of};
 use crate::text::number::is_number;
 
@@ -125,12 +125,12 @@ fn align(dialect: &mut Dialect, header: &Row, text: &str) -> Result<(), Error> {
     })
 }
 
-/// Warns of columns of numbers in a table that has none that is used.
+/// Warns of columns of numbers in a table that has no weights.
 fn unused_numbers(dialect: &Dialect, text: &str) -> Option<Warning> {
-    if [Role::Weight, Role::Count, Role::Cap].iter().any(|&role| dialect.columns[role].is_some()) {
+    if dialect.columns[Role::Weight].is_some() {
         return None;
     }
-    let (header, rows) = (dialect.header(text), Vec::from_iter(dialect.rows(text).take(SAMPLE)));
+    let (header, rows) = (dialect.header(text), sample(dialect.rows(text)));
     let first = header.as_ref().or(rows.first())?;
     let holds_numbers = |column: usize| {
         rows.iter().filter(|row| is_number(row.cell(column))).count() * 2 > rows.len()
@@ -144,5 +144,5 @@ fn unused_numbers(dialect: &Dialect, text: &str) -> Option<Warning> {
     let message = format!(
         "every weight is 1, because no column is called `weight`; the numbers in {names} are not used"
     );
-    (!names.is_empty()).then(|| Warning::new(first.line, message).settled_by("weight"))
+    (!names.is_empty()).then(|| Warning::new(first.line, message).settled_by(Setting::Weight))
 }

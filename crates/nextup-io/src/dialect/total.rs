@@ -1,13 +1,20 @@
 //! Knows the row of sums that spreadsheets put under a table.
 
 use crate::error::{Warning, quote};
+use crate::text::cells::is_heading;
 use crate::text::number::{Decimal, MARKS};
+
+const WORDS: [&str; 3] = ["total", "totals", "grand total"];
 
 /// Whether it begins with a word for a total.
 pub(crate) fn is_called_total(name: &str) -> bool {
-    ["total", "totals", "grand total"].iter().any(|word| {
+    WORDS.iter().any(|word| {
         name.trim_start().split_at_checked(word.len()).is_some_and(|(start, rest)| {
-            start.eq_ignore_ascii_case(word) && !rest.starts_with(char::is_alphanumeric)
+            start.eq_ignore_ascii_case(word)
+                && rest
+                    .chars()
+                    .next()
+                    .is_none_or(|next| next.is_whitespace() || ":(,*".contains(next))
         })
     })
 }
@@ -25,6 +32,8 @@ pub(crate) fn judge<'a, P: Iterator<Item = &'a str> + Clone>(
     columns: impl Iterator<Item = (&'a str, P)>,
 ) -> Option<Verdict> {
     let is_left_out = is_called_total(name);
+    let is_bare = is_heading(name.trim_end_matches(':'), &WORDS);
+    let fewest = if is_left_out { 1 } else { 3 };
     let mut given = columns
         .filter(|(total, _)| MARKS.iter().any(|&mark| Decimal::parse(total, mark).is_some()))
         .peekable();
@@ -38,7 +47,7 @@ pub(crate) fn judge<'a, P: Iterator<Item = &'a str> + Clone>(
         )
     };
     given
-        .all(|(total, parts)| is_sum(total, parts, is_left_out))
+        .all(|(total, parts)| is_sum(total, parts, fewest, is_bare))
         .then(|| Verdict { is_left_out, warning: Warning::new(line, message) })
 }
 
@@ -47,7 +56,8 @@ pub(crate) fn judge<'a, P: Iterator<Item = &'a str> + Clone>(
 fn is_sum<'a>(
     total: &str,
     parts: impl Iterator<Item = &'a str> + Clone,
-    is_called_so: bool,
+    fewest: i32,
+    is_bare: bool,
 ) -> bool {
     let is_sum_with = |mark| {
         let total = Decimal::parse(total, mark)?;
@@ -61,8 +71,8 @@ fn is_sum<'a>(
         let rounding =
             if total > greatest { f64::from(len + 1) * 10f64.powi(finest) / 2.0 } else { 0.0 };
         let off = (sum - total).abs() - total * 1e-12;
-        // Without the name to go by, chance has to be less likely.
-        Some(off <= rounding && if is_called_so { len > 0 } else { len >= 3 && off < total / 50.0 })
+        // Under any other name than the bare word, chance has to be less likely.
+        Some(len >= fewest && off <= rounding && (is_bare || off < total / 50.0))
     };
     MARKS.into_iter().any(|mark| is_sum_with(mark) == Some(true))
 }

@@ -138,6 +138,13 @@ pub fn read(reader: impl Read, options: &Options) -> Result<Table, Error> {
             run,
         ));
     }
+    if 2 * rows < sheet.len() && !has_start_of(&sheet, run) {
+        return Err(Error::unexpected(
+            line,
+            "a run as long as most, or one whose start has a row too",
+            run,
+        ));
+    }
     let warning = widths.values().map(|&(line, ..)| line).min().map(|line| {
         let shorter = sheet.len() - rows;
         Warning::new(line, format!("took the {rows} row(s) of {width} words, and not the {shorter} shorter, of which this is the first"))
@@ -151,6 +158,13 @@ pub fn read(reader: impl Read, options: &Options) -> Result<Table, Error> {
     )?;
     sheet.replace(Role::Weight, None);
     Ok(Table { sheet, counts, k: width - 1, markers, is_singly_padded })
+}
+
+/// Whether a row is the first words of `run`, which tells a higher order from a stray word.
+fn has_start_of(sheet: &Sheet, run: &str) -> bool {
+    sheet
+        .cells(Role::Text)
+        .any(|(_, start)| run.strip_prefix(start).is_some_and(|rest| rest.starts_with([' ', '\t'])))
 }
 
 /// Returns a run's number of words, and its padding at either end. Fails with what was expected.

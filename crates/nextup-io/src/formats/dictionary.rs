@@ -17,7 +17,7 @@ use super::sheet::{Sheet, or_zero};
 pub use crate::dialect::Format;
 use crate::dialect::rime::Header;
 use crate::dialect::{self, Chosen, Role, list};
-use crate::error::{Error, Warning, quote};
+use crate::error::{Error, Setting, Warning, quote};
 use crate::text::chunks::{TABLE, read_text};
 use crate::text::number::{DecimalMark, Purpose};
 use crate::text::texts::Texts;
@@ -59,7 +59,7 @@ impl Options {
         self.choose(Role::Key, column)
     }
 
-    /// Takes the weights from a column.
+    /// Takes the weights from a column. One that is headed `rank` holds ranks all the same.
     pub fn weight_column(self, column: impl Into<String>) -> Self {
         Self { is_ranked: false, ..self.choose(Role::Weight, column) }
     }
@@ -168,7 +168,7 @@ impl Dictionary {
     }
 
     /// Returns the name of the file that a Rime dictionary leaves weights to, such as `essay.txt`,
-    /// which Rime keeps beside it. Pass that file to [`Self::apply_vocabulary`].
+    /// which Rime keeps beside it. It names no folder. Pass that file to [`Self::apply_vocabulary`].
     pub fn vocabulary_file(&self) -> Option<&str> {
         self.relative.as_ref()?.vocabulary.as_deref()
     }
@@ -195,7 +195,7 @@ impl Dictionary {
         let text = read_text(reader, TABLE)?;
         let vocabulary = rime::read_vocabulary(&text)?;
         self.weigh_relative(|text| [vocabulary.get(text).copied().unwrap_or(0.0); 2])?;
-        self.sheet.warnings.retain(|warning| warning.setting != Some("vocabulary"));
+        self.sheet.warnings.retain(|warning| warning.setting != Some(Setting::Vocabulary));
         Ok(())
     }
 
@@ -237,7 +237,7 @@ impl Dictionary {
         if self.weights.len() >= 3 && self.weights.iter().copied().eq(1..=self.weights.len() as u64)
         {
             let message = "took 1, 2, 3 and so on for weights, so that the last row is the best, and not for ranks";
-            return Some(Warning::new(sheet.line(0), message).settled_by("rank"));
+            return Some(Warning::new(sheet.line(0), message).settled_by(Setting::Rank));
         }
         let [first, row] = (self.format == Format::Space)
             .then(|| sheet.grouped(&[Role::Text]).first_repeat())??;
@@ -245,7 +245,7 @@ impl Dictionary {
         let message = format!(
             "took the last number for a weight, so that this and line {first} are one entry, {text}"
         );
-        Some(Warning::new(sheet.line(row), message).settled_by("format"))
+        Some(Warning::new(sheet.line(row), message).settled_by(Setting::Format))
     }
 
     /// Returns the format that it was read in.
@@ -300,7 +300,10 @@ pub fn read(reader: impl Read, options: &Options) -> Result<Dictionary, Error> {
 fn read_rime(text: String, mark: Option<DecimalMark>) -> Result<Dictionary, Error> {
     let header = Header::of(&text);
     let (mut sheet, is_ranked) = (rime::read(&text, &header)?, header.keeps_order);
-    let vocabulary = header.vocabulary.map(|name| format!("{name}.txt"));
+    let vocabulary = header
+        .vocabulary
+        .and_then(|path| path.rsplit(['/', '\\', ':']).next())
+        .map(|name| format!("{name}.txt"));
     drop(text);
 
     let first_relative =
@@ -310,7 +313,7 @@ fn read_rime(text: String, mark: Option<DecimalMark>) -> Result<Dictionary, Erro
             "this row and others leave their weights to {}, which was not read",
             quote(file)
         );
-        sheet.warnings.push(Warning::new(line, message).settled_by("vocabulary"));
+        sheet.warnings.push(Warning::new(line, message).settled_by(Setting::Vocabulary));
     }
     let written = first_relative.and_then(|_| sheet.replace(Role::Weight, None));
     let relative = written.map(|weights| Box::new(Relative { weights, vocabulary }));

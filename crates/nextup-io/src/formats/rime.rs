@@ -93,7 +93,8 @@ pub(super) fn read_vocabulary(text: &str) -> Result<BTreeMap<&str, f64>, Error> 
     rows(text, 0).map(entry).collect()
 }
 
-/// The weights, with the relative ones worked out. `whole` is what 100% and an empty cell come to.
+/// The weights, with the relative ones worked out, and rounded but not to 0.
+/// `whole` is what 100% and an empty cell come to.
 pub(super) fn absolute_weights(
     sheet: &Sheet,
     written: &Texts,
@@ -106,7 +107,12 @@ pub(super) fn absolute_weights(
         let relative = share
             .map(|share| share.approximately() * whole()[0])
             .or_else(|| cell.is_empty().then(|| whole()[1]));
-        weights.push(relative.map(|weight| weight.round().to_string()).as_deref().unwrap_or(cell));
+        weights.push(
+            relative
+                .map(|weight| weight.round().max(weight.ceil().min(1.0)).to_string())
+                .as_deref()
+                .unwrap_or(cell),
+        );
     }
     weights
 }

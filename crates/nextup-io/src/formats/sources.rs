@@ -19,7 +19,7 @@ use crate::text::number::{DecimalMark, Purpose, is_number};
 pub struct Options {
     chosen: Chosen,
     decimal_mark: Option<DecimalMark>,
-    has_stages: bool,
+    is_for_blend: bool,
 }
 
 impl Options {
@@ -48,8 +48,8 @@ impl Options {
     /// Reads the table for a blend. The column `from` gives the position, counted from 1, at which a
     /// row's weight takes over, so a name may repeat; see [`Table::changes`]. Decimal weights are
     /// rounded if their sum would not fit in 64 bits.
-    pub fn stages(self, has_stages: bool) -> Self {
-        Self { has_stages, ..self }
+    pub fn for_blend(self) -> Self {
+        Self { is_for_blend: true, ..self }
     }
 }
 
@@ -131,7 +131,7 @@ pub fn read(reader: impl Read, options: &Options) -> Result<Table, Error> {
         }
         Ok::<(), Error>(())
     };
-    let shares = if options.has_stages { Purpose::SummedShares } else { Purpose::Shares };
+    let shares = if options.is_for_blend { Purpose::SummedShares } else { Purpose::Shares };
     fill(Role::Weight, "a weight", (shares, mark), or_one, |source, _, weight| {
         source.weight = weight
     })?;
@@ -177,7 +177,8 @@ fn read_sheet(reader: impl Read, options: &Options) -> Result<Sheet, Error> {
     let declared = dialect::unwrap(&mut text, false);
     let mut dialect = of_sources(&text, declared, &options.chosen)?;
     let header_line = dialect.header(&text).map_or(1, |header| header.line);
-    let has_unread_stages = dialect.columns[Role::From].take_if(|_| !options.has_stages).is_some();
+    let has_unread_stages =
+        dialect.columns[Role::From].take_if(|_| !options.is_for_blend).is_some();
     if has_unread_stages {
         dialect
             .warnings

@@ -39,8 +39,8 @@ impl Draft {
         };
         drop(self.file);
         name.persist(path)?;
-        // The rename is on disk once the folder is. Only Unix can open one.
-        if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+        // The rename is on disk once the folder is. Only Unix opens one, and only if it can be listed.
+        File::open(folder).map_or(Ok(()), |folder| folder.sync_all())
     }
 }
 

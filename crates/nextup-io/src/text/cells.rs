@@ -137,6 +137,7 @@ impl<'a> Iterator for Rows<'a> {
             let len =
                 row.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
             row.cells.truncate(len);
+            row.cells.shrink_to_fit();
         }
         (!row.cells.is_empty()).then_some(row)
     }

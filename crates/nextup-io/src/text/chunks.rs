@@ -92,31 +92,24 @@ impl<R: Read> Chunks<R> {
 #[cfg(any(feature = "store", feature = "tables"))]
 #[derive(Clone, Copy)]
 pub(crate) struct Limit {
-    pub(crate) gibibytes: u64,
+    pub(crate) bytes: u64,
     pub(crate) lines: u64,
 }
 
 /// For dictionaries and sources.
 #[cfg(feature = "tables")]
-pub(crate) const TABLE: Limit = Limit { gibibytes: 1, lines: 50_000_000 };
+pub(crate) const TABLE: Limit = Limit { bytes: 1 << 30, lines: 50_000_000 };
 /// For what a program wrote: count tables and learned files.
 #[cfg(any(feature = "store", feature = "tables"))]
-pub(crate) const DUMP: Limit = Limit { gibibytes: 16, lines: 500_000_000 };
+pub(crate) const DUMP: Limit = Limit { bytes: 16 << 30, lines: 500_000_000 };
 
 /// Reads all of the input.
 #[cfg(any(feature = "store", feature = "tables"))]
-pub(crate) fn read_text(
-    reader: impl Read,
-    Limit { gibibytes, lines }: Limit,
-) -> Result<String, Error> {
+pub(crate) fn read_text(reader: impl Read, Limit { bytes, lines }: Limit) -> Result<String, Error> {
     let (mut chunks, mut text) = (Chunks::new(reader), String::new());
     while chunks.append_to(&mut text)? {
-        if chunks.bytes_read > gibibytes << 30 || chunks.last_line() > lines {
-            return Err(Error::TooLarge {
-                line: chunks.last_line().min(lines + 1),
-                gibibytes,
-                lines,
-            });
+        if chunks.bytes_read > bytes || chunks.last_line() > lines {
+            return Err(Error::TooLarge { line: chunks.last_line().min(lines + 1), bytes, lines });
         }
         text.try_reserve(2 * CHUNK as usize).map_err(std::io::Error::from)?;
     }

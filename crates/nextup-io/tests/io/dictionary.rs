@@ -245,10 +245,17 @@ fn the_lowest_rank_is_the_best() {
 fn names_that_merge_by_losing_their_number_are_pointed_out() {
     let text = "Model 3\nSeries 9\nModel 5\n";
     let warning = &detect(text).unwrap().warnings().to_vec()[0];
-    assert_eq!((warning.line, warning.setting), (3, Some("format")));
+    assert_eq!((warning.line, warning.setting), (3, Some(nextup_io::Setting::Format)));
     assert!(
         read(text.as_bytes(), &Options::new().format(Format::Space)).unwrap().warnings().is_empty()
     );
+}
+
+#[test]
+fn choosing_the_text_alone_loses_no_weight() {
+    let by_first = |text: &str| listed(read(text.as_bytes(), &Options::new().text_column("1")));
+    assert_eq!(by_first("city,population\nParis,2100\nLyon,500\n"), "Paris=2100|Lyon=500");
+    assert_eq!(by_first("a,5\nb,\nc,9\n"), "a=5|b=0|c=9");
 }
 
 #[test]
@@ -279,12 +286,14 @@ fn rime_is_read_as_librime_reads_it() {
     assert_fails(rime("columns: [code]", "ni"), 1, "`text`");
 
     let mut preset =
-        rime("vocabulary: mine", "好\thao\n貉\thao\t5%\n号\thao\t7\n蚝\thao\n").unwrap();
+        rime("vocabulary: ../mine", "好\thao\n貉\thao\t5%\n号\thao\t7\n蚝\thao\n").unwrap();
     assert_eq!((preset.vocabulary_file(), lines(&preset)), (Some("mine.txt"), vec![5]));
     assert_fails(preset.apply_vocabulary("好\tmany".as_bytes()), 1, "a weight");
     preset.apply_vocabulary("好\t9000\n貉\t210\n号\t500\n".as_bytes()).unwrap();
     assert!(preset.warnings().is_empty());
-    assert_eq!(listed(Ok(preset)), "hao:好=9000|hao:貉=11|hao:号=7|hao:蚝=0");
+    assert_eq!(listed(Ok(preset.clone())), "hao:好=9000|hao:貉=11|hao:号=7|hao:蚝=0");
+    preset.apply_vocabulary("貉\t2\n".as_bytes()).unwrap();
+    assert_eq!(listed(Ok(preset)), "hao:好=0|hao:貉=1|hao:号=7|hao:蚝=0");
 }
 
 #[test]

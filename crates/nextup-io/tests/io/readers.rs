@@ -80,7 +80,7 @@ pub(crate) fn dictionary(bytes: &[u8]) -> Result<(), Error> {
 }
 
 pub(crate) fn sources(bytes: &[u8]) -> Result<(), Error> {
-    if let Ok(table) = sources::read(bytes, &sources::Options::new().stages(true)) {
+    if let Ok(table) = sources::read(bytes, &sources::Options::new().for_blend()) {
         assert!(table.changes().all(|(_, weights)| weights.len() == table.sources().len()));
     }
     _ = sources::read(bytes, &sources::Options::new().name_column("2").weight_column("3"));
@@ -97,7 +97,7 @@ pub(crate) fn line_index(bytes: &[u8]) -> Result<(), Error> {
     let plain = bytes.split(|byte| b"\r\n".contains(byte));
     let plain = plain.map(|line| line.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(line));
     let plain = Vec::from_iter(plain.filter(|line| !matches!(line.trim_ascii(), [] | [0x1A])));
-    assert_eq!(index.lines(), plain.len() as u64);
+    assert_eq!(index.line_count(), plain.len() as u64);
     for (at, expected) in plain.into_iter().enumerate().rev() {
         index.read(&mut reader, at as u64, &mut line).expect("the line is there");
         assert_eq!(line, expected);

@@ -80,6 +80,7 @@ fn faults_are_named_with_their_line() {
 fn likely_slips_are_pointed_out() {
     let first_warning = |text| table(text).unwrap().warnings()[0].line;
     assert_eq!(first_warning("name,weight\na,1\nTotal,1\nSource: census\n"), 3);
+    assert_eq!(first_warning("name,weights,cap\na,9,100\n"), 1);
     assert_eq!(first_warning("name,weight\na,50%\nb,30\n"), 3);
     assert_fails(table("name\t\tweight\tcount\tcap\na\t\t3\t10\nlong name\t3\t10\n"), 3, "one tab");
 }
@@ -87,7 +88,11 @@ fn likely_slips_are_pointed_out() {
 #[test]
 fn what_does_not_fit_is_rounded_but_never_to_nothing() {
     let weights = |text: &str, is_blend| {
-        let table = read(text.as_bytes(), &Options::new().stages(is_blend)).unwrap();
+        let table = read(
+            text.as_bytes(),
+            &if is_blend { Options::new().for_blend() } else { Options::new() },
+        )
+        .unwrap();
         (Vec::from_iter(rows(&table).iter().map(|row| row.1)), table.warnings().len())
     };
     let fine = "name,weight\na,0.9\nb,1.2345678901234568e-05\nc,1e-300\n";
@@ -130,6 +135,8 @@ fn a_last_row_that_sums_the_others_is_left_out_only_by_its_name() {
     assert_eq!(outcome("a,7\nb,2\nc,1\nGrand total (all),10"), (3, Some(5)));
     assert_eq!(outcome("a,7\nb,2\nc,1\nZusammen,10"), (4, Some(5)));
     assert_eq!(outcome("a,7\nb,2\nc,1\nTotalEnergies,10"), (4, Some(5)));
+    assert_eq!(outcome("web.txt,1\ntotal_war.txt,1"), (2, None));
+    assert_eq!(outcome("Alien,5\nHeat,3\nTotal Recall,9"), (3, Some(4)));
     assert_eq!(outcome("a,7\nb,2\nweb,9"), (3, None));
     assert_eq!(outcome("a,1\nb,1\nc,1\nweb,2"), (4, None));
 }
