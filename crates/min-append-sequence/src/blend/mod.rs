@@ -67,7 +67,8 @@ impl Blend {
         check_weights(sources.iter().map(Source::weight))?;
         let caps: Vec<u64> = sources.iter().map(|s| s.cap().unwrap_or(u64::MAX)).collect();
         let account = |s: &Source| Account { weight: s.weight(), count: s.count(), debt: 0 };
-        let stages = plan(Stage::new(0, sources.iter().map(account).collect(), &caps), &caps, 0)?;
+        let stages =
+            plan(Stage::new(0, sources.iter().map(account).collect(), &caps), &caps, 0, u64::MAX)?;
         Ok(Self { caps, stages, first: 0 })
     }
 
@@ -107,7 +108,12 @@ impl Blend {
         position: u64,
         weights: impl IntoIterator<Item = u64>,
     ) -> Result<(), Error> {
-        let (weights, sources) = (collect_sources(weights)?, self.caps.len());
+        self.replan(position, collect_sources(weights)?, u64::MAX)
+    }
+
+    /// Plans no stage that begins after `until`, where the caller has other weights to set.
+    fn replan(&mut self, position: u64, weights: Vec<u64>, until: u64) -> Result<(), Error> {
+        let sources = self.caps.len();
         if weights.len() < sources {
             return Err(Error::TooFewWeights { weights: weights.len(), sources });
         }
@@ -126,7 +132,9 @@ impl Blend {
         let stage = Stage::new(position, accounts, &caps);
         let goes_on = kept > 0 && stage.has_shares_of(before);
         let next = if goes_on { before.next(&caps) } else { Some(stage) };
-        let planned = next.map_or(Ok(Vec::new()), |next| plan(next, &caps, kept))?;
+        let planned = next
+            .filter(|next| next.start <= until)
+            .map_or(Ok(Vec::new()), |next| plan(next, &caps, kept, until))?;
         check_size(kept + planned.len(), caps.len())?;
 
         self.stages.splice(kept.., planned);
@@ -247,12 +255,13 @@ impl Blend {
     }
 }
 
-/// A stage, and all that follow it as sources reach their caps. `earlier` stages come before it.
-fn plan(first: Stage, caps: &[u64], earlier: usize) -> Result<Vec<Stage>, Error> {
+/// A stage, and those that follow it up to `until` as sources reach their caps. `earlier` stages come
+/// before it.
+fn plan(first: Stage, caps: &[u64], earlier: usize, until: u64) -> Result<Vec<Stage>, Error> {
     let mut stages = vec![first];
     loop {
         check_size(earlier + stages.len(), caps.len())?;
-        match stages.last().and_then(|last| last.next(caps)) {
+        match stages.last().and_then(|last| last.next(caps)).filter(|next| next.start <= until) {
             Some(next) => stages.push(next),
             None => return Ok(stages),
         }

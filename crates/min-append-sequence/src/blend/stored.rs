@@ -78,9 +78,11 @@ impl Stored {
             Account { weight, count, debt }
         };
         let oldest = Stage::new(self.start, self.sources.iter().map(account).collect(), &caps);
-        let mut blend = Blend { stages: plan(oldest, &caps, 0)?, caps, first: self.start };
-        for (position, weights) in self.changes {
-            blend.set_weights_from(position, weights)?;
+        let starts = Vec::from_iter(self.changes.iter().map(|change| change.0).chain([u64::MAX]));
+        let mut blend =
+            Blend { stages: plan(oldest, &caps, 0, starts[0])?, caps, first: self.start };
+        for ((position, weights), &until) in self.changes.into_iter().zip(&starts[1..]) {
+            blend.replan(position, weights, until.max(position))?;
         }
         blend.forget_before(self.forgotten);
         Ok(blend)

@@ -60,3 +60,11 @@ fn a_damaged_checkpoint_is_an_error() {
     }
     assert!(serde_json::from_str::<Epochs>(r#"{"rows":0,"seed":1}"#).is_err());
 }
+
+#[test]
+fn caps_that_are_never_reached_do_not_count_against_a_checkpoint() {
+    let mut blend = Blend::new((0..101).map(|i| Source::new(1).with_cap(10 + i))).unwrap();
+    blend.set_weights_from(1, [vec![0; 101], vec![1; 100_000]].concat()).unwrap();
+    let resumed: Blend = serde_json::from_str(&serde_json::to_string(&blend).unwrap()).unwrap();
+    assert_eq!(pairs(&resumed, 0, 50), pairs(&blend, 0, 50));
+}
