@@ -38,3 +38,25 @@ fn the_counts_far_out() {
         ]
     );
 }
+
+/// With a light source that has had one turn or two, the methods part even here.
+#[test]
+fn the_counts_far_out_tell_the_methods_apart() {
+    let weights = [1 << 62, 1 << 40, 1_000_003, 29, 28, 26, 1];
+    let far = |method| {
+        Schedule::new(weights.map(Source::new), method)
+            .unwrap()
+            .counts_after(230584300921381740)
+            .unwrap()
+            .unwrap()
+    };
+    assert_eq!(
+        METHODS.map(far),
+        [
+            [230584245945763455, 54975568282, 50000, 1, 1, 1, 0],
+            [230584245945763456, 54975568281, 50000, 1, 1, 1, 0],
+            [230584245945763453, 54975568282, 50000, 2, 1, 1, 1],
+            [230584245945763450, 54975568282, 50001, 2, 2, 2, 1]
+        ]
+    );
+}

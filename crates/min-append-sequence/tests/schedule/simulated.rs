@@ -114,7 +114,8 @@ fn counts_that_all_differ() {
         let schedule = Schedule::from_counts(counts).unwrap();
         for stride in [1, 5, 1000] {
             let picks = schedule.picks(3).step_by(stride).map(|pick| pick.source as u32);
-            assert!(picks.zip(expected[3..].iter().step_by(stride)).all(|(a, &b)| a == b));
+            let expected = expected[3..].iter().copied().step_by(stride);
+            assert!(picks.take(expected.len()).eq(expected));
         }
         let positions: Vec<u64> = (0..expected.len() as u64).collect();
         let many = schedule.get_many(&positions).unwrap();
