@@ -18,9 +18,9 @@ pub enum Term<'a> {
     End,
 }
 
-impl Term<'_> {
+impl<'a> Term<'a> {
     /// Returns the word, or `<unk>`, `<s>` or `</s>`.
-    pub fn as_str(&self) -> &str {
+    pub fn as_str(&self) -> &'a str {
         match self {
             Self::Word(word) => word,
             Self::Unknown => "<unk>",

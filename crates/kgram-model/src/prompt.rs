@@ -104,8 +104,8 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
     /// Returns the continuation of the highest quality that meets the constraints, and among those
     /// the longest. Returns `None` only if there is none. The answer is the same on every run.
     ///
-    /// Takes O(m + log R) time for m tokens once its tables are built, O(R) with banned tokens, and
-    /// up to O(m × R) with an ending or an included token.
+    /// For m tokens and R distinct runs, it takes O(m + log R) time once its tables are built, and
+    /// O(R) with banned tokens. For endings and included tokens, see the crate's table of costs.
     ///
     /// # Errors
     ///

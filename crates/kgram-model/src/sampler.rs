@@ -14,7 +14,7 @@ use crate::{Continuation, Error, Vocabulary};
 ///
 /// With tokens to [include](crate::Constraints::include), texts come as often as they would by
 /// drawing with no constraints and keeping those that meet them all. The first draw works out the
-/// chances for that, in O(m × R) time. See [`Self::fell_back`].
+/// chances for that, in O(m × R) time, doubled for each included token. See [`Self::fell_back`].
 ///
 /// A seed gives the same text on every run, but that text may change between releases.
 pub struct Sampler<'m, M> {

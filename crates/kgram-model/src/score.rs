@@ -1,5 +1,5 @@
 use std::iter::Sum;
-use std::ops::AddAssign;
+use std::ops::{Add, AddAssign};
 
 use crate::WordScore;
 
@@ -83,6 +83,15 @@ impl AddAssign for Score {
         self.of_unknown += other.of_unknown;
         self.tokens += other.tokens;
         self.unknown_words += other.unknown_words;
+    }
+}
+
+impl Add for Score {
+    type Output = Self;
+
+    fn add(mut self, other: Self) -> Self {
+        self += other;
+        self
     }
 }
 

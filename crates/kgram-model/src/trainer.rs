@@ -142,6 +142,13 @@ impl Trainer {
     }
 }
 
+/// Appends to the current document, as [`Trainer::push`] does.
+impl<T: Borrow<u32>> Extend<T> for Trainer {
+    fn extend<I: IntoIterator<Item = T>>(&mut self, tokens: I) {
+        tokens.into_iter().for_each(|token| self.push(*token.borrow()));
+    }
+}
+
 impl fmt::Debug for Trainer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Trainer")
@@ -210,6 +217,13 @@ impl WordTrainer {
         let (lexicon, symbols) = self.interner.finish();
         let table = self.ids.count(lexicon.words().len(), |number| symbols[number as usize])?;
         Ok(WordModel::new(table, lexicon, String::new()))
+    }
+}
+
+/// Appends to the current document, as [`WordTrainer::push`] does.
+impl<W: AsRef<str>> Extend<W> for WordTrainer {
+    fn extend<I: IntoIterator<Item = W>>(&mut self, words: I) {
+        words.into_iter().for_each(|word| self.push(word.as_ref()));
     }
 }
 

@@ -38,6 +38,7 @@ pub enum Error {
     #[error(
         "expected the folding that the index was written with ({stored}), found another ({given})"
     )]
+    #[non_exhaustive]
     OtherFolding {
         /// Its name in the index: `none`, `fold`, `loose` or `custom`.
         stored: String,

@@ -2,9 +2,9 @@ use std::fmt;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use crate::query::{Hit, Merge};
+use crate::query::{Hit, Merge, rank_of};
 use crate::ranking::Part;
-use crate::segment::{Name, PAGE, Span, partition_point};
+use crate::segment::{Name, Span};
 use crate::store::{Place, Store};
 use crate::{
     Builder, Completion, Completions, Entry, EntryId, Error, Learned, Matches, Query, Typos, index,
@@ -15,7 +15,11 @@ use crate::{
 /// The order is most uses, then greatest weight, then folded key, then key as given, then text, then
 /// external id. No query sees a hidden entry, and its uses stay as they are until it is brought back.
 ///
-/// A clone copies the payloads and shares all else, deep-rank indexes too, until one side changes it.
+/// A clone copies the payloads and shares all else until one side changes it. The first change of a
+/// shared deep-rank index, or of the set of added or hidden entries, copies that.
+///
+/// The costs below are for a ranker as it was built or opened. Inserts leave it in O(log n) parts,
+/// and a query asks each.
 #[derive(Clone)]
 pub struct Ranker<T = ()> {
     store: Store<T>,
@@ -113,7 +117,7 @@ impl<T> Ranker<T> {
 
     /// Returns the completion of `prefix` at `rank`, or `None` if it has no more than `rank`.
     ///
-    /// Takes O(len(prefix) + log n) time.
+    /// Takes O(len(prefix) + log n) time, but see [`Self::prepare`] for the first rank past 100.
     pub fn completion(&self, prefix: &str, rank: usize) -> Option<Completion<'_, T>> {
         self.place_at(prefix, |_| rank).map(|place| self.at(place))
     }
@@ -122,22 +126,7 @@ impl<T> Ranker<T> {
     ///
     /// Takes O(len(prefix) + log² n) time.
     pub fn rank_of(&self, prefix: &str, id: EntryId) -> Option<usize> {
-        let (place, parts) = (self.store.listed(id)?, self.parts());
-        let (rows, prefix) = (self.store.dictionary().segment(place).rows(), self.fold(prefix));
-        let ahead_in = |(part, span): (u32, Span)| {
-            let (from, hit) = (&parts[part as usize], |place| Hit { place, edits: 0 });
-            let is_before = |entry| hit(Place { part, entry }).compare(hit(place), parts).is_lt();
-            let is_ahead = |rank| from.nth(span, rank).is_some_and(is_before);
-            // Looking at the first pages first spares their entries the deep-rank index.
-            let count = from.count(span);
-            let end = [PAGE as u32, Part::SHALLOW]
-                .into_iter()
-                .find(|&end| end < count && !is_ahead(end - 1));
-            partition_point(0..end.unwrap_or(count), is_ahead) as usize
-        };
-        let completes =
-            rows.of_entry(place.entry).any(|row| rows.key(row).starts_with(prefix.as_bytes()));
-        completes.then(|| self.spans(&prefix).map(ahead_in).sum())
+        rank_of(self.parts(), self.fold(prefix).as_bytes(), self.store.listed(id)?)
     }
 
     /// Returns the entry with this id.
@@ -183,7 +172,8 @@ impl<T> Ranker<T> {
         self.store.dictionary().with_text(text).into_iter().filter_map(|place| self.listed(place))
     }
 
-    /// Builds the deep-rank index of a prefix ahead, so that no query has to.
+    /// Builds the deep-rank index of a prefix ahead, so that no query has to. Inserts and removals
+    /// can discard it, so call this again after them.
     ///
     /// Takes O(c log c) time for its c completions.
     pub fn prepare(&self, prefix: &str) {
@@ -203,8 +193,8 @@ impl<T> Ranker<T> {
 
     /// Sets a note for its index to carry, such as how the dictionary was read.
     #[must_use]
-    pub fn with_note(self, note: &str) -> Self {
-        Self::from_store(self.store, note)
+    pub fn with_note(self, note: impl Into<String>) -> Self {
+        Self::from_store(self.store, &note.into())
     }
 
     /// Returns the note, which is empty unless one was set.
@@ -362,8 +352,10 @@ impl<T> Ranker<T> {
     /// Takes one from an entry's uses, down to 0, and returns how many it has then. A faded sum is
     /// scaled in proportion, here and in the next two.
     pub fn undo_use(&mut self, id: EntryId) -> Option<u64> {
-        let fewer = self.get(id)?.uses().saturating_sub(1);
-        self.set_uses(id, fewer).map(|_| fewer)
+        let place = self.store.listed(id)?;
+        let fewer = self.at(place).uses().saturating_sub(1);
+        self.store.set_uses(place, fewer);
+        Some(fewer)
     }
 
     /// Sets an entry's uses, and returns those that it had.
@@ -394,8 +386,8 @@ impl<T> Ranker<T> {
     /// If the ranker would be past its limits.
     pub fn add<'a>(&mut self, entry: impl Into<Entry<'a, T>>) -> Result<EntryId, Error> {
         let (entry, payload) = entry.into().without_payload();
-        self.unhide(entry.text());
         let place = self.store.add(entry.record(&self.fold(entry.key())), || payload)?;
+        self.unhide(entry.text());
         Ok(self.store.dictionary().id(place))
     }
 

@@ -55,7 +55,7 @@ impl<'q> Query<'q> {
         }
     }
 
-    /// Asks only for entries with exactly this tag. The others cost no time.
+    /// Asks only for entries with exactly this tag, in place of any set before. The others cost no time.
     pub fn tag(self, tag: &'q str) -> Self {
         Self { tag: Some(tag), ..self }
     }
