@@ -80,6 +80,15 @@ impl Estimate {
     }
 }
 
+const LOW: u128 = u64::MAX as u128;
+
+/// The high and the low half of a product.
+fn wide_product(a: u128, b: u128) -> (u128, u128) {
+    let first = (a >> 64) * (b & LOW) + (((a & LOW) * (b & LOW)) >> 64);
+    let second = (a & LOW) * (b >> 64) + (first & LOW);
+    ((a >> 64) * (b >> 64) + (first >> 64) + (second >> 64), a.wrapping_mul(b))
+}
+
 /// A value that claims are compared with, in fixed point with 64 bits of fraction.
 pub(crate) type Threshold = u128;
 
@@ -94,8 +103,7 @@ impl Method {
                 Self::HuntingtonHill => (n * (n + 1), weight * weight),
                 Self::Adams => (n, weight),
             };
-            let (low, high) = divisor.carrying_mul(weight, 0);
-            (high, low)
+            wide_product(divisor, weight)
         };
         cross(a, b).cmp(&cross(b, a))
     }
@@ -122,11 +130,9 @@ impl Method {
     #[inline]
     pub(crate) fn claims_within(self, threshold: Threshold, weight: u64) -> u64 {
         const HALF: u64 = 1 << 63;
-        let (fraction, carry) = (threshold as u64).carrying_mul(weight, 0);
-        let (whole, overflow) = ((threshold >> 64) as u64).carrying_mul(weight, carry);
-        if overflow > 0 {
-            return u64::MAX;
-        }
+        let low = (threshold & LOW) * u128::from(weight);
+        let (high, fraction) = ((threshold >> 64) * u128::from(weight) + (low >> 64), low as u64);
+        let Ok(whole) = u64::try_from(high) else { return u64::MAX };
         // n ≤ d(n) ≤ n + 1, so only n = whole is in doubt.
         let whole_is_within = match self {
             Self::SainteLague => fraction >= HALF,

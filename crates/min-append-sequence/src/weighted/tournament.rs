@@ -107,11 +107,15 @@ impl Tournament {
     #[inline]
     fn beats(&self, weighted: &Weighted, a: Player, b: Player) -> bool {
         if a.estimate.is_close_to(b.estimate) && a.estimate != Estimate::NEVER {
-            core::hint::cold_path();
-            let claim = |player: Player| (player.source, self.standings[player.source as usize]);
-            return weighted.exact_order(claim(a), claim(b)).is_lt();
+            return self.beats_exactly(weighted, a, b);
         }
         a.estimate < b.estimate
+    }
+
+    #[cold]
+    fn beats_exactly(&self, weighted: &Weighted, a: Player, b: Player) -> bool {
+        let claim = |player: Player| (player.source, self.standings[player.source as usize]);
+        weighted.exact_order(claim(a), claim(b)).is_lt()
     }
 }
 
