@@ -11,6 +11,15 @@ use crate::{Error, MAX_INCLUDED, MAX_LENGTH};
 /// [`include`](Self::include), the search may keep two bits for each run at each step. The length
 /// is then limited to 2^33 divided by the number of distinct runs, but to no less than 256 and no
 /// more than a million. Each included token after the first doubles the bits, and halves the 2^33.
+///
+/// ```
+/// use kgram_model::{Constraints, WordModel};
+///
+/// let model = WordModel::train(1, ["we sail at dawn", "we row at dusk"].map(|line| line.split(' ')))?;
+/// let wanted = Constraints::lengths(2..=5).include("row").ban(["dusk"]).finish();
+/// assert!(model.start().best(&wanted)?.expect("possible").tokens().eq(["we", "row", "at", "dawn"]));
+/// # Ok::<(), kgram_model::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Constraints<T> {
@@ -94,6 +103,14 @@ impl<T> Constraints<T> {
     }
 
     /// Sets the least quality. It is never below 1, because an unseen run is never generated.
+    ///
+    /// ```
+    /// let model = kgram_model::WordModel::train(1, ["to be or not to be".split(' ')])?;
+    /// let twice = |length| kgram_model::Constraints::length(length).floor(2);
+    /// assert!(model.prompt(["to"]).best(&twice(1))?.is_some());
+    /// assert!(model.prompt(["to"]).best(&twice(2))?.is_none());
+    /// # Ok::<(), kgram_model::Error>(())
+    /// ```
     pub fn floor(self, quality: u64) -> Self {
         Self { floor: quality.max(1), ..self }
     }

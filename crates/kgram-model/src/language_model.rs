@@ -104,6 +104,15 @@ impl LanguageModel {
     }
 
     /// Scores each word of a text, and then its end if it has one.
+    ///
+    /// ```
+    /// use kgram_model::{Ends, LanguageModel, WordModel};
+    ///
+    /// let model = LanguageModel::estimate(&WordModel::train(2, [["we", "sail"]])?, 0)?;
+    /// let matched = model.score_words(["we", "sail"], Ends::Both).map(|word| word.matched);
+    /// assert!(matched.eq([2, 3, 3]));
+    /// # Ok::<(), kgram_model::Error>(())
+    /// ```
     pub fn score_words(
         &self,
         words: impl IntoIterator<Item = impl AsRef<str>>,
@@ -256,6 +265,15 @@ impl LanguageModel {
     /// processes share. Bytes that are not aligned to 8 are copied.
     ///
     /// Takes one pass over the bytes, to check them.
+    ///
+    /// ```
+    /// use kgram_model::{LanguageModel, WordModel};
+    ///
+    /// let mut file = Vec::new();
+    /// LanguageModel::estimate(&WordModel::train(2, [["we", "sail"]])?, 0)?.write_to(&mut file)?;
+    /// assert!(LanguageModel::open(file)?.words().eq(["sail", "we"]));
+    /// # Ok::<(), kgram_model::Error>(())
+    /// ```
     ///
     /// # Errors
     ///

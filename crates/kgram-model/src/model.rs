@@ -13,6 +13,13 @@ use crate::{Error, Prompt, Quality, Trainer, format};
 /// The counts of all runs of k + 1 ids in some documents. An id is any `u32`.
 ///
 /// A clone takes O(1) time, and shares the counts and all indexes.
+///
+/// ```
+/// let melody = kgram_model::Model::train(2, [[60, 62, 64, 60, 62, 67]])?;
+/// assert_eq!(melody.count([60, 62])?, 2);
+/// assert!(melody.prompt([60, 62]).followers().eq([(64, 1), (67, 1)]));
+/// # Ok::<(), kgram_model::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Model {
     shared: Arc<Shared>,

@@ -13,6 +13,14 @@ const ROWS_PER_QUERY: usize = 32;
 ///
 /// A prompt of fewer than k tokens, or none, matches anywhere in a document, and its context grows
 /// to k tokens as the text goes on.
+///
+/// ```
+/// let model = kgram_model::WordModel::train(2, ["to be or not to be".split(' ')])?;
+/// let prompt = model.prompt(["or", "not", "to"]);
+/// assert_eq!(prompt.used(), 2);
+/// assert!(prompt.followers().eq([("be", 1)]));
+/// # Ok::<(), kgram_model::Error>(())
+/// ```
 #[must_use]
 pub struct Prompt<'m, M> {
     model: &'m M,
@@ -60,12 +68,26 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
 
     /// Matches a prompt of fewer than k tokens only at the start of a document. The text then
     /// begins with the first k tokens of one. A longer prompt is its own context anywhere.
+    ///
+    /// ```
+    /// let model = kgram_model::WordModel::train(2, ["the ebb and the flood".split(' ')])?;
+    /// assert_eq!(model.prompt(["the"]).followers().len(), 2);
+    /// assert!(model.prompt(["the"]).at_start().followers().eq([("ebb", 1)]));
+    /// # Ok::<(), kgram_model::Error>(())
+    /// ```
     pub fn at_start(self) -> Self {
         Self { wants_start: true, ..self }.looked_up()
     }
 
     /// Cuts a prompt that was never followed by anything to its longest ending that was. Giving up
     /// [`at_start`](Self::at_start) counts as the first cut.
+    ///
+    /// ```
+    /// let model = kgram_model::WordModel::train(2, ["to be or not to be".split(' ')])?;
+    /// assert_eq!(model.prompt(["never", "to"]).followers().len(), 0);
+    /// assert!(model.prompt(["never", "to"]).back_off().followers().eq([("be", 2)]));
+    /// # Ok::<(), kgram_model::Error>(())
+    /// ```
     pub fn back_off(self) -> Self {
         Self { backs_off: true, ..self }.looked_up()
     }
@@ -96,6 +118,12 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
 
     /// Returns how often a document ended after the part of the prompt that is used, or 0 if that is
     /// empty. With the counts of the [`followers`](Self::followers), it adds up to that part's count.
+    ///
+    /// ```
+    /// let model = kgram_model::WordModel::train(1, ["to be or not to be".split(' ')])?;
+    /// assert_eq!(model.prompt(["be"]).endings(), 1);
+    /// # Ok::<(), kgram_model::Error>(())
+    /// ```
     pub fn endings(&self) -> u64 {
         let start = self.start.filter(|start| start.used > 0);
         start.map_or(0, |start| self.model.ids().table().endings(start.phrase))
@@ -106,6 +134,16 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
     ///
     /// For m tokens and R distinct runs, it takes O(m + log R) time once its tables are built, and
     /// O(R) with banned tokens. For endings and included tokens, see the crate's table of costs.
+    ///
+    /// ```
+    /// use kgram_model::{Constraints, WordModel};
+    ///
+    /// // `b` follows `a` most often, but nothing follows `b`.
+    /// let model = WordModel::train(1, ["a b", "a b", "a c d"].map(|line| line.split(' ')))?;
+    /// let best = model.prompt(["a"]).best(&Constraints::length(2))?.expect("possible");
+    /// assert!(best.tokens().eq(["c", "d"]) && best.quality() == 1);
+    /// # Ok::<(), kgram_model::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -185,6 +223,15 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
 
     /// Returns a constraint that makes a continuation impossible, if that takes no more than O(R)
     /// time to find. When only their combination is to blame, it returns `None`.
+    ///
+    /// ```
+    /// let model = kgram_model::WordModel::train(1, ["to be or not to be".split(' ')])?;
+    /// let (prompt, wanted) = (model.prompt(["to"]), kgram_model::Constraints::length(3).end_on("sea"));
+    /// assert!(prompt.best(&wanted)?.is_none());
+    /// let reason = prompt.obstacle(&wanted).expect("a plain one").to_string();
+    /// assert!(reason.contains("never occurs"));
+    /// # Ok::<(), kgram_model::Error>(())
+    /// ```
     pub fn obstacle(&self, constraints: &Constraints<M::Token<'_>>) -> Option<Obstacle> {
         let table = self.model.ids().table();
         let can_begin =

@@ -17,6 +17,16 @@ use crate::{Continuation, Error, Vocabulary};
 /// chances for that, in O(m × R) time, doubled for each included token. See [`Self::fell_back`].
 ///
 /// A seed gives the same text on every run, but that text may change between releases.
+///
+/// ```
+/// use kgram_model::{Constraints, WordModel};
+///
+/// let model = WordModel::train(1, ["we sail", "we sail", "we row"].map(|line| line.split(' ')))?;
+/// let sampler = model.prompt(["we"]).sampler(&Constraints::length(1))?.expect("possible");
+/// let sails = sampler.samples(7).take(900).filter(|text| text.tokens().eq(["sail"])).count();
+/// assert!(sails.abs_diff(600) < 60);
+/// # Ok::<(), kgram_model::Error>(())
+/// ```
 pub struct Sampler<'m, M> {
     model: &'m M,
     draw: Draw,

@@ -28,6 +28,16 @@ impl Ends {
 }
 
 /// How likely some text is. The scores of sentences add up to that of a corpus.
+///
+/// ```
+/// use kgram_model::{Ends, LanguageModel, Score, WordModel};
+///
+/// let model = LanguageModel::estimate(&WordModel::train(1, [["we", "sail"]])?, 0)?;
+/// let total: Score = model.score_each(&[["we", "sail"], ["we", "fly"]], Ends::Both).into_iter().sum();
+/// assert_eq!((total.tokens(), total.unknown_words()), (6, 1));
+/// assert_eq!(model.score(["we"], Ends::Both) + Score::default(), model.score(["we"], Ends::Both));
+/// # Ok::<(), kgram_model::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Score {
     of_known: f64,

@@ -12,6 +12,16 @@ use crate::{Model, WordModel};
 ///
 /// It holds four bytes for each token until [`Self::finish`], which needs room for a few times the
 /// distinct runs besides.
+///
+/// ```
+/// let mut trainer = kgram_model::Trainer::new(1)?;
+/// trainer.extend([7, 8]);
+/// trainer.end_document();
+/// trainer.push(9);
+/// let model = trainer.finish()?;
+/// assert_eq!((model.count([7, 8])?, model.count([8, 9])?), (1, 0));
+/// # Ok::<(), kgram_model::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Trainer {
     k: usize,
@@ -65,6 +75,14 @@ impl Trainer {
     ///
     /// Runs need no padding. A phrase shorter than a run counts the runs that begin with it, so
     /// without padding it is missed among the last k tokens of a document.
+    ///
+    /// ```
+    /// let mut trainer = kgram_model::Trainer::new(1)?;
+    /// trainer.add_run([None, Some(7)], 40)?;
+    /// trainer.add_run([Some(7), None], 40)?;
+    /// assert_eq!(trainer.finish()?.total_documents(), 40);
+    /// # Ok::<(), kgram_model::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -161,6 +179,15 @@ impl fmt::Debug for Trainer {
 /// Takes documents of words, or runs that were counted elsewhere, and makes a [`WordModel`].
 ///
 /// Each method does what that of [`Trainer`] does.
+///
+/// ```
+/// let mut trainer = kgram_model::WordTrainer::new(1)?;
+/// for line in "ebb tide\nflood tide".lines() {
+///     trainer.add_document(line.split(' '));
+/// }
+/// assert_eq!(trainer.finish()?.count(["tide"])?, 2);
+/// # Ok::<(), kgram_model::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct WordTrainer {
     ids: Trainer,

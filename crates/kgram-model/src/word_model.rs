@@ -11,6 +11,12 @@ use crate::{Error, Model, Prompt, Quality, WordTrainer, format};
 /// The counts of all runs of k + 1 words in some documents. A word is any string.
 ///
 /// It is a [`Model`] of the words' ranks, and each method costs what that of `Model` does.
+///
+/// ```
+/// let model = kgram_model::WordModel::train(2, ["to be or not to be".split(' ')])?;
+/// assert_eq!((model.count(["to", "be"])?, model.count(["be", "or", "not"])?), (2, 1));
+/// # Ok::<(), kgram_model::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct WordModel {
     ranks: Model,
@@ -80,6 +86,12 @@ impl WordModel {
 
     /// Returns what [`Self::count`] does for each phrase, in order. See [`Model::count_each`].
     ///
+    /// ```
+    /// let model = kgram_model::WordModel::train(1, ["to be or not to be".split(' ')])?;
+    /// assert_eq!(model.count_each(&[["to", "be"], ["be", "to"]])?, [2, 0]);
+    /// # Ok::<(), kgram_model::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If a phrase is empty or too long.
@@ -96,6 +108,13 @@ impl WordModel {
     }
 
     /// Returns the quality of a sentence, and where its weakest run is.
+    ///
+    /// ```
+    /// let model = kgram_model::WordModel::train(1, ["to be or not to be".split(' ')])?;
+    /// let quality = model.quality(["to", "be", "or"])?;
+    /// assert_eq!((quality.count, quality.weakest), (1, 1..3));
+    /// # Ok::<(), kgram_model::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -124,6 +143,12 @@ impl WordModel {
 
     /// Returns, for each place in a text, the length of the longest phrase from there that the
     /// corpus has, up to k + 1. See [`Model::overlap`].
+    ///
+    /// ```
+    /// let model = kgram_model::WordModel::train(2, ["to be or not to be".split(' ')])?;
+    /// assert_eq!(model.overlap(["not", "to", "be", "sure"]), [3, 2, 1, 0]);
+    /// # Ok::<(), kgram_model::Error>(())
+    /// ```
     pub fn overlap(&self, text: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<usize> {
         counts::overlap(self.ranks.table(), [&self.symbols(text)[..]].into_iter())
     }
@@ -135,6 +160,12 @@ impl WordModel {
     }
 
     /// Returns the most frequent phrases of a length. See [`Model::most_frequent`].
+    ///
+    /// ```
+    /// let model = kgram_model::WordModel::train(1, ["to be or not to be".split(' ')])?;
+    /// assert_eq!(model.most_frequent(2, 1)?, [(vec!["to", "be"], 2)]);
+    /// # Ok::<(), kgram_model::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -170,6 +201,13 @@ impl WordModel {
     }
 
     /// Returns each distinct run with its count. See [`Model::runs`].
+    ///
+    /// ```
+    /// let model = kgram_model::WordModel::train(1, [["hi"]])?;
+    /// let runs: Vec<Vec<_>> = model.runs().map(|(run, _count)| run.collect()).collect();
+    /// assert_eq!(runs, [[None, Some("hi")], [Some("hi"), None]]);
+    /// # Ok::<(), kgram_model::Error>(())
+    /// ```
     pub fn runs(
         &self,
     ) -> impl ExactSizeIterator<Item = (impl ExactSizeIterator<Item = Option<&str>>, u64)> {
@@ -177,6 +215,14 @@ impl WordModel {
     }
 
     /// Returns the model that training on the documents of both would give.
+    ///
+    /// ```
+    /// use kgram_model::WordModel;
+    ///
+    /// let (monday, tuesday) = (WordModel::train(1, [["rain"]])?, WordModel::train(1, [["more", "rain"]])?);
+    /// assert_eq!(monday.merge(&tuesday)?.count(["rain"])?, 2);
+    /// # Ok::<(), kgram_model::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -200,6 +246,14 @@ impl WordModel {
     }
 
     /// Writes the model, in large pieces. The same counts always give the same bytes.
+    ///
+    /// ```
+    /// let model = kgram_model::WordModel::train(1, ["to be or not to be".split(' ')])?;
+    /// let mut file = Vec::new();
+    /// model.write_to(&mut file)?;
+    /// assert_eq!(kgram_model::WordModel::read_from(&file[..])?.total_tokens(), 6);
+    /// # Ok::<(), kgram_model::Error>(())
+    /// ```
     ///
     /// # Errors
     ///

@@ -27,6 +27,16 @@ impl Schedule {
     ///
     /// Takes O(M log M) time.
     ///
+    /// ```
+    /// use min_append_sequence::{Course, Schedule};
+    ///
+    /// let schedule = Schedule::from_weights([9, 1])?;
+    /// let then = |course| schedule.change_course(100, [1, 1], course)?.expect("no end").counts_after(100);
+    /// assert_eq!(then(Course::CatchUp)?, Some(vec![100, 100]));
+    /// assert_eq!(then(Course::FromHere)?, Some(vec![140, 60]));
+    /// # Ok::<(), min_append_sequence::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If there are fewer weights than sources, a count overflows by then, or as [`Self::new`].

@@ -14,6 +14,13 @@ use crate::weighted::{Taken, Tournament, Weighted};
 ///
 /// Position 0 is the first new pick. Queries return `Ok(None)` for what lies past the end, and an
 /// error only for a source that does not exist or a number that does not fit in a `u64`.
+///
+/// ```
+/// let schedule = min_append_sequence::Schedule::from_weights([2, 1])?;
+/// assert!(schedule.picks(0).take(6).map(|pick| pick.source).eq([0, 1, 0, 0, 1, 0]));
+/// assert_eq!(schedule.counts_after(3_000_000)?, Some(vec![2_000_000, 1_000_000]));
+/// # Ok::<(), min_append_sequence::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Schedule {
     pub(crate) sources: Sources,
@@ -68,6 +75,12 @@ impl Schedule {
     }
 
     /// Builds the schedule of equal sources that have had this many turns.
+    ///
+    /// ```
+    /// let shards = min_append_sequence::Schedule::from_counts([9, 2, 5])?;
+    /// assert_eq!(shards.counts_after(5)?, Some(vec![9, 6, 6]));
+    /// # Ok::<(), min_append_sequence::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -228,6 +241,15 @@ impl Schedule {
     ///
     /// Takes O(M) time.
     ///
+    /// ```
+    /// use min_append_sequence::Schedule;
+    ///
+    /// let schedule = Schedule::from_weights([2, 1])?;
+    /// let resumed = Schedule::new(schedule.sources_after(100)?.expect("no end"), schedule.method())?;
+    /// assert_eq!(resumed.counts_after(50)?, schedule.counts_after(150)?);
+    /// # Ok::<(), min_append_sequence::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If a count overflows by then.
@@ -239,6 +261,12 @@ impl Schedule {
     /// does: the turn is within its starting count or beyond its cap, or its weight is 0.
     ///
     /// Takes O(log² M) time with equal weights and no caps, and O(M) otherwise.
+    ///
+    /// ```
+    /// let schedule = min_append_sequence::Schedule::from_weights([2, 1])?;
+    /// assert_eq!(schedule.position_of(1, 1)?, Some(4));
+    /// # Ok::<(), min_append_sequence::Error>(())
+    /// ```
     ///
     /// # Errors
     ///

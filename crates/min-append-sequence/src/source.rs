@@ -41,6 +41,15 @@ impl Source {
     /// Sets the count that decides its priority, where that differs from the turns it has had.
     ///
     /// Both go up by one with each pick.
+    ///
+    /// ```
+    /// use min_append_sequence::{Method, Schedule, Source};
+    ///
+    /// let sources = [Source::new(1).with_count(700).with_standing(0), Source::new(1).with_count(50)];
+    /// let first = Schedule::new(sources, Method::default())?.get(0)?.expect("no end");
+    /// assert_eq!((first.source, first.turn), (0, 700));
+    /// # Ok::<(), min_append_sequence::Error>(())
+    /// ```
     #[must_use]
     pub const fn with_standing(self, standing: u64) -> Self {
         Self { standing: Some(standing), ..self }

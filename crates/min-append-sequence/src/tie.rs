@@ -18,6 +18,13 @@ impl Schedule {
     ///
     /// Takes O(M) time.
     ///
+    /// ```
+    /// let seats = min_append_sequence::Schedule::from_weights([500, 500])?;
+    /// assert_eq!(seats.tie_after(3)?.map(|tie| (tie.winners, tie.losers)), Some((vec![0], vec![1])));
+    /// assert_eq!(seats.tie_after(4)?, None);
+    /// # Ok::<(), min_append_sequence::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If a count overflows by then.

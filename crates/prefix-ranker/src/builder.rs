@@ -6,6 +6,12 @@ use crate::store::{Dictionary, Store};
 use crate::{Entry, Error, Ranker, index};
 
 /// Sets how a [`Ranker`] matches and learns, and builds or opens it.
+///
+/// ```
+/// let ranker = prefix_ranker::Ranker::builder().fold_loosely().words().build(["São Tomé"])?;
+/// assert_eq!(ranker.count("TOME"), 1);
+/// # Ok::<(), prefix_ranker::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Builder {

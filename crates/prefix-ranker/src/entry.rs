@@ -6,6 +6,14 @@ use crate::segment::{Label, Labels, Name, Record};
 /// before folding.
 ///
 /// A string converts into one, and so does a pair of a string and a weight.
+///
+/// ```
+/// use prefix_ranker::{Entry, Ranker};
+///
+/// let ranker = Ranker::new([Entry::new("北京").with_key("beijing").with_alias("peking")])?;
+/// assert_eq!(ranker.completion("pek", 0).map(|c| c.text()), Some("北京"));
+/// # Ok::<(), prefix_ranker::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry<'a, T = ()> {
     key: Option<Cow<'a, str>>,

@@ -20,6 +20,13 @@ use crate::{
 ///
 /// The costs below are for a ranker as it was built or opened. Inserts leave it in O(log n) parts,
 /// and a query asks each.
+///
+/// ```
+/// let mut ranker = prefix_ranker::Ranker::new([("tea", 9), ("tide", 5), ("time", 2)])?;
+/// ranker.pick("ti", 1);
+/// assert!(ranker.completions("t").map(|c| c.text()).eq(["time", "tea", "tide"]));
+/// # Ok::<(), prefix_ranker::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Ranker<T = ()> {
     store: Store<T>,
@@ -84,6 +91,13 @@ impl<T> Ranker<T> {
     ///
     /// The first ten take O(len(prefix)) time, and each later one O(log n). Going past the first
     /// hundred of a prefix for the first time builds its deep-rank index: see [`Self::prepare`].
+    ///
+    /// ```
+    /// let ranker = prefix_ranker::Ranker::new([("tea", 9), ("tide", 5), ("time", 2)])?;
+    /// let second_page: Vec<_> = ranker.completions("t").skip(2).take(2).map(|c| c.text()).collect();
+    /// assert_eq!(second_page, ["time"]);
+    /// # Ok::<(), prefix_ranker::Error>(())
+    /// ```
     #[inline]
     pub fn completions(&self, prefix: &str) -> Completions<'_, T> {
         Completions::of_prefix(&self.store, prefix)
@@ -96,6 +110,13 @@ impl<T> Ranker<T> {
     /// Takes time for each way of mistyping that the keys allow, and where entries have aliases or
     /// words, for each match. [`Self::search`] is lazy, and so quicker for the first few. The first
     /// query with typos takes a pass over the keys.
+    ///
+    /// ```
+    /// let ranker = prefix_ranker::Ranker::new([("tea", 9), ("tide", 5), ("time", 2)])?;
+    /// let found = ranker.completions_with_typos("tim", prefix_ranker::Typos::One);
+    /// assert!(found.map(|c| (c.text(), c.edits())).eq([("time", 0), ("tide", 1)]));
+    /// # Ok::<(), prefix_ranker::Error>(())
+    /// ```
     pub fn completions_with_typos(&self, typed: &str, typos: Typos) -> Completions<'_, T> {
         Completions::with_typos(&self.store, typed, typos)
     }
@@ -125,6 +146,13 @@ impl<T> Ranker<T> {
     /// Returns the rank of an entry among the completions of `prefix`, if it is one of them.
     ///
     /// Takes O(len(prefix) + log² n) time.
+    ///
+    /// ```
+    /// let ranker = prefix_ranker::Ranker::new([("tea", 9), ("tide", 5), ("time", 2)])?;
+    /// let time = ranker.find("time", "time").expect("it is there").id();
+    /// assert_eq!((ranker.rank_of("ti", time), ranker.rank_of("te", time)), (Some(1), None));
+    /// # Ok::<(), prefix_ranker::Error>(())
+    /// ```
     pub fn rank_of(&self, prefix: &str, id: EntryId) -> Option<usize> {
         rank_of(self.parts(), self.fold(prefix).as_bytes(), self.store.listed(id)?)
     }
@@ -145,6 +173,15 @@ impl<T> Ranker<T> {
     }
 
     /// As [`Self::find`], for the entry with this external id too.
+    ///
+    /// ```
+    /// use prefix_ranker::{Entry, Ranker};
+    ///
+    /// let paris = |id, size| Entry::new("Paris").with_external_id(id).with_weight(size);
+    /// let ranker = Ranker::new([paris("fr", 2100), paris("us", 25)])?;
+    /// assert_eq!(ranker.find_namesake("Paris", "Paris", "us").map(|c| c.weight()), Some(25));
+    /// # Ok::<(), prefix_ranker::Error>(())
+    /// ```
     pub fn find_namesake(
         &self,
         key: &str,
@@ -204,6 +241,16 @@ impl<T> Ranker<T> {
 
     /// As [`Ranker::write_to`], for [`Builder::open_with`]. `payload` is called for each entry in
     /// the order of their numbers, from 0, and may append bytes to store.
+    ///
+    /// ```
+    /// use prefix_ranker::{Entry, Error, Ranker};
+    ///
+    /// let (ranker, mut file) = (Ranker::new([Entry::new("tide").with_payload(7_u8)])?, Vec::new());
+    /// ranker.write_with(&mut file, |payload, bytes| bytes.push(*payload))?;
+    /// let opened = Ranker::builder().open_with(file, |_, bytes| Ok::<_, Error>(bytes[0]))?;
+    /// assert_eq!(opened.completion("t", 0).map(|c| *c.payload()), Some(7));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -273,6 +320,15 @@ impl<T> Ranker<T> {
     ///
     /// Takes amortised O(len(key) log n) time.
     ///
+    /// ```
+    /// let mut ranker = prefix_ranker::Ranker::new([("tea", 9), ("tide", 5), ("time", 2)])?;
+    /// let tide = ranker.insert(("tide", 10))?;
+    /// assert_eq!(ranker.get(tide).map(|c| c.weight()), Some(15));
+    /// ranker.insert_or_replace(("tide", 1))?;
+    /// assert_eq!(ranker.set_weight(tide, 3), Some(1));
+    /// # Ok::<(), prefix_ranker::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If the ranker would be past its limits.
@@ -326,6 +382,12 @@ impl<T> Ranker<T> {
     ///
     /// For a completion that was found with typos, or a rank that must be exact, use
     /// [`Self::record_use`].
+    ///
+    /// ```
+    /// let mut ranker = prefix_ranker::Ranker::new([("tea", 9), ("tide", 5), ("time", 2)])?;
+    /// assert_eq!(ranker.pick("t", 99).map(|c| (c.text(), c.uses())), Some(("time", 1)));
+    /// # Ok::<(), prefix_ranker::Error>(())
+    /// ```
     #[inline]
     pub fn pick(&mut self, prefix: &str, rank: usize) -> Option<Completion<'_, T>> {
         let place = self.place_at(prefix, |count| rank.min(count.saturating_sub(1)))?;
@@ -337,6 +399,14 @@ impl<T> Ranker<T> {
 
     /// Adds one to an entry's uses, up to `u64::MAX`, and returns how many it has then. With a
     /// half-life, the use counts at the latest time known.
+    ///
+    /// ```
+    /// let mut ranker = prefix_ranker::Ranker::new([("tea", 9), ("tide", 5), ("time", 2)])?;
+    /// let time = ranker.find("time", "time").expect("it is there").id();
+    /// assert_eq!((ranker.record_use(time), ranker.rank_of("", time)), (Some(1), Some(0)));
+    /// assert_eq!((ranker.undo_use(time), ranker.rank_of("", time)), (Some(0), Some(2)));
+    /// # Ok::<(), prefix_ranker::Error>(())
+    /// ```
     #[inline]
     pub fn record_use(&mut self, id: EntryId) -> Option<u64> {
         let place = self.store.listed(id)?;
@@ -381,6 +451,14 @@ impl<T> Ranker<T> {
     ///
     /// Takes as long as [`Self::insert`].
     ///
+    /// ```
+    /// let mut ranker = prefix_ranker::Ranker::new([("tea", 9), ("tide", 5), ("time", 2)])?;
+    /// ranker.add("tiller")?;
+    /// ranker.insert("timber")?;
+    /// assert!(ranker.learned().added.keys().map(|(_key, text)| text).eq(["tiller"]));
+    /// # Ok::<(), prefix_ranker::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If the ranker would be past its limits.
@@ -395,6 +473,13 @@ impl<T> Ranker<T> {
     /// Returns how many entries that hid. They keep their ids, weights, uses and payloads.
     ///
     /// Takes as long as [`Self::entries_with_text`], and as [`Self::set_uses`] for each.
+    ///
+    /// ```
+    /// let mut ranker = prefix_ranker::Ranker::new([("tea", 9), ("tide", 5), ("time", 2)])?;
+    /// assert_eq!((ranker.hide("tide"), ranker.count("ti")), (1, 1));
+    /// assert_eq!((ranker.unhide("tide"), ranker.count("ti")), (1, 2));
+    /// # Ok::<(), prefix_ranker::Error>(())
+    /// ```
     pub fn hide(&mut self, text: &str) -> usize {
         self.store.set_hidden(text, true)
     }
@@ -417,6 +502,15 @@ impl<T> Ranker<T> {
     }
 
     /// Replaces all that was learned by `learned`. Added entries get the default payload.
+    ///
+    /// ```
+    /// let mut ranker = prefix_ranker::Ranker::new([("tea", 9), ("tide", 5), ("time", 2)])?;
+    /// ranker.pick("time", 0);
+    /// let mut next_edition = prefix_ranker::Ranker::new([("tin", 8), ("time", 3)])?;
+    /// next_edition.set_learned(&ranker.learned())?;
+    /// assert_eq!(next_edition.completion("", 0).map(|c| c.text()), Some("time"));
+    /// # Ok::<(), prefix_ranker::Error>(())
+    /// ```
     ///
     /// # Errors
     ///

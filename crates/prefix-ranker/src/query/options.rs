@@ -31,6 +31,14 @@ impl Typos {
 }
 
 /// What was typed, and how to match it. The options combine. See [`Ranker::search`](crate::Ranker::search).
+///
+/// ```
+/// use prefix_ranker::{Entry, Query, Ranker};
+///
+/// let ranker = Ranker::new([Entry::new("Perth").with_tag("AU"), Entry::new("Paris").with_tag("FR")])?;
+/// assert!(ranker.search(Query::new("P").tag("AU")).map(|c| c.text()).eq(["Perth"]));
+/// # Ok::<(), prefix_ranker::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Query<'q> {
@@ -67,6 +75,15 @@ impl<'q> Query<'q> {
 
     /// Among equal edits, puts the keys that were typed to their end before the longer ones. With
     /// several words, those are the keys whose every word was.
+    ///
+    /// ```
+    /// use prefix_ranker::{Entry, Query, Ranker};
+    ///
+    /// let pinyin = |text, key, weight| Entry::new(text).with_key(key).with_weight(weight);
+    /// let ranker = Ranker::new([pinyin("现在", "xianzai", 90), pinyin("西", "xi", 40)])?;
+    /// assert!(ranker.search(Query::new("xi").whole_first()).map(|c| c.text()).eq(["西", "现在"]));
+    /// # Ok::<(), prefix_ranker::Error>(())
+    /// ```
     pub fn whole_first(self) -> Self {
         Self { whole_first: true, ..self }
     }
@@ -77,6 +94,14 @@ impl<'q> Query<'q> {
     }
 
     /// Gives each text once, at its best rank.
+    ///
+    /// ```
+    /// use prefix_ranker::{Entry, Query, Ranker};
+    ///
+    /// let ranker = Ranker::new(["xing", "xin"].map(|key| Entry::new("行").with_key(key)))?;
+    /// assert_eq!((ranker.search("x").count(), ranker.search(Query::new("x").distinct()).count()), (2, 1));
+    /// # Ok::<(), prefix_ranker::Error>(())
+    /// ```
     pub fn distinct(self) -> Self {
         Self { distinct: true, ..self }
     }
