@@ -59,10 +59,20 @@ impl Pattern {
 
     /// The typed letters that each bit of a living state expects next, and one more.
     #[inline]
-    pub(crate) fn window(&self, state: &State) -> [u32; BAND + 1] {
+    fn window(&self, state: &State) -> [u32; BAND + 1] {
         *self.letters[state.depth as usize..]
             .first_chunk()
             .expect("the padding is longer than a state lives")
+    }
+
+    /// The letters that keep a state within `edits` when it has none to spare: bit i stands for
+    /// those that are i modulo 64.
+    #[inline]
+    pub(crate) fn expected(&self, state: &State, edits: u8) -> u64 {
+        let swapping = edits.checked_sub(1).map_or(0, |fewer| state.swapping[usize::from(fewer)]);
+        let living = state.within[usize::from(edits)] | swapping >> 1;
+        let bit = |(at, letter): (u8, u32)| u64::from(living >> at & 1) << (letter % 64);
+        (0..).zip(self.window(state)).map(bit).fold(0, |all, bit| all | bit)
     }
 
     #[inline]

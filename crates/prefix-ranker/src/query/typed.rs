@@ -67,6 +67,10 @@ impl Typed {
         is_whole: bool,
     ) -> Option<Vec<Range<usize>>> {
         if self.is_worded {
+            // Most keys fail this, which is far quicker than finding their words.
+            if self.pieces.iter().filter(|piece| !key.contains(&piece.0)).count() > edits.into() {
+                return None;
+            }
             let words = Vec::from_iter(words(key));
             let fits = if is_whole {
                 words.len() == self.pieces.len()

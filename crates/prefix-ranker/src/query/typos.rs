@@ -35,13 +35,6 @@ pub(crate) fn find_spans(
     mut report: impl FnMut(Span, Found),
 ) {
     let (letters, rows) = (segment.letters(), segment.rows());
-    // The children of a walk: those of its node, or the next letter of its only key.
-    let children = |walk: &Walk| {
-        let (all, node) = (letters.children(walk.node), walk.node);
-        let only = (all.len() == 0)
-            .then(|| first_letter(rows.key(letters.rows(node).start).get(walk.bytes..)?));
-        all.chain(only.flatten().map(|(letter, _)| (node, letter)))
-    };
     let mut walk = Walk {
         node: 0,
         bytes: 0,
@@ -50,7 +43,9 @@ pub(crate) fn find_spans(
         is_reported: false,
     };
     while let Some((wanted, len)) = first_letter(&scope[walk.bytes..]) {
-        let Some((node, _)) = children(&walk).find(|&(_, letter)| letter == wanted) else { return };
+        let mut found = None;
+        for_each_child(segment, &walk, |node, letter| found = found.or((letter == wanted).then_some(node)));
+        let Some(node) = found else { return };
         (walk.node, walk.bytes) = (node, walk.bytes + len);
     }
 
@@ -82,14 +77,11 @@ pub(crate) fn find_spans(
             continue;
         }
         // With no edit to spare, only a letter that was typed about here can follow.
-        let window = (at_best == allowed).then(|| typed.window(&walk.state));
-        for (node, letter) in children(&walk) {
-            let is_hopeless = window.is_some_and(|window| {
-                window.iter().fold(true, |all, &typed| all & (typed != letter))
-            });
+        let expected = if at_best == allowed { typed.expected(&walk.state, allowed) } else { !0 };
+        for_each_child(segment, &walk, |node, letter| {
             // A mark at the very start begins the rows of the tags.
-            if is_hopeless || letter == NO_LETTER && walk.bytes == 0 {
-                continue;
+            if expected >> (letter % 64) & 1 == 0 || letter == NO_LETTER && walk.bytes == 0 {
+                return;
             }
             let state = if letter == NO_LETTER {
                 walk.state.ended()
@@ -106,6 +98,19 @@ pub(crate) fn find_spans(
                     ..walk
                 });
             }
-        }
+        });
+    }
+}
+
+/// The children of a walk are those of its node, or the next letter of its only key.
+#[inline]
+fn for_each_child(segment: &Segment, walk: &Walk, mut take: impl FnMut(u32, u32)) {
+    let children = segment.letters().children(walk.node);
+    if children.len() > 0 {
+        return children.for_each(|(node, letter)| take(node, letter));
+    }
+    let key = segment.rows().key(segment.letters().rows(walk.node).start);
+    if let Some((letter, _)) = key.get(walk.bytes..).and_then(first_letter) {
+        take(walk.node, letter);
     }
 }

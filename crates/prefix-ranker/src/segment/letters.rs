@@ -8,7 +8,8 @@ use super::rows::{Rows, partition_point};
 /// In place of a character, for [`MARK`] or any other byte that begins none.
 pub(crate) const NO_LETTER: u32 = u32::MAX;
 
-/// A node of one row has no children: the rest of its key is read from the row.
+/// Below the first node of one row there is just one more, where most walks end. The rest of the
+/// key is read from the row.
 #[derive(Clone, Debug)]
 pub(crate) struct Letters {
     letters: Vec<u32>,
@@ -24,19 +25,19 @@ impl Letters {
             first_children: Vec::new(),
             rows: Vec::from([0..rows.len(); 1]),
         };
-        let mut depths = std::collections::VecDeque::from([0]);
-        while let Some(depth) = depths.pop_front() {
+        let mut depths = std::collections::VecDeque::from([(0, false)]);
+        while let Some((depth, is_leaf)) = depths.pop_front() {
             let Range { mut start, end } = this.rows[this.first_children.len()];
             this.first_children.push(this.letters.len() as u32);
             let letter = |row| first_letter(rows.key(row).get(depth..)?);
-            let is_leaf = end - start == 1;
+            let is_single = end - start == 1;
             while start < end && !is_leaf {
                 let own = letter(start);
                 let next = partition_point(start + 1..end, |row| letter(row) == own);
                 if let Some((letter, len)) = own {
                     this.letters.push(letter);
                     this.rows.push(start..next);
-                    depths.push_back(depth + len);
+                    depths.push_back((depth + len, is_single));
                 }
                 start = next;
             }
