@@ -42,7 +42,7 @@ impl<'a, T> Completions<'a, T> {
             listed.extend(std::mem::take(&mut merge).into_hits(parts));
             listed.sort_unstable_by_key(|hit| (hit.place, hit.edits));
             listed.dedup_by_key(|hit| hit.place);
-            listed.sort_unstable_by(|a, b| b.compare(*a, parts));
+            listed.sort_unstable_by(|a, b| b.compare_in_full(*a, parts));
         }
         Self { store, merge, listed }
     }

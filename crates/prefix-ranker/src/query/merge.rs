@@ -19,16 +19,22 @@ impl Hit {
     /// Orders by rank.
     #[inline]
     pub(crate) fn compare(self, other: Self, parts: &[Part]) -> Ordering {
-        let [(ours, a), (theirs, b)] =
-            [self.place, other.place].map(|place| (&parts[place.part as usize], place.entry));
-        let merit =
-            |part: &Part, entry| Reverse((part.standing(entry).heat, part.segment().weight(entry)));
-        self.edits.cmp(&other.edits).then_with(|| match self.place.part == other.place.part {
-            true => ours.score(a).cmp(&ours.score(b)),
-            false => merit(ours, a)
-                .cmp(&merit(theirs, b))
-                .then_with(|| ours.segment().name(a).cmp(&theirs.segment().name(b))),
-        })
+        if self.place.part != other.place.part {
+            return self.compare_in_full(other, parts);
+        }
+        let score = |hit: Self| parts[hit.place.part as usize].score(hit.place.entry);
+        self.edits.cmp(&other.edits).then_with(|| score(self).cmp(&score(other)))
+    }
+
+    /// The same order without trusting a stored seniority, so it is total whatever an index says.
+    /// Sorting needs that.
+    pub(crate) fn compare_in_full(self, other: Self, parts: &[Part]) -> Ordering {
+        let merit = |Self { place: Place { part, entry }, edits }| {
+            let part = &parts[part as usize];
+            (edits, Reverse((part.standing(entry).heat, part.segment().weight(entry))))
+        };
+        let name = |hit: Self| parts[hit.place.part as usize].segment().name(hit.place.entry);
+        merit(self).cmp(&merit(other)).then_with(|| name(self).cmp(&name(other)))
     }
 }
 

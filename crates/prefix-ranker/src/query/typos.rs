@@ -44,7 +44,9 @@ pub(crate) fn find_spans(
     };
     while let Some((wanted, len)) = first_letter(&scope[walk.bytes..]) {
         let mut found = None;
-        for_each_child(segment, &walk, |node, letter| found = found.or((letter == wanted).then_some(node)));
+        for_each_child(segment, &walk, |node, letter| {
+            found = found.or((letter == wanted).then_some(node))
+        });
         let Some(node) = found else { return };
         (walk.node, walk.bytes) = (node, walk.bytes + len);
     }

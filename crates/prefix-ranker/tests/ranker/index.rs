@@ -113,3 +113,12 @@ fn damage_is_an_error_or_under_a_mended_checksum_harmless() {
     }
     assert!(opened > 1000, "{opened}");
 }
+
+#[test]
+fn an_index_whose_order_contradicts_its_weights_can_still_be_sorted() {
+    let mut changed = include_bytes!("../golden/index-v1.ranker").to_vec();
+    for (at, byte) in [(1390, 68), (806, 183), (1577, 165), (896, 10), (3935, 230), (1269, 233)] {
+        changed[at] = byte;
+    }
+    crate::exercise::exercise(Ranker::builder().open(with_checksum(changed)).unwrap());
+}
