@@ -21,7 +21,7 @@ pub(crate) struct Arguments {
     #[command(subcommand)]
     pub(crate) command: Command,
     /// `even` for a blend, or a divisor method: sainte-lague (the default), dhondt,
-    /// huntington-hill or adams
+    /// huntington-hill or adams. `mix` always blends
     #[arg(long, global = true, value_parser = rule)]
     pub(crate) method: Option<Rule>,
     /// The column of names, if not `name`: a heading, or else a number from 1

@@ -30,7 +30,7 @@ pub enum Error {
     },
     /// A length is above [`MAX_LENGTH`](crate::MAX_LENGTH), or above the lower limit that holds
     /// with an ending or an included token. See [`Constraints`](crate::Constraints).
-    #[error("expected a length of at most {limit} under these constraints, found {length}")]
+    #[error("expected a length of at most {limit} under these constraints, found {}", or_endless(*length))]
     TooLong {
         /// The length asked for.
         length: usize,
@@ -131,7 +131,7 @@ pub enum Error {
         index: usize,
     },
     /// The input does not begin as a stored language model does.
-    #[error("expected a stored language model, found some other file")]
+    #[error("expected a stored language model, found a model of counts or some other file")]
     NotALanguageModel,
     /// The input does not begin as a stored model does.
     #[error("expected a stored model, found some other file")]
@@ -167,4 +167,8 @@ pub enum Error {
 
 pub(crate) fn check_k(k: usize) -> Result<(), Error> {
     if (1..=MAX_K).contains(&k) { Ok(()) } else { Err(Error::ContextLength { k }) }
+}
+
+fn or_endless(length: usize) -> String {
+    if length == usize::MAX { "a range with no end".into() } else { length.to_string() }
 }

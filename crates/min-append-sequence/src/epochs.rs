@@ -30,6 +30,8 @@ use crate::Error;
 ///     partner = (floor(key × rows / 2^64) − row) mod rows, in exact integers
 ///     if mix(key + max(row, partner)) is odd:  row = partner
 /// ```
+///
+/// To check a port: with 10 rows and the seed 7, the first epoch is 7, 4, 5, 8, 1, 6, 9, 3, 0, 2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]

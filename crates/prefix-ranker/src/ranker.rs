@@ -80,7 +80,8 @@ impl<T> Ranker<T> {
         self.len() == 0
     }
 
-    /// Returns how many entries have a key that starts with `prefix`.
+    /// Returns how many entries have a key that starts with `prefix`. That is one prefix, spaces and
+    /// all; for several words, count what [`Self::search`] gives.
     ///
     /// Takes O(len(prefix)) time.
     pub fn count(&self, prefix: &str) -> usize {
@@ -380,8 +381,8 @@ impl<T> Ranker<T> {
     /// Records a use of the completion of `prefix` at `rank`, or of the last if there are no more
     /// than `rank`, and returns it. Returns `None` if there is no completion at all.
     ///
-    /// For a completion that was found with typos, or a rank that must be exact, use
-    /// [`Self::record_use`].
+    /// The rank is among [`Self::completions`]. For what [`Self::search`] or typos found, or a rank
+    /// that must be exact, pass its id to [`Self::record_use`].
     ///
     /// ```
     /// let mut ranker = prefix_ranker::Ranker::new([("tea", 9), ("tide", 5), ("time", 2)])?;
@@ -448,6 +449,7 @@ impl<T> Ranker<T> {
 impl<T> Ranker<T> {
     /// Adds an entry of the user's own, brings its text back if it was hidden, and returns its id.
     /// An entry that is there already stays as it is, but will outlast an edition that drops it.
+    /// [`Learned`] does not keep its aliases, tags or payload.
     ///
     /// Takes as long as [`Self::insert`].
     ///

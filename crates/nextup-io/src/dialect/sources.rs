@@ -36,6 +36,7 @@ pub(crate) fn of_sources(
         };
     if let Some(header) = dialect.header(text) {
         dialect.columns = find_columns(&header, chosen, dialect.columns[Role::Text], text)?;
+        dialect.warnings.extend(near_miss(&header, &dialect.columns));
         if dialect.format == Format::Tab {
             align(&mut dialect, &header, text)?;
         }
@@ -106,6 +107,21 @@ fn find_columns(
         }
     }
     Ok(columns)
+}
+
+/// Warns of a heading such as `caps`.
+fn near_miss(header: &Row, columns: &ByRole<usize>) -> Option<Warning> {
+    let mut unused = header.filled().filter(|(column, _)| !columns.has(column));
+    unused.find_map(|(_, cell)| {
+        let singular = cell.strip_suffix(['s', 'S'])?;
+        let (_, meant) = HEADINGS
+            .iter()
+            .find(|&&(role, usual)| columns[role].is_none() && is_heading(singular, &[usual]))?;
+        Some(Warning::new(
+            header.line,
+            format!("the column {} is not used, as `{meant}` would be", quote(cell)),
+        ))
+    })
 }
 
 /// Undoes tabs that only line columns up. A row with more cells than there are headings shows that a

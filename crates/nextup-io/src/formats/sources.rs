@@ -180,9 +180,10 @@ fn read_sheet(reader: impl Read, options: &Options) -> Result<Sheet, Error> {
     let has_unread_stages =
         dialect.columns[Role::From].take_if(|_| !options.is_for_blend).is_some();
     if has_unread_stages {
-        dialect
-            .warnings
-            .push(Warning::new(header_line, "the column `from` is read only for a blend"));
+        dialect.warnings.push(Warning::new(
+            header_line,
+            "the column `from` is read only for a blend, the method `even`",
+        ));
     }
     // Without the usual columns of numbers, any other can show a total.
     if dialect.columns.iter().count() == 1 {
@@ -203,7 +204,11 @@ fn read_sheet(reader: impl Read, options: &Options) -> Result<Sheet, Error> {
     if !sheet.has(Role::From)
         && let Some([first, row]) = sheet.grouped(&[Role::Text]).first_repeat()
     {
-        let unless = if has_unread_stages { " (only in a blend can it repeat)" } else { "" };
+        let unless = if has_unread_stages {
+            " (only in a blend, the method `even`, can it repeat)"
+        } else {
+            ""
+        };
         let expected = format_args!("a new name{unless}, not that of line {}", sheet.line(first));
         return Err(Error::unexpected(sheet.line(row), expected, sheet.cell(Role::Text, row)));
     }

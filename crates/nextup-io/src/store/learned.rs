@@ -35,7 +35,7 @@ const LEGENDS: [&str; 2] = [
 /// times is written back as it was. The feature `prefix-ranker` converts all of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Contents {
-    /// The uses of each `(key, text)`.
+    /// The uses of each `(key, text)` that has no external id.
     pub uses: BTreeMap<(String, String), u64>,
     /// Each `(key, text)` that was added, with its weight.
     pub added: BTreeMap<(String, String), u64>,

@@ -80,7 +80,8 @@ fn faults_are_named_with_their_line() {
 fn likely_slips_are_pointed_out() {
     let first_warning = |text| table(text).unwrap().warnings()[0].line;
     assert_eq!(first_warning("name,weight\na,1\nTotal,1\nSource: census\n"), 3);
-    assert_eq!(first_warning("name,weights,cap\na,9,100\n"), 1);
+    assert_eq!(first_warning("name,votes,cap\na,9,100\n"), 1);
+    assert_eq!(first_warning("name,weight,Caps\na,9,100\n"), 1);
     assert_eq!(first_warning("name,weight\na,50%\nb,30\n"), 3);
     assert_fails(table("name\t\tweight\tcount\tcap\na\t\t3\t10\nlong name\t3\t10\n"), 3, "one tab");
 }
