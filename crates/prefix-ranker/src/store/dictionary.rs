@@ -251,3 +251,9 @@ impl<T> Dictionary<T> {
         assert_eq!((self.slots.len(), self.bytes), (places.len(), sizes.sum()));
     }
 }
+
+#[test]
+fn the_limits_can_be_reached_and_not_passed() {
+    assert_eq!(check_limits(MAX_ENTRIES, MAX_BYTES), Ok(()));
+    assert!(check_limits(MAX_ENTRIES + 1, 0).is_err() && check_limits(0, MAX_BYTES + 1).is_err());
+}

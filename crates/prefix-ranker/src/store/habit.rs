@@ -100,3 +100,9 @@ impl Habit {
         if bits >> 63 == 0 { bits | 1 << 63 } else { !bits }
     }
 }
+
+#[test]
+fn with_no_uses_left_there_is_no_faded_sum() {
+    let habit = Habit { uses: 2, faded: Faded::new(1.5, 7) };
+    assert_eq!([1, 0].map(|uses| habit.scaled_to(uses).faded), [Faded::new(0.75, 7), None]);
+}
