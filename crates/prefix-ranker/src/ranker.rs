@@ -284,14 +284,6 @@ impl<T> Ranker<T> {
     #[inline]
     fn place_at(&self, prefix: &str, rank: impl FnOnce(usize) -> usize) -> Option<Place> {
         let prefix = self.fold(prefix);
-        if let [part] = self.parts() {
-            let span = part.segment().span(prefix.as_bytes())?;
-            let count = part.count(span) as usize;
-            return Some(Place {
-                part: 0,
-                entry: part.nth(span, Some(rank(count)).filter(|&rank| rank < count)? as u32)?,
-            });
-        }
         let mut merge = Merge::of_prefix(self.parts(), prefix.as_bytes());
         merge.nth(self.parts(), rank(merge.len())).map(|hit| hit.place)
     }
