@@ -104,3 +104,11 @@ impl<T> Slots<T> {
         own + self.stamps.memory_usage() + self.moves.memory_usage()
     }
 }
+
+#[test]
+fn the_pages_of_stamps_count_as_memory() {
+    let mut slots = Slots::new(vec![Some(0u64); 10_000]);
+    let fresh = slots.memory_usage();
+    *slots.stamps.get_mut(0) = 1;
+    assert!(slots.memory_usage() >= fresh + 512 * size_of::<u64>());
+}
