@@ -126,19 +126,8 @@ fn a_signal_in_the_middle_of_a_save_leaves_no_file_behind() {
 #[test]
 fn a_bad_output_is_reported_before_any_input_is_read() {
     let sandbox = Sandbox::new();
-    sandbox.write("d", "a\n").answer(PICK);
-    sandbox.write("kept", "");
-    for name in ["l", "kept"] {
-        let mut permissions = sandbox.path(name).metadata().unwrap().permissions();
-        permissions.set_readonly(true);
-        std::fs::set_permissions(sandbox.path(name), permissions).unwrap();
-    }
-    for (output, cause) in [
-        ("kept", "read-only"),
-        ("examples", "a folder"),
-        ("new/", "a folder"),
-        ("no/m", "cannot make"),
-    ] {
+    for (output, cause) in [("examples", "a folder"), ("new/", "a folder"), ("no/m", "cannot make")]
+    {
         for command in [
             "ngram train absent",
             "ngram merge absent",
@@ -148,15 +137,38 @@ fn a_bad_output_is_reported_before_any_input_is_read() {
             sandbox.assert_fails(&format!("{command} -o {output}"), 2, cause);
         }
     }
-    sandbox.assert_fails(PICK, 2, "read-only");
-    assert_eq!(uses(&sandbox), 1);
+}
+
+/// Runs `suggest` as this user if the tests run as root, and else as their own.
+#[cfg(unix)]
+fn run_as(sandbox: &Sandbox, user: u32, line: &str) -> std::process::Output {
+    use std::os::unix::{fs::MetadataExt, process::CommandExt};
+    sandbox.shell(r#"cp "$(command -v suggest)" .; chmod 777 .; chmod a+r d; chmod a+rx suggest"#);
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &format!("./{line}")]).current_dir(sandbox.path(""));
+    if sandbox.path("").metadata().unwrap().uid() == 0 {
+        shell.uid(user).gid(4000);
+    }
+    shell.output().unwrap()
+}
+
+#[cfg(unix)]
+#[test]
+fn a_read_only_file_is_not_replaced() {
+    let sandbox = Sandbox::new();
+    sandbox.write("d", "a\n").write("l", "").write("index", "").shell("chmod 444 l index");
+    for line in [PICK, "suggest index d -o index"] {
+        let output = run_as(&sandbox, 4001, line);
+        assert!(String::from_utf8_lossy(&output.stderr).contains("read-only"), "{output:?}");
+    }
+    assert!(sandbox.read("l").is_empty() && sandbox.read("index").is_empty());
 }
 
 /// Only root can play several users. Anyone else tries the permissions alone.
 #[cfg(unix)]
 #[test]
 fn a_learned_file_stays_open_to_those_who_shared_it() {
-    use std::os::unix::{fs::MetadataExt, process::CommandExt};
+    use std::os::unix::fs::MetadataExt;
     let sandbox = Sandbox::new();
     let access = |name| {
         sandbox
@@ -171,19 +183,10 @@ fn a_learned_file_stays_open_to_those_who_shared_it() {
     assert_eq!([access("l"), access("l.lock")], [before; 2]);
 
     if before.0 == 4001 {
-        sandbox.shell(r#"cp "$(command -v suggest)" ."#);
-        sandbox.shell(
-            "chmod 777 .; chmod a+r d; chmod a+rx suggest; chown 0:0 l.lock; chmod 644 l.lock",
-        );
+        sandbox.shell("chown 0:0 l.lock; chmod 644 l.lock");
         for user in [4002, 4001] {
-            let mut pick = std::process::Command::new("sh");
-            let output = pick
-                .args(["-c", &format!("./{PICK}")])
-                .current_dir(sandbox.path(""))
-                .uid(user)
-                .gid(4000)
-                .output();
-            assert_eq!(output.as_ref().unwrap().stdout, b"a\n", "{output:?}");
+            let output = run_as(&sandbox, user, PICK);
+            assert_eq!(output.stdout, b"a\n", "{output:?}");
         }
         assert_eq!(uses(&sandbox), 3);
     }

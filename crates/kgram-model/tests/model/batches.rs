@@ -71,7 +71,7 @@ fn a_bad_query_fails_its_batch() {
 
 #[test]
 fn the_index_of_runs_is_built_only_once_lookups_have_paid_for_it() {
-    let model = kgram_model::Model::train(1, [0..50_000]).unwrap();
+    let model = kgram_model::Model::train(1, [Vec::from_iter(0..50_000)]).unwrap();
     let fresh = model.memory_usage();
     assert_eq!((model.count([7, 8]).unwrap(), model.memory_usage()), (1, fresh));
     assert!((1..50_000).all(|id| model.count([id - 1, id]).unwrap() == 1));

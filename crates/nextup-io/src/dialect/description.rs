@@ -60,11 +60,13 @@ pub(crate) enum Role {
     Cap,
     Standing,
     From,
+    /// Numbers that are not used, but can show that a row is a total.
+    Other,
 }
 
-const ROLES: [Role; 10] = {
+const ROLES: [Role; 11] = {
     use Role::*;
-    [Text, Key, Weight, Id, Aliases, Tags, Count, Cap, Standing, From]
+    [Text, Key, Weight, Id, Aliases, Tags, Count, Cap, Standing, From, Other]
 };
 
 /// Something for some of the roles.

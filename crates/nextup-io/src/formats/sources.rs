@@ -112,52 +112,30 @@ impl Table {
 /// ambiguous, or the input is too large or not valid text.
 pub fn read(reader: impl Read, options: &Options) -> Result<Table, Error> {
     let mut sheet = read_sheet(reader, options)?;
-    let mut sources =
-        vec![
-            Source { name: String::new(), weight: 1, count: 0, cap: None, standing: 0 };
-            sheet.len()
-        ];
-    let (mark, whole) = (options.decimal_mark, (Purpose::Counts, options.decimal_mark));
-    // Each column is freed once it is read, so that the peak stays low.
-    let mut fill = |role, what, reading, or, set: fn(&mut Source, &str, u64)| {
-        if sheet.has(role) {
-            let values = sheet.numbers(role, what, reading, or)?;
-            let cells = sheet.cells(role).zip(values);
-            sources
-                .iter_mut()
-                .zip(cells)
-                .for_each(|(source, ((_, cell), value))| set(source, cell, value));
-            sheet.replace(role, None);
-        }
-        Ok::<(), Error>(())
-    };
+    let blank = Source { name: String::new(), weight: 1, count: 0, cap: None, standing: 0 };
+    let (mut sources, mark) = (vec![blank; sheet.len()], options.decimal_mark);
+    // Each column is freed once it is read, and the names come last, so that the peak stays low.
     let shares = if options.is_for_blend { Purpose::SummedShares } else { Purpose::Shares };
-    fill(Role::Weight, "a weight", (shares, mark), or_one, |source, _, weight| {
-        source.weight = weight
-    })?;
-    fill(Role::Count, "a count", whole, or_zero, |source, _, count| {
-        (source.count, source.standing) = (count, count)
-    })?;
-    fill(Role::Standing, "a standing", whole, or_zero, |source, cell, standing| {
-        source.standing = if cell.is_empty() { source.count } else { standing };
-    })?;
-    fill(
-        Role::Cap,
-        "a cap",
-        whole,
-        |cell| if is_cap(cell) { cell } else { "0" },
-        |source, cell, cap| {
-            source.cap = is_cap(cell).then_some(cap);
-        },
-    )?;
-    sources
-        .iter_mut()
-        .zip(sheet.cells(Role::Text))
-        .for_each(|(source, (_, name))| source.name = name.into());
+    let weights = sheet.numbers(Role::Weight, "a weight", (shares, mark), or_one)?;
+    sheet.replace(Role::Weight, None);
+    sources.iter_mut().zip(weights).for_each(|(source, weight)| source.weight = weight);
+    for (source, count) in sources.iter_mut().zip(take_given(&mut sheet, Role::Count, mark)?) {
+        source.count = count.unwrap_or(0);
+    }
+    for (source, standing) in sources.iter_mut().zip(take_given(&mut sheet, Role::Standing, mark)?)
+    {
+        source.standing = standing.unwrap_or(source.count);
+    }
+    for (source, cap) in sources.iter_mut().zip(take_given(&mut sheet, Role::Cap, mark)?) {
+        source.cap = cap;
+    }
+    for (source, (_, name)) in sources.iter_mut().zip(sheet.cells(Role::Text)) {
+        source.name = name.into();
+    }
 
     let mut changes = Vec::new();
     if sheet.has(Role::From) {
-        let starts = sheet.numbers(Role::From, "a position", whole, or_one)?;
+        let starts = sheet.numbers(Role::From, "a position", (Purpose::Counts, mark), or_one)?;
         (sources, changes) = gather_stages(&sheet, sources, starts)?;
     }
     Ok(Table { sources, changes, warnings: sheet.warnings })
@@ -167,8 +145,29 @@ fn or_one(cell: &str) -> &str {
     if cell.is_empty() { "1" } else { cell }
 }
 
-fn is_cap(cell: &str) -> bool {
-    !is_heading(cell, &["", "-", "none", "inf", "unlimited"])
+/// Reads and frees a column of whole numbers, in which a row may give none.
+fn take_given(
+    sheet: &mut Sheet,
+    role: Role,
+    mark: Option<DecimalMark>,
+) -> Result<Vec<Option<u64>>, Error> {
+    let (what, or): (_, fn(&str) -> &str) = match role {
+        Role::Cap => ("a cap", |cell| if is_no_cap(cell) { "0" } else { cell }),
+        Role::Standing => ("a standing", or_zero),
+        _ => ("a count", or_zero),
+    };
+    let numbers = sheet.numbers(role, what, (Purpose::Counts, mark), or)?;
+    let given = sheet
+        .cells(role)
+        .zip(numbers)
+        .map(|((_, cell), number)| (or(cell) == cell).then_some(number))
+        .collect();
+    sheet.replace(role, None);
+    Ok(given)
+}
+
+fn is_no_cap(cell: &str) -> bool {
+    is_heading(cell, &["", "-", "none", "inf", "unlimited"])
 }
 
 /// Returns the rows that are sources, with their names checked.
@@ -189,7 +188,7 @@ fn read_sheet(reader: impl Read, options: &Options) -> Result<Sheet, Error> {
     if dialect.columns.iter().count() == 1 {
         let number =
             |last: Row| last.filled().find(|(_, cell)| is_number(cell)).map(|(column, _)| column);
-        dialect.columns[Role::Key] = dialect.rows(&text).last().and_then(number);
+        dialect.columns[Role::Other] = dialect.rows(&text).last().and_then(number);
     }
 
     let mut sheet = Sheet::read(&text, &dialect);
@@ -197,7 +196,7 @@ fn read_sheet(reader: impl Read, options: &Options) -> Result<Sheet, Error> {
         return Err(Error::unexpected(line, "a name", line_of(&text, line)));
     }
     drop(text);
-    sheet.settle_total(&[Role::Weight, Role::Count, Role::Cap, Role::Key]);
+    sheet.settle_total(&[Role::Weight, Role::Count, Role::Cap, Role::Other]);
     if sheet.len() == 0 {
         return Err(Error::cut_off(header_line, "a row under the header"));
     }

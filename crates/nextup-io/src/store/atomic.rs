@@ -13,7 +13,7 @@ use super::draft::Draft;
 ///
 /// # Errors
 ///
-/// If the file is read-only, or `write` or the file system fails.
+/// If the file is read-only to this user, or `write` or the file system fails.
 pub fn write_atomically<E: From<io::Error>>(
     path: impl AsRef<Path>,
     write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
@@ -60,11 +60,11 @@ fn draft_for(path: &Path) -> io::Result<Draft> {
     };
     let old = match path.metadata() {
         Ok(old) if old.is_dir() => return refuse(io::ErrorKind::IsADirectory, "a folder"),
-        Ok(old) if old.permissions().readonly() => {
-            return refuse(io::ErrorKind::PermissionDenied, "a read-only one");
-        }
         // A rename asks only for the right to the folder.
-        Ok(old) => File::options().write(true).open(path).map(|_| Some(old))?,
+        Ok(old) => match File::options().write(true).open(path).map_err(|error| error.kind()) {
+            Err(kind @ io::ErrorKind::PermissionDenied) => return refuse(kind, "a read-only one"),
+            _ => Some(old),
+        },
         Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
         Err(_) if path.as_os_str().to_string_lossy().ends_with(std::path::is_separator) => {
             return refuse(io::ErrorKind::IsADirectory, "the name of a folder");
