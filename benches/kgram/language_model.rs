@@ -73,7 +73,10 @@ fn make(suite: &mut Suite, size: usize) {
 }
 
 fn open() -> LanguageModel {
-    LanguageModel::open(nextup_io::map("ours").unwrap()).unwrap()
+    // SAFETY: The file is in the benchmark's own folder, and is only ever replaced by renaming.
+    #[allow(unsafe_code)]
+    let bytes = unsafe { nextup_io::map("ours") }.unwrap();
+    LanguageModel::open(bytes).unwrap()
 }
 
 fn score(suite: &mut Suite, size: usize, text: &str) {

@@ -57,7 +57,10 @@ pub(crate) fn load(path: &Path) -> Result<Stored> {
         Ok(match Kind::of(&start) {
             Some(Kind::Counts) => Stored::Counts(WordModel::read_from(start.chain(input))?),
             Some(Kind::Probabilities) if !cli::is_standard_stream(path) && path.is_file() => {
-                Stored::Probabilities(LanguageModel::open(nextup_io::map(path)?)?)
+                // SAFETY: Our commands replace a model by renaming, and the manual asks the same of users.
+                #[allow(unsafe_code)]
+                let bytes = unsafe { nextup_io::map(path) }?;
+                Stored::Probabilities(LanguageModel::open(bytes)?)
             }
             Some(Kind::Probabilities) => {
                 input.read_to_end(&mut start)?;

@@ -22,7 +22,7 @@ impl<'a> Completer<'a> {
         if let Some(path) = &learning.learned {
             ensure!(!cli::is_standard_stream(path), "expected --learned to name a file, found `-`");
             ranker.set_learned(
-                &learned::load(path).map_err(|error| in_file(path, error))?.learned(),
+                learned::load(path).map_err(|error| in_file(path, error))?.learned(),
             )?;
         }
         Ok(Self { ranker, learning })
@@ -48,7 +48,7 @@ impl<'a> Completer<'a> {
     pub(crate) fn learn<T>(&mut self, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let Some(path) = &self.learning.learned else { return change(self) };
         let mut update = Update::begin(path).map_err(|error| in_file(path, error))?;
-        self.ranker.set_learned(&update.contents.learned())?;
+        self.ranker.set_learned(update.contents.learned())?;
         let result = change(self)?;
         update.contents.set_learned(self.ranker.learned());
         update.commit().with_context(|| cli::name(path))?;

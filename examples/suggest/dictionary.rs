@@ -25,7 +25,10 @@ pub(crate) fn open(path: &Path, reading: &Reading, builder: Builder) -> Result<R
             );
         }
         let ranker = if !cli::is_standard_stream(path) && path.is_file() {
-            builder.open(nextup_io::map(path)?)?
+            // SAFETY: Our commands replace an index by renaming, and the manual asks the same of users.
+            #[allow(unsafe_code)]
+            let bytes = unsafe { nextup_io::map(path) }?;
+            builder.open(bytes)?
         } else {
             input.read_to_end(&mut start)?;
             builder.open(start)?

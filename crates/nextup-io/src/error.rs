@@ -113,6 +113,10 @@ pub enum Error {
         /// How to get the one from the other.
         advice: &'static str,
     },
+    /// The ranker cannot hold what was read, or its index is damaged.
+    #[cfg(feature = "prefix-ranker")]
+    #[error(transparent)]
+    Ranker(#[from] prefix_ranker::Error),
     /// The reader or writer failed.
     #[error(transparent)]
     Io(#[from] std::io::Error),

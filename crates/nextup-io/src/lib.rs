@@ -25,10 +25,9 @@ pub use line_index::LineIndex;
 #[cfg(feature = "map")]
 pub use map::map;
 #[cfg(feature = "store")]
-pub use store::{
-    atomic::{check_writable, write_atomically},
-    learned,
-};
+pub use store::atomic::{check_writable, write_atomically};
+#[cfg(feature = "prefix-ranker")]
+pub use store::learned;
 #[cfg(feature = "tables")]
 pub use text::number::DecimalMark;
 #[cfg(feature = "decode")]

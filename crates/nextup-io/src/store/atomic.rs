@@ -1,15 +1,30 @@
-use std::fs::{self, File, Metadata};
-use std::io::{self, BufWriter, Write};
+//! Replaces a file all at once, or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use super::draft::Draft;
+use atomic_write_file::AtomicWriteFile;
+
+use super::access::copy_access;
+
+/// Linux follows as many symbolic links in a row.
+const MOST_LINKS: usize = 40;
+
+/// Who may read a file that did not exist before.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Readers {
+    /// Those who may read any new file of this user.
+    Usual,
+    OwnerAlone,
+}
 
 /// Replaces a file by what `write` writes, all at once or not at all.
 ///
 /// When this returns `Ok`, the new content is on disk. After an error, a crash or a full disk the
-/// old content is still there; except on Linux, a kill may leave a hidden `.tmp` file beside it. A
-/// symbolic link is followed. Permissions are kept, and so are the owner and the group, as far as
-/// the user may set them. A device or a pipe is simply written to.
+/// old content is still there; except on Linux, a kill may leave a hidden file beside it. A symbolic
+/// link is followed. Permissions are kept, on Linux with their access control list, and so are the
+/// owner and the group, as far as the user may set them. A device or a pipe is simply written to.
 ///
 /// # Errors
 ///
@@ -18,18 +33,11 @@ pub fn write_atomically<E: From<io::Error>>(
     path: impl AsRef<Path>,
     write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
 ) -> Result<(), E> {
-    let write_to = |file: &File| {
-        let mut writer = BufWriter::new(file);
-        write(&mut writer)?;
-        Ok::<(), E>(writer.flush()?)
-    };
-    if is_stream(path.as_ref()) {
-        return write_to(&File::create(path)?);
+    let path = path.as_ref();
+    if is_stream(path) {
+        return write_buffered(&File::create(path)?, write);
     }
-    let path = follow_links(path.as_ref())?;
-    let draft = draft_for(&path)?;
-    write_to(&draft.file)?;
-    Ok(draft.publish(folder_of(&path), &path)?)
+    replace(&follow_links(path)?, Readers::Usual, write)
 }
 
 /// Tries all that [`write_atomically`] does before it writes, so that a bad path can be reported
@@ -39,64 +47,110 @@ pub fn write_atomically<E: From<io::Error>>(
 ///
 /// If the file is read-only or a folder, or no file can be made beside it.
 pub fn check_writable(path: impl AsRef<Path>) -> io::Result<()> {
-    if is_stream(path.as_ref()) {
-        Ok(())
-    } else {
-        draft_for(&follow_links(path.as_ref())?).map(drop)
+    let path = path.as_ref();
+    if !is_stream(path) {
+        begin_draft(&follow_links(path)?, Readers::OwnerAlone)?;
     }
+    Ok(())
+}
+
+/// Replaces the regular file at `path`, which is no link.
+pub(crate) fn replace<E: From<io::Error>>(
+    path: &Path,
+    readers: Readers,
+    write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
+) -> Result<(), E> {
+    let draft = begin_draft(path, readers)?;
+    write_buffered(draft.as_file(), write)?;
+    // The last step of a commit syncs the folder. Some file systems refuse that with `EINVAL`, and
+    // the file is in its place by then.
+    let written = draft.metadata()?;
+    match draft.commit() {
+        Err(error) if error.kind() == ErrorKind::InvalidInput && is_at(&written, path) => Ok(()),
+        committed => Ok(committed?),
+    }
+}
+
+fn write_buffered<E: From<io::Error>>(
+    file: &File,
+    write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
+) -> Result<(), E> {
+    let mut writer = BufWriter::new(file);
+    write(&mut writer)?;
+    Ok(writer.flush()?)
 }
 
 fn is_stream(path: &Path) -> bool {
-    path.metadata().is_ok_and(|old| !old.is_file() && !old.is_dir())
+    path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir())
 }
 
-fn folder_of(path: &Path) -> &Path {
-    path.parent().unwrap_or(path)
+#[cfg(unix)]
+fn is_at(file: &fs::Metadata, path: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+
+    path.metadata().is_ok_and(|there| there.ino() == file.ino())
 }
 
-fn draft_for(path: &Path) -> io::Result<Draft> {
-    let refuse = |kind, found| {
-        Err(io::Error::new(kind, format!("expected a file that can be written, found {found}")))
-    };
-    let old = match path.metadata() {
-        Ok(old) if old.is_dir() => return refuse(io::ErrorKind::IsADirectory, "a folder"),
-        // A rename asks only for the right to the folder.
-        Ok(old) => match File::options().write(true).open(path).map_err(|error| error.kind()) {
-            Err(kind @ io::ErrorKind::PermissionDenied) => return refuse(kind, "a read-only one"),
-            _ => Some(old),
-        },
-        Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
-        Err(_) if path.as_os_str().to_string_lossy().ends_with(std::path::is_separator) => {
-            return refuse(io::ErrorKind::IsADirectory, "the name of a folder");
-        }
-        Err(_) => None,
-    };
-    let folder = folder_of(path);
-    let draft = Draft::new_in(folder).map_err(|error| {
-        io::Error::new(
-            error.kind(),
-            format!("cannot make a file in {}: {}", folder.display(), error.kind()),
-        )
+/// Only Unix syncs a folder, so elsewhere a commit that fails has not replaced the file.
+#[cfg(not(unix))]
+fn is_at(_: &fs::Metadata, _: &Path) -> bool {
+    false
+}
+
+fn begin_draft(path: &Path, readers: Readers) -> io::Result<AtomicWriteFile> {
+    check_replaceable(path)?;
+    let mut options = AtomicWriteFile::options();
+    // The draft of an old file is private until it has been given that file's permissions.
+    restrict(&mut options, if path.exists() { Readers::OwnerAlone } else { readers });
+    let draft = options.open(path).map_err(|error| {
+        let folder = path.parent().unwrap_or(path).display();
+        io::Error::new(error.kind(), format!("cannot make a file in {folder}: {}", error.kind()))
     })?;
-    old.iter().try_for_each(|old| copy_access(old, &draft.file))?;
+    copy_access(path, draft.as_file())?;
     Ok(draft)
 }
 
-pub(super) fn copy_access(old: &Metadata, new: &File) -> io::Result<()> {
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root can give a file away, but any member of a group can keep that.
-        _ = fchown(new, Some(old.uid()), Some(old.gid()))
-            .or_else(|_| fchown(new, None, Some(old.gid())));
+#[cfg(unix)]
+fn restrict(options: &mut atomic_write_file::OpenOptions, readers: Readers) {
+    use std::os::unix::fs::OpenOptionsExt as _;
+
+    use atomic_write_file::unix::OpenOptionsExt as _;
+
+    // `copy_access` keeps these, and keeps the group where the owner cannot be kept.
+    options.preserve_mode(false);
+    options.preserve_owner(false);
+    if readers == Readers::OwnerAlone {
+        options.mode(0o600);
     }
-    new.set_permissions(old.permissions())
 }
 
-/// The absolute path of the file that `path` leads to, which need not exist.
-pub(super) fn follow_links(path: &Path) -> io::Result<PathBuf> {
+/// Elsewhere a new file is open to those whom its folder is open to.
+#[cfg(not(unix))]
+fn restrict(_: &mut atomic_write_file::OpenOptions, _: Readers) {}
+
+/// A rename asks only for the right to the folder, so the right to the file is tried here.
+fn check_replaceable(path: &Path) -> io::Result<()> {
+    let refusal = |kind: ErrorKind, found: &str| {
+        io::Error::new(kind, format!("expected a file that can be written, found {found}"))
+    };
+    if path.is_dir() {
+        return Err(refusal(ErrorKind::IsADirectory, "a folder"));
+    }
+    if path.as_os_str().to_string_lossy().ends_with(std::path::is_separator) {
+        return Err(refusal(ErrorKind::IsADirectory, "the name of a folder"));
+    }
+    match File::options().write(true).open(path) {
+        Err(error) if error.kind() == ErrorKind::PermissionDenied && path.exists() => {
+            Err(refusal(error.kind(), "a read-only one"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Returns the absolute path of the file that `path` leads to, which need not exist.
+pub(crate) fn follow_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = std::path::absolute(path)?;
-    for _ in 0..40 {
+    for _ in 0..MOST_LINKS {
         let Ok(target) = fs::read_link(&path) else { return Ok(path) };
         path.pop();
         path.push(target);

@@ -1,6 +1,8 @@
 //! Files that survive a crash.
 
+mod access;
 pub(crate) mod atomic;
-mod draft;
+#[cfg(feature = "prefix-ranker")]
 pub mod learned;
+#[cfg(feature = "prefix-ranker")]
 mod lock;

@@ -89,7 +89,7 @@ impl<R: Read> Chunks<R> {
 }
 
 /// The most that is read into memory.
-#[cfg(any(feature = "store", feature = "tables"))]
+#[cfg(any(feature = "prefix-ranker", feature = "tables"))]
 #[derive(Clone, Copy)]
 pub(crate) struct Limit {
     pub(crate) bytes: u64,
@@ -100,11 +100,11 @@ pub(crate) struct Limit {
 #[cfg(feature = "tables")]
 pub(crate) const TABLE: Limit = Limit { bytes: 1 << 30, lines: 50_000_000 };
 /// For what a program wrote: count tables and learned files.
-#[cfg(any(feature = "store", feature = "tables"))]
+#[cfg(any(feature = "prefix-ranker", feature = "tables"))]
 pub(crate) const DUMP: Limit = Limit { bytes: 16 << 30, lines: 500_000_000 };
 
 /// Reads all of the input.
-#[cfg(any(feature = "store", feature = "tables"))]
+#[cfg(any(feature = "prefix-ranker", feature = "tables"))]
 pub(crate) fn read_text(reader: impl Read, Limit { bytes, lines }: Limit) -> Result<String, Error> {
     let (mut chunks, mut text) = (Chunks::new(reader), String::new());
     while chunks.append_to(&mut text)? {

@@ -16,7 +16,7 @@ pub(crate) mod kind;
 pub(crate) mod lines;
 #[cfg(feature = "tables")]
 pub(crate) mod number;
-#[cfg(any(feature = "store", feature = "tables"))]
+#[cfg(any(feature = "prefix-ranker", feature = "tables"))]
 pub(crate) mod stored_text;
 pub(crate) mod texts;
 #[cfg(feature = "decode")]

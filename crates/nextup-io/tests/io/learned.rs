@@ -3,6 +3,7 @@ use std::{fs, io};
 use fastrand::Rng;
 use nextup_io::learned::{Contents, Update, load, read, write};
 use nextup_io::{Error, write_atomically};
+use prefix_ranker::Learned;
 
 use crate::{assert_fails, awkward_text};
 
@@ -16,25 +17,28 @@ fn written(contents: &Contents) -> String {
 
 #[test]
 fn the_golden_file_opens_whole() {
-    let (contents, name) = (read(GOLDEN.as_bytes()).unwrap(), |key: &str, text: &str| {
-        (key.to_owned(), text.to_owned())
-    });
+    let contents = read(GOLDEN.as_bytes()).unwrap();
+    let learned = contents.learned();
+    let name = |key: &str, text: &str| (key.to_owned(), text.to_owned());
     assert_eq!(
-        contents.uses,
+        learned.uses,
         [(name("new york", "new york"), 2), (name("nihao", "你好"), u64::MAX)].into()
     );
-    assert_eq!(contents.added, [(name("", " a\tb\\\x1b"), 7)].into());
-    assert_eq!(contents.hidden, ["Über".to_owned()].into());
+    assert_eq!(learned.added, [(name("", " a\tb\\\x1b"), 7)].into());
+    assert_eq!(learned.hidden, ["Über".to_owned()].into());
     assert_eq!(written(&contents), GOLDEN);
 }
 
 #[test]
 fn any_texts_are_read_back_as_written() {
     for seed in 0..3000 {
-        let (rng, mut contents) = (&mut Rng::with_seed(seed), Contents::default());
-        contents.uses.insert((awkward_text(rng), awkward_text(rng)), rng.u64(..));
-        contents.added.insert((awkward_text(rng), awkward_text(rng)), rng.u64(..));
-        contents.hidden.insert(awkward_text(rng));
+        let rng = &mut Rng::with_seed(seed);
+        let mut learned = Learned::default();
+        learned.uses.insert((awkward_text(rng), awkward_text(rng)), rng.u64(..));
+        learned.added.insert((awkward_text(rng), awkward_text(rng)), rng.u64(..));
+        learned.hidden.insert(awkward_text(rng));
+        let mut contents = Contents::default();
+        contents.set_learned(learned);
         assert_eq!(read(written(&contents).as_bytes()).unwrap(), contents);
     }
 }
@@ -65,8 +69,8 @@ fn an_update_that_is_not_committed_changes_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("learned");
     fs::write(&path, GOLDEN).unwrap();
-    Update::begin(&path).unwrap().contents.hidden.clear();
-    assert_eq!(load(&path).unwrap().hidden.len(), 1);
+    Update::begin(&path).unwrap().contents.set_learned(Learned::default());
+    assert_eq!(load(&path).unwrap().learned().hidden.len(), 1);
 }
 
 #[test]
@@ -103,7 +107,7 @@ fn links_and_permissions_survive_a_write() {
 fn ids_and_times_take_version_2_and_nothing_else_does() {
     const GOLDEN: &str = include_str!("../golden/learned-v2.txt");
     let mut contents = read(GOLDEN.as_bytes()).unwrap();
-    let mut learned = contents.learned();
+    let mut learned = contents.learned().clone();
     let name = |key: &str, id: &str| (key.into(), "Paris".into(), id.into());
     assert_eq!(
         [learned.uses_by_id[&name("Paris", "2988507")], learned.added_by_id[&name("paris", "")]],
@@ -129,4 +133,56 @@ fn ids_and_times_take_version_2_and_nothing_else_does() {
     ] {
         crate::assert_fails(read(GOLDEN.replace(old, new).as_bytes()), line, cause);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_new_learned_file_is_its_owners_alone() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("learned");
+    let mode_after_an_update = || {
+        Update::begin(&path).unwrap().commit().unwrap();
+        path.metadata().unwrap().permissions().mode() & 0o777
+    };
+    assert_eq!(mode_after_an_update(), 0o600);
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o664)).unwrap();
+    assert_eq!(mode_after_an_update(), 0o664);
+}
+
+/// The list `user::rw-, user:4001:rw-, group::---, mask::rw-, other::---`, as Linux stores it.
+#[cfg(target_os = "linux")]
+fn access_control_list() -> Vec<u8> {
+    const NO_ID: u32 = u32::MAX;
+    let entries: [(u16, u16, u32); 5] =
+        [(0x01, 6, NO_ID), (0x02, 6, 4001), (0x04, 0, NO_ID), (0x10, 6, NO_ID), (0x20, 0, NO_ID)];
+    let mut list = 2u32.to_le_bytes().to_vec();
+    for (tag, rights, id) in entries {
+        list.extend(tag.to_le_bytes());
+        list.extend(rights.to_le_bytes());
+        list.extend(id.to_le_bytes());
+    }
+    list
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_access_control_list_is_neither_lost_nor_gained() {
+    const ACCESS: &str = "system.posix_acl_access";
+    let folder = tempfile::tempdir().unwrap();
+    let listed = folder.path().join("listed");
+    let unlisted = folder.path().join("unlisted");
+    fs::write(&listed, "old").unwrap();
+    fs::write(&unlisted, "old").unwrap();
+    if let Err(error) = xattr::set(&listed, ACCESS, &access_control_list()) {
+        assert_eq!(error.kind(), io::ErrorKind::Unsupported);
+        return;
+    }
+    write_atomically(&listed, |file| file.write_all(b"new")).unwrap();
+    assert_eq!(xattr::get(&listed, ACCESS).unwrap(), Some(access_control_list()));
+
+    xattr::set(&folder, "system.posix_acl_default", &access_control_list()).unwrap();
+    write_atomically(&unlisted, |file| file.write_all(b"new")).unwrap();
+    assert_eq!(xattr::get(&unlisted, ACCESS).unwrap(), None);
 }
