@@ -18,6 +18,7 @@ mod shares;
 mod source;
 mod tie;
 mod weighted;
+mod worker;
 
 pub use blend::{Blend, BlendPicks};
 pub use course::Course;
@@ -31,3 +32,4 @@ pub use sequence::{Sequence, Values};
 pub use shares::weights_from_shares;
 pub use source::Source;
 pub use tie::Tie;
+pub use worker::Worker;

@@ -7,3 +7,4 @@ mod evenness;
 mod pinned;
 mod plain;
 mod queries;
+mod workers;
