@@ -56,7 +56,13 @@ fn make(suite: &mut Suite, size: usize) {
             Some(word) => trainer.push(word),
             None => trainer.end_document(),
         };
-        corpus::read(File::open("train").unwrap(), Split::Whitespace, take).unwrap();
+        corpus::read(
+            File::open("train").unwrap(),
+            Split::Whitespace,
+            &corpus::Options::new(),
+            take,
+        )
+        .unwrap();
         save(&LanguageModel::estimate(&trainer.finish().unwrap(), 0).unwrap());
     };
     let lmplz =

@@ -11,9 +11,10 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use nextup_io::{Encoding, Error, Escaped, Warning};
+use nextup_io::{Encoding, Error, Escaped, Setting};
 
-pub(crate) use progress::{Counted, show_progress};
+use progress::Counted;
+pub(crate) use progress::show_progress;
 
 /// A fair question that has no answer.
 #[derive(Debug)]
@@ -33,7 +34,9 @@ pub(crate) fn run<A: clap::Parser>(answer: impl FnOnce(A, &mut Output) -> Result
         Ok(arguments) => arguments,
         Err(help) if !help.use_stderr() => help.exit(),
         Err(usage) => {
-            usage.to_string().lines().for_each(tell);
+            for line in usage.to_string().lines() {
+                tell(line);
+            }
             return ExitCode::from(2);
         }
     };
@@ -55,34 +58,41 @@ pub(crate) fn run<A: clap::Parser>(answer: impl FnOnce(A, &mut Output) -> Result
 pub(crate) type Output = BufWriter<io::StdoutLock<'static>>;
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let cause = match (error.downcast_ref(), error.downcast_ref()) {
-        (Some(kgram_model::Error::Io(cause)), _) | (_, Some(Error::Io(cause))) => Some(cause),
+    let cause = match error.downcast_ref() {
+        Some(Error::Io(cause) | Error::Model(kgram_model::Error::Io(cause))) => Some(cause),
         _ => error.downcast_ref::<io::Error>(),
     };
     cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
-/// The option that settles an error.
-fn hint(error: &anyhow::Error) -> &'static str {
-    match error.downcast_ref() {
-        Some(Error::Encoding { .. }) => "; name its encoding, such as --encoding latin1",
-        Some(Error::AmbiguousDecimal { .. }) => {
-            "; name the decimal mark with --decimal . or --decimal ,"
+/// Returns the ways to settle an error, to be put after it.
+fn hint(error: &anyhow::Error) -> String {
+    let settings = error.downcast_ref().map(Error::settings).unwrap_or_default();
+    let ways: Vec<&str> = settings.iter().copied().filter_map(way_to_use).collect();
+    if ways.is_empty() { String::new() } else { format!("; {}", ways.join(", or ")) }
+}
+
+fn way_to_use(setting: Setting) -> Option<&'static str> {
+    Some(match setting {
+        Setting::Encoding => "name its encoding with --encoding (latin1, gbk, utf-16le, ...)",
+        Setting::Field => "name the field or column of the text with --field",
+        Setting::Plain => "read it as plain text with --plain",
+        Setting::SkipBad => "pass over such rows with --skip-bad",
+        Setting::Split => "name the split with --split words or --split whitespace",
+        Setting::Lines => "train with --lines",
+        Setting::Documents => "take each document for one sentence with --documents",
+        Setting::Format => "name the form with --format (`lines` takes each line whole)",
+        Setting::Text => "choose the column of texts with --text",
+        Setting::Name => "choose the column of names with --name",
+        Setting::Weight => {
+            "choose the column of weights with --weight (a heading, a number or `none`)"
         }
-        Some(Error::AmbiguousFormat { .. }) => {
-            "; mend the line, choose columns with --text and --weight, or name the form with --format (`--format lines` takes each line whole)"
-        }
-        Some(Error::MissingColumn { .. }) if env!("CARGO_CRATE_NAME") == "schedule" => {
-            "; choose the columns, by heading or number, with --name and --weight"
-        }
-        Some(Error::MissingColumn { .. }) => {
-            "; choose the columns, by heading or number, with --text and --weight"
-        }
-        Some(Error::OtherKind { expected: "a list or a table", .. }) => {
-            "; to read it all the same, name a --format"
-        }
-        _ => "",
-    }
+        Setting::Rank => "choose the column of ranks with --rank",
+        Setting::Decimal => "name the decimal mark with --decimal . or --decimal ,",
+        Setting::Separator => "name what stands between them with --separator",
+        Setting::Vocabulary => "name the file with --vocabulary",
+        _ => return None,
+    })
 }
 
 /// Writes a line to standard error.
@@ -90,19 +100,11 @@ pub(crate) fn tell(message: impl Display) {
     progress::suspend(|| _ = writeln!(io::stderr(), "{}", Escaped(&message.to_string())));
 }
 
-pub(crate) fn warn(path: &Path, warnings: impl IntoIterator<Item = impl Display>) {
-    warnings
-        .into_iter()
-        .for_each(|warning| tell(format_args!("warning: {}: {warning}", name(path))));
-}
-
-/// As [`warn`], and names the option that settles each.
-pub(crate) fn warn_of_table(path: &Path, warnings: &[Warning]) {
-    let with_option = |warning: &Warning| match warning.setting {
-        Some(option) => format!("{warning}; --{option} settles it"),
-        None => warning.to_string(),
-    };
-    warn(path, warnings.iter().map(with_option));
+/// Tells what was done with a file on the way to the result.
+pub(crate) fn note(path: &Path, notes: impl IntoIterator<Item = impl Display>) {
+    for note in notes {
+        tell(format_args!("note: {}: {note}", name(path)));
+    }
 }
 
 pub(crate) fn is_standard_stream(path: &Path) -> bool {
@@ -113,20 +115,27 @@ pub(crate) fn name(path: &Path) -> String {
     if is_standard_stream(path) { "standard input".into() } else { path.display().to_string() }
 }
 
-/// Lends `read` the bytes of a file, or of standard input for `-`, and names the file in errors.
+/// Opens a file, or standard input for `-`.
+fn open(path: &Path) -> io::Result<impl Read + use<>> {
+    let reader: Box<dyn Read> =
+        if is_standard_stream(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    Ok(Counted(reader))
+}
+
+/// Lends `read` the bytes of a file, and names the file in errors.
 pub(crate) fn read_bytes<T>(
     path: &Path,
     read: impl FnOnce(&mut dyn Read) -> Result<T>,
 ) -> Result<T> {
-    let open_and_read = || {
-        let mut reader: Box<dyn Read> = if is_standard_stream(path) {
-            Box::new(io::stdin())
-        } else {
-            Box::new(File::open(path)?)
-        };
-        read(&mut Counted(&mut reader))
-    };
-    open_and_read().with_context(|| name(path))
+    let mut reader = open(path).with_context(|| name(path))?;
+    read(&mut reader).with_context(|| name(path))
+}
+
+/// Returns the first bytes of a file, which show its kind.
+pub(crate) fn start_of(path: &Path) -> Result<Vec<u8>> {
+    let mut start = Vec::new();
+    read_bytes(path, |input| Ok(input.take(64).read_to_end(&mut start)?))?;
+    Ok(start)
 }
 
 /// Fails at once if `-o` cannot be written. Returns whether writing it replaces anything.
@@ -141,7 +150,7 @@ pub(crate) fn check_output(path: &Path) -> Result<bool> {
 /// How to read text.
 #[derive(clap::Args)]
 pub(crate) struct Text {
-    /// The input's encoding, if not UTF-8 or UTF-16: latin1, windows-1251, gbk, shift_jis, ...
+    /// The input's encoding, if it has no byte-order mark and is not UTF-8: latin1, windows-1251, gbk, shift_jis, ...
     #[arg(long, global = true)]
     encoding: Option<Encoding>,
 }
@@ -149,6 +158,11 @@ pub(crate) struct Text {
 impl Text {
     pub(crate) fn encoding(&self) -> Option<Encoding> {
         self.encoding
+    }
+
+    /// Opens a file, unpacked and in UTF-8.
+    pub(crate) fn open(&self, path: &Path) -> Result<impl Read + use<>, Error> {
+        nextup_io::decode(open(path)?, self.encoding)
     }
 
     /// As [`read_bytes`], unpacked and in UTF-8.

@@ -50,13 +50,16 @@ pub(crate) enum Command {
         #[command(flatten)]
         each: Each,
     },
-    /// Prints for each line the words in its longest phrase that occurs, its runs that occur, and all its runs
+    /// Prints for each row the words in its longest phrase that occurs, its runs that occur, and all its runs
     #[command(after_help = example!("overlap harbour.kgram examples/data/harbour.txt"))]
     Overlap {
         model: PathBuf,
         /// `-` is standard input
         #[arg(default_value = "-", value_name = "FILE")]
         files: Vec<PathBuf>,
+        /// Keep the lines of a row of JSON apart, so that no phrase crosses them
+        #[arg(long)]
+        lines: bool,
         #[command(flatten)]
         corpus: Corpus,
     },
@@ -80,7 +83,7 @@ pub(crate) enum Command {
     /// Makes a language model of a model's counts, by Kneser-Ney
     #[command(after_help = example!("estimate harbour.kgram -o harbour.lm"))]
     Estimate(Estimate),
-    /// Prints for each line its log10 probability, tokens, unknown words and perplexity
+    /// Prints for each row its log10 probability, tokens, unknown words and perplexity
     #[command(after_help = example!("estimate harbour.kgram -o harbour.lm\n  echo 'The ferry leaves.' | ngram score harbour.lm"))]
     Score(ScoreFiles),
     /// Prints the most probable next words, and their log10 probabilities
@@ -108,11 +111,11 @@ pub(crate) enum Command {
 
 #[derive(clap::Args)]
 pub(crate) struct Each {
-    /// Answer each line of this file instead; `-` is standard input
+    /// Answer each row of this file instead; `-` is standard input
     #[arg(id = "each", long = "each", value_name = "FILE")]
     pub(crate) file: Option<PathBuf>,
     #[command(flatten)]
-    pub(crate) text: cli::Text,
+    pub(crate) corpus: Corpus,
 }
 
 #[derive(clap::Args)]
@@ -120,9 +123,9 @@ pub(crate) struct Train {
     /// The length of a context; runs have one word more
     #[arg(short, default_value = "2")]
     pub(crate) k: usize,
-    /// `words` takes words and punctuation marks, in lower case; `unified` also makes apostrophes
-    /// one and drops invisible marks; `whitespace` keeps tokens as they are
-    #[arg(long, default_value = "unified")]
+    /// `words` takes words and punctuation marks, in lower case and with one spelling for what looks
+    /// alike; `whitespace` keeps tokens as they are
+    #[arg(long, default_value = "words")]
     pub(crate) split: Split,
     /// Make each line a document, and not each file or row of JSON
     #[arg(long)]
@@ -130,7 +133,7 @@ pub(crate) struct Train {
     /// Where to save the model; `-` is standard output
     #[arg(short, value_name = "MODEL")]
     pub(crate) output: PathBuf,
-    /// Text, plain or under gzip or zstd; `-` is standard input
+    /// Text or JSON Lines, plain or under gzip or zstd; `-` is standard input
     #[arg(required = true, value_name = "FILE")]
     pub(crate) files: Vec<PathBuf>,
     #[command(flatten)]
@@ -139,7 +142,7 @@ pub(crate) struct Train {
 
 #[derive(clap::Args)]
 pub(crate) struct Import {
-    /// How to split prompts [default: `whitespace` for ARPA; else the first of `unified`, `words` and `whitespace` that can give the table's words]
+    /// How to split prompts [default: as its line `# split:` says; else `whitespace`, or for a table `words` if that can give all its words]
     #[arg(long)]
     pub(crate) split: Option<Split>,
     /// The decimal mark, `.` or `,`, where the counts do not show it
@@ -164,21 +167,30 @@ pub(crate) struct Estimate {
     /// Leave out the n-grams of two words or more that occur at most this often
     #[arg(long, default_value = "0", value_name = "C")]
     pub(crate) prune: u64,
+    /// Take each document for one sentence, even if it had several lines
+    #[arg(long)]
+    pub(crate) documents: bool,
 }
 
 #[derive(clap::Args)]
 pub(crate) struct ScoreFiles {
     #[arg(value_name = "LM")]
     pub(crate) model: PathBuf,
-    /// Text with a sentence on each line; `-` is standard input
+    /// Text with a sentence on each line, or JSON Lines; `-` is standard input
     #[arg(default_value = "-", value_name = "FILE")]
     pub(crate) files: Vec<PathBuf>,
     /// Print instead each token, its log10 probability and the length that matched
-    #[arg(long, conflicts_with = "max_perplexity")]
+    #[arg(long, conflicts_with_all = ["min_perplexity", "max_perplexity", "add_field"])]
     pub(crate) words: bool,
-    /// Print instead the lines whose perplexity is at most this, as they are
+    /// Print instead the rows whose perplexity is at least this, as they are
+    #[arg(long, value_name = "P", value_parser = not_negative)]
+    pub(crate) min_perplexity: Option<f64>,
+    /// Print instead the rows whose perplexity is at most this, as they are
     #[arg(long, value_name = "P", value_parser = not_negative)]
     pub(crate) max_perplexity: Option<f64>,
+    /// Print instead each row of JSON, with its perplexity in this field
+    #[arg(long, value_name = "NAME", conflicts_with = "plain")]
+    pub(crate) add_field: Option<String>,
     #[command(flatten)]
     pub(crate) corpus: Corpus,
 }

@@ -4,34 +4,29 @@ use std::io::Write;
 
 use anyhow::{Result, bail};
 use kgram_model::{Constraints, Continuation, Error, Prompt, WordModel};
+use nextup_io::Escaped;
 use nextup_io::contest::chatnoi::write_answer;
 use nextup_io::corpus::prose;
-use nextup_io::{Escaped, counts};
+use nextup_io::models::Counts;
 
 use crate::arguments::{Request, Sample};
 use crate::cli::{self, NoAnswer, Output};
-use crate::files::split_of;
 
-pub(crate) fn count(model: &WordModel, phrase: &str, output: &mut Output) -> Result<()> {
-    Ok(writeln!(output, "{}", model.count(split_of(model.note()).split(phrase))?)?)
+pub(crate) fn count(counts: &Counts, phrase: &str, output: &mut Output) -> Result<()> {
+    Ok(writeln!(output, "{}", counts.model().count(counts.split().split(phrase))?)?)
 }
 
-pub(crate) fn next(
-    model: &WordModel,
-    phrase: &str,
-    most: usize,
-    output: &mut Output,
-) -> Result<()> {
-    let words = split_of(model.note()).split(phrase);
+pub(crate) fn next(counts: &Counts, phrase: &str, most: usize, output: &mut Output) -> Result<()> {
+    let words = counts.split().split(phrase);
     let tell_endings = |prompt: &Prompt<WordModel>| {
         if prompt.endings() > 0 {
             let used = words[words.len() - prompt.used()..].join(" ");
             cli::tell(format_args!("a document ended after `{used}` {} time(s)", prompt.endings()));
         }
     };
-    let whole = model.prompt(&words);
+    let whole = counts.model().prompt(&words);
     tell_endings(&whole);
-    let prompt = prompt(model, phrase, false);
+    let prompt = prompt(counts, phrase, false);
     if prompt.used() < whole.used() {
         tell_endings(&prompt);
     }
@@ -44,9 +39,11 @@ pub(crate) fn next(
         .try_for_each(|(word, count)| writeln!(output, "{}\t{count}", Escaped(word)))?)
 }
 
-pub(crate) fn quality(model: &WordModel, sentence: &str, output: &mut Output) -> Result<()> {
-    let words = split_of(model.note()).split(sentence);
-    let Ok(quality) = model.quality(&words) else { bail!("expected a sentence, found no word") };
+pub(crate) fn quality(counts: &Counts, sentence: &str, output: &mut Output) -> Result<()> {
+    let words = counts.split().split(sentence);
+    let Ok(quality) = counts.model().quality(&words) else {
+        bail!("expected a sentence, found no word")
+    };
     cli::tell(format_args!(
         "weakest run: `{}`, from word {}",
         words[quality.weakest.clone()].join(" "),
@@ -55,16 +52,16 @@ pub(crate) fn quality(model: &WordModel, sentence: &str, output: &mut Output) ->
     Ok(writeln!(output, "{}", quality.count)?)
 }
 
-pub(crate) fn best(model: &WordModel, request: &Request, output: &mut Output) -> Result<()> {
-    print(model, request, &search(model, request, 1, Prompt::best)?, output)
+pub(crate) fn best(counts: &Counts, request: &Request, output: &mut Output) -> Result<()> {
+    print(counts, request, &search(counts, request, 1, Prompt::best)?, output)
 }
 
-pub(crate) fn sample(model: &WordModel, sample: &Sample, output: &mut Output) -> Result<()> {
-    let sampler = search(model, &sample.request, sample.floor, Prompt::sampler)?
+pub(crate) fn sample(counts: &Counts, sample: &Sample, output: &mut Output) -> Result<()> {
+    let sampler = search(counts, &sample.request, sample.floor, Prompt::sampler)?
         .with_temperature(sample.temperature)?;
     if sampler.fell_back() && sample.temperature > 0.0 {
         cli::tell(
-            "warning: placing the included words well would take too much memory, so they may come late; ask for fewer words",
+            "note: placing the included words well would take too much memory, so they may come late; ask for fewer words",
         );
     }
     let seed = sample.seed.unwrap_or_else(|| {
@@ -75,31 +72,32 @@ pub(crate) fn sample(model: &WordModel, sample: &Sample, output: &mut Output) ->
     sampler
         .samples(seed)
         .take(sample.samples)
-        .try_for_each(|continuation| print(model, &sample.request, &continuation, output))
+        .try_for_each(|continuation| print(counts, &sample.request, &continuation, output))
 }
 
-pub(crate) fn export(model: &WordModel, output: &mut Output) -> Result<()> {
-    Ok(model.runs().try_for_each(|(run, count)| counts::write_run(&mut *output, run, count))?)
-}
-
-pub(crate) fn info(model: &WordModel, output: &mut Output) -> Result<()> {
-    writeln!(output, "k\t{}\nsplit\t{}", model.k(), split_of(model.note()))?;
-    writeln!(output, "documents\t{}\nwords\t{}", model.total_documents(), model.total_tokens())?;
+pub(crate) fn info(counts: &Counts, output: &mut Output) -> Result<()> {
+    writeln!(output, "k\t{}\nsplit\t{}", counts.model().k(), counts.split())?;
+    writeln!(
+        output,
+        "documents\t{}\nwords\t{}",
+        counts.model().total_documents(),
+        counts.model().total_tokens()
+    )?;
     Ok(writeln!(
         output,
         "distinct words\t{}\ndistinct runs\t{}",
-        model.tokens().len(),
-        model.runs().len()
+        counts.model().tokens().len(),
+        counts.model().runs().len()
     )?)
 }
 
 /// Looks a prompt up, and says so if it had to back off.
-fn prompt<'m>(model: &'m WordModel, text: &str, at_start: bool) -> Prompt<'m, WordModel> {
-    let words = split_of(model.note()).split(text);
-    let prompt = model.prompt(&words);
+fn prompt<'m>(counts: &'m Counts, text: &str, at_start: bool) -> Prompt<'m, WordModel> {
+    let words = counts.split().split(text);
+    let prompt = counts.model().prompt(&words);
     let prompt = if at_start { prompt.at_start() } else { prompt }.back_off();
     let last = |used: usize| words[words.len() - used..].join(" ");
-    let given = words.len().min(model.k());
+    let given = words.len().min(counts.model().k());
     if prompt.used() < given {
         let used = if prompt.used() == 0 {
             "no words".into()
@@ -107,7 +105,7 @@ fn prompt<'m>(model: &'m WordModel, text: &str, at_start: bool) -> Prompt<'m, Wo
             format!("`{}`", last(prompt.used()))
         };
         cli::tell(format_args!("nothing ever followed `{}`: backed off to {used}", last(given)));
-    } else if at_start && given < model.k() && !prompt.is_at_start() {
+    } else if at_start && given < counts.model().k() && !prompt.is_at_start() {
         cli::tell(format_args!(
             "no document goes on from a start of `{}`: backed off to anywhere",
             last(given)
@@ -118,13 +116,13 @@ fn prompt<'m>(model: &'m WordModel, text: &str, at_start: bool) -> Prompt<'m, Wo
 
 /// Runs `find` on the request's prompt and constraints, and explains a failure.
 fn search<'m, T>(
-    model: &'m WordModel,
+    counts: &'m Counts,
     request: &Request,
     floor: u64,
     find: impl FnOnce(&Prompt<'m, WordModel>, &Constraints<&str>) -> Result<Option<T>, Error>,
 ) -> Result<T> {
     let words = |option: &str, given: &[String]| {
-        let one_word = |text: &String| match &split_of(model.note()).split(text)[..] {
+        let one_word = |text: &String| match &counts.split().split(text)[..] {
             [word] => Ok(word.clone()),
             words => bail!("expected one word after {option}, found {} in `{text}`", words.len()),
         };
@@ -142,7 +140,7 @@ fn search<'m, T>(
     if request.finish {
         constraints = constraints.finish();
     }
-    let prompt = prompt(model, &request.prompt, request.start);
+    let prompt = prompt(counts, &request.prompt, request.start);
     cli::show_progress("searching", || {
         let found = find(&prompt, &constraints)?;
         let reason = || {
@@ -157,13 +155,13 @@ fn search<'m, T>(
 }
 
 fn print(
-    model: &WordModel,
+    counts: &Counts,
     request: &Request,
     continuation: &Continuation<WordModel>,
     output: &mut Output,
 ) -> Result<()> {
     if request.prose {
-        let before = split_of(model.note()).split(&request.prompt);
+        let before = counts.split().split(&request.prompt);
         writeln!(output, "{}", Escaped(&prose(&before, &Vec::from_iter(continuation.tokens()))))?;
     } else {
         write_answer(&mut *output, continuation.tokens())?;

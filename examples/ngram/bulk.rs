@@ -6,71 +6,81 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use kgram_model::{Error, WordModel};
 use nextup_io::Escaped;
+use nextup_io::models::Counts;
 
 use crate::cli::{NoAnswer, Output};
 use crate::corpus::Corpus;
-use crate::files::split_of;
 
 pub(crate) fn overlap(
-    model: &WordModel,
+    counts: &Counts,
     files: &[PathBuf],
     corpus: &Corpus,
+    by_lines: bool,
     output: &mut Output,
 ) -> Result<()> {
-    corpus.answer(files, split_of(model.note()), output, |rows, output| {
-        let overlaps = model.overlap_each(&rows.sentences());
-        for (_, sentences) in rows.iter() {
-            let lens = overlaps[sentences.clone()].iter().flatten();
-            let (longest, seen) =
-                (lens.clone().max().unwrap_or(&0), lens.filter(|&&len| len > model.k()).count());
-            let runs = overlaps[sentences].iter().map(|lens| lens.len().saturating_sub(model.k()));
-            writeln!(output, "{longest}\t{seen}\t{}", runs.sum::<usize>())?;
+    let k = counts.model().k();
+    corpus.answer(files, counts.split(), !by_lines, output, |rows, output| {
+        let overlaps = counts.model().overlap_each(&rows.sentences());
+        for row in rows.iter() {
+            if row.is_bad() {
+                writeln!(output)?;
+                continue;
+            }
+            let sentences = &overlaps[row.sentences];
+            let longest = sentences.iter().flatten().max().unwrap_or(&0);
+            let seen = sentences.iter().flatten().filter(|&&len| len > k).count();
+            let runs: usize = sentences.iter().map(|lens| lens.len().saturating_sub(k)).sum();
+            writeln!(output, "{longest}\t{seen}\t{runs}")?;
         }
         Ok(())
     })
 }
 
 pub(crate) fn count_each(
-    model: &WordModel,
+    counts: &Counts,
     file: PathBuf,
     corpus: &Corpus,
     output: &mut Output,
 ) -> Result<()> {
-    each(model, file, corpus, model.k() + 1, output, |phrases| model.count_each(phrases))
+    let model = counts.model();
+    each(counts, file, corpus, model.k() + 1, output, |phrases| model.count_each(phrases))
 }
 
 pub(crate) fn quality_each(
-    model: &WordModel,
+    counts: &Counts,
     file: PathBuf,
     corpus: &Corpus,
     output: &mut Output,
 ) -> Result<()> {
-    each(model, file, corpus, usize::MAX, output, |sentences| {
-        Ok(model.quality_each(sentences)?.into_iter().map(|quality| quality.count).collect())
+    each(counts, file, corpus, usize::MAX, output, |sentences| {
+        let qualities = counts.model().quality_each(sentences)?;
+        Ok(qualities.into_iter().map(|quality| quality.count).collect())
     })
 }
 
-/// Prints a number for each line of up to `longest` words. A blank one gives 0.
+/// Prints a number for each row of up to `longest` words. One without words gives 0.
 fn each(
-    model: &WordModel,
+    counts: &Counts,
     file: PathBuf,
     corpus: &Corpus,
     longest: usize,
     output: &mut Output,
     answer: impl Fn(&[&Vec<&str>]) -> Result<Vec<u64>, Error>,
 ) -> Result<()> {
-    let mut line = 0;
-    corpus.answer(&[file], split_of(model.note()), output, |rows, output| {
+    corpus.answer(&[file], counts.split(), true, output, |rows, output| {
         let sentences = rows.sentences();
-        let asked = sentences.iter().filter(|words| (1..=longest).contains(&words.len()));
-        let mut answers = answer(&Vec::from_iter(asked))?.into_iter();
-        for words in &sentences {
-            line += 1;
-            if words.len() > longest {
-                output.flush()?;
-                bail!("line {line}: {}", Error::PhraseLength { tokens: words.len(), longest });
+        let asked: Vec<_> =
+            sentences.iter().filter(|words| (1..=longest).contains(&words.len())).collect();
+        let mut answers = answer(&asked)?.into_iter();
+        for row in rows.iter() {
+            match sentences[row.sentences].first().map(Vec::len) {
+                None => writeln!(output)?,
+                Some(0) => writeln!(output, "0")?,
+                Some(tokens) if tokens > longest => {
+                    bail!("line {}: {}", row.line, Error::PhraseLength { tokens, longest });
+                }
+                Some(_) => writeln!(output, "{}", answers.next().unwrap_or(0))?,
             }
-            writeln!(output, "{}", words.first().and_then(|_| answers.next()).unwrap_or(0))?;
         }
         Ok(())
     })

@@ -1,59 +1,33 @@
-//! Reads text, plain or in JSON Lines.
+//! The options for reading a corpus.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::PathBuf;
 
-use anyhow::Result;
-use kgram_model::WordTrainer;
-use nextup_io::Warning;
-use nextup_io::corpus::{self, RowReader, Rows, Split};
+use anyhow::{Context, Result};
+use nextup_io::corpus::{Options, RowReader, Rows, Split};
 
 use crate::cli::{self, Output};
 
 #[derive(clap::Args)]
 pub(crate) struct Corpus {
-    /// Read JSON Lines, and take each row's text from this field
+    /// The field of JSON Lines that has the text, such as `meta.text`, or the number of a column
+    /// between tabs [default: `text`, if the first line is JSON]
     #[arg(long, value_name = "NAME")]
-    field: Option<String>,
+    pub(crate) field: Option<String>,
+    /// Read plain text, whatever it looks like
+    #[arg(long, conflicts_with = "field")]
+    plain: bool,
+    /// Pass over rows that have invalid bytes, are malformed or have no text, and count them
+    #[arg(long)]
+    skip_bad: bool,
     #[command(flatten)]
-    text: cli::Text,
+    pub(crate) text: cli::Text,
 }
 
 impl Corpus {
-    pub(crate) fn plain(text: cli::Text) -> Self {
-        Self { field: None, text }
-    }
-
-    /// A file or a row of JSON is a document, or else each of its lines is.
-    pub(crate) fn train(
-        &self,
-        file: &Path,
-        split: Split,
-        by_lines: bool,
-        trainer: &mut WordTrainer,
-    ) -> Result<()> {
-        let mut take = |word: Option<&str>, ends_row: bool| match word {
-            Some(word) => trainer.push(word),
-            None if by_lines || ends_row => trainer.end_document(),
-            None => {}
-        };
-        self.read(file, |input| {
-            if self.field.is_none() {
-                return Ok(corpus::read(input, split, |word| take(word, false))?);
-            }
-            for_each_block(RowReader::new(input, split).field(self.field.as_deref()), |rows| {
-                let sentences = rows.sentences();
-                for (_, row) in rows.iter() {
-                    for at in row.clone() {
-                        sentences[at].iter().for_each(|word| take(Some(word), false));
-                        take(None, at + 1 == row.end);
-                    }
-                }
-                Ok(())
-            })
-        })?;
-        trainer.end_document();
-        Ok(())
+    pub(crate) fn options(&self, joins_lines: bool) -> Options {
+        let options = Options::new().field(self.field.as_deref()).plain(self.plain);
+        options.skip_bad(self.skip_bad).join_lines(joins_lines)
     }
 
     /// Streams files to `answer` in blocks of rows, and prints what it wrote after each.
@@ -61,44 +35,21 @@ impl Corpus {
         &self,
         files: &[PathBuf],
         split: Split,
+        joins_lines: bool,
         output: &mut Output,
         mut answer: impl FnMut(&Rows, &mut Output) -> Result<()>,
     ) -> Result<()> {
-        files.iter().try_for_each(|file| {
-            self.read(file, |input| {
-                let reader = RowReader::new(input, split).field(self.field.as_deref());
-                for_each_block(reader, |rows| {
-                    answer(rows, output).and_then(|()| Ok(output.flush()?))
-                })
-            })
-        })
-    }
-
-    fn read(
-        &self,
-        file: &Path,
-        read: impl FnOnce(&mut dyn Read) -> Result<Option<Warning>>,
-    ) -> Result<()> {
-        let bad_bytes = self.text.read(file, |input| {
-            let mut input = BufReader::new(input);
-            let is_unread_json = corpus::is_json_lines(input.fill_buf()?) && self.field.is_none();
-            cli::warn(file, is_unread_json.then_some("this looks like JSON Lines, but is read as plain text; name the field of the text with --field"));
-            read(&mut input)
-        })?;
-        cli::warn(
-            file,
-            bad_bytes.map(|warning| format!("{warning}; if the file is not UTF-8, use --encoding")),
-        );
+        for file in files {
+            let name = || cli::name(file);
+            let input = self.text.open(file).with_context(name)?;
+            let mut reader = RowReader::with_options(input, split, &self.options(joins_lines));
+            while let Some(rows) = reader.next_rows().with_context(name)? {
+                let answered = answer(&rows, output);
+                output.flush()?;
+                answered.with_context(name)?;
+            }
+            cli::note(file, reader.finish().with_context(name)?);
+        }
         Ok(())
     }
-}
-
-fn for_each_block(
-    mut reader: RowReader<&mut dyn Read>,
-    mut take: impl FnMut(&Rows) -> Result<()>,
-) -> Result<Option<Warning>> {
-    while let Some(rows) = reader.next_rows()? {
-        take(&rows)?;
-    }
-    Ok(reader.finish()?)
 }

@@ -8,9 +8,9 @@ use crate::cli::{self, from_one};
 
 /// Tells whose turn it is, at any step, when the least served always goes next.
 ///
-/// TABLE is a CSV or TSV file with a header: `name`, and any of `weight` (default 1), `count`
+/// TABLE is a CSV or TSV file with a column of names, and any of `weight` (default 1), `count`
 /// (default 0), `cap` (default none) and `standing` (default the count). Positions count new picks
-/// from 1. Turns and counts include the starting count. In a blend, a column `from` gives the
+/// from 1. Turns and counts include the starting count. A column `from` means a blend, and gives the
 /// position at which a row's weight takes over.
 #[derive(clap::Parser)]
 #[command(
@@ -20,14 +20,14 @@ use crate::cli::{self, from_one};
 pub(crate) struct Arguments {
     #[command(subcommand)]
     pub(crate) command: Command,
-    /// `even` for a blend, or a divisor method: sainte-lague (the default), dhondt,
-    /// huntington-hill or adams. `mix` always blends
+    /// `even` for a blend, or a divisor method: sainte-lague (the default without a column `from`),
+    /// dhondt, huntington-hill or adams. `mix` always blends
     #[arg(long, global = true, value_parser = rule)]
     pub(crate) method: Option<Rule>,
     /// The column of names, if not `name`: a heading, or else a number from 1
     #[arg(long = "name", global = true, value_name = "COL")]
     pub(crate) name_column: Option<String>,
-    /// The column of weights, if not `weight`
+    /// The column of weights, if not `weight`; with `none` they are all 1
     #[arg(long = "weight", global = true, value_name = "COL")]
     pub(crate) weight_column: Option<String>,
     /// The decimal mark, `.` or `,`, where a column does not show it

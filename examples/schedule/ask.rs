@@ -3,10 +3,9 @@
 use std::io::Write;
 
 use anyhow::{Context, Result, bail};
-use nextup_io::{Escaped, sources};
+use nextup_io::{Escaped, Order, sources};
 
 use crate::cli::{self, NoAnswer, Output};
-use crate::order::Order;
 
 pub(crate) struct Questions<'a> {
     pub(crate) sources: &'a [sources::Source],
@@ -47,7 +46,7 @@ impl Questions<'_> {
         if let Some(tie) = self.order.tie_after(picks)? {
             let (winners, losers) = (self.some_names(&tie.winners), self.some_names(&tie.losers));
             cli::tell(format_args!(
-                "warning: a tie was decided by the table's order: {winners} got a turn, and {losers} went without"
+                "note: a tie was decided by the table's order: {winners} got a turn, and {losers} went without"
             ));
         }
         for (source, count) in counts.into_iter().enumerate() {

@@ -1,8 +1,8 @@
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
-use nextup_io::DecimalMark;
 use nextup_io::dictionary::Format;
+use nextup_io::{Completer, DecimalMark};
 use prefix_ranker::{Query, Typos};
 
 use crate::cli;
@@ -28,7 +28,7 @@ pub(crate) struct Reading {
     /// The column of what is shown
     #[arg(long = "text", global = true, value_name = "COL")]
     pub(crate) text_column: Option<String>,
-    /// The column of weights
+    /// The column of weights, or `none`
     #[arg(long, global = true, value_name = "COL")]
     pub(crate) weight: Option<String>,
     /// The column of ranks, of which the lowest is the best, in place of weights
@@ -40,12 +40,15 @@ pub(crate) struct Reading {
     /// The column of ids, which keep namesakes apart; `list` prints them
     #[arg(long, global = true, value_name = "COL")]
     pub(crate) id: Option<String>,
-    /// The column of other keys, with `|` between them
+    /// The column of other keys
     #[arg(long, global = true, value_name = "COL")]
     pub(crate) aliases: Option<String>,
-    /// The column of tags, with `|` between them
+    /// The column of tags
     #[arg(long, global = true, value_name = "COL")]
     pub(crate) tags: Option<String>,
+    /// What stands between aliases or tags [default: |]
+    #[arg(long, global = true, value_name = "TEXT")]
+    pub(crate) separator: Option<String>,
     /// Match at the start of any word, and several words in any order
     #[arg(long, global = true)]
     pub(crate) words: bool,
@@ -100,12 +103,22 @@ pub(crate) struct Asking {
 }
 
 impl Asking {
-    pub(crate) fn query<'q>(&'q self, typed: &'q str) -> Query<'q> {
-        let query =
-            self.tag.as_deref().into_iter().fold(Query::new(typed).typos(self.typos), Query::tag);
-        let query = if self.whole_first { query.whole_first() } else { query };
-        let query = if self.whole { query.whole_only() } else { query };
-        if self.distinct { query.distinct() } else { query }
+    /// Takes what `Completer::as_key` gave.
+    pub(crate) fn query<'q>(&'q self, completer: &Completer, key: &'q str) -> Query<'q> {
+        let mut query = completer.query(key).typos(self.typos);
+        if let Some(tag) = &self.tag {
+            query = query.tag(tag);
+        }
+        if self.whole_first {
+            query = query.whole_first();
+        }
+        if self.whole {
+            query = query.whole_only();
+        }
+        if self.distinct {
+            query = query.distinct();
+        }
+        query
     }
 }
 

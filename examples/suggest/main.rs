@@ -3,8 +3,8 @@
 mod arguments;
 #[path = "../cli/mod.rs"]
 mod cli;
-mod completer;
 mod dictionary;
+mod learner;
 mod screen;
 mod terminal;
 
@@ -12,11 +12,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
-use arguments::{Arguments, Command};
+use arguments::{Arguments, Asking, Command};
 use cli::{NoAnswer, Output};
-use completer::Completer;
-use nextup_io::Escaped;
-use prefix_ranker::Entry;
+use learner::{Learner, record_use};
+use nextup_io::{Completer, Escaped};
 
 fn main() -> std::process::ExitCode {
     cli::run(|arguments: Arguments, output| {
@@ -34,7 +33,7 @@ fn main() -> std::process::ExitCode {
             "expected --half-life with --now"
         );
         let open = |dict: PathBuf| {
-            cli::show_progress("reading", || Completer::open(&dict, &reading, &learning))
+            cli::show_progress("reading", || Learner::open(&dict, &reading, &learning))
         };
         answer(command, open, output)
     })
@@ -42,80 +41,37 @@ fn main() -> std::process::ExitCode {
 
 fn answer<'a>(
     command: Command,
-    open: impl Fn(PathBuf) -> Result<Completer<'a>>,
+    open: impl Fn(PathBuf) -> Result<Learner<'a>>,
     output: &mut Output,
 ) -> Result<()> {
-    let none_for = |prefix: &str| NoAnswer(format!("no completion of `{prefix}`"));
     match command {
         Command::List { dict, prefix, most, skip, asking } => {
-            let completer = open(dict)?;
-            let typed = completer.as_key(&prefix);
-            let matches = completer.ranker.search(asking.query(&typed));
-            let mut page = matches.clone().skip(skip).peekable();
-            match page.peek().is_none().then(|| matches.count()) {
-                Some(0) => bail!(none_for(&prefix)),
-                Some(len) => bail!(NoAnswer(format!("`{prefix}` has only {len} completion(s)"))),
-                None => {}
-            }
-            let has_ids = dictionary::setting(&completer.ranker, "id").is_some();
-            for found in page.take(most) {
-                write!(output, "{}\t{}\t{}", Escaped(found.text()), found.weight(), found.uses())?;
-                match found.external_id() {
-                    None if !has_ids => writeln!(output)?,
-                    id => writeln!(output, "\t{}", Escaped(id.unwrap_or("")))?,
-                }
-            }
+            list(&open(dict)?.completer, &prefix, &asking, skip, most, output)?;
         }
         Command::Count { dict, prefix, asking } => {
-            let completer = open(dict)?;
-            writeln!(
-                output,
-                "{}",
-                completer.ranker.search(asking.query(&completer.as_key(&prefix))).count()
-            )?;
+            let completer = open(dict)?.completer;
+            let key = completer.as_key(&prefix);
+            let count = completer.ranker().search(asking.query(&completer, &key)).count();
+            writeln!(output, "{count}")?;
         }
         Command::Pick { dict, prefix, rank, asking } => {
-            let text = open(dict)?.learn(|completer| {
-                let typed = completer.as_key(&prefix);
-                let matches = || completer.ranker.search(asking.query(&typed));
-                let picked = matches()
-                    .nth(rank)
-                    .or_else(|| matches().nth(matches().count().checked_sub(1)?));
-                let picked = picked.ok_or_else(|| none_for(&prefix))?;
-                let (id, text) = (picked.id(), picked.text().to_owned());
-                completer.record_use(id);
-                Ok(text)
-            })?;
+            let text = pick(&mut open(dict)?, &prefix, &asking, rank)?;
             writeln!(output, "{}", Escaped(&text))?;
         }
-        Command::Add { dict, text, key } => open(dict)?.learn(|completer| {
-            completer.ranker.unhide(&text);
-            let typed = completer.as_key(key.as_ref().unwrap_or(&text));
-            let known = completer
-                .ranker
-                .find(&typed, &text)
-                .map(|known| known.external_id().map(String::from));
-            // Without --key, a text that has keys already gets no other.
-            if known.is_some()
-                || key.is_some()
-                || completer.ranker.entries_with_text(&text).next().is_none()
-            {
-                let entry = Entry::new(&text).with_key(typed);
-                completer
-                    .ranker
-                    .add(known.flatten().into_iter().fold(entry, Entry::with_external_id))?;
-            }
-            Ok(())
-        })?,
+        Command::Add { dict, text, key } => {
+            open(dict)?.learn(|completer| Ok(completer.add(&text, key.as_deref())?))?;
+        }
         Command::Hide { dict, text } => open(dict)?.learn(|completer| {
-            if !completer.ranker.is_hidden(&text) && completer.ranker.hide(&text) == 0 {
+            let was_hidden = completer.ranker().is_hidden(&text);
+            let entries = completer.ranker_mut().hide(&text);
+            if !was_hidden && entries == 0 {
                 bail!(NoAnswer(format!("no entry has exactly the text `{text}`")));
             }
             Ok(())
         })?,
         Command::Index { dict, output: path } => {
             dictionary::check_replaceable(&path)?;
-            dictionary::save_index(&open(dict)?.ranker, &path, output)?;
+            dictionary::save_index(&open(dict)?.completer, &path, output)?;
         }
         Command::Type { dict, asking } => {
             for text in screen::run(&mut open(dict)?, &asking)? {
@@ -124,4 +80,51 @@ fn answer<'a>(
         }
     }
     Ok(())
+}
+
+fn list(
+    completer: &Completer,
+    prefix: &str,
+    asking: &Asking,
+    skip: usize,
+    most: usize,
+    output: &mut Output,
+) -> Result<()> {
+    let key = completer.as_key(prefix);
+    let matches = completer.ranker().search(asking.query(completer, &key));
+    let mut page = matches.clone().skip(skip).peekable();
+    if page.peek().is_none() {
+        match matches.count() {
+            0 => bail!(none_for(prefix)),
+            len => bail!(NoAnswer(format!("`{prefix}` has only {len} completion(s)"))),
+        }
+    }
+    let has_ids = completer.has_ids();
+    for found in page.take(most) {
+        write!(output, "{}\t{}\t{}", Escaped(found.text()), found.weight(), found.uses())?;
+        match found.external_id() {
+            None if !has_ids => writeln!(output)?,
+            id => writeln!(output, "\t{}", Escaped(id.unwrap_or("")))?,
+        }
+    }
+    Ok(())
+}
+
+/// Records a use of the completion at `rank`, or of the last, and returns its text.
+fn pick(learner: &mut Learner, prefix: &str, asking: &Asking, rank: usize) -> Result<String> {
+    let time = learner.time();
+    learner.learn(|completer| {
+        let key = completer.as_key(prefix);
+        let matches = || completer.ranker().search(asking.query(completer, &key));
+        let last = || matches().nth(matches().count().checked_sub(1)?);
+        let picked = matches().nth(rank).or_else(last).ok_or_else(|| none_for(prefix))?;
+        let id = picked.id();
+        let text = picked.text().to_owned();
+        record_use(completer, id, time);
+        Ok(text)
+    })
+}
+
+fn none_for(prefix: &str) -> NoAnswer {
+    NoAnswer(format!("no completion of `{prefix}`"))
 }

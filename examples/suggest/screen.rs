@@ -13,16 +13,16 @@ use nextup_io::Escaped;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::arguments::Asking;
-use crate::completer::Completer;
+use crate::learner::{Learner, record_use};
 use crate::terminal::Terminal;
 
 const KEYS: &str = "Up/Down move, PgUp/PgDn page, Enter picks, Esc quits";
 
 /// Returns the texts that were picked.
-pub(crate) fn run(completer: &mut Completer, asking: &Asking) -> Result<Vec<String>> {
+pub(crate) fn run(learner: &mut Learner, asking: &Asking) -> Result<Vec<String>> {
     let terminal = Terminal::enter()?;
     let mut screen =
-        Screen { completer, asking, typed: String::new(), selected: 0, picked: Vec::new() };
+        Screen { learner, asking, typed: String::new(), selected: 0, picked: Vec::new() };
     screen.draw()?;
     while let Some(event) = terminal.next_event()? {
         if let Some(key) = event.as_key_press_event()
@@ -36,7 +36,7 @@ pub(crate) fn run(completer: &mut Completer, asking: &Asking) -> Result<Vec<Stri
 }
 
 struct Screen<'a, 'c> {
-    completer: &'a mut Completer<'c>,
+    learner: &'a mut Learner<'c>,
     asking: &'a Asking,
     typed: String,
     /// A rank.
@@ -79,29 +79,37 @@ impl Screen<'_, '_> {
     }
 
     fn count(&self) -> usize {
-        self.completer.ranker.search(self.asking.query(&self.completer.as_key(&self.typed))).count()
+        let completer = &self.learner.completer;
+        let key = completer.as_key(&self.typed);
+        completer.ranker().search(self.asking.query(completer, &key)).count()
     }
 
     fn pick(&mut self) -> Result<()> {
-        let typed = self.completer.as_key(&self.typed);
-        if let Some(chosen) =
-            self.completer.ranker.search(self.asking.query(&typed)).nth(self.selected)
-        {
-            let (id, text) = (chosen.id(), chosen.text().to_owned());
-            // Another process may have hidden it meanwhile.
-            let recorded = self.completer.learn(|completer| Ok(completer.record_use(id)))?;
-            self.picked.extend(recorded.map(|_| text));
-            (self.typed, self.selected) = Default::default();
+        let completer = &self.learner.completer;
+        let key = completer.as_key(&self.typed);
+        let query = self.asking.query(completer, &key);
+        let Some(chosen) = completer.ranker().search(query).nth(self.selected) else {
+            return Ok(());
+        };
+        let id = chosen.id();
+        let text = chosen.text().to_owned();
+        let time = self.learner.time();
+        // Another process may have hidden it meanwhile.
+        if self.learner.learn(|completer| Ok(record_use(completer, id, time)))?.is_some() {
+            self.picked.push(text);
         }
+        self.typed.clear();
+        self.selected = 0;
         Ok(())
     }
 
     fn draw(&self) -> io::Result<()> {
-        let ((width, page), typed) = (room(), self.completer.as_key(&self.typed));
+        let (width, page) = room();
+        let completer = &self.learner.completer;
+        let typed = completer.as_key(&self.typed);
         let first = self.selected / page * page;
-        let shown = Vec::from_iter(
-            self.completer.ranker.search(self.asking.query(&typed)).skip(first).take(page),
-        );
+        let matches = completer.ranker().search(self.asking.query(completer, &typed));
+        let shown: Vec<_> = matches.skip(first).take(page).collect();
         // The text, and the key that matched if that is another. Either has its parts to mark.
         let cells = Vec::from_iter(shown.iter().map(|found| match found.highlight() {
             matched if matched.key == found.text() => {

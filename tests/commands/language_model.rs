@@ -10,7 +10,7 @@ fn imported() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox
         .write("arpa", ARPA)
-        .write("text", b"Ab Ab\r\n\n\xFF  Ac\nAc")
+        .write("text", b"Ab Ab\r\n\nx  Ac\nAc")
         .answer("ngram import -o lm arpa");
     sandbox
 }
@@ -23,10 +23,7 @@ fn every_line_is_scored_or_filtered() {
         scored.stdout,
         "-5.5000\t3\t0\t68.1292\n-1.0000\t1\t0\t10.0000\n-8.0000\t3\t1\t464.1589\n-3.0000\t2\t0\t31.6228\n"
     );
-    assert!(
-        scored.stderr.contains("line 3")
-            && scored.stderr.contains("-17.5000, tokens 9, unknown words 1")
-    );
+    assert!(scored.stderr.contains("-17.5000, tokens 9, unknown words 1"));
     assert!(
         sandbox
             .answer("ngram score lm text --words")
@@ -64,17 +61,16 @@ fn predictions_follow_the_context_and_the_letters() {
 #[test]
 fn each_kind_of_file_is_told_apart() {
     let sandbox = imported();
-    sandbox.write("long", "a b ".repeat(200)).answer("ngram train -o counts long");
-    let warnings = sandbox.run("ngram estimate counts -o lm2").stderr;
-    assert!(warnings.contains("--lines") && warnings.contains("too few counts"), "{warnings}");
+    sandbox.write("long", "a b\n".repeat(200)).answer("ngram train -o counts long");
+    sandbox.assert_fails("ngram estimate counts -o lm2", 2, "--lines");
+    let notes = sandbox.run("ngram estimate counts -o lm2 --documents").stderr;
+    assert!(notes.contains("too few counts"), "{notes}");
     assert!(
         sandbox
             .answer("ngram info lm2")
-            .starts_with("order\t3\nsplit\tunified\ndistinct words\t2\n1-grams\t5\n")
+            .starts_with("order\t3\nsplit\twords\ndistinct words\t2\n1-grams\t5\n")
     );
-    sandbox
-        .write("arpa2", sandbox.answer("ngram export lm2"))
-        .answer("ngram import --split words -o lm3 arpa2");
+    sandbox.write("arpa2", sandbox.answer("ngram export lm2")).answer("ngram import -o lm3 arpa2");
     assert_eq!(
         sandbox.answer("ngram score lm3 text --words"),
         sandbox.answer("ngram score lm2 text --words")
@@ -93,4 +89,25 @@ fn each_kind_of_file_is_told_apart() {
     sandbox.write("marked", "a <s>").answer("ngram train --split whitespace -o counts marked");
     sandbox.answer("ngram estimate counts -o lm2");
     sandbox.assert_fails("ngram export lm2", 2, "`<s>`, which is spelt like a marker");
+}
+
+#[test]
+fn rows_of_json_are_filtered_and_given_their_perplexity() {
+    let sandbox = imported();
+    let rows = [r#"{"text": "Ac"}"#, r#"{"text": ""}"#, "{", r#"{"p":0,"text":"Ab Ab"}"#];
+    sandbox.write("rows", rows.join("\n"));
+    let answer =
+        |options: &str| sandbox.answer(&format!("ngram score lm rows --skip-bad {options}"));
+    assert_eq!(
+        answer(""),
+        "-3.0000\t2\t0\t31.6228\n-1.0000\t1\t0\t10.0000\n\n-5.5000\t3\t0\t68.1292\n"
+    );
+    assert_eq!(answer("--max-perplexity 9"), "");
+    assert_eq!(answer("--min-perplexity 20 --max-perplexity 40"), format!("{}\n", rows[0]));
+    assert_eq!(
+        answer("--min-perplexity 20 --add-field p"),
+        "{\"text\": \"Ac\", \"p\": 31.6228}\n{\"p\":68.1292,\"text\":\"Ab Ab\"}"
+    );
+    sandbox.assert_fails("ngram score lm rows --add-field text", 2, "holds the text");
+    sandbox.assert_fails("ngram score lm text --add-field p", 2, "a JSON object");
 }

@@ -18,9 +18,7 @@ fn questions_are_split_as_the_text_was() {
     assert_eq!(sandbox.answer("ngram next m the -n 1"), "cat\t2\n");
     assert_eq!(sandbox.answer("ngram quality m 'sat on the'"), "2\n");
     assert!(
-        sandbox
-            .answer("ngram info m")
-            .starts_with("k\t2\nsplit\tunified\ndocuments\t3\nwords\t18\n")
+        sandbox.answer("ngram info m").starts_with("k\t2\nsplit\twords\ndocuments\t3\nwords\t18\n")
     );
     sandbox.assert_fails("ngram count m 'a b c d'", 2, "1 to 3");
 
@@ -66,7 +64,7 @@ fn text_keeps_to_its_constraints() {
 fn merging_and_importing_give_the_bytes_that_training_does() {
     let sandbox = trained();
     sandbox.write("b", "<s> \\s \"x\" Ä </s>\n");
-    for split in ["unified", "whitespace"] {
+    for split in ["words", "whitespace"] {
         for (model, files) in [("ma", "a"), ("mb", "b"), ("m", "b a")] {
             sandbox.answer(&format!("ngram train --split {split} -o {model} {files}"));
         }
@@ -83,7 +81,7 @@ fn merging_and_importing_give_the_bytes_that_training_does() {
     sandbox.assert_fails(
         "ngram merge -o x m other",
         2,
-        "--split whitespace, found --split unified",
+        "the split whitespace, found the split words",
     );
     sandbox.answer("ngram train -k 3 --split whitespace -o other a");
     sandbox.assert_fails("ngram merge -o x m other", 2, "k = 2, found k = 3");
@@ -181,14 +179,16 @@ fn json_lines_are_read_by_their_field() {
         [sandbox.read("by-lines"), sandbox.read("by-rows")],
         [sandbox.read("m"), sandbox.read("by-files")]
     );
-    assert!(sandbox.run("ngram train -o x rows").stderr.contains("--field"));
+    sandbox.answer("ngram train -o unasked rows");
+    assert!(sandbox.read("unasked") == sandbox.read("by-rows"));
     sandbox.assert_fails(
         "ngram train --field body -o x rows",
         2,
         "line 1: expected the field `body`",
     );
 
-    assert_eq!(sandbox.answer("ngram overlap m rows --field text"), "3\t7\t7\n3\t5\t5\n");
+    assert_eq!(sandbox.answer("ngram overlap by-rows rows"), "3\t9\t9\n3\t5\t5\n");
+    assert_eq!(sandbox.answer("ngram overlap m rows --lines"), "3\t7\t7\n3\t5\t5\n");
     sandbox.answer("ngram estimate m -o lm");
     let scores = sandbox.answer("ngram score lm rows --field text");
     assert!(scores.lines().map(|row| row.split('\t').nth(1).unwrap()).eq(["13", "8"]));
@@ -199,19 +199,21 @@ fn json_lines_are_read_by_their_field() {
 }
 
 #[test]
-fn a_model_of_words_is_respelt_when_it_meets_a_unified_one() {
-    let sandbox = Sandbox::new();
-    sandbox
-        .write("a", "We don’t sail.\nA har\u{ad}bour\n")
-        .write("b", "We don't sail to a harbour\n");
-    for line in ["--split words -o old a", "-o new b", "-o whole a b"] {
-        sandbox.answer(&format!("ngram train --lines {line}"));
+fn each_answer_keeps_its_place_beside_bad_rows() {
+    let sandbox = trained();
+    sandbox.write("q", b"the cat\ncaf\xE9\nsat\ron\n");
+    for (command, answers) in [
+        ("overlap m q", ["2\t0\t0", "2\t0\t0"]),
+        ("count m --each q", ["2", "2"]),
+        ("quality m --each q", ["2", "2"]),
+    ] {
+        let stopped = sandbox.run(&format!("ngram {command}"));
+        assert_eq!((stopped.code, stopped.stdout), (Some(2), format!("{}\n", answers[0])));
+        for part in ["q: line 2", "--encoding", "--skip-bad"] {
+            assert!(stopped.stderr.contains(part), "{}", stopped.stderr);
+        }
+        let skipped = sandbox.run(&format!("ngram {command} --skip-bad"));
+        assert_eq!(skipped.stdout, answers.join("\n\n") + "\n");
+        assert!(skipped.stderr.contains("1 bad row"));
     }
-    for models in ["old new", "new old"] {
-        sandbox.answer(&format!("ngram merge -o sum {models}"));
-        assert!(sandbox.read("sum") == sandbox.read("whole"));
-    }
-    assert_eq!(sandbox.answer("ngram count sum don’t"), "2\n");
-    sandbox.answer("ngram merge -o sum old old");
-    assert!(sandbox.answer("ngram info sum").contains("split\twords"));
 }

@@ -22,7 +22,6 @@ fn saved_forms(text: &str) -> Vec<Vec<u8>> {
         text.trim_end().into(),
         utf16(&windows, u16::to_le_bytes),
         utf16(&windows, u16::to_be_bytes),
-        utf16(text, u16::to_le_bytes),
         gzip(&utf16(&windows, u16::to_le_bytes)),
         [gzip(start), gzip(end)].concat(),
         windows.into(),
@@ -64,7 +63,7 @@ fn another_encoding_is_asked_for_and_then_read() {
         let expected = sandbox.write("in", text).answer(line);
         let unnamed =
             sandbox.write("in", text.chars().map(|c| c as u8).collect::<Vec<_>>()).run(line);
-        assert_eq!(unnamed.code, Some(if line.contains("train") { 0 } else { 2 }));
+        assert_eq!(unnamed.code, Some(2));
         assert!(
             unnamed.stderr.contains("in: line ") && unnamed.stderr.contains("--encoding"),
             "{unnamed:?}"
@@ -80,6 +79,6 @@ fn binary_files_and_endless_tokens_are_refused() {
     for (line, _) in INPUTS {
         sandbox.write("in", b"PK\x03\x04\x14\0\0\0\x08\0").assert_fails(line, 2, "zip");
         sandbox.write("in", b"\x7FELF\x02\x01\x01\0\0").assert_fails(line, 2, "binary");
-        sandbox.write("in", &gigabyte).assert_fails(line, 2, "white space");
+        sandbox.write("in", &gigabyte).assert_fails(line, 2, "within 256 MiB");
     }
 }

@@ -37,7 +37,7 @@ fn each_method_gives_its_own_seats() {
         ["sainte-lague", "dhondt", "huntington-hill", "adams"].map(seats),
         [[8, 3, 1, 0], [10, 2, 0, 0], [8, 2, 1, 1], [7, 3, 1, 1]]
     );
-    sandbox.assert_fails("schedule counts t 1", 2, "--name");
+    assert_eq!(sandbox.answer("schedule counts t 12"), "a\t8\nb\t3\nc\t1\nd\t0\n");
 }
 
 #[test]
@@ -84,7 +84,8 @@ fn a_blend_answers_the_same_questions_and_changes_its_weights() {
     assert_eq!(answer("when t b 4"), "9\n");
     sandbox.assert_fails("schedule at t 13 --method even", 1, "ends after 12 picks");
     sandbox.assert_fails("schedule when t a 6 --method even", 1, "never picked");
-    sandbox.assert_fails("schedule list t", 2, "line 4");
+    assert_eq!(sandbox.answer("schedule list t"), answer("list t"));
+    sandbox.assert_fails("schedule list t --method dhondt", 2, "means a blend");
 
     for (rows, cause) in [
         ("a,1,0,\n", "counts from 1"),
@@ -146,7 +147,7 @@ fn the_workers_of_a_mix_together_print_what_one_does() {
 
 #[test]
 fn mix_prints_nothing_unless_every_file_can_be_read() {
-    let sandbox = with_table("name,weight\ngood,1\nbad,0\n");
+    let sandbox = with_table("name,weight\ngood,1\nbad,1\n");
     sandbox.write("good", "x\n").assert_fails("schedule mix t", 2, "bad: ");
     for (contents, cause) in
         [(&b" \n"[..], "not blank"), (b"\x1F\x8B\x08", "gzip"), (b"\xFF\xFEx\0", "UTF-16")]
@@ -160,4 +161,11 @@ fn a_checkpoint_with_standings_resumes_a_schedule_and_no_blend() {
     let sandbox = with_table("name,weight,count,standing\na,1,700,0\nb,1,50,0\n");
     assert_eq!(sandbox.answer("schedule list t --take 2"), "1\ta\t701\n2\tb\t51\n");
     sandbox.assert_fails("schedule list t --method even", 2, "no standing");
+}
+
+#[test]
+fn mix_opens_no_source_that_is_never_picked() {
+    let sandbox = with_table("name,weight,count,cap,from\noff,0\nspent,1,2,2\na,1\nlater,1,,,4\n");
+    assert_eq!(sandbox.write("a", "x\n").answer("schedule mix t --take 3"), "x\nx\nx\n");
+    sandbox.assert_fails("schedule mix t --take 9", 2, "later: ");
 }

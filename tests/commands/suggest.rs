@@ -43,7 +43,7 @@ fn what_is_learned_outlasts_an_edition() {
     assert_eq!(run("count d ''"), "1\n");
     sandbox.write("d", first);
     run("add d 行");
-    assert_eq!(run("list d ''"), "星\t7\t1\n你好\t1\t1\n醒\\t!\t0\t1\n行\t9\t0\n行\t5\t0\n");
+    assert_eq!(run("list d ''"), "星\t7\t1\n你好\t1\t1\n醒\\t!\t0\t1\n行\t9\t0\n");
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn a_table_and_its_index_answer_alike() {
         assert_eq!(counts, ["1\n", "1\n", "2\n", "0\n"]);
     }
     assert_eq!(sandbox.answer("suggest count - '' < index"), "6\n");
-    for option in ["--exact", "--id 2", "--text name", "--format comma"] {
+    for option in ["--exact", "--id 2", "--text size", "--format comma"] {
         sandbox.assert_fails(&format!("suggest list index p {option}"), 2, "contradicts the index");
     }
     sandbox.assert_fails("suggest index index -o examples/data/towns.tsv", 2, "some other file");
@@ -133,7 +133,7 @@ fn namesakes_learn_apart_and_recent_beats_old() {
 fn rime_takes_its_weights_from_the_vocabulary_beside_it_or_named() {
     let sandbox = Sandbox::new();
     sandbox.write("d", "---\nname: d\nuse_preset_vocabulary: true\n...\n好\thao\n貉\thao\t5%\n");
-    assert!(sandbox.run("suggest list d hao").stderr.contains("--vocabulary"));
+    sandbox.assert_fails("suggest list d hao", 2, "--vocabulary");
     sandbox.write("essay.txt", "好\t9000\n貉\t200\n").write("v", "貉\t40\n");
     let beside = sandbox.run("suggest list d hao");
     assert_eq!((&beside.stdout[..], &beside.stderr[..]), ("好\t9000\t0\n貉\t10\t0\n", ""));
@@ -142,7 +142,7 @@ fn rime_takes_its_weights_from_the_vocabulary_beside_it_or_named() {
 }
 
 #[test]
-fn a_refusal_or_a_doubt_names_the_option_that_settles_it() {
+fn a_refusal_names_the_option_that_settles_it() {
     let sandbox = Sandbox::new();
     for (text, option) in [
         ("Word\tUses\tDocs\nthen\t40\t90\nthe\t500\t80\n", "--weight"),
@@ -150,10 +150,7 @@ fn a_refusal_or_a_doubt_names_the_option_that_settles_it() {
         ("海港 5 n\n海鸥 9\n海风\n", "jieba"),
         ("1,a\n2,b\n3,c\n", "--rank"),
     ] {
-        assert!(
-            sandbox.write("d", text).run("suggest list d ''").stderr.contains(option),
-            "{text:?}"
-        );
+        sandbox.write("d", text).assert_fails("suggest list d ''", 2, option);
     }
     assert_eq!(sandbox.answer("suggest pick d '' 1 --rank 1 --learned l"), "a\n");
 }

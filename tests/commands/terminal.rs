@@ -98,7 +98,7 @@ fn what_matched_is_underlined_in_the_alias_that_did() {
     let (sandbox, mut terminal) = (Sandbox::new(), Terminal::new());
     let mut child =
         terminal.start(&sandbox, "type examples/data/towns.tsv --aliases aliases --words");
-    terminal.press_for("", "5 completion(s)");
+    terminal.press_for("", "6 completion(s)");
     let underlined = |screen: &vt100::Screen| {
         let cells = (0..screen.size().1).filter_map(|column| screen.cell(1, column));
         String::from_iter(cells.filter(|cell| cell.underline()).map(|cell| cell.contents()))

@@ -8,18 +8,37 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{self, Read, Write};
+use std::iter::repeat_n;
 
-use super::sheet::Sheet;
-use crate::dialect::{self, Role, list};
 use crate::error::{Error, Warning};
-use crate::text::cells::line_of;
-use crate::text::chunks::{DUMP, read_text};
-use crate::text::number::{DecimalMark, Purpose};
+use crate::form::{self, Request, TableKind};
+use crate::table::column::{Cell, Purpose};
+use crate::table::number::DecimalMark;
+use crate::table::role::{ByRole, Role};
+use crate::table::sheet::Sheet;
+use crate::text::comment::Comment;
 use crate::text::stored_text::{Stored, unescape};
+use crate::text::whole::{DUMP, read_text};
 
-const MARKERS: [&str; 2] = ["<s>", "</s>"];
-const CAPITAL_MARKERS: [&str; 2] = ["<S>", "</S>"];
 const LONGEST_RUN: usize = 256;
+const EXPECTED_ROW: &str = "a row of words, a tab and a count";
+
+/// The words that pad a document.
+#[derive(Clone, Copy)]
+struct Markers {
+    start: &'static str,
+    end: &'static str,
+}
+
+const MARKERS: Markers = Markers { start: "<s>", end: "</s>" };
+/// Google's tables have these.
+const CAPITAL_MARKERS: Markers = Markers { start: "<S>", end: "</S>" };
+
+impl Markers {
+    fn has(self, word: &str) -> bool {
+        word == self.start || word == self.end
+    }
+}
 
 /// The places of a run: a word, or `None` for padding.
 pub type Run<'a> = Vec<Option<Cow<'a, str>>>;
@@ -48,17 +67,24 @@ impl Options {
 pub struct Table {
     sheet: Sheet,
     counts: Vec<u64>,
-    k: usize,
-    /// What pads the start of a document, and its end.
-    markers: [&'static str; 2],
-    /// Whether no row has more than one `<s>`, and likewise `</s>`.
-    is_singly_padded: [bool; 2],
+    markers: Markers,
+    /// The most that any row has of each.
+    most: Measures,
+    #[cfg_attr(not(feature = "kgram-model"), allow(dead_code))]
+    pub(crate) comments: Vec<Comment>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Measures {
+    places: usize,
+    starts: usize,
+    ends: usize,
 }
 
 impl Table {
     /// Returns the number of words in a row, less one.
     pub fn k(&self) -> usize {
-        self.k
+        self.most.places - 1
     }
 
     /// Returns each run with its count. Runs may repeat, and their counts then add up.
@@ -66,23 +92,30 @@ impl Table {
     /// Many tools pad a document with one `<s>` or `</s>` and not with k. The rows that this leaves
     /// out follow from the others, and are given too. Rows of a lower order are left out.
     pub fn runs(&self) -> impl Iterator<Item = (Run<'_>, u64)> {
-        self.sheet.cells(Role::Text).zip(&self.counts).flat_map(move |((_, words), &count)| {
-            let place = |word| (!self.markers.contains(&word)).then(|| unescape(word));
-            let mut run: Run = words.split_ascii_whitespace().map(place).collect();
-            let [starts, ends] = [(0, run.first()), (1, run.last())]
-                .map(|(end, place)| self.is_singly_padded[end] && place == Some(&None));
-            // A document that is shorter than a run has no row of the highest order.
-            if run.len() > self.k || starts && ends {
-                run.splice(..0, std::iter::repeat_n(None, if starts { self.k - 1 } else { 0 }));
-                run.extend(std::iter::repeat_n(None, if ends { self.k - 1 } else { 0 }));
-            }
-            // An empty document leaves rows of nothing but padding.
-            let runs = run.windows(self.k + 1).filter(|run| run.iter().any(Option::is_some));
-            Vec::from_iter(runs.map(|run| (run.to_vec(), count)))
+        self.sheet.cells(Role::Text).zip(&self.counts).flat_map(move |(cell, &count)| {
+            self.runs_of(cell.text).into_iter().map(move |run| (run, count))
         })
     }
 
-    /// Returns what the user should hear of.
+    fn runs_of<'a>(&self, row: &'a str) -> Vec<Run<'a>> {
+        let place = |word| if self.markers.has(word) { None } else { Some(unescape(word)) };
+        let mut places: Run = row.split_ascii_whitespace().map(place).collect();
+        let lacks_starts = self.most.starts < 2 && places.first() == Some(&None);
+        let lacks_ends = self.most.ends < 2 && places.last() == Some(&None);
+        // A document that is shorter than a run has no row of the highest order.
+        let counts = places.len() > self.k() || lacks_starts && lacks_ends;
+        if counts && lacks_starts {
+            places.splice(..0, repeat_n(None, self.k() - 1));
+        }
+        if counts && lacks_ends {
+            places.extend(repeat_n(None, self.k() - 1));
+        }
+        // An empty document leaves rows of nothing but padding.
+        let runs = places.windows(self.k() + 1).filter(|run| run.iter().any(Option::is_some));
+        runs.map(<[_]>::to_vec).collect()
+    }
+
+    /// Returns what the user may want to hear of.
     pub fn warnings(&self) -> &[Warning] {
         &self.sheet.warnings
     }
@@ -91,94 +124,121 @@ impl Table {
 impl fmt::Debug for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Table")
-            .field("k", &self.k)
+            .field("k", &self.k())
             .field("rows", &self.counts.len())
             .finish_non_exhaustive()
     }
 }
 
 /// Reads a table, whose rows may be in any order. Of several orders, as SRILM writes them, it takes
-/// the highest. `<S>` and `</S>` are padding in a table that has no `<s>` or `</s>`.
+/// the highest. `<S>` and `</S>` are padding in a table that has no `<s>` or `</s>`. The lines
+/// `# split: NAME` and `# documents: multiline` are no rows.
 ///
 /// # Errors
 ///
 /// If it is empty or malformed, or too large.
 pub fn read(reader: impl Read, options: &Options) -> Result<Table, Error> {
-    const EXPECTED: &str = "a row of words, a tab and a count";
     let mut text = read_text(reader, DUMP)?;
-    let declared = dialect::unwrap(&mut text, false);
-    let sheet = list::of_counts(&text, declared)?.map(|dialect| Sheet::read(&text, &dialect));
-    let Some(mut sheet) = sheet.filter(|sheet| sheet.has(Role::Weight)) else {
-        let first = (1..).zip(text.lines()).find(|(_, line)| !line.trim_ascii().is_empty());
-        let refuse = |(line, _)| Error::unexpected(line, EXPECTED, line_of(&text, line));
-        return Err(first.map_or(Error::cut_off(1, EXPECTED), refuse));
-    };
-    drop(text);
+    let comments = take_comments(&mut text);
+    let declared = form::unwrap(&mut text, false);
+    // Words may end in commas, so a tab settles the form.
+    let last = text.trim_ascii_end().lines().next_back().unwrap_or_default();
+    let delimiter = declared.or(last.trim_ascii().contains('\t').then_some(b'\t'));
+    let chosen = ByRole::default();
+    let request = Request { kind: TableKind::Counts, format: None, delimiter, chosen: &chosen };
+    let mut sheet = form::find(&text, &request)?.read(text)?;
+    if !sheet.has(Role::Weight) {
+        return Err(Error::cut_off(1, EXPECTED_ROW));
+    }
 
-    let has_marker = |run: &str| run.split_ascii_whitespace().any(|word| MARKERS.contains(&word));
-    let markers = if sheet.cells(Role::Text).any(|(_, run)| has_marker(run)) {
-        MARKERS
-    } else {
-        CAPITAL_MARKERS
-    };
-    let (mut widths, mut is_singly_padded) = (BTreeMap::new(), [true; 2]);
-    for (line, run) in sheet.cells(Role::Text) {
-        let (width, padding) =
-            measure(run, markers).map_err(|expected| Error::unexpected(line, expected, run))?;
-        widths.entry(width).or_insert((line, run, 0)).2 += 1;
-        is_singly_padded = [0, 1].map(|end| is_singly_padded[end] && padding[end] < 2);
-    }
-    let Some((width, (line, run, rows))) = widths.pop_last() else {
-        return Err(Error::cut_off(1, EXPECTED));
-    };
-    if width < 2 {
-        return Err(Error::unexpected(
-            line,
-            format_args!("a run of 2 to {LONGEST_RUN} words"),
-            run,
-        ));
-    }
-    if 2 * rows < sheet.len() && !has_start_of(&sheet, run) {
-        return Err(Error::unexpected(
-            line,
-            "a run as long as most, or one whose start has a row too",
-            run,
-        ));
-    }
-    let warning = widths.values().map(|&(line, ..)| line).min().map(|line| {
-        let shorter = sheet.len() - rows;
-        Warning::new(line, format!("took the {rows} row(s) of {width} words, and not the {shorter} shorter, of which this is the first"))
-    });
+    let has_marker = |cell: Cell| cell.text.split_ascii_whitespace().any(|word| MARKERS.has(word));
+    let markers = if sheet.cells(Role::Text).any(has_marker) { MARKERS } else { CAPITAL_MARKERS };
+    let (most, warning) = measure_rows(&sheet, markers)?;
     sheet.warnings.extend(warning);
-    let counts = sheet.numbers(
-        Role::Weight,
-        "a count",
-        (Purpose::Counts, options.decimal_mark),
-        |cell| cell,
-    )?;
+    let counts = sheet.numbers(Role::Weight, Purpose::Counts, options.decimal_mark)?;
     sheet.replace(Role::Weight, None);
-    Ok(Table { sheet, counts, k: width - 1, markers, is_singly_padded })
+    Ok(Table { sheet, counts, markers, most, comments })
 }
 
-/// Whether a row is the first words of `run`, which tells a higher order from a stray word.
-fn has_start_of(sheet: &Sheet, run: &str) -> bool {
-    sheet
-        .cells(Role::Text)
-        .any(|(_, start)| run.strip_prefix(start).is_some_and(|rest| rest.starts_with([' ', '\t'])))
+/// Blanks the comments, and returns them.
+fn take_comments(text: &mut String) -> Vec<Comment> {
+    let mut comments = Vec::new();
+    let mut places = Vec::new();
+    let mut start = 0;
+    for (line, row) in (1..).zip(text.split('\n')) {
+        if let Some(comment) = Comment::parse(row, line) {
+            comments.push(comment);
+            places.push(start..start + row.len());
+        }
+        start += row.len() + 1;
+    }
+    for place in places {
+        let blank = " ".repeat(place.len());
+        text.replace_range(place, &blank);
+    }
+    comments
 }
 
-/// Returns a run's number of words, and its padding at either end. Fails with what was expected.
-fn measure(run: &str, [start, end]: [&str; 2]) -> Result<(usize, [usize; 2]), String> {
-    let words = run.split_ascii_whitespace();
-    let starts = words.clone().take_while(|&word| word == start).count();
-    let ends = words.clone().rev().take_while(|&word| word == end).count();
-    if words.clone().filter(|&word| word == start || word == end).count() > starts + ends {
-        return Err(format!("`{start}` only before a run's words, and `{end}` only after them"));
+/// The rows that have one number of words.
+struct Order<'a> {
+    first: Cell<'a>,
+    rows: usize,
+}
+
+/// Returns the greatest measures of the rows, and tells of any that are shorter.
+fn measure_rows(sheet: &Sheet, markers: Markers) -> Result<(Measures, Option<Warning>), Error> {
+    let mut most = Measures::default();
+    let mut orders = BTreeMap::new();
+    for cell in sheet.cells(Role::Text) {
+        let measures = measure(cell, markers)?;
+        most.places = most.places.max(measures.places);
+        most.starts = most.starts.max(measures.starts);
+        most.ends = most.ends.max(measures.ends);
+        orders.entry(measures.places).or_insert(Order { first: cell, rows: 0 }).rows += 1;
     }
-    match words.count() {
-        width @ ..=LONGEST_RUN => Ok((width, [starts, ends])),
-        _ => Err(format!("a run of 2 to {LONGEST_RUN} words")),
+    let Some((_, Order { first, rows })) = orders.pop_last() else {
+        return Err(Error::cut_off(1, EXPECTED_ROW));
+    };
+    if most.places < 2 {
+        return Err(wrong_length(first));
     }
+    // A row for its first words tells a higher order from a stray word.
+    let is_its_start = |start: Cell| {
+        first.text.strip_prefix(start.text).is_some_and(|rest| rest.starts_with([' ', '\t']))
+    };
+    if 2 * rows < sheet.len() && !sheet.cells(Role::Text).any(is_its_start) {
+        let expected = "a run as long as most, or one whose start has a row too";
+        return Err(Error::unexpected(first.line, expected, first.text));
+    }
+    let Some(line) = orders.values().map(|order| order.first.line).min() else {
+        return Ok((most, None));
+    };
+    let message = format!(
+        "took the {rows} row(s) of {} words, and not the {} shorter, of which this is the first",
+        most.places,
+        sheet.len() - rows
+    );
+    Ok((most, Some(Warning::new(line, message))))
+}
+
+fn measure(run: Cell, markers: Markers) -> Result<Measures, Error> {
+    let words = run.text.split_ascii_whitespace();
+    let places = words.clone().count();
+    let starts = words.clone().take_while(|&word| word == markers.start).count();
+    let ends = words.clone().rev().take_while(|&word| word == markers.end).count();
+    if words.filter(|word| markers.has(word)).count() > starts + ends {
+        let Markers { start, end } = markers;
+        let expected = format!("`{start}` only before a run's words, and `{end}` only after them");
+        return Err(Error::unexpected(run.line, expected, run.text));
+    }
+    if places > LONGEST_RUN {
+        return Err(wrong_length(run));
+    }
+    Ok(Measures { places, starts, ends })
+}
+
+fn wrong_length(run: Cell) -> Error {
+    Error::unexpected(run.line, format_args!("a run of 2 to {LONGEST_RUN} words"), run.text)
 }
 
 /// Writes one row, in small pieces.
@@ -192,15 +252,19 @@ pub fn write_run<'a>(
     count: u64,
 ) -> io::Result<()> {
     let run: Vec<_> = run.into_iter().collect();
-    let looks_quoted = matches!(run[..], [Some(first), .., Some(last)] if first.starts_with('"') && last.ends_with('"'));
+    let looks_quoted = match run[..] {
+        [Some(first), .., Some(last)] => first.starts_with('"') && last.ends_with('"'),
+        _ => false,
+    };
     let first_word = run.iter().position(Option::is_some).unwrap_or(0);
     for (place, word) in run.into_iter().enumerate() {
         let separator = if place > 0 { " " } else { "" };
         let Some(text) = word else {
-            write!(writer, "{separator}{}", MARKERS[usize::from(place >= first_word)])?;
+            let marker = if place < first_word { MARKERS.start } else { MARKERS.end };
+            write!(writer, "{separator}{marker}")?;
             continue;
         };
-        let is_marker = MARKERS.contains(&text) || CAPITAL_MARKERS.contains(&text);
+        let is_marker = MARKERS.has(text) || CAPITAL_MARKERS.has(text);
         let guard = if is_marker || looks_quoted && place == 0 { "\\" } else { "" };
         write!(writer, "{separator}{guard}{}", Stored { text, keeps_inner_spaces: false })?;
     }

@@ -1,16 +1,19 @@
 use std::fmt;
+use std::path::{Path, PathBuf};
 
 use crate::Escaped;
 
-pub(crate) const LONGEST_TOKEN: usize = 16 << 20;
+/// The most characters of a user's text that a message shows.
+const LONGEST_QUOTE: usize = 60;
 
 /// Why an input could not be read. Lines count from 1, and what was found is cut to a readable
 /// length and safe to print.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// Something stands where it cannot.
+    /// A line is malformed, or can be read in more than one way.
     #[error("line {line}: expected {expected}, found {found}")]
+    #[non_exhaustive]
     Unexpected {
         /// Where.
         line: u64,
@@ -18,64 +21,19 @@ pub enum Error {
         expected: String,
         /// What does.
         found: String,
+        /// See [`Error::settings`].
+        settings: &'static [Setting],
     },
-    /// The input is not valid in its encoding. Naming the right one settles it.
-    #[error(
-        "line {line}: expected valid text, found bytes that are not in its encoding (UTF-8, unless another is named)"
-    )]
-    Encoding {
-        /// The first line with such bytes.
-        line: u64,
-    },
-    /// The input is plainly not text.
-    #[error("line 1: expected text, found binary data")]
-    Binary,
-    /// The input goes on for over 16 MiB without ASCII white space.
-    #[error("line {line}: expected white space within {} MiB, found none", LONGEST_TOKEN >> 20)]
-    TokenTooLong {
-        /// Where that begins.
-        line: u64,
-    },
-    /// A column's numbers can be read in two ways. Naming the decimal mark settles it.
-    #[error(
-        "line {line}: expected a number that shows its decimal mark, found {found}, whose mark may separate thousands"
-    )]
-    AmbiguousDecimal {
-        /// The first line with such a number.
-        line: u64,
-        /// That number.
-        found: String,
-    },
-    /// Most rows of a dictionary have one form, but not all. Naming the format settles it.
-    #[error("line {line}: expected {expected}, found {found}")]
-    AmbiguousFormat {
-        /// The first line that does not fit.
-        line: u64,
-        /// The form that it should have.
-        expected: String,
-        /// That line.
-        found: String,
-    },
-    /// A table lacks a column. Naming the one to use settles it.
-    #[error("line {line}: expected a header with the column {column}, found {found}")]
-    MissingColumn {
-        /// The line that looks most like the header.
-        line: u64,
-        /// The column's name.
-        column: String,
-        /// That line.
-        found: String,
-    },
-    /// A table or a learned file is larger than is read into memory.
-    #[error("line {line}: expected at most {} GiB and {lines} lines, found more", bytes >> 30)]
+    /// A whole file, a model or a name is not of the kind that is needed.
+    #[error("expected {expected}, found {found}")]
     #[non_exhaustive]
-    TooLarge {
-        /// Where reading stopped.
-        line: u64,
-        /// The most text, unpacked.
-        bytes: u64,
-        /// The most lines.
-        lines: u64,
+    Unsuitable {
+        /// What is needed.
+        expected: String,
+        /// What was given, and perhaps how to get the one from the other.
+        found: String,
+        /// See [`Error::settings`].
+        settings: &'static [Setting],
     },
     /// A stored file is from a newer release.
     #[error("line {line}: the file is from a newer release, with format version {version}")]
@@ -85,58 +43,114 @@ pub enum Error {
         /// The version of its format.
         version: u64,
     },
-    /// A name of an encoding, a format or the like is not known.
-    #[error("expected {expected}, found {found}")]
-    UnknownName {
-        /// The names that are.
-        expected: &'static str,
-        /// The name given.
-        found: String,
-    },
-    /// A word cannot be written in a format that has no escapes.
-    #[error("expected words that an ARPA file can hold, found {found}, which {problem}")]
+    /// The fault is in another file, which the input names.
+    #[error("{}: {cause}", Escaped(&path.to_string_lossy()))]
     #[non_exhaustive]
-    UnwritableWord {
-        /// The word.
-        found: String,
-        /// Why not.
-        problem: &'static str,
+    InFile {
+        /// That file.
+        path: PathBuf,
+        /// Its fault.
+        cause: Box<Error>,
     },
-    /// The file is of another kind, which is not read.
-    #[error("expected {expected}, found {found}; {advice}")]
-    #[non_exhaustive]
-    OtherKind {
-        /// The kind that is read.
-        expected: &'static str,
-        /// The kind that it is.
-        found: &'static str,
-        /// How to get the one from the other.
-        advice: &'static str,
-    },
-    /// The ranker cannot hold what was read, or its index is damaged.
+    /// A model cannot be made of what was read, or a stored one is damaged.
+    #[cfg(feature = "kgram-model")]
+    #[error(transparent)]
+    Model(#[from] kgram_model::Error),
+    /// A ranker cannot be made of what was read, or its index is damaged.
     #[cfg(feature = "prefix-ranker")]
     #[error(transparent)]
     Ranker(#[from] prefix_ranker::Error),
-    /// The reader or writer failed.
+    /// A schedule or a blend cannot be made of what was read.
+    #[cfg(feature = "min-append-sequence")]
+    #[error(transparent)]
+    Order(#[from] min_append_sequence::Error),
+    /// The reader or writer failed, or packed data is damaged.
     #[error(transparent)]
     Io(#[from] std::io::Error),
 }
 
 impl Error {
+    /// Returns the options of which any one may settle it. Most faults have none.
+    pub fn settings(&self) -> &'static [Setting] {
+        match self {
+            Self::Unexpected { settings, .. } | Self::Unsuitable { settings, .. } => settings,
+            _ => &[],
+        }
+    }
+
+    /// `found` is the user's text.
     pub(crate) fn unexpected(line: u64, expected: impl fmt::Display, found: &str) -> Self {
-        Self::Unexpected { line, expected: expected.to_string(), found: quote(found) }
+        Self::described(line, expected, quote(found))
+    }
+
+    /// `found` is our own description.
+    pub(crate) fn described(
+        line: u64,
+        expected: impl fmt::Display,
+        found: impl fmt::Display,
+    ) -> Self {
+        let expected = expected.to_string();
+        Self::Unexpected { line, expected, found: found.to_string(), settings: &[] }
     }
 
     pub(crate) fn cut_off(line: u64, expected: impl fmt::Display) -> Self {
-        Self::Unexpected {
-            line,
-            expected: expected.to_string(),
-            found: "the end of the input".into(),
+        Self::described(line, expected, "the end of the input")
+    }
+
+    pub(crate) fn unsuitable(expected: impl fmt::Display, found: impl fmt::Display) -> Self {
+        Self::Unsuitable { expected: expected.to_string(), found: found.to_string(), settings: &[] }
+    }
+
+    pub(crate) fn settled_by(mut self, options: &'static [Setting]) -> Self {
+        if let Self::Unexpected { settings, .. } | Self::Unsuitable { settings, .. } = &mut self {
+            *settings = options;
         }
+        self
+    }
+
+    #[cfg_attr(not(feature = "tables"), allow(dead_code))]
+    pub(crate) fn in_file(path: &Path, cause: impl Into<Self>) -> Self {
+        Self::InFile { path: path.to_owned(), cause: Box::new(cause.into()) }
     }
 }
 
-/// Something that was read in the likeliest way, and that the user should hear of.
+/// An option that settles an [`Error`]. The commands have one of each name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Setting {
+    /// The encoding of a text.
+    Encoding,
+    /// The field or column that holds a corpus's text.
+    Field,
+    /// Reading a corpus as plain text, whatever it looks like.
+    Plain,
+    /// Passing over a corpus's bad rows.
+    SkipBad,
+    /// The way to split text into words.
+    Split,
+    /// Training with each line as a document.
+    Lines,
+    /// Estimating with each document as a sentence, however many lines it had.
+    Documents,
+    /// The form of a dictionary.
+    Format,
+    /// The column of a dictionary's texts.
+    Text,
+    /// The column of the sources' names.
+    Name,
+    /// The column of weights.
+    Weight,
+    /// The column of ranks.
+    Rank,
+    /// The decimal mark.
+    Decimal,
+    /// What stands between aliases or tags.
+    Separator,
+    /// The vocabulary of a Rime dictionary.
+    Vocabulary,
+}
+
+/// Something that was done on the way to the result, and that the user may want to hear of.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Warning {
@@ -144,38 +158,12 @@ pub struct Warning {
     pub line: u64,
     /// What was done. It is safe to print.
     pub message: String,
-    /// What would remove the doubt, if anything does.
-    pub setting: Option<Setting>,
 }
 
-/// An option that settles a [`Warning`]. It displays as its name in lower case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Setting {
-    /// The form of a dictionary.
-    Format,
-    /// The column of weights.
-    Weight,
-    /// The column of ranks.
-    Rank,
-    /// The vocabulary of a Rime dictionary.
-    Vocabulary,
-}
-
-impl fmt::Display for Setting {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
-    }
-}
-
-#[cfg_attr(not(feature = "tables"), allow(dead_code))]
 impl Warning {
+    #[cfg_attr(not(any(feature = "json", feature = "tables")), allow(dead_code))]
     pub(crate) fn new(line: u64, message: impl Into<String>) -> Self {
-        Self { line, message: message.into(), setting: None }
-    }
-
-    pub(crate) fn settled_by(self, setting: Setting) -> Self {
-        Self { setting: Some(setting), ..self }
+        Self { line, message: message.into() }
     }
 }
 
@@ -185,10 +173,12 @@ impl fmt::Display for Warning {
     }
 }
 
-/// Users' text as it appears in a message.
+/// Returns users' text as it appears in a message.
 pub(crate) fn quote(text: &str) -> String {
-    match text.char_indices().nth(60) {
-        _ if text.is_empty() => "nothing".into(),
+    if text.is_empty() {
+        return "nothing".into();
+    }
+    match text.char_indices().nth(LONGEST_QUOTE) {
         Some((cut, _)) => format!("`{}…`", Escaped(&text[..cut])),
         None => format!("`{}`", Escaped(text)),
     }

@@ -28,9 +28,14 @@ impl fmt::Display for Escaped<'_> {
         if !self.0.contains(is_unprintable) {
             return f.write_str(self.0);
         }
-        self.0
-            .chars()
-            .try_for_each(|c| if is_unprintable(c) { write_escape(f, c) } else { f.write_char(c) })
+        for c in self.0.chars() {
+            if is_unprintable(c) {
+                write_escape(f, c)?;
+            } else {
+                f.write_char(c)?;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -1,34 +1,55 @@
 #![doc = include_str!("../README.md")]
 
+#[cfg(feature = "kgram-model")]
+pub mod arpa;
+#[cfg(feature = "prefix-ranker")]
+mod completer;
 pub mod contest;
+#[cfg(feature = "corpus")]
+pub mod corpus;
 #[cfg(feature = "tables")]
-mod dialect;
+pub mod counts;
+#[cfg(feature = "tables")]
+pub mod dictionary;
 mod error;
 mod escape;
-mod formats;
+#[cfg(feature = "tables")]
+mod form;
+#[cfg(feature = "kgram-model")]
+mod label;
 mod line_index;
 #[cfg(feature = "map")]
 mod map;
+#[cfg(feature = "min-append-sequence")]
+mod mixer;
+#[cfg(feature = "kgram-model")]
+pub mod models;
+#[cfg(feature = "min-append-sequence")]
+mod order;
+#[cfg(feature = "tables")]
+pub mod sources;
 #[cfg(feature = "store")]
 mod store;
+#[cfg(feature = "tables")]
+mod table;
 mod text;
 
+#[cfg(feature = "prefix-ranker")]
+pub use completer::{Completer, Matching};
 pub use error::{Error, Setting, Warning};
 pub use escape::Escaped;
-#[cfg(feature = "kgram-model")]
-pub use formats::arpa;
-#[cfg(feature = "corpus")]
-pub use formats::corpus;
-#[cfg(feature = "tables")]
-pub use formats::{counts, dictionary, sources};
 pub use line_index::LineIndex;
 #[cfg(feature = "map")]
 pub use map::map;
+#[cfg(feature = "min-append-sequence")]
+pub use mixer::Mixer;
+#[cfg(feature = "min-append-sequence")]
+pub use order::Order;
 #[cfg(feature = "store")]
 pub use store::atomic::{check_writable, write_atomically};
 #[cfg(feature = "prefix-ranker")]
 pub use store::learned;
 #[cfg(feature = "tables")]
-pub use text::number::DecimalMark;
+pub use table::number::DecimalMark;
 #[cfg(feature = "decode")]
 pub use text::{decode::decode, encoding::Encoding};

@@ -1,11 +1,10 @@
 //! Reads the lines of a file in any order.
 
 use std::fmt;
-use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::io::{self, BufReader, Read, Seek};
 
 use crate::Error;
-use crate::text::chunks::LONGEST_LINE;
-use crate::text::kind::check_is_text;
+use crate::text::lines::{Breaks, CTRL_Z, LONGEST_LINE, Lines, Whole};
 
 /// Where each line of a file begins, in 8 bytes a line. Blank lines do not count.
 ///
@@ -16,14 +15,16 @@ use crate::text::kind::check_is_text;
 ///
 /// let file = "first\r\n\nsecond";
 /// let index = nextup_io::LineIndex::new(file.as_bytes())?;
-/// let (mut reader, mut line) = (BufReader::new(Cursor::new(file)), Vec::new());
-/// index.read(&mut reader, 1, &mut line)?;
+/// let mut line = Vec::new();
+/// index.read(&mut BufReader::new(Cursor::new(file)), 1, &mut line)?;
 /// assert_eq!((index.line_count(), &line[..]), (2, &b"second"[..]));
 /// # Ok::<(), nextup_io::Error>(())
 /// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct LineIndex {
+    /// The last of them is the end of the file.
     starts: Vec<u64>,
+    breaks: Breaks,
 }
 
 impl LineIndex {
@@ -32,30 +33,30 @@ impl LineIndex {
     /// # Errors
     ///
     /// If it is compressed, binary or in UTF-16, has no line, or has one of over 256 MiB.
-    pub fn new(mut reader: impl Read) -> Result<Self, Error> {
-        let mut line = Vec::new();
-        reader.by_ref().take(1024).read_to_end(&mut line)?;
-        check_plain(&line)?;
-        let mut reader =
-            BufReader::with_capacity(1 << 16, io::Cursor::new(line.clone()).chain(reader));
-        let (mut starts, mut start) = (Vec::new(), 0);
-        while let read @ 1.. = read_line(&mut reader, &mut line)? {
-            // Old Windows programs end a file with Ctrl-Z.
-            if !matches!(line.trim_ascii(), [] | [0x1A]) {
-                starts.push(start);
+    pub fn new(reader: impl Read) -> Result<Self, Error> {
+        let mut lines = Lines::new(reader);
+        let mut starts = Vec::new();
+        let mut start = 0;
+        while let Some(block) = lines.next_block(Whole::Lines)? {
+            for line in block.lines() {
+                if !matches!(line.content.trim_ascii(), [] | [CTRL_Z]) {
+                    starts.try_reserve(2).map_err(io::Error::from)?;
+                    starts.push(start);
+                }
+                start += line.bytes.len() as u64;
             }
-            start += read as u64;
         }
-        starts.shrink_to_fit();
         if starts.is_empty() {
             return Err(Error::cut_off(1, "a line that is not blank"));
         }
-        Ok(Self { starts })
+        starts.push(start);
+        starts.shrink_to_fit();
+        Ok(Self { starts, breaks: lines.breaks() })
     }
 
     /// Returns the number of lines, which is at least 1.
     pub fn line_count(&self) -> u64 {
-        self.starts.len() as u64
+        self.starts.len() as u64 - 1
     }
 
     /// Replaces `line` by the one at `index`, from a reader of the same file.
@@ -69,14 +70,22 @@ impl LineIndex {
         index: u64,
         line: &mut Vec<u8>,
     ) -> Result<(), Error> {
-        let start = usize::try_from(index).ok().and_then(|index| self.starts.get(index));
-        let start =
-            start.ok_or_else(|| io::Error::other(format!("there is no line at index {index}")))?;
+        if index >= self.line_count() {
+            return Err(io::Error::other(format!("there is no line at index {index}")).into());
+        }
+        let start = self.starts[index as usize];
+        // Any number of blank lines may lie before the next start.
+        let len = (self.starts[index as usize + 1] - start).min(2 * LONGEST_LINE as u64);
         // Unlike a plain seek, this keeps what is buffered.
         let here = reader.stream_position()?;
         reader.seek_relative(start.wrapping_sub(here) as i64)?;
-        read_line(reader, line)?;
-        if line.trim_ascii().is_empty() {
+        line.clear();
+        let read = reader.take(len).read_to_end(line)?;
+
+        let content = self.breaks.first_line(line).content;
+        line.truncate(content.end);
+        line.drain(..content.start);
+        if (read as u64) < len || line.trim_ascii().is_empty() {
             return Err(io::Error::other("the file has changed since it was first read").into());
         }
         Ok(())
@@ -87,39 +96,4 @@ impl fmt::Debug for LineIndex {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("LineIndex").field("lines", &self.line_count()).finish_non_exhaustive()
     }
-}
-
-fn check_plain(start: &[u8]) -> Result<(), Error> {
-    if start.starts_with(b"\xFF\xFE") || start.starts_with(b"\xFE\xFF") {
-        Err(Error::OtherKind {
-            expected: "UTF-8",
-            found: "UTF-16",
-            advice: "convert it with `iconv`",
-        })
-    } else {
-        check_is_text(start)
-    }
-}
-
-/// Reads past the next return or line feed, and returns how many bytes that took.
-fn read_line(reader: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<usize> {
-    line.clear();
-    let read = loop {
-        let block = reader.fill_buf()?;
-        let end = memchr::memchr2(b'\n', b'\r', block);
-        let (len, ending) = (end.unwrap_or(block.len()), usize::from(end.is_some()));
-        line.extend(&block[..len]);
-        reader.consume(len + ending);
-        if line.len() > LONGEST_LINE {
-            let problem =
-                format!("expected a line break within {} MiB, found none", LONGEST_LINE >> 20);
-            return Err(io::Error::other(problem));
-        } else if ending > 0 || len == 0 {
-            break line.len() + ending;
-        }
-    };
-    if line.starts_with("\u{FEFF}".as_bytes()) {
-        line.drain(..3);
-    }
-    Ok(read)
 }

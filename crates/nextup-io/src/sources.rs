@@ -1,29 +1,29 @@
-//! Tables of the sources of a schedule: a header with `name`, and any of `weight`, `count`, `cap`
-//! and `standing`.
+//! Tables of the sources of a schedule or a blend: names, and any of `weight`, `count`, `cap`,
+//! `standing` and `from`.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::Read;
 
-use super::sheet::{Sheet, or_zero};
-use crate::dialect::sources::of_sources;
-use crate::dialect::total::is_called_total;
-use crate::dialect::{self, Chosen, Role};
 use crate::error::{Error, Warning, quote};
-use crate::text::cells::{Row, is_heading, line_of};
-use crate::text::chunks::{TABLE, read_text};
-use crate::text::number::{DecimalMark, Purpose, is_number};
+use crate::form::{self, Request, TableKind, total};
+use crate::table::column::Purpose;
+use crate::table::number::DecimalMark;
+use crate::table::role::{ByRole, Role};
+use crate::table::sheet::Sheet;
+use crate::text::whole::{TABLE, read_text};
 
 /// Which columns to read, and how.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Options {
-    chosen: Chosen,
+    chosen: ByRole<String>,
     decimal_mark: Option<DecimalMark>,
     is_for_blend: bool,
 }
 
 impl Options {
-    /// Reads the usual columns, and works the decimal mark out.
+    /// Works the columns and the decimal mark out.
     pub fn new() -> Self {
         Self::default()
     }
@@ -34,7 +34,7 @@ impl Options {
         self
     }
 
-    /// Takes the weights from a column, which must then be there.
+    /// Takes the weights from a column, which must then be there. With `none`, every weight is 1.
     pub fn weight_column(mut self, column: impl Into<String>) -> Self {
         self.chosen[Role::Weight] = Some(column.into());
         self
@@ -45,22 +45,21 @@ impl Options {
         Self { decimal_mark: mark.into(), ..self }
     }
 
-    /// Reads the table for a blend. The column `from` gives the position, counted from 1, at which a
-    /// row's weight takes over, so a name may repeat; see [`Table::changes`]. Decimal weights are
+    /// Reads the table for a blend, as one with a column `from` always is. Decimal weights are then
     /// rounded if their sum would not fit in 64 bits.
     pub fn for_blend(self) -> Self {
         Self { is_for_blend: true, ..self }
     }
 }
 
-/// One row of a table.
+/// One source of a table.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Source {
-    /// It is not empty, and no other row has it.
+    /// It is not empty, and no other source has it in any case.
     pub name: String,
-    /// 1 if the row gives none. Decimals and percentages are all scaled by the least power of ten
-    /// that makes them whole. Where that would not fit they are rounded, with a warning, but never to 0.
+    /// 1 if the table has no weights. Decimals and percentages are all scaled by the least power of
+    /// ten that makes them whole. Where that would not fit they are rounded, but never to 0.
     pub weight: u64,
     /// The turns that it has had; 0 if the row gives none.
     pub count: u64,
@@ -70,15 +69,22 @@ pub struct Source {
     pub standing: u64,
 }
 
-/// A position, a source, and its weight from there on.
-type Change = (u64, usize, u64);
+/// A source's weight from a position on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Change {
+    position: u64,
+    source: usize,
+    weight: u64,
+    line: u64,
+}
 
 /// A whole table.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Table {
     sources: Vec<Source>,
-    /// Ascending.
+    /// They ascend by position.
     changes: Vec<Change>,
+    has_stages: bool,
     warnings: Vec<Warning>,
 }
 
@@ -88,195 +94,198 @@ impl Table {
         &self.sources
     }
 
+    /// Returns whether it has a column `from`, which only a blend can follow. That gives the
+    /// position, counted from 1, at which a row's weight takes over, so a name may repeat.
+    pub fn has_stages(&self) -> bool {
+        self.has_stages
+    }
+
     /// Returns each later position, counted from 0, at which weights change, with all the weights
     /// from there on. The sources have those of position 0: none, before a source's first row.
     pub fn changes(&self) -> impl Iterator<Item = (u64, Vec<u64>)> {
-        let mut weights: Vec<u64> = self.sources.iter().map(|source| source.weight).collect();
-        self.changes.chunk_by(|a, b| a.0 == b.0).map(move |changes| {
-            changes.iter().for_each(|&(_, source, weight)| weights[source] = weight);
-            (changes[0].0, weights.clone())
+        let first_weights: Vec<u64> = self.sources.iter().map(|source| source.weight).collect();
+        let stages = self.changes.chunk_by(|a, b| a.position == b.position);
+        stages.scan(first_weights, |weights, stage| {
+            for change in stage {
+                weights[change.source] = change.weight;
+            }
+            Some((stage[0].position, weights.clone()))
         })
     }
 
-    /// Returns what the user should hear of.
+    /// Returns a line that changes a weight at this position.
+    #[cfg(feature = "min-append-sequence")]
+    pub(crate) fn line_of_change(&self, position: u64) -> u64 {
+        let change = self.changes.iter().find(|change| change.position == position);
+        change.map_or(1, |change| change.line)
+    }
+
+    /// Returns what the user may want to hear of.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
 }
 
-/// Reads a table whose cells are separated by commas, semicolons or tabs.
+/// Reads a table whose cells are separated by commas, semicolons or tabs, or one of Megatron's lists
+/// of weights and paths. Rows that are totals are left out.
 ///
 /// # Errors
 ///
-/// If a column is missing, a name is empty or repeated, a number is negative, too large or
-/// ambiguous, or the input is too large or not valid text.
+/// If it is not clear which columns to take or whether a row is a total, a name is empty or
+/// repeated, a number is missing, negative, too large or ambiguous, or the input is of another kind,
+/// too large or not valid text.
 pub fn read(reader: impl Read, options: &Options) -> Result<Table, Error> {
     let mut sheet = read_sheet(reader, options)?;
-    let blank = Source { name: String::new(), weight: 1, count: 0, cap: None, standing: 0 };
-    let (mut sources, mark) = (vec![blank; sheet.len()], options.decimal_mark);
-    // Each column is freed once it is read, and the names come last, so that the peak stays low.
-    let shares = if options.is_for_blend { Purpose::SummedShares } else { Purpose::Shares };
-    let weights = sheet.numbers(Role::Weight, "a weight", (shares, mark), or_one)?;
-    sheet.replace(Role::Weight, None);
-    sources.iter_mut().zip(weights).for_each(|(source, weight)| source.weight = weight);
-    for (source, count) in sources.iter_mut().zip(take_given(&mut sheet, Role::Count, mark)?) {
-        source.count = count.unwrap_or(0);
+    let has_stages = sheet.has(Role::From);
+    let firsts = first_rows_of_names(&sheet)?;
+    let mut sources = read_rows(&mut sheet, options)?;
+    let mut changes = Vec::new();
+    if has_stages {
+        let starts = take_given(&mut sheet, Role::From, options.decimal_mark)?;
+        (sources, changes) = gather_stages(&sheet, sources, &starts, &firsts)?;
     }
-    for (source, standing) in sources.iter_mut().zip(take_given(&mut sheet, Role::Standing, mark)?)
-    {
+    Ok(Table { sources, changes, has_stages, warnings: sheet.warnings })
+}
+
+fn read_sheet(reader: impl Read, options: &Options) -> Result<Sheet, Error> {
+    let mut text = read_text(reader, TABLE)?;
+    let delimiter = form::unwrap(&mut text, false);
+    let last_line = text.trim_ascii_end().lines().count().max(1) as u64;
+    let chosen = &options.chosen;
+    let request = Request { kind: TableKind::Sources, format: None, delimiter, chosen };
+    let mut sheet = form::find(&text, &request)?.read(text)?;
+    total::leave_out(&mut sheet, TableKind::Sources, options.decimal_mark)?;
+    if sheet.len() == 0 {
+        return Err(Error::cut_off(last_line, "a row under the header"));
+    }
+    let weightless = sheet.cells(Role::Weight).position(|cell| cell.text.is_empty());
+    if let Some(row) = weightless.filter(|_| sheet.has(Role::Weight)) {
+        let expected = format!("a weight for {}", quote(sheet.cell(Role::Text, row)));
+        return Err(Error::described(sheet.line(row), expected, "none; 0 switches a source off"));
+    }
+    Ok(sheet)
+}
+
+/// Returns for each row the first that has its name. Only the stages of a blend can share one, and
+/// they have to spell it alike.
+fn first_rows_of_names(sheet: &Sheet) -> Result<Vec<u32>, Error> {
+    let name = |row: usize| sheet.cell(Role::Text, row);
+    let firsts = sheet.first_alike(|row| match name(row) {
+        name if name.contains(char::is_uppercase) => Cow::Owned(name.to_lowercase()),
+        name => Cow::Borrowed(name),
+    })?;
+    for (row, &first) in firsts.iter().enumerate() {
+        let first = first as usize;
+        let first_line = sheet.line(first);
+        let expected = if name(row) != name(first) {
+            format!("a new name, or that of line {first_line} in the same case")
+        } else if row != first && !sheet.has(Role::From) {
+            format!("a new name, not that of line {first_line}")
+        } else {
+            continue;
+        };
+        return Err(Error::unexpected(sheet.line(row), expected, name(row)));
+    }
+    Ok(firsts)
+}
+
+/// Returns a source for each row. Each column is freed once it is read, and the names come last, so
+/// that the peak of memory stays low.
+fn read_rows(sheet: &mut Sheet, options: &Options) -> Result<Vec<Source>, Error> {
+    let mark = options.decimal_mark;
+    let blank = Source { name: String::new(), weight: 1, count: 0, cap: None, standing: 0 };
+    let mut sources = Vec::new();
+    sources.try_reserve_exact(sheet.len()).map_err(std::io::Error::from)?;
+    sources.resize(sheet.len(), blank);
+    if sheet.has(Role::Weight) {
+        let is_blend = options.is_for_blend || sheet.has(Role::From);
+        let purpose = if is_blend { Purpose::SummedShares } else { Purpose::Shares };
+        for (source, weight) in
+            sources.iter_mut().zip(sheet.numbers(Role::Weight, purpose, mark)?)
+        {
+            source.weight = weight;
+        }
+        sheet.replace(Role::Weight, None);
+    }
+    for (source, count) in sources.iter_mut().zip(take_given(sheet, Role::Count, mark)?) {
+        source.count = count.unwrap_or(0);
+        source.standing = source.count;
+    }
+    for (source, standing) in sources.iter_mut().zip(take_given(sheet, Role::Standing, mark)?) {
         source.standing = standing.unwrap_or(source.count);
     }
-    for (source, cap) in sources.iter_mut().zip(take_given(&mut sheet, Role::Cap, mark)?) {
+    for (source, cap) in sources.iter_mut().zip(take_given(sheet, Role::Cap, mark)?) {
         source.cap = cap;
     }
-    for (source, (_, name)) in sources.iter_mut().zip(sheet.cells(Role::Text)) {
-        source.name = name.into();
+    for (source, name) in sources.iter_mut().zip(sheet.cells(Role::Text)) {
+        source.name = name.text.into();
     }
-
-    let mut changes = Vec::new();
-    if sheet.has(Role::From) {
-        let starts = sheet.numbers(Role::From, "a position", (Purpose::Counts, mark), or_one)?;
-        (sources, changes) = gather_stages(&sheet, sources, starts)?;
-    }
-    Ok(Table { sources, changes, warnings: sheet.warnings })
+    Ok(sources)
 }
 
-fn or_one(cell: &str) -> &str {
-    if cell.is_empty() { "1" } else { cell }
-}
-
-/// Reads and frees a column of whole numbers, in which a row may give none.
+/// Reads and frees a column of whole numbers, in which a row may give none. Returns nothing if there
+/// is no such column.
 fn take_given(
     sheet: &mut Sheet,
     role: Role,
     mark: Option<DecimalMark>,
 ) -> Result<Vec<Option<u64>>, Error> {
-    let (what, or): (_, fn(&str) -> &str) = match role {
-        Role::Cap => ("a cap", |cell| if is_no_cap(cell) { "0" } else { cell }),
-        Role::Standing => ("a standing", or_zero),
-        _ => ("a count", or_zero),
-    };
-    let numbers = sheet.numbers(role, what, (Purpose::Counts, mark), or)?;
-    let given = sheet
-        .cells(role)
-        .zip(numbers)
-        .map(|((_, cell), number)| (or(cell) == cell).then_some(number))
-        .collect();
+    if !sheet.has(role) {
+        return Ok(Vec::new());
+    }
+    let numbers = sheet.numbers(role, Purpose::Counts, mark)?;
+    let cells = sheet.cells(role).zip(numbers);
+    let given = cells.map(|(cell, number)| (!cell.text.is_empty()).then_some(number)).collect();
     sheet.replace(role, None);
     Ok(given)
-}
-
-fn is_no_cap(cell: &str) -> bool {
-    is_heading(cell, &["", "-", "none", "inf", "unlimited"])
-}
-
-/// Returns the rows that are sources, with their names checked.
-fn read_sheet(reader: impl Read, options: &Options) -> Result<Sheet, Error> {
-    let mut text = read_text(reader, TABLE)?;
-    let declared = dialect::unwrap(&mut text, false);
-    let mut dialect = of_sources(&text, declared, &options.chosen)?;
-    let header_line = dialect.header(&text).map_or(1, |header| header.line);
-    let has_unread_stages =
-        dialect.columns[Role::From].take_if(|_| !options.is_for_blend).is_some();
-    if has_unread_stages {
-        dialect.warnings.push(Warning::new(
-            header_line,
-            "the column `from` is read only for a blend, the method `even`",
-        ));
-    }
-    // Without the usual columns of numbers, any other can show a total.
-    if dialect.columns.iter().count() == 1 {
-        let number =
-            |last: Row| last.filled().find(|(_, cell)| is_number(cell)).map(|(column, _)| column);
-        dialect.columns[Role::Other] = dialect.rows(&text).last().and_then(number);
-    }
-
-    let mut sheet = Sheet::read(&text, &dialect);
-    if let Some((line, _)) = sheet.cells(Role::Text).find(|(_, name)| name.is_empty()) {
-        return Err(Error::unexpected(line, "a name", line_of(&text, line)));
-    }
-    drop(text);
-    sheet.settle_total(&[Role::Weight, Role::Count, Role::Cap, Role::Other]);
-    if sheet.len() == 0 {
-        return Err(Error::cut_off(header_line, "a row under the header"));
-    }
-    if !sheet.has(Role::From)
-        && let Some([first, row]) = sheet.grouped(&[Role::Text]).first_repeat()
-    {
-        let unless = if has_unread_stages {
-            " (only in a blend, the method `even`, can it repeat)"
-        } else {
-            ""
-        };
-        let expected = format_args!("a new name{unless}, not that of line {}", sheet.line(first));
-        return Err(Error::unexpected(sheet.line(row), expected, sheet.cell(Role::Text, row)));
-    }
-    let doubts = Vec::from_iter(doubts(&sheet));
-    sheet.warnings.extend(doubts);
-    Ok(sheet)
-}
-
-fn doubts(sheet: &Sheet) -> impl Iterator<Item = Warning> {
-    let total =
-        sheet.cells(Role::Text).find(|(_, name)| is_called_total(name)).map(|(line, name)| {
-            Warning::new(
-                line,
-                format!(
-                    "kept {} as a source, because it is not a last row that sums the others",
-                    quote(name)
-                ),
-            )
-        });
-    let weightless =
-        sheet.cells(Role::Weight).position(|(_, cell)| sheet.has(Role::Weight) && cell.is_empty());
-    total.into_iter().chain(weightless.map(|row| {
-        Warning::new(
-            sheet.line(row),
-            format!("{} has no weight, so it gets 1", quote(sheet.cell(Role::Text, row))),
-        )
-    }))
 }
 
 /// Makes one source of the rows that have one name. `starts` count from 1.
 fn gather_stages(
     sheet: &Sheet,
     rows: Vec<Source>,
-    starts: Vec<u64>,
+    starts: &[Option<u64>],
+    firsts: &[u32],
 ) -> Result<(Vec<Source>, Vec<Change>), Error> {
-    let (mut sources, mut numbers, mut weights) =
-        (Vec::<Source>::new(), BTreeMap::new(), BTreeMap::new());
-    for ((row, start), (line, name)) in rows.into_iter().zip(starts).zip(sheet.cells(Role::Text)) {
-        let from = start
-            .checked_sub(1)
-            .ok_or_else(|| Error::unexpected(line, "a position, which counts from 1", "0"))?;
-        let number = *numbers.entry(name).or_insert(sources.len());
-        if let Some((_, first)) = weights.insert((from, number), (row.weight, line)) {
-            let expected = format_args!(
-                "one weight for {} at a position, and line {first} has it",
-                quote(name)
-            );
+    let mut sources: Vec<Source> = Vec::new();
+    let mut source_by_first_row = BTreeMap::new();
+    let mut changes = BTreeMap::new();
+    for (index, row) in rows.into_iter().enumerate() {
+        let line = sheet.line(index);
+        let start = starts[index].unwrap_or(1);
+        let Some(position) = start.checked_sub(1) else {
+            return Err(Error::unexpected(line, "a position, which counts from 1", "0"));
+        };
+        let source = *source_by_first_row.entry(firsts[index]).or_insert(sources.len());
+        let change = Change { position, source, weight: row.weight, line };
+        if let Some(earlier) = changes.insert((position, source), change) {
+            let name = quote(&row.name);
+            let expected =
+                format!("one weight for {name} at a position, and line {} has it", earlier.line);
             return Err(Error::unexpected(line, expected, &start.to_string()));
         }
-        let Some(source) = sources.get_mut(number) else {
-            sources.push(Source { weight: 0, ..row });
-            continue;
-        };
-        let caps_differ = source.cap.zip(row.cap).is_some_and(|(a, b)| a != b);
-        if caps_differ || source.count.min(row.count) > 0 && source.count != row.count {
-            return Err(Error::unexpected(
-                line,
-                "the count and cap that its earlier rows give, or none",
-                name,
-            ));
+        match sources.get_mut(source) {
+            Some(known) => add_stage(known, &row, line)?,
+            None => sources.push(Source { weight: 0, ..row }),
         }
-        (source.count, source.standing) =
-            (source.count.max(row.count), source.standing.max(row.standing));
-        source.cap = source.cap.or(row.cap);
     }
-    let later = weights.split_off(&(1, 0));
-    weights.into_iter().for_each(|((_, number), (weight, _))| sources[number].weight = weight);
-    Ok((
-        sources,
-        later.into_iter().map(|((from, number), (weight, _))| (from, number, weight)).collect(),
-    ))
+    let later = changes.split_off(&(1, 0));
+    for first in changes.into_values() {
+        sources[first.source].weight = first.weight;
+    }
+    Ok((sources, later.into_values().collect()))
+}
+
+/// A source's count and cap may stand on any of its rows.
+fn add_stage(source: &mut Source, row: &Source, line: u64) -> Result<(), Error> {
+    let caps_differ = source.cap.is_some() && row.cap.is_some() && source.cap != row.cap;
+    let counts_differ = source.count > 0 && row.count > 0 && source.count != row.count;
+    if caps_differ || counts_differ {
+        let expected = "the count and cap that its earlier rows give, or none";
+        return Err(Error::unexpected(line, expected, &row.name));
+    }
+    source.count = source.count.max(row.count);
+    source.standing = source.standing.max(row.standing);
+    source.cap = source.cap.or(row.cap);
+    Ok(())
 }

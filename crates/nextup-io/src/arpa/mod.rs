@@ -10,9 +10,11 @@
 //! # Ok::<(), nextup_io::Error>(())
 //! ```
 
+mod ngrams;
 mod reader;
 mod spelling;
 mod writer;
 
-pub use reader::{is_arpa, read, read_file};
+pub(crate) use reader::{is_arpa, read_start, read_with_split};
+pub use reader::{read, read_file};
 pub use writer::write;

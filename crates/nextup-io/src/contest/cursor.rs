@@ -2,7 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use crate::text::chunks::is_space;
+use crate::text::lines::is_space;
 
 pub(super) const BLOCK: usize = 64;
 

@@ -30,7 +30,8 @@ pub struct Queries<R> {
 ///
 /// If the input is malformed that far.
 pub fn read<R: Read>(reader: R) -> Result<(Words, Queries<R>), Error> {
-    let (mut scanner, mut words) = (Scanner::new(reader), Texts::default());
+    let mut scanner = Scanner::new(reader);
+    let mut words = Texts::default();
     for _ in 0..scanner.number("n, the number of words", 0..=u64::MAX)? {
         words.push(scanner.word("a word of the dictionary")?);
     }

@@ -5,11 +5,11 @@ use std::ops::{Range, RangeInclusive};
 
 use super::cursor::{BLOCK, Cursor};
 use crate::Error;
-use crate::text::chunks::{Chunks, count_lines};
+use crate::text::lines::{Lines, Whole};
 
 #[derive(Debug)]
 pub(super) struct Scanner<R> {
-    chunks: Chunks<R>,
+    lines: Lines<R>,
     /// Ends in a block of spaces, so that a block can be read from any token.
     text: String,
     /// Where those spaces begin.
@@ -19,7 +19,7 @@ pub(super) struct Scanner<R> {
 
 impl<R: Read> Scanner<R> {
     pub(super) fn new(reader: R) -> Self {
-        Self { chunks: Chunks::new(reader), text: String::new(), end: 0, cursor: Cursor::at(0) }
+        Self { lines: Lines::new(reader), text: String::new(), end: 0, cursor: Cursor::at(0) }
     }
 
     /// Unless told to `keep` the text before the token, it may drop that.
@@ -33,7 +33,10 @@ impl<R: Read> Scanner<R> {
             }
             self.text.truncate(if keep { self.end } else { 0 });
             self.cursor = Cursor::at(self.text.len());
-            has_more = self.chunks.append_to(&mut self.text)?;
+            match self.lines.next_block(Whole::Words)? {
+                Some(block) => block.append_to(&mut self.text)?,
+                None => has_more = false,
+            }
             self.end = self.text.len();
             self.text.extend([' '; BLOCK]);
         }
@@ -46,7 +49,7 @@ impl<R: Read> Scanner<R> {
             Some(token) => token,
             None => {
                 let token = self.next_token(keep)?;
-                token.ok_or_else(|| Error::cut_off(self.chunks.last_line(), expected))?
+                token.ok_or_else(|| Error::cut_off(self.lines.last_line(), expected))?
             }
         })
     }
@@ -109,12 +112,15 @@ impl<R: Read> Scanner<R> {
         let mut left = count;
         while left > 0 {
             // Until the text runs out, the cursor stays in registers.
-            let (text, mut passed, mut ahead) = (self.text.as_bytes(), self.cursor, self.cursor);
+            let text = self.text.as_bytes();
+            let mut passed = self.cursor;
+            let mut ahead = self.cursor;
             while left > 1
                 && let Some(number) = ahead.next_number(text, &range)
             {
                 take(number);
-                (passed, left) = (ahead, left - 1);
+                passed = ahead;
+                left -= 1;
             }
             self.cursor = passed;
             take(self.number(what, range.clone())?);
@@ -150,10 +156,8 @@ impl<R: Read> Scanner<R> {
     }
 
     fn unexpected(&self, expected: &str, token: Range<usize>) -> Error {
-        Error::unexpected(
-            self.chunks.line - count_lines(&self.text[token.start..]),
-            expected,
-            self.text(token),
-        )
+        let breaks_after = self.text[token.start..].matches('\n').count() as u64;
+        let line = self.lines.next_line().saturating_sub(breaks_after).max(1);
+        Error::unexpected(line, expected, self.text(token))
     }
 }

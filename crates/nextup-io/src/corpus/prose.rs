@@ -14,13 +14,16 @@
 /// assert_eq!(prose(&["over", "the"], &["sand", "."]), "sand.");
 /// ```
 pub fn prose(before: &[impl AsRef<str>], words: &[impl AsRef<str>]) -> String {
-    let all =
-        Vec::from_iter(before.iter().map(AsRef::as_ref).chain(words.iter().map(AsRef::as_ref)));
-    let (mut text, mut open_quotes) = (String::new(), Vec::new());
-    let (mut starts_sentence, mut may_space) = (true, false);
+    let mut all: Vec<&str> = before.iter().map(AsRef::as_ref).collect();
+    all.extend(words.iter().map(AsRef::as_ref));
+    let mut text = String::new();
+    let mut open_quotes = Vec::new();
+    let mut starts_sentence = true;
+    let mut may_space = false;
     for (at, word) in all.iter().enumerate() {
         if at == before.len() {
-            (text, may_space) = (String::new(), false);
+            text.clear();
+            may_space = false;
         }
         let spacing = spacing(&all, at, &mut open_quotes);
         let is_unspaced =
@@ -29,7 +32,8 @@ pub fn prose(before: &[impl AsRef<str>], words: &[impl AsRef<str>]) -> String {
             text.push(' ');
         }
         let mut letters = word.chars();
-        if word.starts_with(char::is_alphanumeric) && std::mem::take(&mut starts_sentence) {
+        if word.starts_with(char::is_alphanumeric) && starts_sentence {
+            starts_sentence = false;
             text.extend(letters.next().into_iter().flat_map(capital));
         }
         text.extend(letters);
@@ -56,8 +60,11 @@ fn spacing(words: &[&str], at: usize, open_quotes: &mut Vec<char>) -> Spacing {
     let is_number = |word: Option<&&str>| {
         word.is_some_and(|word| word.bytes().all(|byte| byte.is_ascii_digit()))
     };
+    if open_quotes.last() == Some(&mark) {
+        open_quotes.pop();
+        return CLOSING;
+    }
     match mark {
-        _ if open_quotes.pop_if(|closer| *closer == mark).is_some() => CLOSING,
         // With no partner, it is an apostrophe.
         '\'' if !words[at + 1..].contains(&"'") => CLOSING,
         '"' | '\'' | '„' | '‚' => {

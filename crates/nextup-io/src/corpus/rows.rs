@@ -1,13 +1,18 @@
+//! Reads a corpus in blocks of rows, each of which is to get an answer.
+
 use std::io::Read;
 use std::ops::Range;
 
+use super::json::Object;
+use super::layout::Options;
 use super::split::Split;
+use super::texts::{Purpose, Text, TextReader, without_end_marker, without_start_marker};
 use crate::error::{Error, Warning};
-use crate::text::lines::Lines;
-use crate::text::texts::Texts;
 
-/// Reads a text in blocks of rows, for the batch calls of `kgram-model`. Each line is a row, and
-/// each row one sentence, unless the rows are JSON.
+/// Reads a corpus in blocks of rows, for the batch calls of `kgram-model`.
+///
+/// Each line of plain text is a row and a sentence, even a blank one. The sentences of a row of JSON
+/// are the lines of its text that are not blank, or else one that is empty.
 ///
 /// It returns what has arrived, so a program that prints after each block can be talked to through
 /// pipes. It takes bounded memory: a line may have up to 256 MiB.
@@ -18,108 +23,200 @@ use crate::text::texts::Texts;
 /// let mut reader = RowReader::new("Ahoy, ship!\r\n\n".as_bytes(), Split::Words);
 /// let rows = reader.next_rows()?.expect("there are two");
 /// assert_eq!(rows.sentences(), [vec!["ahoy", ",", "ship", "!"], vec![]]);
-/// assert_eq!(rows.iter().next(), Some((&b"Ahoy, ship!\r\n"[..], 0..1)));
+/// assert_eq!(rows.iter().next().map(|row| row.bytes), Some(&b"Ahoy, ship!\r\n"[..]));
 /// # Ok::<(), nextup_io::Error>(())
 /// ```
 #[derive(Debug)]
 pub struct RowReader<R> {
-    lines: Lines<R>,
+    texts: TextReader<R>,
     split: Split,
-    #[cfg(feature = "json")]
-    field: Option<String>,
+    /// The fault that ended the latest block. The rows before it are returned first.
+    fault: Option<Error>,
 }
 
 impl<R: Read> RowReader<R> {
-    /// Reads nothing yet.
+    /// Reads nothing yet, and has the default [`Options`].
     pub fn new(reader: R, split: Split) -> Self {
-        Self {
-            lines: Lines::new(reader),
-            split,
-            #[cfg(feature = "json")]
-            field: None,
-        }
+        Self::with_options(reader, split, &Options::new())
     }
 
-    /// Reads JSON Lines, if a field is named. A row's sentences are then the lines of that field
-    /// that are not blank, and a blank line of the input is no row.
-    #[cfg(feature = "json")]
+    /// Reads nothing yet.
+    pub fn with_options(reader: R, split: Split, options: &Options) -> Self {
+        let texts = TextReader::new(reader, options.clone(), Purpose::Answers);
+        Self { texts, split, fault: None }
+    }
+
+    /// Names the field that holds the text. See [`Options::field`].
     #[must_use]
-    pub fn field(self, name: Option<&str>) -> Self {
-        Self { field: name.map(String::from), ..self }
+    pub fn field(mut self, name: Option<&str>) -> Self {
+        self.texts.options = self.texts.options.field(name);
+        self
     }
 
     /// Returns the next rows, or `None` at the end.
     ///
     /// # Errors
     ///
-    /// If the input is binary, has an endless line, or is plainly in another encoding, or if a
-    /// row of JSON is malformed or has no string in the field.
+    /// If the input is of another kind or has an endless line. Or at a bad row, unless those are
+    /// skipped, once the rows before it have been returned.
     pub fn next_rows(&mut self) -> Result<Option<Rows>, Error> {
-        let (mut rows, mut buffer) = (Rows::default(), String::new());
-        let has_rows = self.lines.read_some(|line| {
-            #[cfg(feature = "json")]
-            if let Some(name) = &self.field {
-                if !line.text.trim().is_empty() {
-                    let text = super::json::field(line.text, name, line.number)?;
-                    let sentences = text.split(['\n', '\r']).filter(|text| !text.trim().is_empty());
-                    rows.push(line.bytes, sentences, self.split, &mut buffer);
-                }
-                return Ok(());
+        if let Some(fault) = self.fault.take() {
+            return Err(fault);
+        }
+        let joins_lines = self.texts.options.joins_lines;
+        let mut rows = Rows::default();
+        let mut buffer = String::new();
+        let read =
+            self.texts.read_block(|text| rows.push(&text, self.split, joins_lines, &mut buffer));
+        match read {
+            Ok(has_more) => Ok(has_more.then_some(rows)),
+            Err(fault) if rows.ends.is_empty() => Err(fault),
+            Err(fault) => {
+                self.fault = Some(fault);
+                Ok(Some(rows))
             }
-            rows.push(line.bytes, [line.text].into_iter(), self.split, &mut buffer);
-            Ok(())
-        })?;
-        Ok(has_rows.then_some(rows))
+        }
     }
 
-    /// Tells of the bytes that were not UTF-8, and became U+FFFD in the words.
+    /// Tells of the bad rows that were passed over, if any were.
     ///
     /// # Errors
     ///
-    /// If they were too many, as for [`read`](crate::corpus::read).
+    /// If no field was named and no row had the field `text`, or the last rows ended in a fault.
     pub fn finish(self) -> Result<Option<Warning>, Error> {
-        self.lines.finish()
+        match self.fault {
+            Some(fault) => Err(fault),
+            None => self.texts.finish(),
+        }
     }
 }
 
-/// Some rows of a text, split into words.
+/// Some rows of a corpus, split into words.
 #[derive(Clone, Debug, Default)]
 pub struct Rows {
     bytes: Vec<u8>,
-    /// Among the bytes, and among the sentences.
-    row_ends: Vec<(usize, usize)>,
-    words: Texts,
+    /// Each word with a space after it. That takes far less memory than a list of their ends.
+    words: String,
     sentence_ends: Vec<usize>,
+    ends: Vec<RowEnd>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct RowEnd {
+    line: u64,
+    byte: usize,
+    sentence: usize,
 }
 
 impl Rows {
     #[inline]
-    fn push<'a>(
+    fn push(&mut self, text: &Text, split: Split, joins_lines: bool, buffer: &mut String) {
+        if text.text.is_some() {
+            self.push_sentences(text, split, joins_lines, buffer);
+        }
+        self.bytes.extend_from_slice(text.line.bytes);
+        let sentence = self.sentence_ends.len();
+        self.ends.push(RowEnd { line: text.line.number, byte: self.bytes.len(), sentence });
+    }
+
+    #[inline]
+    fn push_sentences(
         &mut self,
-        bytes: &[u8],
-        sentences: impl Iterator<Item = &'a str>,
+        text: &Text,
         split: Split,
+        joins_lines: bool,
         buffer: &mut String,
     ) {
-        for sentence in sentences {
-            split.for_each(sentence, buffer, |word| self.words.push(word));
+        let sentences_before = self.sentence_ends.len();
+        for line in text.lines().filter(|line| !line.trim().is_empty() || text.is_plain) {
+            let line =
+                if joins_lines { line } else { without_end_marker(without_start_marker(line)) };
+            split.visit_words(line, buffer, |word| {
+                self.words.push_str(word);
+                self.words.push(' ');
+            });
+            if !joins_lines {
+                self.sentence_ends.push(self.words.len());
+            }
+        }
+        if self.sentence_ends.len() == sentences_before {
             self.sentence_ends.push(self.words.len());
         }
-        self.bytes.extend(bytes);
-        self.row_ends.push((self.bytes.len(), self.sentence_ends.len()));
     }
 
     /// Returns the words of each sentence.
     pub fn sentences(&self) -> Vec<Vec<&str>> {
-        let starts = [0].into_iter().chain(self.sentence_ends.iter().copied());
-        let words = |(start, &end)| (start..end).map(|at| self.words.get(at)).collect();
-        starts.zip(&self.sentence_ends).map(words).collect()
+        let mut sentences = Vec::with_capacity(self.sentence_ends.len());
+        let mut words = Vec::new();
+        for sentence in 0..self.sentence_ends.len() {
+            // Collecting them first gives each sentence one allocation, of the right size.
+            words.clear();
+            words.extend(self.words(sentence));
+            sentences.push(words.clone());
+        }
+        sentences
     }
 
-    /// Returns each row's bytes as they were read, with its line's ending, and which of the
-    /// [`sentences`](Self::sentences) it has.
-    pub fn iter(&self) -> impl Iterator<Item = (&[u8], Range<usize>)> {
-        let starts = [(0, 0)].into_iter().chain(self.row_ends.iter().copied());
-        starts.zip(&self.row_ends).map(|(start, end)| (&self.bytes[start.0..end.0], start.1..end.1))
+    /// Returns the words of one sentence, without the memory that a list of them takes. A sentence
+    /// that is not there has none.
+    pub fn words(&self, sentence: usize) -> impl Iterator<Item = &str> {
+        let Some(&end) = self.sentence_ends.get(sentence) else {
+            return "".split_ascii_whitespace();
+        };
+        let start = if sentence == 0 { 0 } else { self.sentence_ends[sentence - 1] };
+        self.words[start..end].split_ascii_whitespace()
+    }
+
+    /// Returns how many bytes the words take.
+    #[cfg(feature = "kgram-model")]
+    pub(crate) fn text_len(&self) -> usize {
+        self.words.len()
+    }
+
+    /// Returns the rows, in order.
+    pub fn iter(&self) -> impl Iterator<Item = Row<'_>> {
+        let starts = [RowEnd::default()].into_iter().chain(self.ends.iter().copied());
+        starts.zip(&self.ends).map(|(start, end)| Row {
+            line: end.line,
+            bytes: &self.bytes[start.byte..end.byte],
+            sentences: start.sentence..end.sentence,
+        })
+    }
+}
+
+/// One row of a corpus.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Row<'a> {
+    /// Its line, from 1.
+    pub line: u64,
+    /// Its bytes as they were read, with the line's ending.
+    pub bytes: &'a [u8],
+    /// Which of [`Rows::sentences`] it has. Only a bad row has none.
+    pub sentences: Range<usize>,
+}
+
+impl Row<'_> {
+    /// Returns whether it is a bad row that was passed over.
+    pub fn is_bad(&self) -> bool {
+        self.sentences.is_empty()
+    }
+
+    /// Returns a row of JSON with a number, to four decimals, as its last member or in place of one
+    /// of that name. All else stays byte for byte. JSON has no infinity, so that is the largest number.
+    ///
+    /// # Errors
+    ///
+    /// If the row is no JSON object.
+    pub fn with_number(&self, name: &str, number: f64) -> Result<String, Error> {
+        let all = String::from_utf8_lossy(self.bytes);
+        let row = all.trim_start_matches('\u{FEFF}');
+        let marks = &all[..all.len() - row.len()];
+        let value = match number {
+            _ if number.is_nan() => "null".to_owned(),
+            _ if number.is_infinite() => format!("{:e}", f64::MAX.copysign(number)),
+            _ => format!("{number:.4}"),
+        };
+        Ok(marks.to_owned() + &Object::parse(row, self.line)?.with_member(row, name, &value))
     }
 }

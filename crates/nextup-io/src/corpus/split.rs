@@ -1,3 +1,5 @@
+//! The ways to split text into words.
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -5,63 +7,122 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::error::{Error, quote};
+use crate::text::lines::is_space;
 
-/// A way to split text. It displays as, and parses from, `words`, `unified` or `whitespace`.
+const DOT_ABOVE: char = '\u{307}';
+
+/// A way to split text. It displays as, and parses from, `words` or `whitespace`.
+///
+/// A stored model may have an earlier rule, by which it goes on answering.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Split {
-    /// Words and punctuation marks by Unicode's word boundaries, in lower case and NFC.
-    #[default]
-    Words,
-    /// Whatever stands between Unicode white space, exactly as it is.
-    Whitespace,
-    /// As [`Self::Words`], with one spelling for what looks alike: every apostrophe is `'`, and
-    /// soft hyphens, direction marks and the like are left out. Joiners, which change letters, stay.
+    /// Words and punctuation marks by Unicode's word boundaries, in lower case and NFC, with one
+    /// spelling for what looks alike. Every apostrophe is `'`, and `İ` is `i`. Soft hyphens,
+    /// direction marks and the variation selectors of emoji are left out. Joiners, which change
+    /// letters, stay.
     ///
     /// ```
     /// use nextup_io::corpus::Split;
     ///
-    /// assert_eq!(Split::Unified.split("Don’t har\u{ad}bour"), ["don't", "harbour"]);
+    /// assert_eq!(Split::Words.split("Don’t har\u{ad}bour İt"), ["don't", "harbour", "it"]);
     /// ```
+    #[default]
+    Words,
+    /// Whatever stands between ASCII white space, exactly as it is. KenLM splits so.
+    Whitespace,
+    #[doc(hidden)]
+    Older(Older),
+}
+
+/// The rules that only stored models name. No other crate can name this type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(not(feature = "kgram-model"), allow(dead_code))]
+pub enum Older {
+    /// Words in lower case and NFC, and no more.
+    Words,
+    /// As [`Split::Words`], but `İ` keeps its dot, and an emoji its selector.
     Unified,
+    /// Whatever stands between Unicode's white space.
+    Whitespace,
 }
 
 impl Split {
     /// Returns the words of `text`.
     pub fn split(self, text: &str) -> Vec<String> {
         let mut words = Vec::new();
-        self.for_each(text, &mut String::new(), |word| words.push(word.to_owned()));
+        self.visit_words(text, &mut String::new(), |word| words.push(word.to_owned()));
         words
     }
 
+    /// Calls `take` with each word. None is empty or holds ASCII white space.
     #[inline]
-    pub(crate) fn for_each(self, text: &str, buffer: &mut String, mut take: impl FnMut(&str)) {
+    pub(crate) fn visit_words(self, text: &str, buffer: &mut String, mut take: impl FnMut(&str)) {
+        if self == Self::Whitespace {
+            visit_between_spaces(text, take);
+            return;
+        }
         for piece in text.split_whitespace() {
-            if self == Self::Whitespace || piece.bytes().all(|byte| byte.is_ascii_lowercase()) {
+            let is_plain_word = piece.bytes().all(|byte| byte.is_ascii_lowercase());
+            if is_plain_word || self == Self::Older(Older::Whitespace) {
                 take(piece);
                 continue;
             }
-            for word in piece.split_word_bounds().filter(|word| !word.chars().all(is_invisible)) {
-                buffer.clear();
-                if word.is_ascii() {
-                    buffer.push_str(word);
-                    buffer.make_ascii_lowercase();
-                } else if self == Self::Unified {
-                    buffer.extend(word.to_lowercase().chars().filter_map(unify).nfc());
-                } else {
-                    buffer.extend(word.to_lowercase().nfc());
-                }
+            for word in piece.split_word_bounds() {
+                self.spell(word, buffer);
                 if !buffer.chars().all(is_invisible) {
                     take(buffer);
                 }
             }
         }
     }
+
+    /// Replaces `spelt` by the word as this split spells it.
+    #[inline]
+    fn spell(self, word: &str, spelt: &mut String) {
+        spelt.clear();
+        if word.is_ascii() {
+            spelt.push_str(word);
+            spelt.make_ascii_lowercase();
+            return;
+        }
+        let mut lower = word.to_lowercase();
+        if self == Self::Older(Older::Words) {
+            spelt.extend(lower.nfc());
+            return;
+        }
+        // The lower case of `İ` is an `i` with a second dot.
+        if self == Self::Words && lower.contains(DOT_ABOVE) {
+            lower = lower.replace("i\u{307}", "i");
+        }
+        let kept = lower.chars().filter(|&c| !(self == Self::Words && is_emoji_selector(c)));
+        spelt.extend(kept.filter_map(unify).nfc());
+    }
 }
 
-/// Neither a word nor a punctuation mark.
+#[inline]
+fn visit_between_spaces(text: &str, mut take: impl FnMut(&str)) {
+    let mut start = 0;
+    for (place, byte) in text.bytes().enumerate() {
+        if is_space(byte) {
+            if start < place {
+                take(&text[start..place]);
+            }
+            start = place + 1;
+        }
+    }
+    if start < text.len() {
+        take(&text[start..]);
+    }
+}
+
+/// Returns whether it is neither a letter nor a punctuation mark.
 fn is_invisible(c: char) -> bool {
     c.is_control() || matches!(c, '\u{200B}'..='\u{200F}' | '\u{FEFF}')
+}
+
+fn is_emoji_selector(c: char) -> bool {
+    matches!(c, '\u{FE0E}' | '\u{FE0F}')
 }
 
 fn unify(c: char) -> Option<char> {
@@ -79,22 +140,22 @@ impl FromStr for Split {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let known = [Self::Words, Self::Unified, Self::Whitespace]
-            .into_iter()
-            .find(|split| split.to_string() == name);
-        known.ok_or_else(|| Error::UnknownName {
-            expected: "unified, words or whitespace",
-            found: quote(name),
-        })
+        match name {
+            "words" => Ok(Self::Words),
+            "whitespace" => Ok(Self::Whitespace),
+            _ => Err(Error::unsuitable("words or whitespace", quote(name))),
+        }
     }
 }
 
 impl fmt::Display for Split {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
+        f.pad(match self {
             Self::Words => "words",
             Self::Whitespace => "whitespace",
-            Self::Unified => "unified",
+            Self::Older(Older::Words) => "words-1",
+            Self::Older(Older::Unified) => "unified-1",
+            Self::Older(Older::Whitespace) => "whitespace-1",
         })
     }
 }

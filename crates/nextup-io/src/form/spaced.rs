@@ -1,7 +1,8 @@
 //! The forms that have only white space between a text and its number.
 
-use super::columns::WEIGHT_HEADINGS;
-use crate::text::number::{is_digits, is_number};
+use super::headings::{WEIGHTS, is_one_of};
+use crate::table::cells::filled_lines;
+use crate::table::number::{is_digits, is_number};
 
 /// The parts of speech in jieba's own dictionary.
 const JIEBA_TAGS: &str = "a ad ag an b c d df dg e eng f g h i j k l m mg mq n ng nr nrfg nrt ns nt nw \
@@ -9,34 +10,58 @@ const JIEBA_TAGS: &str = "a ad ag an b c d df dg e eng f g h i j k l m mg mq n n
 
 /// `text weight`. A line with a tab before that has more columns, and is not cut.
 pub(super) fn weight_last(line: &str) -> [&str; 2] {
-    let is_heading =
-        |cell: &str| WEIGHT_HEADINGS.iter().any(|heading| cell.eq_ignore_ascii_case(heading));
-    let is_last = |(text, last): &(&str, &str)| {
-        (is_number(last) || is_heading(last)) && !text.trim_ascii().contains('\t')
-    };
-    line.rsplit_once([' ', '\t']).filter(is_last).unwrap_or((line, "")).into()
+    if let Some((text, last)) = line.rsplit_once([' ', '\t'])
+        && (is_number(last) || is_one_of(last, WEIGHTS))
+        && !text.trim_ascii().contains('\t')
+    {
+        return [text, last];
+    }
+    [line, ""]
 }
 
-/// `count text`. What `uniq -c` says of blank lines is a blank line.
-pub(super) fn count_first(line: &str) -> [&str; 2] {
+/// `weight text`. What `uniq -c` says of blank lines is a blank line.
+pub(super) fn number_first(line: &str) -> [&str; 2] {
     match line.split_once([' ', '\t']) {
-        Some((count, text)) if is_digits(count) => [text, count],
-        _ if is_digits(line) => ["", ""],
+        Some((number, text)) if is_number(number) => [text, number],
+        None if is_digits(line) => ["", ""],
         _ => [line, ""],
     }
 }
 
-/// Whether every line begins with a count, padded on the left to one width as `uniq -c` does it.
+/// Returns whether every line is a number and then a text that is none.
+pub(super) fn are_numbers_first(text: &str) -> bool {
+    let fits = |line| matches!(number_first(line), [text, number] if !number.is_empty() && !is_number(text));
+    let mut lines = filled_lines(text).peekable();
+    lines.peek().is_some() && lines.all(|(_, line)| fits(line))
+}
+
+/// Finds a line that goes on after its weight and path, as on Megatron's command line.
+pub(super) fn first_line_of_pairs(text: &str) -> Option<(u64, &str)> {
+    filled_lines(text).find(|(_, line)| {
+        line.split_ascii_whitespace().skip(2).any(|word| is_number(word) || word == "\\")
+    })
+}
+
+/// Returns whether every line begins with a count, padded on the left to one width as `uniq -c`
+/// does it.
 pub(super) fn is_uniq_output(text: &str) -> bool {
-    let mut width = None;
-    let fits = |line: &str| {
-        let padding = line.bytes().take_while(|&byte| byte == b' ').count();
-        let count = line[padding..].split(' ').next().unwrap_or_default();
-        let end = padding + count.len();
-        is_digits(count) && end >= 4 && (padding == 0 || *width.get_or_insert(end) == end)
-    };
-    let mut lines = text.lines().filter(|line| !line.trim_ascii().is_empty());
-    lines.clone().all(fits) && width.is_some() && lines.any(|line| line.trim_ascii().contains(' '))
+    let mut common_width = None;
+    let mut has_text = false;
+    for line in text.lines().filter(|line| !line.trim_ascii().is_empty()) {
+        let unpadded = line.trim_start_matches(' ');
+        let (count, rest) = unpadded.split_once(' ').unwrap_or((unpadded, ""));
+        let width = line.len() - unpadded.len() + count.len();
+        // A count that is too long for the width has no padding.
+        let is_padded = unpadded.len() < line.len();
+        if is_padded && common_width.is_none() {
+            common_width = Some(width);
+        }
+        if !is_digits(count) || width < 4 || is_padded && common_width != Some(width) {
+            return false;
+        }
+        has_text |= !rest.trim_ascii().is_empty();
+    }
+    common_width.is_some() && has_text
 }
 
 /// `text weight tag`, where nobody has said that the file is jieba's.

@@ -15,6 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+use std::borrow::BorrowMut;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -23,8 +24,8 @@ use prefix_ranker::{Faded, Learned, Ranker};
 
 use super::atomic::{Readers, check_writable, follow_links, replace};
 use super::lock;
-use crate::text::chunks::{DUMP, read_text};
 use crate::text::stored_text::{Stored, unescape};
+use crate::text::whole::{DUMP, read_text};
 use crate::{Error, Escaped, decode};
 
 const MAGIC: &str = "nextup-learned";
@@ -230,21 +231,21 @@ pub fn load(path: impl AsRef<Path>) -> Result<Contents, Error> {
     }
 }
 
-/// Brings `ranker` up to date with the learned file at `path`, applies `change` to it, and has the
-/// result on disk before it returns. Any number of processes can do this at once.
+/// Brings a `Ranker` or a [`Completer`](crate::Completer) up to date with the learned file at `path`,
+/// applies `change` to it, and has the result on disk before it returns. Any number of processes can do this at once.
 ///
 /// # Errors
 ///
 /// As [`Update`], or if `change` fails. The file is then as it was.
-pub fn update<T, E: From<Error>>(
+pub fn update<L: BorrowMut<Ranker>, T, E: From<Error>>(
     path: impl AsRef<Path>,
-    ranker: &mut Ranker,
-    change: impl FnOnce(&mut Ranker) -> Result<T, E>,
+    learner: &mut L,
+    change: impl FnOnce(&mut L) -> Result<T, E>,
 ) -> Result<T, E> {
     let mut update = Update::begin(path)?;
-    ranker.set_learned(update.contents.learned()).map_err(Error::from)?;
-    let result = change(ranker)?;
-    update.contents.set_learned(ranker.learned());
+    L::borrow_mut(learner).set_learned(update.contents.learned()).map_err(Error::from)?;
+    let result = change(learner)?;
+    update.contents.set_learned(L::borrow(learner).learned());
     update.commit()?;
     Ok(result)
 }

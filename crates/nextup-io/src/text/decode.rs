@@ -1,111 +1,108 @@
-//! Undoes gzip, zstd and other encodings.
+//! Turns a file's bytes into UTF-8.
 
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufReader, Cursor, ErrorKind, Read};
 
-use encoding_rs::{Decoder, DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::encoding::Encoding;
-use super::kind::Kind;
-use super::{gzip, zstd};
+use super::kind::{self, refuse_other_kinds};
+use super::unpack::{Gzip, Zstd};
 use crate::error::Error;
+
+const BUFFER: usize = 1 << 17;
+/// The magic of gzip or zstd is no longer.
+const MAGIC: usize = 4;
 
 /// Returns the input as UTF-8, unpacked if it is under gzip or zstd.
 ///
-/// A byte-order mark decides the encoding. Without one it is `encoding`, or else UTF-16 if the
-/// first bytes look like that, or else UTF-8. Bytes that are not valid in it come out as invalid
-/// UTF-8, so that the reader that gets them can name their line.
+/// A byte-order mark decides the encoding. Without one it is `encoding`, or else UTF-8. Bytes that
+/// are not valid in it come out as invalid UTF-8, so that the reader that gets them can name their
+/// line. It waits for no more than the first line.
 ///
 /// # Errors
 ///
-/// If the first bytes cannot be read, or show UTF-32, an archive or another compression.
+/// If the first bytes cannot be read, or show another kind of file, such as an archive or UTF-32.
 pub fn decode<'a>(
     reader: impl Read + 'a,
     encoding: Option<Encoding>,
 ) -> Result<impl Read + 'a, Error> {
-    let mut reader = with_start(Box::new(reader))?;
-    match Kind::of(reader.get_ref().0.get_ref()) {
-        Some(Kind::Gzip) => reader = with_start(Box::new(gzip::Unpacker::new(reader)))?,
-        Some(Kind::Zstd) => reader = with_start(Box::new(zstd::Unpacker::new(reader)))?,
-        _ => {}
+    let unpacked = Peeked::new(unpack(Box::new(reader))?, kind::START)?;
+    let marked = encoding_rs::Encoding::for_bom(&unpacked.start).map(|(marked, _)| marked);
+    let encoding = marked.or(encoding.map(|named| named.0)).unwrap_or(UTF_8);
+    let is_utf16 = encoding == UTF_16LE || encoding == UTF_16BE;
+    if !is_utf16 || kind::is_utf32(&unpacked.start) {
+        refuse_other_kinds(&unpacked.start, "plain text")?;
     }
-    let start = reader.get_ref().0.get_ref();
-    Kind::refuse(start)?;
-    if start.starts_with(b"\xFF\xFE\0\0") || start.starts_with(b"\0\0\xFE\xFF") {
-        return Err(Error::Unexpected {
-            line: 1,
-            expected: "UTF-8 or UTF-16".into(),
-            found: "UTF-32".into(),
-        });
+    if encoding == UTF_8 {
+        return Ok(unpacked.into_reader());
     }
-    let marked = encoding_rs::Encoding::for_bom(start).map(|(marked, _)| marked);
-    let encoding =
-        marked.or(encoding.map(|named| named.0)).or_else(|| unmarked_utf16(start)).unwrap_or(UTF_8);
-    Ok(if encoding == UTF_8 {
-        Box::new(reader) as Box<dyn Read>
+    // The library waits for three bytes that could be a mark, and a first line may be shorter. So
+    // it is handed a mark to strip.
+    let marked = "\u{FEFF}".as_bytes().chain(unpacked.into_reader());
+    let decoder = DecodeReaderBytesBuilder::new()
+        .encoding(Some(encoding))
+        .bom_sniffing(false)
+        .strip_bom(true)
+        .build_with_buffer(marked, vec![0; BUFFER])?;
+    Ok(Box::new(BufReader::new(Unreplaced(decoder))))
+}
+
+fn unpack<'a>(reader: Box<dyn Read + 'a>) -> io::Result<Box<dyn Read + 'a>> {
+    let packed = Peeked::new(reader, MAGIC)?;
+    if kind::is_gzip(&packed.start) {
+        Ok(Box::new(Gzip::new(BufReader::with_capacity(BUFFER, packed.into_reader()))))
+    } else if kind::is_zstd(&packed.start) {
+        Ok(Box::new(Zstd::new(BufReader::with_capacity(BUFFER, packed.into_reader()))?))
     } else {
-        let decoder = Some(encoding.new_decoder_without_bom_handling());
-        Box::new(Transcoder { reader: BufReader::new(reader), decoder, decoded: Cursor::default() })
-    })
-}
-
-type WithStart<'a> = io::Chain<Cursor<Vec<u8>>, Box<dyn Read + 'a>>;
-
-fn with_start<'a>(mut reader: Box<dyn Read + 'a>) -> io::Result<WithStart<'a>> {
-    const START: usize = 1024;
-    let (mut start, mut piece) = (Vec::new(), [0; START]);
-    // A whole line with no zero in it is neither packed nor UTF-16, and its writer may be waiting.
-    while start.len() < START && (start.last() != Some(&b'\n') || start.contains(&0)) {
-        match reader.read(&mut piece[start.len()..]).map(|read| &piece[start.len()..][..read]) {
-            // A terminal would wait for a second end of input.
-            Ok([]) => return Ok(Cursor::new(start).chain(Box::new(io::empty()))),
-            Ok(read) => start.extend(read),
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) => return Err(error),
-        }
+        Ok(packed.into_reader())
     }
-    Ok(Cursor::new(start).chain(reader))
 }
 
-/// Spaces, digits and line breaks put a zero in every other byte, and no unit is a control.
-fn unmarked_utf16(start: &[u8]) -> Option<&'static encoding_rs::Encoding> {
-    let units = start.as_chunks().0;
-    let fits = |value: fn([u8; 2]) -> u16| {
-        let is_control = |unit: u16| unit < 0x20 && !(0x09..=0x0D).contains(&unit);
-        let ascii = units.iter().filter(|&&unit| value(unit) < 0x80).count();
-        ascii * 10 > units.len() && !units.iter().any(|&unit| is_control(value(unit)))
-    };
-    let whole = start.len().is_multiple_of(2);
-    [(UTF_16LE, fits(u16::from_le_bytes)), (UTF_16BE, fits(u16::from_be_bytes))]
-        .into_iter()
-        .find_map(|(encoding, fits)| (whole && fits).then_some(encoding))
+/// An input whose first bytes have been read, and will be read again.
+struct Peeked<'a> {
+    start: Vec<u8>,
+    rest: Box<dyn Read + 'a>,
 }
 
-struct Transcoder<R> {
-    reader: BufReader<R>,
-    /// `None` once the input has ended.
-    decoder: Option<Decoder>,
-    decoded: Cursor<Vec<u8>>,
-}
-
-impl<R: Read> Read for Transcoder<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.decoded.fill_buf()?.is_empty()
-            && let Some(decoder) = &mut self.decoder
-        {
-            let (input, output) = (self.reader.fill_buf()?, self.decoded.get_mut());
-            let is_last = input.is_empty();
-            output.resize(1024, 0);
-            let (result, read, written) =
-                decoder.decode_to_utf8_without_replacement(input, output, is_last);
-            output.truncate(written);
-            match result {
-                DecoderResult::Malformed(..) => output.push(0xFF),
-                DecoderResult::InputEmpty if is_last => self.decoder = None,
-                _ => {}
+impl<'a> Peeked<'a> {
+    /// Reads what has arrived, and waits only until that is `wanted` bytes or a whole line.
+    fn new(mut rest: Box<dyn Read + 'a>, wanted: usize) -> io::Result<Self> {
+        let mut start = vec![0; BUFFER];
+        let mut len = 0;
+        while len < wanted && !start[..len].contains(&b'\n') {
+            match rest.read(&mut start[len..]) {
+                Ok(0) => {
+                    // A terminal would wait for a second end of input.
+                    rest = Box::new(io::empty());
+                    break;
+                }
+                Ok(read) => len += read,
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
             }
-            self.reader.consume(read);
-            self.decoded.set_position(0);
         }
-        self.decoded.read(buffer)
+        start.truncate(len);
+        Ok(Self { start, rest })
+    }
+
+    fn into_reader(self) -> Box<dyn Read + 'a> {
+        Box::new(Cursor::new(self.start).chain(self.rest))
+    }
+}
+
+/// Turns each U+FFFD of a decoder back into invalid bytes. The decoder writes whole characters into
+/// any buffer that has room for one.
+struct Unreplaced<R>(R);
+
+impl<R: Read> Read for Unreplaced<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let read = self.0.read(buffer)?;
+        let mut rest = &mut buffer[..read];
+        while let Some(place) = memchr::memmem::find(rest, "\u{FFFD}".as_bytes()) {
+            rest[place] = 0xFF;
+            rest = &mut rest[place..];
+        }
+        Ok(read)
     }
 }

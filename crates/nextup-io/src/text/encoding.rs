@@ -9,22 +9,30 @@ use crate::error::{Error, quote};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Encoding(pub(super) &'static encoding_rs::Encoding);
 
+impl Encoding {
+    /// Returns the name that browsers know it by.
+    pub fn name(self) -> &'static str {
+        self.0.name()
+    }
+}
+
 impl FromStr for Encoding {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let (hyphened, bare) =
-            (name.replace('_', "-"), name.replace(['-', '_', ' '], "").to_lowercase());
-        let labels = [name, &hyphened, browsers_name(&bare)];
-        let known = labels
-            .iter()
-            .find_map(|label| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()));
+        let hyphened = name.replace('_', "-");
+        let bare = name.replace(['-', '_', ' '], "").to_lowercase();
+        for label in [name, &hyphened, browsers_name(&bare)] {
+            if let Some(known) = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()) {
+                return Ok(Self(known));
+            }
+        }
         let expected = "an encoding such as latin1, windows-1251, gbk, shift_jis or utf-16le";
-        known.map(Self).ok_or_else(|| Error::UnknownName { expected, found: quote(name) })
+        Err(Error::unsuitable(expected, quote(name)))
     }
 }
 
-/// For one of Python's names, less its hyphens and underscores.
+/// Takes one of Python's names, less its hyphens and underscores.
 fn browsers_name(bare: &str) -> &str {
     match bare {
         "u8" | "utf" | "utf8sig" | "cp65001" => "utf-8",

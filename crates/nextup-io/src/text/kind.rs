@@ -1,65 +1,138 @@
-//! Knows the files that are not text by their first bytes.
+//! Knows the files that are not plain UTF-8 by their first bytes.
 
-use crate::Error;
+use crate::error::{Error, Setting};
 
-/// A file that holds something other than plain text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    Gzip,
-    Zstd,
-    Xz,
-    Bzip2,
-    Tar,
-    Lz4,
-    SevenZip,
-    Zip,
-    Parquet,
+/// So many bytes show any kind. No kind has a line break before the bytes that show it, so a first
+/// line is enough too.
+pub(crate) const START: usize = 512;
+
+struct Kind {
+    name: &'static str,
+    advice: &'static str,
+    fits: fn(&[u8]) -> bool,
 }
 
-impl Kind {
-    pub(crate) fn of(start: &[u8]) -> Option<Self> {
-        Some(match start {
-            [0x1F, 0x8B, ..] => Self::Gzip,
-            // A frame, or one that is to be skipped.
-            [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Self::Zstd,
-            [0xFD, b'7', b'z', b'X', b'Z', 0, ..] => Self::Xz,
-            [b'B', b'Z', b'h', b'1'..=b'9', rest @ ..]
-                if rest.starts_with(b"1AY&SY") || rest.starts_with(b"\x17rE8P\x90") =>
-            {
-                Self::Bzip2
-            }
-            [0x04, 0x22, 0x4D, 0x18, ..] => Self::Lz4,
-            [b'7', b'z', 0xBC, 0xAF, 0x27, 0x1C, ..] => Self::SevenZip,
-            [b'P', b'K', 3, 4, ..] => Self::Zip,
-            [b'P', b'A', b'R', b'1', 0x15, ..] => Self::Parquet,
-            _ if matches!(start.get(257..265), Some(b"ustar\x0000" | b"ustar  \0")) => Self::Tar,
-            _ => return None,
-        })
-    }
+const UNMARKED_UTF16: &str = "UTF-16 without its byte-order mark";
 
-    /// Fails if a file that begins so is of any of these kinds.
-    pub(crate) fn refuse(start: &[u8]) -> Result<(), Error> {
-        let Some(kind) = Self::of(start) else { return Ok(()) };
-        let (found, advice) = match kind {
-            Self::Gzip => ("a file compressed with gzip", "unpack it with `gzip -d`"),
-            Self::Zstd => ("a file compressed with zstd", "unpack it with `zstd -d`"),
-            Self::Xz => ("a file compressed with xz", "unpack it with `xz -d`"),
-            Self::Bzip2 => ("a file compressed with bzip2", "unpack it with `bzip2 -d`"),
-            Self::Tar => ("a tar archive", "take its files out with `tar -xf`"),
-            Self::Lz4 => ("a file compressed with lz4", "unpack it with `lz4 -d`"),
-            Self::SevenZip => ("a 7z archive", "take its files out with `7z x`"),
-            Self::Zip => ("a zip archive or a workbook", "unpack it, or save the sheet as CSV"),
-            Self::Parquet => ("a Parquet file", "export it as JSON Lines or CSV"),
-        };
-        Err(Error::OtherKind { expected: "plain text", found, advice })
+const KINDS: &[Kind] = &[
+    Kind { name: "a file compressed with gzip", advice: "unpack it with `gzip -d`", fits: is_gzip },
+    Kind { name: "a file compressed with zstd", advice: "unpack it with `zstd -d`", fits: is_zstd },
+    Kind {
+        name: "a file compressed with xz",
+        advice: "unpack it with `xz -d`",
+        fits: |start| start.starts_with(b"\xFD7zXZ\0"),
+    },
+    Kind {
+        name: "a file compressed with bzip2",
+        advice: "unpack it with `bzip2 -d`",
+        fits: is_bzip2,
+    },
+    Kind {
+        name: "a file compressed with lz4",
+        advice: "unpack it with `lz4 -d`",
+        fits: |start| start.starts_with(b"\x04\x22\x4D\x18"),
+    },
+    Kind {
+        name: "a tar archive",
+        advice: "take its files out with `tar -xf`",
+        fits: |start| matches!(start.get(257..265), Some(b"ustar\x0000" | b"ustar  \0")),
+    },
+    Kind {
+        name: "a 7z archive",
+        advice: "take its files out with `7z x`",
+        fits: |start| start.starts_with(b"7z\xBC\xAF\x27\x1C"),
+    },
+    Kind {
+        name: "a zip archive or a workbook",
+        advice: "unpack it, or save the sheet as CSV",
+        fits: |start| start.starts_with(b"PK\x03\x04"),
+    },
+    Kind {
+        name: "a binary workbook or document",
+        advice: "save it as CSV or as text",
+        fits: |start| start.starts_with(b"\xD0\xCF\x11\xE0") || start.starts_with(b"%PDF-1."),
+    },
+    Kind {
+        name: "a Parquet file",
+        advice: "export it as JSON Lines or CSV",
+        fits: |start| start.starts_with(b"PAR1\x15"),
+    },
+    Kind {
+        name: "an Arrow file or an SQLite database",
+        advice: "export it as JSON Lines or CSV",
+        fits: |start| start.starts_with(b"ARROW1\0") || start.starts_with(b"SQLite format 3\0"),
+    },
+    Kind {
+        name: "KenLM's binary file",
+        advice: "get the ARPA file that it was built from",
+        fits: |start| start.starts_with(b"mmap lm http://"),
+    },
+    Kind {
+        name: "a stored model or an index",
+        advice: "it is binary, and has a reader of its own",
+        fits: |start| start.starts_with(b"\x89KG") || start.starts_with(b"\x89RANKER"),
+    },
+    Kind { name: "binary data", advice: "it holds no text", fits: is_other_binary },
+    Kind { name: "UTF-32", advice: "convert it to UTF-8 with `iconv`", fits: is_utf32 },
+    Kind {
+        name: "UTF-16",
+        advice: "convert it to UTF-8 with `iconv`",
+        fits: |start| start.starts_with(b"\xFF\xFE") || start.starts_with(b"\xFE\xFF"),
+    },
+    Kind { name: UNMARKED_UTF16, advice: "it is utf-16le or utf-16be", fits: is_unmarked_utf16 },
+];
+
+/// Fails if a file that begins so is of any of these kinds, and not what is `expected`.
+pub(crate) fn refuse_other_kinds(start: &[u8], expected: &str) -> Result<(), Error> {
+    let start = &start[..start.len().min(START)];
+    let Some(kind) = KINDS.iter().find(|kind| (kind.fits)(start)) else { return Ok(()) };
+    let error = Error::unsuitable(expected, format_args!("{}; {}", kind.name, kind.advice));
+    if kind.name == UNMARKED_UTF16 {
+        return Err(error.settled_by(&[Setting::Encoding]));
     }
+    Err(error)
 }
 
-/// Binary data of no known kind has a NUL, and more control characters than one, or one in a
-/// hundred bytes.
-pub(crate) fn check_is_text(start: &[u8]) -> Result<(), Error> {
-    Kind::refuse(start)?;
-    let controls = || start.iter().filter(|byte| matches!(byte, ..b'\t' | 0x0E..b' ')).count();
-    let is_binary = start.contains(&0) && controls() > (start.len() / 100).max(1);
-    if is_binary { Err(Error::Binary) } else { Ok(()) }
+pub(super) fn is_gzip(start: &[u8]) -> bool {
+    start.starts_with(b"\x1F\x8B")
+}
+
+/// A file may begin with a frame, or with one that is to be skipped.
+pub(super) fn is_zstd(start: &[u8]) -> bool {
+    matches!(start, [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..])
+}
+
+/// The magic is plain letters, so the mark of a first block or of the end has to follow.
+fn is_bzip2(start: &[u8]) -> bool {
+    let [b'B', b'Z', b'h', b'1'..=b'9', rest @ ..] = start else { return false };
+    rest.starts_with(b"1AY&SY") || rest.starts_with(b"\x17rE8P\x90")
+}
+
+/// Programs, pictures, and the zeros that a crash leaves of a file.
+fn is_other_binary(start: &[u8]) -> bool {
+    let magics: [&[u8]; 4] = [b"\x7FELF", b"\x89PNG", b"\xFF\xD8\xFF", &[0; START]];
+    magics.iter().any(|magic| start.starts_with(magic))
+}
+
+pub(super) fn is_utf32(start: &[u8]) -> bool {
+    let is_marked = start.starts_with(b"\xFF\xFE\0\0") || start.starts_with(b"\0\0\xFE\xFF");
+    is_marked
+        || matches!(start, [1..=255, _, 0, 0, 1..=255, _, 0, 0, ..])
+        || matches!(start, [0, 0, _, 1..=255, 0, 0, _, 1..=255, ..])
+}
+
+/// Much UTF-16 is valid UTF-8 too, so the check of each line would not catch it.
+fn is_unmarked_utf16(start: &[u8]) -> bool {
+    let pairs = start.as_chunks().0;
+    [u16::from_le_bytes, u16::from_be_bytes].into_iter().any(|unit_of| {
+        let units = pairs.iter().map(|&pair| unit_of(pair));
+        // The alphabets lie below U+2000, where every other byte would be a control character.
+        let alphabetic = units.clone().filter(|unit| (1..0x2000).contains(unit)).count();
+        let has_ascii = units.clone().any(|unit| (1..0x80).contains(&unit));
+        // In the other scripts, it shows in the zero that each line break has.
+        let breaks = units.filter(|&unit| unit == u16::from(b'\n')).count();
+        let has_no_other_break = memchr::memchr_iter(b'\n', start).count() == breaks;
+        (has_ascii && alphabetic >= 2 && alphabetic * 4 > pairs.len() * 3)
+            || (breaks >= 2 && has_no_other_break)
+    })
 }

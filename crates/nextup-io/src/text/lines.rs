@@ -1,124 +1,328 @@
-//! Reads whole lines as they arrive, and keeps their bytes.
+//! The one reader of lines. It hands them out in blocks, as they arrive, and keeps their bytes.
 
-use std::borrow::Cow;
-use std::io::{ErrorKind, Read};
+use std::io::{self, ErrorKind, Read};
+use std::ops::Range;
 
-use super::bad_bytes::BadBytes;
-use super::chunks::LONGEST_LINE;
-use super::kind::check_is_text;
-use crate::error::{Error, Warning};
+use super::kind::{self, refuse_other_kinds};
+use crate::error::{Error, Setting};
 
-const BLOCK: usize = 1 << 19;
+pub(crate) const LONGEST_LINE: usize = 256 << 20;
+const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
+/// Old Windows programs end a file with it.
+pub(crate) const CTRL_Z: u8 = 0x1A;
 
-pub(crate) struct Line<'a> {
-    #[cfg_attr(not(any(feature = "json", feature = "kgram-model")), allow(dead_code))]
-    pub(crate) number: u64,
-    /// As they were, with the line's ending.
-    #[cfg_attr(not(feature = "corpus"), allow(dead_code))]
-    pub(crate) bytes: &'a [u8],
-    /// With no ending or byte-order mark, and with U+FFFD for what is not UTF-8.
-    pub(crate) text: &'a str,
+/// What ends the lines of a file. Its first line decides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Breaks {
+    /// `\n`, with any `\r` before it. A lone `\r` is white space.
+    LineFeeds,
+    /// `\r`, `\r\n` or `\n`.
+    Returns,
+}
+
+/// Where a line lies among bytes that begin with it.
+pub(crate) struct Extent {
+    /// Without a byte-order mark or the ending.
+    pub(crate) content: Range<usize>,
+    /// With both.
+    pub(crate) len: usize,
+}
+
+impl Breaks {
+    /// Returns `None` if the bytes do not show it yet.
+    fn of_first_line(bytes: &[u8]) -> Option<Self> {
+        let ending = &bytes[memchr::memchr2(b'\n', b'\r', bytes)?..];
+        let after_returns = ending.iter().find(|&&byte| byte != b'\r')?;
+        Some(if *after_returns == b'\n' { Self::LineFeeds } else { Self::Returns })
+    }
+
+    #[inline]
+    pub(crate) fn first_line(self, bytes: &[u8]) -> Extent {
+        let found = match self {
+            Self::LineFeeds => memchr::memchr(b'\n', bytes),
+            Self::Returns => memchr::memchr2(b'\n', b'\r', bytes),
+        };
+        let mut end = found.unwrap_or(bytes.len());
+        let ending =
+            if bytes[end..].starts_with(b"\r\n") { 2 } else { usize::from(found.is_some()) };
+        let len = end + ending;
+        while bytes[..end].ends_with(b"\r") {
+            end -= 1;
+        }
+        // Files that were joined have a byte-order mark wherever one of them began.
+        let mut start = 0;
+        while bytes[start..end].starts_with(BYTE_ORDER_MARK) {
+            start += BYTE_ORDER_MARK.len();
+        }
+        Extent { content: start..end, len }
+    }
+
+    /// Returns where the last line that is surely whole ends.
+    fn end_of_last_line(self, bytes: &[u8]) -> Option<usize> {
+        let last = match self {
+            Self::LineFeeds => memchr::memrchr(b'\n', bytes),
+            // A return at the very end may be half of an ending.
+            Self::Returns => {
+                memchr::memrchr2(b'\n', b'\r', bytes.strip_suffix(b"\r").unwrap_or(bytes))
+            }
+        };
+        last.map(|last| last + 1)
+    }
+
+    fn count(self, bytes: &[u8]) -> u64 {
+        let mut count = memchr::memchr_iter(b'\n', bytes).count();
+        if self == Self::Returns {
+            let returns = memchr::memchr_iter(b'\r', bytes);
+            count += returns.filter(|&place| bytes.get(place + 1) != Some(&b'\n')).count();
+        }
+        count as u64
+    }
+}
+
+/// What a reader needs to see at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Whole {
+    Lines,
+    /// A long line may come in pieces, which are cut at white space. So it can have any length.
+    Words,
+}
+
+impl Whole {
+    /// A block of lines is a batch for all cores, and a block of words should stay in the cache.
+    fn block_len(self) -> usize {
+        match self {
+            Self::Lines => 1 << 19,
+            Self::Words => 1 << 16,
+        }
+    }
 }
 
 #[derive(Debug)]
 pub(crate) struct Lines<R> {
     reader: R,
     buffer: Vec<u8>,
-    /// How much of the buffer holds the start of the next line.
-    held: usize,
+    /// The part of the buffer that was read and not yet handed out.
+    held: Range<usize>,
     has_ended: bool,
-    lines_read: u64,
-    bytes_read: u64,
-    bad: BadBytes,
+    has_checked_start: bool,
+    breaks: Option<Breaks>,
+    /// The line on which the next block begins.
+    next_line: u64,
+    /// Whether some of that line has been handed out.
+    is_in_line: bool,
 }
 
 impl<R: Read> Lines<R> {
     pub(crate) fn new(reader: R) -> Self {
-        let bad = BadBytes::default();
         Self {
             reader,
             buffer: Vec::new(),
-            held: 0,
+            held: 0..0,
             has_ended: false,
-            lines_read: 0,
-            bytes_read: 0,
-            bad,
+            has_checked_start: false,
+            breaks: None,
+            next_line: 1,
+            is_in_line: false,
         }
     }
 
-    /// Passes on the lines that have arrived, and waits only if none has. Returns whether any had.
-    #[inline]
-    pub(crate) fn read_some(
-        &mut self,
-        mut take: impl FnMut(Line) -> Result<(), Error>,
-    ) -> Result<bool, Error> {
-        let end = self.read_past_a_line()?;
-        let (block, mut start) = (&self.buffer[..end], 0);
-        let valid = str::from_utf8(block).ok();
-        while start < end {
-            let text_end =
-                memchr::memchr2(b'\n', b'\r', &block[start..]).map_or(end, |len| start + len);
-            let next = end.min(text_end + 1 + usize::from(block[text_end..].starts_with(b"\r\n")));
-            self.lines_read += 1;
-            let text = match valid {
-                Some(valid) => Cow::Borrowed(&valid[start..text_end]),
-                None => lossy(&block[start..text_end], self.lines_read, &mut self.bad),
-            };
-            let (bytes, text) = (&block[start..next], text.trim_start_matches('\u{FEFF}'));
-            take(Line { number: self.lines_read, bytes, text })?;
-            start = next;
-        }
-        self.bad.check(self.bytes_read)?;
-        self.buffer.copy_within(end..self.held, 0);
-        self.held -= end;
-        Ok(end > 0)
+    pub(crate) fn next_line(&self) -> u64 {
+        self.next_line
     }
 
-    /// Tells of the bytes that were not UTF-8.
-    pub(crate) fn finish(&self) -> Result<Option<Warning>, Error> {
-        self.bad.finish(self.bytes_read)
+    /// Returns the last line that has been handed out, in whole or in part.
+    pub(crate) fn last_line(&self) -> u64 {
+        if self.is_in_line { self.next_line } else { (self.next_line - 1).max(1) }
     }
 
-    /// Returns where the last whole line ends.
-    fn read_past_a_line(&mut self) -> Result<usize, Error> {
-        while !self.has_ended {
-            if self.held > LONGEST_LINE {
-                let expected = format!("a line break within {} MiB", LONGEST_LINE >> 20);
-                return Err(Error::Unexpected {
-                    line: self.lines_read + 1,
-                    expected,
-                    found: "none".into(),
-                });
-            }
-            self.buffer.resize(self.buffer.len().max(self.held + BLOCK), 0);
-            let (before, room) = (self.held, &mut self.buffer[self.held..][..BLOCK]);
-            let read = match self.reader.read(room) {
-                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-                read => read?,
-            };
-            if self.lines_read == 0 {
-                check_is_text(&room[..read])?;
-            }
-            (self.held, self.bytes_read, self.has_ended) =
-                (before + read, self.bytes_read + read as u64, read == 0);
+    /// A file that never shows its breaks has only returns at its end, if any.
+    pub(crate) fn breaks(&self) -> Breaks {
+        self.breaks.unwrap_or(Breaks::Returns)
+    }
 
-            // A return at the very end may be half of a line's ending.
-            let (from, new) =
-                (before.saturating_sub(1), &self.buffer[before.saturating_sub(1)..self.held]);
-            if let Some(last) =
-                memchr::memrchr2(b'\n', b'\r', new.strip_suffix(b"\r").unwrap_or(new))
-            {
-                return Ok(from + last + 1);
+    /// Returns what has arrived, and waits only if nothing whole has. Returns `None` at the end.
+    pub(crate) fn next_block(&mut self, whole: Whole) -> Result<Option<Block<'_>>, Error> {
+        let (len, is_cut) = self.read_block(whole)?;
+        let breaks = self.breaks();
+        let bytes = &self.buffer[..len];
+        let Some(last) = bytes.last() else { return Ok(None) };
+        let block = Block { bytes, first_line: self.next_line, breaks, is_cut };
+        self.held.start = len;
+        self.next_line += breaks.count(bytes);
+        self.is_in_line = is_cut || !matches!(last, b'\n' | b'\r');
+        Ok(Some(block))
+    }
+
+    /// Returns at least a whole line, or much of a long one, and leaves it to be read again.
+    #[cfg(feature = "json")]
+    pub(crate) fn peek(&mut self) -> Result<Block<'_>, Error> {
+        let (len, is_cut) = self.read_block(Whole::Words)?;
+        let bytes = &self.buffer[..if is_cut { self.held.end } else { len }];
+        Ok(Block { bytes, first_line: self.next_line, breaks: self.breaks(), is_cut })
+    }
+
+    /// Gets a block to the start of the buffer. Returns its length, and whether it ends within a
+    /// line.
+    fn read_block(&mut self, whole: Whole) -> Result<(usize, bool), Error> {
+        self.buffer.copy_within(self.held.clone(), 0);
+        self.held = 0..self.held.len();
+        let mut searched = 0;
+        loop {
+            let new = &self.buffer[searched..self.held.end];
+            self.breaks = self.breaks.or_else(|| Breaks::of_first_line(new));
+            let line_end = self.breaks.and_then(|breaks| breaks.end_of_last_line(new));
+            let shows_kind = line_end.is_some() || self.has_ended || self.held.end >= kind::START;
+            if shows_kind && !self.has_checked_start {
+                refuse_other_kinds(&self.buffer[..self.held.end], "plain text")?;
+                self.has_checked_start = true;
             }
+
+            if let Some(end) = line_end {
+                return Ok((searched + end, false));
+            }
+            if self.has_ended {
+                let has_ctrl_z = self.buffer[..self.held.end].ends_with(&[CTRL_Z]);
+                return Ok((self.held.end - usize::from(has_ctrl_z), false));
+            }
+            let may_cut = whole == Whole::Words && self.held.end >= whole.block_len();
+            if may_cut && let Some(start) = start_of_last_word(new) {
+                return Ok((searched + start, true));
+            }
+            if self.held.end > LONGEST_LINE {
+                let what = if whole == Whole::Words { "white space" } else { "a line break" };
+                let expected = format!("{what} within {} MiB", LONGEST_LINE >> 20);
+                return Err(Error::described(self.next_line, expected, "none"));
+            }
+            // The last byte may be a return, which the next one explains.
+            searched = self.held.end.saturating_sub(1);
+            self.read_more(whole.block_len())?;
         }
-        // Old Windows programs end a file with Ctrl-Z.
-        self.held -= usize::from(self.buffer[..self.held].ends_with(&[0x1A]));
-        Ok(self.held)
+    }
+
+    fn read_more(&mut self, most: usize) -> io::Result<()> {
+        let room = self.held.end..self.held.end + most;
+        if self.buffer.len() < room.end {
+            self.buffer.try_reserve(room.end - self.buffer.len())?;
+            self.buffer.resize(room.end, 0);
+        }
+        match self.reader.read(&mut self.buffer[room]) {
+            Ok(0) => self.has_ended = true,
+            Ok(read) => self.held.end += read,
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+        Ok(())
     }
 }
 
-fn lossy<'a>(bytes: &'a [u8], line: u64, bad: &mut BadBytes) -> Cow<'a, str> {
-    let invalid = bytes.utf8_chunks().map(|part| part.invalid().len());
-    invalid.filter(|&len| len > 0).for_each(|len| bad.note(line, len));
-    String::from_utf8_lossy(bytes)
+/// Cutting there leaves a line's last word in its last piece.
+fn start_of_last_word(bytes: &[u8]) -> Option<usize> {
+    let last_letter = bytes.iter().rposition(|&byte| !is_space(byte))?;
+    Some(bytes[..last_letter].iter().rposition(|&byte| is_space(byte))? + 1)
+}
+
+/// Returns whether a byte is ASCII white space. Unlike the standard library, it counts the
+/// vertical tab, as C does.
+#[inline]
+pub(crate) fn is_space(byte: u8) -> bool {
+    (byte == b' ') | (b'\t'..=b'\r').contains(&byte)
+}
+
+/// Some lines of a file.
+pub(crate) struct Block<'a> {
+    pub(crate) bytes: &'a [u8],
+    first_line: u64,
+    breaks: Breaks,
+    /// Whether it is a piece of a long line, which goes on in the next block.
+    #[cfg_attr(not(feature = "json"), allow(dead_code))]
+    pub(crate) is_cut: bool,
+}
+
+impl<'a> Block<'a> {
+    pub(crate) fn lines(&self) -> BlockLines<'a> {
+        BlockLines {
+            bytes: self.bytes,
+            // One check of the whole block is much faster than one for each line.
+            valid: str::from_utf8(self.bytes).ok(),
+            breaks: self.breaks,
+            start: 0,
+            number: self.first_line,
+        }
+    }
+
+    /// Appends its text, with `\n` for every line's ending, and without `\r` or byte-order marks.
+    pub(crate) fn append_to(&self, text: &mut String) -> Result<(), Error> {
+        text.try_reserve(self.bytes.len()).map_err(io::Error::from)?;
+        let lines = self.lines();
+        if let Some(valid) = lines.valid
+            && memchr::memchr(b'\r', self.bytes).is_none()
+            && memchr::memmem::find(self.bytes, BYTE_ORDER_MARK).is_none()
+        {
+            text.push_str(valid);
+            return Ok(());
+        }
+        for line in lines {
+            let content = line.text()?;
+            if memchr::memchr(b'\r', line.content).is_some() {
+                text.push_str(&content.replace('\r', " "));
+            } else {
+                text.push_str(content);
+            }
+            if line.bytes.ends_with(b"\n") || line.bytes.ends_with(b"\r") {
+                text.push('\n');
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(crate) struct BlockLines<'a> {
+    bytes: &'a [u8],
+    /// The same bytes, if all are valid.
+    valid: Option<&'a str>,
+    breaks: Breaks,
+    start: usize,
+    number: u64,
+}
+
+impl<'a> Iterator for BlockLines<'a> {
+    type Item = Line<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Line<'a>> {
+        let rest = &self.bytes[self.start..];
+        if rest.is_empty() {
+            return None;
+        }
+        let extent = self.breaks.first_line(rest);
+        let content = &rest[extent.content.clone()];
+        let text = match self.valid {
+            Some(valid) => Some(&valid[self.start..][extent.content]),
+            None => str::from_utf8(content).ok(),
+        };
+        let line = Line { number: self.number, bytes: &rest[..extent.len], content, text };
+        self.start += extent.len;
+        self.number += 1;
+        Some(line)
+    }
+}
+
+pub(crate) struct Line<'a> {
+    pub(crate) number: u64,
+    /// As they were read, with the line's ending.
+    pub(crate) bytes: &'a [u8],
+    /// Without a byte-order mark or the ending.
+    pub(crate) content: &'a [u8],
+    text: Option<&'a str>,
+}
+
+impl<'a> Line<'a> {
+    /// Returns the content, if it is valid.
+    #[inline]
+    pub(crate) fn text(&self) -> Result<&'a str, Error> {
+        self.text.ok_or_else(|| {
+            let found = "bytes that are not in its encoding (UTF-8, unless another is named)";
+            Error::described(self.number, "valid text", found).settled_by(&[Setting::Encoding])
+        })
+    }
 }

@@ -18,13 +18,17 @@ impl fmt::Display for Stored<'_> {
         if !self.text.contains(is_odd) {
             return f.write_str(if self.text.is_empty() { r"\e" } else { self.text });
         }
-        self.text.char_indices().try_for_each(|(at, c)| match c {
-            ' ' if self.keeps_inner_spaces && at > 0 && at + 1 < self.text.len() => f.write_char(c),
-            ' ' => f.write_str(r"\s"),
-            '\\' => f.write_str(r"\\"),
-            _ if is_odd(c) => write_escape(f, c),
-            _ => f.write_char(c),
-        })
+        for (place, c) in self.text.char_indices() {
+            let is_inner = place > 0 && place + 1 < self.text.len();
+            match c {
+                ' ' if is_inner && self.keeps_inner_spaces => f.write_char(c)?,
+                ' ' => f.write_str(r"\s")?,
+                '\\' => f.write_str(r"\\")?,
+                _ if is_odd(c) => write_escape(f, c)?,
+                _ => f.write_char(c)?,
+            }
+        }
+        Ok(())
     }
 }
 
@@ -54,5 +58,6 @@ pub(crate) fn unescape(mut text: &str) -> Cow<'_, str> {
 fn code_point(text: &str) -> Option<(char, usize)> {
     let rest = text.strip_prefix("u{")?;
     let digits = rest.bytes().take(7).position(|byte| byte == b'}')?;
-    Some((char::from_u32(u32::from_str_radix(&rest[..digits], 16).ok()?)?, digits + 3))
+    let value = u32::from_str_radix(&rest[..digits], 16).ok()?;
+    Some((char::from_u32(value)?, "u{}".len() + digits))
 }

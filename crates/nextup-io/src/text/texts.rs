@@ -10,6 +10,14 @@ impl Texts {
         self.ends.len()
     }
 
+    /// Makes room to push one text, where running out of memory should be an error.
+    #[cfg(feature = "tables")]
+    #[inline]
+    pub(crate) fn try_reserve(&mut self, text: &str) -> std::io::Result<()> {
+        self.bytes.try_reserve(text.len())?;
+        Ok(self.ends.try_reserve(1)?)
+    }
+
     #[inline]
     pub(crate) fn push(&mut self, text: &str) {
         self.bytes.push_str(text);
@@ -18,6 +26,7 @@ impl Texts {
 
     #[inline]
     pub(crate) fn get(&self, index: usize) -> &str {
-        &self.bytes[index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]]
+        let start = if index == 0 { 0 } else { self.ends[index - 1] };
+        &self.bytes[start..self.ends[index]]
     }
 }

@@ -5,10 +5,12 @@ use crate::assert_fails;
 
 /// Joins tokens by any white space. Returns the line of the last too.
 fn scatter(rng: &mut Rng, tokens: &[String]) -> (String, u64) {
-    let (mut text, mut line) = (String::new(), 1);
+    // The first line's ending makes a lone return white space.
+    let mut text = String::from("\n");
+    let mut line = 2;
     for token in tokens {
         let gap = [" ", " ", " ", "\n", "\r\n", "\r ", "\t", " \n\n"][rng.usize(..8)];
-        line += gap.replace("\r\n", "\n").matches(['\n', '\r']).count() as u64;
+        line += gap.matches('\n').count() as u64;
         text += gap;
         text += token;
     }

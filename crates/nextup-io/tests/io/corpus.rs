@@ -1,94 +1,203 @@
 use std::io::Read;
 
 use fastrand::Rng;
-use nextup_io::corpus::{RowReader, Split, is_json_lines, prose};
+use nextup_io::corpus::{self, Options, RowReader, Split};
+use nextup_io::{Error, Setting};
 
-/// Gives a few bytes at a time, as a pipe may.
-struct Trickle<'a>(&'a [u8], Rng);
+use crate::{Trickle, assert_asks_for, assert_fails};
 
-impl Read for Trickle<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-        let len = buffer.len().min(self.1.usize(1..6));
-        self.0.read(&mut buffer[..len])
+/// Each row, with `|` between its sentences, or `?` if it is bad. Then the fault that ended them.
+fn rows_and_fault(input: impl Read, options: &Options) -> (Vec<String>, Result<(), Error>) {
+    let mut reader = RowReader::with_options(input, Split::Whitespace, options);
+    let mut found = Vec::new();
+    loop {
+        let rows = match reader.next_rows() {
+            Ok(Some(rows)) => rows,
+            Ok(None) => return (found, reader.finish().map(drop)),
+            Err(fault) => return (found, Err(fault)),
+        };
+        let sentences: Vec<String> = rows.sentences().iter().map(|words| words.join(" ")).collect();
+        for row in rows.iter() {
+            found.push(if row.is_bad() { "?".into() } else { sentences[row.sentences].join("|") });
+        }
     }
+}
+
+fn rows(text: &str, options: Options) -> Result<Vec<String>, Error> {
+    let (rows, fault) = rows_and_fault(text.as_bytes(), &options);
+    fault.map(|()| rows)
+}
+
+fn field(name: &str) -> Options {
+    Options::new().field(Some(name))
 }
 
 #[test]
 fn rows_keep_their_bytes_however_those_arrive() {
-    let lines: [&[u8]; 6] =
-        [b"\xEF\xBB\xBFone  two\r\n", b"\r\n", "grüße\r".as_bytes(), b"a\xFFb\n", b" \n", b"last"];
-    let words = [&["one", "two"][..], &[], &["grüße"], &["a\u{FFFD}b"], &[], &["last"]];
+    let lines: [&[u8]; 6] = [
+        b"\xEF\xBB\xBFone  two\r\n",
+        b"\r\n",
+        "grüße\rx\n".as_bytes(),
+        b"a\xFFb\n",
+        b" \n",
+        b"last",
+    ];
+    let all = lines.concat();
+    let options = Options::new().skip_bad(true);
     for seed in 0..50 {
-        let (all, mut found) = (lines.concat(), 0);
-        let mut reader = RowReader::new(Trickle(&all, Rng::with_seed(seed)), Split::Whitespace);
+        let input = || Trickle(&all, Rng::with_seed(seed));
+        assert_eq!(
+            rows_and_fault(input(), &options).0,
+            ["one two", "", "grüße x", "?", "", "last"]
+        );
+        let mut reader = RowReader::with_options(input(), Split::Whitespace, &options);
+        let mut found = Vec::new();
         while let Some(rows) = reader.next_rows().unwrap() {
-            for (bytes, sentences) in rows.iter() {
-                assert_eq!(
-                    (bytes, &rows.sentences()[sentences].concat()[..]),
-                    (lines[found], words[found])
-                );
-                found += 1;
-            }
+            found.extend(rows.iter().map(|row| row.bytes.to_vec()));
         }
-        assert_eq!((found, reader.finish().unwrap().unwrap().line), (6, 4));
+        assert_eq!(found, lines);
+        assert_eq!(reader.finish().unwrap().unwrap().line, 4);
     }
-}
-
-fn json_rows(bytes: &[u8]) -> Result<Vec<Vec<String>>, nextup_io::Error> {
-    let mut reader =
-        RowReader::new(nextup_io::decode(bytes, None)?, Split::Whitespace).field(Some("text"));
-    let mut found = Vec::new();
-    while let Some(rows) = reader.next_rows()? {
-        let sentences = Vec::from_iter(rows.sentences().iter().map(|words| words.join("|")));
-        found.extend(rows.iter().map(|(_, own)| sentences[own].to_vec()));
-    }
-    Ok(found)
 }
 
 #[test]
-fn a_row_of_json_has_the_lines_of_its_field() {
-    let file = concat!(
-        r#"{"meta": {"text": 1}, "te\u0078t": "first\nsnow \u00e9\r\n \n\ud83d!"}"#,
-        "\n\n",
-        r#"{"text": ""}"#
+fn the_first_line_that_is_not_blank_decides_the_layout() {
+    let json = "\n{\"text\": \"a\\n \\nb c\"}\n\n{ \"text\": \"\" }";
+    assert_eq!(rows(json, Options::new()).unwrap(), ["a|b c", ""]);
+    assert_eq!(rows(json, Options::new().join_lines(true)).unwrap(), ["a b c", ""]);
+    assert_eq!(rows(json, Options::new().plain(true)).unwrap().len(), 4);
+    assert_eq!(rows("[1] a\n{\"b\"}", Options::new()).unwrap(), ["[1] a", "{\"b\"}"]);
+    assert_asks_for(
+        rows(r#"{"id": 1, "body": "a"}"#, Options::new()),
+        Setting::Field,
+        "`id`, `body`",
     );
-    assert_eq!(json_rows(file.as_bytes()).unwrap(), [vec!["first", "snow|é", "\u{FFFD}!"], vec![]]);
-    assert!(is_json_lines(file.as_bytes()) && !is_json_lines(b"{\"Ahoy\" he said}"));
+
+    for other in
+        ["[\n{\"text\": \"a\"}\n]", "[{\"text\": \"a\"}]", "[\"a\"]", "{\n\"text\": \"a\"\n}"]
+    {
+        assert_asks_for(rows(other, Options::new()), Setting::Plain, "a JSON");
+        assert_asks_for(rows(other, field("text")), Setting::Plain, "a JSON");
+    }
+    let numbered = "1\tThe tide\n2\tThe ebb\n";
+    assert_asks_for(rows(numbered, Options::new()), Setting::Field, "column 2");
+    assert_eq!(rows(numbered, field("2")).unwrap(), ["The tide", "The ebb"]);
+    assert_asks_for(rows(numbered, field("3")), Setting::SkipBad, "3 cells");
+    assert_eq!(rows(r#"{"2": "a"}"#, field("2")).unwrap(), ["a"]);
+}
+
+#[test]
+fn blank_lines_that_were_answered_as_text_cannot_become_json() {
+    let input = || "\n".as_bytes().chain(&br#"{"text": "a"}"#[..]);
+    assert_asks_for(rows_and_fault(input(), &Options::new()).1, Setting::Field, "line 2");
+    assert_eq!(rows_and_fault(input(), &field("text")).0, ["a"]);
+}
+
+#[test]
+fn json_is_read_as_python_writes_it() {
+    for (row, name, text) in [
+        (r#"{"n": NaN, "m": [-Infinity, 1e999], "text": "a"}"#, "text", "a"),
+        (r#"{"meta": {"text": 1}, "te\u0078t": "\u00e9"}"#, "text", "é"),
+        (
+            r#"{"\udc00": "\ud83d", "text": "\ud83d\ude00\ud83d\\ud83d"}"#,
+            "text",
+            "😀\u{FFFD}\\ud83d",
+        ),
+        (r#"{"text": "a", "text": "b"}"#, "text", "b"),
+        (r#"{"a": {"b.c": {"d": "deep"}}}"#, "a.b.c.d", "deep"),
+        (r#"{"a.b": "own", "a": {"b": "inner"}}"#, "a.b", "own"),
+    ] {
+        assert_eq!(rows(row, field(name)).unwrap(), [text]);
+    }
+    let long = "x".repeat(17 << 20);
+    assert!(rows(&format!("{{\"text\":\"{long}\"}}"), Options::new()).unwrap() == [long]);
+}
+
+#[test]
+fn a_bad_row_ends_the_rows_unless_it_is_skipped() {
     for (row, cause) in [
         ("plain words", "a JSON object"),
         (r#"["text"]"#, "a JSON object"),
         (r#"{"text": "a"} x"#, "a JSON object"),
-        (r#"{"body": "a", "id": 1}"#, "the field `text`, found `body, id`"),
+        (r#"{"text": "a"#, "a JSON object"),
+        (r#"{"body": "a", "id": 1}"#, "the field `text`, found only `body`, `id`"),
         (r#"{"text": null}"#, "a string in the field `text`, found `null`"),
         (r#"{"text": [97]}"#, "a string in the field"),
     ] {
-        crate::assert_fails(json_rows(format!("{file}\n{row}").as_bytes()), 4, cause);
+        let file = format!("{{\"text\": \"a\"}}\n{row}\n{{\"text\": \"b\"}}\n");
+        let (before, fault) = rows_and_fault(file.as_bytes(), &Options::new());
+        assert_eq!(before, ["a"]);
+        assert_asks_for(fault, Setting::SkipBad, cause);
+        assert_fails(rows(&file, Options::new()), 2, cause);
+        assert_eq!(rows(&file, Options::new().skip_bad(true)).unwrap(), ["a", "?", "b"]);
     }
+    let other_field = rows("{\"body\": \"a\"}\n", Options::new().skip_bad(true));
+    assert_asks_for(other_field, Setting::Field, "`body`");
 }
 
 #[test]
-fn zstd_is_read_frame_by_frame_and_damage_is_an_error() {
-    let level = ruzstd::encoding::CompressionLevel::Fastest;
-    let frame = |text: &str| ruzstd::encoding::compress_to_vec(text.as_bytes(), level);
-    let skipped = b"\x50\x2A\x4D\x18\x02\0\0\0ab".to_vec();
-    let file = [skipped, frame("{\"text\": \"a"), frame(""), frame(" b\"}\n")].concat();
-    assert_eq!(json_rows(&file).unwrap(), [["a|b"]]);
-    assert!(json_rows(&file[..file.len() - 1]).is_err());
-    let mut changed = file.clone();
-    changed[file.len() - 8] ^= 1;
-    assert!(json_rows(&changed).unwrap_err().to_string().contains("damaged"));
-}
-
-#[test]
-fn prose_undoes_the_split() {
-    for text in [
-        "In the beginning, god made (all of) it; didn't he? Yes! 3 times.",
-        "He said, \"go 'now' [or never]\" at 10:30 for $5, or 50% of the sons' well-known share.",
-        "Sie sagte „nein“ und “no”. ¿Qué? Élan…",
-        "你好，世界。我用 rust 写「程序」",
+fn a_number_is_added_to_a_row_and_all_else_stays() {
+    for (row, name, number, changed) in [
+        (
+            "{\"n\":1.50,\"text\":\"\\ud83d\" } \r\n",
+            "p",
+            2.5,
+            "{\"n\":1.50,\"text\":\"\\ud83d\", \"p\": 2.5000 } \r\n",
+        ),
+        (
+            r#"{"p": {"p": 1}, "text": "", "p":2}"#,
+            "p",
+            0.0,
+            r#"{"p": 0.0000, "text": "", "p":0.0000}"#,
+        ),
+        (
+            r#"{"text": ""}"#,
+            "\"",
+            f64::INFINITY,
+            r#"{"text": "", "\u0022": 1.7976931348623157e308}"#,
+        ),
     ] {
-        assert_eq!(prose(&[""; 0], &Split::Words.split(text)), text);
+        let rows = RowReader::new(row.as_bytes(), Split::Words).next_rows().unwrap().unwrap();
+        assert_eq!(rows.iter().next().unwrap().with_number(name, number).unwrap(), changed);
     }
-    assert_eq!(prose(&["\"", "go", "."], &["now", "\"", "he", "said"]), "Now\" he said");
-    assert_eq!(prose(&["go"], &[""; 0]), "");
+}
+
+/// The words, with `|` after each document, and whether one had several lines.
+fn documents(text: &str, options: Options) -> (String, bool) {
+    let mut words = Vec::new();
+    let summary = corpus::read(text.as_bytes(), Split::Words, &options, |word| {
+        words.push(word.unwrap_or("|").to_owned());
+    });
+    (words.join(" "), summary.unwrap().has_joined_lines)
+}
+
+#[test]
+fn a_document_is_a_line_or_else_a_row_or_a_file() {
+    let joined = || Options::new().join_lines(true);
+    let json = "{\"text\": \"a\\nb\"}\n{\"text\": \"c\"}\n";
+    assert_eq!(documents(json, Options::new()), ("a | b | c |".into(), false));
+    assert_eq!(documents(json, joined()), ("a b | c |".into(), true));
+    assert_eq!(documents("a\n\nb", joined()), ("a b |".into(), true));
+    assert_eq!(documents("\na b\n \n", joined()), ("a b |".into(), false));
+}
+
+#[test]
+fn a_lines_own_markers_are_its_padding() {
+    let marked = "<s> a </s>\n<s> </s>\n <s> <s> b\n";
+    assert_eq!(documents(marked, Options::new()).0, "a | b |");
+    assert_eq!(rows(marked, Options::new()).unwrap(), ["a", "", "b"]);
+    assert_eq!(rows("a <s> b</s>", Options::new()).unwrap(), ["a <s> b</s>"]);
+}
+
+#[test]
+fn a_long_line_that_comes_in_pieces_gives_the_same_words() {
+    for seed in 0..10 {
+        let rng = &mut Rng::with_seed(seed);
+        let words: Vec<String> =
+            (0..rng.usize(20_000..60_000)).map(|_| "é".repeat(rng.usize(1..5))).collect();
+        let line = words.join(" ");
+        let read = documents(&format!("<s> {line} </s> \nb"), Options::new());
+        assert!(read == (format!("{line} | b |"), false));
+        assert!(documents(&line, Options::new().join_lines(true)) == (format!("{line} |"), false));
+    }
 }

@@ -1,13 +1,13 @@
 use nextup_io::dictionary::{Dictionary, Format, Options, read};
-use nextup_io::{DecimalMark, Error};
+use nextup_io::{DecimalMark, Error, Setting};
 
-use crate::assert_fails;
+use crate::{assert_asks_for, assert_fails};
 
-fn detect(text: &str) -> Result<Dictionary, Error> {
+pub(crate) fn detect(text: &str) -> Result<Dictionary, Error> {
     read(text.as_bytes(), &Options::new())
 }
 
-fn listed(dictionary: Result<Dictionary, Error>) -> String {
+pub(crate) fn listed(dictionary: Result<Dictionary, Error>) -> String {
     let show = |e: nextup_io::dictionary::Entry| {
         if e.key == e.text {
             format!("{}={}", e.text, e.weight)
@@ -52,15 +52,17 @@ fn a_word_list_keeps_all_its_words() {
 
 #[test]
 fn quotes_that_quote_nothing_are_text() {
-    assert_eq!(listed(detect("\"a\t1\nb\t2\nc\"\t3\n")), "\"a=1|b=2|c\"=3");
+    assert_eq!(listed(detect("\"a\t1\nb\t2\nc\"\t4\n")), "\"a=1|b=2|c\"=4");
     assert_eq!(listed(detect("5\" nail,1\n\"a,b\",2\n")), "5\" nail=1|a,b=2");
     assert_eq!(listed(detect("0,000\t1\n0,0\t2\n")), "0,000=1|0,0=2");
 }
 
 #[test]
 fn decimal_weights_share_one_scale() {
-    assert_eq!(listed(detect("a 0,5\nb 1,25\n")), "a=50|b=125");
-    assert_eq!(listed(detect("a,4.5%\nb,2\nc,1e-4\n")), "a=450|b=20000|c=1");
+    assert_eq!(listed(detect("a;0,5\nb;1,25\n")), "a=50|b=125");
+    assert_eq!(listed(detect("a,0.045\nb,2\nc,1e-4\n")), "a=450|b=20000|c=1");
+    assert_eq!(listed(detect("a,4.5%\nb,0\nc,1%\n")), "a=45|b=0|c=10");
+    assert_fails(detect("a,4.5%\nb,2\n"), 2, "with `%`, as on line 1");
     assert_eq!(listed(detect("a\t1.250\nb\t2.500\n")), "a=1250|b=2500");
     let fine = "a,0.5\nb,1.2345678901234567e-08\n";
     assert_eq!(listed(detect(fine)), "a=5000000000000000000|b=123456789012");
@@ -71,20 +73,13 @@ fn decimal_weights_share_one_scale() {
 fn what_is_ambiguous_is_refused_until_an_option_settles_it() {
     let with = |text: &str, options| listed(read(text.as_bytes(), &options));
     let marks = "a;3\nb;1.250\n";
-    assert!(matches!(detect(marks), Err(Error::AmbiguousDecimal { line: 2, .. })));
+    assert_asks_for(detect(marks), Setting::Decimal, "line 2");
     assert_eq!(with(marks, Options::new().decimal_mark(DecimalMark::Point)), "a=300|b=125");
     assert_eq!(with(marks, Options::new().decimal_mark(DecimalMark::Comma)), "a=3|b=1250");
 
-    for (text, line) in [
-        ("a 1\n\nb\nc 2\n", 3),
-        ("word,count\na,1\nb,\n", 3),
-        ("a\tNaN\nb\t1\nc\t2\n", 1),
-        ("a,1,x\nb,2,y\n", 1),
-    ] {
-        assert!(
-            matches!(detect(text), Err(Error::AmbiguousFormat { line: found, .. }) if found == line),
-            "{text:?}"
-        );
+    for (text, line) in [("a 1\n\nb\nc 2\n", 3), ("a\tNaN\nb\t1\nc\t2\n", 1), ("a,1,x\nb,2,y\n", 1)]
+    {
+        assert_asks_for(detect(text), Setting::Format, &format!("line {line}:"));
     }
     assert_eq!(with("a 1\nb\nc 2\n", Options::new().format(Format::Space)), "a=1|b=0|c=2");
     assert_eq!(with("a 1\nb\nc 2\n", Options::new().format(Format::Lines)), "a 1=0|b=0|c 2=0");
@@ -131,16 +126,7 @@ fn phrases_are_not_taken_for_headers_or_tags() {
 }
 
 #[test]
-fn numbers_that_are_not_read_as_weights_are_pointed_out() {
-    for text in ["apple,5\nbanana\n", "120 the\n80 of\n", "a,1\nb,2\nc,3\n"] {
-        assert_eq!(detect(text).unwrap().warnings()[0].line, 1, "{text:?}");
-    }
-    assert!(matches!(detect("nihao\t你好\t5\n"), Err(Error::AmbiguousFormat { .. })));
-}
-
-#[test]
 fn columns_are_chosen_by_heading_or_by_number() {
-    use nextup_io::dictionary::{Options, read};
     let rows = |text: &str, options: Options| {
         let dictionary = read(text.as_bytes(), &options)?;
         let row = |e: nextup_io::dictionary::Entry| {
@@ -179,11 +165,11 @@ fn columns_are_chosen_by_heading_or_by_number() {
 
     crate::assert_fails(rows(table, chosen(["id", "people", "4", "5"])), 2, "column `people`");
     crate::assert_fails(rows(table, chosen(["id", "3", "4", "9"])), 2, "column `9`");
-    crate::assert_fails(rows(table, Options::new().text_column("also")), 4, "a text in column 5");
+    crate::assert_fails(rows(table, Options::new().text_column("also")), 4, "a text in its column");
     crate::assert_fails(
         rows("word,n\na,b,1\n", Options::new().weight_column("n")),
         2,
-        "no more columns",
+        "no more cells",
     );
 }
 
@@ -217,7 +203,6 @@ fn the_output_of_uniq_is_read() {
     ] {
         assert_eq!(listed(detect(text)), "a,1=1234567|route 66=4|weight=2");
     }
-    assert_eq!(listed(detect("1600 Main St\n2000 High St\n")), "1600 Main St=0|2000 High St=0");
     assert_eq!(
         listed(read(&b"9 the\n4 then"[..], &Options::new().format(Format::Uniq))),
         "the=9|then=4"
@@ -242,16 +227,6 @@ fn the_lowest_rank_is_the_best() {
 }
 
 #[test]
-fn names_that_merge_by_losing_their_number_are_pointed_out() {
-    let text = "Model 3\nSeries 9\nModel 5\n";
-    let warning = &detect(text).unwrap().warnings().to_vec()[0];
-    assert_eq!((warning.line, warning.setting), (3, Some(nextup_io::Setting::Format)));
-    assert!(
-        read(text.as_bytes(), &Options::new().format(Format::Space)).unwrap().warnings().is_empty()
-    );
-}
-
-#[test]
 fn choosing_the_text_alone_loses_no_weight() {
     let by_first = |text: &str| listed(read(text.as_bytes(), &Options::new().text_column("1")));
     assert_eq!(by_first("city,population\nParis,2100\nLyon,500\n"), "Paris=2100|Lyon=500");
@@ -265,35 +240,6 @@ fn a_column_of_ids_is_not_taken_for_a_missing_text() {
         1,
         "column `text`",
     );
-}
-
-#[test]
-fn rime_is_read_as_librime_reads_it() {
-    let rime =
-        |header: &str, rows: &str| detect(&format!("---\nname: demo\n{header}\n...\n{rows}"));
-    let lines = |dictionary: &Dictionary| {
-        Vec::from_iter(dictionary.warnings().iter().map(|warning| warning.line))
-    };
-    let odd = rime("", "\tni\t5\n \tspace\n你\tni\t3\ta\tb\n你好\n");
-    assert_eq!(lines(odd.as_ref().unwrap()), [5, 8]);
-    assert_eq!(listed(odd), "space: =0|ni:你=3|你好=0");
-    for columns in
-        ["columns: [\n  code,\n  text\n]", "columns:\n  [code,\n text] # c\nsort: by_weight"]
-    {
-        assert_eq!(listed(rime(columns, "ni\t你\n")), "ni:你=0");
-    }
-    assert_eq!(listed(rime("sort: original", "泥\tni\t1\n你\tni\t9\n")), "ni:泥=2|ni:你=1");
-    assert_fails(rime("columns: [code]", "ni"), 1, "`text`");
-
-    let mut preset =
-        rime("vocabulary: ../mine", "好\thao\n貉\thao\t5%\n号\thao\t7\n蚝\thao\n").unwrap();
-    assert_eq!((preset.vocabulary_file(), lines(&preset)), (Some("mine.txt"), vec![5]));
-    assert_fails(preset.apply_vocabulary("好\tmany".as_bytes()), 1, "a weight");
-    preset.apply_vocabulary("好\t9000\n貉\t210\n号\t500\n".as_bytes()).unwrap();
-    assert!(preset.warnings().is_empty());
-    assert_eq!(listed(Ok(preset.clone())), "hao:好=9000|hao:貉=11|hao:号=7|hao:蚝=0");
-    preset.apply_vocabulary("貉\t2\n".as_bytes()).unwrap();
-    assert_eq!(listed(Ok(preset)), "hao:好=0|hao:貉=1|hao:号=7|hao:蚝=0");
 }
 
 #[test]
@@ -313,13 +259,118 @@ fn the_word_lists_of_other_programs_are_named() {
         ("dictionary=main:xx,locale=xx\n word=harbour,f=90\n", "Android"),
         ("你好 ni'hao 0\n你 ni -1.5\n", "fcitx"),
         ("ni'hao 你好\n", "fcitx"),
+        ("[\n  \"tide\",\n  \"ebb\"\n]\n", "JSON array"),
+        ("[[\"tide\", 5]]", "JSON array"),
+        ("{\"tide\": 5, \"ebb\": 3}", "JSON"),
         (";fcitx\nKeyCode=abc\nLength=4\n[Data]\na 工\n", "fcitx"),
     ] {
-        assert!(
-            matches!(detect(text), Err(Error::OtherKind { found, .. }) if found.contains(kind)),
-            "{text:?}"
-        );
+        assert_asks_for(detect(text), Setting::Format, kind);
         assert!(read(text.as_bytes(), &Options::new().format(Format::Lines)).is_ok());
     }
     assert_eq!(listed(detect("2024\n24/7\nword\n")), "2024=0|24/7=0|word=0");
+}
+
+#[test]
+fn a_number_that_may_be_part_of_the_text_is_refused() {
+    for (text, format, entries) in [
+        ("Model 3\nSeries 9\nModel 5\n", Format::Lines, "Model 3=0|Series 9=0|Model 5=0"),
+        ("Apollo 11,500\nSoyuz 9,300\n", Format::Comma, "Apollo 11=500|Soyuz 9=300"),
+        ("a 0,5\nb 1,25\n", Format::Space, "a=50|b=125"),
+        ("500 the\n40 route 66\n", Format::Uniq, "the=500|route 66=40"),
+        ("0.5 the\n0.25 then\n", Format::Uniq, "the=50|then=25"),
+        ("apple,5\nbanana\ncherry\n", Format::Comma, "apple=5|banana=0|cherry=0"),
+        ("Paris,France\nRome,Italy\n", Format::Lines, "Paris,France=0|Rome,Italy=0"),
+        ("nihao\t你好\t5\n", Format::Lines, "nihao\t你好\t5=0"),
+    ] {
+        assert_asks_for(detect(text), Setting::Format, "line 1");
+        assert_eq!(listed(read(text.as_bytes(), &Options::new().format(format))), entries);
+    }
+    assert_eq!(listed(detect("a 5\nb 3\nc 9\na 4\n")), "a=5|b=3|c=9|a=4");
+    assert_eq!(listed(detect("Apollo 11,500\nMir,300\n")), "Apollo 11=500|Mir=300");
+    assert_eq!(listed(detect("Paris, 1919\nAlien\nHeat\n")), "Paris, 1919=0|Alien=0|Heat=0");
+}
+
+#[test]
+fn a_column_that_counts_is_no_weight_until_it_is_called_one() {
+    for (text, column) in
+        [("1\ta\n2\tb\n3\tc\n", "1"), ("a 1\nb 2\nc 3\n", "2"), ("no,word\n1,a\n2,b\n3,c\n", "no")]
+    {
+        assert_asks_for(detect(text), Setting::Rank, "counts 1, 2, 3");
+        assert_asks_for(detect(text), Setting::Weight, "counts 1, 2, 3");
+        let with = |options: Options| listed(read(text.as_bytes(), &options));
+        assert_eq!(with(Options::new().rank_column(column)), "a=3|b=2|c=1");
+        assert_eq!(with(Options::new().weight_column(column)), "a=1|b=2|c=3");
+    }
+    assert_eq!(listed(detect("word,count\na,1\nb,2\nc,3\n")), "a=1|b=2|c=3");
+}
+
+#[test]
+fn a_header_names_the_columns_or_leaves_only_one() {
+    for text in [
+        "Words,Frequencies (per million)\na,70\nb,9\n",
+        "name,population\na,70\nb,9\n",
+        "city,id,count\na,5,70\nb,6,9\n",
+        "no,name,votes\n1,a,70\n2,b,9\n",
+        ",name,votes\n17,a,70\n4,b,9\n",
+        "place_id,name,votes\n17,a,70\n4,b,9\n",
+        "position,name,votes\n2,a,70\n5,b,9\n",
+        "state,2020\na,70\nb,9\n",
+        "state,name,population\nX,a,70\nX,b,9\n",
+        "title,words\na,70\nb,9\n",
+        "tag,count\na,70\nb,9\n",
+        "Election,2024\nname,weight\na,70\nb,9\n",
+        "word\t\tcount\na\t\t\t70\nb\t9\n",
+    ] {
+        assert_eq!(listed(detect(text)), "a=70|b=9", "{text:?}");
+    }
+    for text in ["emoji,name\n🐙,a\n🦉,b\n", "id,name\n7,a\n900,b\n", "name,size\na,\\N\nb,0\n"]
+    {
+        assert_eq!(listed(detect(text)), "a=0|b=0", "{text:?}");
+    }
+    assert_eq!(listed(detect("position,name\n2,a\n1,b\n")), "a=1|b=2");
+
+    let several = "name,lat,lon\na,48.1,11.6\nb,59.9,10.7\n";
+    assert_asks_for(detect(several), Setting::Weight, "`lat`, `lon`");
+    assert_eq!(listed(read(several.as_bytes(), &Options::new().weight_column("none"))), "a=0|b=0");
+    assert_asks_for(detect("name,height\na,-4\nb,9\n"), Setting::Weight, "negative");
+    assert_asks_for(detect("city,state,population\na,X,70\nb,X,9\n"), Setting::Text, "line 1");
+    assert_fails(detect("word,count\na,1\nb 5\n"), 3, "a number");
+}
+
+#[test]
+fn an_entry_is_not_taken_for_a_header() {
+    assert_eq!(listed(detect("name,30\nstate,2000\n")), "name=30|state=2000");
+    assert_eq!(listed(detect("a,2000\nstate,1999\n")), "a=2000|state=1999");
+    assert_eq!(listed(detect("word,2024\nb,9\n")), "word=2024|b=9");
+    assert_eq!(listed(detect("state, county\t5\nb, c\t9\n")), "state, county=5|b, c=9");
+    for text in ["Run, Lola, Run\nAlien\nHeat", "Alien\nname, rank\nHeat\nRan", "id\nname\nemail"] {
+        assert_eq!(listed(detect(text)), text.replace('\n', "=0|") + "=0");
+    }
+    assert_fails(detect("a,1\nb,2\nword,count\nc,9\n"), 3, "a number");
+}
+
+#[test]
+fn ids_aliases_and_tags_are_known_by_their_headings() {
+    let first = |text: &str, options: Options| {
+        let dictionary = read(text.as_bytes(), &options)?;
+        let entry = dictionary.entries().next().unwrap();
+        let aliases: Vec<&str> = entry.aliases().collect();
+        let tags: Vec<&str> = entry.tags().collect();
+        Ok(format!("{} {:?} {aliases:?} {tags:?}", entry.key, entry.id))
+    };
+    let table = "ID\tname\tAliases\ttag\n7\tWien\tVienna|Bécs\tAT\n";
+    let expected = r#"Wien Some("7") ["Vienna", "Bécs"] ["AT"]"#;
+    assert_eq!(first(table, Options::new()).unwrap(), expected);
+    let commas = table.replace('|', ", ");
+    assert_asks_for(first(&commas, Options::new()), Setting::Separator, "line 2");
+    assert_eq!(first(&commas, Options::new().separator(",")).unwrap(), expected);
+
+    let codes = "code,name\nOSL,Gardermoen\n";
+    assert_eq!(first(codes, Options::new()).unwrap(), r#"OSL None ["Gardermoen"] []"#);
+    assert_eq!(first(codes, Options::new().key_column("code")).unwrap(), "OSL None [] []");
+}
+
+#[test]
+fn the_last_of_jiebas_repeated_rows_counts() {
+    assert_eq!(listed(detect("海港 5 n\n海鸥 9 n\n海港 7 n\n")), "海鸥=9|海港=7");
 }

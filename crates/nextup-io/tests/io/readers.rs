@@ -38,16 +38,18 @@ pub(crate) fn min_append(bytes: &[u8]) -> Result<(), Error> {
 }
 
 pub(crate) fn corpus(bytes: &[u8]) -> Result<(), Error> {
-    for (split, encoding) in [
-        (Split::Words, None),
-        (Split::Unified, None),
-        (Split::Whitespace, "shift_jis".parse().ok()),
-    ] {
-        corpus::read(decode(bytes, encoding)?, split, |word| assert_ne!(word, Some("")))?;
+    for (split, encoding) in [(Split::Words, None), (Split::Whitespace, "latin1".parse().ok())] {
+        let options = corpus::Options::new();
+        let mut streamed = Vec::new();
+        corpus::read(decode(bytes, encoding)?, split, &options, |word| {
+            streamed.extend(word.map(String::from));
+        })?;
         let mut reader = corpus::RowReader::new(decode(bytes, encoding)?, split);
+        let mut in_rows = Vec::new();
         while let Some(rows) = reader.next_rows()? {
-            assert_eq!(rows.iter().count(), rows.sentences().len());
+            in_rows.extend(rows.sentences().concat().into_iter().map(String::from));
         }
+        assert_eq!(streamed, in_rows);
     }
     Ok(())
 }
@@ -55,6 +57,12 @@ pub(crate) fn corpus(bytes: &[u8]) -> Result<(), Error> {
 pub(crate) fn json_lines(bytes: &[u8]) -> Result<(), Error> {
     let mut reader = corpus::RowReader::new(decode(bytes, None)?, Split::Words).field(Some("text"));
     while let Some(rows) = reader.next_rows()? {
+        for row in rows.iter() {
+            let once = row.with_number("n", 1.0).expect("it is an object");
+            let mut again =
+                corpus::RowReader::new(once.as_bytes(), Split::Words).field(Some("text"));
+            assert!(again.next_rows().is_ok());
+        }
         for words in rows.sentences() {
             let letters = |text: &str| text.chars().filter(|&c| c != ' ').count();
             assert!(letters(&corpus::prose(&[""; 0], &words)) >= letters(&words.concat()));
@@ -65,9 +73,8 @@ pub(crate) fn json_lines(bytes: &[u8]) -> Result<(), Error> {
 
 pub(crate) fn dictionary(bytes: &[u8]) -> Result<(), Error> {
     let read = |format: &str| {
-        let mut dictionary =
+        let dictionary =
             dictionary::read(bytes, &dictionary::Options::new().format(format.parse().ok()))?;
-        _ = dictionary.apply_vocabulary(&bytes[bytes.len() / 2..]);
         assert!(dictionary.entries().all(|entry| !entry.key.is_empty() && !entry.text.is_empty()));
         Ok(())
     };
@@ -94,9 +101,19 @@ pub(crate) fn sources(bytes: &[u8]) -> Result<(), Error> {
 pub(crate) fn line_index(bytes: &[u8]) -> Result<(), Error> {
     let (index, mut line) = (LineIndex::new(bytes)?, Vec::new());
     let mut reader = std::io::BufReader::with_capacity(7, std::io::Cursor::new(bytes));
-    let plain = bytes.split(|byte| b"\r\n".contains(byte));
-    let plain = plain.map(|line| line.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(line));
-    let plain = Vec::from_iter(plain.filter(|line| !matches!(line.trim_ascii(), [] | [0x1A])));
+    let mut from_first_break = bytes.iter().skip_while(|byte| !b"\r\n".contains(byte));
+    let has_line_feeds = from_first_break.find(|&&byte| byte != b'\r') == Some(&b'\n');
+    let breaks: &[u8] = if has_line_feeds { b"\n" } else { b"\r\n" };
+    let mut plain = Vec::new();
+    for mut line in bytes.strip_suffix(b"\x1A").unwrap_or(bytes).split(|byte| breaks.contains(byte))
+    {
+        while let Some(rest) = line.strip_prefix(b"\xEF\xBB\xBF").or(line.strip_suffix(b"\r")) {
+            line = rest;
+        }
+        if !matches!(line.trim_ascii(), [] | [0x1A]) {
+            plain.push(line);
+        }
+    }
     assert_eq!(index.line_count(), plain.len() as u64);
     for (at, expected) in plain.into_iter().enumerate().rev() {
         index.read(&mut reader, at as u64, &mut line).expect("the line is there");

@@ -1,79 +1,172 @@
-use std::io::{Read, repeat};
+use std::io::{self, Read, Write, repeat};
 
 use fastrand::Rng;
-use nextup_io::corpus::{self, Split};
-use nextup_io::{Error, Escaped, decode};
-use unicode_normalization::UnicodeNormalization;
-use unicode_segmentation::UnicodeSegmentation;
+use nextup_io::corpus::{self, Options, RowReader, Split};
+use nextup_io::{Error, Escaped, Setting, decode};
 
-use crate::assert_fails;
+use crate::{Trickle, assert_asks_for, assert_fails};
 
-/// The words, with `|` for a line break, and the line of any warning.
-fn words(input: impl Read, encoding: &str) -> Result<(String, Option<u64>), Error> {
+/// The words, with `|` between lines.
+fn words(input: impl Read, encoding: &str) -> Result<String, Error> {
     let mut words = Vec::new();
-    let input = decode(input, encoding.parse().ok())?;
-    let warning =
-        corpus::read(input, Split::Whitespace, |word| words.push(word.unwrap_or("|").to_owned()))?;
-    Ok((words.join(" "), warning.map(|warning| warning.line)))
+    corpus::read(
+        decode(input, encoding.parse().ok())?,
+        Split::Whitespace,
+        &Options::new(),
+        |word| {
+            words.push(word.unwrap_or("|").to_owned());
+        },
+    )?;
+    words.pop();
+    Ok(words.join(" "))
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut packed = Vec::new();
+    let mut packer = flate2::read::GzEncoder::new(bytes, flate2::Compression::fast());
+    packer.read_to_end(&mut packed).unwrap();
+    packed
+}
+
+fn zstd(text: &str) -> Vec<u8> {
+    let mut packer = zstd::Encoder::new(Vec::new(), 1).unwrap();
+    packer.include_checksum(true).unwrap();
+    packer.write_all(text.as_bytes()).unwrap();
+    packer.finish().unwrap()
+}
+
+fn utf16(text: &str, bytes_of: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(bytes_of).collect()
 }
 
 #[test]
 fn named_encodings_are_read() {
-    assert_eq!(words(&b"Gr\xfc\xdfe"[..], "latin-1").unwrap().0, "Grüße");
-    assert_eq!(words(&b"\xc4\xe3\xba\xc3"[..], "GBK").unwrap().0, "你好");
-    assert_eq!(words("\u{feff}Grüße".as_bytes(), "latin1").unwrap().0, "Grüße");
+    assert_eq!(words(&b"Gr\xfc\xdfe"[..], "latin-1").unwrap(), "Grüße");
+    assert_eq!(words(&b"\xc4\xe3\xba\xc3"[..], "GBK").unwrap(), "你好");
+    assert_eq!(words("\u{feff}Grüße".as_bytes(), "latin1").unwrap(), "Grüße");
     assert!("klingon".parse::<nextup_io::Encoding>().is_err());
 }
 
 #[test]
-fn a_few_bad_bytes_get_a_warning_and_many_an_error() {
-    assert_eq!(
-        words(&b"a\r\nb\xff\rc\xfe"[..], "").unwrap(),
-        ("a | b\u{fffd} | c\u{fffd}".into(), Some(2))
-    );
-    assert_eq!(words(&b"\xff\xfea\0\n\0\x00\xd8"[..], "").unwrap().1, Some(2));
-    assert_eq!(
-        words(&[&[0xFF; 101][..], &b" ok".repeat(100_000)].concat()[..], "").unwrap().1,
-        Some(1)
-    );
-    assert_fails(
-        words(&[&b"ok\n"[..], &b"Gr\xfc\xdfe ".repeat(99)].concat()[..], ""),
-        2,
-        "encoding",
-    );
+fn an_invalid_byte_is_an_error_in_any_encoding() {
+    for (bytes, encoding) in [
+        (&b"a\r\nb\xff\n"[..], ""),
+        (b"\xff\xfea\0\n\0\x00\xd8", ""),
+        (b"a\n\x81\n", "shift_jis"),
+        (b"a\n\x82", "shift_jis"),
+    ] {
+        assert_asks_for(words(bytes, encoding), Setting::Encoding, "line 2");
+        assert_asks_for(words(bytes, encoding), Setting::SkipBad, "line 2");
+    }
+    assert_eq!(words("a\u{FFFD}".as_bytes(), "").unwrap(), "a\u{FFFD}");
 }
 
 #[test]
-fn what_is_not_text_is_refused() {
-    assert_fails(words(&b"\x7fELF\x02\x01\x01\0\0\0\0\0"[..], ""), 1, "binary");
-    assert_fails(words(repeat(0), ""), 1, "binary");
-    assert_fails(words(&b"\xff\xfe\0\0a\0\0\0"[..], ""), 1, "UTF-32");
-    assert_fails(words(b"a\n".chain(repeat(b'x')), ""), 2, "white space within 16 MiB");
-    assert!(matches!(words(&b"\x1f\x8b\x08\0\0\0\0\0\0\x03\x4b"[..], ""), Err(Error::Io(_))));
+fn a_file_of_another_kind_is_named() {
+    let tar = [&b"book.txt"[..], &[0; 249], b"ustar\x0000", &[0; 247], &b"words ".repeat(20_000)];
+    let tar = tar.concat();
+    for (bytes, kind) in [
+        (&b"\xFD7zXZ\0\0\x04"[..], "xz"),
+        (b"BZh91AY&SY\x12", "bzip2"),
+        (b"PK\x03\x04\x14", "zip"),
+        (b"\x7fELF\x02\x01\x01\0\0\0\0\0", "binary"),
+        (b"\xff\xfe\0\0a\0\0\0", "UTF-32"),
+        (b"a\0\0\0b\0\0\0", "UTF-32"),
+        (&[0; 4096], "binary"),
+        (&tar, "tar"),
+        (&gzip(&tar), "tar"),
+    ] {
+        assert!(words(bytes, "latin1").unwrap_err().to_string().contains(kind), "{kind}");
+    }
+    assert_eq!(words(&b"BZh9 PAR1"[..], "").unwrap(), "BZh9 PAR1");
+    assert_fails(words(b"a\n".chain(repeat(b'x')), ""), 2, "white space within 256 MiB");
 }
 
 #[test]
-fn joined_files_lose_their_marks() {
-    assert_eq!(words("\u{feff}a\r\n\u{feff}b\n\x1a".as_bytes(), "").unwrap().0, "a | b |");
+fn utf_16_needs_its_mark_or_its_name() {
+    for text in ["the tide\n", "слово\n", "あい\nうえ\n"] {
+        let expected = text.trim().replace('\n', " | ");
+        for (bytes, name) in [
+            (utf16(text, u16::to_le_bytes), "utf-16le"),
+            (utf16(text, u16::to_be_bytes), "utf-16be"),
+        ] {
+            assert_asks_for(words(&bytes[..], ""), Setting::Encoding, "UTF-16");
+            assert_eq!(words(&bytes[..], name).unwrap(), expected);
+        }
+    }
 }
 
 #[test]
-fn words_follow_unicode() {
-    let split = |text| Split::Words.split(text).join("|");
-    assert_eq!(
-        split("GRU\u{308}SSE, Привет… 你好。3.5 ΟΔΟΣ"),
-        "grüsse|,|привет|…|你|好|。|3.5|οδος"
-    );
-    for seed in 0..2000 {
-        let rng = &mut Rng::with_seed(seed);
-        let text: String = (0..9)
-            .map(|_| rng.choice("abZ É'.1-你".chars().collect::<Vec<_>>()).unwrap())
-            .collect();
-        let plain = text.split_word_bounds().filter(|word| !word.trim().is_empty());
-        assert_eq!(
-            Split::Words.split(&text),
-            plain.map(|word| word.to_lowercase().nfc().collect()).collect::<Vec<String>>()
-        );
+fn a_few_nuls_are_text() {
+    for text in ["ebb \0\0\0\0 ebb", "\0\0\0\0 ebb", "tide\0", "a\0 b", "tide \0 ebb", "\0"] {
+        assert_eq!(words(format!("{text}\n").as_bytes(), "").unwrap(), text);
+    }
+}
+
+#[test]
+fn the_first_line_decides_what_ends_a_line() {
+    for (text, expected) in [
+        ("a\nb\rc\r\nd", "a | b c | d"),
+        ("a\r\r\nb\rc\n", "a | b c"),
+        ("a\rb\r\nc\nd\r", "a | b | c | d"),
+        ("\u{feff}a\r\n\u{feff}b\n\x1a", "a | b"),
+    ] {
+        for seed in 0..20 {
+            let input = Trickle(text.as_bytes(), Rng::with_seed(seed));
+            assert_eq!(words(input, "").unwrap(), expected, "{text:?}");
+        }
+    }
+}
+
+#[test]
+fn packed_files_may_be_joined_and_padded() {
+    let padded = [gzip(b"a "), vec![0; 700_000], gzip(b""), gzip(b"b"), vec![0; 512]].concat();
+    assert_eq!(words(&padded[..], "").unwrap(), "a b");
+    let skipped = b"\x50\x2A\x4D\x18\x02\0\0\0ab".to_vec();
+    assert_eq!(words(&[skipped, zstd("a"), zstd(""), zstd(" b")].concat()[..], "").unwrap(), "a b");
+    // A frame that asks for a window of 2 GiB, and has one stored block.
+    let long = b"\x28\xB5\x2F\xFD\x00\xA8\x11\0\0a ".repeat(3);
+    assert_eq!(words(&long[..], "").unwrap(), "a a a");
+}
+
+#[test]
+fn damage_to_packed_data_gets_a_sentence() {
+    let message = |bytes: &[u8]| words(bytes, "").unwrap_err().to_string();
+    for packed in [gzip(b"tide and tide\n"), zstd("tide and tide\n")] {
+        for len in 4..packed.len() {
+            assert!(message(&packed[..len]).ends_with("data is cut short"), "{len}");
+        }
+        assert!(message(&[&packed[..], b"more"].concat()).ends_with("other data after its end"));
+        let mut changed = packed.clone();
+        changed[packed.len() - 1] ^= 1;
+        assert!(message(&changed).contains("is damaged"));
+    }
+    assert!(message(b"\x28\xB5\x2F\xFD\x21\x07\x01\x09\0\0a").contains("needs a dictionary"));
+    assert!(message(b"\x28\xB5\x2F\xFD\x00\xB0\x09\0\0a").contains("over 2 GiB"));
+}
+
+/// A pipe whose writer waits for an answer before it sends more.
+struct Waiting;
+
+impl Read for Waiting {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        panic!("it waited for more than the first line");
+    }
+}
+
+#[test]
+fn the_first_line_is_given_at_once_however_it_is_packed_or_encoded() {
+    let marked = utf16("\u{feff}a\n", u16::to_le_bytes);
+    for (sent, encoding) in [(&b"a\n"[..], ""), (b"a\n", "latin1"), (&marked, "")] {
+        let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        gzip.write_all(sent).and_then(|()| gzip.flush()).unwrap();
+        let mut zstd = zstd::Encoder::new(Vec::new(), 1).unwrap();
+        zstd.write_all(sent).and_then(|()| zstd.flush()).unwrap();
+        for bytes in [sent, gzip.get_ref(), zstd.get_ref()] {
+            let input = decode(bytes.chain(Waiting), encoding.parse().ok()).unwrap();
+            let rows = RowReader::new(input, Split::Words).next_rows().unwrap().unwrap();
+            assert_eq!(rows.sentences(), [["a"]]);
+        }
     }
 }
 
@@ -113,49 +206,7 @@ fn pythons_names_for_encodings_work() {
     ] {
         for name in names.split(' ') {
             assert!(name.parse::<nextup_io::Encoding>().is_ok(), "{name}");
-            assert_eq!(words(bytes, name).unwrap().0, text, "{name}");
+            assert_eq!(words(bytes, name).unwrap(), text, "{name}");
         }
     }
-}
-
-fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut packed = Vec::new();
-    flate2::read::GzEncoder::new(bytes, flate2::Compression::fast())
-        .read_to_end(&mut packed)
-        .unwrap();
-    packed
-}
-
-#[test]
-fn zeros_after_gzip_are_passed_over_and_nothing_else_is() {
-    let padded = [gzip(b"a "), vec![0; 70_000], gzip(b""), gzip(b"b"), vec![0; 512]].concat();
-    assert_eq!(words(&padded[..], "").unwrap().0, "a b");
-    assert!(words(padded.chain(&b"more text, not packed"[..]), "").is_err());
-}
-
-#[test]
-fn a_file_of_another_kind_is_named() {
-    let tar = [&b"book.txt"[..], &[0; 249], b"ustar\x0000", &[0; 247], &b"words ".repeat(20_000)]
-        .concat();
-    for (bytes, kind) in [
-        (&b"\xFD7zXZ\0\0\x04"[..], "xz"),
-        (b"BZh91AY&SY\x12", "bzip2"),
-        (b"PK\x03\x04\x14", "zip"),
-        (&tar, "tar"),
-        (&gzip(&tar), "tar"),
-    ] {
-        assert!(
-            matches!(words(bytes, "latin1"), Err(Error::OtherKind { found, .. }) if found.contains(kind)),
-            "{kind}"
-        );
-    }
-    assert_eq!(words(&b"BZh9 PAR1"[..], "").unwrap().0, "BZh9 PAR1");
-}
-
-#[test]
-fn unified_words_have_one_spelling() {
-    let text =
-        "\u{202B}DON’T donʼt ‘tis har\u{ad}bour\u{200E} \u{ad} e\u{34F}\u{301} می\u{200C}رود";
-    assert_eq!(Split::Unified.split(text).join("|"), "don't|don't|'|tis|harbour|é|می\u{200C}رود");
-    assert_eq!(Split::Words.split("Don’t har\u{ad}bour"), ["don’t", "har\u{ad}bour"]);
 }

@@ -1,0 +1,97 @@
+//! Makes a model of the text that one was exported as.
+
+use std::io::Read;
+
+use kgram_model::{WordModel, WordTrainer};
+
+use super::counts::Counts;
+use super::model::Model;
+use super::probabilities::Probabilities;
+use crate::corpus::Split;
+use crate::error::{Error, Warning};
+use crate::label::{self, Label};
+use crate::{DecimalMark, arpa, counts};
+
+/// What to assume, where the text should not say it.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct ImportOptions {
+    split: Option<Split>,
+    decimal_mark: Option<DecimalMark>,
+}
+
+impl ImportOptions {
+    /// Assumes nothing.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the split, whichever the text names.
+    pub fn split(self, split: impl Into<Option<Split>>) -> Self {
+        Self { split: split.into(), ..self }
+    }
+
+    /// Sets the decimal mark of a table of counts.
+    pub fn decimal_mark(self, mark: impl Into<Option<DecimalMark>>) -> Self {
+        Self { decimal_mark: mark.into(), ..self }
+    }
+}
+
+/// Reads an ARPA file or a table of counts, whichever it is.
+///
+/// Its line `# split: NAME` says how to split text. Without one, an ARPA file's words are those
+/// between white space, as in KenLM, and so are a table's unless all could come from `words`.
+///
+/// # Errors
+///
+/// As [`arpa::read`] and [`counts::read`], or if the split could never produce most of the words.
+pub fn import(
+    mut reader: impl Read,
+    options: &ImportOptions,
+) -> Result<(Model, Vec<Warning>), Error> {
+    let start = arpa::read_start(&mut reader)?;
+    let is_arpa = arpa::is_arpa(&start);
+    let reader = start.chain(reader);
+    if is_arpa {
+        let (model, warnings) = arpa::read_with_split(reader, options.split)?;
+        return Ok((Model::Probabilities(Probabilities::from_stored(model)), warnings));
+    }
+
+    let table = counts::read(reader, &counts::Options::new().decimal_mark(options.decimal_mark))?;
+    let named = match options.split {
+        Some(split) => Some(split),
+        None => label::split_in(&table.comments)?,
+    };
+    let has_joined_lines = label::mark_in(&table.comments);
+    let mut warnings = table.warnings().to_vec();
+    let model = count(table)?;
+    let split = match named {
+        Some(split) => {
+            label::check_fit(split, model.tokens())?;
+            split
+        }
+        None => {
+            let split = likeliest_split(&model);
+            warnings.push(Warning::new(1, format!("no line names the split, so took {split}")));
+            split
+        }
+    };
+    Ok((Model::Counts(Counts::labelled(model, Label { split, has_joined_lines })), warnings))
+}
+
+/// Takes the table by value, so that it is freed before the model is built.
+fn count(table: counts::Table) -> Result<WordModel, Error> {
+    let mut trainer = WordTrainer::new(table.k())?;
+    for (run, count) in table.runs() {
+        trainer.add_run(run, count)?;
+    }
+    drop(table);
+    Ok(trainer.finish()?)
+}
+
+/// A table that does not name its split can still rule some out by its words. The older rules are
+/// tried too, since the models that have them were exported without that line.
+fn likeliest_split(model: &WordModel) -> Split {
+    let fits = |&split: &Split| model.tokens().all(|word| label::can_produce(split, word));
+    label::all_splits().find(fits).unwrap_or(Split::Whitespace)
+}

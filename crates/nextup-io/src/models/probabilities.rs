@@ -1,0 +1,54 @@
+use kgram_model::{Ends, LanguageModel, Score};
+
+use crate::corpus::{Rows, Split};
+use crate::label::Label;
+
+/// Rows with more bytes of words than this hold a very long line. A batch of them would take many
+/// times its size in memory.
+const LARGEST_BATCH: usize = 8 << 20;
+
+/// A language model, with its split.
+#[derive(Clone, Debug)]
+pub struct Probabilities {
+    model: LanguageModel,
+    split: Split,
+}
+
+impl Probabilities {
+    /// Takes a model whose words come from this split, and replaces its note.
+    pub fn new(model: LanguageModel, split: Split) -> Self {
+        Self { model: model.with_note(Label::new(split).note()), split }
+    }
+
+    pub(super) fn from_stored(model: LanguageModel) -> Self {
+        let split = Label::from_note(model.note()).split;
+        Self { model, split }
+    }
+
+    /// Returns the model.
+    pub fn model(&self) -> &LanguageModel {
+        &self.model
+    }
+
+    /// Returns the split that makes the model's words of a text.
+    pub fn split(&self) -> Split {
+        self.split
+    }
+
+    /// Returns the score of each row, which is the sum over its sentences. A bad row has none.
+    ///
+    /// The rows have to be read with this model's [`split`](Self::split).
+    pub fn score_rows(&self, rows: &Rows) -> Vec<Option<Score>> {
+        let is_batch = rows.text_len() <= LARGEST_BATCH;
+        let batch = is_batch.then(|| self.model.score_each(&rows.sentences(), Ends::Both));
+        let score_of = |sentence: usize| match &batch {
+            Some(scores) => scores[sentence],
+            None => self.model.score(rows.words(sentence), Ends::Both),
+        };
+        let mut scores = Vec::new();
+        for row in rows.iter() {
+            scores.push(if row.is_bad() { None } else { Some(row.sentences.map(score_of).sum()) });
+        }
+        scores
+    }
+}
