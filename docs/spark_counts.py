@@ -1,6 +1,6 @@
 """Counts n-grams for `ngram import`: spark-submit spark_counts.py K TEXT FOLDER
 
-Each line of TEXT is a document, split as `ngram train --lines --split whitespace` splits it.
+Each line of TEXT is a document, split as `ngram train --plain --lines --split whitespace` splits it.
 """
 
 import re
@@ -10,17 +10,27 @@ from operator import add
 
 from pyspark.sql import SparkSession
 
-# Python's own `split` also breaks at U+001C to U+001F, which are not Unicode white space.
-WORD = re.compile(r"[\S\x1c-\x1f]+")
+# Python's own `split` also breaks at white space that is not ASCII.
+WORD = re.compile(r"\S+", re.ASCII)
 
 
 def escape(word: str) -> str:
-    word = word.replace("\\", "\\\\")
+    word = word.replace("\\", "\\\\").replace('"', '\\"')
     return "\\" + word if word in ("<s>", "</s>") else word
 
 
+def words_of(line: str) -> list[str]:
+    """A line's own `<s>` and `</s>` are its padding."""
+    words = WORD.findall(line.lstrip("\ufeff"))
+    while words and words[0] == "<s>":
+        words.pop(0)
+    while words and words[-1] == "</s>":
+        words.pop()
+    return words
+
+
 def runs(line: str, k: int) -> Iterator[tuple[str, int]]:
-    words = [escape(word) for word in WORD.findall(line)]
+    words = [escape(word) for word in words_of(line)]
     padded = ["<s>"] * k + words + ["</s>"] * k if words else []
     for start in range(len(padded) - k):
         yield " ".join(padded[start : start + k + 1]), 1
