@@ -165,12 +165,13 @@ fn take_comments(text: &mut String) -> Vec<Comment> {
     let mut comments = Vec::new();
     let mut places = Vec::new();
     let mut start = 0;
-    for (line, row) in (1..).zip(text.split('\n')) {
-        if let Some(comment) = Comment::parse(row, line) {
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+    for (line, end) in (1..).zip(ends) {
+        if let Some(comment) = Comment::parse(&text[start..end], line) {
             comments.push(comment);
-            places.push(start..start + row.len());
+            places.push(start..end);
         }
-        start += row.len() + 1;
+        start = end + 1;
     }
     for place in places {
         let blank = " ".repeat(place.len());
@@ -202,17 +203,23 @@ fn measure_rows(sheet: &Sheet, markers: Markers) -> Result<(Measures, Option<War
     if most.places < 2 {
         return Err(wrong_length(first));
     }
-    // A row for its first words tells a higher order from a stray word.
+    let shorter = orders.values().map(|order| order.first);
+    let Some(line) = shorter.map(|first| first.line).min() else { return Ok((most, None)) };
+    // A row for its first words tells several orders from a row with a word too many or too few.
     let is_its_start = |start: Cell| {
         first.text.strip_prefix(start.text).is_some_and(|rest| rest.starts_with([' ', '\t']))
     };
-    if 2 * rows < sheet.len() && !sheet.cells(Role::Text).any(is_its_start) {
-        let expected = "a run as long as most, or one whose start has a row too";
-        return Err(Error::unexpected(first.line, expected, first.text));
+    if !sheet.cells(Role::Text).any(is_its_start) {
+        // A whole document may be shorter than a run.
+        let is_stray = |cell: &Cell| {
+            let is_whole = cell.text.starts_with(markers.start) && cell.text.ends_with(markers.end);
+            !is_whole && cell.text.split_ascii_whitespace().count() < most.places
+        };
+        let Some(short) = sheet.cells(Role::Text).find(is_stray) else { return Ok((most, None)) };
+        let stray = if 2 * rows < sheet.len() { first } else { short };
+        let expected = "a run as long as most, or rows for the starts of the longest";
+        return Err(Error::unexpected(stray.line, expected, stray.text));
     }
-    let Some(line) = orders.values().map(|order| order.first.line).min() else {
-        return Ok((most, None));
-    };
     let message = format!(
         "took the {rows} row(s) of {} words, and not the {} shorter, of which this is the first",
         most.places,

@@ -57,8 +57,8 @@ impl Options {
         }
     }
 
-    /// Takes the first line that is not blank.
-    pub(super) fn layout(&self, first: &Line) -> Result<Layout, Error> {
+    /// Takes the first line that is not blank, and the next if that has arrived.
+    pub(super) fn layout(&self, first: &Line, second: Option<&Line>) -> Result<Layout, Error> {
         if self.is_plain {
             return Ok(Layout::Plain);
         }
@@ -79,6 +79,11 @@ impl Options {
             }
             None if is_numbered_sentence(first.content) => {
                 let found = "a number and a tab before a sentence, which is then in column 2";
+                let error = Error::described(first.number, "plain text", found);
+                Err(error.settled_by(&[Setting::Field, Setting::Plain]))
+            }
+            None if is_remark(first.content) && second.is_some_and(is_json_row) => {
+                let found = "a comment or a fence above JSON Lines, which is a bad row there";
                 let error = Error::described(first.number, "plain text", found);
                 Err(error.settled_by(&[Setting::Field, Setting::Plain]))
             }
@@ -103,4 +108,12 @@ fn is_numbered_sentence(line: &[u8]) -> bool {
     let digits = line.iter().take_while(|byte| byte.is_ascii_digit()).count();
     let Some(sentence) = line[digits..].strip_prefix(b"\t") else { return false };
     sentence.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii())
+}
+
+fn is_remark(line: &[u8]) -> bool {
+    matches!(line.trim_ascii_start(), [b'#', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..])
+}
+
+fn is_json_row(line: &Line) -> bool {
+    JsonStart::of(line.content) == Some(JsonStart::Row)
 }

@@ -95,8 +95,11 @@ impl<R: Read> RowReader<R> {
 #[derive(Clone, Debug, Default)]
 pub struct Rows {
     bytes: Vec<u8>,
-    /// Each word with a space after it. That takes far less memory than a list of their ends.
-    words: String,
+    /// The words, with nothing between them.
+    letters: String,
+    /// The limit on a line keeps these within 32 bits, which halves the memory of a long one.
+    word_ends: Vec<u32>,
+    /// Among the words.
     sentence_ends: Vec<usize>,
     ends: Vec<RowEnd>,
 }
@@ -128,49 +131,44 @@ impl Rows {
         buffer: &mut String,
     ) {
         let sentences_before = self.sentence_ends.len();
-        for line in text.lines().filter(|line| !line.trim().is_empty() || text.is_plain) {
+        for line in text.lines().filter(|line| text.is_plain || !line.trim().is_empty()) {
             let line =
                 if joins_lines { line } else { without_end_marker(without_start_marker(line)) };
             split.visit_words(line, buffer, |word| {
-                self.words.push_str(word);
-                self.words.push(' ');
+                self.letters.push_str(word);
+                self.word_ends.push(self.letters.len() as u32);
             });
             if !joins_lines {
-                self.sentence_ends.push(self.words.len());
+                self.sentence_ends.push(self.word_ends.len());
             }
         }
         if self.sentence_ends.len() == sentences_before {
-            self.sentence_ends.push(self.words.len());
+            self.sentence_ends.push(self.word_ends.len());
         }
     }
 
     /// Returns the words of each sentence.
     pub fn sentences(&self) -> Vec<Vec<&str>> {
-        let mut sentences = Vec::with_capacity(self.sentence_ends.len());
-        let mut words = Vec::new();
-        for sentence in 0..self.sentence_ends.len() {
-            // Collecting them first gives each sentence one allocation, of the right size.
-            words.clear();
-            words.extend(self.words(sentence));
-            sentences.push(words.clone());
-        }
-        sentences
+        (0..self.sentence_ends.len()).map(|sentence| self.words(sentence).collect()).collect()
     }
 
     /// Returns the words of one sentence, without the memory that a list of them takes. A sentence
     /// that is not there has none.
-    pub fn words(&self, sentence: usize) -> impl Iterator<Item = &str> {
-        let Some(&end) = self.sentence_ends.get(sentence) else {
-            return "".split_ascii_whitespace();
+    pub fn words(&self, sentence: usize) -> impl ExactSizeIterator<Item = &str> {
+        let words = match self.sentence_ends.get(sentence) {
+            Some(&end) if sentence > 0 => self.sentence_ends[sentence - 1]..end,
+            Some(&end) => 0..end,
+            None => 0..0,
         };
-        let start = if sentence == 0 { 0 } else { self.sentence_ends[sentence - 1] };
-        self.words[start..end].split_ascii_whitespace()
+        words.map(|word| {
+            let start = if word == 0 { 0 } else { self.word_ends[word - 1] };
+            &self.letters[start as usize..self.word_ends[word] as usize]
+        })
     }
 
-    /// Returns how many bytes the words take.
     #[cfg(feature = "kgram-model")]
-    pub(crate) fn text_len(&self) -> usize {
-        self.words.len()
+    pub(crate) fn word_count(&self) -> usize {
+        self.word_ends.len()
     }
 
     /// Returns the rows, in order.

@@ -78,8 +78,9 @@ impl<R: Read> TextReader<R> {
     fn decide_layout(&mut self) -> Result<(), Error> {
         let has_answered = self.purpose == Purpose::Answers && self.lines.next_line() > 1;
         let block = self.lines.peek()?;
-        let Some(first) = block.lines().find(|line| !is_blank(line)) else { return Ok(()) };
-        let layout = self.options.layout(&first)?;
+        let mut filled = block.lines().filter(|line| !is_blank(line));
+        let Some(first) = filled.next() else { return Ok(()) };
+        let layout = self.options.layout(&first, filled.next().as_ref())?;
         // A blank line that arrives alone is answered at once, as a row of plain text.
         let took_for_plain = self.options.undecided_layout() == Layout::Plain;
         if has_answered && took_for_plain && layout != Layout::Plain {

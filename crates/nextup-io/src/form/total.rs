@@ -32,18 +32,16 @@ struct Suspect {
 
 impl Suspect {
     fn of(sheet: &Sheet, row: usize) -> Option<Self> {
-        let name = sheet.cell(Role::Text, row).trim_matches([':', '*']);
-        let mut is_called_total = false;
+        let name = sheet.cell(Role::Text, row).trim_matches([':', '*']).as_bytes();
+        // A pivot table calls its subtotals `North Total`.
+        let mut is_called_total = name.ends_with(b" Total") || name.ends_with(b" total");
         for word in WORDS {
             let Some((start, rest)) = name.split_at_checked(word.len()) else { continue };
-            if start.eq_ignore_ascii_case(word) && rest.is_empty() {
-                return Some(Self { row, is_bare: true });
+            if start.eq_ignore_ascii_case(word.as_bytes()) {
+                let Some(next) = rest.first() else { return Some(Self { row, is_bare: true }) };
+                is_called_total |= b" :(,".contains(next);
             }
-            is_called_total |=
-                start.eq_ignore_ascii_case(word) && rest.starts_with([' ', ':', '(', ',']);
         }
-        // A pivot table calls its subtotals `North Total`.
-        is_called_total |= name.ends_with(" Total") || name.ends_with(" total");
         is_called_total.then_some(Self { row, is_bare: false })
     }
 }

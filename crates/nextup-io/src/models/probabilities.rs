@@ -3,9 +3,9 @@ use kgram_model::{Ends, LanguageModel, Score};
 use crate::corpus::{Rows, Split};
 use crate::label::Label;
 
-/// Rows with more bytes of words than this hold a very long line. A batch of them would take many
+/// Rows with more words than this hold a very long line. A batch of them would take many
 /// times its size in memory.
-const LARGEST_BATCH: usize = 8 << 20;
+const LARGEST_BATCH: usize = 1 << 20;
 
 /// A language model, with its split.
 #[derive(Clone, Debug)]
@@ -39,7 +39,7 @@ impl Probabilities {
     ///
     /// The rows have to be read with this model's [`split`](Self::split).
     pub fn score_rows(&self, rows: &Rows) -> Vec<Option<Score>> {
-        let is_batch = rows.text_len() <= LARGEST_BATCH;
+        let is_batch = rows.word_count() <= LARGEST_BATCH;
         let batch = is_batch.then(|| self.model.score_each(&rows.sentences(), Ends::Both));
         let score_of = |sentence: usize| match &batch {
             Some(scores) => scores[sentence],

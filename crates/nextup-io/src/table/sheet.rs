@@ -6,7 +6,7 @@ use std::io;
 use ahash::AHashMap;
 
 use super::column::{Cell, Purpose, mark_of, read_column};
-use super::number::DecimalMark;
+use super::number::{DecimalMark, is_digits};
 use super::role::{ByRole, ROLES, Role};
 use crate::error::{Error, Warning};
 use crate::text::texts::Texts;
@@ -89,6 +89,9 @@ impl Sheet {
     }
 
     pub(crate) fn decimal_mark(&self, role: Role) -> Result<DecimalMark, Error> {
+        if self.cells(role).all(|cell| is_digits(cell.text)) {
+            return Ok(DecimalMark::Point);
+        }
         let purpose = if role == Role::Weight { Purpose::Weights } else { Purpose::Counts };
         mark_of(self.cells(role).map(or_zero), purpose)
     }

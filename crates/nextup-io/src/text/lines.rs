@@ -202,7 +202,11 @@ impl<R: Read> Lines<R> {
     fn read_more(&mut self, most: usize) -> io::Result<()> {
         let room = self.held.end..self.held.end + most;
         if self.buffer.len() < room.end {
-            self.buffer.try_reserve(room.end - self.buffer.len())?;
+            if self.buffer.capacity() < room.end {
+                // It doubles, but not past what the longest line needs.
+                let capacity = (2 * self.held.end).min(LONGEST_LINE) + most;
+                self.buffer.try_reserve_exact(capacity - self.buffer.len())?;
+            }
             self.buffer.resize(room.end, 0);
         }
         match self.reader.read(&mut self.buffer[room]) {

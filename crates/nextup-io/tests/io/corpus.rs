@@ -79,6 +79,11 @@ fn the_first_line_that_is_not_blank_decides_the_layout() {
         assert_asks_for(rows(other, Options::new()), Setting::Plain, "a JSON");
         assert_asks_for(rows(other, field("text")), Setting::Plain, "a JSON");
     }
+    assert_asks_for(
+        rows("# dump\n{\"text\": \"a\"}\n", Options::new()),
+        Setting::Field,
+        "a comment",
+    );
     let numbered = "1\tThe tide\n2\tThe ebb\n";
     assert_asks_for(rows(numbered, Options::new()), Setting::Field, "column 2");
     assert_eq!(rows(numbered, field("2")).unwrap(), ["The tide", "The ebb"]);

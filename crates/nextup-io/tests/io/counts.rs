@@ -49,6 +49,7 @@ fn faults_are_named_with_their_line() {
     assert_fails(table("\njust some text\n"), 2, "a tab and a count");
     assert_fails(table("a\t1\n"), 1, "2 to 256 words");
     assert_fails(table("a b\t5\nb c\t4\nnew york c\t1\n"), 3, "as long as most");
+    assert_fails(table("a b c\t5\nb c d\t4\nx y\t1\n"), 3, "as long as most");
     assert_fails(table("a </s> b\t1\n"), 1, "only after");
     assert_fails(table("a b\t1\nb c\t2\nc d\tmany\n"), 3, "many");
     assert_fails(table("a b\t1.5\n"), 1, "whole number");

@@ -121,7 +121,7 @@ fn the_counts_of_whole_documents_are_not_taken_for_sentences() {
 #[test]
 fn a_very_long_row_is_scored_as_a_batch_would_score_it() {
     let probabilities = train("a b\nb a a", Split::Whitespace, false).estimate(0).unwrap();
-    let line = format!("a b {} ", "c".repeat(1000)).repeat(9000);
+    let line = "a b c ".repeat(400_000);
     let rows = RowReader::new(line.as_bytes(), Split::Whitespace).next_rows().unwrap().unwrap();
     let batch = probabilities.model().score_each(&rows.sentences(), kgram_model::Ends::Both);
     assert_eq!(probabilities.score_rows(&rows), [Some(batch[0])]);
