@@ -214,9 +214,10 @@ fn absolute_weights(
 }
 
 fn vocabulary_path(header: &Header, options: &Options) -> Result<Option<PathBuf>, Error> {
-    let (None, Some(named)) = (&options.vocabulary, &header.vocabulary) else {
+    if options.vocabulary.is_some() {
         return Ok(options.vocabulary.clone());
-    };
+    }
+    let Some(named) = &header.vocabulary else { return Ok(None) };
     // The header may name no other folder.
     let file_name = format!("{}.txt", named.rsplit(['/', '\\', ':']).next().unwrap_or(named));
     match options.folder.as_ref().map(|folder| folder.join(&file_name)) {

@@ -134,7 +134,8 @@ fn is_grouped(text: &str, mark: char) -> bool {
         return false;
     }
     let mut middle = text.split(separator);
-    let (Some(first), Some(last)) = (middle.next(), middle.next_back()) else { return false };
+    let first = middle.next().unwrap_or_default();
+    let last = middle.next_back().unwrap_or_default();
     let has_groups_of = |size: usize| {
         first.len() <= size && middle.clone().all(|group| group.len() == size && is_digits(group))
     };
