@@ -3,8 +3,8 @@
 use std::io::Read;
 
 use super::layout::Options;
+use super::row_texts::{ReadFor, Text, TextReader, without_end_marker, without_start_marker};
 use super::split::Split;
-use super::texts::{Purpose, Text, TextReader, without_end_marker, without_start_marker};
 use crate::error::{Error, Warning};
 
 /// What [`read`] came across.
@@ -43,7 +43,7 @@ pub fn read(
     options: &Options,
     take: impl FnMut(Option<&str>),
 ) -> Result<Summary, Error> {
-    let mut texts = TextReader::new(reader, options.clone(), Purpose::Words);
+    let mut texts = TextReader::new(reader, options.clone(), ReadFor::Words);
     let mut documents = Documents {
         take,
         split,

@@ -9,10 +9,10 @@ mod json;
 mod layout;
 mod prose;
 #[cfg(feature = "json")]
+mod row_texts;
+#[cfg(feature = "json")]
 mod rows;
 pub(crate) mod split;
-#[cfg(feature = "json")]
-mod texts;
 
 pub use self::prose::prose;
 pub use self::split::Split;

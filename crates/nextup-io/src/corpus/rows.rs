@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::json::Object;
 use super::layout::Options;
+use super::row_texts::{ReadFor, Text, TextReader, without_end_marker, without_start_marker};
 use super::split::Split;
-use super::texts::{Purpose, Text, TextReader, without_end_marker, without_start_marker};
 use crate::error::{Error, Warning};
 
 /// Reads a corpus in blocks of rows, for the batch calls of `kgram-model`.
@@ -42,7 +42,7 @@ impl<R: Read> RowReader<R> {
 
     /// Reads nothing yet.
     pub fn with_options(reader: R, split: Split, options: &Options) -> Self {
-        let texts = TextReader::new(reader, options.clone(), Purpose::Answers);
+        let texts = TextReader::new(reader, options.clone(), ReadFor::Answers);
         Self { texts, split, fault: None }
     }
 

@@ -10,7 +10,7 @@ use crate::text::lines::{Line, Lines, Whole};
 
 /// What the rows are read for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Purpose {
+pub(super) enum ReadFor {
     /// Only their words matter, so a long line of plain text may come in pieces.
     Words,
     /// Each gets an answer.
@@ -31,16 +31,16 @@ pub(super) struct Text<'a> {
 pub(super) struct TextReader<R> {
     lines: Lines<R>,
     pub(super) options: Options,
-    purpose: Purpose,
+    read_for: ReadFor,
     /// It is `None` until a line that is not blank has come.
     layout: Option<Layout>,
     bad_rows: BadRows,
 }
 
 impl<R: Read> TextReader<R> {
-    pub(super) fn new(reader: R, options: Options, purpose: Purpose) -> Self {
+    pub(super) fn new(reader: R, options: Options, read_for: ReadFor) -> Self {
         let lines = Lines::new(reader);
-        Self { lines, options, purpose, layout: None, bad_rows: BadRows::default() }
+        Self { lines, options, read_for, layout: None, bad_rows: BadRows::default() }
     }
 
     /// Passes on the rows that have arrived, up to the first that fails. Returns `false` at the end.
@@ -52,7 +52,7 @@ impl<R: Read> TextReader<R> {
         let layout = self.layout.clone().unwrap_or_else(|| self.options.undecided_layout());
         let is_plain = layout == Layout::Plain;
         // A bad line can only be passed over whole.
-        let may_cut = is_plain && self.purpose == Purpose::Words && !self.options.skips_bad;
+        let may_cut = is_plain && self.read_for == ReadFor::Words && !self.options.skips_bad;
         let whole = if may_cut { Whole::Words } else { Whole::Lines };
         let Some(block) = self.lines.next_block(whole)? else { return Ok(false) };
         for line in block.lines() {
@@ -76,7 +76,7 @@ impl<R: Read> TextReader<R> {
     }
 
     fn decide_layout(&mut self) -> Result<(), Error> {
-        let has_answered = self.purpose == Purpose::Answers && self.lines.next_line() > 1;
+        let has_answered = self.read_for == ReadFor::Answers && self.lines.next_line() > 1;
         let block = self.lines.peek()?;
         let mut filled = block.lines().filter(|line| !is_blank(line));
         let Some(first) = filled.next() else { return Ok(()) };
