@@ -24,7 +24,7 @@ pub(crate) fn score(
         if arguments.words {
             return print_words(probabilities.model(), rows, &mut total, output);
         }
-        for (row, score) in rows.iter().zip(probabilities.score_rows(rows)) {
+        for (row, score) in rows.iter().zip(probabilities.score_rows(rows)?) {
             total += score.unwrap_or_default();
             match (&mut filter, score) {
                 (Some(filter), Some(score)) => filter.pass(&row, score.perplexity(), output)?,

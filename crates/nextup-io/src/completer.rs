@@ -131,6 +131,8 @@ impl Completer {
             let how = match this.setting(option) {
                 Some(stored) if stored.to_lowercase() == given.to_lowercase() => continue,
                 Some(stored) => format!("was read with --{option} {}", Escaped(stored)),
+                // An index lists a separator only if one was named.
+                None if option == "separator" && given == "|" => continue,
                 None => "was read without it".to_owned(),
             };
             return contradiction(&format!("--{option} {given}"), &how);

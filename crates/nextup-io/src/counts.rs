@@ -103,11 +103,11 @@ impl Table {
         let lacks_starts = self.most.starts < 2 && places.first() == Some(&None);
         let lacks_ends = self.most.ends < 2 && places.last() == Some(&None);
         // A document that is shorter than a run has no row of the highest order.
-        let counts = places.len() > self.k() || lacks_starts && lacks_ends;
-        if counts && lacks_starts {
+        let is_used = places.len() > self.k() || lacks_starts && lacks_ends;
+        if is_used && lacks_starts {
             places.splice(..0, repeat_n(None, self.k() - 1));
         }
-        if counts && lacks_ends {
+        if is_used && lacks_ends {
             places.extend(repeat_n(None, self.k() - 1));
         }
         // An empty document leaves rows of nothing but padding.
@@ -181,7 +181,7 @@ fn take_comments(text: &mut String) -> Vec<Comment> {
 }
 
 /// The rows that have one number of words.
-struct Order<'a> {
+struct Length<'a> {
     first: Cell<'a>,
     rows: usize,
 }
@@ -189,21 +189,21 @@ struct Order<'a> {
 /// Returns the greatest measures of the rows, and tells of any that are shorter.
 fn measure_rows(sheet: &Sheet, markers: Markers) -> Result<(Measures, Option<Warning>), Error> {
     let mut most = Measures::default();
-    let mut orders = BTreeMap::new();
+    let mut lengths = BTreeMap::new();
     for cell in sheet.cells(Role::Text) {
         let measures = measure(cell, markers)?;
         most.places = most.places.max(measures.places);
         most.starts = most.starts.max(measures.starts);
         most.ends = most.ends.max(measures.ends);
-        orders.entry(measures.places).or_insert(Order { first: cell, rows: 0 }).rows += 1;
+        lengths.entry(measures.places).or_insert(Length { first: cell, rows: 0 }).rows += 1;
     }
-    let Some((_, Order { first, rows })) = orders.pop_last() else {
+    let Some((_, Length { first, rows })) = lengths.pop_last() else {
         return Err(Error::cut_off(1, EXPECTED_ROW));
     };
     if most.places < 2 {
         return Err(wrong_length(first));
     }
-    let shorter = orders.values().map(|order| order.first);
+    let shorter = lengths.values().map(|length| length.first);
     let Some(line) = shorter.map(|first| first.line).min() else { return Ok((most, None)) };
     // A row for its first words tells several orders from a row with a word too many or too few.
     let is_its_start = |start: Cell| {

@@ -57,7 +57,7 @@ impl Label {
 }
 
 pub(crate) fn mark_in(comments: &[Comment]) -> bool {
-    comments.iter().any(|comment| comment.name == "documents")
+    comments.iter().any(|comment| comment.name == "documents" && comment.value == "multiline")
 }
 
 /// Returns the split that the comments name. Tables that were joined have to agree on it.

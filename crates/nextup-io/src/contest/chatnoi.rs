@@ -78,7 +78,8 @@ impl<R: Read> Reader<R> {
         while lengths.len() < most && self.queries_left != Some(0) {
             lengths.extend(self.read_query(lengths.len())?);
         }
-        let (start, end) = (self.places[0].start, self.places[self.places.len() - 1].end);
+        let start = self.places[0].start;
+        let end = self.places[self.places.len() - 1].end;
         let places =
             self.places.iter().map(|place| place.start - start..place.end - start).collect();
         Ok(Some(Block { lengths, text: self.scanner.text(start..end).into(), places }))

@@ -63,7 +63,8 @@ fn plain_number(text: &[u8], token: Range<usize>) -> Option<u64> {
         let not_digits = (digits.wrapping_add(ONES * (0x80 - 10)) | digits) & (ONES * 0x80);
         (not_digits == 0).then(|| eight_digits(digits))
     };
-    let (Range { start, end }, unit) = (token, 100_000_000);
+    let Range { start, end } = token;
+    let unit = 100_000_000;
     match end - start {
         len @ ..=8 => part(start, len),
         len @ ..=16 => Some(part(start, len - 8)? * unit + part(end - 8, 8)?),

@@ -25,7 +25,9 @@ pub struct Input {
 ///
 /// If it is malformed, or M is above 100 million.
 pub fn read(reader: impl Read) -> Result<Input, Error> {
-    let (mut scanner, mut start, mut positions) = (Scanner::new(reader), Vec::new(), Vec::new());
+    let mut scanner = Scanner::new(reader);
+    let mut start = Vec::new();
+    let mut positions = Vec::new();
     let len = scanner.number("N, the number of starting values", 0..=u64::MAX)?;
     let sources = scanner.number("M, the greatest value", 1..=MAX_M)?;
     scanner.numbers(len, "a starting value", 1..=sources, |value| start.push(value as u32 - 1))?;

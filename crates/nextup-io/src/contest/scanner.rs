@@ -144,7 +144,11 @@ impl<R: Read> Scanner<R> {
         let token = self.token(&expected, keep)?;
         let text = self.text(token.clone());
         let is_digits = text.bytes().all(|byte| byte.is_ascii_digit());
-        let number = text.parse().ok().or(too_large.filter(|_| is_digits));
+        let number = match text.parse() {
+            Ok(number) => Some(number),
+            Err(_) if is_digits => too_large,
+            Err(_) => None,
+        };
         number
             .filter(|number| range.contains(number))
             .ok_or_else(|| self.unexpected(&expected, token))

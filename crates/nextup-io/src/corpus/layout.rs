@@ -82,8 +82,8 @@ impl Options {
                 let error = Error::described(first.number, "plain text", found);
                 Err(error.settled_by(&[Setting::Field, Setting::Plain]))
             }
-            None if is_remark(first.content) && second.is_some_and(is_json_row) => {
-                let found = "a comment or a fence above JSON Lines, which is a bad row there";
+            None if is_remark_or_damaged(first) && second.is_some_and(is_json_row) => {
+                let found = "a comment, a fence or a damaged row above JSON Lines";
                 let error = Error::described(first.number, "plain text", found);
                 Err(error.settled_by(&[Setting::Field, Setting::Plain]))
             }
@@ -110,8 +110,10 @@ fn is_numbered_sentence(line: &[u8]) -> bool {
     sentence.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii())
 }
 
-fn is_remark(line: &[u8]) -> bool {
-    matches!(line.trim_ascii_start(), [b'#', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..])
+fn is_remark_or_damaged(line: &Line) -> bool {
+    let is_remark =
+        matches!(line.content.trim_ascii(), [b'#', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..]);
+    is_remark || line.content.trim_ascii().ends_with(b"}") || line.text().is_err()
 }
 
 fn is_json_row(line: &Line) -> bool {

@@ -56,7 +56,10 @@ const JOINING: Spacing = Spacing { before: false, after: false };
 
 fn spacing(words: &[&str], at: usize, open_quotes: &mut Vec<char>) -> Spacing {
     let mut letters = words[at].chars();
-    let (Some(mark), None) = (letters.next(), letters.next()) else { return APART };
+    let Some(mark) = letters.next() else { return APART };
+    if letters.next().is_some() {
+        return APART;
+    }
     let is_number = |word: Option<&&str>| {
         word.is_some_and(|word| word.bytes().all(|byte| byte.is_ascii_digit()))
     };
@@ -96,6 +99,8 @@ fn is_unspaced_script(c: char) -> bool {
 /// A ligature keeps its later letters small, and Georgian begins no sentence with a capital.
 fn capital(letter: char) -> impl Iterator<Item = char> {
     let mut upper = letter.to_uppercase();
-    let first = upper.next().filter(|_| !('\u{10D0}'..='\u{10FF}').contains(&letter));
-    [first.unwrap_or(letter)].into_iter().chain(upper.flat_map(char::to_lowercase))
+    let first_upper = upper.next().unwrap_or(letter);
+    let is_georgian = ('\u{10D0}'..='\u{10FF}').contains(&letter);
+    let first = if is_georgian { letter } else { first_upper };
+    [first].into_iter().chain(upper.flat_map(char::to_lowercase))
 }

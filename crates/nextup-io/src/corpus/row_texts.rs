@@ -61,7 +61,7 @@ impl<R: Read> TextReader<R> {
             }
             let text = match text_of(&line, &layout) {
                 Ok(text) => {
-                    self.bad_rows.has_good_row = true;
+                    self.bad_rows.has_met_field = true;
                     Some(text)
                 }
                 Err(error) if self.options.skips_bad => {
@@ -95,9 +95,9 @@ impl<R: Read> TextReader<R> {
     /// Tells of the rows that were passed over.
     pub(super) fn finish(self) -> Result<Option<Warning>, Error> {
         let Some(first) = self.bad_rows.first else { return Ok(None) };
-        // Where no row has the usual field, the rows are not bad: the guess was.
+        // Where no row has the field, it is its name that is bad. One row shows that only of a guess.
         let is_guess = matches!(self.layout, Some(Layout::Json { is_named: false, .. }));
-        if is_guess && !self.bad_rows.has_good_row && first.settings().contains(&Setting::Field) {
+        if !self.bad_rows.has_met_field && (is_guess || self.bad_rows.count > 1) {
             return Err(first.settled_by(&[Setting::Field]));
         }
         let Error::Unexpected { line, expected, found, .. } = first else { return Err(first) };
@@ -113,12 +113,14 @@ impl<R: Read> TextReader<R> {
 struct BadRows {
     count: u64,
     first: Option<Error>,
-    has_good_row: bool,
+    /// Whether any row, good or bad, may have had the field.
+    has_met_field: bool,
 }
 
 impl BadRows {
     fn add(&mut self, error: Error) {
         self.count += 1;
+        self.has_met_field |= !error.settings().contains(&Setting::Field);
         self.first.get_or_insert(error);
     }
 }
@@ -146,10 +148,16 @@ fn text_of<'a>(line: &Line<'a>, layout: &Layout) -> Result<Cow<'a, str>, Error> 
 
 fn field_of(row: &str, field: &str, line: u64) -> Result<String, Error> {
     let as_bad_row = |error: Error| error.settled_by(&[Setting::SkipBad]);
-    let object = Object::parse(row, line).map_err(as_bad_row)?;
+    let as_lacking = |error: Error| error.settled_by(&[Setting::Field, Setting::SkipBad]);
+    let object = match Object::parse(row, line) {
+        Ok(object) => object,
+        // A table's column is named by its number.
+        Err(error) if row.contains('\t') && !row.starts_with('{') => return Err(as_lacking(error)),
+        Err(error) => return Err(as_bad_row(error)),
+    };
     match object.text(field).map_err(as_bad_row)? {
         Some(text) => Ok(text),
-        None => Err(object.lacking(field).settled_by(&[Setting::Field, Setting::SkipBad])),
+        None => Err(as_lacking(object.lacking(field))),
     }
 }
 

@@ -64,10 +64,9 @@ impl<R: Read> RowReader<R> {
             return Err(fault);
         }
         let joins_lines = self.texts.options.joins_lines;
-        let mut rows = Rows::default();
+        let mut rows = Rows { split: self.split, ..Rows::default() };
         let mut buffer = String::new();
-        let read =
-            self.texts.read_block(|text| rows.push(&text, self.split, joins_lines, &mut buffer));
+        let read = self.texts.read_block(|text| rows.push(&text, joins_lines, &mut buffer));
         match read {
             Ok(has_more) => Ok(has_more.then_some(rows)),
             Err(fault) if rows.ends.is_empty() => Err(fault),
@@ -82,7 +81,7 @@ impl<R: Read> RowReader<R> {
     ///
     /// # Errors
     ///
-    /// If no field was named and no row had the field `text`, or the last rows ended in a fault.
+    /// If none of the rows had the field, or the last rows ended in a fault.
     pub fn finish(self) -> Result<Option<Warning>, Error> {
         match self.fault {
             Some(fault) => Err(fault),
@@ -94,6 +93,7 @@ impl<R: Read> RowReader<R> {
 /// Some rows of a corpus, split into words.
 #[derive(Clone, Debug, Default)]
 pub struct Rows {
+    split: Split,
     bytes: Vec<u8>,
     /// The words, with nothing between them.
     letters: String,
@@ -113,9 +113,9 @@ struct RowEnd {
 
 impl Rows {
     #[inline]
-    fn push(&mut self, text: &Text, split: Split, joins_lines: bool, buffer: &mut String) {
+    fn push(&mut self, text: &Text, joins_lines: bool, buffer: &mut String) {
         if text.text.is_some() {
-            self.push_sentences(text, split, joins_lines, buffer);
+            self.push_sentences(text, joins_lines, buffer);
         }
         self.bytes.extend_from_slice(text.line.bytes);
         let sentence = self.sentence_ends.len();
@@ -123,18 +123,12 @@ impl Rows {
     }
 
     #[inline]
-    fn push_sentences(
-        &mut self,
-        text: &Text,
-        split: Split,
-        joins_lines: bool,
-        buffer: &mut String,
-    ) {
+    fn push_sentences(&mut self, text: &Text, joins_lines: bool, buffer: &mut String) {
         let sentences_before = self.sentence_ends.len();
         for line in text.lines().filter(|line| text.is_plain || !line.trim().is_empty()) {
             let line =
                 if joins_lines { line } else { without_end_marker(without_start_marker(line)) };
-            split.visit_words(line, buffer, |word| {
+            self.split.visit_words(line, buffer, |word| {
                 self.letters.push_str(word);
                 self.word_ends.push(self.letters.len() as u32);
             });
@@ -145,6 +139,11 @@ impl Rows {
         if self.sentence_ends.len() == sentences_before {
             self.sentence_ends.push(self.word_ends.len());
         }
+    }
+
+    /// Returns the split that made the words.
+    pub fn split(&self) -> Split {
+        self.split
     }
 
     /// Returns the words of each sentence.

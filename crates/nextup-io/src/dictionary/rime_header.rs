@@ -52,7 +52,9 @@ impl Header {
         let mut values = Values::new();
         let mut lines = 0;
         let mut indent = "";
-        if let Some(end) = end_of(text).filter(|_| Self::is_there(text)) {
+        if Self::is_there(text)
+            && let Some(end) = end_of(text)
+        {
             lines = end + 1;
             indent = text.lines().nth(end).and_then(|line| line.split('.').next()).unwrap_or("");
             values = parse(&yaml_of(text, end, indent))?;
@@ -111,8 +113,11 @@ fn parse(yaml: &str) -> Result<Values, Error> {
             Event::Scalar(value, style, ..) if depth <= 2 => {
                 let is_null = style == TScalarStyle::Plain
                     && ["~", "null", "Null", "NULL"].contains(&&*value);
-                if let Some(key) = key.clone().filter(|_| !is_null && !value.is_empty()) {
-                    values.entry(key).or_default().push(value);
+                if !is_null
+                    && !value.is_empty()
+                    && let Some(key) = &key
+                {
+                    values.entry(key.clone()).or_default().push(value);
                 }
             }
             Event::Alias(_) if depth <= 2 => {

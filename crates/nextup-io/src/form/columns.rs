@@ -1,8 +1,6 @@
 //! Works out what each column holds: by the user's choice, by its heading, or as the only one that
 //! could.
 
-use std::collections::BTreeSet;
-
 use super::description::{Request, TableKind};
 use super::header::has_entrys_shape;
 use super::headings::{self, OTHER_NAMES, POSITION, RANKS, is_of_ids, is_one_of, is_same};
@@ -45,7 +43,7 @@ pub(super) fn counts_up(mut numbers: impl Iterator<Item = Option<u64>>) -> Optio
 
 /// Returns the error for numbers that may be weights, ranks, or just the rows' numbers.
 pub(super) fn counting_error(line: u64, kind: TableKind) -> Error {
-    let found = "a column that counts 1, 2, 3, which may as well rank or number the rows";
+    let found = "a column that counts 1, 2, 3 or is headed so, and may rank or number the rows";
     Error::described(line, "weights", found).settled_by(match kind {
         TableKind::Dictionary => &[Setting::Rank, Setting::Weight],
         _ => kind.setting_for(Role::Weight),
@@ -59,6 +57,8 @@ struct Column<'a> {
     heading: &'a str,
     filled: usize,
     numbers: usize,
+    /// How many cells are no numbers, and yet look like amounts.
+    amounts: usize,
 }
 
 impl Column<'_> {
@@ -98,10 +98,16 @@ impl<'a, 't> Casting<'a, 't> {
             column.heading = header.map_or("", |header| header.cell(index));
         }
         for (index, cell) in body.iter().flat_map(Row::filled) {
-            // A share such as `1.2B` has to be refused, and not passed over as a remark.
-            let is_share = request.kind == TableKind::Sources && is_amount(cell);
-            columns[index].filled += 1;
-            columns[index].numbers += usize::from(is_number(cell) || is_share);
+            if headings::is_placeholder(cell) {
+                continue;
+            }
+            let column = &mut columns[index];
+            column.filled += 1;
+            if is_number(cell) {
+                column.numbers += 1;
+            } else if is_amount(cell, request.kind) {
+                column.amounts += 1;
+            }
         }
         let roles = ByRole::default();
         Self { request, text, header, body, columns, roles, has_no_weights: false }
@@ -177,23 +183,18 @@ impl<'a, 't> Casting<'a, 't> {
 
     fn take_text(&mut self) -> Result<(), Error> {
         let texts = self.free(Column::holds_text);
-        let named = self.free(|column| is_one_of(column.heading, OTHER_NAMES));
-        // Beside a column of cities, that of their states does not name the entries.
-        let is_name = |column: &&Column| {
-            texts.len() <= 1 && column.holds_text()
-                || !column.holds_numbers() && !self.has_repeats(column)
-                || self.request.kind == TableKind::Sources && column.holds_text()
-        };
-        let mut rest = self.free(|column| !is_of_ids(column.heading) && column.filled > 0);
-        rest.sort_by_key(|column| column.numbers);
-        let found = match (named.iter().find(is_name), &texts[..]) {
-            (Some(column), _) | (None, [column]) => Some(column.index),
-            // Some texts look like numbers. Of two such columns, the other has the weights.
-            (None, []) if rest.len() + usize::from(self.roles.number().is_some()) == 2 => {
-                Some(rest[0].index)
-            }
-            (None, []) => self.give_up_a_column(),
-            (None, _) => None,
+        // In the dictionary `city,state`, the states are not the entries.
+        let is_of_sources = self.request.kind == TableKind::Sources;
+        let candidates = if is_of_sources { &texts[..] } else { &texts[..texts.len().min(1)] };
+        let named = candidates.iter().find(|column| is_one_of(column.heading, OTHER_NAMES));
+        let found = if let Some(column) = named {
+            Some(column.index)
+        } else if let [only] = texts[..] {
+            Some(only.index)
+        } else if texts.is_empty() {
+            self.numerals().or_else(|| self.give_up_a_column())
+        } else {
+            None
         };
         self.roles[Role::Text] = found;
         if found.is_none() {
@@ -201,6 +202,17 @@ impl<'a, 't> Casting<'a, 't> {
             return Err(self.refusal(format!("a header with the column `{heading}`"), Role::Text));
         }
         Ok(())
+    }
+
+    /// Some texts look like numbers. Where only two columns are left for the texts and the weights,
+    /// the one with fewer numbers has the texts.
+    fn numerals(&self) -> Option<usize> {
+        let rest = self.free(|column| !is_of_ids(column.heading) && column.filled > 0);
+        let wanted = if self.roles.number().is_some() { 1 } else { 2 };
+        if rest.len() != wanted {
+            return None;
+        }
+        rest.iter().min_by_key(|column| column.numbers).map(|column| column.index)
     }
 
     /// In `tag,count`, the tags are the texts.
@@ -217,36 +229,52 @@ impl<'a, 't> Casting<'a, 't> {
 
     fn take_numbers(&mut self) -> Result<(), Error> {
         let has_heading = |column: &Column| self.header.is_none() || !column.heading.is_empty();
-        let numbers = self.free(|column| {
-            column.holds_numbers() && has_heading(column) && !is_of_ids(column.heading)
-        });
-        let position = numbers.iter().find(|column| is_one_of(column.heading, POSITION));
-        let ranks = position.filter(|_| self.request.kind == TableKind::Dictionary);
-        let (counting, others): (Vec<Column>, Vec<Column>) = numbers.iter().partition(|column| {
-            let is_ranked = is_one_of(column.heading, RANKS) || is_one_of(column.heading, POSITION);
-            let filled = self.cells(column).filter(|cell| !cell.is_empty());
-            is_ranked || counts_up(filled.map(|cell| cell.parse().ok())).is_some()
-        });
-        let weights = match (&others[..], &counting[..], ranks) {
-            ([only], ..) => only,
-            (.., Some(ranks)) => {
-                self.roles[Role::Rank] = Some(ranks.index);
-                return Ok(());
-            }
-            ([], [], _) => return Ok(()),
-            // One or two rows cannot show that they count.
-            ([], [only], _) if only.filled < 3 && !headings::is_known(only.heading) => only,
-            ([], ..) => return Err(counting_error(self.line(), self.request.kind)),
-            _ => {
-                let found = format!("several columns of numbers: {}", self.names(&others));
-                return Err(self.doubt_about_weights(found));
-            }
-        };
-        if self.cells(weights).any(|cell| cell.starts_with(['-', '−']) && is_number(cell)) {
-            let found = format!("only {}, which has negative numbers", self.names(&[*weights]));
+        let mut numbers = self.free(|column| has_heading(column) && !is_of_ids(column.heading));
+        let amounts = numbers.iter().find(|column| column.amounts * 2 > column.filled).copied();
+        numbers.retain(Column::holds_numbers);
+        let (counting, others): (Vec<Column>, Vec<Column>) =
+            numbers.iter().partition(|column| self.may_number_rows(column));
+
+        if let [only] = others[..] {
+            return self.take_weights(only);
+        }
+        if self.request.kind == TableKind::Dictionary
+            && let Some(ranks) = numbers.iter().find(|column| is_one_of(column.heading, POSITION))
+        {
+            self.roles[Role::Rank] = Some(ranks.index);
+            return Ok(());
+        }
+        if !others.is_empty() {
+            let found = format!("several columns of numbers: {}", self.names(&others));
             return Err(self.doubt_about_weights(found));
         }
-        self.roles[Role::Weight] = Some(weights.index);
+        if let Some(amounts) = amounts {
+            let found =
+                format!("only {}, whose cells are no plain numbers", self.names(&[amounts]));
+            return Err(self.doubt_about_weights(found));
+        }
+        match counting[..] {
+            [] => Ok(()),
+            // One or two rows cannot show that they count.
+            [only] if only.filled < 3 && !headings::may_number_rows(only.heading) => {
+                self.take_weights(only)
+            }
+            _ => Err(counting_error(self.line(), self.request.kind)),
+        }
+    }
+
+    fn may_number_rows(&self, column: &Column) -> bool {
+        let filled = self.cells(column).filter(|cell| !cell.is_empty());
+        headings::may_number_rows(column.heading)
+            || counts_up(filled.map(|cell| cell.parse().ok())).is_some()
+    }
+
+    fn take_weights(&mut self, column: Column) -> Result<(), Error> {
+        if self.cells(&column).any(|cell| cell.starts_with(['-', '−']) && is_number(cell)) {
+            let found = format!("only {}, which has negative numbers", self.names(&[column]));
+            return Err(self.doubt_about_weights(found));
+        }
+        self.roles[Role::Weight] = Some(column.index);
         Ok(())
     }
 
@@ -260,10 +288,6 @@ impl<'a, 't> Casting<'a, 't> {
     fn cells(&self, column: &Column) -> impl Iterator<Item = &'a str> + use<'a, 't> {
         let index = column.index;
         self.body.iter().map(move |row| row.cell(index))
-    }
-
-    fn has_repeats(&self, column: &Column) -> bool {
-        self.cells(column).collect::<BTreeSet<_>>().len() < self.body.len()
     }
 
     fn names(&self, columns: &[Column]) -> String {
@@ -292,11 +316,16 @@ impl<'a, 't> Casting<'a, 't> {
     }
 }
 
-/// Returns whether a cell is a number with a currency before it or a short unit after it.
-fn is_amount(cell: &str) -> bool {
-    let amount = cell.trim_start_matches(['$', '€', '£', '¥', '~']);
-    let number = amount.trim_end_matches(|c: char| c.is_alphabetic() || c == '€');
-    amount.len() - number.len() <= "billion".len() && is_number(number.trim())
+/// Returns whether a cell such as `$700` or `1.2k` could be meant as a weight. Among sources, where
+/// equal weights would be plainly wrong, so could `USD 700`, `3/4` and `300M tokens`.
+fn is_amount(cell: &str, kind: TableKind) -> bool {
+    let amount = cell.trim_start_matches(['$', '€', '£', '¥', '~', ' ']);
+    if kind != TableKind::Sources {
+        return is_number(amount.trim_end_matches(['k', 'K', 'M', 'B', '€', ' ']));
+    }
+    let is_date = amount.matches(['-', '/', '.']).count() > 1;
+    let mut first_words = amount.split(' ').take(2);
+    !is_date && first_words.any(|word| word.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 /// Returns whether a unit says that the numbers stand for others.

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use super::columns::{counting_error, counts_up};
 use super::description::{Form, Format, Request, TableKind};
-use super::trial::{Candidate, Trial};
+use super::header::year_of;
+use super::trial::Candidate;
 use super::{foreign, spaced, word_list};
 use crate::error::{Error, Setting, Warning, quote};
 use crate::table::cells::{Separator, filled_lines, line_of};
@@ -34,6 +35,7 @@ pub(crate) fn find(text: &str, request: &Request) -> Result<Form, Error> {
     if !form.has_header() && request.chosen.is_empty() {
         refuse_counting(&form, text, request)?;
         if request.kind == TableKind::Sources {
+            refuse_year_on_top(&form, text)?;
             let message = "found no header, so took each row for a name and a weight, this one too";
             form.warnings.push(Warning::new(first_line(text), message));
         }
@@ -46,7 +48,10 @@ fn as_told(text: &str, request: &Request) -> Result<Form, Error> {
     let merit =
         |candidate: &&Candidate| Reverse((candidate.known_headings(), candidate.wide_rows()));
     let candidates = candidates(text, request);
-    let best = candidates.iter().min_by_key(merit).expect("there is a candidate for any text");
+    let best = candidates
+        .iter()
+        .min_by_key(merit)
+        .expect("a format or a choice of columns always gives one");
     best.try_on(text, request).form
 }
 
@@ -56,57 +61,68 @@ fn detect(text: &str, request: &Request) -> Result<Form, Error> {
     }
     let mut candidates = candidates(text, request);
     candidates.sort_by_key(|candidate| Reverse(candidate.known_headings()));
-    // What to fall back on if no cut gives every row a number. Under a known header, that is its
-    // form or its fault.
-    let mut headed: Option<Trial> = None;
-    let mut closest: Option<Trial> = None;
+    let has_known_header = candidates.first().is_some_and(|first| first.known_headings() > 0);
+    if !has_known_header && spaced::are_numbers_first(text) {
+        candidates.retain(|candidate| !matches!(candidate.format, Format::Space | Format::Jieba));
+    }
+
+    // The first cut that gives every row a number is the one.
+    let mut others = Vec::new();
     for candidate in &candidates {
-        let is_spaced = matches!(candidate.format, Format::Space | Format::Jieba);
-        if is_spaced && headed.is_none() && spaced::are_numbers_first(text) {
+        let trial = candidate.try_on(text, request);
+        if !trial.is_a_table {
             continue;
         }
-        let trial = candidate.try_on(text, request);
         match trial.form {
-            _ if !trial.is_a_table => {}
             Ok(form) if form.columns.number().is_some() && !is_padded_by_tabs(&form, text) => {
                 refuse_other_numbers(&form, text, request)?;
+                refuse_units_as_tags(&form, text)?;
                 return Ok(form);
             }
-            _ if candidate.known_headings() > 0 => headed = headed.or(Some(trial)),
-            _ if closest.as_ref().is_some_and(|closest| closest.fitting >= trial.fitting) => {}
-            _ => closest = Some(trial),
+            _ => others.push(trial),
         }
     }
-    if let Some(trial) = headed {
-        let form = trial.form?;
-        if form.headings.iter().count() == 1 && form.rows(text).all(|row| row.len() == 1) {
+    // Otherwise a known header gives a table without weights, or says best what is wrong.
+    if has_known_header {
+        let form = others.swap_remove(0).form?;
+        if form.rows(text).all(|row| row.len() == 1) {
             word_list::refuse_stray_weights(text, request.kind)?;
         }
         return Ok(form);
     }
-    match closest {
-        Some(trial) => trial.form,
+    // Otherwise the cut that most rows fit does, if any makes a table.
+    match others.into_iter().min_by_key(|trial| Reverse(trial.fitting)) {
+        Some(closest) => closest.form,
         None => without_cells(text, request.kind),
     }
 }
 
-/// Returns the ways to cut the text that are worth trying. There is at least one.
+/// Returns the ways to cut the text that are worth trying.
 fn candidates<'a>(text: &'a str, request: &Request) -> Vec<Candidate<'a>> {
     let mut cuts = Vec::new();
-    let declared = request.delimiter.filter(|_| request.format.is_none());
+    let declared = if request.format.is_some() { None } else { request.delimiter };
+    let may_have_one_column = request.kind == TableKind::Sources || !request.chosen.is_empty();
     for (format, byte) in DELIMITERS {
         let is_likely = match (request.format, declared) {
             (Some(named), _) => named == format,
             (None, Some(declared)) => declared == byte,
             // A table of one column has no delimiter, and is read as if it had tabs.
-            (None, None) => byte == b'\t' || text.as_bytes().contains(&byte),
+            (None, None) if byte == b'\t' && may_have_one_column => true,
+            (None, None) => text.as_bytes().contains(&byte),
         };
         if is_likely {
             cuts.push((format, Separator::delimiter(byte, text)));
         }
     }
-    if let Some(other) = declared.filter(|_| cuts.is_empty()) {
+    if cuts.is_empty()
+        && let Some(other) = declared
+    {
         cuts.push((Format::Comma, Separator::delimiter(other, text)));
+    }
+    // SQLite and PostgreSQL print tables so.
+    let has_bars = line_of(text, first_line(text)).contains('|');
+    if has_bars && request.format.is_none() && declared.is_none() {
+        cuts.push((Format::Comma, Separator::delimiter(b'|', text)));
     }
 
     let wants_numbers = request.chosen.is_empty()
@@ -150,7 +166,7 @@ fn without_cells(text: &str, kind: TableKind) -> Result<Form, Error> {
             None => Ok(number_first()),
         },
         TableKind::Sources => {
-            Err(refusal("a header with the column `name`").settled_by(kind.settings()))
+            Err(refusal("a header with the column `name`").settled_by(&[Setting::Name]))
         }
     }
 }
@@ -189,6 +205,31 @@ fn refuse_other_numbers(form: &Form, text: &str, request: &Request) -> Result<()
     let Some((line, whole)) = first_difference else { return Ok(()) };
     let found = format!("{}, whose number may follow the comma or the space", quote(whole));
     Err(Error::described(line, "a clear form", found).settled_by(request.kind.settings()))
+}
+
+/// `Aspirin 100 mg` looks like a row of jieba's, whose dictionaries are Chinese.
+fn refuse_units_as_tags(form: &Form, text: &str) -> Result<(), Error> {
+    if form.format != Format::Jieba || text.contains(foreign::is_han) {
+        return Ok(());
+    }
+    let line = first_line(text);
+    let found = format!("{}, which may end in jieba's weight and tag", quote(line_of(text, line)));
+    Err(Error::described(line, "a clear form", found).settled_by(&[Setting::Format]))
+}
+
+/// `Country,2020` is more likely a header than a source, unless other weights are like it.
+fn refuse_year_on_top(form: &Form, text: &str) -> Result<(), Error> {
+    let Some(column) = form.columns.number() else { return Ok(()) };
+    let mut years = form.rows(text).map(|row| year_of(row.cell(column)));
+    let is_recent = |year: u32| (1950..2040).contains(&year) && year != 2000;
+    let has_year_on_top = years.next().flatten().is_some_and(is_recent);
+    if !has_year_on_top || !form.separator.is_delimiter() || years.any(|year| year.is_some()) {
+        return Ok(());
+    }
+    let line = first_line(text);
+    let found = format!("{}, whose year may be a heading or a weight", quote(line_of(text, line)));
+    let error = Error::described(line, "a header with the column `name`", found);
+    Err(error.settled_by(TableKind::Sources.settings()))
 }
 
 /// With no header to say otherwise, 1, 2, 3 may be the places in a chart.

@@ -76,7 +76,6 @@ fn is_fcitx_table(top: &[&str]) -> bool {
 
 /// `你好 ni'hao 0`, or in older versions `ni'hao 你好`.
 fn is_fcitx_pinyin(top: &[&str]) -> bool {
-    let is_han = |c: char| matches!(c, '\u{3400}'..='\u{9FFF}' | '\u{20000}'..='\u{3FFFF}');
     let is_entry = |word: &str, code: &str| {
         word.contains(is_han) && code.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'\'')
     };
@@ -87,4 +86,8 @@ fn is_fcitx_pinyin(top: &[&str]) -> bool {
     top.first().is_some_and(|first| fits(&first))
         && top.iter().filter(fits).count() * 10 >= top.len() * 9
         && top.iter().filter(fits).any(|line| line.contains('\''))
+}
+
+pub(super) fn is_han(c: char) -> bool {
+    matches!(c, '\u{3400}'..='\u{9FFF}' | '\u{20000}'..='\u{3FFFF}')
 }

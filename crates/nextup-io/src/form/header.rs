@@ -1,6 +1,7 @@
 //! The one finder of a header. The rows above a header are its title.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use super::description::{Request, TableKind};
 use super::headings::{self, NAME, OTHER_NAMES, could_be_heading, is_one_of, is_same};
@@ -20,9 +21,11 @@ pub(super) struct Header {
 
 /// Takes the first rows of a table, and its text.
 pub(super) fn find(rows: &[Row], request: &Request, text: &str) -> Option<Header> {
+    // A source that is lost changes every share, so there a header is guessed only with columns chosen.
+    let may_guess = request.kind != TableKind::Sources || !request.chosen.is_empty();
     by_chosen_headings(rows, request)
         .or_else(|| by_known_headings(rows, request.kind, text))
-        .or_else(|| by_numbers_below(rows))
+        .or_else(|| if may_guess { by_numbers_below(rows) } else { None })
 }
 
 /// Finds the row that has most of the headings that the user named. A column's number may stand in
@@ -41,57 +44,55 @@ fn by_chosen_headings(rows: &[Row], request: &Request) -> Option<Header> {
     (found > 0).then(|| Header { index, known: found.max(known_in(row)) })
 }
 
-/// Finds the row with most known headings, above the first that has a number.
+/// Finds the row with most known headings, above the first entry.
 fn by_known_headings(rows: &[Row], kind: TableKind, text: &str) -> Option<Header> {
-    let mut best: Option<Header> = None;
-    let mut is_under_dated_title = false;
-    for (index, row) in rows.iter().enumerate().take(MOST_ROWS_ABOVE) {
-        // A title such as `Election,2024` could also be an entry, so it takes more to overrule it.
-        let fewest = if is_under_dated_title { 2 } else { 1 };
-        let mut numbers = row.filled().map(|(_, cell)| cell).filter(|cell| is_number(cell));
-        if has_entrys_shape(row) {
-            if is_under_dated_title || best.is_some_and(|best| rows[best.index].len() > 1) {
-                break;
-            }
-            if !numbers.all(is_year) {
-                break;
-            }
-            if kind == TableKind::Counts || !heads_names(row) {
-                is_under_dated_title = true;
-                continue;
-            }
-        }
-        let header = Header { index, known: known_in(row) };
-        let merit = |header: Header| (header.known, rows[header.index].len() > 1);
-        let is_better = best.is_none_or(|best| merit(header) > merit(best));
-        if header.known >= fewest && is_better && could_head(rows, index, kind, text) {
-            best = Some(header);
-        }
+    let top = &rows[..rows.len().min(MOST_ROWS_ABOVE)];
+    let next_numbered =
+        |from: usize| (from..top.len()).find(|&index| has_entrys_shape(&top[index]));
+    let best_among = |indexes: Range<usize>, fewest_known: usize| {
+        let headers = indexes.map(|index| Header { index, known: known_in(&top[index]) });
+        headers
+            .filter(|header| header.known >= fewest_known && could_head(rows, *header, kind, text))
+            .min_by_key(|header| (Reverse(header.known), top[header.index].len() < 2))
+    };
+
+    let Some(numbered) = next_numbered(0) else { return best_among(0..top.len(), 1) };
+    let above = best_among(0..numbered, 1);
+    let is_settled = above.is_some_and(|header| top[header.index].len() > 1);
+    if is_settled || !has_only_years(&top[numbered]) {
+        return above;
     }
-    best
+    let next_entry = next_numbered(numbered + 1).unwrap_or(top.len());
+    if kind != TableKind::Counts && heads_names(&top[numbered]) {
+        return best_among(numbered..next_entry, 1);
+    }
+    // A title such as `Election,2024` could also be an entry, so it takes more to overrule it.
+    best_among(numbered + 1..next_entry, 2).or(above)
 }
 
 /// Tells a header from an entry that happens to hold a known heading.
-fn could_head(rows: &[Row], index: usize, kind: TableKind, text: &str) -> bool {
-    let row = &rows[index];
+fn could_head(rows: &[Row], header: Header, kind: TableKind, text: &str) -> bool {
+    let row = &rows[header.index];
     if row.len() == 1 {
-        return kind == TableKind::Sources && is_one_of(row.cell(0), NAME);
+        return kind == TableKind::Sources && is_of_names(row.cell(0));
     }
     // A tab in a cell shows that the row was cut at the wrong mark.
     if row.filled().any(|(_, cell)| cell.contains('\t')) {
         return false;
     }
-    let below = &rows[index + 1..];
+    let below = &rows[header.index + 1..];
     let wide_below = below.iter().filter(|row| row.delimited_cells > 1 || row.len() > 1).count();
     let heads_a_table = wide_below * 2 >= below.len();
-    if index == 0 {
-        // `Run, Lola, Run` is an entry of a list.
-        let is_prose = line_of(text, row.line).contains(", ");
+    // `Run, Lola, Run` may be an entry of a list.
+    let is_prose = line_of(text, row.line).contains(", ");
+    if header.index == 0 {
         return heads_a_table || !is_prose;
     }
+    // Further down it takes more, since the rows above it will be passed over.
+    let heads_numbers = below.first().is_some_and(has_entrys_shape);
     let width = row.filled().count();
-    let has_narrow_title = rows[..index].iter().all(|title| title.filled().count() < width);
-    heads_a_table && (has_narrow_title || below.first().is_some_and(has_entrys_shape))
+    let has_narrow_title = rows[..header.index].iter().all(|title| title.filled().count() < width);
+    heads_a_table && (heads_numbers || has_narrow_title && (header.known > 1 || !is_prose))
 }
 
 /// Finds a row of headings that we do not know, right above the first row that has a number.
@@ -112,12 +113,19 @@ pub(super) fn has_entrys_shape(row: &Row) -> bool {
     row.filled().count() > 1 && row.filled().any(|(_, cell)| is_number(cell))
 }
 
+fn is_of_names(cell: &str) -> bool {
+    is_one_of(cell, NAME) || is_one_of(cell, OTHER_NAMES)
+}
+
 /// Beside a heading of names, a year is a heading too. That takes a delimiter between them.
 fn heads_names(row: &Row) -> bool {
-    let is_of_names = |cell| is_one_of(cell, NAME) || is_one_of(cell, OTHER_NAMES);
     row.delimited_cells > 1 && row.filled().any(|(_, cell)| is_of_names(cell))
 }
 
-fn is_year(cell: &str) -> bool {
-    cell.len() == 4 && cell.parse().is_ok_and(|year: u32| (1780..=2100).contains(&year))
+fn has_only_years(row: &Row) -> bool {
+    row.filled().all(|(_, cell)| !is_number(cell) || year_of(cell).is_some())
+}
+
+pub(super) fn year_of(cell: &str) -> Option<u32> {
+    cell.parse().ok().filter(|year| cell.len() == 4 && (1780..=2100).contains(year))
 }

@@ -13,7 +13,9 @@ pub(super) const WEIGHTS: &[&str] =
 pub(super) const RANKS: &[&str] = &["rank", "ranking"];
 /// The numbers under it are ranks only where there are no weights.
 pub(super) const POSITION: &[&str] = &["position"];
-pub(super) const ID: &[&str] = &["id"];
+/// These show a header, but which of them has the weights is left open.
+const AMOUNTS: &[&str] = &["vote", "share", "population", "size"];
+const ID: &[&str] = &["id"];
 
 const OF_DICTIONARIES: &[(Role, &[&str])] = &[
     (Role::Text, TEXTS),
@@ -44,7 +46,7 @@ pub(super) fn of_kind(kind: TableKind) -> &'static [(Role, &'static [&'static st
 
 pub(super) fn is_known(cell: &str) -> bool {
     let of_roles = OF_DICTIONARIES.iter().chain(OF_SOURCES).map(|&(_, headings)| headings);
-    of_roles.chain([OTHER_NAMES, POSITION]).any(|headings| is_one_of(cell, headings))
+    of_roles.chain([OTHER_NAMES, POSITION, AMOUNTS]).any(|headings| is_one_of(cell, headings))
 }
 
 /// Returns whether a cell is one of these headings, in any case, perhaps in the plural, and perhaps
@@ -68,8 +70,9 @@ pub(super) fn is_one_of(cell: &str, headings: &[&str]) -> bool {
 pub(super) fn split_unit(cell: &str) -> (&str, &str) {
     let parts = cell.strip_suffix([')', ']']).and_then(|rest| rest.split_once(['(', '[']));
     match parts {
-        Some((word, unit)) => (word.trim_end(), unit.trim()),
-        None => (cell, ""),
+        // SQL's `count(*)` is no count of turns.
+        Some((word, unit)) if unit != "*" => (word.trim_end(), unit.trim()),
+        _ => (cell, ""),
     }
 }
 
@@ -81,16 +84,37 @@ pub(super) fn is_same(cell: &str, typed: &str) -> bool {
     letters(cell).eq(letters(typed))
 }
 
-/// Returns whether a heading such as `id`, `user_id` or `placeId` says that its numbers are names.
+fn last_word(cell: &str) -> &str {
+    cell.rsplit([' ', '_', '-', '.']).next().unwrap_or(cell)
+}
+
+/// Returns whether a heading such as `id`, `user_id` or `PlaceID` says that its numbers are names.
+/// `Unnamed: 0` is what pandas makes of an empty one.
 pub(super) fn is_of_ids(cell: &str) -> bool {
-    let last_word = cell.rsplit([' ', '_', '-', '.']).next().unwrap_or(cell);
-    is_one_of(last_word, ID) || cell.ends_with("Id")
+    let stem = cell.strip_suffix("Id").or(cell.strip_suffix("ID"));
+    is_one_of(last_word(cell), ID)
+        || stem.is_some_and(|stem| stem.ends_with(char::is_lowercase))
+        || cell.starts_with("Unnamed: ")
+}
+
+/// Returns whether a heading such as `index`, `freq_rank` or `geonameid` suggests that its numbers
+/// rank or number the rows.
+pub(super) fn may_number_rows(cell: &str) -> bool {
+    let word = last_word(cell);
+    [RANKS, POSITION, &["index", "row", "no", "nr", "#"]].iter().any(|known| is_one_of(word, known))
+        || word.to_lowercase().ends_with("id")
+}
+
+/// Returns whether a cell stands where a number is missing.
+pub(super) fn is_placeholder(cell: &str) -> bool {
+    const WORDS: [&str; 13] =
+        ["-", "–", "—", "?", "nan", "na", "n/a", "#n/a", "null", "none", "tbd", "inf", "infinity"];
+    WORDS.iter().any(|word| word.eq_ignore_ascii_case(cell))
 }
 
 /// Returns whether a cell above a number could head it. A spoilt number must not pass for a heading.
 pub(super) fn could_be_heading(cell: &str) -> bool {
-    const NO_NUMBER: [&str; 7] = ["nan", "na", "n/a", "null", "none", "inf", "infinity"];
     cell.starts_with(char::is_alphabetic)
         && !cell.contains(|c: char| c.is_ascii_digit())
-        && !NO_NUMBER.iter().any(|word| word.eq_ignore_ascii_case(cell))
+        && !is_placeholder(cell)
 }

@@ -10,16 +10,19 @@ use crate::table::number::{Decimal, DecimalMark, is_number};
 use crate::table::role::Role;
 use crate::table::sheet::Sheet;
 
-const WORDS: [&str; 9] = [
+const WORDS: &[&str] = &[
     "total",
     "totals",
+    "totale",
     "sum",
+    "summe",
+    "summa",
+    "suma",
     "subtotal",
     "subtotals",
     "sub-total",
     "sub total",
     "grand total",
-    "grand totals",
 ];
 
 /// A row whose name has a word for a total.
@@ -39,7 +42,7 @@ impl Suspect {
             let Some((start, rest)) = name.split_at_checked(word.len()) else { continue };
             if start.eq_ignore_ascii_case(word.as_bytes()) {
                 let Some(next) = rest.first() else { return Some(Self { row, is_bare: true }) };
-                is_called_total |= b" :(,".contains(next);
+                is_called_total |= b" :(,".contains(next) || rest.starts_with("\u{A0}".as_bytes());
             }
         }
         is_called_total.then_some(Self { row, is_bare: false })
@@ -69,16 +72,17 @@ impl Sum {
         Self { value: self.value - part.approximately(), parts: self.parts - 1, ..self }
     }
 
-    /// Returns whether `total` is this sum, within the rounding of the last decimal place. Under any
-    /// other name than the bare word, chance has to be less likely.
-    fn is(self, total: Option<Decimal>, fewest_parts: u32, is_bare: bool) -> bool {
+    /// Returns whether `total` is this sum. Whole numbers have to add up exactly, unless they are
+    /// percentages. Others may be off by the rounding of their last decimal place.
+    fn equals(self, total: Option<Decimal>) -> bool {
         let Some(total) = total else { return false };
-        let last_place = 10f64.powi(self.finest.min(total.exponent));
+        let finest = self.finest.min(total.exponent);
         let total = total.approximately();
-        let rounding =
-            if total > self.greatest { f64::from(self.parts + 1) * last_place / 2.0 } else { 0.0 };
-        let off = (self.value - total).abs() - total * 1e-12;
-        self.parts >= fewest_parts && off <= rounding && (is_bare || off < total / 50.0)
+        let may_be_rounded = (finest < 0 || total == 100.0) && total > self.greatest;
+        let rounding = f64::from(self.parts + 1) * 10f64.powi(finest) / 2.0;
+        // Coarse numbers would match too much by chance, so none may be off by over 2%.
+        let allowed = if may_be_rounded { rounding.min(total / 50.0) } else { 0.0 };
+        (self.value - total).abs() <= allowed + total * 1e-12
     }
 }
 
@@ -127,7 +131,9 @@ pub(crate) fn leave_out(
     let totals = find_totals(&amounts, &suspects, kind);
     let is_wrong = |suspect: &&Suspect| suspect.is_bare && !totals.contains(&suspect.row);
     // In a dictionary, `total` and `sum` are words like any other.
-    if let Some(suspect) = suspects.iter().find(is_wrong).filter(|_| kind == TableKind::Sources) {
+    if kind == TableKind::Sources
+        && let Some(suspect) = suspects.iter().find(is_wrong)
+    {
         let name = quote(sheet.cell(Role::Text, suspect.row));
         let found = format!("that {name} is not; take the row out, or give it another name");
         let expected = "a total that is the sum of its rows";
@@ -150,11 +156,14 @@ fn find_totals(amounts: &Amounts, suspects: &[Suspect], kind: TableKind) -> BTre
     if suspects.is_empty() {
         return totals;
     }
-    // Two rows often have the same weight by chance.
-    let fewest_parts = if kind == TableKind::Sources && suspects.len() == 1 { 1 } else { 2 };
+    let is_total = |suspect: &Suspect, sum: Sum| {
+        // Two rows often have the same weight by chance.
+        let fewest_parts = if suspect.is_bare && kind == TableKind::Sources { 1 } else { 2 };
+        sum.parts >= fewest_parts && sum.equals(amounts.get(suspect.row))
+    };
     let unsuspected = amounts.sum_without(&suspects.iter().map(|suspect| suspect.row).collect());
     for suspect in suspects {
-        if unsuspected.is(amounts.get(suspect.row), fewest_parts, suspect.is_bare) {
+        if is_total(suspect, unsuspected) {
             totals.insert(suspect.row);
         }
     }
@@ -164,9 +173,7 @@ fn find_totals(amounts: &Amounts, suspects: &[Suspect], kind: TableKind) -> BTre
     // The suspects that are left may be rows, which a grand total includes.
     let all = amounts.sum_without(&totals);
     let is_grand_total = |suspect: &&Suspect| {
-        let amount = amounts.get(suspect.row);
-        !totals.contains(&suspect.row)
-            && all.without(amount).is(amount, fewest_parts, suspect.is_bare)
+        !totals.contains(&suspect.row) && is_total(suspect, all.without(amounts.get(suspect.row)))
     };
     let grand_total = suspects.iter().filter(is_grand_total).max_by_key(|suspect| suspect.is_bare);
     totals.extend(grand_total.map(|suspect| suspect.row));
@@ -177,6 +184,7 @@ fn find_totals(amounts: &Amounts, suspects: &[Suspect], kind: TableKind) -> BTre
 fn add_subtotals(amounts: &Amounts, suspects: &[Suspect], totals: &mut BTreeSet<usize>) {
     let mut section = Sum::default();
     let mut next_row = 0;
+    let mut has_subtotals = false;
     for suspect in suspects {
         for row in next_row..suspect.row {
             section.add(amounts.get(row));
@@ -184,9 +192,11 @@ fn add_subtotals(amounts: &Amounts, suspects: &[Suspect], totals: &mut BTreeSet<
         next_row = suspect.row + 1;
         // `Total Energies` may by chance have the weight of the one row above it.
         let name = amounts.sheet.cell(Role::Text, suspect.row).to_lowercase();
-        let is_plainly_meant = suspect.is_bare || name.starts_with("sub") || suspects.len() > 1;
+        let is_plainly_meant = suspect.is_bare || name.starts_with("sub") || has_subtotals;
         let amount = amounts.get(suspect.row);
-        if section.is(amount, if is_plainly_meant { 1 } else { 2 }, suspect.is_bare) {
+        let fewest_parts = if is_plainly_meant { 1 } else { 2 };
+        if section.parts >= fewest_parts && section.equals(amount) {
+            has_subtotals = true;
             totals.insert(suspect.row);
         }
         if totals.contains(&suspect.row) || suspect.is_bare {
@@ -216,7 +226,7 @@ fn refuse_unnamed_total(amounts: &Amounts, totals: &BTreeSet<usize>) -> Result<(
     let name = sheet.cell(Role::Text, last);
     // A later stage of a source is no total.
     let is_new_name = (0..last).all(|row| sheet.cell(Role::Text, row) != name);
-    if !is_new_name || !others.is(Some(amount), 3, false) {
+    if !is_new_name || others.parts < 3 || !others.equals(Some(amount)) {
         return Ok(());
     }
     let found = format!(

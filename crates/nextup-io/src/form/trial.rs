@@ -96,7 +96,7 @@ impl<'a> Candidate<'a> {
             None => Ok(form),
             Some((line, expected)) => {
                 let error = Error::unexpected(line, expected, line_of(text, line));
-                Err(if self.header.is_some() {
+                Err(if self.known_headings() > 0 {
                     error
                 } else {
                     error.settled_by(request.kind.settings())
@@ -128,7 +128,9 @@ impl<'a> Candidate<'a> {
         }
         form.skipped = self.header.map_or(0, |header| header.index + 1);
         let mut body = self.sample[form.skipped..].to_vec();
-        if let Some(header) = header.filter(|_| self.format == Format::Tab) {
+        if let Some(header) = header
+            && self.format == Format::Tab
+        {
             // Tabs may only line the columns up, unless a row shows a column that has no heading.
             let headed: Vec<usize> = header.filled().map(|(column, _)| column).collect();
             if body.iter().all(|row| row.filled().count() <= headed.len()) {
@@ -218,9 +220,8 @@ impl<'a, 't> Shape<'a, 't> {
     }
 
     fn has_number_astray(&self, row: &Row) -> bool {
-        let (Some(header), Some(&first)) = (self.header, self.form.aligned_to.first()) else {
-            return false;
-        };
+        let Some(header) = self.header else { return false };
+        let Some(&first) = self.form.aligned_to.first() else { return false };
         let mut headless = row.filled().filter(|&(column, _)| header.cell(column).is_empty());
         headless.any(|(column, cell)| column > first && is_number(cell))
     }

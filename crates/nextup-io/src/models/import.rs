@@ -40,7 +40,8 @@ impl ImportOptions {
 /// Reads an ARPA file or a table of counts, whichever it is.
 ///
 /// Its line `# split: NAME` says how to split text. Without one, an ARPA file's words are those
-/// between white space, as in KenLM, and so are a table's unless all could come from `words`.
+/// between white space, as in KenLM, and so are a table's unless all could come from `words`, or
+/// from one of its older rules.
 ///
 /// # Errors
 ///

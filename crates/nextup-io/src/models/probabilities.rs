@@ -1,6 +1,7 @@
 use kgram_model::{Ends, LanguageModel, Score};
 
 use crate::corpus::{Rows, Split};
+use crate::error::Error;
 use crate::label::Label;
 
 /// Rows with more words than this hold a very long line. A batch of them would take many
@@ -37,8 +38,14 @@ impl Probabilities {
 
     /// Returns the score of each row, which is the sum over its sentences. A bad row has none.
     ///
-    /// The rows have to be read with this model's [`split`](Self::split).
-    pub fn score_rows(&self, rows: &Rows) -> Vec<Option<Score>> {
+    /// # Errors
+    ///
+    /// If the rows were not read with this model's [`split`](Self::split).
+    pub fn score_rows(&self, rows: &Rows) -> Result<Vec<Option<Score>>, Error> {
+        if rows.split() != self.split {
+            let expected = format!("rows with the model's split, {}", self.split);
+            return Err(Error::unsuitable(expected, rows.split()));
+        }
         let is_batch = rows.word_count() <= LARGEST_BATCH;
         let batch = is_batch.then(|| self.model.score_each(&rows.sentences(), Ends::Both));
         let score_of = |sentence: usize| match &batch {
@@ -49,6 +56,6 @@ impl Probabilities {
         for row in rows.iter() {
             scores.push(if row.is_bad() { None } else { Some(row.sentences.map(score_of).sum()) });
         }
-        scores
+        Ok(scores)
     }
 }

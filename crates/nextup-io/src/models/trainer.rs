@@ -24,7 +24,8 @@ impl Trainer {
         Ok(Self { words: WordTrainer::new(k)?, label: Label::new(split) })
     }
 
-    /// Adds the documents of a corpus, and tells of any bad rows that it passed over.
+    /// Adds the documents of a corpus, and tells of any bad rows that it passed over. Wrap a file that
+    /// may be packed in [`decode`](crate::decode).
     ///
     /// # Errors
     ///

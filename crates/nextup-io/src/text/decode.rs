@@ -70,7 +70,7 @@ impl<'a> Peeked<'a> {
     fn new(mut rest: Box<dyn Read + 'a>, wanted: usize) -> io::Result<Self> {
         let mut start = vec![0; BUFFER];
         let mut len = 0;
-        while len < wanted && !start[..len].contains(&b'\n') {
+        while len < wanted && memchr::memchr2(b'\n', b'\r', &start[..len]).is_none() {
             match rest.read(&mut start[len..]) {
                 Ok(0) => {
                     // A terminal would wait for a second end of input.

@@ -12,11 +12,14 @@ pub(crate) enum JsonStart {
 impl JsonStart {
     /// Takes the first line that is not blank.
     pub(crate) fn of(line: &[u8]) -> Option<Self> {
-        match line.trim_ascii() {
-            b"{" => Some(Self::Object),
-            b"[" | [b'[', b'{' | b'"', ..] | [b'[', b'[', b'"', ..] => Some(Self::Array),
-            [b'[', rest @ ..] if opens_object(rest.trim_ascii_start()) => Some(Self::Array),
-            line if opens_object(line) => Some(Self::Row),
+        let (opener, rest) = line.trim_ascii().split_first()?;
+        match (opener, rest.trim_ascii_start()) {
+            (b'{', []) => Some(Self::Object),
+            (b'{', b"}") => Some(Self::Row),
+            (b'{', _) if opens_string(rest) => Some(Self::Row),
+            (b'[', []) => Some(Self::Array),
+            (b'[', _) if rest.starts_with(b"{") || opens_string(rest) => Some(Self::Array),
+            (b'[', [b'{' | b'[', inner @ ..]) if opens_string(inner) => Some(Self::Array),
             _ => None,
         }
     }
@@ -30,11 +33,7 @@ impl JsonStart {
     }
 }
 
-/// Text that was split into words has spaces between its marks too, but none before a colon.
-fn opens_object(text: &[u8]) -> bool {
-    let Some(members) = text.strip_prefix(b"{") else { return false };
-    if members.starts_with(b"\"") || members == b"}" {
-        return true;
-    }
-    members.trim_ascii_start().starts_with(b"\"") && memchr::memmem::find(members, b"\":").is_some()
+/// Text that was split into words has a space on both sides of a quote.
+fn opens_string(text: &[u8]) -> bool {
+    text.starts_with(b"\"") || matches!(text.trim_ascii_start(), [b'"', next, ..] if *next != b' ')
 }

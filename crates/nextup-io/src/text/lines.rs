@@ -11,7 +11,7 @@ const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 /// Old Windows programs end a file with it.
 pub(crate) const CTRL_Z: u8 = 0x1A;
 
-/// What ends the lines of a file. Its first line decides.
+/// What ends the lines of a file. Its start decides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Breaks {
     /// `\n`, with any `\r` before it. A lone `\r` is white space.
@@ -33,7 +33,13 @@ impl Breaks {
     fn of_first_line(bytes: &[u8]) -> Option<Self> {
         let ending = &bytes[memchr::memchr2(b'\n', b'\r', bytes)?..];
         let after_returns = ending.iter().find(|&&byte| byte != b'\r')?;
-        Some(if *after_returns == b'\n' { Self::LineFeeds } else { Self::Returns })
+        if *after_returns == b'\n' {
+            return Some(Self::LineFeeds);
+        }
+        // The first line may be the one that holds a lone return, so those that came with it count.
+        let line_feeds = Self::LineFeeds.count(bytes);
+        let lone_returns = Self::Returns.count(bytes) - line_feeds;
+        Some(if lone_returns > line_feeds { Self::Returns } else { Self::LineFeeds })
     }
 
     #[inline]
@@ -325,7 +331,8 @@ impl<'a> Line<'a> {
     #[inline]
     pub(crate) fn text(&self) -> Result<&'a str, Error> {
         self.text.ok_or_else(|| {
-            let found = "bytes that are not in its encoding (UTF-8, unless another is named)";
+            let found =
+                "bytes that are not UTF-8, or in another encoding bytes that come out as U+FFFD";
             Error::described(self.number, "valid text", found).settled_by(&[Setting::Encoding])
         })
     }

@@ -73,9 +73,13 @@ fn the_first_line_that_is_not_blank_decides_the_layout() {
         "`id`, `body`",
     );
 
-    for other in
-        ["[\n{\"text\": \"a\"}\n]", "[{\"text\": \"a\"}]", "[\"a\"]", "{\n\"text\": \"a\"\n}"]
-    {
+    for other in [
+        "[\n{\"text\": \"a\"}\n]",
+        "[{\"text\": \"a\"}]",
+        "[\"a\"]",
+        "[ \"a\", \"b\" ]",
+        "{\n\"text\": \"a\"\n}",
+    ] {
         assert_asks_for(rows(other, Options::new()), Setting::Plain, "a JSON");
         assert_asks_for(rows(other, field("text")), Setting::Plain, "a JSON");
     }
@@ -84,6 +88,13 @@ fn the_first_line_that_is_not_blank_decides_the_layout() {
         Setting::Field,
         "a comment",
     );
+    assert_asks_for(
+        rows("xt\": \"cut\"}\n{\"text\": \"a\"}\n", Options::new()),
+        Setting::Field,
+        "JSON Lines",
+    );
+    assert_eq!(rows(r#"{ "id" : 1, "text" : "a" }"#, Options::new()).unwrap(), ["a"]);
+    assert_eq!(rows("[ \" a", Options::new()).unwrap(), ["[ \" a"]);
     let numbered = "1\tThe tide\n2\tThe ebb\n";
     assert_asks_for(rows(numbered, Options::new()), Setting::Field, "column 2");
     assert_eq!(rows(numbered, field("2")).unwrap(), ["The tide", "The ebb"]);
@@ -138,6 +149,8 @@ fn a_bad_row_ends_the_rows_unless_it_is_skipped() {
     }
     let other_field = rows("{\"body\": \"a\"}\n", Options::new().skip_bad(true));
     assert_asks_for(other_field, Setting::Field, "`body`");
+    let mistyped = rows(&"{\"text\": \"a\"}\n".repeat(2), field("txt").skip_bad(true));
+    assert_asks_for(mistyped, Setting::Field, "`text`");
 }
 
 #[test]

@@ -25,7 +25,6 @@ fn every_form_of_one_list_reads_alike() {
         "new york,1200000\r\nc#,3",
         " new york ; 1200000 \n\n;\nc#;3\n",
         "new york 1200000\nc#\t 3\n",
-        "new york 1200000 ns\nc# 3 nz\n",
         "new york, 1200000\nc#, 3\n",
         "new york,\t1200000\nc#,\t3\n",
         "Word Count\nnew york 1,200,000\nc# 3\n",
@@ -279,6 +278,7 @@ fn a_number_that_may_be_part_of_the_text_is_refused() {
         ("500 the\n40 route 66\n", Format::Uniq, "the=500|route 66=40"),
         ("0.5 the\n0.25 then\n", Format::Uniq, "the=50|then=25"),
         ("apple,5\nbanana\ncherry\n", Format::Comma, "apple=5|banana=0|cherry=0"),
+        ("Aspirin 100 mg\nCodeine 30 mg\n", Format::Lines, "Aspirin 100 mg=0|Codeine 30 mg=0"),
         ("Paris,France\nRome,Italy\n", Format::Lines, "Paris,France=0|Rome,Italy=0"),
         ("nihao\t你好\t5\n", Format::Lines, "nihao\t你好\t5=0"),
     ] {
@@ -333,7 +333,9 @@ fn a_header_names_the_columns_or_leaves_only_one() {
     assert_asks_for(detect(several), Setting::Weight, "`lat`, `lon`");
     assert_eq!(listed(read(several.as_bytes(), &Options::new().weight_column("none"))), "a=0|b=0");
     assert_asks_for(detect("name,height\na,-4\nb,9\n"), Setting::Weight, "negative");
-    assert_asks_for(detect("city,state,population\na,X,70\nb,X,9\n"), Setting::Text, "line 1");
+    assert_asks_for(detect("word,freq_rank\na,1\nb,5\n"), Setting::Rank, "line 1");
+    assert_asks_for(detect("name,views\na,1.2k\nb,3M\n"), Setting::Weight, "`views`");
+    assert_asks_for(detect("city,state,population\na,X,70\nb,Y,9\n"), Setting::Text, "line 1");
     assert_fails(detect("word,count\na,1\nb 5\n"), 3, "a number");
 }
 
@@ -343,7 +345,12 @@ fn an_entry_is_not_taken_for_a_header() {
     assert_eq!(listed(detect("a,2000\nstate,1999\n")), "a=2000|state=1999");
     assert_eq!(listed(detect("word,2024\nb,9\n")), "word=2024|b=9");
     assert_eq!(listed(detect("state, county\t5\nb, c\t9\n")), "state, county=5|b, c=9");
-    for text in ["Run, Lola, Run\nAlien\nHeat", "Alien\nname, rank\nHeat\nRan", "id\nname\nemail"] {
+    for text in [
+        "Run, Lola, Run\nAlien\nHeat",
+        "Alien\nname, rank\nHeat\nRan",
+        "Paris\nState, PA\nAustin, TX\nDover, DE",
+        "id\nname\nemail",
+    ] {
         assert_eq!(listed(detect(text)), text.replace('\n', "=0|") + "=0");
     }
     assert_fails(detect("a,1\nb,2\nword,count\nc,9\n"), 3, "a number");

@@ -124,5 +124,8 @@ fn a_very_long_row_is_scored_as_a_batch_would_score_it() {
     let line = "a b c ".repeat(400_000);
     let rows = RowReader::new(line.as_bytes(), Split::Whitespace).next_rows().unwrap().unwrap();
     let batch = probabilities.model().score_each(&rows.sentences(), kgram_model::Ends::Both);
-    assert_eq!(probabilities.score_rows(&rows), [Some(batch[0])]);
+    assert_eq!(probabilities.score_rows(&rows).unwrap(), [Some(batch[0])]);
+
+    let other_split = RowReader::new(&b"a"[..], Split::Words).next_rows().unwrap().unwrap();
+    assert!(probabilities.score_rows(&other_split).is_err());
 }

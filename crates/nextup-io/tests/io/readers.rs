@@ -102,7 +102,12 @@ pub(crate) fn line_index(bytes: &[u8]) -> Result<(), Error> {
     let (index, mut line) = (LineIndex::new(bytes)?, Vec::new());
     let mut reader = std::io::BufReader::with_capacity(7, std::io::Cursor::new(bytes));
     let mut from_first_break = bytes.iter().skip_while(|byte| !b"\r\n".contains(byte));
-    let has_line_feeds = from_first_break.find(|&&byte| byte != b'\r') == Some(&b'\n');
+    let begins_with_line_feed = from_first_break.find(|&&byte| byte != b'\r') == Some(&b'\n');
+    let line_feeds = bytes.iter().filter(|&&byte| byte == b'\n').count();
+    let is_lone_return =
+        |&place: &usize| bytes[place] == b'\r' && bytes.get(place + 1) != Some(&b'\n');
+    let has_line_feeds =
+        begins_with_line_feed || (0..bytes.len()).filter(is_lone_return).count() <= line_feeds;
     let breaks: &[u8] = if has_line_feeds { b"\n" } else { b"\r\n" };
     let mut plain = Vec::new();
     for mut line in bytes.strip_suffix(b"\x1A").unwrap_or(bytes).split(|byte| breaks.contains(byte))

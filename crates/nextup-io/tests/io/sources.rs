@@ -54,7 +54,7 @@ fn faults_are_named_with_their_line() {
     assert_fails(table("name,weight\na,0.6\nb,\n"), 3, "a weight for `b`");
     assert_fails(table("name,weight\na,0.6\nb,\\N\n"), 3, "a weight for `b`");
     assert_fails(table("name,weight\na,50%\nb,30\n"), 3, "with `%`");
-    assert_fails(table("name,tokens\na,1.2B\nb,300M\n"), 2, "a number");
+    assert_fails(table("party,votes\na,7\nb,-\nc,NA\nd,NULL\n"), 3, "a number");
     assert_fails(table("name,cap (millions)\na,5\n"), 1, "single picks");
     assert_fails(table("name\na,700\nb,300\n"), 2, "a weight on every line");
     assert_fails(table("name\t\tweight\tcount\tcap\na\t\t3\t10\nlong name\t3\t10\n"), 3, "one tab");
@@ -130,7 +130,10 @@ fn the_only_column_that_could_has_the_names_or_the_weights() {
         "Names;Weights (%)\na;70\nb;9\n",
         "party,2024\na,70\nb,9\n",
         "dataset,weight\na,70\nb,9\n",
-        "Partei;Stimmen\na;70\nb;9\n",
+        "Country;Votes\na;70\nb;9\n",
+        "source,count(*)\na,70\nb,9\n",
+        "name|weight\na|70\nb|9\n",
+        "index,PartyID,name,seats\n4,5,a,70\n9,2,b,9\n",
         "source,path,tokens\na,/x,70\nb,/y,9\n",
         "id,no,state,votes,caps\n44,1,a,70,\n12,2,b,9,5\n",
         ",share\na,70\nb,9\n",
@@ -142,6 +145,15 @@ fn the_only_column_that_could_has_the_names_or_the_weights() {
     assert_eq!(weights("a,1\nb,2\nc,3\n"), "a=1 b=2 c=3");
     assert_eq!(weights("id,name,count\n5,a,3\n9,b,1\n"), "a=1 b=1");
     assert_eq!(weights("Blend\nName\nSmith, Jo\nb\n"), "Smith, Jo=1 b=1");
+
+    assert_eq!(weights("Unnamed: 0,party,added\n0,a,2024-01-05\n2,b,2024-02-01\n"), "a=1 b=1");
+    for amount in ["1.2B tokens", "USD 700", "3/4", "$700"] {
+        let text = format!("name,budget\na,{amount}\nb,{amount}\n");
+        assert_asks_for(table(&text), Setting::Weight, "`budget`");
+    }
+    for unclear in ["Country,2020\na,70\nb,9\n", "web,lots\na,70\nb,9\n"] {
+        assert_asks_for(table(unclear), Setting::Name, "line 1");
+    }
 
     let two = "party,votes,seats\na,30,2\nb,10,7\n";
     assert_asks_for(table(two), Setting::Weight, "`votes`, `seats`");
@@ -170,6 +182,10 @@ fn a_total_is_left_out_wherever_it_stands() {
     assert_eq!(kept("Total,9\nTotal Energies,4\nShell,5"), "Total Energies=4 Shell=5");
     assert_eq!(kept("Total Energies,5\nShell,5\nTotal,10"), "Total Energies=5 Shell=5");
     assert_eq!(kept("Shell,5\nTotal Energies,5\nBP,3"), "Shell=5 Total Energies=5 BP=3");
+    assert_eq!(kept("Shell,20\nTotal Energies,20"), "Shell=20 Total Energies=20");
+    assert_eq!(kept("a,30\nb,20\nTotal Energies,51\nc,9"), "a=30 b=20 Total Energies=51 c=9");
+    assert_eq!(kept("a,2\nTotal X,2\nb,3\nTotal Y,9\nTotal,16"), "a=2 Total X=2 b=3 Total Y=9");
+    assert_fails(table("name,weight\na,3\nb,2\nc,4\nTotal,8\n"), 5, "`Total` is not");
     assert_eq!(kept("web.txt,1\ntotal_war.txt,1"), "web.txt=1 total_war.txt=1");
     assert_eq!(kept("Alien,5\nHeat,3\nTotal Recall,9"), "Alien=5 Heat=3 Total Recall=9");
     assert_fails(table("name,weight\nShell,40\nBP,30\nTotal,25\n"), 4, "`Total` is not");

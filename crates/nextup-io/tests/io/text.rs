@@ -108,7 +108,7 @@ fn the_first_line_decides_what_ends_a_line() {
     for (text, expected) in [
         ("a\nb\rc\r\nd", "a | b c | d"),
         ("a\r\r\nb\rc\n", "a | b c"),
-        ("a\rb\r\nc\nd\r", "a | b | c | d"),
+        ("a\rb\r\rc\r", "a | b | c"),
         ("\u{feff}a\r\n\u{feff}b\n\x1a", "a | b"),
     ] {
         for seed in 0..20 {
@@ -116,6 +116,12 @@ fn the_first_line_decides_what_ends_a_line() {
             assert_eq!(words(input, "").unwrap(), expected, "{text:?}");
         }
     }
+}
+
+#[test]
+fn a_lone_return_in_the_first_line_is_white_space_too() {
+    assert_eq!(words(&b"a\rb\nc\n"[..], "").unwrap(), "a b | c");
+    assert_eq!(words(&b"a\rb\rc\n"[..], "").unwrap(), "a | b | c");
 }
 
 #[test]
