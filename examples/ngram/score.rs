@@ -1,7 +1,6 @@
 //! Scores the rows of a corpus, and filters them by their perplexity.
 
-use std::fmt;
-use std::io::Write;
+use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
 use kgram_model::{Ends, LanguageModel, Score, Term};
@@ -91,24 +90,30 @@ impl<'a> Filter<'a> {
     }
 }
 
-fn print_score(score: Score, output: &mut Output) -> Result<()> {
-    let log10 = FourDecimals(score.log10_probability());
-    let perplexity = FourDecimals(score.perplexity());
-    Ok(writeln!(output, "{log10}\t{}\t{}\t{perplexity}", score.tokens(), score.unknown_words())?)
+/// It goes round the formatter, which would take longer than the scoring.
+fn print_score(score: Score, output: &mut Output) -> io::Result<()> {
+    print_four_decimals(score.log10_probability(), output)?;
+    for count in [score.tokens(), score.unknown_words()] {
+        output.write_all(b"\t")?;
+        output.write_all(itoa::Buffer::new().format(count).as_bytes())?;
+    }
+    output.write_all(b"\t")?;
+    print_four_decimals(score.perplexity(), output)?;
+    output.write_all(b"\n")
 }
 
-/// As `{:.4}`, which would take longer than the scoring.
-struct FourDecimals(f64);
-
-impl fmt::Display for FourDecimals {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if !(0.0..1e11).contains(&self.0.abs()) {
-            return write!(f, "{:.4}", self.0);
-        }
-        let sign = if self.0 < 0.0 { "-" } else { "" };
-        let digits = (self.0.abs() * 1e4 + 0.5) as u64;
-        write!(f, "{sign}{}.{:04}", digits / 10_000, digits % 10_000)
+/// Prints what `{:.4}` does.
+fn print_four_decimals(number: f64, output: &mut Output) -> io::Result<()> {
+    if !(0.0..1e11).contains(&number.abs()) {
+        return write!(output, "{number:.4}");
     }
+    if number < 0.0 {
+        output.write_all(b"-")?;
+    }
+    let digits = (number.abs() * 1e4 + 0.5) as u64;
+    output.write_all(itoa::Buffer::new().format(digits / 10_000).as_bytes())?;
+    output.write_all(b".")?;
+    output.write_all(&[1000, 100, 10, 1].map(|place| b'0' + (digits / place % 10) as u8))
 }
 
 fn print_words(

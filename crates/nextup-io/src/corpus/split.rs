@@ -69,7 +69,12 @@ impl Split {
                 continue;
             }
             for word in piece.split_word_bounds() {
-                self.spell(word, buffer);
+                buffer.clear();
+                if word.is_ascii() {
+                    buffer.extend(word.bytes().map(|byte| char::from(byte.to_ascii_lowercase())));
+                } else {
+                    self.spell(word, buffer);
+                }
                 if !buffer.chars().all(is_invisible) {
                     take(buffer);
                 }
@@ -77,15 +82,8 @@ impl Split {
         }
     }
 
-    /// Replaces `spelt` by the word as this split spells it.
-    #[inline]
+    /// Appends a word that is not all ASCII, as this split spells it.
     fn spell(self, word: &str, spelt: &mut String) {
-        spelt.clear();
-        if word.is_ascii() {
-            spelt.push_str(word);
-            spelt.make_ascii_lowercase();
-            return;
-        }
         let mut lower = word.to_lowercase();
         if self == Self::Older(Older::Words) {
             spelt.extend(lower.nfc());

@@ -102,10 +102,10 @@ impl Sheet {
         key_of: impl Fn(usize) -> K,
     ) -> io::Result<Vec<u32>> {
         let mut first_by_key = AHashMap::new();
+        first_by_key.try_reserve(self.len())?;
         let mut firsts = Vec::new();
         firsts.try_reserve_exact(self.len())?;
         for row in 0..self.len() {
-            first_by_key.try_reserve(1)?;
             firsts.push(*first_by_key.entry(key_of(row)).or_insert(row as u32));
         }
         Ok(firsts)

@@ -331,8 +331,7 @@ impl<'a> Line<'a> {
     #[inline]
     pub(crate) fn text(&self) -> Result<&'a str, Error> {
         self.text.ok_or_else(|| {
-            let found =
-                "bytes that are not UTF-8, or in another encoding bytes that come out as U+FFFD";
+            let found = "bytes that are not UTF-8 (or, in another encoding, that give U+FFFD)";
             Error::described(self.number, "valid text", found).settled_by(&[Setting::Encoding])
         })
     }

@@ -79,15 +79,15 @@ fn explain(packer: &str, error: io::Error) -> io::Error {
     if error.kind() == ErrorKind::UnexpectedEof {
         return fault(packer, CUT);
     }
-    // The library of zstd tells its errors apart only by their names.
+    if error.kind() == ErrorKind::OutOfMemory {
+        return fault(packer, "has a window that does not fit in memory");
+    }
+    // The library of zstd tells its other errors apart only by their names.
     match error.to_string().as_str() {
         "Unknown frame descriptor" => fault(packer, JUNK),
         "Dictionary mismatch" => fault(packer, "needs a dictionary; unpack it with `zstd -d -D`"),
         "Frame requires too much memory for decoding" => {
             fault(packer, "has a window of over 2 GiB")
-        }
-        "Allocation error : not enough memory" => {
-            fault(packer, "has a window that does not fit in memory")
         }
         other => fault(packer, &format!("is damaged: {other}")),
     }
