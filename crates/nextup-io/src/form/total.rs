@@ -169,6 +169,7 @@ fn find_totals(amounts: &Amounts, suspects: &[Suspect], kind: TableKind) -> BTre
     }
     if kind == TableKind::Sources {
         add_subtotals(amounts, suspects, &mut totals);
+        add_subtotals_on_top(amounts, suspects, &mut totals);
     }
     // The suspects that are left may be rows, which a grand total includes.
     let all = amounts.sum_without(&totals);
@@ -204,6 +205,24 @@ fn add_subtotals(amounts: &Amounts, suspects: &[Suspect], totals: &mut BTreeSet<
         } else {
             section.add(amount);
         }
+    }
+}
+
+/// Adds the suspects that head their groups, as in an outline. One alone may be chance.
+fn add_subtotals_on_top(amounts: &Amounts, suspects: &[Suspect], totals: &mut BTreeSet<usize>) {
+    let mut heads = Vec::new();
+    for (index, suspect) in suspects.iter().enumerate() {
+        let end = suspects.get(index + 1).map_or(amounts.sheet.len(), |next| next.row);
+        let mut group = Sum::default();
+        for row in suspect.row + 1..end {
+            group.add(amounts.get(row));
+        }
+        if group.parts > 0 && group.equals(amounts.get(suspect.row)) {
+            heads.push(suspect.row);
+        }
+    }
+    if heads.len() > 1 {
+        totals.extend(heads);
     }
 }
 

@@ -1,5 +1,7 @@
 //! Tries one way to cut a table into cells, on all of its rows.
 
+use std::collections::BTreeSet;
+
 use super::columns::{self, Casting};
 use super::description::{Form, Format, Request, TableKind};
 use super::header::{self, Header};
@@ -12,6 +14,8 @@ use crate::table::role::Role;
 const SAMPLE_ROWS: usize = 1000;
 /// Wide tables get fewer rows.
 const SAMPLE_CELLS: usize = 200_000;
+/// How many rows from further down may join them.
+const MOST_LATE_ROWS: usize = 20;
 
 /// A way to cut a table, and what its first rows show when they are cut so.
 pub(super) struct Candidate<'a> {
@@ -70,7 +74,7 @@ impl<'a> Candidate<'a> {
         self.header.map(|header| &self.sample[header.index])
     }
 
-    pub(super) fn try_on(&self, text: &str, request: &Request) -> Trial {
+    pub(super) fn try_on(&self, text: &'a str, request: &Request) -> Trial {
         let has_cells = self.known_headings() > 0 || self.has_cells(text);
         let form = match self.form(text, request) {
             Ok(form) => form,
@@ -119,7 +123,7 @@ impl<'a> Candidate<'a> {
         tabular * 2 > self.sample.len() || is_all_cells
     }
 
-    fn form(&self, text: &str, request: &Request) -> Result<Form, Error> {
+    fn form(&self, text: &'a str, request: &Request) -> Result<Form, Error> {
         let mut form = Form::of_texts(self.format, self.separator, 0);
         let header = self.header_row();
         if header.is_none() && request.chosen.is_empty() {
@@ -140,6 +144,9 @@ impl<'a> Candidate<'a> {
                 form.aligned_to = headed;
             }
         }
+        if let Some(header) = header {
+            body.extend(Self::first_late_rows(header, &body, &form, text));
+        }
         let (columns, note) = Casting::new(request, text, header, &body).cast()?;
         form.columns = columns;
         if let Some(header) = header {
@@ -152,6 +159,28 @@ impl<'a> Candidate<'a> {
         }
         form.warnings.extend(note);
         Ok(form)
+    }
+
+    /// Returns a later row for the columns that are empty in the sample, so that those show what
+    /// they hold too.
+    fn first_late_rows(header: &Row, body: &[Row], form: &Form, text: &'a str) -> Vec<Row<'a>> {
+        let mut unseen: BTreeSet<usize> = header.filled().map(|(column, _)| column).collect();
+        for (column, _) in body.iter().flat_map(Row::filled) {
+            unseen.remove(&column);
+        }
+        let mut found = Vec::new();
+        let mut later = form.rows(text).skip(body.len());
+        while !unseen.is_empty() && found.len() < MOST_LATE_ROWS {
+            let Some(row) = later.next() else { break };
+            let unseen_before = unseen.len();
+            for (column, _) in row.filled() {
+                unseen.remove(&column);
+            }
+            if unseen.len() < unseen_before {
+                found.push(row);
+            }
+        }
+        found
     }
 }
 

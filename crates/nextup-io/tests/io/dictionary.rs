@@ -327,6 +327,8 @@ fn a_header_names_the_columns_or_leaves_only_one() {
     {
         assert_eq!(listed(detect(text)), "a=0|b=0", "{text:?}");
     }
+    let late = format!("name,views\n{}b,9\n", "a,\n".repeat(5000));
+    assert!(listed(detect(&late)).ends_with("a=0|b=9"));
     assert_eq!(listed(detect("position,name\n2,a\n1,b\n")), "a=1|b=2");
 
     let several = "name,lat,lon\na,48.1,11.6\nb,59.9,10.7\n";

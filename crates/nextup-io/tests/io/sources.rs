@@ -171,6 +171,7 @@ fn a_total_is_left_out_wherever_it_stands() {
     let kept = |rows: &str| weights(&format!("name,weight\n{rows}"));
     for rows in [
         "a,7\nb,2\nc,1\nSum,10",
+        "Total north,9\na,7\nb,2\nTotal south,1\nc,1",
         "Total valid votes,10\na,7\nb,2\nc,1",
         "a,7\nb,2\nSubtotal,9\nc,1\nSubtotal,1\nGrand total (all),10",
         "Total votes,10\na,7\nb,2\nTotal north,9\nc,1\nSouth Total,1",
