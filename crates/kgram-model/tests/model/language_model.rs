@@ -23,12 +23,12 @@ fn sentences<'a>(rng: &mut Rng, words: &'a [String], len: usize) -> Vec<Vec<&'a 
         .collect()
 }
 
-fn stored(model: &LanguageModel) -> Vec<u8> {
+pub(crate) fn stored(model: &LanguageModel) -> Vec<u8> {
     let mut bytes = Vec::new();
     model.write_to(&mut bytes).map(|()| bytes).unwrap()
 }
 
-fn with_checksum(mut file: Vec<u8>) -> Vec<u8> {
+pub(crate) fn with_checksum(mut file: Vec<u8>) -> Vec<u8> {
     file.truncate(file.len() - 4);
     file.extend(crc32fast::hash(&file).to_le_bytes());
     file
@@ -41,7 +41,7 @@ fn golden_model() -> LanguageModel {
 }
 
 /// Prediction gives just what scoring each word does. Returns the sum of all probabilities.
-fn check_predictions(model: &LanguageModel, state: &State) -> f64 {
+pub(crate) fn check_predictions(model: &LanguageModel, state: &State) -> f64 {
     let score = |id| model.advance_by_id(&mut { *state }, id).log10_probability;
     for prefix in ["", "é1", "a", "z"] {
         let mut predicted = Vec::from_iter(model.predict(state, prefix));

@@ -2,6 +2,7 @@
 
 mod batches;
 mod counts;
+mod golden;
 mod kneser_ney;
 mod language_model;
 mod large;

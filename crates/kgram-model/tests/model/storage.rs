@@ -55,7 +55,6 @@ fn the_golden_files_open_whole() {
         (trainer.finish().unwrap(), WordModel::read_from(GOLDEN_WORDS).unwrap());
     assert_eq!((found.k(), found.note(), found.count(["a", "Straße"]).unwrap()), (2, "golden", 2));
     assert_eq!(found.runs().len(), expected.runs().len());
-    assert_eq!(found.runs().len(), expected.runs().len());
     assert!(found.runs().zip(expected.runs()).all(|(a, b)| a.1 == b.1 && a.0.eq(b.0)));
 
     let expected = Model::train(1, [(0..300).chain([u32::MAX, 0, 1])]).unwrap();

@@ -22,7 +22,7 @@ fn open(bytes: Vec<u8>) -> Result<Ranker<u8>, Error> {
     Ranker::builder().open_with(bytes, |_, bytes| Ok(bytes.first().copied().unwrap_or(0)))
 }
 
-fn with_checksum(mut file: Vec<u8>) -> Vec<u8> {
+pub(crate) fn with_checksum(mut file: Vec<u8>) -> Vec<u8> {
     file.truncate(file.len() - 4);
     file.extend(crc32fast::hash(&file).to_le_bytes());
     file

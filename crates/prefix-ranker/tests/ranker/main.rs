@@ -6,6 +6,8 @@ mod exercise;
 #[cfg(feature = "fold")]
 mod folding;
 #[cfg(feature = "fold")]
+mod golden;
+#[cfg(feature = "fold")]
 mod index;
 mod learned;
 #[cfg(feature = "fold")]
