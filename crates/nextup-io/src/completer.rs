@@ -7,7 +7,7 @@ use std::path::Path;
 
 use prefix_ranker::{Builder, Entry, Query, Ranker};
 
-use crate::dictionary::{self, Dictionary, Format, Options};
+use crate::dictionary::{self, Dictionary, Format, Options, USUAL_SEPARATOR};
 use crate::error::{Error, Warning, quote};
 use crate::escape::Escaped;
 use crate::table::number::DecimalMark;
@@ -132,7 +132,7 @@ impl Completer {
                 Some(stored) if stored.to_lowercase() == given.to_lowercase() => continue,
                 Some(stored) => format!("was read with --{option} {}", Escaped(stored)),
                 // An index lists a separator only if one was named.
-                None if option == "separator" && given == "|" => continue,
+                None if option == "separator" && given == USUAL_SEPARATOR => continue,
                 None => "was read without it".to_owned(),
             };
             return contradiction(&format!("--{option} {given}"), &how);

@@ -11,7 +11,7 @@ use std::io::{self, Read, Write};
 use std::iter::repeat_n;
 
 use crate::error::{Error, Warning};
-use crate::form::{self, Request, TableKind};
+use crate::form::{self, ROW_OF_COUNTS, Request, TableKind};
 use crate::table::column::{Cell, Purpose};
 use crate::table::number::DecimalMark;
 use crate::table::role::{ByRole, Role};
@@ -21,7 +21,6 @@ use crate::text::stored_text::{Stored, unescape};
 use crate::text::whole::{DUMP, read_text};
 
 const LONGEST_RUN: usize = 256;
-const EXPECTED_ROW: &str = "a row of words, a tab and a count";
 
 /// The words that pad a document.
 #[derive(Clone, Copy)]
@@ -148,7 +147,7 @@ pub fn read(reader: impl Read, options: &Options) -> Result<Table, Error> {
     let request = Request { kind: TableKind::Counts, format: None, delimiter, chosen: &chosen };
     let mut sheet = form::find(&text, &request)?.read(text)?;
     if !sheet.has(Role::Weight) {
-        return Err(Error::cut_off(1, EXPECTED_ROW));
+        return Err(Error::cut_off(1, ROW_OF_COUNTS));
     }
 
     let has_marker = |cell: Cell| cell.text.split_ascii_whitespace().any(|word| MARKERS.has(word));
@@ -198,7 +197,7 @@ fn measure_rows(sheet: &Sheet, markers: Markers) -> Result<(Measures, Option<War
         lengths.entry(measures.places).or_insert(Length { first: cell, rows: 0 }).rows += 1;
     }
     let Some((_, Length { first, rows })) = lengths.pop_last() else {
-        return Err(Error::cut_off(1, EXPECTED_ROW));
+        return Err(Error::cut_off(1, ROW_OF_COUNTS));
     };
     if most.places < 2 {
         return Err(wrong_length(first));

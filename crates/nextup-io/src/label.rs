@@ -60,23 +60,32 @@ pub(crate) fn mark_in(comments: &[Comment]) -> bool {
     comments.iter().any(|comment| comment.name == "documents" && comment.value == "multiline")
 }
 
-/// Returns the split that the comments name. Tables that were joined have to agree on it.
-pub(crate) fn split_in(comments: &[Comment]) -> Result<Option<Split>, Error> {
-    let mut first: Option<Split> = None;
+/// Returns the split that the user has given, or else the one that the comments name. Tables that
+/// were joined have to agree on it.
+pub(crate) fn named_split(
+    given: Option<Split>,
+    comments: &[Comment],
+) -> Result<Option<Split>, Error> {
+    if given.is_some() {
+        return Ok(given);
+    }
+    let mut earlier: Option<Split> = None;
     for comment in comments.iter().filter(|comment| comment.name == "split") {
         let named = all_splits().find(|split| split.to_string() == comment.value);
-        let expected = match first {
-            None if named.is_none() => "the split words or whitespace".to_owned(),
-            Some(first) if named != Some(first) => format!("the split {first}, as further up"),
-            _ => {
-                first = named;
-                continue;
-            }
+        let refusal = |expected: &str| {
+            Error::unexpected(comment.line, expected, &comment.value).settled_by(&[Setting::Split])
         };
-        let error = Error::unexpected(comment.line, expected, &comment.value);
-        return Err(error.settled_by(&[Setting::Split]));
+        if let Some(earlier) = earlier
+            && named != Some(earlier)
+        {
+            return Err(refusal(&format!("the split {earlier}, as further up")));
+        }
+        if named.is_none() {
+            return Err(refusal("the split words or whitespace"));
+        }
+        earlier = named;
     }
-    Ok(first)
+    Ok(earlier)
 }
 
 /// Returns every split, those that change more of a text first.

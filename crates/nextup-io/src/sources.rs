@@ -158,9 +158,8 @@ fn read_sheet(reader: impl Read, options: &Options) -> Result<Sheet, Error> {
     if sheet.len() == 0 {
         return Err(Error::cut_off(last_line, "a row under the header"));
     }
-    let weightless = sheet.cells(Role::Weight).position(|cell| cell.text.is_empty());
     if sheet.has(Role::Weight)
-        && let Some(row) = weightless
+        && let Some(row) = sheet.cells(Role::Weight).position(|cell| cell.text.is_empty())
     {
         let expected = format!("a weight for {}", quote(sheet.cell(Role::Text, row)));
         return Err(Error::described(sheet.line(row), expected, "none; 0 switches a source off"));

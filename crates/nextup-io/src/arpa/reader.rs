@@ -68,10 +68,7 @@ pub(crate) fn read_with_split(
         Part::Header(_) => return Err(Error::cut_off(lines.last_line(), "\\1-grams:")),
         Part::Ngrams(ngrams) => ngrams,
     };
-    let named = match given {
-        Some(split) => Some(split),
-        None => label::split_in(&parser.comments)?,
-    };
+    let named = label::named_split(given, &parser.comments)?;
     let (model, warnings) = ngrams.finish(lines.last_line())?;
     if let Some(split) = named {
         label::check_fit(split, model.words())?;

@@ -17,5 +17,7 @@ mod rime_header;
 
 pub use self::entries::{Dictionary, Entry};
 pub use self::options::Options;
+#[cfg(feature = "prefix-ranker")]
+pub(crate) use self::reader::USUAL_SEPARATOR;
 pub use self::reader::{read, read_file};
 pub use crate::form::Format;

@@ -17,7 +17,7 @@ use crate::table::sheet::Sheet;
 use crate::text::decode::decode;
 use crate::text::whole::{TABLE, read_text};
 
-const USUAL_SEPARATOR: &str = "|";
+pub(crate) const USUAL_SEPARATOR: &str = "|";
 
 /// Reads the dictionary at `path`, and what it names beside it. See [`read`].
 ///

@@ -33,18 +33,7 @@ type Values = BTreeMap<String, Vec<String>>;
 impl Header {
     /// Returns whether a text begins with a header, even one that has a fault.
     pub(super) fn is_there(text: &str) -> bool {
-        let Some(end) = end_of(text) else { return false };
-        let lines = text.lines().take(end).map(str::trim_ascii);
-        let mut settings = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
-        let names_itself = |line: &str| {
-            let key = line.split_once(':').map(|(key, _)| key.trim_matches([' ', '"', '\'']));
-            matches!(key, Some("name" | "version"))
-        };
-        let is_yaml = settings
-            .clone()
-            .next()
-            .is_some_and(|first| first.starts_with("---") || first.contains(':'));
-        is_yaml && settings.any(names_itself)
+        end_of_header(text).is_some()
     }
 
     /// A file that has none has the defaults.
@@ -52,9 +41,7 @@ impl Header {
         let mut values = Values::new();
         let mut lines = 0;
         let mut indent = "";
-        if Self::is_there(text)
-            && let Some(end) = end_of(text)
-        {
+        if let Some(end) = end_of_header(text) {
             lines = end + 1;
             indent = text.lines().nth(end).and_then(|line| line.split('.').next()).unwrap_or("");
             values = parse(&yaml_of(text, end, indent))?;
@@ -75,9 +62,18 @@ impl Header {
     }
 }
 
-/// Returns the index of the line `...`.
-fn end_of(text: &str) -> Option<usize> {
-    text.lines().take(MOST_LINES).position(|line| line.trim_ascii() == END)
+/// Returns the index of the line `...`, if the lines above it are a header.
+fn end_of_header(text: &str) -> Option<usize> {
+    let end = text.lines().take(MOST_LINES).position(|line| line.trim_ascii() == END)?;
+    let lines = text.lines().take(end).map(str::trim_ascii);
+    let mut settings = lines.filter(|line| !line.is_empty() && !line.starts_with('#')).peekable();
+    let names_itself = |line: &str| {
+        let key = line.split_once(':').map(|(key, _)| key.trim_matches([' ', '"', '\'']));
+        matches!(key, Some("name" | "version"))
+    };
+    let first = settings.peek()?;
+    let is_yaml = first.starts_with("---") || first.contains(':');
+    (is_yaml && settings.any(names_itself)).then_some(end)
 }
 
 /// Rime's own parser takes tabs for spaces, where YAML does not.

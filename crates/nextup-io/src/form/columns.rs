@@ -1,7 +1,7 @@
 //! Works out what each column holds: by the user's choice, by its heading, or as the only one that
 //! could.
 
-use super::description::{Request, TableKind};
+use super::description::{NO_WEIGHTS, Request, TableKind};
 use super::header::has_entrys_shape;
 use super::headings::{self, OTHER_NAMES, POSITION, RANKS, is_of_ids, is_one_of, is_same};
 use crate::error::{Error, Setting, Warning, quote};
@@ -9,8 +9,6 @@ use crate::table::cells::{Row, line_of};
 use crate::table::number::is_number;
 use crate::table::role::{ByRole, Role};
 
-/// As the column of weights, it says that there is none, unless a column has this heading.
-const NO_WEIGHTS: &str = "none";
 /// The most columns that a message names.
 const MOST_NAMED: usize = 5;
 

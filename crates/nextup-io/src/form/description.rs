@@ -8,6 +8,11 @@ use crate::table::cells::{Row, Separator};
 use crate::table::role::{ByRole, Role};
 use crate::table::sheet::Sheet;
 
+/// As the column of weights, it says that there is none, unless a column has this heading.
+pub(super) const NO_WEIGHTS: &str = "none";
+/// What a message calls a row of a table of counts.
+pub(crate) const ROW_OF_COUNTS: &str = "a row of words, a tab and a count";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TableKind {
     Dictionary,

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::columns::{counting_error, counts_up};
-use super::description::{Form, Format, Request, TableKind};
+use super::description::{Form, Format, ROW_OF_COUNTS, Request, TableKind};
 use super::header::year_of;
 use super::trial::Candidate;
 use super::{foreign, spaced, word_list};
@@ -62,7 +62,8 @@ fn detect(text: &str, request: &Request) -> Result<Form, Error> {
     let mut candidates = candidates(text, request);
     candidates.sort_by_key(|candidate| Reverse(candidate.known_headings()));
     let has_known_header = candidates.first().is_some_and(|first| first.known_headings() > 0);
-    if !has_known_header && spaced::are_numbers_first(text) {
+    let are_numbers_first = !has_known_header && spaced::are_numbers_first(text);
+    if are_numbers_first {
         candidates.retain(|candidate| !matches!(candidate.format, Format::Space | Format::Jieba));
     }
 
@@ -93,7 +94,7 @@ fn detect(text: &str, request: &Request) -> Result<Form, Error> {
     // Otherwise the cut that most rows fit does, if any makes a table.
     match others.into_iter().min_by_key(|trial| Reverse(trial.fitting)) {
         Some(closest) => closest.form,
-        None => without_cells(text, request.kind),
+        None => without_cells(text, request.kind, are_numbers_first),
     }
 }
 
@@ -145,15 +146,14 @@ fn candidates<'a>(text: &'a str, request: &Request) -> Vec<Candidate<'a>> {
 }
 
 /// No cut makes a table of the text.
-fn without_cells(text: &str, kind: TableKind) -> Result<Form, Error> {
+fn without_cells(text: &str, kind: TableKind, are_numbers_first: bool) -> Result<Form, Error> {
     let line = first_line(text);
     let refusal = |expected: &str| match line_of(text, line) {
         "" => Error::cut_off(line, expected),
         found => Error::unexpected(line, expected, found),
     };
-    let are_numbers_first = spaced::are_numbers_first(text);
     match kind {
-        TableKind::Counts => Err(refusal("a row of words, a tab and a count")),
+        TableKind::Counts => Err(refusal(ROW_OF_COUNTS)),
         TableKind::Dictionary if are_numbers_first => {
             let found = "a number at the start of every line, which is a weight in the format uniq \
                          and part of the text in the format lines";

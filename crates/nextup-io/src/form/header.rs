@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::description::{Request, TableKind};
+use super::description::{NO_WEIGHTS, Request, TableKind};
 use super::headings::{self, NAME, OTHER_NAMES, could_be_heading, is_one_of, is_same};
 use crate::table::cells::{Row, line_of};
 use crate::table::number::is_number;
@@ -34,7 +34,7 @@ fn by_chosen_headings(rows: &[Row], request: &Request) -> Option<Header> {
     let width = rows.iter().map(Row::len).max()?;
     let is_place = |name: &str| name.parse().is_ok_and(|number: usize| number <= width);
     let names = request.chosen.iter().map(|(_, name)| name);
-    let named: Vec<&String> = names.filter(|name| !is_place(name) && *name != "none").collect();
+    let named: Vec<&String> = names.filter(|name| !is_place(name) && *name != NO_WEIGHTS).collect();
     let found_in = |row: &Row| {
         named.iter().filter(|name| row.filled().any(|(_, cell)| is_same(cell, name))).count()
     };

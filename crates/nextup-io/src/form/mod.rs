@@ -14,6 +14,6 @@ mod word_list;
 mod wrapping;
 
 pub use description::Format;
-pub(crate) use description::{Request, TableKind};
+pub(crate) use description::{ROW_OF_COUNTS, Request, TableKind};
 pub(crate) use detect::find;
 pub(crate) use wrapping::unwrap;

@@ -59,10 +59,7 @@ pub fn import(
     }
 
     let table = counts::read(reader, &counts::Options::new().decimal_mark(options.decimal_mark))?;
-    let named = match options.split {
-        Some(split) => Some(split),
-        None => label::split_in(&table.comments)?,
-    };
+    let named = label::named_split(options.split, &table.comments)?;
     let has_joined_lines = label::mark_in(&table.comments);
     let mut warnings = table.warnings().to_vec();
     let model = count(table)?;

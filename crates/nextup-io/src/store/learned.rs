@@ -24,6 +24,7 @@ use prefix_ranker::{Faded, Learned, Ranker};
 
 use super::atomic::{Readers, check_writable, follow_links, replace};
 use super::lock;
+use crate::table::cells::filled_lines;
 use crate::text::stored_text::{Stored, unescape};
 use crate::text::whole::{DUMP, read_text};
 use crate::{Error, Escaped, decode};
@@ -67,11 +68,7 @@ pub fn read(reader: impl Read) -> Result<Contents, Error> {
     let mut version = None;
     let mut has_ended = false;
     let mut last_line = None;
-    for (line, row) in (1..).zip(text.lines()) {
-        let row = row.trim_ascii();
-        if row.is_empty() {
-            continue;
-        }
+    for (line, row) in filled_lines(&text) {
         last_line = Some(line);
         if row.starts_with('#') {
             if !LEGENDS.contains(&row) {
