@@ -11,7 +11,8 @@ pub struct Encoding(pub(super) &'static encoding_rs::Encoding);
 
 impl Encoding {
     /// Returns the name that browsers know it by.
-    pub fn name(self) -> &'static str {
+    #[cfg(feature = "prefix-ranker")]
+    pub(crate) fn name(self) -> &'static str {
         self.0.name()
     }
 }
