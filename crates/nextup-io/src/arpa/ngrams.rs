@@ -22,7 +22,6 @@ pub(super) struct Ngrams {
     has_unknown: bool,
     /// The unigram `<UNK>`, which waits until all unigrams have shown what it stands for.
     capital_unknown: Option<Values>,
-    is_capital_the_unknown: bool,
     has_probability_above_one: bool,
     warnings: Vec<Warning>,
 }
@@ -61,7 +60,6 @@ impl Ngrams {
             has_end_marker: false,
             has_unknown: false,
             capital_unknown: None,
-            is_capital_the_unknown: false,
             has_probability_above_one: false,
             warnings: Vec::new(),
         })
@@ -129,7 +127,8 @@ impl Ngrams {
         if len == 1 {
             return self.take_unigram(terms[0], values);
         }
-        if self.is_capital_the_unknown {
+        let is_capital_the_unknown = self.capital_unknown.is_some() && !self.has_unknown;
+        if is_capital_the_unknown {
             for term in terms.iter_mut().filter(|term| **term == CAPITAL_UNKNOWN) {
                 *term = Term::Unknown;
             }
@@ -166,10 +165,7 @@ impl Ngrams {
         }
         match self.capital_unknown {
             Some(values) if self.has_unknown => self.add(&[CAPITAL_UNKNOWN], values),
-            Some(values) => {
-                self.is_capital_the_unknown = true;
-                self.add(&[Term::Unknown], values)
-            }
+            Some(values) => self.add(&[Term::Unknown], values),
             None if self.has_unknown => Ok(()),
             None => {
                 self.warnings.push(missing(Term::Unknown));

@@ -142,7 +142,8 @@ impl Rows {
     }
 
     /// Returns the split that made the words.
-    pub fn split(&self) -> Split {
+    #[cfg(feature = "kgram-model")]
+    pub(crate) fn split(&self) -> Split {
         self.split
     }
 
@@ -209,10 +210,12 @@ impl Row<'_> {
         let all = String::from_utf8_lossy(self.bytes);
         let row = all.trim_start_matches('\u{FEFF}');
         let marks = &all[..all.len() - row.len()];
-        let value = match number {
-            _ if number.is_nan() => "null".to_owned(),
-            _ if number.is_infinite() => format!("{:e}", f64::MAX.copysign(number)),
-            _ => format!("{number:.4}"),
+        let value = if number.is_nan() {
+            "null".to_owned()
+        } else if number.is_infinite() {
+            format!("{:e}", f64::MAX.copysign(number))
+        } else {
+            format!("{number:.4}")
         };
         Ok(marks.to_owned() + &Object::parse(row, self.line)?.with_member(row, name, &value))
     }

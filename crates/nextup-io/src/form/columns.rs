@@ -122,10 +122,10 @@ impl<'a, 't> Casting<'a, 't> {
             return Ok((self.roles, None));
         }
         self.take_numbers()?;
-        let taken = self.roles[Role::Weight].map(|index| self.names(&[self.columns[index]]));
-        let note =
-            taken.map(|name| Warning::new(self.line(), format!("took {name} for the weights")));
-        Ok((self.roles, note))
+        let Some(index) = self.roles[Role::Weight] else { return Ok((self.roles, None)) };
+        let name = self.names(&[self.columns[index]]);
+        let note = Warning::new(self.line(), format!("took {name} for the weights"));
+        Ok((self.roles, Some(note)))
     }
 
     fn take_chosen(&mut self) -> Result<(), Error> {
@@ -196,7 +196,7 @@ impl<'a, 't> Casting<'a, 't> {
         };
         self.roles[Role::Text] = found;
         if found.is_none() {
-            let heading = if self.request.kind == TableKind::Sources { "name" } else { "text" };
+            let heading = if is_of_sources { "name" } else { "text" };
             return Err(self.refusal(format!("a header with the column `{heading}`"), Role::Text));
         }
         Ok(())

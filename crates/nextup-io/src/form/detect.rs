@@ -221,6 +221,7 @@ fn refuse_units_as_tags(form: &Form, text: &str) -> Result<(), Error> {
 fn refuse_year_on_top(form: &Form, text: &str) -> Result<(), Error> {
     let Some(column) = form.columns.number() else { return Ok(()) };
     let mut years = form.rows(text).map(|row| year_of(row.cell(column)));
+    // A round 2000 is a usual weight.
     let is_recent = |year: u32| (1950..2040).contains(&year) && year != 2000;
     let has_year_on_top = years.next().flatten().is_some_and(is_recent);
     if !has_year_on_top || !form.separator.is_delimiter() || years.any(|year| year.is_some()) {
@@ -239,11 +240,11 @@ fn refuse_counting(form: &Form, text: &str, request: &Request) -> Result<(), Err
         TableKind::Dictionary if form.format == Format::Space => request.format.is_none(),
         TableKind::Dictionary => form.separator.is_delimiter(),
         // After their names, such numbers are the usual weights of a few sources.
-        TableKind::Sources => Some(column) < form.columns[Role::Text],
+        TableKind::Sources => form.columns[Role::Text].is_some_and(|names| column < names),
         TableKind::Counts => false,
     };
     let cells = form.rows(text).map(|row| row.cell(column).parse().ok());
-    if is_open && counts_up(cells) >= Some(3) {
+    if is_open && counts_up(cells).is_some_and(|rows| rows >= 3) {
         return Err(counting_error(first_line(text), request.kind));
     }
     Ok(())

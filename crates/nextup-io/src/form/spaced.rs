@@ -30,7 +30,10 @@ pub(super) fn number_first(line: &str) -> [&str; 2] {
 
 /// Returns whether every line is a number and then a text that is none.
 pub(super) fn are_numbers_first(text: &str) -> bool {
-    let fits = |line| matches!(number_first(line), [text, number] if !number.is_empty() && !is_number(text));
+    let fits = |line| {
+        let [rest, number] = number_first(line);
+        !number.is_empty() && !is_number(rest)
+    };
     let mut lines = filled_lines(text).peekable();
     lines.peek().is_some() && lines.all(|(_, line)| fits(line))
 }

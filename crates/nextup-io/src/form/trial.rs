@@ -132,19 +132,10 @@ impl<'a> Candidate<'a> {
         }
         form.skipped = self.header.map_or(0, |header| header.index + 1);
         let mut body = self.sample[form.skipped..].to_vec();
-        if let Some(header) = header
-            && self.format == Format::Tab
-        {
-            // Tabs may only line the columns up, unless a row shows a column that has no heading.
-            let headed: Vec<usize> = header.filled().map(|(column, _)| column).collect();
-            if body.iter().all(|row| row.filled().count() <= headed.len()) {
-                for row in &mut body {
-                    row.align(&headed);
-                }
-                form.aligned_to = headed;
-            }
-        }
         if let Some(header) = header {
+            if self.format == Format::Tab {
+                Self::line_up(header, &mut body, &mut form);
+            }
             body.extend(Self::first_late_rows(header, &body, &form, text));
         }
         let (columns, note) = Casting::new(request, text, header, &body).cast()?;
@@ -159,6 +150,18 @@ impl<'a> Candidate<'a> {
         }
         form.warnings.extend(note);
         Ok(form)
+    }
+
+    /// Tabs may only line the columns up, unless a row shows a column that has no heading.
+    fn line_up(header: &Row, body: &mut [Row], form: &mut Form) {
+        let headed: Vec<usize> = header.filled().map(|(column, _)| column).collect();
+        if body.iter().any(|row| row.filled().count() > headed.len()) {
+            return;
+        }
+        for row in body {
+            row.align(&headed);
+        }
+        form.aligned_to = headed;
     }
 
     /// Returns a later row for the columns that are empty in the sample, so that those show what

@@ -228,8 +228,9 @@ pub fn load(path: impl AsRef<Path>) -> Result<Contents, Error> {
     }
 }
 
-/// Brings a `Ranker` or a [`Completer`](crate::Completer) up to date with the learned file at `path`,
-/// applies `change` to it, and has the result on disk before it returns. Any number of processes can do this at once.
+/// Brings a `Ranker` or a [`Completer`](crate::Completer) up to date with the learned file at
+/// `path`, applies `change` to it, and has the result on disk before it returns. Any number of
+/// processes can do this at once.
 ///
 /// # Errors
 ///

@@ -11,7 +11,7 @@ use super::unpack::{Gzip, Zstd};
 use crate::error::Error;
 
 const BUFFER: usize = 1 << 17;
-/// The magic of gzip or zstd is no longer.
+/// So many bytes show whether an input is under gzip or zstd.
 const MAGIC: usize = 4;
 
 /// Returns the input as UTF-8, unpacked if it is under gzip or zstd.

@@ -12,8 +12,6 @@ struct Kind {
     fits: fn(&[u8]) -> bool,
 }
 
-const UNMARKED_UTF16: &str = "UTF-16 without its byte-order mark";
-
 const KINDS: &[Kind] = &[
     Kind { name: "a file compressed with gzip", advice: "unpack it with `gzip -d`", fits: is_gzip },
     Kind { name: "a file compressed with zstd", advice: "unpack it with `zstd -d`", fits: is_zstd },
@@ -79,18 +77,19 @@ const KINDS: &[Kind] = &[
         advice: "convert it to UTF-8 with `iconv`",
         fits: |start| start.starts_with(b"\xFF\xFE") || start.starts_with(b"\xFE\xFF"),
     },
-    Kind { name: UNMARKED_UTF16, advice: "it is utf-16le or utf-16be", fits: is_unmarked_utf16 },
 ];
 
 /// Fails if a file that begins so is of any of these kinds, and not what is `expected`.
 pub(crate) fn refuse_other_kinds(start: &[u8], expected: &str) -> Result<(), Error> {
     let start = &start[..start.len().min(START)];
-    let Some(kind) = KINDS.iter().find(|kind| (kind.fits)(start)) else { return Ok(()) };
-    let error = Error::unsuitable(expected, format_args!("{}; {}", kind.name, kind.advice));
-    if kind.name == UNMARKED_UTF16 {
-        return Err(error.settled_by(&[Setting::Encoding]));
+    if let Some(kind) = KINDS.iter().find(|kind| (kind.fits)(start)) {
+        return Err(Error::unsuitable(expected, format_args!("{}; {}", kind.name, kind.advice)));
     }
-    Err(error)
+    if is_unmarked_utf16(start) {
+        let found = "UTF-16 without its byte-order mark; it is utf-16le or utf-16be";
+        return Err(Error::unsuitable(expected, found).settled_by(&[Setting::Encoding]));
+    }
+    Ok(())
 }
 
 pub(super) fn is_gzip(start: &[u8]) -> bool {

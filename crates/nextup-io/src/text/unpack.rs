@@ -60,6 +60,7 @@ pub(super) struct Zstd<R>(zstd::Decoder<'static, R>);
 impl<R: BufRead> Zstd<R> {
     pub(super) fn new(source: R) -> io::Result<Self> {
         let mut decoder = zstd::Decoder::with_buffer(source)?;
+        // On a 32-bit machine, zstd refuses a limit above 2^30 bytes.
         decoder.window_log_max(LARGEST_WINDOW_LOG.min(usize::BITS - 2))?;
         Ok(Self(decoder))
     }
