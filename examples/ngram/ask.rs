@@ -76,19 +76,14 @@ pub(crate) fn sample(counts: &Counts, sample: &Sample, output: &mut Output) -> R
 }
 
 pub(crate) fn info(counts: &Counts, output: &mut Output) -> Result<()> {
-    writeln!(output, "k\t{}\nsplit\t{}", counts.model().k(), counts.split())?;
-    writeln!(
-        output,
-        "documents\t{}\nwords\t{}",
-        counts.model().total_documents(),
-        counts.model().total_tokens()
-    )?;
-    Ok(writeln!(
-        output,
-        "distinct words\t{}\ndistinct runs\t{}",
-        counts.model().tokens().len(),
-        counts.model().runs().len()
-    )?)
+    let model = counts.model();
+    writeln!(output, "k\t{}", model.k())?;
+    writeln!(output, "split\t{}", counts.split())?;
+    writeln!(output, "documents\t{}", model.total_documents())?;
+    writeln!(output, "words\t{}", model.total_tokens())?;
+    writeln!(output, "distinct words\t{}", model.tokens().len())?;
+    writeln!(output, "distinct runs\t{}", model.runs().len())?;
+    Ok(())
 }
 
 /// Looks a prompt up, and says so if it had to back off.
@@ -162,7 +157,8 @@ fn print(
 ) -> Result<()> {
     if request.prose {
         let before = counts.split().split(&request.prompt);
-        writeln!(output, "{}", Escaped(&prose(&before, &Vec::from_iter(continuation.tokens()))))?;
+        let words: Vec<_> = continuation.tokens().collect();
+        writeln!(output, "{}", Escaped(&prose(&before, &words)))?;
     } else {
         write_answer(&mut *output, continuation.tokens())?;
     }

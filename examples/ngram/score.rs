@@ -113,7 +113,8 @@ fn print_four_decimals(number: f64, output: &mut Output) -> io::Result<()> {
     let digits = (number.abs() * 1e4 + 0.5) as u64;
     output.write_all(itoa::Buffer::new().format(digits / 10_000).as_bytes())?;
     output.write_all(b".")?;
-    output.write_all(&[1000, 100, 10, 1].map(|place| b'0' + (digits / place % 10) as u8))
+    let decimals = [1000, 100, 10, 1].map(|place| b'0' + (digits / place % 10) as u8);
+    output.write_all(&decimals)
 }
 
 fn print_words(

@@ -35,7 +35,8 @@ impl Questions<'_> {
 
         let picks = self.order.picks(from)?.step_by(step).take(take);
         for pick in picks.take_while(|pick| pick.position < u64::MAX) {
-            let (position, turn) = (pick.position + 1, pick.turn + 1);
+            let position = pick.position + 1;
+            let turn = pick.turn + 1;
             writeln!(output, "{position}\t{}\t{turn}", self.name(pick.source))?;
         }
         Ok(())
@@ -44,7 +45,8 @@ impl Questions<'_> {
     pub(crate) fn counts(&self, picks: u64, output: &mut Output) -> Result<()> {
         let counts = self.order.counts_after(picks)?.ok_or_else(|| self.past_the_end())?;
         if let Some(tie) = self.order.tie_after(picks)? {
-            let (winners, losers) = (self.some_names(&tie.winners), self.some_names(&tie.losers));
+            let winners = self.some_names(&tie.winners);
+            let losers = self.some_names(&tie.losers);
             cli::tell(format_args!(
                 "note: a tie was decided by the table's order: {winners} got a turn, and {losers} went without"
             ));

@@ -28,25 +28,33 @@ pub(crate) fn open(path: &Path, reading: &Reading, builder: Builder) -> Result<C
 }
 
 fn options(reading: &Reading) -> Options {
-    type Set = fn(Options, String) -> Options;
-    let given: [(&Option<String>, Set); 8] = [
-        (&reading.text_column, Options::text_column),
-        (&reading.weight, Options::weight_column),
-        (&reading.rank_column, Options::rank_column),
-        (&reading.key_column, Options::key_column),
-        (&reading.id, Options::id_column),
-        (&reading.aliases, Options::aliases_column),
-        (&reading.tags, Options::tags_column),
-        (&reading.separator, Options::separator),
-    ];
     let mut options = Options::new()
         .format(reading.format)
         .encoding(reading.text.encoding())
         .decimal_mark(reading.decimal);
-    for (value, set) in given {
-        if let Some(value) = value {
-            options = set(options, value.clone());
-        }
+    if let Some(column) = &reading.text_column {
+        options = options.text_column(column);
+    }
+    if let Some(column) = &reading.weight {
+        options = options.weight_column(column);
+    }
+    if let Some(column) = &reading.rank_column {
+        options = options.rank_column(column);
+    }
+    if let Some(column) = &reading.key_column {
+        options = options.key_column(column);
+    }
+    if let Some(column) = &reading.id {
+        options = options.id_column(column);
+    }
+    if let Some(column) = &reading.aliases {
+        options = options.aliases_column(column);
+    }
+    if let Some(column) = &reading.tags {
+        options = options.tags_column(column);
+    }
+    if let Some(separator) = &reading.separator {
+        options = options.separator(separator);
     }
     if let Some(file) = &reading.vocabulary {
         options = options.vocabulary(file);

@@ -54,7 +54,8 @@ fn room() -> (usize, usize) {
 impl Screen<'_, '_> {
     /// Returns whether to go on.
     fn press(&mut self, key: KeyEvent) -> Result<bool> {
-        let (page, typed_before) = (room().1, self.typed.len());
+        let (_, page) = room();
+        let typed_before = self.typed.len();
         // AltGr, with which people type letters, arrives as Ctrl and Alt together.
         match (key.code, key.modifiers == KeyModifiers::CONTROL) {
             (KeyCode::Esc, _) | (KeyCode::Char('c' | 'd'), true) => return Ok(false),
@@ -111,23 +112,32 @@ impl Screen<'_, '_> {
         let matches = completer.ranker().search(self.asking.query(completer, &typed));
         let shown: Vec<_> = matches.skip(first).take(page).collect();
         // The text, and the key that matched if that is another. Either has its parts to mark.
-        let cells = Vec::from_iter(shown.iter().map(|found| match found.highlight() {
-            matched if matched.key == found.text() => {
-                [(matched.key, matched.ranges), ("", Vec::new())]
+        let mut rows = Vec::new();
+        for found in &shown {
+            let matched = found.highlight();
+            let key = Cell { text: matched.key, parts: matched.ranges };
+            if key.text == found.text() {
+                rows.push([key, Cell::plain("")]);
+            } else {
+                rows.push([Cell::plain(found.text()), key]);
             }
-            matched => [(found.text(), Vec::new()), (matched.key, matched.ranges)],
-        }));
-        let widths = [0, 1]
-            .map(|at| cells.iter().map(|row| fit(row[at].0, width / 3).width()).max().unwrap_or(0));
+        }
+        let widest = |column: usize| {
+            let widths = rows.iter().map(|row| fit(row[column].text, width / 3).width());
+            widths.max().unwrap_or(0)
+        };
+        let text_width = widest(0);
+        let key_width = widest(1);
 
         let prompt = fit(&format!("> {}", self.typed), width);
         let mut lines = vec![prompt.clone()];
-        for ((found, row), rank) in shown.iter().zip(&cells).zip(first..) {
+        for ((found, [text, key]), rank) in shown.iter().zip(&rows).zip(first..) {
             let start =
                 format!("{} {:>7}  ", if rank == self.selected { '*' } else { ' ' }, rank + 1);
-            let [text, key] = [0, 1].map(|at| marked(row[at].0, &row[at].1, widths[at]));
+            let text = text.marked(text_width);
+            let key = key.marked(key_width);
             let numbers = format!("  {:>12}  {:>4}", found.weight(), found.uses());
-            lines.push(match width.checked_sub(start.len() + widths[0] + 2 + widths[1]) {
+            lines.push(match width.checked_sub(start.len() + text_width + 2 + key_width) {
                 Some(left) => format!("{start}{text}  {key}{}", fit(&numbers, left)),
                 None => fit(&format!("{start}{}", found.text()), width),
             });
@@ -154,19 +164,38 @@ fn fit(text: &str, columns: usize) -> String {
     Escaped(text).to_string().chars().take_while(fits).collect()
 }
 
-/// `text` in just so many columns, with these parts of it underlined.
-fn marked(text: &str, parts: &[Range<usize>], columns: usize) -> String {
-    let (mut cell, mut left, mut start) = (String::new(), columns, 0);
-    let ends = parts.iter().flat_map(|part| [(part.start, false), (part.end, true)]);
-    for (end, is_marked) in ends.chain([(text.len(), false)]) {
-        let whole = &text[std::mem::replace(&mut start, end)..end];
-        let piece = fit(whole, left);
-        left = left.saturating_sub(piece.width());
-        let is_cut = piece.len() < whole.len();
-        cell += &if is_marked { piece.underlined().to_string() } else { piece };
-        if is_cut {
-            break;
-        }
+/// A text, and the parts of it that match what was typed.
+struct Cell<'a> {
+    text: &'a str,
+    parts: Vec<Range<usize>>,
+}
+
+impl<'a> Cell<'a> {
+    fn plain(text: &'a str) -> Self {
+        Self { text, parts: Vec::new() }
     }
-    cell + &" ".repeat(left)
+
+    /// Returns the text in just so many columns, with its parts underlined.
+    fn marked(&self, columns: usize) -> String {
+        let mut shown = String::new();
+        let mut left = columns;
+        let mut start = 0;
+        let ends = self.parts.iter().flat_map(|part| [(part.start, false), (part.end, true)]);
+        for (end, is_marked) in ends.chain([(self.text.len(), false)]) {
+            let whole = &self.text[start..end];
+            start = end;
+            let piece = fit(whole, left);
+            left = left.saturating_sub(piece.width());
+            let is_cut = piece.len() < whole.len();
+            if is_marked {
+                shown += &piece.underlined().to_string();
+            } else {
+                shown += &piece;
+            }
+            if is_cut {
+                break;
+            }
+        }
+        shown + &" ".repeat(left)
+    }
 }
