@@ -36,8 +36,14 @@ fn main() {
                 );
             };
             solve();
-            assert_eq!(fs::read_to_string(&output).unwrap().lines().count(), queries);
-            suite.case(format!("`{example}`, {name}"), n, 1).time("ours", solve).run();
+            assert_eq!(
+                fs::read_to_string(&output).unwrap().lines().count(),
+                queries
+            );
+            suite
+                .case(format!("`{example}`, {name}"), n, 1)
+                .time("ours", solve)
+                .run();
         }
     }
     tables(&mut suite, rng, 2 * n);
@@ -62,7 +68,12 @@ fn build_examples() -> PathBuf {
             .unwrap()
             .success()
     );
-    std::env::current_exe().unwrap().ancestors().nth(2).unwrap().join("examples")
+    std::env::current_exe()
+        .unwrap()
+        .ancestors()
+        .nth(2)
+        .unwrap()
+        .join("examples")
 }
 
 /// Each has a name, a text, and its number of queries.
@@ -80,8 +91,13 @@ fn chatnoi(rng: &mut Rng, n: usize) -> Inputs {
     let stairs = Vec::from_iter((1..).flat_map(|len| (0..len).chain([n / 2 - len])).take(n));
     let mut input = |document: &[usize], k: usize, queries: usize| {
         let spell = |run: &[usize]| spaced(run.iter().map(|&word| &words[word]));
-        let query =
-            |_| format!("{} {}\n", n / queries, spell(&document[rng.usize(..n - k)..][..k]));
+        let query = |_| {
+            format!(
+                "{} {}\n",
+                n / queries,
+                spell(&document[rng.usize(..n - k)..][..k])
+            )
+        };
         (
             format!(
                 "{n} {k}\n{}\n{queries}\n{}",
@@ -111,7 +127,14 @@ fn input_method(rng: &mut Rng, n: usize) -> Inputs {
                 rng.usize(ranks.clone())
             )
         };
-        (format!("{n}\n{}\n{n}\n{}", words.join("\n"), String::from_iter((0..n).map(query))), n)
+        (
+            format!(
+                "{n}\n{}\n{n}\n{}",
+                words.join("\n"),
+                String::from_iter((0..n).map(query))
+            ),
+            n,
+        )
     };
     vec![
         ("the first page", input(5, 1..10)),
@@ -122,7 +145,11 @@ fn input_method(rng: &mut Rng, n: usize) -> Inputs {
 
 fn min_append(rng: &mut Rng, n: usize) -> Inputs {
     let uniform = Vec::from_iter((0..n).map(|_| rng.usize(1..=n)));
-    let stairs = Vec::from_iter((1..).flat_map(|count| vec![count * 7919 % n + 1; count]).take(n));
+    let stairs = Vec::from_iter(
+        (1..)
+            .flat_map(|count| vec![count * 7919 % n + 1; count])
+            .take(n),
+    );
     let mut input = |start: &[usize], last: u64| {
         let (queries, start) = (n * 2 / 5, spaced(start));
         (
@@ -143,12 +170,19 @@ fn min_append(rng: &mut Rng, n: usize) -> Inputs {
 /// A reader's peak is to stay within twice the text and 100 bytes a row.
 fn tables(suite: &mut Suite, rng: &mut Rng, rows: usize) {
     let row = |number| format!("source {number}\t{}\n", rng.u32(1..100_000));
-    let text = String::from_iter(["name\tweight\n".into()].into_iter().chain((0..rows).map(row)));
-    let (bytes, work) =
-        (text.as_bytes(), |kind| format!("Read {kind} of {} MB", text.len() / 1_000_000));
+    let text = String::from_iter(
+        ["name\tweight\n".into()]
+            .into_iter()
+            .chain((0..rows).map(row)),
+    );
+    let (bytes, work) = (text.as_bytes(), |kind| {
+        format!("Read {kind} of {} MB", text.len() / 1_000_000)
+    });
     suite
         .case(work("a dictionary"), rows, 1)
-        .time_build("ours", || dictionary::read(bytes, &Default::default()).unwrap())
+        .time_build("ours", || {
+            dictionary::read(bytes, &Default::default()).unwrap()
+        })
         .run();
     suite
         .case(work("a count table"), rows, 1)
@@ -156,6 +190,8 @@ fn tables(suite: &mut Suite, rng: &mut Rng, rows: usize) {
         .run();
     suite
         .case(work("a table of sources"), rows, 1)
-        .time_build("ours", || sources::read(bytes, &Default::default()).unwrap())
+        .time_build("ours", || {
+            sources::read(bytes, &Default::default()).unwrap()
+        })
         .run();
 }

@@ -13,21 +13,29 @@ use vers_vecs::WaveletMatrix;
 fn main() {
     let mut suite = Suite::new("schedule");
     let m = if is_smoke_test() { 1000 } else { 500_000 };
-    [5, 50, m / 100].into_iter().for_each(|m| blend(&mut suite, m));
+    [5, 50, m / 100]
+        .into_iter()
+        .for_each(|m| blend(&mut suite, m));
     from_sequence(&mut suite, m);
     from_distinct_counts(&mut suite, m);
     weighted(&mut suite, m / 100);
     for m in [m / 100, m / 10, m] {
-        let (blend, schedule) =
-            (Blend::from_weights(weights(m)).unwrap(), Schedule::from_weights(weights(m)).unwrap());
+        let (blend, schedule) = (
+            Blend::from_weights(weights(m)).unwrap(),
+            Schedule::from_weights(weights(m)).unwrap(),
+        );
         let rng = &mut Rng::with_seed(6);
-        suite.growth("Build a blend, a source", m, m, || Blend::from_weights(weights(m)));
+        suite.growth("Build a blend, a source", m, m, || {
+            Blend::from_weights(weights(m))
+        });
         suite.growth("A seek in a blend", m, 100_000, || {
             (0..100_000)
                 .map(|_| blend.get(rng.u64(..1 << 63)).unwrap().unwrap().source)
                 .sum::<usize>()
         });
-        suite.growth("A seek in a weighted schedule", m, 1, || schedule.get(rng.u64(..1 << 63)));
+        suite.growth("A seek in a weighted schedule", m, 1, || {
+            schedule.get(rng.u64(..1 << 63))
+        });
     }
     suite.finish();
 }
@@ -49,19 +57,25 @@ impl Matrix {
             (width, level) = (width + equal.len() as u64, counts[equal[0] as usize]);
             phases.push((start, width));
         }
-        Self { phases, matrix: WaveletMatrix::from_slice(&order, counts.len().ilog2() as u16 + 1) }
+        Self {
+            phases,
+            matrix: WaveletMatrix::from_slice(&order, counts.len().ilog2() as u16 + 1),
+        }
     }
 
     fn get(&self, position: u64) -> usize {
         let (start, width) =
             self.phases[self.phases.partition_point(|phase| phase.0 <= position) - 1];
-        self.matrix.quantile_u64_unchecked(0..width as usize, ((position - start) % width) as usize)
+        self.matrix
+            .quantile_u64_unchecked(0..width as usize, ((position - start) % width) as usize)
             as usize
     }
 
     /// Positions before the last phase, after which the answer is a plain remainder.
     fn positions(&self, rng: &mut Rng) -> Vec<u64> {
-        (0..100_000).map(|_| rng.u64(..self.phases[self.phases.len() - 1].0)).collect()
+        (0..100_000)
+            .map(|_| rng.u64(..self.phases[self.phases.len() - 1].0))
+            .collect()
     }
 }
 
@@ -70,14 +84,24 @@ fn from_sequence(suite: &mut Suite, m: usize) {
     rng.shuffle(&mut names);
     // Half are skewed and half uniform, so that both few and many sources sit a round out.
     let start: Vec<u32> = (0..m)
-        .map(|_| if rng.bool() { names[data::zipf(rng, m)] } else { rng.u32(..m as u32) })
+        .map(|_| {
+            if rng.bool() {
+                names[data::zipf(rng, m)]
+            } else {
+                rng.u32(..m as u32)
+            }
+        })
         .collect();
     let build = || {
         Some(Sequence::new(start.iter().copied(), m).unwrap())
             .inspect(|built| _ = built.get(m as u64))
     };
     let sequence = build().unwrap();
-    let counts: Vec<u64> = sequence.schedule().sources().map(|source| source.count()).collect();
+    let counts: Vec<u64> = sequence
+        .schedule()
+        .sources()
+        .map(|source| source.count())
+        .collect();
     let matrix = Matrix::new(&counts);
     // Early phases, which have the most holes, are asked about most. By position, the last few,
     // which are easy, would get nearly all.
@@ -86,7 +110,11 @@ fn from_sequence(suite: &mut Suite, m: usize) {
         rng.u64(matrix.phases[phase].0..matrix.phases[phase + 1].0)
     };
     let picks: Vec<u64> = (0..100_000).map(|_| in_some_phase(rng)).collect();
-    assert!(picks.iter().all(|&pick| sequence.get(m as u64 + pick) as usize == matrix.get(pick)));
+    assert!(
+        picks
+            .iter()
+            .all(|&pick| sequence.get(m as u64 + pick) as usize == matrix.get(pick))
+    );
 
     suite
         .case("Build a `Sequence`", m, 1)
@@ -96,26 +124,49 @@ fn from_sequence(suite: &mut Suite, m: usize) {
     suite
         .case("A position of a `Sequence`", m, picks.len())
         .time("ours", || {
-            picks.iter().map(|&pick| sequence.get(m as u64 + pick) as usize).sum::<usize>()
+            picks
+                .iter()
+                .map(|&pick| sequence.get(m as u64 + pick) as usize)
+                .sum::<usize>()
         })
-        .time("vers-vecs", || picks.iter().map(|&pick| matrix.get(pick)).sum::<usize>())
+        .time("vers-vecs", || {
+            picks.iter().map(|&pick| matrix.get(pick)).sum::<usize>()
+        })
         .run();
 }
 
 fn from_distinct_counts(suite: &mut Suite, m: usize) {
     let (rng, mut counts) = (&mut Rng::with_seed(2), (0..m as u64).collect::<Vec<_>>());
     rng.shuffle(&mut counts);
-    let (schedule, matrix) =
-        (Schedule::from_counts(counts.iter().copied()).unwrap(), Matrix::new(&counts));
+    let (schedule, matrix) = (
+        Schedule::from_counts(counts.iter().copied()).unwrap(),
+        Matrix::new(&counts),
+    );
     let positions = matrix.positions(rng);
-    let theirs = || positions.iter().map(|&position| matrix.get(position)).collect::<Vec<_>>();
+    let theirs = || {
+        positions
+            .iter()
+            .map(|&position| matrix.get(position))
+            .collect::<Vec<_>>()
+    };
     assert!(
-        schedule.get_many(&positions).unwrap().iter().map(|pick| pick.unwrap().source).eq(theirs())
+        schedule
+            .get_many(&positions)
+            .unwrap()
+            .iter()
+            .map(|pick| pick.unwrap().source)
+            .eq(theirs())
     );
 
     suite
-        .case("A position, from counts that all differ", m, positions.len())
-        .time("ours", || Vec::from_iter(positions.iter().map(|&position| schedule.get(position))))
+        .case(
+            "A position, from counts that all differ",
+            m,
+            positions.len(),
+        )
+        .time("ours", || {
+            Vec::from_iter(positions.iter().map(|&position| schedule.get(position)))
+        })
         .time("ours, in a batch", || schedule.get_many(&positions))
         .time("vers-vecs", theirs)
         .run();
@@ -136,7 +187,10 @@ impl FloatHeap {
             .iter()
             .zip(0..)
             .map(|(&(divisor, weight), source)| Reverse((f64::to_bits(divisor / weight), source)));
-        Self { heap: heap.collect(), sources }
+        Self {
+            heap: heap.collect(),
+            sources,
+        }
     }
 }
 
@@ -160,13 +214,17 @@ fn weights(m: usize) -> Vec<u64> {
 fn weighted(suite: &mut Suite, m: usize) {
     const STEPS: usize = 100_000;
     let schedule = Schedule::from_weights(weights(m)).unwrap();
-    let (mut ours, mut theirs) =
-        (schedule.picks(0).map(|pick| pick.source), FloatHeap::new(&weights(m)));
+    let (mut ours, mut theirs) = (
+        schedule.picks(0).map(|pick| pick.source),
+        FloatHeap::new(&weights(m)),
+    );
     assert!(ours.by_ref().take(STEPS).eq(theirs.by_ref().take(STEPS)));
     suite
         .case("A step of a weighted schedule", m, STEPS)
         .time("ours", || ours.by_ref().take(STEPS).sum::<usize>())
-        .time("heap of floats", || theirs.by_ref().take(STEPS).sum::<usize>())
+        .time("heap of floats", || {
+            theirs.by_ref().take(STEPS).sum::<usize>()
+        })
         .run();
 
     let rng = &mut Rng::with_seed(4);
@@ -203,23 +261,43 @@ fn split_off(weights: &[u64], mut total: u64, mut position: u64) -> (usize, u64)
 fn blend(suite: &mut Suite, m: usize) {
     const STEPS: usize = 100_000;
     let (rng, weights) = (&mut Rng::with_seed(5), weights(m));
-    let (blend, total) = (Blend::from_weights(weights.clone()).unwrap(), weights.iter().sum());
+    let (blend, total) = (
+        Blend::from_weights(weights.clone()).unwrap(),
+        weights.iter().sum(),
+    );
     // Up to here the peer's products fit in 64 bits.
     let positions: Vec<u64> = (0..10_000).map(|_| rng.u64(..1 << 40)).collect();
     let turn_at = |position: u64| blend.get(position).unwrap().unwrap().turn;
     suite
         .case("A seek in a blend", m, positions.len())
-        .time("ours", || positions.iter().map(|&position| turn_at(position)).sum::<u64>())
+        .time("ours", || {
+            positions
+                .iter()
+                .map(|&position| turn_at(position))
+                .sum::<u64>()
+        })
         .time("splitting off", || {
-            positions.iter().map(|&position| split_off(&weights, total, position).1).sum::<u64>()
+            positions
+                .iter()
+                .map(|&position| split_off(&weights, total, position).1)
+                .sum::<u64>()
         })
         .run();
 
     let (mut ours, mut theirs) = (blend.picks(0).unwrap(), FloatHeap::new(&weights));
     suite
         .case("A step of a blend", m, STEPS)
-        .time("ours", || ours.by_ref().take(STEPS).map(|pick| pick.source).sum::<usize>())
-        .time("ours, by seeks", || (0..STEPS as u64).map(turn_at).sum::<u64>())
-        .time("heap of floats", || theirs.by_ref().take(STEPS).sum::<usize>())
+        .time("ours", || {
+            ours.by_ref()
+                .take(STEPS)
+                .map(|pick| pick.source)
+                .sum::<usize>()
+        })
+        .time("ours, by seeks", || {
+            (0..STEPS as u64).map(turn_at).sum::<u64>()
+        })
+        .time("heap of floats", || {
+            theirs.by_ref().take(STEPS).sum::<usize>()
+        })
         .run();
 }

@@ -18,7 +18,10 @@ const BLOCK: usize = 512;
 ///
 /// The input is `n k`, a document of n words, `q`, and q times `m` and a prompt of k words.
 #[derive(clap::Parser)]
-#[command(name = "chatnoi", after_help = "Example:\n  chatnoi examples/data/chatnoi.txt")]
+#[command(
+    name = "chatnoi",
+    after_help = "Example:\n  chatnoi examples/data/chatnoi.txt"
+)]
 struct Arguments {
     /// The input; `-` is standard input
     #[arg(default_value = "-")]
@@ -30,7 +33,9 @@ struct Arguments {
 fn main() -> std::process::ExitCode {
     cli::run(|Arguments { file, text }, output| {
         let answers = cli::show_progress("solving", || text.read(&file, solve))?;
-        Ok(answers.iter().try_for_each(|(_, lines)| output.write_all(lines))?)
+        Ok(answers
+            .iter()
+            .try_for_each(|(_, lines)| output.write_all(lines))?)
     })
 }
 
@@ -49,7 +54,9 @@ fn solve(input: &mut dyn Read) -> Result<Vec<(usize, Vec<u8>)>> {
         let help = || receiver.into_iter().map(answer).collect::<Result<Vec<_>>>();
         let (helper, mut answers) = (thread::Builder::new().spawn_scoped(scope, help), Vec::new());
         for number in 0.. {
-            let Some(block) = reader.next_block(BLOCK)? else { break };
+            let Some(block) = reader.next_block(BLOCK)? else {
+                break;
+            };
             // The first block builds the indexes, on all cores. The others go to the helper,
             // unless it is busy or could not be started.
             let sent = if number == 0 {
@@ -74,7 +81,10 @@ fn solve(input: &mut dyn Read) -> Result<Vec<(usize, Vec<u8>)>> {
 fn answer(model: &WordModel, block: &Block) -> Result<Vec<u8>> {
     let words = Vec::from_iter(block.words());
     let prompts = model.prompt_each(&Vec::from_iter(words.chunks(model.k())));
-    let wanted = block.lengths().iter().map(|&length| Constraints::length(length));
+    let wanted = block
+        .lengths()
+        .iter()
+        .map(|&length| Constraints::length(length));
     let answers = Prompt::best_each(&Vec::from_iter(prompts.into_iter().zip(wanted)))?;
 
     // Where nothing is possible, every answer has quality 0, so any word will do.

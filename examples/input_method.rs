@@ -40,7 +40,10 @@ fn solve(input: &mut dyn Read) -> Result<Vec<u8>> {
 
     let mut answers = Vec::new();
     while let Some((prefix, rank)) = queries.next_query()? {
-        write_answer(&mut answers, ranker.pick(prefix, rank).map(|picked| picked.text()))?;
+        write_answer(
+            &mut answers,
+            ranker.pick(prefix, rank).map(|picked| picked.text()),
+        )?;
     }
     Ok(answers)
 }

@@ -13,7 +13,10 @@ use nextup_io::contest::min_append::{read, write_answer};
 ///
 /// The input is `N M`, N starting values from 1 to M, `Q`, and Q positions counted from 1.
 #[derive(clap::Parser)]
-#[command(name = "min_append", after_help = "Example:\n  min_append examples/data/min_append.txt")]
+#[command(
+    name = "min_append",
+    after_help = "Example:\n  min_append examples/data/min_append.txt"
+)]
 struct Arguments {
     /// The input; `-` is standard input
     #[arg(default_value = "-")]
@@ -25,7 +28,9 @@ struct Arguments {
 fn main() -> std::process::ExitCode {
     cli::run(|Arguments { file, text }, output| {
         let values = cli::show_progress("solving", || text.read(&file, solve))?;
-        Ok(values.into_iter().try_for_each(|value| write_answer(&mut *output, value))?)
+        Ok(values
+            .into_iter()
+            .try_for_each(|value| write_answer(&mut *output, value))?)
     })
 }
 

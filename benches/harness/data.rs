@@ -42,7 +42,9 @@ pub(crate) fn corpus(tokens: usize) -> String {
     let rng = &mut Rng::with_seed(1);
     let words = vocabulary(rng, tokens / 6);
     let phrase = |rng: &mut Rng| {
-        (0..rng.usize(1..5)).map(|_| &words[zipf(rng, words.len())][..]).collect::<Vec<_>>()
+        (0..rng.usize(1..5))
+            .map(|_| &words[zipf(rng, words.len())][..])
+            .collect::<Vec<_>>()
     };
     let stock: Vec<_> = (0..tokens / 50).map(|_| phrase(rng)).collect();
     let mut text = Vec::new();
@@ -62,5 +64,9 @@ pub(crate) fn corpus(tokens: usize) -> String {
 /// Rows of a word, a tab and a Zipf-distributed weight, the heaviest first.
 pub(crate) fn dictionary(len: usize) -> String {
     let words = vocabulary(&mut Rng::with_seed(2), len);
-    words.iter().zip(1..).map(|(word, rank)| format!("{word}\t{}\n", 100 * len / rank)).collect()
+    words
+        .iter()
+        .zip(1..)
+        .map(|(word, rank)| format!("{word}\t{}\n", 100 * len / rank))
+        .collect()
 }

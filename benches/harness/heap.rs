@@ -21,7 +21,10 @@ pub(super) fn measure<R>(build: impl FnOnce() -> R) -> Heap {
     IS_COUNTING.store(true, Relaxed);
     let _built = std::hint::black_box(build());
     IS_COUNTING.store(false, Relaxed);
-    Heap { held: HELD.load(Relaxed), peak: PEAK.load(Relaxed) }
+    Heap {
+        held: HELD.load(Relaxed),
+        peak: PEAK.load(Relaxed),
+    }
 }
 
 fn count(before: usize, after: usize) {

@@ -41,7 +41,11 @@ pub(crate) struct Case<'a> {
 impl Suite {
     pub(crate) fn new(name: &'static str) -> Self {
         let filter = std::env::args().skip(1).find(|word| !word.starts_with('-'));
-        Self { name, filter, outcomes: Vec::new() }
+        Self {
+            name,
+            filter,
+            outcomes: Vec::new(),
+        }
     }
 
     /// One run of it is so many `operations`, which should be enough to leave the cache.
@@ -51,8 +55,18 @@ impl Suite {
         size: usize,
         operations: usize,
     ) -> Case<'_> {
-        let outcome = Outcome { work: work.into(), size, is_growth: false, timings: Vec::new() };
-        Case { suite: self, outcome, operations, runs: Vec::new() }
+        let outcome = Outcome {
+            work: work.into(),
+            size,
+            is_growth: false,
+            timings: Vec::new(),
+        };
+        Case {
+            suite: self,
+            outcome,
+            operations,
+            runs: Vec::new(),
+        }
     }
 
     /// Times our own work at one of several sizes, for the table of how the time grows.
@@ -75,12 +89,19 @@ impl Suite {
 
 impl<'a> Case<'a> {
     fn is_wanted(&self) -> bool {
-        self.suite.filter.as_ref().is_none_or(|filter| self.outcome.work.contains(filter))
+        self.suite
+            .filter
+            .as_ref()
+            .is_none_or(|filter| self.outcome.work.contains(filter))
     }
 
     /// Enters `run`, which times itself.
     pub(crate) fn measure(mut self, who: &str, run: impl FnMut() -> f64 + 'a) -> Self {
-        self.outcome.timings.push(Timing { who: who.into(), seconds: Vec::new(), heap: None });
+        self.outcome.timings.push(Timing {
+            who: who.into(),
+            seconds: Vec::new(),
+            heap: None,
+        });
         self.runs.push(Box::new(run));
         self
     }
@@ -94,7 +115,11 @@ impl<'a> Case<'a> {
     pub(crate) fn time_build<R>(self, who: &str, mut build: impl FnMut() -> R + 'a) -> Self {
         let heap = self.is_wanted().then(|| heap::measure(&mut build));
         let mut this = self.time(who, build);
-        this.outcome.timings.last_mut().expect("it was just entered").heap = heap;
+        this.outcome
+            .timings
+            .last_mut()
+            .expect("it was just entered")
+            .heap = heap;
         this
     }
 
@@ -104,8 +129,10 @@ impl<'a> Case<'a> {
             return;
         }
         eprintln!("{}, {}", self.outcome.work, self.outcome.size);
-        let (start, mut turns) =
-            (Instant::now(), Vec::from_iter(self.runs.iter_mut().zip(&mut self.outcome.timings)));
+        let (start, mut turns) = (
+            Instant::now(),
+            Vec::from_iter(self.runs.iter_mut().zip(&mut self.outcome.timings)),
+        );
         for round in 0..if is_smoke_test() { 1 } else { MOST_ROUNDS } {
             if round >= FEWEST_ROUNDS && start.elapsed() > PATIENCE {
                 break;
@@ -135,7 +162,10 @@ pub(crate) fn quantile(share: f64, times: impl IntoIterator<Item = f64>) -> f64 
 /// Runs `work` with `kgram-model` held to one thread.
 pub(crate) fn on_one_thread<R: Send>(work: impl FnOnce() -> R + Send) -> R {
     static POOL: std::sync::LazyLock<rayon::ThreadPool> = std::sync::LazyLock::new(|| {
-        rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap()
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(1)
+            .build()
+            .unwrap()
     });
     POOL.install(work)
 }

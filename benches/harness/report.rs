@@ -24,14 +24,24 @@ pub(super) struct Timing {
 impl Timing {
     /// Its time over that of `ours` in the same round: the quartiles and the median.
     fn ratios(&self, ours: &Self) -> [f64; 3] {
-        let ratios = || self.seconds.iter().zip(&ours.seconds).map(|(theirs, ours)| theirs / ours);
+        let ratios = || {
+            self.seconds
+                .iter()
+                .zip(&ours.seconds)
+                .map(|(theirs, ours)| theirs / ours)
+        };
         [0.24, 0.5, 0.76].map(|share| quantile(share, ratios()))
     }
 
     fn describe(&self) -> String {
         let megabytes = |bytes: isize| figure(bytes as f64 / 1e6);
-        let heap =
-            |heap: Heap| format!(", {} MB (peak {})", megabytes(heap.held), megabytes(heap.peak));
+        let heap = |heap: Heap| {
+            format!(
+                ", {} MB (peak {})",
+                megabytes(heap.held),
+                megabytes(heap.peak)
+            )
+        };
         duration(quantile(0.5, self.seconds.clone())) + &self.heap.map(heap).unwrap_or_default()
     }
 }
@@ -41,7 +51,9 @@ pub(super) fn write(suite: &str, outcomes: &[Outcome]) {
         outcomes.iter().partition(|outcome| outcome.is_growth);
     let mut section = table(&compared) + &growth_table(growth);
     println!("\n{section}");
-    let Some(page) = std::env::var_os("NEXTUP_REPORT") else { return };
+    let Some(page) = std::env::var_os("NEXTUP_REPORT") else {
+        return;
+    };
     // Cargo runs a benchmark in its own folder, and the path is from the root.
     let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(page);
     let (marker, image) = (format!("<!-- {suite} -->\n"), format!("charts/{suite}.svg"));
@@ -59,8 +71,10 @@ pub(super) fn write(suite: &str, outcomes: &[Outcome]) {
 
 fn duration(seconds: f64) -> String {
     let units = [(1.0, "s"), (1e3, "ms"), (1e6, "µs")];
-    let (scale, unit) =
-        units.into_iter().find(|unit| seconds * unit.0 >= 1.0).unwrap_or((1e9, "ns"));
+    let (scale, unit) = units
+        .into_iter()
+        .find(|unit| seconds * unit.0 >= 1.0)
+        .unwrap_or((1e9, "ns"));
     format!("{} {unit}", figure(seconds * scale))
 }
 
@@ -86,13 +100,27 @@ fn table(outcomes: &[&Outcome]) -> String {
     let mut rows = String::from(
         "| Work | Size | Ours | Others, and their time over ours |\n| --- | --- | --- | --- |\n",
     );
-    for Outcome { work, size, timings, .. } in outcomes {
+    for Outcome {
+        work,
+        size,
+        timings,
+        ..
+    } in outcomes
+    {
         let other = |other: &Timing| {
             let [low, ratio, high] = other.ratios(&timings[0]).map(figure);
-            format!("{}: {}, **{ratio}×** ({low}–{high})", other.who, other.describe())
+            format!(
+                "{}: {}, **{ratio}×** ({low}–{high})",
+                other.who,
+                other.describe()
+            )
         };
         let others = Vec::from_iter(timings[1..].iter().map(other)).join("<br>");
-        rows += &format!("| {work} | {} | {} | {others} |\n", amount(*size), timings[0].describe());
+        rows += &format!(
+            "| {work} | {} | {} | {others} |\n",
+            amount(*size),
+            timings[0].describe()
+        );
     }
     rows
 }
@@ -121,8 +149,17 @@ fn growth_table(mut outcomes: Vec<&Outcome>) -> String {
 fn chart(outcomes: &[&Outcome]) -> Option<String> {
     const AXIS: f64 = 620.0;
     let (mut svg, mut y) = (String::new(), 30);
-    for Outcome { work, size, timings, .. } in outcomes {
-        for peer in timings.iter().filter(|other| !other.who.starts_with("ours")) {
+    for Outcome {
+        work,
+        size,
+        timings,
+        ..
+    } in outcomes
+    {
+        for peer in timings
+            .iter()
+            .filter(|other| !other.who.starts_with("ours"))
+        {
             let ratios = peer.ratios(&timings[0]);
             let [low, end, high] = ratios.map(|ratio| (AXIS + 120.0 * ratio.log10()).round());
             let (left, width) = (end.min(AXIS), (end - AXIS).abs().max(1.0));
@@ -136,7 +173,10 @@ fn chart(outcomes: &[&Outcome]) -> Option<String> {
             svg +=
                 &format!("<rect x='{left}' y='{y}' width='{width}' height='15' fill='{colour}'/>");
             svg += &format!("<path d='M{low} {}H{high}' stroke='black'/>", y + 7);
-            svg += &format!("<text x='{right}' y='{baseline}'>{}×</text>\n", figure(ratios[1]));
+            svg += &format!(
+                "<text x='{right}' y='{baseline}'>{}×</text>\n",
+                figure(ratios[1])
+            );
             y += 21;
         }
     }

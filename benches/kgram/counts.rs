@@ -8,7 +8,10 @@ use crate::harness::{Suite, on_one_thread, quantile, seconds};
 
 pub(crate) fn run(suite: &mut Suite, text: &str) {
     let words = Vec::from_iter(text.split_whitespace());
-    let lines = Vec::from_iter(text.lines().map(|line| Vec::from_iter(line.split_whitespace())));
+    let lines = Vec::from_iter(
+        text.lines()
+            .map(|line| Vec::from_iter(line.split_whitespace())),
+    );
     count::<3>(suite, &words);
     count::<6>(suite, &words);
     generate(suite, &words);
@@ -19,7 +22,9 @@ pub(crate) fn run(suite: &mut Suite, text: &str) {
         let (model, runs) = (train(), some_runs(words, 3));
         model.prepare();
         suite.growth("Count a run of words", words.len(), runs.len(), || {
-            runs.iter().map(|&run| model.count(run).unwrap()).sum::<u64>()
+            runs.iter()
+                .map(|&run| model.count(run).unwrap())
+                .sum::<u64>()
         });
     }
 }
@@ -63,7 +68,9 @@ fn chain<'a>(
     documents: impl IntoIterator<Item = &'a [&'a str]>,
 ) -> markov::Chain<&'a str> {
     let mut chain = markov::Chain::of_order(k);
-    documents.into_iter().for_each(|document| _ = chain.feed(document));
+    documents
+        .into_iter()
+        .for_each(|document| _ = chain.feed(document));
     chain
 }
 
@@ -77,29 +84,46 @@ fn count<const N: usize>(suite: &mut Suite, words: &[&str]) {
         .time("ours, all cores", train)
         .time_build("ours, with every index", || on_one_thread(prepared))
         .time_build("AHashMap", || Counter::<N>::new(words));
-    if k == 2 { case.time_build("markov", || chain(k, [words])) } else { case }.run();
+    if k == 2 {
+        case.time_build("markov", || chain(k, [words]))
+    } else {
+        case
+    }
+    .run();
 
     let counter = Counter::<N>::new(words);
     let ids = Vec::from_iter(words.iter().map(|&word| counter.ids[word]));
     let model = Model::train(k, [&ids]).unwrap();
-    let runs: Vec<[u32; N]> =
-        some_runs(&ids, N).iter().map(|run| *run.first_chunk().unwrap()).collect();
+    let runs: Vec<[u32; N]> = some_runs(&ids, N)
+        .iter()
+        .map(|run| *run.first_chunk().unwrap())
+        .collect();
     let theirs = || Vec::from_iter(runs.iter().map(|run| u64::from(counter.counts[run])));
     model.prepare();
     assert_eq!(model.count_each(&runs).unwrap(), theirs());
     suite
         .case(format!("Count a run of ids, k = {k}"), size, runs.len())
-        .time("ours", || Vec::from_iter(runs.iter().map(|run| model.count(run).unwrap())))
-        .time("ours, in a batch", || on_one_thread(|| model.count_each(&runs).unwrap()))
+        .time("ours", || {
+            Vec::from_iter(runs.iter().map(|run| model.count(run).unwrap()))
+        })
+        .time("ours, in a batch", || {
+            on_one_thread(|| model.count_each(&runs).unwrap())
+        })
         .time("AHashMap", theirs)
         .run();
 }
 
 fn generate(suite: &mut Suite, words: &[&str]) {
-    let (model, size, mut stored) =
-        (WordModel::train(2, [words]).unwrap(), words.len(), Vec::new());
+    let (model, size, mut stored) = (
+        WordModel::train(2, [words]).unwrap(),
+        words.len(),
+        Vec::new(),
+    );
     model.write_to(&mut stored).unwrap();
-    suite.case("Load", size, 1).time("ours", || WordModel::read_from(&stored[..]).unwrap()).run();
+    suite
+        .case("Load", size, 1)
+        .time("ours", || WordModel::read_from(&stored[..]).unwrap())
+        .run();
 
     let prompts = some_runs(words, 2);
     let prompts = &prompts[..prompts.len() / 10];
@@ -117,8 +141,14 @@ fn generate(suite: &mut Suite, words: &[&str]) {
         seconds(|| model.prompt(run[0]).best(&wanted).unwrap())
     };
     suite
-        .case("Best 20 words with an end and an included word, median", size, 1)
-        .measure("ours", || quantile(0.5, prompts.chunks(3).take(50).map(constrained)))
+        .case(
+            "Best 20 words with an end and an included word, median",
+            size,
+            1,
+        )
+        .measure("ours", || {
+            quantile(0.5, prompts.chunks(3).take(50).map(constrained))
+        })
         .run();
 
     // The first range is just too narrow for distances, and is swept.
@@ -127,7 +157,9 @@ fn generate(suite: &mut Suite, words: &[&str]) {
     suite
         .case("Prepare to end on a rare word within 32", size, 1)
         .time("ours", || model.prompt([""; 0]).sampler(&narrow).unwrap())
-        .time("ours, within 1,000", || model.prompt([""; 0]).sampler(&wide).unwrap())
+        .time("ours, within 1,000", || {
+            model.prompt([""; 0]).sampler(&wide).unwrap()
+        })
         .run();
 
     let texts = Vec::from_iter(words.chunks(20).take(20_000));
@@ -141,7 +173,9 @@ fn generate(suite: &mut Suite, words: &[&str]) {
 fn with_distinct_counts(model: &WordModel, rng: &mut Rng) -> WordModel {
     let mut trainer = WordTrainer::new(model.k()).unwrap();
     for (run, count) in model.runs() {
-        trainer.add_run(run, (count << 20) + rng.u64(..1 << 20)).unwrap();
+        trainer
+            .add_run(run, (count << 20) + rng.u64(..1 << 20))
+            .unwrap();
     }
     trainer.finish().unwrap()
 }
@@ -149,8 +183,10 @@ fn with_distinct_counts(model: &WordModel, rng: &mut Rng) -> WordModel {
 fn best(suite: &mut Suite, work: &str, model: &WordModel, prompts: &[&[&str]]) {
     let wanted = Constraints::length(10);
     let batch = || {
-        let requests =
-            model.prompt_each(prompts).into_iter().map(|prompt| (prompt, wanted.clone()));
+        let requests = model
+            .prompt_each(prompts)
+            .into_iter()
+            .map(|prompt| (prompt, wanted.clone()));
         Prompt::best_each(&Vec::from_iter(requests)).unwrap()
     };
     model.prepare();
@@ -158,7 +194,9 @@ fn best(suite: &mut Suite, work: &str, model: &WordModel, prompts: &[&[&str]]) {
         .case(work, model.runs().len(), prompts.len())
         .time("ours", || {
             Vec::from_iter(
-                prompts.iter().map(|&prompt| model.prompt(prompt).best(&wanted).unwrap()),
+                prompts
+                    .iter()
+                    .map(|&prompt| model.prompt(prompt).best(&wanted).unwrap()),
             )
         })
         .time("ours, in a batch", || on_one_thread(batch))
@@ -168,14 +206,31 @@ fn best(suite: &mut Suite, work: &str, model: &WordModel, prompts: &[&[&str]]) {
 /// Both write whole lines as vectors of words, until they have enough words.
 fn sample(suite: &mut Suite, lines: &[Vec<&str>]) {
     const WORDS: usize = 20_000;
-    let (model, chain) =
-        (WordModel::train(2, lines).unwrap(), chain(2, lines.iter().map(|line| &line[..])));
-    assert!(chain.iter_for(100).all(|line| model.quality(line).unwrap().count > 0));
+    let (model, chain) = (
+        WordModel::train(2, lines).unwrap(),
+        chain(2, lines.iter().map(|line| &line[..])),
+    );
+    assert!(
+        chain
+            .iter_for(100)
+            .all(|line| model.quality(line).unwrap().count > 0)
+    );
     let wanted = Constraints::lengths(1..=256).finish();
-    let prepare = |model: &WordModel| model.start().sampler(&wanted).unwrap().unwrap().into_owned();
+    let prepare = |model: &WordModel| {
+        model
+            .start()
+            .sampler(&wanted)
+            .unwrap()
+            .unwrap()
+            .into_owned()
+    };
     let fresh = || WordModel::train(2, lines).unwrap();
     let size = model.total_tokens() as usize;
-    let first_sampler = || Some(fresh()).map(|model| seconds(|| prepare(&model))).unwrap();
+    let first_sampler = || {
+        Some(fresh())
+            .map(|model| seconds(|| prepare(&model)))
+            .unwrap()
+    };
     suite
         .case("Prepare the first sampler of a model", size, 1)
         .measure("ours", first_sampler)

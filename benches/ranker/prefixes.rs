@@ -18,7 +18,9 @@ type Word<'a> = (&'a str, u64);
 pub(crate) fn run(suite: &mut Suite) {
     let text = data::text("wordfreq.tsv", 1_000_000, data::dictionary);
     let rows = text.lines().map(|line| line.split_once('\t').unwrap());
-    let mut words: Vec<Word> = rows.map(|(word, weight)| (word, weight.parse().unwrap())).collect();
+    let mut words: Vec<Word> = rows
+        .map(|(word, weight)| (word, weight.parse().unwrap()))
+        .collect();
     builds(suite, &words);
     queries(suite, &words);
     Rng::with_seed(5).shuffle(&mut words);
@@ -26,7 +28,9 @@ pub(crate) fn run(suite: &mut Suite) {
     for words in [100, 10, 1].map(|part| &words[..words.len() / part]) {
         let (ranker, typed) = (ours(words), typed(words));
         suite.growth("Build, an entry", words.len(), words.len(), || ours(words));
-        suite.growth("First ten", words.len(), typed.len(), || read_first(10, &ranker, &typed));
+        suite.growth("First ten", words.len(), typed.len(), || {
+            read_first(10, &ranker, &typed)
+        });
         suite.growth("Insert", words.len(), words.len(), || insert_all(words));
     }
 }
@@ -39,7 +43,10 @@ fn ours(words: &[Word]) -> Ranker {
 fn ours_indexed(words: &[Word]) -> Ranker {
     let ranker = ours(words);
     for (word, _) in words {
-        let prefixes = word.char_indices().map(|(at, _)| &word[..at]).chain([*word]);
+        let prefixes = word
+            .char_indices()
+            .map(|(at, _)| &word[..at])
+            .chain([*word]);
         prefixes
             .take_while(|prefix| ranker.count(prefix) > 64)
             .for_each(|prefix| ranker.prepare(prefix));
@@ -49,7 +56,9 @@ fn ours_indexed(words: &[Word]) -> Ranker {
 
 fn pruning(words: &[Word]) -> PruningRadixTrie<(), u64> {
     let mut trie = PruningRadixTrie::new();
-    words.iter().for_each(|&(word, weight)| trie.add(word, (), weight));
+    words
+        .iter()
+        .for_each(|&(word, weight)| trie.add(word, (), weight));
     trie
 }
 
@@ -70,8 +79,10 @@ fn transducer(words: &[Word]) -> fst::Map<Vec<u8>> {
 
 /// The weight at `rank`.
 fn search_with_heap(map: &fst::Map<Vec<u8>>, prefix: &str, rank: usize) -> u64 {
-    let (mut stream, mut best) =
-        (map.search(Str::new(prefix).starts_with()).into_stream(), BinaryHeap::new());
+    let (mut stream, mut best) = (
+        map.search(Str::new(prefix).starts_with()).into_stream(),
+        BinaryHeap::new(),
+    );
     while let Some((word, weight)) = stream.next() {
         if best.len() <= rank {
             best.push((Reverse(weight), word.to_vec()));
@@ -87,7 +98,9 @@ fn prefixes<'a>(words: &[Word<'a>], letters: usize) -> impl Iterator<Item = &'a 
     let mut rng = Rng::with_seed(letters as u64);
     let drawn = std::iter::repeat_with(move || words[rng.usize(..words.len())].0);
     drawn.filter_map(move |word| {
-        word.char_indices().map(|(at, c)| &word[..at + c.len_utf8()]).nth(letters - 1)
+        word.char_indices()
+            .map(|(at, c)| &word[..at + c.len_utf8()])
+            .nth(letters - 1)
     })
 }
 
@@ -95,7 +108,9 @@ fn prefixes<'a>(words: &[Word<'a>], letters: usize) -> impl Iterator<Item = &'a 
 fn typed(words: &[Word]) -> Vec<String> {
     let each = words.len().min(20_000) / 2;
     let mut typed = Vec::from_iter(
-        [1, 2, 3, 5].iter().flat_map(|&letters| prefixes(words, letters).take(each)),
+        [1, 2, 3, 5]
+            .iter()
+            .flat_map(|&letters| prefixes(words, letters).take(each)),
     );
     Rng::with_seed(7).shuffle(&mut typed);
     typed.into_iter().map(String::from).collect()
@@ -103,7 +118,10 @@ fn typed(words: &[Word]) -> Vec<String> {
 
 fn read_first(len: usize, ranker: &Ranker, typed: &[String]) {
     typed.iter().for_each(|prefix| {
-        ranker.completions(prefix).take(len).for_each(|c| _ = black_box(c.text()))
+        ranker
+            .completions(prefix)
+            .take(len)
+            .for_each(|c| _ = black_box(c.text()))
     });
 }
 
@@ -125,32 +143,67 @@ fn builds(suite: &mut Suite, words: &[Word]) {
         .case(work, words.len(), 1)
         .time("ours", || Ranker::builder().open(index.clone()).unwrap())
         .run();
-    suite.case("Clone", words.len(), 1).time("ours", || ranker.clone()).run();
+    suite
+        .case("Clone", words.len(), 1)
+        .time("ours", || ranker.clone())
+        .run();
 }
 
 fn queries(suite: &mut Suite, words: &[Word]) {
-    let (ranker, trie, weighted, map) =
-        (ours(words), pruning(words), weighted(words), transducer(words));
+    let (ranker, trie, weighted, map) = (
+        ours(words),
+        pruning(words),
+        weighted(words),
+        transducer(words),
+    );
     // The peers order equal weights otherwise, so weights are what is compared.
     let (typed, weights) = (typed(words), AHashMap::from_iter(words.iter().copied()));
     for prefix in &typed {
-        let expected =
-            Vec::from_iter(ranker.completions(prefix).take(10).map(|found| found.weight()));
-        assert!(trie.find(prefix, 10).iter().map(|found| found.weight).eq(&expected));
-        assert!(weighted.search(prefix).iter().map(|found| &weights[&found[..]]).eq(&expected));
+        let expected = Vec::from_iter(
+            ranker
+                .completions(prefix)
+                .take(10)
+                .map(|found| found.weight()),
+        );
+        assert!(
+            trie.find(prefix, 10)
+                .iter()
+                .map(|found| found.weight)
+                .eq(&expected)
+        );
+        assert!(
+            weighted
+                .search(prefix)
+                .iter()
+                .map(|found| &weights[&found[..]])
+                .eq(&expected)
+        );
     }
     let copied = |prefix: &str| {
-        Vec::from_iter(ranker.completions(prefix).take(10).map(|c| c.text().to_owned()))
+        Vec::from_iter(
+            ranker
+                .completions(prefix)
+                .take(10)
+                .map(|c| c.text().to_owned()),
+        )
     };
     suite
         .case("First ten, as new strings", words.len(), typed.len())
-        .time("ours", || typed.iter().for_each(|prefix| _ = black_box(copied(prefix))))
+        .time("ours", || {
+            typed
+                .iter()
+                .for_each(|prefix| _ = black_box(copied(prefix)))
+        })
         .time("ours, borrowed", || read_first(10, &ranker, &typed))
         .time("pruning_radix_trie", || {
-            typed.iter().for_each(|prefix| _ = black_box(trie.find(prefix, 10)))
+            typed
+                .iter()
+                .for_each(|prefix| _ = black_box(trie.find(prefix, 10)))
         })
         .time("weighted_trie", || {
-            typed.iter().for_each(|prefix| _ = black_box(weighted.search(prefix)))
+            typed
+                .iter()
+                .for_each(|prefix| _ = black_box(weighted.search(prefix)))
         })
         .run();
     let few = &typed[..typed.len() / 10];
@@ -162,18 +215,35 @@ fn queries(suite: &mut Suite, words: &[Word]) {
     // Each prefix that has so many is asked once a round, and the peers empty the cache in between.
     let deep = BTreeSet::from_iter(typed.iter().filter(|prefix| ranker.count(prefix) >= 1000));
     let by_us = |ranker: &Ranker| {
-        deep.iter().map(|prefix| ranker.completion(prefix, 999).unwrap().weight()).sum::<u64>()
+        deep.iter()
+            .map(|prefix| ranker.completion(prefix, 999).unwrap().weight())
+            .sum::<u64>()
     };
-    let by_trie = || deep.iter().map(|prefix| *trie.find(prefix, 1000)[999].weight).sum::<u64>();
-    let by_map = || deep.iter().map(|prefix| search_with_heap(&map, prefix, 999)).sum::<u64>();
+    let by_trie = || {
+        deep.iter()
+            .map(|prefix| *trie.find(prefix, 1000)[999].weight)
+            .sum::<u64>()
+    };
+    let by_map = || {
+        deep.iter()
+            .map(|prefix| search_with_heap(&map, prefix, 999))
+            .sum::<u64>()
+    };
     assert_eq!([by_trie(), by_map()], [by_us(&ranker); 2]);
     suite
         .case(
-            format!("Rank 1,000, the first call under each of {} prefixes", deep.len()),
+            format!(
+                "Rank 1,000, the first call under each of {} prefixes",
+                deep.len()
+            ),
             words.len(),
             deep.len(),
         )
-        .measure("ours", || Some(ours(words)).map(|fresh| seconds(|| by_us(&fresh))).unwrap())
+        .measure("ours", || {
+            Some(ours(words))
+                .map(|fresh| seconds(|| by_us(&fresh)))
+                .unwrap()
+        })
         .time("pruning_radix_trie", by_trie)
         .time("ours, a later call", || by_us(&ranker))
         .time("fst", by_map)
@@ -188,7 +258,9 @@ fn first_letters(word: &str) -> String {
 fn insert_all(words: &[Word]) -> Ranker {
     let mut ranker = Ranker::default();
     for batch in words.chunks(10) {
-        batch.iter().for_each(|&word| _ = ranker.insert(word).unwrap());
+        batch
+            .iter()
+            .for_each(|&word| _ = ranker.insert(word).unwrap());
         read_first(10, &ranker, &[first_letters(batch[0].0)]);
     }
     ranker
@@ -199,26 +271,37 @@ fn changes(suite: &mut Suite, words: &[Word]) {
     let used =
         Vec::from_iter((0..words.len() / 10).map(|_| words[rng.usize(..words.len())].0.to_owned()));
     let record = |ranker: &mut Ranker| {
-        used.iter().for_each(|word| _ = ranker.record_use(ranker.find(word, word).unwrap().id()))
+        used.iter()
+            .for_each(|word| _ = ranker.record_use(ranker.find(word, word).unwrap().id()))
     };
     let (mut plain, mut indexed, mut trie) = (ours(words), ours_indexed(words), pruning(words));
     suite
         .case("Record a use, by its text", words.len(), used.len())
         .time("ours", || record(&mut plain))
         .time("ours, every prefix indexed", || record(&mut indexed))
-        .time("pruning_radix_trie", || used.iter().for_each(|word| trie.add(word, (), 1)))
+        .time("pruning_radix_trie", || {
+            used.iter().for_each(|word| trie.add(word, (), 1))
+        })
         .run();
 
     let words = &words[..words.len().min(100_000)];
-    let best = insert_all(words).completion("", 0).map(|best| best.weight());
+    let best = insert_all(words)
+        .completion("", 0)
+        .map(|best| best.weight());
     assert_eq!(best, words.iter().map(|word| word.1).max());
     suite
-        .case("Insert, with a query after every tenth", words.len(), words.len())
+        .case(
+            "Insert, with a query after every tenth",
+            words.len(),
+            words.len(),
+        )
         .time("ours", || insert_all(words))
         .time("pruning_radix_trie", || {
             let mut trie = PruningRadixTrie::new();
             for batch in words.chunks(10) {
-                batch.iter().for_each(|&(word, weight)| trie.add(word, (), weight));
+                batch
+                    .iter()
+                    .for_each(|&(word, weight)| trie.add(word, (), weight));
                 black_box(trie.find(&first_letters(batch[0].0), 10));
             }
             trie

@@ -42,7 +42,9 @@ pub(crate) fn run<A: clap::Parser>(answer: impl FnOnce(A, &mut Output) -> Result
     };
     let mut output = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     let result = answer(arguments, &mut output).and_then(|()| Ok(output.flush()?));
-    let Err(error) = result else { return ExitCode::SUCCESS };
+    let Err(error) = result else {
+        return ExitCode::SUCCESS;
+    };
     drop(output.into_parts());
     if is_closed_pipe(&error) {
         ExitCode::SUCCESS
@@ -67,9 +69,16 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 
 /// Returns the ways to settle an error, to be put after it.
 fn hint(error: &anyhow::Error) -> String {
-    let settings = error.downcast_ref().map(Error::settings).unwrap_or_default();
+    let settings = error
+        .downcast_ref()
+        .map(Error::settings)
+        .unwrap_or_default();
     let ways: Vec<&str> = settings.iter().copied().filter_map(way_to_use).collect();
-    if ways.is_empty() { String::new() } else { format!("; {}", ways.join(", or ")) }
+    if ways.is_empty() {
+        String::new()
+    } else {
+        format!("; {}", ways.join(", or "))
+    }
 }
 
 fn way_to_use(setting: Setting) -> Option<&'static str> {
@@ -112,13 +121,20 @@ pub(crate) fn is_standard_stream(path: &Path) -> bool {
 }
 
 pub(crate) fn name(path: &Path) -> String {
-    if is_standard_stream(path) { "standard input".into() } else { path.display().to_string() }
+    if is_standard_stream(path) {
+        "standard input".into()
+    } else {
+        path.display().to_string()
+    }
 }
 
 /// Opens a file, or standard input for `-`.
 fn open(path: &Path) -> io::Result<impl Read + use<>> {
-    let reader: Box<dyn Read> =
-        if is_standard_stream(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let reader: Box<dyn Read> = if is_standard_stream(path) {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path)?)
+    };
     Ok(Counted(reader))
 }
 
@@ -144,7 +160,9 @@ pub(crate) fn check_output(path: &Path) -> Result<bool> {
         return Ok(false);
     }
     nextup_io::check_writable(path).with_context(|| name(path))?;
-    Ok(path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0))
+    Ok(path
+        .metadata()
+        .is_ok_and(|file| file.is_file() && file.len() > 0))
 }
 
 /// How to read text.
@@ -171,12 +189,17 @@ impl Text {
         path: &Path,
         read: impl FnOnce(&mut dyn Read) -> Result<T>,
     ) -> Result<T> {
-        read_bytes(path, |bytes| read(&mut nextup_io::decode(bytes, self.encoding)?))
+        read_bytes(path, |bytes| {
+            read(&mut nextup_io::decode(bytes, self.encoding)?)
+        })
     }
 }
 
 /// Parses a rank, position or turn that counts from 1, to one that counts from 0.
 pub(crate) fn from_one(text: &str) -> Result<u64, String> {
-    let number = text.parse().ok().and_then(|number: u64| number.checked_sub(1));
+    let number = text
+        .parse()
+        .ok()
+        .and_then(|number: u64| number.checked_sub(1));
     number.ok_or_else(|| format!("expected a whole number from 1 to {}", u64::MAX))
 }

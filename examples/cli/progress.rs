@@ -55,6 +55,8 @@ pub(crate) struct Counted<R>(pub(crate) R);
 
 impl<R: Read> Read for Counted<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).inspect(|&read| spinner().iter().for_each(|bar| bar.inc(read as u64)))
+        self.0
+            .read(buffer)
+            .inspect(|&read| spinner().iter().for_each(|bar| bar.inc(read as u64)))
     }
 }

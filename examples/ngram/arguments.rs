@@ -205,7 +205,12 @@ pub(crate) struct Predict {
     #[arg(long)]
     pub(crate) start: bool,
     /// Only words that begin with these letters
-    #[arg(long, default_value = "", hide_default_value = true, value_name = "LETTERS")]
+    #[arg(
+        long,
+        default_value = "",
+        hide_default_value = true,
+        value_name = "LETTERS"
+    )]
     pub(crate) prefix: String,
     /// How many to print
     #[arg(short = 'n', default_value = "10", value_name = "N")]
@@ -260,10 +265,15 @@ pub(crate) struct Sample {
 
 fn lengths(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
     let (shortest, longest) = text.split_once("..").unwrap_or((text, text));
-    let range = shortest.parse().and_then(|shortest| Ok(shortest..=longest.parse()?));
+    let range = shortest
+        .parse()
+        .and_then(|shortest| Ok(shortest..=longest.parse()?));
     range.map_err(|_| "expected a number of words such as 8, or a range such as 5..12")
 }
 
 fn not_negative(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|&number| number >= 0.0).ok_or("expected a number, 0 or more")
+    text.parse()
+        .ok()
+        .filter(|&number| number >= 0.0)
+        .ok_or("expected a number, 0 or more")
 }

@@ -13,7 +13,11 @@ use crate::arguments::{Request, Sample};
 use crate::cli::{self, NoAnswer, Output};
 
 pub(crate) fn count(counts: &Counts, phrase: &str, output: &mut Output) -> Result<()> {
-    Ok(writeln!(output, "{}", counts.model().count(counts.split().split(phrase))?)?)
+    Ok(writeln!(
+        output,
+        "{}",
+        counts.model().count(counts.split().split(phrase))?
+    )?)
 }
 
 pub(crate) fn next(counts: &Counts, phrase: &str, most: usize, output: &mut Output) -> Result<()> {
@@ -21,7 +25,10 @@ pub(crate) fn next(counts: &Counts, phrase: &str, most: usize, output: &mut Outp
     let tell_endings = |prompt: &Prompt<WordModel>| {
         if prompt.endings() > 0 {
             let used = words[words.len() - prompt.used()..].join(" ");
-            cli::tell(format_args!("a document ended after `{used}` {} time(s)", prompt.endings()));
+            cli::tell(format_args!(
+                "a document ended after `{used}` {} time(s)",
+                prompt.endings()
+            ));
         }
     };
     let whole = counts.model().prompt(&words);
@@ -53,7 +60,12 @@ pub(crate) fn quality(counts: &Counts, sentence: &str, output: &mut Output) -> R
 }
 
 pub(crate) fn best(counts: &Counts, request: &Request, output: &mut Output) -> Result<()> {
-    print(counts, request, &search(counts, request, 1, Prompt::best)?, output)
+    print(
+        counts,
+        request,
+        &search(counts, request, 1, Prompt::best)?,
+        output,
+    )
 }
 
 pub(crate) fn sample(counts: &Counts, sample: &Sample, output: &mut Output) -> Result<()> {
@@ -99,7 +111,10 @@ fn prompt<'m>(counts: &'m Counts, text: &str, at_start: bool) -> Prompt<'m, Word
         } else {
             format!("`{}`", last(prompt.used()))
         };
-        cli::tell(format_args!("nothing ever followed `{}`: backed off to {used}", last(given)));
+        cli::tell(format_args!(
+            "nothing ever followed `{}`: backed off to {used}",
+            last(given)
+        ));
     } else if at_start && given < counts.model().k() && !prompt.is_at_start() {
         cli::tell(format_args!(
             "no document goes on from a start of `{}`: backed off to anywhere",
@@ -119,19 +134,30 @@ fn search<'m, T>(
     let words = |option: &str, given: &[String]| {
         let one_word = |text: &String| match &counts.split().split(text)[..] {
             [word] => Ok(word.clone()),
-            words => bail!("expected one word after {option}, found {} in `{text}`", words.len()),
+            words => bail!(
+                "expected one word after {option}, found {} in `{text}`",
+                words.len()
+            ),
         };
         given.iter().map(one_word).collect::<Result<Vec<_>>>()
     };
-    let (end, include) =
-        (words("--end", request.end.as_slice())?, words("--include", &request.include)?);
+    let (end, include) = (
+        words("--end", request.end.as_slice())?,
+        words("--include", &request.include)?,
+    );
     let banned = words("--ban", &request.ban)?;
 
     let mut constraints = Constraints::lengths(request.lengths.clone())
         .floor(floor)
         .ban(banned.iter().map(String::as_str));
-    constraints = end.iter().map(String::as_str).fold(constraints, Constraints::end_on);
-    constraints = include.iter().map(String::as_str).fold(constraints, Constraints::also_include);
+    constraints = end
+        .iter()
+        .map(String::as_str)
+        .fold(constraints, Constraints::end_on);
+    constraints = include
+        .iter()
+        .map(String::as_str)
+        .fold(constraints, Constraints::also_include);
     if request.finish {
         constraints = constraints.finish();
     }
@@ -139,11 +165,10 @@ fn search<'m, T>(
     cli::show_progress("searching", || {
         let found = find(&prompt, &constraints)?;
         let reason = || {
-            prompt
-                .obstacle(&constraints)
-                .map_or("no continuation meets all the constraints together".into(), |o| {
-                    o.to_string()
-                })
+            prompt.obstacle(&constraints).map_or(
+                "no continuation meets all the constraints together".into(),
+                |o| o.to_string(),
+            )
         };
         Ok(found.ok_or_else(|| NoAnswer(format!("impossible: {}", reason())))?)
     })

@@ -29,7 +29,10 @@ pub(crate) fn overlap(
             let sentences = &overlaps[row.sentences];
             let longest = sentences.iter().flatten().max().unwrap_or(&0);
             let seen = sentences.iter().flatten().filter(|&&len| len > k).count();
-            let runs: usize = sentences.iter().map(|lens| lens.len().saturating_sub(k)).sum();
+            let runs: usize = sentences
+                .iter()
+                .map(|lens| lens.len().saturating_sub(k))
+                .sum();
             writeln!(output, "{longest}\t{seen}\t{runs}")?;
         }
         Ok(())
@@ -43,7 +46,9 @@ pub(crate) fn count_each(
     output: &mut Output,
 ) -> Result<()> {
     let model = counts.model();
-    each(counts, file, corpus, model.k() + 1, output, |phrases| model.count_each(phrases))
+    each(counts, file, corpus, model.k() + 1, output, |phrases| {
+        model.count_each(phrases)
+    })
 }
 
 pub(crate) fn quality_each(
@@ -69,15 +74,21 @@ fn each(
 ) -> Result<()> {
     corpus.answer(&[file], counts.split(), true, output, |rows, output| {
         let sentences = rows.sentences();
-        let asked: Vec<_> =
-            sentences.iter().filter(|words| (1..=longest).contains(&words.len())).collect();
+        let asked: Vec<_> = sentences
+            .iter()
+            .filter(|words| (1..=longest).contains(&words.len()))
+            .collect();
         let mut answers = answer(&asked)?.into_iter();
         for row in rows.iter() {
             match sentences[row.sentences].first().map(Vec::len) {
                 None => writeln!(output)?,
                 Some(0) => writeln!(output, "0")?,
                 Some(tokens) if tokens > longest => {
-                    bail!("line {}: {}", row.line, Error::PhraseLength { tokens, longest });
+                    bail!(
+                        "line {}: {}",
+                        row.line,
+                        Error::PhraseLength { tokens, longest }
+                    );
                 }
                 Some(_) => writeln!(output, "{}", answers.next().unwrap_or(0))?,
             }

@@ -26,7 +26,9 @@ pub(crate) struct Corpus {
 
 impl Corpus {
     pub(crate) fn options(&self, joins_lines: bool) -> Options {
-        let options = Options::new().field(self.field.as_deref()).plain(self.plain);
+        let options = Options::new()
+            .field(self.field.as_deref())
+            .plain(self.plain);
         options.skip_bad(self.skip_bad).join_lines(joins_lines)
     }
 

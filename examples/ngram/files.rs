@@ -23,7 +23,9 @@ pub(crate) fn load_counts(path: &Path) -> Result<Counts> {
 }
 
 pub(crate) fn load_probabilities(path: &Path) -> Result<Probabilities> {
-    load(path)?.into_probabilities().with_context(|| cli::name(path))
+    load(path)?
+        .into_probabilities()
+        .with_context(|| cli::name(path))
 }
 
 /// Fails unless `path` is new, or a model of one of these kinds. `-o *.txt` must not cost anyone
@@ -37,7 +39,11 @@ pub(crate) fn check_replaceable(path: &Path, kinds: &[Kind]) -> Result<()> {
         Some(kind) => kind.to_string(),
         None => "some other file".to_owned(),
     };
-    let expected = if let [kind] = kinds { kind.to_string() } else { "a model".to_owned() };
+    let expected = if let [kind] = kinds {
+        kind.to_string()
+    } else {
+        "a model".to_owned()
+    };
     bail!(
         "{}: expected -o to name a new file or {expected} to replace, found {found}",
         path.display()

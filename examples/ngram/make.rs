@@ -15,8 +15,10 @@ pub(crate) fn train(train: &Train, output: &mut Output) -> Result<()> {
     let counts = cli::show_progress("training", || {
         let mut trainer = Trainer::new(train.k, train.split)?;
         for file in &train.files {
-            let skipped =
-                train.corpus.text.read(file, |input| Ok(trainer.read(input, &options)?))?;
+            let skipped = train
+                .corpus
+                .text
+                .read(file, |input| Ok(trainer.read(input, &options)?))?;
             cli::note(file, skipped);
         }
         trainer.finish().with_context(|| cli::name(&train.files[0]))
@@ -29,7 +31,9 @@ pub(crate) fn merge(models: &[PathBuf], path: &Path, output: &mut Output) -> Res
     let sum = cli::show_progress("merging", || {
         let mut sum = load_counts(&models[0])?;
         for next in &models[1..] {
-            sum = sum.merge(load_counts(next)?).with_context(|| cli::name(next))?;
+            sum = sum
+                .merge(load_counts(next)?)
+                .with_context(|| cli::name(next))?;
         }
         anyhow::Ok(sum)
     })?;
@@ -43,10 +47,15 @@ pub(crate) fn estimate(estimate: &Estimate, output: &mut Output) -> Result<()> {
         if estimate.documents {
             counts = counts.with_documents_as_sentences();
         }
-        counts.estimate(estimate.prune).with_context(|| cli::name(&estimate.model))
+        counts
+            .estimate(estimate.prune)
+            .with_context(|| cli::name(&estimate.model))
     })?;
-    let orders: Vec<String> =
-        estimated.model().fallback_orders().map(|order| order.to_string()).collect();
+    let orders: Vec<String> = estimated
+        .model()
+        .fallback_orders()
+        .map(|order| order.to_string())
+        .collect();
     if !orders.is_empty() {
         let orders = orders.join(", ");
         let note = format!(
@@ -59,8 +68,14 @@ pub(crate) fn estimate(estimate: &Estimate, output: &mut Output) -> Result<()> {
 
 pub(crate) fn import(import: &Import, output: &mut Output) -> Result<()> {
     check_replaceable(&import.output, &[Kind::Counts, Kind::Probabilities])?;
-    let options = ImportOptions::new().split(import.split).decimal_mark(import.decimal);
-    let read = || import.text.read(&import.table, |input| Ok(models::import(input, &options)?));
+    let options = ImportOptions::new()
+        .split(import.split)
+        .decimal_mark(import.decimal);
+    let read = || {
+        import
+            .text
+            .read(&import.table, |input| Ok(models::import(input, &options)?))
+    };
     let (model, notes) = cli::show_progress("importing", read)?;
     cli::note(&import.table, notes);
     check_replaceable(&import.output, &[model.kind()])?;

@@ -17,14 +17,22 @@ pub(crate) fn predict(
 ) -> Result<()> {
     let model = probabilities.model();
     let split = probabilities.split();
-    let mut state = if arguments.start { model.start() } else { State::default() };
+    let mut state = if arguments.start {
+        model.start()
+    } else {
+        State::default()
+    };
     for word in split.split(&arguments.context) {
         model.advance(&mut state, &word);
     }
-    let mut predictions =
-        model.predict(&state, &split.split(&arguments.prefix).concat()).peekable();
+    let mut predictions = model
+        .predict(&state, &split.split(&arguments.prefix).concat())
+        .peekable();
     if predictions.peek().is_none() {
-        bail!(NoAnswer(format!("no word begins with `{}`", arguments.prefix)));
+        bail!(NoAnswer(format!(
+            "no word begins with `{}`",
+            arguments.prefix
+        )));
     }
     for (word, log10_probability) in predictions.take(arguments.most) {
         writeln!(output, "{}\t{log10_probability:.6}", Escaped(word))?;

@@ -19,21 +19,23 @@ pub(crate) fn score(
     let mut filter = Filter::new(arguments)?;
     let mut total = Score::default();
     let split = probabilities.split();
-    arguments.corpus.answer(&arguments.files, split, false, output, |rows, output| {
-        if arguments.words {
-            return print_words(probabilities.model(), rows, &mut total, output);
-        }
-        for (row, score) in rows.iter().zip(probabilities.score_rows(rows)?) {
-            total += score.unwrap_or_default();
-            match (&mut filter, score) {
-                (Some(filter), Some(score)) => filter.pass(&row, score.perplexity(), output)?,
-                (Some(_), None) => {}
-                (None, Some(score)) => print_score(score, output)?,
-                (None, None) => writeln!(output)?,
+    arguments
+        .corpus
+        .answer(&arguments.files, split, false, output, |rows, output| {
+            if arguments.words {
+                return print_words(probabilities.model(), rows, &mut total, output);
             }
-        }
-        Ok(())
-    })?;
+            for (row, score) in rows.iter().zip(probabilities.score_rows(rows)?) {
+                total += score.unwrap_or_default();
+                match (&mut filter, score) {
+                    (Some(filter), Some(score)) => filter.pass(&row, score.perplexity(), output)?,
+                    (Some(_), None) => {}
+                    (None, Some(score)) => print_score(score, output)?,
+                    (None, None) => writeln!(output)?,
+                }
+            }
+            Ok(())
+        })?;
     cli::tell(format_args!(
         "log10 probability {:.4}, tokens {}, unknown words {}, perplexity {:.4}, without unknown words {:.4}",
         total.log10_probability(),
@@ -63,7 +65,10 @@ impl<'a> Filter<'a> {
         }
         let least = arguments.min_perplexity.unwrap_or(0.0);
         let most = arguments.max_perplexity.unwrap_or(f64::INFINITY);
-        ensure!(least <= most, "expected --min-perplexity up to --max-perplexity, found it above");
+        ensure!(
+            least <= most,
+            "expected --min-perplexity up to --max-perplexity, found it above"
+        );
         let text_field = arguments.corpus.field.as_deref().unwrap_or("text");
         let holds_text =
             |name: &str| name == text_field || text_field.starts_with(&format!("{name}."));
@@ -71,7 +76,12 @@ impl<'a> Filter<'a> {
             !added_field.is_some_and(holds_text),
             "expected --add-field to name another field than the one that holds the text"
         );
-        Ok(Some(Self { least, most, added_field, is_mid_line: false }))
+        Ok(Some(Self {
+            least,
+            most,
+            added_field,
+            is_mid_line: false,
+        }))
     }
 
     fn pass(&mut self, row: &Row, perplexity: f64, output: &mut Output) -> Result<()> {

@@ -122,13 +122,19 @@ pub(crate) enum Rule {
 }
 
 fn rule(name: &str) -> Result<Rule, &'static str> {
-    let rule = if name == "even" { Ok(Rule::Even) } else { name.parse().map(Rule::Divisor) };
+    let rule = if name == "even" {
+        Ok(Rule::Even)
+    } else {
+        name.parse().map(Rule::Divisor)
+    };
     rule.map_err(|_| "expected even, sainte-lague, dhondt, huntington-hill or adams")
 }
 
 /// The worker, from 0, and their number.
 fn worker(text: &str) -> Result<(u64, u64), &'static str> {
-    let parts = text.split_once('/').and_then(|(i, w)| from_one(i).ok().zip(w.parse().ok()));
+    let parts = text
+        .split_once('/')
+        .and_then(|(i, w)| from_one(i).ok().zip(w.parse().ok()));
     parts
         .filter(|(worker, workers)| worker < workers)
         .ok_or("expected I/W with I from 1 to W, such as 3/8")

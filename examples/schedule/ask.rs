@@ -30,8 +30,13 @@ impl Questions<'_> {
     ) -> Result<()> {
         // An overflow has to be reported before anything is printed.
         let wanted = u128::from(from) + take.saturating_sub(1) as u128 * step as u128;
-        let end = self.order.total_picks().unwrap_or(u128::MAX).min(u64::MAX.into());
-        self.order.get_many(&[wanted.min(end.saturating_sub(1)) as u64])?;
+        let end = self
+            .order
+            .total_picks()
+            .unwrap_or(u128::MAX)
+            .min(u64::MAX.into());
+        self.order
+            .get_many(&[wanted.min(end.saturating_sub(1)) as u64])?;
 
         let picks = self.order.picks(from)?.step_by(step).take(take);
         for pick in picks.take_while(|pick| pick.position < u64::MAX) {
@@ -43,7 +48,10 @@ impl Questions<'_> {
     }
 
     pub(crate) fn counts(&self, picks: u64, output: &mut Output) -> Result<()> {
-        let counts = self.order.counts_after(picks)?.ok_or_else(|| self.past_the_end())?;
+        let counts = self
+            .order
+            .counts_after(picks)?
+            .ok_or_else(|| self.past_the_end())?;
         if let Some(tie) = self.order.tie_after(picks)? {
             let winners = self.some_names(&tie.winners);
             let losers = self.some_names(&tie.losers);
@@ -60,7 +68,10 @@ impl Questions<'_> {
     pub(crate) fn when(&self, name: &str, turn: u64, output: &mut Output) -> Result<()> {
         let Some(source) = self.sources.iter().position(|source| source.name == name) else {
             let known: Vec<usize> = (0..self.sources.len()).collect();
-            bail!("expected a name from the table ({}), found `{name}`", self.some_names(&known));
+            bail!(
+                "expected a name from the table ({}), found `{name}`",
+                self.some_names(&known)
+            );
         };
         let never = || {
             NoAnswer(format!(
@@ -69,8 +80,9 @@ impl Questions<'_> {
             ))
         };
         let position = self.order.position_of(source, turn)?.ok_or_else(never)?;
-        let position =
-            position.checked_add(1).context("the position of that turn overflows 64 bits")?;
+        let position = position
+            .checked_add(1)
+            .context("the position of that turn overflows 64 bits")?;
         Ok(writeln!(output, "{position}")?)
     }
 
@@ -80,9 +92,16 @@ impl Questions<'_> {
 
     fn some_names(&self, sources: &[usize]) -> String {
         let (shown, others) = sources.split_at(sources.len().min(10));
-        let shown: Vec<&str> = shown.iter().map(|&source| &self.sources[source].name[..]).collect();
+        let shown: Vec<&str> = shown
+            .iter()
+            .map(|&source| &self.sources[source].name[..])
+            .collect();
         shown.join(", ")
-            + &if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) }
+            + &if others.is_empty() {
+                String::new()
+            } else {
+                format!(" and {} more", others.len())
+            }
     }
 
     fn past_the_end(&self) -> NoAnswer {

@@ -24,13 +24,16 @@ fn main() -> std::process::ExitCode {
         let questions = || -> Result<_> {
             let (order, note) = order(&table, arguments.method).with_context(|| cli::name(path))?;
             cli::note(path, note);
-            Ok(Questions { sources: table.sources(), order })
+            Ok(Questions {
+                sources: table.sources(),
+                order,
+            })
         };
         match &arguments.command {
             Command::At { positions, .. } => questions()?.at(positions, output),
-            Command::List { from, take, step, .. } => {
-                questions()?.list(*from, *take, step.get(), output)
-            }
+            Command::List {
+                from, take, step, ..
+            } => questions()?.list(*from, *take, step.get(), output),
             Command::Counts { picks, .. } => questions()?.counts(*picks, output),
             Command::When { name, turn, .. } => questions()?.when(name, *turn, output),
             Command::Mix(options) => {
@@ -55,7 +58,9 @@ fn read(arguments: &Arguments) -> Result<Table> {
         options = options.weight_column(column);
     }
     let path = arguments.command.table();
-    let table = arguments.text.read(path, |input| Ok(sources::read(input, &options)?))?;
+    let table = arguments
+        .text
+        .read(path, |input| Ok(sources::read(input, &options)?))?;
     cli::note(path, table.warnings());
     Ok(table)
 }
@@ -64,7 +69,9 @@ fn order(table: &Table, rule: Option<Rule>) -> Result<(Order, Option<Warning>), 
     match rule {
         None => Order::of(table),
         Some(Rule::Divisor(method)) => Ok((Order::Schedule(table.schedule(method)?), None)),
-        Some(Rule::Even) => table.blend().map(|(blend, note)| (Order::Blend(blend), note)),
+        Some(Rule::Even) => table
+            .blend()
+            .map(|(blend, note)| (Order::Blend(blend), note)),
     }
 }
 
@@ -73,7 +80,10 @@ fn mix(table: &Table, options: &Mix, output: &mut Output) -> Result<()> {
     let worker =
         Worker::new(index, workers, options.block).context("expected I/W with I up to W")?;
     let folder = options.table.parent().unwrap_or(Path::new(""));
-    let run = options.from..options.from.saturating_add(options.take.unwrap_or(u64::MAX));
+    let run = options.from
+        ..options
+            .from
+            .saturating_add(options.take.unwrap_or(u64::MAX));
     let mut mixer =
         cli::show_progress("indexing", || Mixer::open(table, folder, run, options.seed))
             .with_context(|| cli::name(&options.table))?;

@@ -12,7 +12,10 @@ use crate::cli;
 /// DICT has one entry a line, with or without a weight; tables, jieba's and Rime's files work too,
 /// and so does an index. COL is a heading, or else a number from 1.
 #[derive(clap::Parser)]
-#[command(name = "suggest", after_help = "Example:\n  suggest list examples/data/places.tsv sao")]
+#[command(
+    name = "suggest",
+    after_help = "Example:\n  suggest list examples/data/places.tsv sao"
+)]
 pub(crate) struct Arguments {
     #[command(subcommand)]
     pub(crate) command: Command,
@@ -32,7 +35,12 @@ pub(crate) struct Reading {
     #[arg(long, global = true, value_name = "COL")]
     pub(crate) weight: Option<String>,
     /// The column of ranks, of which the lowest is the best, in place of weights
-    #[arg(long = "rank", global = true, value_name = "COL", conflicts_with = "weight")]
+    #[arg(
+        long = "rank",
+        global = true,
+        value_name = "COL",
+        conflicts_with = "weight"
+    )]
     pub(crate) rank_column: Option<String>,
     /// The column of what is typed, if not the text
     #[arg(long, global = true, value_name = "COL")]
@@ -196,12 +204,16 @@ pub(crate) enum Command {
 
 fn typos(text: &str) -> Result<Typos, &'static str> {
     let fixed = text.parse().ok().and_then(Typos::new);
-    fixed.or((text == "auto").then_some(Typos::Auto)).ok_or("expected 0, 1 or 2, or auto")
+    fixed
+        .or((text == "auto").then_some(Typos::Auto))
+        .ok_or("expected 0, 1 or 2, or auto")
 }
 
 fn days_as_seconds(text: &str) -> Result<NonZeroU64, &'static str> {
-    let seconds =
-        text.parse().ok().and_then(|days: f64| NonZeroU64::new((days * 86_400.0).round() as u64));
+    let seconds = text
+        .parse()
+        .ok()
+        .and_then(|days: f64| NonZeroU64::new((days * 86_400.0).round() as u64));
     seconds.ok_or("expected a number of days that is at least a second")
 }
 
@@ -217,5 +229,9 @@ fn rank(text: &str) -> Result<usize, &'static str> {
 }
 
 fn not_blank(text: &str) -> Result<String, &'static str> {
-    if text.trim().is_empty() { Err("expected some text") } else { Ok(text.to_owned()) }
+    if text.trim().is_empty() {
+        Err("expected some text")
+    } else {
+        Ok(text.to_owned())
+    }
 }

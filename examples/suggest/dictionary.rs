@@ -12,11 +12,21 @@ use crate::cli::{self, Output};
 
 pub(crate) fn open(path: &Path, reading: &Reading, builder: Builder) -> Result<Completer> {
     let options = options(reading);
-    let matching = if reading.exact { Matching::Exact } else { Matching::Loose };
-    let builder = if reading.words { builder.words() } else { builder };
+    let matching = if reading.exact {
+        Matching::Exact
+    } else {
+        Matching::Loose
+    };
+    let builder = if reading.words {
+        builder.words()
+    } else {
+        builder
+    };
     let (completer, notes) = if cli::is_standard_stream(path) {
         let options = options.folder(".");
-        cli::read_bytes(path, |input| Ok(Completer::read(input, &options, matching, builder)?))?
+        cli::read_bytes(path, |input| {
+            Ok(Completer::read(input, &options, matching, builder)?)
+        })?
     } else {
         // SAFETY: Our commands replace an index by renaming, and the manual asks the same of users.
         #[allow(unsafe_code)]

@@ -23,11 +23,17 @@ impl<'a> Learner<'a> {
         }
         let mut completer = dictionary::open(path, reading, builder)?;
         if let Some(path) = &learning.learned {
-            ensure!(!cli::is_standard_stream(path), "expected --learned to name a file, found `-`");
+            ensure!(
+                !cli::is_standard_stream(path),
+                "expected --learned to name a file, found `-`"
+            );
             let contents = learned::load(path).map_err(|error| in_file(path, error))?;
             completer.ranker_mut().set_learned(contents.learned())?;
         }
-        Ok(Self { completer, learning })
+        Ok(Self {
+            completer,
+            learning,
+        })
     }
 
     /// Applies `change` to what the learned file holds by now, and has the result on disk before it
@@ -36,7 +42,9 @@ impl<'a> Learner<'a> {
         &mut self,
         change: impl FnOnce(&mut Completer) -> Result<T>,
     ) -> Result<T> {
-        let Some(path) = &self.learning.learned else { return change(&mut self.completer) };
+        let Some(path) = &self.learning.learned else {
+            return change(&mut self.completer);
+        };
         learned::update(path, &mut self.completer, change).map_err(|error| match error.downcast() {
             Ok(of_the_file) => in_file(path, of_the_file),
             Err(other) => other,
@@ -45,8 +53,15 @@ impl<'a> Learner<'a> {
 
     /// Returns the time to record a use at, if uses fade.
     pub(crate) fn time(&self) -> Option<u64> {
-        let clock = || SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
-        self.learning.half_life.map(|_| self.learning.now.unwrap_or_else(clock))
+        let clock = || {
+            SystemTime::now()
+                .duration_since(UNIX_EPOCH)
+                .unwrap_or_default()
+                .as_secs()
+        };
+        self.learning
+            .half_life
+            .map(|_| self.learning.now.unwrap_or_else(clock))
     }
 }
 

@@ -19,11 +19,19 @@ use nextup_io::{Completer, Escaped};
 
 fn main() -> std::process::ExitCode {
     cli::run(|arguments: Arguments, output| {
-        let Arguments { command, reading, mut learning } = arguments;
+        let Arguments {
+            command,
+            reading,
+            mut learning,
+        } = arguments;
         // An index holds nothing that was learned.
-        learning.learned.take_if(|_| matches!(command, Command::Index { .. }));
-        let learns =
-            matches!(command, Command::Pick { .. } | Command::Add { .. } | Command::Hide { .. });
+        learning
+            .learned
+            .take_if(|_| matches!(command, Command::Index { .. }));
+        let learns = matches!(
+            command,
+            Command::Pick { .. } | Command::Add { .. } | Command::Hide { .. }
+        );
         ensure!(
             !learns || learning.learned.is_some(),
             "expected --learned FILE, which is where this is remembered"
@@ -45,16 +53,34 @@ fn answer<'a>(
     output: &mut Output,
 ) -> Result<()> {
     match command {
-        Command::List { dict, prefix, most, skip, asking } => {
+        Command::List {
+            dict,
+            prefix,
+            most,
+            skip,
+            asking,
+        } => {
             list(&open(dict)?.completer, &prefix, &asking, skip, most, output)?;
         }
-        Command::Count { dict, prefix, asking } => {
+        Command::Count {
+            dict,
+            prefix,
+            asking,
+        } => {
             let completer = open(dict)?.completer;
             let key = completer.as_key(&prefix);
-            let count = completer.ranker().search(asking.query(&completer, &key)).count();
+            let count = completer
+                .ranker()
+                .search(asking.query(&completer, &key))
+                .count();
             writeln!(output, "{count}")?;
         }
-        Command::Pick { dict, prefix, rank, asking } => {
+        Command::Pick {
+            dict,
+            prefix,
+            rank,
+            asking,
+        } => {
             let text = pick(&mut open(dict)?, &prefix, &asking, rank)?;
             writeln!(output, "{}", Escaped(&text))?;
         }
@@ -101,7 +127,13 @@ fn list(
     }
     let has_ids = completer.has_ids();
     for found in page.take(most) {
-        write!(output, "{}\t{}\t{}", Escaped(found.text()), found.weight(), found.uses())?;
+        write!(
+            output,
+            "{}\t{}\t{}",
+            Escaped(found.text()),
+            found.weight(),
+            found.uses()
+        )?;
         match found.external_id() {
             None if !has_ids => writeln!(output)?,
             id => writeln!(output, "\t{}", Escaped(id.unwrap_or("")))?,
@@ -117,7 +149,10 @@ fn pick(learner: &mut Learner, prefix: &str, asking: &Asking, rank: usize) -> Re
         let key = completer.as_key(prefix);
         let matches = || completer.ranker().search(asking.query(completer, &key));
         let last = || matches().nth(matches().count().checked_sub(1)?);
-        let picked = matches().nth(rank).or_else(last).ok_or_else(|| none_for(prefix))?;
+        let picked = matches()
+            .nth(rank)
+            .or_else(last)
+            .ok_or_else(|| none_for(prefix))?;
         let id = picked.id();
         let text = picked.text().to_owned();
         record_use(completer, id, time);

@@ -21,8 +21,13 @@ const KEYS: &str = "Up/Down move, PgUp/PgDn page, Enter picks, Esc quits";
 /// Returns the texts that were picked.
 pub(crate) fn run(learner: &mut Learner, asking: &Asking) -> Result<Vec<String>> {
     let terminal = Terminal::enter()?;
-    let mut screen =
-        Screen { learner, asking, typed: String::new(), selected: 0, picked: Vec::new() };
+    let mut screen = Screen {
+        learner,
+        asking,
+        typed: String::new(),
+        selected: 0,
+        picked: Vec::new(),
+    };
     screen.draw()?;
     while let Some(event) = terminal.next_event()? {
         if let Some(key) = event.as_key_press_event()
@@ -46,9 +51,14 @@ struct Screen<'a, 'c> {
 
 /// The terminal's width, and how many completions make a page.
 fn room() -> (usize, usize) {
-    let (columns, rows) =
-        terminal::size().ok().filter(|&(columns, _)| columns > 0).unwrap_or((80, 24));
-    (usize::from(columns) - 1, usize::from(rows).saturating_sub(3).clamp(1, 10))
+    let (columns, rows) = terminal::size()
+        .ok()
+        .filter(|&(columns, _)| columns > 0)
+        .unwrap_or((80, 24));
+    (
+        usize::from(columns) - 1,
+        usize::from(rows).saturating_sub(3).clamp(1, 10),
+    )
 }
 
 impl Screen<'_, '_> {
@@ -82,7 +92,10 @@ impl Screen<'_, '_> {
     fn count(&self) -> usize {
         let completer = &self.learner.completer;
         let key = completer.as_key(&self.typed);
-        completer.ranker().search(self.asking.query(completer, &key)).count()
+        completer
+            .ranker()
+            .search(self.asking.query(completer, &key))
+            .count()
     }
 
     fn pick(&mut self) -> Result<()> {
@@ -96,7 +109,11 @@ impl Screen<'_, '_> {
         let text = chosen.text().to_owned();
         let time = self.learner.time();
         // Another process may have hidden it meanwhile.
-        if self.learner.learn(|completer| Ok(record_use(completer, id, time)))?.is_some() {
+        if self
+            .learner
+            .learn(|completer| Ok(record_use(completer, id, time)))?
+            .is_some()
+        {
             self.picked.push(text);
         }
         self.typed.clear();
@@ -109,13 +126,18 @@ impl Screen<'_, '_> {
         let completer = &self.learner.completer;
         let typed = completer.as_key(&self.typed);
         let first = self.selected / page * page;
-        let matches = completer.ranker().search(self.asking.query(completer, &typed));
+        let matches = completer
+            .ranker()
+            .search(self.asking.query(completer, &typed));
         let shown: Vec<_> = matches.skip(first).take(page).collect();
         // The text, and the key that matched if that is another. Either has its parts to mark.
         let mut rows = Vec::new();
         for found in &shown {
             let matched = found.highlight();
-            let key = Cell { text: matched.key, parts: matched.ranges };
+            let key = Cell {
+                text: matched.key,
+                parts: matched.ranges,
+            };
             if key.text == found.text() {
                 rows.push([key, Cell::plain("")]);
             } else {
@@ -123,7 +145,9 @@ impl Screen<'_, '_> {
             }
         }
         let widest = |column: usize| {
-            let widths = rows.iter().map(|row| fit(row[column].text, width / 3).width());
+            let widths = rows
+                .iter()
+                .map(|row| fit(row[column].text, width / 3).width());
             widths.max().unwrap_or(0)
         };
         let text_width = widest(0);
@@ -132,24 +156,45 @@ impl Screen<'_, '_> {
         let prompt = fit(&format!("> {}", self.typed), width);
         let mut lines = vec![prompt.clone()];
         for ((found, [text, key]), rank) in shown.iter().zip(&rows).zip(first..) {
-            let start =
-                format!("{} {:>7}  ", if rank == self.selected { '*' } else { ' ' }, rank + 1);
+            let start = format!(
+                "{} {:>7}  ",
+                if rank == self.selected { '*' } else { ' ' },
+                rank + 1
+            );
             let text = text.marked(text_width);
             let key = key.marked(key_width);
             let numbers = format!("  {:>12}  {:>4}", found.weight(), found.uses());
-            lines.push(match width.checked_sub(start.len() + text_width + 2 + key_width) {
-                Some(left) => format!("{start}{text}  {key}{}", fit(&numbers, left)),
-                None => fit(&format!("{start}{}", found.text()), width),
-            });
+            lines.push(
+                match width.checked_sub(start.len() + text_width + 2 + key_width) {
+                    Some(left) => format!("{start}{text}  {key}{}", fit(&numbers, left)),
+                    None => fit(&format!("{start}{}", found.text()), width),
+                },
+            );
         }
-        lines.push(fit(&format!("{} completion(s). {KEYS}", self.count()), width));
-        lines.extend(self.picked.last().map(|text| fit(&format!("picked {text}"), width)));
+        lines.push(fit(
+            &format!("{} completion(s). {KEYS}", self.count()),
+            width,
+        ));
+        lines.extend(
+            self.picked
+                .last()
+                .map(|text| fit(&format!("picked {text}"), width)),
+        );
 
         let mut frame = Vec::new();
         for (row, line) in (0..).zip(&lines) {
-            queue!(frame, MoveTo(0, row), Print(line), Clear(ClearType::UntilNewLine))?;
+            queue!(
+                frame,
+                MoveTo(0, row),
+                Print(line),
+                Clear(ClearType::UntilNewLine)
+            )?;
         }
-        queue!(frame, Clear(ClearType::FromCursorDown), MoveTo(prompt.width() as u16, 0))?;
+        queue!(
+            frame,
+            Clear(ClearType::FromCursorDown),
+            MoveTo(prompt.width() as u16, 0)
+        )?;
         io::stderr().write_all(&frame)
     }
 }
@@ -172,7 +217,10 @@ struct Cell<'a> {
 
 impl<'a> Cell<'a> {
     fn plain(text: &'a str) -> Self {
-        Self { text, parts: Vec::new() }
+        Self {
+            text,
+            parts: Vec::new(),
+        }
     }
 
     /// Returns the text in just so many columns, with its parts underlined.
@@ -180,7 +228,10 @@ impl<'a> Cell<'a> {
         let mut shown = String::new();
         let mut left = columns;
         let mut start = 0;
-        let ends = self.parts.iter().flat_map(|part| [(part.start, false), (part.end, true)]);
+        let ends = self
+            .parts
+            .iter()
+            .flat_map(|part| [(part.start, false), (part.end, true)]);
         for (end, is_marked) in ends.chain([(self.text.len(), false)]) {
             let whole = &self.text[start..end];
             start = end;

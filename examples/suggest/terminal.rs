@@ -22,7 +22,10 @@ fn is_there() -> bool {
 
 impl Terminal {
     pub(crate) fn enter() -> Result<Self> {
-        ensure!(is_there(), "expected a terminal; `suggest list` works without one");
+        ensure!(
+            is_there(),
+            "expected a terminal; `suggest list` works without one"
+        );
         let is_stopped = Arc::new(AtomicBool::new(false));
         for &signal in signal_hook::consts::TERM_SIGNALS {
             signal_hook::flag::register(signal, Arc::clone(&is_stopped))?;

@@ -16,5 +16,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         file[usize::from(u16::from_le_bytes([low, high])) % (GOLDEN.len() - 4)] = byte;
     }
     file.extend(crc32fast::hash(&file).to_le_bytes());
-    Ranker::builder().open(file).into_iter().for_each(exercise::exercise);
+    Ranker::builder()
+        .open(file)
+        .into_iter()
+        .for_each(exercise::exercise);
 });

@@ -14,9 +14,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     file.extend(crc32fast::hash(&file).to_le_bytes());
 
-    let Ok(model) = LanguageModel::open(file) else { return };
+    let Ok(model) = LanguageModel::open(file) else {
+        return;
+    };
     let (mut state, words) = (model.start(), Vec::from_iter(model.words()));
-    assert_eq!(model.score_each(&[&words], Ends::Both)[0].tokens(), words.len() as u64 + 1);
+    assert_eq!(
+        model.score_each(&[&words], Ends::Both)[0].tokens(),
+        words.len() as u64 + 1
+    );
     for word in words {
         model.predict(&state, "").for_each(drop);
         model.advance(&mut state, word);

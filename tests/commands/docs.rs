@@ -9,17 +9,28 @@ use crate::sandbox::{ROOT, Sandbox};
 #[test]
 fn every_console_block_shows_its_real_output() {
     for page in ["README.md", "docs/commands.md", "docs/formats.md"] {
-        let (sandbox, text) =
-            (Sandbox::new(), std::fs::read_to_string(Path::new(ROOT).join(page)).unwrap());
-        let blocks =
-            text.split("```console").skip(1).map(|rest| rest.split("\n```").next().unwrap());
-        let steps: Vec<&str> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
+        let (sandbox, text) = (
+            Sandbox::new(),
+            std::fs::read_to_string(Path::new(ROOT).join(page)).unwrap(),
+        );
+        let blocks = text
+            .split("```console")
+            .skip(1)
+            .map(|rest| rest.split("\n```").next().unwrap());
+        let steps: Vec<&str> = blocks
+            .flat_map(|block| block.split("\n$ ").skip(1))
+            .collect();
         assert!(!steps.is_empty(), "{page}");
         for step in steps {
             let (line, expected) = step.split_once('\n').unwrap_or((step, ""));
-            let line = line.replace("cargo run -q --release --example ", "").replace(" -- ", " ");
+            let line = line
+                .replace("cargo run -q --release --example ", "")
+                .replace(" -- ", " ");
             assert_eq!(
-                sandbox.shell(&format!("exec 2>&1; {line}")).stdout.trim_end(),
+                sandbox
+                    .shell(&format!("exec 2>&1; {line}"))
+                    .stdout
+                    .trim_end(),
                 expected,
                 "{page}: {line}"
             );
@@ -30,9 +41,16 @@ fn every_console_block_shows_its_real_output() {
 #[test]
 fn every_help_ends_with_an_example_that_works() {
     let sandbox = Sandbox::new();
-    let mut pending = ["chatnoi", "input_method", "min_append", "ngram", "suggest", "schedule"]
-        .map(String::from)
-        .to_vec();
+    let mut pending = [
+        "chatnoi",
+        "input_method",
+        "min_append",
+        "ngram",
+        "suggest",
+        "schedule",
+    ]
+    .map(String::from)
+    .to_vec();
     while let Some(command) = pending.pop() {
         let help = sandbox.answer(&format!("{command} --help"));
         let subcommands = help.lines().skip_while(|&line| line != "Commands:").skip(1);

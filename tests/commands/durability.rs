@@ -51,20 +51,31 @@ fn kill_at_every_stage(sandbox: &Sandbox, line: &str, mut check: impl FnMut(&[u8
 fn a_pick_that_was_printed_survives_a_kill() {
     let sandbox = Sandbox::new();
     let rows: String = (0..3000).map(|n| format!("uses\t1\tword {n}\n")).collect();
-    sandbox.write("d", "a\n").write("l", format!("nextup-learned 1\n{rows}end\n"));
+    sandbox
+        .write("d", "a\n")
+        .write("l", format!("nextup-learned 1\n{rows}end\n"));
     let mut before = 0;
     kill_at_every_stage(&sandbox, PICK, |printed| {
         let after = uses(&sandbox);
         assert!(after == before + 1 || after == before && printed.is_empty());
         before = after;
     });
-    assert_eq!(String::from_utf8(sandbox.read("l")).unwrap().matches("\tword ").count(), 3000);
+    assert_eq!(
+        String::from_utf8(sandbox.read("l"))
+            .unwrap()
+            .matches("\tword ")
+            .count(),
+        3000
+    );
 }
 
 #[test]
 fn a_kill_leaves_the_old_model_or_the_new() {
     let sandbox = Sandbox::new();
-    sandbox.write("text", (0..20_000).map(|n| format!("w{n} ")).collect::<String>());
+    sandbox.write(
+        "text",
+        (0..20_000).map(|n| format!("w{n} ")).collect::<String>(),
+    );
     sandbox.answer("ngram train -o m examples/data/harbour.txt");
     sandbox.answer("ngram train -o new text");
     let whole = [sandbox.read("m"), sandbox.read("new")];
@@ -108,7 +119,10 @@ fn a_damaged_or_foreign_learned_file_is_never_overwritten() {
             "suggest hide d a --learned l",
             "suggest list d a --learned l",
         ] {
-            sandbox.write("d", "a\n").write("l", contents).assert_fails(line, 2, cause);
+            sandbox
+                .write("d", "a\n")
+                .write("l", contents)
+                .assert_fails(line, 2, cause);
             assert!(sandbox.read("l") == contents.as_bytes() && !sandbox.path("l.lock").exists());
         }
     }
@@ -120,14 +134,20 @@ fn a_signal_in_the_middle_of_a_save_leaves_no_file_behind() {
     let sandbox = Sandbox::new();
     let outcome =
         sandbox.shell("ulimit -c 0; ulimit -f 1; exec ngram train -o m examples/data/harbour.txt");
-    assert_eq!((outcome.code, &sandbox.shell("ls -A").stdout[..]), (None, "examples\n"));
+    assert_eq!(
+        (outcome.code, &sandbox.shell("ls -A").stdout[..]),
+        (None, "examples\n")
+    );
 }
 
 #[test]
 fn a_bad_output_is_reported_before_any_input_is_read() {
     let sandbox = Sandbox::new();
-    for (output, cause) in [("examples", "a folder"), ("new/", "a folder"), ("no/m", "cannot make")]
-    {
+    for (output, cause) in [
+        ("examples", "a folder"),
+        ("new/", "a folder"),
+        ("no/m", "cannot make"),
+    ] {
         for command in [
             "ngram train absent",
             "ngram merge absent",
@@ -145,7 +165,9 @@ fn run_as(sandbox: &Sandbox, user: u32, line: &str) -> std::process::Output {
     use std::os::unix::{fs::MetadataExt, process::CommandExt};
     sandbox.shell(r#"cp "$(command -v suggest)" .; chmod 777 .; chmod a+r d; chmod a+rx suggest"#);
     let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", &format!("./{line}")]).current_dir(sandbox.path(""));
+    shell
+        .args(["-c", &format!("./{line}")])
+        .current_dir(sandbox.path(""));
     if sandbox.path("").metadata().unwrap().uid() == 0 {
         shell.uid(user).gid(4000);
     }
@@ -156,10 +178,17 @@ fn run_as(sandbox: &Sandbox, user: u32, line: &str) -> std::process::Output {
 #[test]
 fn a_read_only_file_is_not_replaced() {
     let sandbox = Sandbox::new();
-    sandbox.write("d", "a\n").write("l", "").write("index", "").shell("chmod 444 l index");
+    sandbox
+        .write("d", "a\n")
+        .write("l", "")
+        .write("index", "")
+        .shell("chmod 444 l index");
     for line in [PICK, "suggest index d -o index"] {
         let output = run_as(&sandbox, 4001, line);
-        assert!(String::from_utf8_lossy(&output.stderr).contains("read-only"), "{output:?}");
+        assert!(
+            String::from_utf8_lossy(&output.stderr).contains("read-only"),
+            "{output:?}"
+        );
     }
     assert!(sandbox.read("l").is_empty() && sandbox.read("index").is_empty());
 }
@@ -177,7 +206,10 @@ fn a_learned_file_stays_open_to_those_who_shared_it() {
             .map(|file| (file.uid(), file.gid(), file.mode() & 0o777))
             .unwrap()
     };
-    sandbox.write("d", "a\n").write("l", "").shell("chmod 660 l; chown 4001:4000 l");
+    sandbox
+        .write("d", "a\n")
+        .write("l", "")
+        .shell("chmod 660 l; chown 4001:4000 l");
     let before = access("l");
     sandbox.answer(PICK);
     assert_eq!([access("l"), access("l.lock")], [before; 2]);

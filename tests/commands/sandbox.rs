@@ -9,14 +9,23 @@ pub(crate) const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// Cargo builds the examples for `cargo test`, but not for `cargo test --test commands`.
 pub(crate) static EXAMPLES: LazyLock<PathBuf> = LazyLock::new(|| {
-    let profile = if cfg!(debug_assertions) { "dev" } else { "release" };
+    let profile = if cfg!(debug_assertions) {
+        "dev"
+    } else {
+        "release"
+    };
     let mut cargo = Command::new(env!("CARGO"));
     let built = cargo
         .args(["build", "--quiet", "--examples", "--profile", profile])
         .current_dir(ROOT)
         .status();
     assert!(built.unwrap().success());
-    std::env::current_exe().unwrap().ancestors().nth(2).unwrap().join("examples")
+    std::env::current_exe()
+        .unwrap()
+        .ancestors()
+        .nth(2)
+        .unwrap()
+        .join("examples")
 });
 
 pub(crate) struct Sandbox(tempfile::TempDir);
@@ -32,11 +41,13 @@ pub(crate) struct Outcome {
 pub(crate) fn words(line: &str) -> Vec<&str> {
     let parts = line.split('\'').enumerate();
     parts
-        .flat_map(
-            |(index, part)| {
-                if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() }
-            },
-        )
+        .flat_map(|(index, part)| {
+            if index % 2 == 1 {
+                vec![part]
+            } else {
+                part.split_whitespace().collect()
+            }
+        })
         .collect()
 }
 
@@ -44,9 +55,15 @@ impl Sandbox {
     pub(crate) fn new() -> Self {
         let this = Self(tempfile::tempdir().unwrap());
         fs::create_dir_all(this.path("examples/data")).unwrap();
-        for file in fs::read_dir(Path::new(ROOT).join("examples/data")).unwrap().map(Result::unwrap)
+        for file in fs::read_dir(Path::new(ROOT).join("examples/data"))
+            .unwrap()
+            .map(Result::unwrap)
         {
-            fs::copy(file.path(), this.path("examples/data").join(file.file_name())).unwrap();
+            fs::copy(
+                file.path(),
+                this.path("examples/data").join(file.file_name()),
+            )
+            .unwrap();
         }
         this
     }
@@ -87,7 +104,12 @@ impl Sandbox {
     #[cfg(unix)]
     pub(crate) fn shell(&self, line: &str) -> Outcome {
         let path = format!("{}:{}", EXAMPLES.display(), std::env::var("PATH").unwrap());
-        Outcome::of(Command::new("sh").args(["-c", line]).current_dir(&self.0).env("PATH", path))
+        Outcome::of(
+            Command::new("sh")
+                .args(["-c", line])
+                .current_dir(&self.0)
+                .env("PATH", path),
+        )
     }
 
     pub(crate) fn run(&self, line: &str) -> Outcome {
@@ -119,6 +141,10 @@ impl Outcome {
         let output = command.output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr]
             .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        Self { code: output.status.code(), stdout, stderr }
+        Self {
+            code: output.status.code(),
+            stdout,
+            stderr,
+        }
     }
 }

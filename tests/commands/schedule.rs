@@ -9,8 +9,14 @@ fn with_table(table: &str) -> Sandbox {
 #[test]
 fn positions_count_from_one_and_turns_include_the_starting_count() {
     let sandbox = with_table("name,weight,count,cap\na,2,3,5\nb,1,0,3\nc,0,0,\n");
-    assert_eq!(sandbox.answer("schedule list t"), "1\tb\t1\n2\tb\t2\n3\ta\t4\n4\ta\t5\n5\tb\t3\n");
-    assert_eq!(sandbox.answer("schedule list t --from 2 --step 2 --take 9"), "2\tb\t2\n4\ta\t5\n");
+    assert_eq!(
+        sandbox.answer("schedule list t"),
+        "1\tb\t1\n2\tb\t2\n3\ta\t4\n4\ta\t5\n5\tb\t3\n"
+    );
+    assert_eq!(
+        sandbox.answer("schedule list t --from 2 --step 2 --take 9"),
+        "2\tb\t2\n4\ta\t5\n"
+    );
     assert_eq!(sandbox.answer("schedule list t --from 6"), "");
     assert_eq!(sandbox.answer("schedule at t 5 3"), "b\t3\na\t4\n");
     assert_eq!(sandbox.answer("schedule counts t 3"), "a\t4\nb\t2\nc\t0\n");
@@ -29,15 +35,22 @@ fn positions_count_from_one_and_turns_include_the_starting_count() {
 fn each_method_gives_its_own_seats() {
     let sandbox = with_table("Party;Votes\na;700\nb;210\nc;48\nd;42\n");
     let seats = |method| {
-        let counts = sandbox
-            .answer(&format!("schedule counts t 12 --name party --weight votes --method {method}"));
-        counts.lines().map(|row| row[2..].parse().unwrap()).collect::<Vec<u64>>()
+        let counts = sandbox.answer(&format!(
+            "schedule counts t 12 --name party --weight votes --method {method}"
+        ));
+        counts
+            .lines()
+            .map(|row| row[2..].parse().unwrap())
+            .collect::<Vec<u64>>()
     };
     assert_eq!(
         ["sainte-lague", "dhondt", "huntington-hill", "adams"].map(seats),
         [[8, 3, 1, 0], [10, 2, 0, 0], [8, 2, 1, 1], [7, 3, 1, 1]]
     );
-    assert_eq!(sandbox.answer("schedule counts t 12"), "a\t8\nb\t3\nc\t1\nd\t0\n");
+    assert_eq!(
+        sandbox.answer("schedule counts t 12"),
+        "a\t8\nb\t3\nc\t1\nd\t0\n"
+    );
 }
 
 #[test]
@@ -50,7 +63,10 @@ fn a_tie_is_reported_only_when_it_decides() {
             .contains("a got a turn, and b\\tc\\u{1b} went without")
     );
     let even = sandbox.run("schedule counts t 4");
-    assert_eq!((&even.stdout[..], &even.stderr[..]), ("a\t2\nb\\tc\\u{1b}\t2\n", ""));
+    assert_eq!(
+        (&even.stdout[..], &even.stderr[..]),
+        ("a\t2\nb\\tc\\u{1b}\t2\n", "")
+    );
 }
 
 #[test]
@@ -59,10 +75,16 @@ fn bad_tables_and_overflows_are_refused() {
     with_table("name\na\na\n").assert_fails("schedule list t", 2, "line 3");
     let ambiguous = with_table("name;weight\na;1.250\nb;5\n");
     ambiguous.assert_fails("schedule counts t 5", 2, "--decimal");
-    assert_eq!(ambiguous.answer("schedule counts t 5 --decimal ."), "a\t1\nb\t4\n");
+    assert_eq!(
+        ambiguous.answer("schedule counts t 5 --decimal ."),
+        "a\t1\nb\t4\n"
+    );
 
     let nearly_full = with_table("name,count\na,18446744073709551614\n");
-    assert_eq!(nearly_full.answer("schedule at t 1"), "a\t18446744073709551615\n");
+    assert_eq!(
+        nearly_full.answer("schedule at t 1"),
+        "a\t18446744073709551615\n"
+    );
     for line in ["at t 2", "list t", "counts t 2"] {
         nearly_full.assert_fails(&format!("schedule {line}"), 2, "overflows");
     }
@@ -109,9 +131,17 @@ fn mix_repeats_each_file_until_its_cap() {
     let sandbox = Sandbox::new();
     std::fs::create_dir(sandbox.path("d")).unwrap();
     sandbox.write("d/t", "name,weight,count,cap\na,1,0,5\nb,1,1,3\n");
-    sandbox.write("d/a", "\u{feff}a1\r\n\r\n \na2\t\"é\" \r\na3").write("d/b", "b1\nb2\n\n");
-    assert_eq!(sandbox.answer("schedule mix d/t"), "a1\nb2\na2\t\"é\" \nb1\na3\na1\na2\t\"é\" \n");
-    assert_eq!(sandbox.answer("schedule mix d/t --from 4 --take 2"), "b1\na3\n");
+    sandbox
+        .write("d/a", "\u{feff}a1\r\n\r\n \na2\t\"é\" \r\na3")
+        .write("d/b", "b1\nb2\n\n");
+    assert_eq!(
+        sandbox.answer("schedule mix d/t"),
+        "a1\nb2\na2\t\"é\" \nb1\na3\na1\na2\t\"é\" \n"
+    );
+    assert_eq!(
+        sandbox.answer("schedule mix d/t --from 4 --take 2"),
+        "b1\na3\n"
+    );
     assert_eq!(sandbox.answer("schedule mix d/t --from 99"), "");
 }
 
@@ -119,13 +149,21 @@ fn mix_repeats_each_file_until_its_cap() {
 fn the_workers_of_a_mix_together_print_what_one_does() {
     // More files than stay open.
     let sandbox = with_table(
-        &(0..300)
-            .fold("name,weight\nbig,300\n".into(), |table: String, i| format!("{table}f{i},1\n")),
+        &(0..300).fold("name,weight\nbig,300\n".into(), |table: String, i| {
+            format!("{table}f{i},1\n")
+        }),
     );
-    sandbox.write("big", (0..100).map(|row| format!("{row}\n")).collect::<String>());
+    sandbox.write(
+        "big",
+        (0..100).map(|row| format!("{row}\n")).collect::<String>(),
+    );
     (0..300).for_each(|i| _ = sandbox.write(&format!("f{i}"), format!("f{i}")));
     let lines = |options: &str| -> Vec<String> {
-        sandbox.answer(&format!("schedule mix t {options}")).lines().map(String::from).collect()
+        sandbox
+            .answer(&format!("schedule mix t {options}"))
+            .lines()
+            .map(String::from)
+            .collect()
     };
     let whole = lines("--take 1200 --seed 5");
     let rows: Vec<u32> = whole.iter().filter_map(|line| line.parse().ok()).collect();
@@ -134,12 +172,22 @@ fn the_workers_of_a_mix_together_print_what_one_does() {
             && rows[..100] != rows[100..200]
             && whole != lines("--take 1200 --seed 6")
     );
-    assert!(rows.chunks(100).all(|epoch| (0..100).all(|row| epoch.contains(&row))));
+    assert!(
+        rows.chunks(100)
+            .all(|epoch| (0..100).all(|row| epoch.contains(&row)))
+    );
 
     for worker in 0..3 {
-        let options = format!("--seed 5 --from 31 --take 1000 --block 7 --worker {}/3", worker + 1);
+        let options = format!(
+            "--seed 5 --from 31 --take 1000 --block 7 --worker {}/3",
+            worker + 1
+        );
         let positions = (30..1030).filter(|position| position / 7 % 3 == worker);
-        assert!(positions.map(|position| &whole[position]).eq(&lines(&options)));
+        assert!(
+            positions
+                .map(|position| &whole[position])
+                .eq(&lines(&options))
+        );
     }
     assert_eq!(lines("--seed 5 --take 600 --worker 2/2"), whole[256..512]);
     sandbox.assert_fails("schedule mix t --worker 0/2", 2, "I/W");
@@ -148,24 +196,36 @@ fn the_workers_of_a_mix_together_print_what_one_does() {
 #[test]
 fn mix_prints_nothing_unless_every_file_can_be_read() {
     let sandbox = with_table("name,weight\ngood,1\nbad,1\n");
-    sandbox.write("good", "x\n").assert_fails("schedule mix t", 2, "bad: ");
-    for (contents, cause) in
-        [(&b" \n"[..], "not blank"), (b"\x1F\x8B\x08", "gzip"), (b"\xFF\xFEx\0", "UTF-16")]
-    {
-        sandbox.write("bad", contents).assert_fails("schedule mix t", 2, cause);
+    sandbox
+        .write("good", "x\n")
+        .assert_fails("schedule mix t", 2, "bad: ");
+    for (contents, cause) in [
+        (&b" \n"[..], "not blank"),
+        (b"\x1F\x8B\x08", "gzip"),
+        (b"\xFF\xFEx\0", "UTF-16"),
+    ] {
+        sandbox
+            .write("bad", contents)
+            .assert_fails("schedule mix t", 2, cause);
     }
 }
 
 #[test]
 fn a_checkpoint_with_standings_resumes_a_schedule_and_no_blend() {
     let sandbox = with_table("name,weight,count,standing\na,1,700,0\nb,1,50,0\n");
-    assert_eq!(sandbox.answer("schedule list t --take 2"), "1\ta\t701\n2\tb\t51\n");
+    assert_eq!(
+        sandbox.answer("schedule list t --take 2"),
+        "1\ta\t701\n2\tb\t51\n"
+    );
     sandbox.assert_fails("schedule list t --method even", 2, "no standing");
 }
 
 #[test]
 fn mix_opens_no_source_that_is_never_picked() {
     let sandbox = with_table("name,weight,count,cap,from\noff,0\nspent,1,2,2\na,1\nlater,1,,,4\n");
-    assert_eq!(sandbox.write("a", "x\n").answer("schedule mix t --take 3"), "x\nx\nx\n");
+    assert_eq!(
+        sandbox.write("a", "x\n").answer("schedule mix t --take 3"),
+        "x\nx\nx\n"
+    );
     sandbox.assert_fails("schedule mix t --take 9", 2, "later: ");
 }

@@ -19,7 +19,11 @@ struct Terminal {
 impl Terminal {
     fn new() -> Self {
         let pty = native_pty_system()
-            .openpty(PtySize { rows: 8, cols: 80, ..PtySize::default() })
+            .openpty(PtySize {
+                rows: 8,
+                cols: 80,
+                ..PtySize::default()
+            })
             .unwrap();
         let (mut reader, (sender, output)) =
             (pty.master.try_clone_reader().unwrap(), mpsc::channel());
@@ -68,27 +72,44 @@ impl Terminal {
 #[test]
 fn typing_paging_and_picking() {
     let (sandbox, mut terminal) = (Sandbox::new(), Terminal::new());
-    sandbox.write("d", "東京 900\nab 800\nabc 700\nÄb\x1b[2J 600\nabd 500\nabe 400\nabf 300\n");
+    sandbox.write(
+        "d",
+        "東京 900\nab 800\nabc 700\nÄb\x1b[2J 600\nabd 500\nabe 400\nabf 300\n",
+    );
     let settings = terminal.settings();
     let mut child = terminal.start(&sandbox, "type d --learned l");
 
     let screen = terminal.press_for("", "7 completion(s)");
-    let ends = screen.lines().filter_map(|row| Some(row[..row.find("00")?].width()));
+    let ends = screen
+        .lines()
+        .filter_map(|row| Some(row[..row.find("00")?].width()));
     assert_eq!(
-        ends.collect::<Vec<_>>().chunk_by(|a, b| a == b).map(<[_]>::len).collect::<Vec<_>>(),
+        ends.collect::<Vec<_>>()
+            .chunk_by(|a, b| a == b)
+            .map(<[_]>::len)
+            .collect::<Vec<_>>(),
         [5],
         "{screen}"
     );
     assert!(screen.contains("Äb\\u{1b}[2J"));
 
-    assert!(!terminal.press_for("ax\x7f", "6 completion(s)").contains("東京"));
+    assert!(
+        !terminal
+            .press_for("ax\x7f", "6 completion(s)")
+            .contains("東京")
+    );
     terminal.press_for("\x1b[6~", "*       6  abf");
     terminal.press_for("\x1b[A", "*       5  abe");
     terminal.press_for("\r", "picked abe");
-    assert!(sandbox.answer("suggest list d '' --learned l").starts_with("abe\t400\t1\n"));
+    assert!(
+        sandbox
+            .answer("suggest list d '' --learned l")
+            .starts_with("abe\t400\t1\n")
+    );
 
-    let after = terminal
-        .press("\x03", |screen| !screen.alternate_screen() && screen.contents().contains("abe"));
+    let after = terminal.press("\x03", |screen| {
+        !screen.alternate_screen() && screen.contents().contains("abe")
+    });
     assert!(child.wait().unwrap().success());
     assert_eq!((after.trim(), terminal.settings()), ("abe", settings));
 }
@@ -96,15 +117,23 @@ fn typing_paging_and_picking() {
 #[test]
 fn what_matched_is_underlined_in_the_alias_that_did() {
     let (sandbox, mut terminal) = (Sandbox::new(), Terminal::new());
-    let mut child =
-        terminal.start(&sandbox, "type examples/data/towns.tsv --aliases aliases --words");
+    let mut child = terminal.start(
+        &sandbox,
+        "type examples/data/towns.tsv --aliases aliases --words",
+    );
     terminal.press_for("", "6 completion(s)");
     let underlined = |screen: &vt100::Screen| {
         let cells = (0..screen.size().1).filter_map(|column| screen.cell(1, column));
-        String::from_iter(cells.filter(|cell| cell.underline()).map(|cell| cell.contents()))
+        String::from_iter(
+            cells
+                .filter(|cell| cell.underline())
+                .map(|cell| cell.contents()),
+        )
     };
     assert!(
-        terminal.press("nue yo", |screen| underlined(screen) == "NueYo").contains("Nueva York")
+        terminal
+            .press("nue yo", |screen| underlined(screen) == "NueYo")
+            .contains("Nueva York")
     );
     terminal.press("\x03", |screen| !screen.alternate_screen());
     assert!(child.wait().unwrap().success());
@@ -117,16 +146,23 @@ fn the_terminal_is_restored_after_a_signal_or_an_error() {
         let is_signal = !signal.is_empty();
         let mut terminal = Terminal::new();
         let settings = terminal.settings();
-        let mut child =
-            terminal.start(sandbox.write("d", "a\n").write("l", ""), "type d --learned l");
+        let mut child = terminal.start(
+            sandbox.write("d", "a\n").write("l", ""),
+            "type d --learned l",
+        );
         terminal.press_for("", "1 completion(s)");
         if is_signal {
             sandbox.shell(&format!("kill -{signal} {}", child.process_id().unwrap()));
         } else {
             sandbox.write("l", "not ours");
         }
-        terminal.press(if is_signal { "" } else { "\r" }, |screen| !screen.alternate_screen());
-        assert_eq!((child.wait().unwrap().success(), terminal.settings()), (is_signal, settings));
+        terminal.press(if is_signal { "" } else { "\r" }, |screen| {
+            !screen.alternate_screen()
+        });
+        assert_eq!(
+            (child.wait().unwrap().success(), terminal.settings()),
+            (is_signal, settings)
+        );
     }
 }
 
@@ -140,8 +176,9 @@ fn it_ends_when_its_terminal_closes_although_no_signal_comes() {
     command.args(["type", "examples/data/places.tsv"]);
     command.cwd(sandbox.path(""));
     let mut child = pty.slave.spawn_command(command).unwrap();
-    let mut shown =
-        std::io::BufReader::new(pty.master.try_clone_reader().unwrap()).bytes().map(Result::unwrap);
+    let mut shown = std::io::BufReader::new(pty.master.try_clone_reader().unwrap())
+        .bytes()
+        .map(Result::unwrap);
     assert!(shown.any(|byte| byte == b'*'));
     drop((shown, pty));
     let has_ended = (0..6000).any(|_| {

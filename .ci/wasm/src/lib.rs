@@ -13,8 +13,11 @@ pub extern "C" fn check() {
     model.prepare();
     assert_eq!(
         model.count(&words[..3]).unwrap(),
-        words.chunks(20).flat_map(|line| line.windows(3)).filter(|run| *run == &words[..3]).count()
-            as u64
+        words
+            .chunks(20)
+            .flat_map(|line| line.windows(3))
+            .filter(|run| *run == &words[..3])
+            .count() as u64
     );
     let wanted = Constraints::lengths(3..30).include("w25").finish();
     assert!(model.start().best(&wanted).unwrap().is_some());
@@ -30,19 +33,49 @@ pub extern "C" fn check() {
     );
 
     let mut stored = Vec::new();
-    LanguageModel::estimate(&model, 0).unwrap().write_to(&mut stored).unwrap();
+    LanguageModel::estimate(&model, 0)
+        .unwrap()
+        .write_to(&mut stored)
+        .unwrap();
     let scorer = LanguageModel::open(stored).unwrap();
     let perplexity = |text: &[String]| scorer.score(text, Ends::Both).perplexity();
     assert!(perplexity(&words[..20]) < perplexity(&["w9".into(), "x".into()]));
 
     let mut stored = Vec::new();
-    Ranker::builder().fold_loosely().build(&words).unwrap().write_to(&mut stored).unwrap();
+    Ranker::builder()
+        .fold_loosely()
+        .build(&words)
+        .unwrap()
+        .write_to(&mut stored)
+        .unwrap();
     let mut ranker = Ranker::builder().open(stored).unwrap();
     let picked = ranker.pick("W", 1000).unwrap().text().to_owned();
-    assert_eq!(ranker.search(Query::new("x").typos(Typos::One)).next().unwrap().text(), picked);
+    assert_eq!(
+        ranker
+            .search(Query::new("x").typos(Typos::One))
+            .next()
+            .unwrap()
+            .text(),
+        picked
+    );
 
-    let (far, counts) = (10u64.pow(15), Some(vec![7 * 10u64.pow(14), 3 * 10u64.pow(14)]));
-    assert_eq!(Blend::from_weights([7, 3]).unwrap().counts_after(far).unwrap(), counts);
-    assert_eq!(Schedule::from_weights([7, 3]).unwrap().counts_after(far).unwrap(), counts);
+    let (far, counts) = (
+        10u64.pow(15),
+        Some(vec![7 * 10u64.pow(14), 3 * 10u64.pow(14)]),
+    );
+    assert_eq!(
+        Blend::from_weights([7, 3])
+            .unwrap()
+            .counts_after(far)
+            .unwrap(),
+        counts
+    );
+    assert_eq!(
+        Schedule::from_weights([7, 3])
+            .unwrap()
+            .counts_after(far)
+            .unwrap(),
+        counts
+    );
     assert!(Epochs::new(far).unwrap().shuffled(1).row(far + 1) < far);
 }

@@ -66,17 +66,26 @@ impl<T> Constraints<T> {
 
     /// Sets the token to end on.
     pub fn end_on(self, token: T) -> Self {
-        Self { end: Some(token), ..self }
+        Self {
+            end: Some(token),
+            ..self
+        }
     }
 
     /// Asks to end where a document ends: on the last k tokens of one.
     pub fn finish(self) -> Self {
-        Self { finish: true, ..self }
+        Self {
+            finish: true,
+            ..self
+        }
     }
 
     /// Sets the one token that must be among the new ones, in place of any set before.
     pub fn include(self, token: T) -> Self {
-        Self { included: vec![token], ..self }
+        Self {
+            included: vec![token],
+            ..self
+        }
     }
 
     /// Adds a token that must be among the new ones, before or after the others. There may be up to
@@ -112,15 +121,22 @@ impl<T> Constraints<T> {
     /// # Ok::<(), kgram_model::Error>(())
     /// ```
     pub fn floor(self, quality: u64) -> Self {
-        Self { floor: quality.max(1), ..self }
+        Self {
+            floor: quality.max(1),
+            ..self
+        }
     }
 
     /// Checks the lengths, for a model of so many distinct runs.
     #[inline]
     pub(crate) fn check(&self, runs: u32) -> Result<(), Error> {
-        let &Self { shortest, longest, .. } = self;
+        let &Self {
+            shortest, longest, ..
+        } = self;
         if self.included.len() > MAX_INCLUDED {
-            return Err(Error::TooManyIncluded { tokens: self.included.len() });
+            return Err(Error::TooManyIncluded {
+                tokens: self.included.len(),
+            });
         }
         let limit = if self.end.is_some() || self.finish || !self.included.is_empty() {
             ((1 << (34 - self.included.len().max(1))) / u64::from(runs.max(1)))
@@ -131,7 +147,10 @@ impl<T> Constraints<T> {
         if shortest > longest {
             Err(Error::EmptyRange { shortest, longest })
         } else if longest > limit {
-            Err(Error::TooLong { length: longest, limit })
+            Err(Error::TooLong {
+                length: longest,
+                limit,
+            })
         } else {
             Ok(())
         }
@@ -144,10 +163,18 @@ impl<T> Constraints<T> {
             self.end.as_ref().map(&symbol),
             smallvec::SmallVec::from_iter(self.included.iter().map(&symbol)),
         );
-        let (lengths, banned) =
-            (self.shortest as u32..=self.longest as u32, self.banned.iter().map(symbol));
+        let (lengths, banned) = (
+            self.shortest as u32..=self.longest as u32,
+            self.banned.iter().map(symbol),
+        );
         (end != Some(UNKNOWN) && !included.contains(&UNKNOWN)).then(|| {
-            Rules::new(lengths, self.floor, (end, self.finish), included, banned.collect())
+            Rules::new(
+                lengths,
+                self.floor,
+                (end, self.finish),
+                included,
+                banned.collect(),
+            )
         })
     }
 

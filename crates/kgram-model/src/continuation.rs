@@ -20,7 +20,10 @@ impl<'m, M: Vocabulary> Continuation<'m, M> {
     pub fn tokens(
         &self,
     ) -> impl ExactSizeIterator<Item = M::Token<'m>> + DoubleEndedIterator + Clone {
-        self.text.symbols.iter().map(|&symbol| self.model.token(symbol))
+        self.text
+            .symbols
+            .iter()
+            .map(|&symbol| self.model.token(symbol))
     }
 
     /// Returns the quality of the part of the prompt that was used, and the new tokens after it.
@@ -31,7 +34,10 @@ impl<'m, M: Vocabulary> Continuation<'m, M> {
 
 impl<M> Clone for Continuation<'_, M> {
     fn clone(&self) -> Self {
-        Self { model: self.model, text: self.text.clone() }
+        Self {
+            model: self.model,
+            text: self.text.clone(),
+        }
     }
 }
 

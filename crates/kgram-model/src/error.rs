@@ -166,9 +166,17 @@ pub enum Error {
 }
 
 pub(crate) fn check_k(k: usize) -> Result<(), Error> {
-    if (1..=MAX_K).contains(&k) { Ok(()) } else { Err(Error::ContextLength { k }) }
+    if (1..=MAX_K).contains(&k) {
+        Ok(())
+    } else {
+        Err(Error::ContextLength { k })
+    }
 }
 
 fn or_endless(length: usize) -> String {
-    if length == usize::MAX { "a range with no end".into() } else { length.to_string() }
+    if length == usize::MAX {
+        "a range with no end".into()
+    } else {
+        length.to_string()
+    }
 }

@@ -53,13 +53,23 @@ impl LanguageModel {
     /// If k + 1 is above [`MAX_ORDER`], or the counts are not those of whole, padded documents.
     pub fn estimate(counts: &WordModel, prune: u64) -> Result<Self, Error> {
         if counts.k() >= MAX_ORDER {
-            return Err(Error::Order { order: counts.k() + 1 });
+            return Err(Error::Order {
+                order: counts.k() + 1,
+            });
         }
         let (table, words) = (counts.ids().table(), StoredWords::new(counts.words()));
         let (backoff, fell_back) =
             smoothed::estimate(table, Markers(words.len()), words.seed() as u32, prune)?;
-        let fallbacks = fell_back.iter().rev().fold(0, |bits, &bit| bits << 1 | u32::from(bit));
-        Ok(Self::new(Parts { note: counts.note().into(), fallbacks, words, backoff }))
+        let fallbacks = fell_back
+            .iter()
+            .rev()
+            .fold(0, |bits, &bit| bits << 1 | u32::from(bit));
+        Ok(Self::new(Parts {
+            note: counts.note().into(),
+            fallbacks,
+            words,
+            backoff,
+        }))
     }
 
     /// Returns the orders whose counts were too few to estimate discounts from. They took 0.5, 1
@@ -88,7 +98,10 @@ impl LanguageModel {
     /// Sets a note for the model to carry, such as how its text was split.
     #[must_use]
     pub fn with_note(self, note: impl Into<String>) -> Self {
-        Self::new(Parts { note: note.into(), ..self.parts })
+        Self::new(Parts {
+            note: note.into(),
+            ..self.parts
+        })
     }
 
     /// Returns the note.
@@ -119,7 +132,11 @@ impl LanguageModel {
         ends: Ends,
     ) -> impl Iterator<Item = WordScore> {
         let mut state = self.first_state(ends);
-        let symbols = self.parts.words.symbols(words).chain(self.last_symbol(ends));
+        let symbols = self
+            .parts
+            .words
+            .symbols(words)
+            .chain(self.last_symbol(ends));
         symbols.map(move |symbol| self.parts.backoff.advance(&mut state, symbol))
     }
 
@@ -164,7 +181,12 @@ impl LanguageModel {
     /// Looks a word up. All words that the model lacks have one id.
     #[inline]
     pub fn id(&self, word: &str) -> WordId {
-        WordId(self.parts.words.symbol(word).min(self.parts.backoff.markers().unknown()))
+        WordId(
+            self.parts
+                .words
+                .symbol(word)
+                .min(self.parts.backoff.markers().unknown()),
+        )
     }
 
     /// Returns the id of the end of a sentence.
@@ -289,11 +311,19 @@ impl LanguageModel {
             builder.add(terms, probability, backoff)
         })?;
         let Parts { words, backoff, .. } = builder.finish()?.parts;
-        Ok(Self::new(Parts { words, backoff, ..opened.parts }))
+        Ok(Self::new(Parts {
+            words,
+            backoff,
+            ..opened.parts
+        }))
     }
 
     fn first_state(&self, ends: Ends) -> State {
-        if ends.has_start() { self.start() } else { State::default() }
+        if ends.has_start() {
+            self.start()
+        } else {
+            State::default()
+        }
     }
 
     fn last_symbol(&self, ends: Ends) -> Option<u32> {
@@ -311,7 +341,9 @@ impl LanguageModel {
             words.extend(text.chain(last).map(|symbol| (number, symbol)));
         }
         let take = |number: usize, score: WordScore| scores[number] += score.into();
-        self.parts.backoff.advance_each(self.first_state(ends), words.into_iter(), take);
+        self.parts
+            .backoff
+            .advance_each(self.first_state(ends), words.into_iter(), take);
     }
 }
 

@@ -98,9 +98,14 @@ impl LanguageModelBuilder {
     ) -> Result<(), Error> {
         let (values, longest) = ([log10_probability, log10_backoff], self.listed.len());
         if !(1..=longest).contains(&terms.len()) {
-            return Err(Error::PhraseLength { tokens: terms.len(), longest });
+            return Err(Error::PhraseLength {
+                tokens: terms.len(),
+                longest,
+            });
         }
-        if let Some(&value) = values.iter().find(|value| value.is_nan() || **value == f32::INFINITY)
+        if let Some(&value) = values
+            .iter()
+            .find(|value| value.is_nan() || **value == f32::INFINITY)
         {
             return Err(Error::Logarithm { value });
         }
@@ -110,7 +115,11 @@ impl LanguageModelBuilder {
         }
         let listed = &mut self.listed[self.latest];
         // The longest n-grams are never a context.
-        listed.values.push(if terms.len() == longest { [log10_probability, 0.0] } else { values });
+        listed.values.push(if terms.len() == longest {
+            [log10_probability, 0.0]
+        } else {
+            values
+        });
         for term in terms {
             if let Term::Word(word) = term {
                 self.interner.push(word, &mut listed.symbols);
@@ -132,15 +141,24 @@ impl LanguageModelBuilder {
     /// If an n-gram was added twice, or has a term that is no unigram.
     pub fn finish(mut self) -> Result<LanguageModel, Error> {
         self.interner.flush(&mut self.listed[self.latest].symbols);
-        let Self { interner, mut listed, .. } = self;
+        let Self {
+            interner,
+            mut listed,
+            ..
+        } = self;
         let (lexicon, symbols) = interner.finish();
-        let (words, markers) = (StoredWords::new(lexicon.words()), Markers(lexicon.words().len()));
+        let (words, markers) = (
+            StoredWords::new(lexicon.words()),
+            Markers(lexicon.words().len()),
+        );
         let mut is_unigram = vec![false; markers.symbols()];
         for (ngrams, length) in listed.iter_mut().zip(1..) {
             for (at, number) in ngrams.symbols.iter_mut().enumerate() {
                 let marker = number.checked_sub(FIRST_MARKER);
-                *number = marker
-                    .map_or_else(|| symbols[*number as usize], |marker| markers.unknown() + marker);
+                *number = marker.map_or_else(
+                    || symbols[*number as usize],
+                    |marker| markers.unknown() + marker,
+                );
                 if length == 1 {
                     is_unigram[*number as usize] = true;
                 } else if !is_unigram[*number as usize] {
@@ -161,7 +179,12 @@ impl LanguageModelBuilder {
             listed[0].values.push([UNLISTED, 0.0]);
         }
         let backoff = assemble(listed, markers, words.seed() as u32)?;
-        Ok(LanguageModel::new(Parts { note: String::new(), fallbacks: 0, words, backoff }))
+        Ok(LanguageModel::new(Parts {
+            note: String::new(),
+            fallbacks: 0,
+            words,
+            backoff,
+        }))
     }
 }
 

@@ -34,8 +34,15 @@ struct Shared {
 
 impl Model {
     pub(crate) fn new(table: Table, alphabet: Alphabet, note: String) -> Self {
-        let shared = Shared { counts: Counts::new(table), alphabet, graph: Lazy::new() };
-        Self { shared: Arc::new(shared), note }
+        let shared = Shared {
+            counts: Counts::new(table),
+            alphabet,
+            graph: Lazy::new(),
+        };
+        Self {
+            shared: Arc::new(shared),
+            note,
+        }
     }
 
     /// Counts the runs of `k` + 1 tokens in each document. [`Trainer`] takes them piece by piece.
@@ -50,7 +57,9 @@ impl Model {
         documents: impl IntoIterator<Item = impl IntoIterator<Item = impl Borrow<u32>>>,
     ) -> Result<Self, Error> {
         let mut trainer = Trainer::new(k)?;
-        documents.into_iter().for_each(|document| trainer.add_document(document));
+        documents
+            .into_iter()
+            .for_each(|document| trainer.add_document(document));
         trainer.finish()
     }
 
@@ -63,7 +72,10 @@ impl Model {
     /// it, but will not merge with one whose note differs.
     #[must_use]
     pub fn with_note(self, note: impl Into<String>) -> Self {
-        Self { note: note.into(), ..self }
+        Self {
+            note: note.into(),
+            ..self
+        }
     }
 
     /// Returns the note, which is empty unless one was set.
@@ -78,7 +90,8 @@ impl Model {
 
     /// Returns the number of documents, which is 0 for a table of runs without padding.
     pub fn total_documents(&self) -> u64 {
-        self.table().count_of(std::iter::repeat_n(PADDING, self.k()))
+        self.table()
+            .count_of(std::iter::repeat_n(PADDING, self.k()))
     }
 
     /// Returns each distinct token, in ascending order.
@@ -112,10 +125,12 @@ impl Model {
     ///
     /// If a phrase is empty or too long.
     pub fn count_each(&self, phrases: &[impl AsRef<[u32]> + Sync]) -> Result<Vec<u64>, Error> {
-        let threads =
-            self.counts().expect_phrases(phrases.iter().map(|phrase| phrase.as_ref().len()))?;
+        let threads = self
+            .counts()
+            .expect_phrases(phrases.iter().map(|phrase| phrase.as_ref().len()))?;
         Ok(threads.answer(phrases, 0, |part, counts| {
-            self.counts().count_each(part.iter().map(|ids| self.symbols(ids.as_ref())), counts);
+            self.counts()
+                .count_each(part.iter().map(|ids| self.symbols(ids.as_ref())), counts);
         }))
     }
 
@@ -159,7 +174,10 @@ impl Model {
     /// # Ok::<(), kgram_model::Error>(())
     /// ```
     pub fn overlap(&self, text: impl IntoIterator<Item = impl Borrow<u32>>) -> Vec<usize> {
-        counts::overlap(self.table(), [&Symbols::from_iter(self.symbols(text))[..]].into_iter())
+        counts::overlap(
+            self.table(),
+            [&Symbols::from_iter(self.symbols(text))[..]].into_iter(),
+        )
     }
 
     /// Returns what [`Self::overlap`] does for each text, in order, as a batch.
@@ -227,7 +245,11 @@ impl Model {
         let mut ids = Vec::new();
         let symbols = unite(self.tokens(), other.tokens(), |id| ids.push(id));
         let table = self.merge_tables(other, ids.len(), &symbols)?;
-        Ok(Self::new(table, Alphabet::from_sorted(ids), self.note.clone()))
+        Ok(Self::new(
+            table,
+            Alphabet::from_sorted(ids),
+            self.note.clone(),
+        ))
     }
 
     /// Builds every index that queries would build on first use, so that none of them has to.
@@ -241,7 +263,11 @@ impl Model {
 
     /// Returns the bytes that it holds on the heap, with the indexes built so far.
     pub fn memory_usage(&self) -> usize {
-        let Shared { counts, alphabet, graph } = &*self.shared;
+        let Shared {
+            counts,
+            alphabet,
+            graph,
+        } = &*self.shared;
         counts.memory_usage() + alphabet.memory_usage() + graph.get().map_or(0, Graph::memory_usage)
     }
 
@@ -284,7 +310,9 @@ impl Model {
 
     #[inline]
     pub(crate) fn graph(&self, threads: Threads) -> &Graph {
-        self.shared.graph.get_or_build(threads, |threads| Graph::new(threads, self.table()))
+        self.shared
+            .graph
+            .get_or_build(threads, |threads| Graph::new(threads, self.table()))
     }
 
     /// The last k tokens of a prompt.
@@ -303,7 +331,10 @@ impl Model {
     }
 
     fn phrases<'a>(&self, phrases: impl Iterator<Item = &'a [u32]> + Clone) -> Phrases {
-        Phrases::new(phrases.clone().map(<[u32]>::len), self.symbols(phrases.flatten()))
+        Phrases::new(
+            phrases.clone().map(<[u32]>::len),
+            self.symbols(phrases.flatten()),
+        )
     }
 
     /// `symbols` looks up a part of the texts.
@@ -329,7 +360,10 @@ impl Model {
         symbols: &[Vec<u32>; 2],
     ) -> Result<Table, Error> {
         if self.k() != other.k() {
-            return Err(Error::DifferentK { ours: self.k(), theirs: other.k() });
+            return Err(Error::DifferentK {
+                ours: self.k(),
+                theirs: other.k(),
+            });
         }
         if self.note != other.note {
             return Err(Error::DifferentNotes {
@@ -337,7 +371,10 @@ impl Model {
                 theirs: other.note.clone(),
             });
         }
-        counts::merge([(self.table(), &symbols[0]), (other.table(), &symbols[1])], tokens as u32)
+        counts::merge(
+            [(self.table(), &symbols[0]), (other.table(), &symbols[1])],
+            tokens as u32,
+        )
     }
 
     pub(crate) fn describe(&self, name: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -359,9 +396,18 @@ pub(crate) fn most_frequent<M: Vocabulary>(
 ) -> Result<Counted<M::Token<'_>>, Error> {
     model.ids().counts().check_len(length)?;
     let table = model.ids().table();
-    let phrase = |row| table.symbols(row).take(length).map(|symbol| model.token(symbol)).collect();
+    let phrase = |row| {
+        table
+            .symbols(row)
+            .take(length)
+            .map(|symbol| model.token(symbol))
+            .collect()
+    };
     let rows = counts::most_frequent_phrases(table, length, most);
-    Ok(rows.into_iter().map(|(row, count)| (phrase(row), count)).collect())
+    Ok(rows
+        .into_iter()
+        .map(|(row, count)| (phrase(row), count))
+        .collect())
 }
 
 pub(crate) fn runs<M: Vocabulary>(
@@ -411,7 +457,10 @@ mod tests {
     fn tables_and_graphs_keep_their_invariants_however_they_are_made() {
         for seed in 0..150 {
             let rng = &mut fastrand::Rng::with_seed(seed);
-            let (k, tokens) = ([1, 2, 3, 9, 40][rng.usize(..5)], [2, 5, 300][rng.usize(..3)]);
+            let (k, tokens) = (
+                [1, 2, 3, 9, 40][rng.usize(..5)],
+                [2, 5, 300][rng.usize(..3)],
+            );
             let mut document = |_| (0..rng.usize(..250)).map(|_| rng.u32(..tokens)).collect();
             let documents: [Vec<u32>; 3] = std::array::from_fn(&mut document);
             let trained = Model::train(k, &documents).unwrap();
@@ -420,10 +469,15 @@ mod tests {
             let (mut by_runs, mut unpadded) = (Trainer::new(k).unwrap(), Trainer::new(k).unwrap());
             for document in documents.iter().filter(|document| !document.is_empty()) {
                 let tokens = Vec::from_iter(document.iter().copied().map(Some));
-                for run in [vec![None; k], tokens, vec![None; k]].concat().windows(k + 1) {
+                for run in [vec![None; k], tokens, vec![None; k]]
+                    .concat()
+                    .windows(k + 1)
+                {
                     by_runs.add_run(run.iter().copied(), 1).unwrap();
                     if !run.contains(&None) && rng.u8(..4) > 0 {
-                        unpadded.add_run(run.iter().copied(), rng.u64(1..1 << 40)).unwrap();
+                        unpadded
+                            .add_run(run.iter().copied(), rng.u64(1..1 << 40))
+                            .unwrap();
                     }
                 }
             }

@@ -39,7 +39,13 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
             symbols.drain(..surplus);
         }
         let start = find(model.ids(), &symbols, false);
-        Self { model, symbols, wants_start: false, backs_off: false, start }
+        Self {
+            model,
+            symbols,
+            wants_start: false,
+            backs_off: false,
+            start,
+        }
     }
 
     /// Looks up many prompts. `symbols` gives the last k of each in a part.
@@ -61,7 +67,10 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
             let phrases = symbols(part);
             graph.find_each(table, &phrases, |at, phrase| {
                 found[at].symbols.extend_from_slice(phrases.get(at));
-                found[at].start = phrase.map(|phrase| Start { phrase, used: phrase.len });
+                found[at].start = phrase.map(|phrase| Start {
+                    phrase,
+                    used: phrase.len,
+                });
             });
         })
     }
@@ -76,7 +85,11 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
     /// # Ok::<(), kgram_model::Error>(())
     /// ```
     pub fn at_start(self) -> Self {
-        Self { wants_start: true, ..self }.looked_up()
+        Self {
+            wants_start: true,
+            ..self
+        }
+        .looked_up()
     }
 
     /// Cuts a prompt that was never followed by anything to its longest ending that was. Giving up
@@ -89,7 +102,11 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
     /// # Ok::<(), kgram_model::Error>(())
     /// ```
     pub fn back_off(self) -> Self {
-        Self { backs_off: true, ..self }.looked_up()
+        Self {
+            backs_off: true,
+            ..self
+        }
+        .looked_up()
     }
 
     /// Returns how many of the prompt's last tokens are used. That is at most k.
@@ -107,7 +124,14 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
     ///
     /// Takes O(f log R) time for f followers among R runs. The first hundred of the empty prompt are kept.
     pub fn followers(&self) -> impl ExactSizeIterator<Item = (M::Token<'m>, u64)> + use<'m, M> {
-        let phrase = self.start.map_or(Phrase { start: 0, end: 0, len: 1 }, |start| start.phrase);
+        let phrase = self.start.map_or(
+            Phrase {
+                start: 0,
+                end: 0,
+                len: 1,
+            },
+            |start| start.phrase,
+        );
         let model = self.model;
         model
             .ids()
@@ -188,21 +212,31 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
             let threads = Threads::all(table.len() as usize);
             model.ids().graph(threads).favourites(threads, table);
         }
-        Ok(Threads::all(ROWS_PER_QUERY * requests.len()).answer(requests, None, |part, answers| {
-            for (group, answers) in part.chunks(GROUP).zip(answers.chunks_mut(GROUP)) {
-                let rules =
-                    Vec::from_iter(group.iter().map(|(prompt, wanted)| prompt.rules(wanted)));
-                let ruled = || {
-                    group.iter().zip(&rules).map(|((prompt, _), rules)| (prompt, rules.as_ref()))
-                };
-                generate::prefetch_walks(
-                    ruled().filter_map(|(prompt, rules)| prompt.search(rules?)),
-                );
-                ruled()
-                    .zip(answers)
-                    .for_each(|((prompt, rules), answer)| *answer = prompt.best_under(rules));
-            }
-        }))
+        Ok(
+            Threads::all(ROWS_PER_QUERY * requests.len()).answer(
+                requests,
+                None,
+                |part, answers| {
+                    for (group, answers) in part.chunks(GROUP).zip(answers.chunks_mut(GROUP)) {
+                        let rules = Vec::from_iter(
+                            group.iter().map(|(prompt, wanted)| prompt.rules(wanted)),
+                        );
+                        let ruled = || {
+                            group
+                                .iter()
+                                .zip(&rules)
+                                .map(|((prompt, _), rules)| (prompt, rules.as_ref()))
+                        };
+                        generate::prefetch_walks(
+                            ruled().filter_map(|(prompt, rules)| prompt.search(rules?)),
+                        );
+                        ruled().zip(answers).for_each(|((prompt, rules), answer)| {
+                            *answer = prompt.best_under(rules)
+                        });
+                    }
+                },
+            ),
+        )
     }
 
     /// Prepares to draw continuations that meet the constraints. Returns `None` if there are none.
@@ -217,7 +251,9 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
         constraints: &Constraints<M::Token<'_>>,
     ) -> Result<Option<Sampler<'m, M>>, Error> {
         constraints.check(self.model.ids().table().len())?;
-        let draw = self.rules(constraints).and_then(|rules| Draw::new(&self.search(&rules)?));
+        let draw = self
+            .rules(constraints)
+            .and_then(|rules| Draw::new(&self.search(&rules)?));
         Ok(draw.map(|draw| Sampler::new(self.model, draw)))
     }
 
@@ -254,12 +290,20 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
     #[inline]
     fn search<'a>(&'a self, rules: &'a Rules) -> Option<Search<'a>> {
         let (ids, start) = (self.model.ids(), self.start?);
-        Some(Search { table: ids.table(), graph: ids.graph(Threads::Caller), rules, start })
+        Some(Search {
+            table: ids.table(),
+            graph: ids.graph(Threads::Caller),
+            rules,
+            start,
+        })
     }
 
     #[inline]
     fn best_under(&self, rules: Option<&Rules>) -> Option<Continuation<'m, M>> {
-        Some(Continuation::new(self.model, generate::best(&self.search(rules?)?)?))
+        Some(Continuation::new(
+            self.model,
+            generate::best(&self.search(rules?)?)?,
+        ))
     }
 
     fn looked_up(mut self) -> Self {
@@ -283,12 +327,18 @@ fn find(ids: &Model, symbols: &[u32], is_anchored: bool) -> Option<Start> {
         true => ids.table().find([PADDING].iter().chain(symbols).copied())?,
         false => ids.find(symbols)?,
     };
-    Some(Start { phrase, used: symbols.len() })
+    Some(Start {
+        phrase,
+        used: symbols.len(),
+    })
 }
 
 impl<M> Clone for Prompt<'_, M> {
     fn clone(&self) -> Self {
-        Self { symbols: self.symbols.clone(), ..*self }
+        Self {
+            symbols: self.symbols.clone(),
+            ..*self
+        }
     }
 }
 

@@ -19,7 +19,9 @@ impl Quality {
     pub(crate) fn of(counts: &Counts, sentence: &[u32]) -> Result<Self, Error> {
         let len = run_len(counts, sentence.len());
         counts.check_len(len)?;
-        let found = sentence.windows(len).map(|run| counts.count(run.iter().copied()));
+        let found = sentence
+            .windows(len)
+            .map(|run| counts.count(run.iter().copied()));
         Ok(Self::weakest(found.flatten(), len))
     }
 
@@ -38,7 +40,10 @@ impl Quality {
         counts.expect_runs(runs, Threads::all);
         Ok(Threads::all(8 * runs).answer(
             sentences,
-            Self { count: 0, weakest: 0..0 },
+            Self {
+                count: 0,
+                weakest: 0..0,
+            },
             |part, qualities| {
                 let sentences = symbols(part);
                 let runs_of =
@@ -59,7 +64,10 @@ impl Quality {
 
     fn weakest(counts: impl Iterator<Item = u64>, len: usize) -> Self {
         let (count, start) = counts.zip(0..).min().unwrap_or_default();
-        Self { count, weakest: start..start + len }
+        Self {
+            count,
+            weakest: start..start + len,
+        }
     }
 }
 

@@ -45,7 +45,10 @@ impl<'m, M: Vocabulary> Sampler<'m, M> {
     /// If it is negative or not a number.
     pub fn with_temperature(self, temperature: f64) -> Result<Self, Error> {
         if temperature >= 0.0 {
-            Ok(Self { draw: self.draw.with_temperature(temperature.abs()), ..self })
+            Ok(Self {
+                draw: self.draw.with_temperature(temperature.abs()),
+                ..self
+            })
         } else {
             Err(Error::Temperature { temperature })
         }
@@ -78,7 +81,10 @@ impl<'m, M: Vocabulary> Sampler<'m, M> {
     ///
     /// Takes O(1) time.
     pub fn into_owned(self) -> OwnedSampler<M> {
-        OwnedSampler { model: self.model.share(), draw: self.draw }
+        OwnedSampler {
+            model: self.model.share(),
+            draw: self.draw,
+        }
     }
 }
 
@@ -123,12 +129,18 @@ impl<M: Vocabulary> OwnedSampler<M> {
 
 fn draw_one<'m, M: Vocabulary>(model: &'m M, draw: &Draw, rng: &mut Rng) -> Continuation<'m, M> {
     let ids = model.ids();
-    Continuation::new(model, draw.text(ids.table(), ids.graph(Threads::Caller), rng))
+    Continuation::new(
+        model,
+        draw.text(ids.table(), ids.graph(Threads::Caller), rng),
+    )
 }
 
 impl<M> Clone for Sampler<'_, M> {
     fn clone(&self) -> Self {
-        Self { model: self.model, draw: self.draw.clone() }
+        Self {
+            model: self.model,
+            draw: self.draw.clone(),
+        }
     }
 }
 
@@ -143,6 +155,8 @@ impl<M> fmt::Debug for Sampler<'_, M> {
 impl<M> fmt::Debug for OwnedSampler<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let temperature = self.draw.temperature();
-        f.debug_struct("OwnedSampler").field("temperature", &temperature).finish_non_exhaustive()
+        f.debug_struct("OwnedSampler")
+            .field("temperature", &temperature)
+            .finish_non_exhaustive()
     }
 }

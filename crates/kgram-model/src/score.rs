@@ -79,10 +79,21 @@ fn perplexity(log10_probability: f64, tokens: u64) -> f64 {
 
 impl From<WordScore> for Score {
     #[inline]
-    fn from(WordScore { log10_probability, is_unknown, .. }: WordScore) -> Self {
+    fn from(
+        WordScore {
+            log10_probability,
+            is_unknown,
+            ..
+        }: WordScore,
+    ) -> Self {
         let own = f64::from(log10_probability);
         let (of_known, of_unknown) = if is_unknown { (0.0, own) } else { (own, 0.0) };
-        Self { of_known, of_unknown, tokens: 1, unknown_words: is_unknown.into() }
+        Self {
+            of_known,
+            of_unknown,
+            tokens: 1,
+            unknown_words: is_unknown.into(),
+        }
     }
 }
 

@@ -48,7 +48,13 @@ impl Trainer {
     pub fn new(k: usize) -> Result<Self, Error> {
         check_k(k)?;
         let (text, document_ends, run_tokens, runs) = Default::default();
-        Ok(Self { k, text, document_ends, run_tokens, runs })
+        Ok(Self {
+            k,
+            text,
+            document_ends,
+            run_tokens,
+            runs,
+        })
     }
 
     /// Appends a token to the current document.
@@ -66,7 +72,8 @@ impl Trainer {
 
     /// Appends these tokens, and ends the document.
     pub fn add_document(&mut self, tokens: impl IntoIterator<Item = impl Borrow<u32>>) {
-        self.text.extend(tokens.into_iter().map(|token| *token.borrow()));
+        self.text
+            .extend(tokens.into_iter().map(|token| *token.borrow()));
         self.end_document();
     }
 
@@ -104,7 +111,10 @@ impl Trainer {
     ) -> Result<(), Error> {
         let run: SmallVec<[Option<T>; 12]> = run.into_iter().collect();
         if run.len() != self.k + 1 {
-            return Err(Error::RunLength { tokens: run.len(), expected: self.k + 1 });
+            return Err(Error::RunLength {
+                tokens: run.len(),
+                expected: self.k + 1,
+            });
         }
         if let Some(place) = misplaced_padding(run.iter().map(Option::is_none)) {
             return Err(Error::MisplacedPadding { place });
@@ -137,7 +147,9 @@ impl Trainer {
     fn count(mut self, highest: u32, symbol: impl Fn(u32) -> u32) -> Result<Table, Error> {
         self.end_document();
         self.text.shrink_to_fit();
-        self.text.iter_mut().for_each(|token| *token = symbol(*token));
+        self.text
+            .iter_mut()
+            .for_each(|token| *token = symbol(*token));
         let from_text = counts::count_text(self.k, highest, &self.text, &self.document_ends)?;
         drop(self.text);
         if self.runs.is_empty() {
@@ -148,7 +160,10 @@ impl Trainer {
         let mut tokens = self.run_tokens.into_iter().map(symbol);
         for (run, places) in self.runs.iter().zip(symbols.chunks_mut(self.k + 1)) {
             let places = &mut places[run.padding_before.into()..][..run.tokens.into()];
-            places.iter_mut().zip(&mut tokens).for_each(|(place, symbol)| *place = symbol);
+            places
+                .iter_mut()
+                .zip(&mut tokens)
+                .for_each(|(place, symbol)| *place = symbol);
         }
         let counts = self.runs.iter().map(|run| run.count);
         let mut table = counts::sum_runs(self.k, highest, &symbols, counts)?;
@@ -163,7 +178,9 @@ impl Trainer {
 /// Appends to the current document, as [`Trainer::push`] does.
 impl<T: Borrow<u32>> Extend<T> for Trainer {
     fn extend<I: IntoIterator<Item = T>>(&mut self, tokens: I) {
-        tokens.into_iter().for_each(|token| self.push(*token.borrow()));
+        tokens
+            .into_iter()
+            .for_each(|token| self.push(*token.borrow()));
     }
 }
 
@@ -201,7 +218,10 @@ impl WordTrainer {
     ///
     /// As [`Trainer::new`].
     pub fn new(k: usize) -> Result<Self, Error> {
-        Ok(Self { ids: Trainer::new(k)?, interner: Interner::default() })
+        Ok(Self {
+            ids: Trainer::new(k)?,
+            interner: Interner::default(),
+        })
     }
 
     /// Appends a word, which is any string, to the current document.
@@ -231,7 +251,8 @@ impl WordTrainer {
         run: impl IntoIterator<Item = Option<impl AsRef<str>>>,
         count: u64,
     ) -> Result<(), Error> {
-        self.ids.add_run_of(run, count, |word| self.interner.number(word.as_ref()))
+        self.ids
+            .add_run_of(run, count, |word| self.interner.number(word.as_ref()))
     }
 
     /// Ends the current document, and makes the model.
@@ -242,7 +263,9 @@ impl WordTrainer {
     pub fn finish(mut self) -> Result<WordModel, Error> {
         self.interner.flush(&mut self.ids.text);
         let (lexicon, symbols) = self.interner.finish();
-        let table = self.ids.count(lexicon.words().len(), |number| symbols[number as usize])?;
+        let table = self
+            .ids
+            .count(lexicon.words().len(), |number| symbols[number as usize])?;
         Ok(WordModel::new(table, lexicon, String::new()))
     }
 }

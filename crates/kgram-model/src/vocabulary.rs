@@ -2,7 +2,10 @@ use std::fmt::Debug;
 
 /// A kind of model, which says what its tokens are: [`Model`](crate::Model) or
 /// [`WordModel`](crate::WordModel). No other type can implement it.
-#[allow(private_bounds, reason = "a private supertrait seals it, methods and all")]
+#[allow(
+    private_bounds,
+    reason = "a private supertrait seals it, methods and all"
+)]
 pub trait Vocabulary: Sealed {
     /// `u32` or `&str`.
     type Token<'a>: Copy + Debug + Sync;

@@ -26,7 +26,10 @@ pub struct WordModel {
 impl WordModel {
     pub(crate) fn new(table: Table, lexicon: Lexicon, note: String) -> Self {
         let ranks = Model::new(table, Alphabet::Dense(lexicon.words().len()), note);
-        Self { ranks, lexicon: Arc::new(lexicon) }
+        Self {
+            ranks,
+            lexicon: Arc::new(lexicon),
+        }
     }
 
     /// Counts the runs of `k` + 1 words in each document. [`WordTrainer`] takes them piece by piece.
@@ -39,7 +42,9 @@ impl WordModel {
         documents: impl IntoIterator<Item = impl IntoIterator<Item = impl AsRef<str>>>,
     ) -> Result<Self, Error> {
         let mut trainer = WordTrainer::new(k)?;
-        documents.into_iter().for_each(|document| trainer.add_document(document));
+        documents
+            .into_iter()
+            .for_each(|document| trainer.add_document(document));
         trainer.finish()
     }
 
@@ -51,7 +56,10 @@ impl WordModel {
     /// Sets a note for the model to carry. See [`Model::with_note`].
     #[must_use]
     pub fn with_note(self, note: impl Into<String>) -> Self {
-        Self { ranks: self.ranks.with_note(note), ..self }
+        Self {
+            ranks: self.ranks.with_note(note),
+            ..self
+        }
     }
 
     /// Returns the note, which is empty unless one was set.
@@ -81,7 +89,9 @@ impl WordModel {
     /// If the phrase is empty or longer.
     #[inline]
     pub fn count(&self, phrase: impl IntoIterator<Item = impl AsRef<str>>) -> Result<u64, Error> {
-        self.ranks.counts().count(self.symbols(phrase).iter().copied())
+        self.ranks
+            .counts()
+            .count(self.symbols(phrase).iter().copied())
     }
 
     /// Returns what [`Self::count`] does for each phrase, in order. See [`Model::count_each`].
@@ -155,8 +165,9 @@ impl WordModel {
 
     /// Returns what [`Self::overlap`] does for each text, in order, as a batch.
     pub fn overlap_each<W: AsRef<str>>(&self, texts: &[impl AsRef<[W]> + Sync]) -> Vec<Vec<usize>> {
-        self.ranks
-            .overlap_of_each(texts, |part| self.lexicon.phrases(part.iter().map(AsRef::as_ref)))
+        self.ranks.overlap_of_each(texts, |part| {
+            self.lexicon.phrases(part.iter().map(AsRef::as_ref))
+        })
     }
 
     /// Returns the most frequent phrases of a length. See [`Model::most_frequent`].
@@ -191,7 +202,10 @@ impl WordModel {
         prompts: &[impl AsRef<[W]> + Sync],
     ) -> Vec<Prompt<'_, Self>> {
         Prompt::new_each(self, prompts, |part| {
-            self.lexicon.phrases(part.iter().map(|prompt| self.ranks.context_of(prompt.as_ref())))
+            self.lexicon.phrases(
+                part.iter()
+                    .map(|prompt| self.ranks.context_of(prompt.as_ref())),
+            )
         })
     }
 
@@ -230,8 +244,14 @@ impl WordModel {
     pub fn merge(&self, other: &Self) -> Result<Self, Error> {
         let mut words = WordList::default();
         let symbols = unite(self.tokens(), other.tokens(), |word| _ = words.push(word));
-        let table = self.ranks.merge_tables(&other.ranks, words.len() as usize, &symbols)?;
-        Ok(Self::new(table, Lexicon::from_sorted(words), self.note().to_owned()))
+        let table = self
+            .ranks
+            .merge_tables(&other.ranks, words.len() as usize, &symbols)?;
+        Ok(Self::new(
+            table,
+            Lexicon::from_sorted(words),
+            self.note().to_owned(),
+        ))
     }
 
     /// Builds every index ahead. See [`Model::prepare`].
@@ -259,7 +279,12 @@ impl WordModel {
     ///
     /// If the writer fails.
     pub fn write_to(&self, writer: impl Write) -> Result<(), Error> {
-        format::write_words(self.ranks.table(), self.lexicon.words(), self.note(), writer)
+        format::write_words(
+            self.ranks.table(),
+            self.lexicon.words(),
+            self.note(),
+            writer,
+        )
     }
 
     /// Reads to its end a model that this release or an earlier one wrote.
@@ -279,7 +304,9 @@ impl WordModel {
     #[inline]
     fn symbols(&self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Symbols {
         let mut symbols = Symbols::new();
-        self.lexicon.symbols(words).for_each(|symbol| symbols.push(symbol));
+        self.lexicon
+            .symbols(words)
+            .for_each(|symbol| symbols.push(symbol));
         symbols
     }
 }

@@ -29,14 +29,18 @@ impl Counts {
             Self::Narrow(counts) => (&counts[..], &[][..]),
             Self::Wide(counts) => (&[][..], &counts[..]),
         };
-        narrow.iter().map(|&count| count.into()).chain(wide.iter().copied())
+        narrow
+            .iter()
+            .map(|&count| count.into())
+            .chain(wide.iter().copied())
     }
 
     pub(crate) fn highest(&self) -> u64 {
         match self {
-            Self::Narrow(counts) => {
-                counts.iter().fold(0, |highest, &count| count.max(highest)).into()
-            }
+            Self::Narrow(counts) => counts
+                .iter()
+                .fold(0, |highest, &count| count.max(highest))
+                .into(),
             Self::Wide(counts) => counts.iter().fold(0, |highest, &count| count.max(highest)),
         }
     }

@@ -53,8 +53,12 @@ impl Schedule {
                 sources: self.sources.len(),
             });
         }
-        let Some(sources) = self.advanced(picks)? else { return Ok(None) };
-        let sources = sources.chain(core::iter::repeat(Source::new(0))).zip(weights);
+        let Some(sources) = self.advanced(picks)? else {
+            return Ok(None);
+        };
+        let sources = sources
+            .chain(core::iter::repeat(Source::new(0)))
+            .zip(weights);
         let changed = sources.map(|(source, weight)| match course {
             Course::CatchUp => source.with_weight(weight).without_standing(),
             Course::FromHere => source.with_weight(weight).with_standing(0),

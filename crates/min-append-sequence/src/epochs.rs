@@ -47,13 +47,19 @@ impl Epochs {
     ///
     /// If there are no rows.
     pub fn new(rows: u64) -> Result<Self, Error> {
-        Ok(Self { rows: NonZeroU64::new(rows).ok_or(Error::NoRows)?, seed: None })
+        Ok(Self {
+            rows: NonZeroU64::new(rows).ok_or(Error::NoRows)?,
+            seed: None,
+        })
     }
 
     /// Gives each epoch an order of its own. Data sets of one length need different seeds.
     #[must_use]
     pub const fn shuffled(self, seed: u64) -> Self {
-        Self { seed: Some(seed), ..self }
+        Self {
+            seed: Some(seed),
+            ..self
+        }
     }
 
     /// Returns how often all rows were read before this turn.
@@ -70,7 +76,11 @@ impl Epochs {
             state = state.wrapping_add(0x9E37_79B9_7F4A_7C15);
             let key = mix(state);
             let sum = ((u128::from(key) * u128::from(rows)) >> 64) as u64;
-            let partner = if sum >= row { sum - row } else { rows - (row - sum) };
+            let partner = if sum >= row {
+                sum - row
+            } else {
+                rows - (row - sum)
+            };
             if mix(key.wrapping_add(row.max(partner))) & 1 == 1 {
                 row = partner;
             }

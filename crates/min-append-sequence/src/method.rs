@@ -48,7 +48,12 @@ impl FromStr for Method {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let all = [Self::SainteLague, Self::DHondt, Self::HuntingtonHill, Self::Adams];
+        let all = [
+            Self::SainteLague,
+            Self::DHondt,
+            Self::HuntingtonHill,
+            Self::Adams,
+        ];
         all.into_iter()
             .find(|method| method.name() == name)
             .ok_or_else(|| Error::UnknownMethod { name: name.into() })
@@ -86,7 +91,10 @@ const LOW: u128 = u64::MAX as u128;
 fn wide_product(a: u128, b: u128) -> (u128, u128) {
     let first = (a >> 64) * (b & LOW) + (((a & LOW) * (b & LOW)) >> 64);
     let second = (a & LOW) * (b >> 64) + (first & LOW);
-    ((a >> 64) * (b >> 64) + (first >> 64) + (second >> 64), a.wrapping_mul(b))
+    (
+        (a >> 64) * (b >> 64) + (first >> 64) + (second >> 64),
+        a.wrapping_mul(b),
+    )
 }
 
 /// A value that claims are compared with, in fixed point with 64 bits of fraction.
@@ -111,7 +119,11 @@ impl Method {
     /// What [`Self::estimate`] multiplies by, so that it need not divide.
     pub(crate) fn scale(self, weight: u64) -> f64 {
         let inverse = 1.0 / weight as f64;
-        if self == Self::HuntingtonHill { inverse * inverse } else { inverse }
+        if self == Self::HuntingtonHill {
+            inverse * inverse
+        } else {
+            inverse
+        }
     }
 
     #[inline]
@@ -131,8 +143,13 @@ impl Method {
     pub(crate) fn claims_within(self, threshold: Threshold, weight: u64) -> u64 {
         const HALF: u64 = 1 << 63;
         let low = (threshold & LOW) * u128::from(weight);
-        let (high, fraction) = ((threshold >> 64) * u128::from(weight) + (low >> 64), low as u64);
-        let Ok(whole) = u64::try_from(high) else { return u64::MAX };
+        let (high, fraction) = (
+            (threshold >> 64) * u128::from(weight) + (low >> 64),
+            low as u64,
+        );
+        let Ok(whole) = u64::try_from(high) else {
+            return u64::MAX;
+        };
         // n ≤ d(n) ≤ n + 1, so only n = whole is in doubt.
         let whole_is_within = match self {
             Self::SainteLague => fraction >= HALF,

@@ -69,6 +69,8 @@ impl FusedIterator for Picks<'_> {}
 
 impl fmt::Debug for Picks<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Picks").field("next", &self.next).finish_non_exhaustive()
+        f.debug_struct("Picks")
+            .field("next", &self.next)
+            .finish_non_exhaustive()
     }
 }

@@ -96,10 +96,22 @@ impl Schedule {
     }
 
     fn assemble(sources: Sources, method: Method, engine: Engine) -> Self {
-        let end = sources.iter().map(|source| source.turns_left().map(u128::from)).sum();
-        let mut this = Self { sources, method, engine, end, overflow: None, reach: 0 };
+        let end = sources
+            .iter()
+            .map(|source| source.turns_left().map(u128::from))
+            .sum();
+        let mut this = Self {
+            sources,
+            method,
+            engine,
+            end,
+            overflow: None,
+            reach: 0,
+        };
         this.overflow = this.first_overflow();
-        let last = this.overflow.map_or(1 << 64, |(_, position)| position.into());
+        let last = this
+            .overflow
+            .map_or(1 << 64, |(_, position)| position.into());
         this.reach = end.map_or(last, |end| end.min(last));
         this
     }
@@ -111,7 +123,11 @@ impl Schedule {
             Sources::Full(sources) => {
                 let outlasts = |s: &Source| s.turns_left().is_none_or(|left| left > s.headroom());
                 let last_claim = |s: &Source| s.claim(s.headroom());
-                let at_risk = sources.iter().copied().enumerate().filter(|(_, s)| outlasts(s));
+                let at_risk = sources
+                    .iter()
+                    .copied()
+                    .enumerate()
+                    .filter(|(_, s)| outlasts(s));
                 at_risk
                     .min_by(|(_, a), (_, b)| self.method.compare(last_claim(a), last_claim(b)))?
             }
@@ -156,7 +172,11 @@ impl Schedule {
             Engine::Weighted(weighted) => {
                 let seek = weighted.seek(position);
                 let turn = |source| self.sources.get(source).count() + seek.taken[source];
-                seek.next.map(|source| Pick { position, source, turn: turn(source) })
+                seek.next.map(|source| Pick {
+                    position,
+                    source,
+                    turn: turn(source),
+                })
             }
         })
     }
@@ -179,11 +199,14 @@ impl Schedule {
         let mut picks = vec![None; positions.len()];
         if let Engine::Even(rounds) = &self.engine {
             let mut places = asked.iter();
-            rounds.for_each_at(asked.iter().map(|&(position, _)| position), |source, level| {
-                if let Some(&(position, place)) = places.next() {
-                    picks[place] = Some(self.pick(position, source, level));
-                }
-            });
+            rounds.for_each_at(
+                asked.iter().map(|&(position, _)| position),
+                |source, level| {
+                    if let Some(&(position, place)) = places.next() {
+                        picks[place] = Some(self.pick(position, source, level));
+                    }
+                },
+            );
             return Ok(picks);
         }
         asked.sort_unstable();
@@ -191,8 +214,11 @@ impl Schedule {
         for cluster in asked.chunk_by(|a, b| Tournament::can_step(self.sources.len(), a.0, b.0)) {
             for &(position, place) in cluster {
                 let is_alone = cluster.len() == 1;
-                picks[place] =
-                    if is_alone { self.get(position)? } else { Some(cursor.visit(position)) };
+                picks[place] = if is_alone {
+                    self.get(position)?
+                } else {
+                    Some(cursor.visit(position))
+                };
             }
         }
         Ok(picks)
@@ -217,7 +243,9 @@ impl Schedule {
     ///
     /// If a count overflows by then.
     pub fn counts_after(&self, picks: u64) -> Result<Option<Vec<u64>>, Error> {
-        Ok(self.advanced(picks)?.map(|sources| sources.map(|source| source.count()).collect()))
+        Ok(self
+            .advanced(picks)?
+            .map(|sources| sources.map(|source| source.count()).collect()))
     }
 
     /// Returns the count of the source at `index` after this many picks.
@@ -310,7 +338,11 @@ impl Schedule {
     #[inline]
     pub(crate) fn pick(&self, position: u64, source: u32, standing: u64) -> Pick {
         let source = source as usize;
-        Pick { position, source, turn: self.sources.turn_at(source, standing) }
+        Pick {
+            position,
+            source,
+            turn: self.sources.turn_at(source, standing),
+        }
     }
 
     fn claims_before(&self, index: usize, standing: u64) -> u128 {
@@ -338,8 +370,12 @@ impl Schedule {
         &self,
         picks: u64,
     ) -> Result<Option<impl Iterator<Item = Source>>, Error> {
-        let advance =
-            |taken: Taken| self.sources.iter().zip(taken).map(|(s, turns)| s.after(turns));
+        let advance = |taken: Taken| {
+            self.sources
+                .iter()
+                .zip(taken)
+                .map(|(s, turns)| s.after(turns))
+        };
         Ok(self.taken_after(picks)?.map(advance))
     }
 }

@@ -41,7 +41,10 @@ impl Sequence {
             Ok(_) => Counts::Narrow(tally(&start, sources)?),
             Err(_) => Counts::Wide(tally(&start, sources)?),
         };
-        Ok(Self { schedule: Schedule::even(counts, start.len()), start })
+        Ok(Self {
+            schedule: Schedule::even(counts, start.len()),
+            start,
+        })
     }
 
     /// Returns the schedule of the appended values. Its position 0 follows the starting values,
@@ -64,8 +67,11 @@ impl Sequence {
     /// Returns the value at each of `positions`, faster than [`Self::get`] would one by one.
     pub fn get_many(&self, positions: &[u64]) -> Vec<u32> {
         let mut values = Vec::with_capacity(positions.len());
-        let picks = positions.iter().map(|&position| self.appended_before(position).unwrap_or(0));
-        self.rounds().for_each_at(picks, |value, _| values.push(value));
+        let picks = positions
+            .iter()
+            .map(|&position| self.appended_before(position).unwrap_or(0));
+        self.rounds()
+            .for_each_at(picks, |value, _| values.push(value));
         for (value, &position) in values.iter_mut().zip(positions) {
             if self.appended_before(position).is_none() {
                 *value = self.start[position as usize];
@@ -78,7 +84,11 @@ impl Sequence {
     ///
     /// A step takes O(1) time as a rule.
     pub fn values(&self, from: u64) -> Values<'_> {
-        Values { sequence: self, next: from.into(), walker: Walker::default() }
+        Values {
+            sequence: self,
+            next: from.into(),
+            walker: Walker::default(),
+        }
     }
 
     #[inline]
@@ -98,7 +108,9 @@ impl Sequence {
 fn tally<C: Copy + From<u8> + AddAssign>(values: &[u32], sources: usize) -> Result<Vec<C>, Error> {
     let mut counts = vec![C::from(0); sources];
     for index in values.iter().map(|&value| value as usize) {
-        *counts.get_mut(index).ok_or(Error::UnknownSource { index, sources })? += C::from(1);
+        *counts
+            .get_mut(index)
+            .ok_or(Error::UnknownSource { index, sources })? += C::from(1);
     }
     Ok(counts)
 }

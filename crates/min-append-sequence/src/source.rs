@@ -23,7 +23,12 @@ pub struct Source {
 impl Source {
     /// A source with this weight, no turns taken and no cap. Weight 0 is never picked.
     pub const fn new(weight: u64) -> Self {
-        Self { weight, count: 0, standing: None, cap: None }
+        Self {
+            weight,
+            count: 0,
+            standing: None,
+            cap: None,
+        }
     }
 
     /// Sets the weight.
@@ -52,13 +57,19 @@ impl Source {
     /// ```
     #[must_use]
     pub const fn with_standing(self, standing: u64) -> Self {
-        Self { standing: Some(standing), ..self }
+        Self {
+            standing: Some(standing),
+            ..self
+        }
     }
 
     /// Sets the count at which it stops, as a number or an `Option`.
     #[must_use]
     pub fn with_cap(self, cap: impl Into<Option<u64>>) -> Self {
-        Self { cap: cap.into(), ..self }
+        Self {
+            cap: cap.into(),
+            ..self
+        }
     }
 
     /// Returns the weight.
@@ -87,7 +98,11 @@ impl Source {
 
     /// How many more turns it is due, or `None` for no end of them.
     pub(crate) fn turns_left(&self) -> Option<u64> {
-        if self.weight == 0 { Some(0) } else { self.cap.map(|cap| cap.saturating_sub(self.count)) }
+        if self.weight == 0 {
+            Some(0)
+        } else {
+            self.cap.map(|cap| cap.saturating_sub(self.count))
+        }
     }
 
     /// How many more turns fit in its counters.
@@ -97,16 +112,26 @@ impl Source {
 
     /// Its claim once it has had `taken` more turns, which must be within its headroom.
     pub(crate) fn claim(&self, taken: u64) -> Claim {
-        Claim { standing: self.standing() + taken, weight: self.weight }
+        Claim {
+            standing: self.standing() + taken,
+            weight: self.weight,
+        }
     }
 
     pub(crate) fn after(self, taken: u64) -> Self {
-        Self { count: self.count + taken, standing: self.standing.map(|n| n + taken), ..self }
+        Self {
+            count: self.count + taken,
+            standing: self.standing.map(|n| n + taken),
+            ..self
+        }
     }
 
     /// The same source, with a standing that follows its count.
     pub(crate) fn without_standing(self) -> Self {
-        Self { standing: None, ..self }
+        Self {
+            standing: None,
+            ..self
+        }
     }
 }
 

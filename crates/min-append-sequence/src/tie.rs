@@ -29,7 +29,9 @@ impl Schedule {
     ///
     /// If a count overflows by then.
     pub fn tie_after(&self, picks: u64) -> Result<Option<Tie>, Error> {
-        let Some(taken) = self.taken_after(picks)? else { return Ok(None) };
+        let Some(taken) = self.taken_after(picks)? else {
+            return Ok(None);
+        };
         let states = || self.sources.iter().zip(taken.iter().copied()).enumerate();
         let granted = || states().filter_map(|(i, (s, n))| Some((i, s.claim(n.checked_sub(1)?))));
         let waiting = states()
@@ -40,7 +42,10 @@ impl Schedule {
         };
         let if_tied = |(index, claim)| self.method().compare(claim, last).is_eq().then_some(index);
         let losers: Vec<usize> = waiting.filter_map(if_tied).collect();
-        let tie = Tie { winners: granted().filter_map(if_tied).collect(), losers };
+        let tie = Tie {
+            winners: granted().filter_map(if_tied).collect(),
+            losers,
+        };
         Ok((!tie.losers.is_empty()).then_some(tie))
     }
 }

@@ -23,11 +23,19 @@ pub struct Worker {
 
 impl Worker {
     /// The only worker, whose one block is the whole run.
-    pub const ALONE: Self = Self { index: 0, workers: 1, block: NonZeroU64::MAX };
+    pub const ALONE: Self = Self {
+        index: 0,
+        workers: 1,
+        block: NonZeroU64::MAX,
+    };
 
     /// Returns worker `index`, counted from 0, or `None` if that is not below `workers`.
     pub fn new(index: u64, workers: u64, block: NonZeroU64) -> Option<Self> {
-        (index < workers).then_some(Self { index, workers, block })
+        (index < workers).then_some(Self {
+            index,
+            workers,
+            block,
+        })
     }
 
     /// Returns its blocks within a run, none of them empty. Blocks count from position 0 wherever

@@ -64,7 +64,9 @@ pub enum Matching {
 impl Completer {
     /// Returns whether these are the first eight bytes or more of an index.
     pub fn is_index(start: &[u8]) -> bool {
-        let Some(magic) = start.get(..MAGIC_LEN) else { return false };
+        let Some(magic) = start.get(..MAGIC_LEN) else {
+            return false;
+        };
         // The reader says first of all whether the magic is its own.
         Ranker::builder().open(magic.to_vec()).err() != Some(prefix_ranker::Error::NotAnIndex)
     }
@@ -84,11 +86,20 @@ impl Completer {
         let mut bytes = read_magic(&mut reader)?;
         if Self::is_index(&bytes) {
             reader.read_to_end(&mut bytes)?;
-            return Ok((Self::of_index(builder.open(bytes)?, options, matching)?, Vec::new()));
+            return Ok((
+                Self::of_index(builder.open(bytes)?, options, matching)?,
+                Vec::new(),
+            ));
         }
         let dictionary = dictionary::read(bytes.chain(reader), options)?;
-        let builder = if matching == Matching::Loose { builder.fold_loosely() } else { builder };
-        let ranker = builder.build(dictionary.entries())?.with_note(note(&dictionary, options));
+        let builder = if matching == Matching::Loose {
+            builder.fold_loosely()
+        } else {
+            builder
+        };
+        let ranker = builder
+            .build(dictionary.entries())?
+            .with_note(note(&dictionary, options));
         Ok((Self { ranker }, dictionary.warnings().to_vec()))
     }
 
@@ -115,14 +126,22 @@ impl Completer {
             let ranker = builder.open(unsafe { crate::map(path) }?)?;
             return Ok((Self::of_index(ranker, options, matching)?, Vec::new()));
         }
-        Self::read(start.chain(file), &options.beside(path.as_ref()), matching, builder)
+        Self::read(
+            start.chain(file),
+            &options.beside(path.as_ref()),
+            matching,
+            builder,
+        )
     }
 
     fn of_index(ranker: Ranker, options: &Options, matching: Matching) -> Result<Self, Error> {
         let this = Self { ranker };
         let contradiction = |given: &str, how: &str| {
             let found = format!("{}, which contradicts the index: it {how}", Escaped(given));
-            Err(Error::unsuitable("the options that the index was made with", found))
+            Err(Error::unsuitable(
+                "the options that the index was made with",
+                found,
+            ))
         };
         if matching == Matching::Exact && this.ranker.folds() {
             return contradiction("--exact", "folds case and accents");
@@ -153,13 +172,21 @@ impl Completer {
     /// Returns what was typed in the form of a key. Rime's keys have no spaces, but people type
     /// `ni hao`.
     pub fn as_key<'a>(&self, typed: &'a str) -> Cow<'a, str> {
-        if self.is_rime() { typed.replace(' ', "").into() } else { typed.into() }
+        if self.is_rime() {
+            typed.replace(' ', "").into()
+        } else {
+            typed.into()
+        }
     }
 
     /// Returns the query for what [`as_key`](Self::as_key) gave. For Rime, whole codes come first,
     /// and each text comes once.
     pub fn query<'a>(&self, key: &'a str) -> Query<'a> {
-        if self.is_rime() { Query::new(key).whole_first().distinct() } else { Query::new(key) }
+        if self.is_rime() {
+            Query::new(key).whole_first().distinct()
+        } else {
+            Query::new(key)
+        }
     }
 
     /// Brings a hidden text back, or adds it as an entry of the user's own. Without a key, a text
@@ -196,7 +223,10 @@ impl Completer {
     pub fn summary(&self) -> String {
         let format = self.setting("format").unwrap_or("none");
         let first = self.setting("first").unwrap_or("none");
-        format!("read as {format}: {} entries, of which the first is {first}", self.ranker.len())
+        format!(
+            "read as {format}: {} entries, of which the first is {first}",
+            self.ranker.len()
+        )
     }
 
     fn is_rime(&self) -> bool {
@@ -204,7 +234,10 @@ impl Completer {
     }
 
     fn setting(&self, name: &str) -> Option<&str> {
-        self.ranker.note().lines().find_map(|line| line.strip_prefix(name)?.strip_prefix('\t'))
+        self.ranker
+            .note()
+            .lines()
+            .find_map(|line| line.strip_prefix(name)?.strip_prefix('\t'))
     }
 }
 
@@ -260,10 +293,18 @@ fn settings(options: &Options) -> Vec<(&'static str, String)> {
         ("format", options.format.as_ref().map(Format::to_string)),
         ("decimal", decimal),
         ("encoding", encoding),
-        ("vocabulary", options.vocabulary.as_ref().map(|path| path.display().to_string())),
+        (
+            "vocabulary",
+            options
+                .vocabulary
+                .as_ref()
+                .map(|path| path.display().to_string()),
+        ),
         ("separator", options.separator.clone()),
     ];
     all.extend(COLUMN_OPTIONS.map(|(role, option)| (option, options.chosen[role].clone())));
     // A line break in a value would end its line of the note.
-    all.into_iter().filter_map(|(name, value)| Some((name, Escaped(&value?).to_string()))).collect()
+    all.into_iter()
+        .filter_map(|(name, value)| Some((name, Escaped(&value?).to_string())))
+        .collect()
 }

@@ -29,9 +29,15 @@ struct Markers {
     end: &'static str,
 }
 
-const MARKERS: Markers = Markers { start: "<s>", end: "</s>" };
+const MARKERS: Markers = Markers {
+    start: "<s>",
+    end: "</s>",
+};
 /// Google's tables have these.
-const CAPITAL_MARKERS: Markers = Markers { start: "<S>", end: "</S>" };
+const CAPITAL_MARKERS: Markers = Markers {
+    start: "<S>",
+    end: "</S>",
+};
 
 impl Markers {
     fn has(self, word: &str) -> bool {
@@ -57,7 +63,9 @@ impl Options {
 
     /// Sets the decimal mark, which says that the other one separates thousands.
     pub fn decimal_mark(self, mark: impl Into<Option<DecimalMark>>) -> Self {
-        Self { decimal_mark: mark.into() }
+        Self {
+            decimal_mark: mark.into(),
+        }
     }
 }
 
@@ -91,13 +99,24 @@ impl Table {
     /// Many tools pad a document with one `<s>` or `</s>` and not with k. The rows that this leaves
     /// out follow from the others, and are given too. Rows of a lower order are left out.
     pub fn runs(&self) -> impl Iterator<Item = (Run<'_>, u64)> {
-        self.sheet.cells(Role::Text).zip(&self.counts).flat_map(move |(cell, &count)| {
-            self.runs_of(cell.text).into_iter().map(move |run| (run, count))
-        })
+        self.sheet
+            .cells(Role::Text)
+            .zip(&self.counts)
+            .flat_map(move |(cell, &count)| {
+                self.runs_of(cell.text)
+                    .into_iter()
+                    .map(move |run| (run, count))
+            })
     }
 
     fn runs_of<'a>(&self, row: &'a str) -> Vec<Run<'a>> {
-        let place = |word| if self.markers.has(word) { None } else { Some(unescape(word)) };
+        let place = |word| {
+            if self.markers.has(word) {
+                None
+            } else {
+                Some(unescape(word))
+            }
+        };
         let mut places: Run = row.split_ascii_whitespace().map(place).collect();
         let lacks_starts = self.most.starts < 2 && places.first() == Some(&None);
         let lacks_ends = self.most.ends < 2 && places.last() == Some(&None);
@@ -110,7 +129,9 @@ impl Table {
             places.extend(repeat_n(None, self.k() - 1));
         }
         // An empty document leaves rows of nothing but padding.
-        let runs = places.windows(self.k() + 1).filter(|run| run.iter().any(Option::is_some));
+        let runs = places
+            .windows(self.k() + 1)
+            .filter(|run| run.iter().any(Option::is_some));
         runs.map(<[_]>::to_vec).collect()
     }
 
@@ -141,22 +162,45 @@ pub fn read(reader: impl Read, options: &Options) -> Result<Table, Error> {
     let comments = take_comments(&mut text);
     let declared = form::unwrap(&mut text, false);
     // Words may end in commas, so a tab settles the form.
-    let last = text.trim_ascii_end().lines().next_back().unwrap_or_default();
+    let last = text
+        .trim_ascii_end()
+        .lines()
+        .next_back()
+        .unwrap_or_default();
     let delimiter = declared.or(last.trim_ascii().contains('\t').then_some(b'\t'));
     let chosen = ByRole::default();
-    let request = Request { kind: TableKind::Counts, format: None, delimiter, chosen: &chosen };
+    let request = Request {
+        kind: TableKind::Counts,
+        format: None,
+        delimiter,
+        chosen: &chosen,
+    };
     let mut sheet = form::find(&text, &request)?.read(text)?;
     if !sheet.has(Role::Weight) {
         return Err(Error::cut_off(1, ROW_OF_COUNTS));
     }
 
-    let has_marker = |cell: Cell| cell.text.split_ascii_whitespace().any(|word| MARKERS.has(word));
-    let markers = if sheet.cells(Role::Text).any(has_marker) { MARKERS } else { CAPITAL_MARKERS };
+    let has_marker = |cell: Cell| {
+        cell.text
+            .split_ascii_whitespace()
+            .any(|word| MARKERS.has(word))
+    };
+    let markers = if sheet.cells(Role::Text).any(has_marker) {
+        MARKERS
+    } else {
+        CAPITAL_MARKERS
+    };
     let (most, warning) = measure_rows(&sheet, markers)?;
     sheet.warnings.extend(warning);
     let counts = sheet.numbers(Role::Weight, Purpose::Counts, options.decimal_mark)?;
     sheet.replace(Role::Weight, None);
-    Ok(Table { sheet, counts, markers, most, comments })
+    Ok(Table {
+        sheet,
+        counts,
+        markers,
+        most,
+        comments,
+    })
 }
 
 /// Blanks the comments, and returns them.
@@ -194,7 +238,13 @@ fn measure_rows(sheet: &Sheet, markers: Markers) -> Result<(Measures, Option<War
         most.places = most.places.max(measures.places);
         most.starts = most.starts.max(measures.starts);
         most.ends = most.ends.max(measures.ends);
-        lengths.entry(measures.places).or_insert(Length { first: cell, rows: 0 }).rows += 1;
+        lengths
+            .entry(measures.places)
+            .or_insert(Length {
+                first: cell,
+                rows: 0,
+            })
+            .rows += 1;
     }
     let Some((_, Length { first, rows })) = lengths.pop_last() else {
         return Err(Error::cut_off(1, ROW_OF_COUNTS));
@@ -203,10 +253,15 @@ fn measure_rows(sheet: &Sheet, markers: Markers) -> Result<(Measures, Option<War
         return Err(wrong_length(first));
     }
     let shorter = lengths.values().map(|length| length.first);
-    let Some(line) = shorter.map(|first| first.line).min() else { return Ok((most, None)) };
+    let Some(line) = shorter.map(|first| first.line).min() else {
+        return Ok((most, None));
+    };
     // A row for its first words tells several orders from a row with a word too many or too few.
     let is_its_start = |start: Cell| {
-        first.text.strip_prefix(start.text).is_some_and(|rest| rest.starts_with([' ', '\t']))
+        first
+            .text
+            .strip_prefix(start.text)
+            .is_some_and(|rest| rest.starts_with([' ', '\t']))
     };
     if !sheet.cells(Role::Text).any(is_its_start) {
         // A whole document may be shorter than a run.
@@ -214,7 +269,9 @@ fn measure_rows(sheet: &Sheet, markers: Markers) -> Result<(Measures, Option<War
             let is_whole = cell.text.starts_with(markers.start) && cell.text.ends_with(markers.end);
             !is_whole && cell.text.split_ascii_whitespace().count() < most.places
         };
-        let Some(short) = sheet.cells(Role::Text).find(is_stray) else { return Ok((most, None)) };
+        let Some(short) = sheet.cells(Role::Text).find(is_stray) else {
+            return Ok((most, None));
+        };
         let stray = if 2 * rows < sheet.len() { first } else { short };
         let expected = "a run as long as most, or rows for the starts of the longest";
         return Err(Error::unexpected(stray.line, expected, stray.text));
@@ -230,8 +287,15 @@ fn measure_rows(sheet: &Sheet, markers: Markers) -> Result<(Measures, Option<War
 fn measure(run: Cell, markers: Markers) -> Result<Measures, Error> {
     let words = run.text.split_ascii_whitespace();
     let places = words.clone().count();
-    let starts = words.clone().take_while(|&word| word == markers.start).count();
-    let ends = words.clone().rev().take_while(|&word| word == markers.end).count();
+    let starts = words
+        .clone()
+        .take_while(|&word| word == markers.start)
+        .count();
+    let ends = words
+        .clone()
+        .rev()
+        .take_while(|&word| word == markers.end)
+        .count();
     if words.filter(|word| markers.has(word)).count() > starts + ends {
         let Markers { start, end } = markers;
         let expected = format!("`{start}` only before a run's words, and `{end}` only after them");
@@ -240,11 +304,19 @@ fn measure(run: Cell, markers: Markers) -> Result<Measures, Error> {
     if places > LONGEST_RUN {
         return Err(wrong_length(run));
     }
-    Ok(Measures { places, starts, ends })
+    Ok(Measures {
+        places,
+        starts,
+        ends,
+    })
 }
 
 fn wrong_length(run: Cell) -> Error {
-    Error::unexpected(run.line, format_args!("a run of 2 to {LONGEST_RUN} words"), run.text)
+    Error::unexpected(
+        run.line,
+        format_args!("a run of 2 to {LONGEST_RUN} words"),
+        run.text,
+    )
 }
 
 /// Writes one row, in small pieces.
@@ -266,13 +338,28 @@ pub fn write_run<'a>(
     for (place, word) in run.into_iter().enumerate() {
         let separator = if place > 0 { " " } else { "" };
         let Some(text) = word else {
-            let marker = if place < first_word { MARKERS.start } else { MARKERS.end };
+            let marker = if place < first_word {
+                MARKERS.start
+            } else {
+                MARKERS.end
+            };
             write!(writer, "{separator}{marker}")?;
             continue;
         };
         let is_marker = MARKERS.has(text) || CAPITAL_MARKERS.has(text);
-        let guard = if is_marker || looks_quoted && place == 0 { "\\" } else { "" };
-        write!(writer, "{separator}{guard}{}", Stored { text, keeps_inner_spaces: false })?;
+        let guard = if is_marker || looks_quoted && place == 0 {
+            "\\"
+        } else {
+            ""
+        };
+        write!(
+            writer,
+            "{separator}{guard}{}",
+            Stored {
+                text,
+                keeps_inner_spaces: false
+            }
+        )?;
     }
     writeln!(writer, "\t{count}")
 }

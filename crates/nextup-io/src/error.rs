@@ -90,7 +90,12 @@ impl Error {
         found: impl fmt::Display,
     ) -> Self {
         let expected = expected.to_string();
-        Self::Unexpected { line, expected, found: found.to_string(), settings: &[] }
+        Self::Unexpected {
+            line,
+            expected,
+            found: found.to_string(),
+            settings: &[],
+        }
     }
 
     pub(crate) fn cut_off(line: u64, expected: impl fmt::Display) -> Self {
@@ -98,7 +103,11 @@ impl Error {
     }
 
     pub(crate) fn unsuitable(expected: impl fmt::Display, found: impl fmt::Display) -> Self {
-        Self::Unsuitable { expected: expected.to_string(), found: found.to_string(), settings: &[] }
+        Self::Unsuitable {
+            expected: expected.to_string(),
+            found: found.to_string(),
+            settings: &[],
+        }
     }
 
     pub(crate) fn settled_by(mut self, options: &'static [Setting]) -> Self {
@@ -110,7 +119,10 @@ impl Error {
 
     #[cfg_attr(not(feature = "tables"), allow(dead_code))]
     pub(crate) fn in_file(path: &Path, cause: impl Into<Self>) -> Self {
-        Self::InFile { path: path.to_owned(), cause: Box::new(cause.into()) }
+        Self::InFile {
+            path: path.to_owned(),
+            cause: Box::new(cause.into()),
+        }
     }
 }
 
@@ -163,7 +175,10 @@ pub struct Warning {
 impl Warning {
     #[cfg_attr(not(any(feature = "json", feature = "tables")), allow(dead_code))]
     pub(crate) fn new(line: u64, message: impl Into<String>) -> Self {
-        Self { line, message: message.into() }
+        Self {
+            line,
+            message: message.into(),
+        }
     }
 }
 

@@ -55,8 +55,16 @@ impl Escaped<'_> {
 #[inline(always)]
 fn is_printable_ascii(bytes: &[u8]) -> bool {
     let is_printable = |byte: &u8| (b' '..=b'~').contains(byte);
-    let all = |piece: &[u8; 4]| piece.iter().fold(true, |all, byte| all & is_printable(byte));
-    let piece = |at: usize| bytes[at.min(bytes.len() - 4)..].first_chunk().is_some_and(all);
+    let all = |piece: &[u8; 4]| {
+        piece
+            .iter()
+            .fold(true, |all, byte| all & is_printable(byte))
+    };
+    let piece = |at: usize| {
+        bytes[at.min(bytes.len() - 4)..]
+            .first_chunk()
+            .is_some_and(all)
+    };
     match bytes.len() {
         len @ 1..4 => all(&[bytes[0], bytes[len / 2], bytes[len - 1], b' ']),
         4..=12 => piece(0) & piece(4) & piece(8),

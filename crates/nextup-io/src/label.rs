@@ -28,22 +28,34 @@ pub(crate) struct Label {
 
 impl Label {
     pub(crate) fn new(split: Split) -> Self {
-        Self { split, has_joined_lines: false }
+        Self {
+            split,
+            has_joined_lines: false,
+        }
     }
 
     /// A model from another program may have any note, and its words are then taken as they are.
     pub(crate) fn from_note(note: &str) -> Self {
         let name = note.strip_suffix(MARK).unwrap_or(note);
         match STORED_NAMES.into_iter().find(|&(_, stored)| stored == name) {
-            Some((split, _)) => Self { split, has_joined_lines: name != note },
+            Some((split, _)) => Self {
+                split,
+                has_joined_lines: name != note,
+            },
             None => Self::new(Split::Older(Older::Whitespace)),
         }
     }
 
     pub(crate) fn note(self) -> String {
-        let known = STORED_NAMES.into_iter().find(|&(split, _)| split == self.split);
+        let known = STORED_NAMES
+            .into_iter()
+            .find(|&(split, _)| split == self.split);
         let name = known.map_or("", |(_, name)| name);
-        if self.has_joined_lines { format!("{name}{MARK}") } else { name.to_owned() }
+        if self.has_joined_lines {
+            format!("{name}{MARK}")
+        } else {
+            name.to_owned()
+        }
     }
 
     /// Writes the lines that begin an exported model.
@@ -57,7 +69,9 @@ impl Label {
 }
 
 pub(crate) fn mark_in(comments: &[Comment]) -> bool {
-    comments.iter().any(|comment| comment.name == "documents" && comment.value == "multiline")
+    comments
+        .iter()
+        .any(|comment| comment.name == "documents" && comment.value == "multiline")
 }
 
 /// Returns the split that the user has given, or else the one that the comments name. Tables that
@@ -118,7 +132,9 @@ pub(crate) fn check_fit<'a>(
     }
     let total = words.len();
     let mut misfits = words.filter(|word| !can_produce(split, word));
-    let Some(first) = misfits.next() else { return Ok(()) };
+    let Some(first) = misfits.next() else {
+        return Ok(());
+    };
     let count = 1 + misfits.count();
     if count * 2 <= total {
         return Ok(());

@@ -51,7 +51,10 @@ impl LineIndex {
         }
         starts.push(start);
         starts.shrink_to_fit();
-        Ok(Self { starts, breaks: lines.breaks() })
+        Ok(Self {
+            starts,
+            breaks: lines.breaks(),
+        })
     }
 
     /// Returns the number of lines, which is at least 1.
@@ -94,6 +97,8 @@ impl LineIndex {
 
 impl fmt::Debug for LineIndex {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("LineIndex").field("lines", &self.line_count()).finish_non_exhaustive()
+        f.debug_struct("LineIndex")
+            .field("lines", &self.line_count())
+            .finish_non_exhaustive()
     }
 }

@@ -61,7 +61,11 @@ impl Mixer {
     ) -> Result<Self, Error> {
         let (blend, warning) = table.blend()?;
         let run = run.start..run.end.min(blend.total_picks().unwrap_or(u64::MAX));
-        let counts_at_start = if run.is_empty() { None } else { blend.counts_after(run.start)? };
+        let counts_at_start = if run.is_empty() {
+            None
+        } else {
+            blend.counts_after(run.start)?
+        };
         let mut sets = Vec::new();
         for (index, next_turn) in counts_at_start.into_iter().flatten().enumerate() {
             // The only error here is that the turn comes after the last position of all.
@@ -75,7 +79,13 @@ impl Mixer {
             let set = DataSet::new(&path, seed).map_err(|error| Error::in_file(&path, error))?;
             sets.push(Some(set));
         }
-        Ok(Self { blend, run, sets, open_files: 0, warning })
+        Ok(Self {
+            blend,
+            run,
+            sets,
+            open_files: 0,
+            warning,
+        })
     }
 
     /// Returns what [`Table::blend`] told.
@@ -97,9 +107,12 @@ impl Mixer {
         for block in worker.blocks(self.run.clone()) {
             let picks = self.blend.picks(block.start).map_err(Error::from)?;
             for pick in picks.take_while(|pick| pick.position < block.end) {
-                let set = self.sets[pick.source].as_mut().expect("`open` saw that it is picked");
+                let set = self.sets[pick.source]
+                    .as_mut()
+                    .expect("`open` saw that it is picked");
                 let was_open = set.reader.is_some();
-                set.read(pick.turn, &mut line).map_err(|error| Error::in_file(&set.path, error))?;
+                set.read(pick.turn, &mut line)
+                    .map_err(|error| Error::in_file(&set.path, error))?;
                 // The files that come up first are mostly the heavy ones, and those stay open.
                 if !was_open && self.open_files == MOST_OPEN_FILES {
                     set.reader = None;
@@ -132,7 +145,12 @@ impl DataSet {
         if let Some(seed) = seed {
             epochs = epochs.shuffled(seed);
         }
-        Ok(Self { path: path.into(), index, epochs, reader: None })
+        Ok(Self {
+            path: path.into(),
+            index,
+            epochs,
+            reader: None,
+        })
     }
 
     fn read(&mut self, turn: u64, line: &mut Vec<u8>) -> Result<(), Error> {

@@ -16,7 +16,10 @@ impl Table {
     pub fn schedule(&self, method: Method) -> Result<Schedule, Error> {
         if self.has_stages() {
             let expected = format!("no column `from` with the method {method}");
-            return Err(Error::unsuitable(expected, "one, which means a blend, the method even"));
+            return Err(Error::unsuitable(
+                expected,
+                "one, which means a blend, the method even",
+            ));
         }
         Ok(Schedule::new(self.library_sources(), method)?)
     }
@@ -28,7 +31,10 @@ impl Table {
     /// If a source has a standing, a stage has no weight above 0, or the blend would pass a limit.
     pub fn blend(&self) -> Result<(Blend, Option<Warning>), Error> {
         if let Some(row) = self.sources().iter().find(|row| row.standing != row.count) {
-            let found = format!("one for {}; resume a blend by its position", quote(&row.name));
+            let found = format!(
+                "one for {}; resume a blend by its position",
+                quote(&row.name)
+            );
             return Err(Error::unsuitable("no standing in a blend", found));
         }
         let at = |position: u64, error: min_append_sequence::Error| {
@@ -42,9 +48,14 @@ impl Table {
                     "the blend ends after {end} picks, so the weights from {} on never take over",
                     position + 1
                 );
-                return Ok((blend, Some(Warning::new(self.line_of_change(position), message))));
+                return Ok((
+                    blend,
+                    Some(Warning::new(self.line_of_change(position), message)),
+                ));
             }
-            blend.set_weights_from(position, weights).map_err(|error| at(position, error))?;
+            blend
+                .set_weights_from(position, weights)
+                .map_err(|error| at(position, error))?;
         }
         Ok((blend, None))
     }
@@ -94,7 +105,10 @@ impl Order {
     pub fn get_many(&self, positions: &[u64]) -> Answer<Vec<Option<Pick>>> {
         match self {
             Self::Schedule(schedule) => schedule.get_many(positions),
-            Self::Blend(blend) => positions.iter().map(|&position| blend.get(position)).collect(),
+            Self::Blend(blend) => positions
+                .iter()
+                .map(|&position| blend.get(position))
+                .collect(),
         }
     }
 

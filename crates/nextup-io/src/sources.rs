@@ -42,13 +42,19 @@ impl Options {
 
     /// Sets the decimal mark.
     pub fn decimal_mark(self, mark: impl Into<Option<DecimalMark>>) -> Self {
-        Self { decimal_mark: mark.into(), ..self }
+        Self {
+            decimal_mark: mark.into(),
+            ..self
+        }
     }
 
     /// Reads the table for a blend, as one with a column `from` always is. Decimal weights are then
     /// rounded if their sum would not fit in 64 bits.
     pub fn for_blend(self) -> Self {
-        Self { is_for_blend: true, ..self }
+        Self {
+            is_for_blend: true,
+            ..self
+        }
     }
 }
 
@@ -116,7 +122,10 @@ impl Table {
     /// Returns a line that changes a weight at this position.
     #[cfg(feature = "min-append-sequence")]
     pub(crate) fn line_of_change(&self, position: u64) -> u64 {
-        let change = self.changes.iter().find(|change| change.position == position);
+        let change = self
+            .changes
+            .iter()
+            .find(|change| change.position == position);
         change.map_or(1, |change| change.line)
     }
 
@@ -144,7 +153,12 @@ pub fn read(reader: impl Read, options: &Options) -> Result<Table, Error> {
         let starts = take_given(&mut sheet, Role::From, options.decimal_mark)?;
         (sources, changes) = gather_stages(&sheet, sources, &starts, &firsts)?;
     }
-    Ok(Table { sources, changes, has_stages, warnings: sheet.warnings })
+    Ok(Table {
+        sources,
+        changes,
+        has_stages,
+        warnings: sheet.warnings,
+    })
 }
 
 fn read_sheet(reader: impl Read, options: &Options) -> Result<Sheet, Error> {
@@ -152,17 +166,28 @@ fn read_sheet(reader: impl Read, options: &Options) -> Result<Sheet, Error> {
     let delimiter = form::unwrap(&mut text, false);
     let last_line = text.trim_ascii_end().lines().count().max(1) as u64;
     let chosen = &options.chosen;
-    let request = Request { kind: TableKind::Sources, format: None, delimiter, chosen };
+    let request = Request {
+        kind: TableKind::Sources,
+        format: None,
+        delimiter,
+        chosen,
+    };
     let mut sheet = form::find(&text, &request)?.read(text)?;
     total::leave_out(&mut sheet, TableKind::Sources, options.decimal_mark)?;
     if sheet.len() == 0 {
         return Err(Error::cut_off(last_line, "a row under the header"));
     }
     if sheet.has(Role::Weight)
-        && let Some(row) = sheet.cells(Role::Weight).position(|cell| cell.text.is_empty())
+        && let Some(row) = sheet
+            .cells(Role::Weight)
+            .position(|cell| cell.text.is_empty())
     {
         let expected = format!("a weight for {}", quote(sheet.cell(Role::Text, row)));
-        return Err(Error::described(sheet.line(row), expected, "none; 0 switches a source off"));
+        return Err(Error::described(
+            sheet.line(row),
+            expected,
+            "none; 0 switches a source off",
+        ));
     }
     Ok(sheet)
 }
@@ -194,25 +219,45 @@ fn first_rows_of_names(sheet: &Sheet) -> Result<Vec<u32>, Error> {
 /// that the peak of memory stays low.
 fn read_rows(sheet: &mut Sheet, options: &Options) -> Result<Vec<Source>, Error> {
     let mark = options.decimal_mark;
-    let blank = Source { name: String::new(), weight: 1, count: 0, cap: None, standing: 0 };
+    let blank = Source {
+        name: String::new(),
+        weight: 1,
+        count: 0,
+        cap: None,
+        standing: 0,
+    };
     let mut sources = Vec::new();
-    sources.try_reserve_exact(sheet.len()).map_err(std::io::Error::from)?;
+    sources
+        .try_reserve_exact(sheet.len())
+        .map_err(std::io::Error::from)?;
     sources.resize(sheet.len(), blank);
     if sheet.has(Role::Weight) {
         let is_blend = options.is_for_blend || sheet.has(Role::From);
-        let purpose = if is_blend { Purpose::SummedShares } else { Purpose::Shares };
+        let purpose = if is_blend {
+            Purpose::SummedShares
+        } else {
+            Purpose::Shares
+        };
         for (source, weight) in
-            sources.iter_mut().zip(sheet.numbers(Role::Weight, purpose, mark)?)
+            sources
+                .iter_mut()
+                .zip(sheet.numbers(Role::Weight, purpose, mark)?)
         {
             source.weight = weight;
         }
         sheet.replace(Role::Weight, None);
     }
-    for (source, count) in sources.iter_mut().zip(take_given(sheet, Role::Count, mark)?) {
+    for (source, count) in sources
+        .iter_mut()
+        .zip(take_given(sheet, Role::Count, mark)?)
+    {
         source.count = count.unwrap_or(0);
         source.standing = source.count;
     }
-    for (source, standing) in sources.iter_mut().zip(take_given(sheet, Role::Standing, mark)?) {
+    for (source, standing) in sources
+        .iter_mut()
+        .zip(take_given(sheet, Role::Standing, mark)?)
+    {
         source.standing = standing.unwrap_or(source.count);
     }
     for (source, cap) in sources.iter_mut().zip(take_given(sheet, Role::Cap, mark)?) {
@@ -236,7 +281,9 @@ fn take_given(
     }
     let numbers = sheet.numbers(role, Purpose::Counts, mark)?;
     let cells = sheet.cells(role).zip(numbers);
-    let given = cells.map(|(cell, number)| (!cell.text.is_empty()).then_some(number)).collect();
+    let given = cells
+        .map(|(cell, number)| (!cell.text.is_empty()).then_some(number))
+        .collect();
     sheet.replace(role, None);
     Ok(given)
 }
@@ -255,14 +302,27 @@ fn gather_stages(
         let line = sheet.line(index);
         let start = starts[index].unwrap_or(1);
         let Some(position) = start.checked_sub(1) else {
-            return Err(Error::unexpected(line, "a position, which counts from 1", "0"));
+            return Err(Error::unexpected(
+                line,
+                "a position, which counts from 1",
+                "0",
+            ));
         };
-        let source = *source_by_first_row.entry(firsts[index]).or_insert(sources.len());
-        let change = Change { position, source, weight: row.weight, line };
+        let source = *source_by_first_row
+            .entry(firsts[index])
+            .or_insert(sources.len());
+        let change = Change {
+            position,
+            source,
+            weight: row.weight,
+            line,
+        };
         if let Some(earlier) = changes.insert((position, source), change) {
             let name = quote(&row.name);
-            let expected =
-                format!("one weight for {name} at a position, and line {} has it", earlier.line);
+            let expected = format!(
+                "one weight for {name} at a position, and line {} has it",
+                earlier.line
+            );
             return Err(Error::unexpected(line, expected, &start.to_string()));
         }
         match sources.get_mut(source) {

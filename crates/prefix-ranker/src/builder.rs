@@ -23,13 +23,25 @@ impl Builder {
     /// Matches keys and prefixes after the default [`fold`](crate::fold()).
     #[cfg(feature = "fold")]
     pub fn fold(self) -> Self {
-        Self { keying: Keying { folding: index::built_in("fold"), ..self.keying }, ..self }
+        Self {
+            keying: Keying {
+                folding: index::built_in("fold"),
+                ..self.keying
+            },
+            ..self
+        }
     }
 
     /// Matches keys and prefixes after [`fold_loosely`](crate::fold_loosely), which suits a search box.
     #[cfg(feature = "fold")]
     pub fn fold_loosely(self) -> Self {
-        Self { keying: Keying { folding: index::built_in("loose"), ..self.keying }, ..self }
+        Self {
+            keying: Keying {
+                folding: index::built_in("loose"),
+                ..self.keying
+            },
+            ..self
+        }
     }
 
     /// Matches keys and prefixes after your own function. It must give the same result each time,
@@ -44,7 +56,10 @@ impl Builder {
     /// ```
     pub fn fold_with(self, fold: impl Fn(&str) -> Cow<'_, str> + Send + Sync + 'static) -> Self {
         Self {
-            keying: Keying { folding: Some(Folding::new(index::CUSTOM, fold)), ..self.keying },
+            keying: Keying {
+                folding: Some(Folding::new(index::CUSTOM, fold)),
+                ..self.keying
+            },
             ..self
         }
     }
@@ -58,7 +73,13 @@ impl Builder {
     /// # Ok::<(), prefix_ranker::Error>(())
     /// ```
     pub fn words(self) -> Self {
-        Self { keying: Keying { by_words: true, ..self.keying }, ..self }
+        Self {
+            keying: Keying {
+                by_words: true,
+                ..self.keying
+            },
+            ..self
+        }
     }
 
     /// Ranks by uses that lose half their worth in this time, in any unit, in place of their count.
@@ -75,12 +96,18 @@ impl Builder {
     /// # Ok::<(), prefix_ranker::Error>(())
     /// ```
     pub fn half_life(self, time: NonZeroU64) -> Self {
-        Self { half_life: Some(time.get()), ..self }
+        Self {
+            half_life: Some(time.get()),
+            ..self
+        }
     }
 
     /// Builds a ranker with no entries.
     pub fn empty<T>(self) -> Ranker<T> {
-        Ranker::from_store(Store::new(Dictionary::empty(self.keying), self.half_life), "")
+        Ranker::from_store(
+            Store::new(Dictionary::empty(self.keying), self.half_life),
+            "",
+        )
     }
 
     /// Builds a ranker of these entries. Repeated entries add their weights, join their aliases
@@ -101,7 +128,10 @@ impl Builder {
                 take(entry.record(&keying.fold(entry.key())), payload)
             })
         })?;
-        Ok(Ranker::from_store(Store::new(dictionary, self.half_life), ""))
+        Ok(Ranker::from_store(
+            Store::new(dictionary, self.half_life),
+            "",
+        ))
     }
 
     /// Opens an index where it lies: in a `Vec`, an `Arc<[u8]>`, or a memory map, which processes
@@ -139,6 +169,9 @@ impl Builder {
     ) -> Result<Ranker<T>, E> {
         let (dictionary, note) =
             index::open(bytes::Bytes::from_owner(bytes), self.keying, payload)?;
-        Ok(Ranker::from_store(Store::new(dictionary, self.half_life), &note))
+        Ok(Ranker::from_store(
+            Store::new(dictionary, self.half_life),
+            &note,
+        ))
     }
 }

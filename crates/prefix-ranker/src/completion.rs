@@ -33,7 +33,12 @@ impl<'a, T> Completion<'a, T> {
     /// Returns what is shown.
     #[inline]
     pub fn text(&self) -> &'a str {
-        text(self.store.dictionary().segment(self.hit.place).text(self.hit.place.entry))
+        text(
+            self.store
+                .dictionary()
+                .segment(self.hit.place)
+                .text(self.hit.place.entry),
+        )
     }
 
     /// Returns its own key: what is typed, as it was given, before folding.
@@ -60,7 +65,10 @@ impl<'a, T> Completion<'a, T> {
     /// Returns the dictionary's weight.
     #[inline]
     pub fn weight(&self) -> u64 {
-        self.store.dictionary().segment(self.hit.place).weight(self.hit.place.entry)
+        self.store
+            .dictionary()
+            .segment(self.hit.place)
+            .weight(self.hit.place.entry)
     }
 
     /// Returns how many uses are recorded, however they have faded.

@@ -18,24 +18,40 @@ impl<'a, T> Completions<'a, T> {
     #[inline]
     pub(crate) fn of_prefix(store: &'a Store<T>, prefix: &str) -> Self {
         let dictionary = store.dictionary();
-        let merge =
-            Merge::of_prefix(dictionary.parts(), dictionary.keying().fold(prefix).as_bytes());
-        Self { store, merge, listed: Vec::new() }
+        let merge = Merge::of_prefix(
+            dictionary.parts(),
+            dictionary.keying().fold(prefix).as_bytes(),
+        );
+        Self {
+            store,
+            merge,
+            listed: Vec::new(),
+        }
     }
 
     pub(crate) fn with_typos(store: &'a Store<T>, typed: &str, typos: Typos) -> Self {
         let (keying, parts) = (store.dictionary().keying(), store.dictionary().parts());
         let folded = keying.fold(typed);
-        let (pattern, allowed, mut merge) =
-            (Pattern::new(&folded), typos.allowed(&folded), Merge::default());
+        let (pattern, allowed, mut merge) = (
+            Pattern::new(&folded),
+            typos.allowed(&folded),
+            Merge::default(),
+        );
         if allowed == 0 {
             return Self::of_prefix(store, typed);
         }
         for (from, part) in parts.iter().zip(0..) {
-            find_spans(from.segment(), &[], &pattern, allowed, false, |span, found| {
-                let (Found::Prefix(edits) | Found::Whole(edits, _)) = found;
-                merge.push(parts, part, span, edits);
-            });
+            find_spans(
+                from.segment(),
+                &[],
+                &pattern,
+                allowed,
+                false,
+                |span, found| {
+                    let (Found::Prefix(edits) | Found::Whole(edits, _)) = found;
+                    merge.push(parts, part, span, edits);
+                },
+            );
         }
         let mut listed = Vec::new();
         if has_several_keys(keying, parts) {
@@ -44,7 +60,11 @@ impl<'a, T> Completions<'a, T> {
             listed.dedup_by_key(|hit| hit.place);
             listed.sort_unstable_by(|a, b| b.compare_in_full(*a, parts));
         }
-        Self { store, merge, listed }
+        Self {
+            store,
+            merge,
+            listed,
+        }
     }
 }
 
@@ -53,12 +73,16 @@ impl<'a, T> Iterator for Completions<'a, T> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        let hit = self.merge.next(self.store.dictionary().parts()).or_else(|| self.listed.pop())?;
+        let hit = self
+            .merge
+            .next(self.store.dictionary().parts())
+            .or_else(|| self.listed.pop())?;
         Some(Completion::new(self.store, hit))
     }
 
     fn nth(&mut self, skipped: usize) -> Option<Self::Item> {
-        self.listed.truncate(self.listed.len().saturating_sub(skipped));
+        self.listed
+            .truncate(self.listed.len().saturating_sub(skipped));
         let hit = self
             .merge
             .nth(self.store.dictionary().parts(), skipped)
@@ -87,12 +111,18 @@ impl<T> FusedIterator for Completions<'_, T> {}
 
 impl<T> Clone for Completions<'_, T> {
     fn clone(&self) -> Self {
-        Self { store: self.store, merge: self.merge.clone(), listed: self.listed.clone() }
+        Self {
+            store: self.store,
+            merge: self.merge.clone(),
+            listed: self.listed.clone(),
+        }
     }
 }
 
 impl<T> fmt::Debug for Completions<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Completions").field("len", &self.len()).finish_non_exhaustive()
+        f.debug_struct("Completions")
+            .field("len", &self.len())
+            .finish_non_exhaustive()
     }
 }

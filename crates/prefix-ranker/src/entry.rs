@@ -27,7 +27,14 @@ pub struct Entry<'a, T = ()> {
 impl<'a> Entry<'a> {
     /// An entry that is typed as it is shown, with weight 0.
     pub fn new(text: impl Into<Cow<'a, str>>) -> Self {
-        Self { key: None, text: text.into(), id: None, labels: Vec::new(), weight: 0, payload: () }
+        Self {
+            key: None,
+            text: text.into(),
+            id: None,
+            labels: Vec::new(),
+            weight: 0,
+            payload: (),
+        }
     }
 }
 
@@ -35,7 +42,10 @@ impl<'a, T> Entry<'a, T> {
     /// Sets what is typed to find it.
     #[must_use]
     pub fn with_key(self, key: impl Into<Cow<'a, str>>) -> Self {
-        Self { key: Some(key.into()), ..self }
+        Self {
+            key: Some(key.into()),
+            ..self
+        }
     }
 
     /// Adds another key. The entry is still listed and counted once, and has one number of uses.
@@ -55,7 +65,10 @@ impl<'a, T> Entry<'a, T> {
     /// Sets an id of your own, which keeps it apart from its namesakes, with what is learned of it.
     #[must_use]
     pub fn with_external_id(self, id: impl Into<Cow<'a, str>>) -> Self {
-        Self { id: Some(id.into()), ..self }
+        Self {
+            id: Some(id.into()),
+            ..self
+        }
     }
 
     /// Sets the weight, which ranks entries that have equally many uses.
@@ -67,14 +80,45 @@ impl<'a, T> Entry<'a, T> {
     /// Sets the value that it carries.
     #[must_use]
     pub fn with_payload<U>(self, payload: U) -> Entry<'a, U> {
-        let Entry { key, text, id, labels, weight, payload: () } = self.without_payload().0;
-        Entry { key, text, id, labels, weight, payload }
+        let Entry {
+            key,
+            text,
+            id,
+            labels,
+            weight,
+            payload: (),
+        } = self.without_payload().0;
+        Entry {
+            key,
+            text,
+            id,
+            labels,
+            weight,
+            payload,
+        }
     }
 
     #[inline]
     pub(crate) fn without_payload(self) -> (Entry<'a>, T) {
-        let Self { key, text, id, labels, weight, payload } = self;
-        (Entry { key, text, id, labels, weight, payload: () }, payload)
+        let Self {
+            key,
+            text,
+            id,
+            labels,
+            weight,
+            payload,
+        } = self;
+        (
+            Entry {
+                key,
+                text,
+                id,
+                labels,
+                weight,
+                payload: (),
+            },
+            payload,
+        )
     }
 
     pub(crate) fn text(&self) -> &str {
@@ -88,7 +132,12 @@ impl<'a, T> Entry<'a, T> {
     #[inline]
     pub(crate) fn record<'r>(&'r self, folded: &'r str) -> Record<'r> {
         let name = Name::new(folded, self.key(), &self.text, self.id.as_deref());
-        Record { name, labels: Labels(&self.labels), weight: self.weight, slot: 0 }
+        Record {
+            name,
+            labels: Labels(&self.labels),
+            weight: self.weight,
+            slot: 0,
+        }
     }
 }
 

@@ -14,7 +14,10 @@ use unicode_normalization::UnicodeNormalization;
 /// assert_eq!(prefix_ranker::fold("Łódź Straße ΆΣ Йод"), "lodz strasse ασ йод");
 /// ```
 pub fn fold(text: &str) -> Cow<'_, str> {
-    if text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
+    if text
+        .bytes()
+        .all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase())
+    {
         return Cow::Borrowed(text);
     }
     if text.is_ascii() {
@@ -29,7 +32,11 @@ pub fn fold(text: &str) -> Cow<'_, str> {
             continue;
         }
         // The detour through capitals joins ß with ss, and final sigma with sigma.
-        for c in c.to_lowercase().flat_map(char::to_uppercase).flat_map(char::to_lowercase) {
+        for c in c
+            .to_lowercase()
+            .flat_map(char::to_uppercase)
+            .flat_map(char::to_lowercase)
+        {
             match without_stroke(c) {
                 Some(plain) => bare.push_str(plain),
                 None => bare.push(c),
@@ -37,7 +44,11 @@ pub fn fold(text: &str) -> Cow<'_, str> {
         }
     }
     // Composing again keeps и from being a prefix of й.
-    Cow::Owned(if bare.is_ascii() { bare } else { bare.nfc().collect() })
+    Cow::Owned(if bare.is_ascii() {
+        bare
+    } else {
+        bare.nfc().collect()
+    })
 }
 
 fn is_accent(c: char) -> bool {

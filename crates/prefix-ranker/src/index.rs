@@ -43,10 +43,18 @@ pub(crate) fn write<T>(
             payloads.push(&bytes);
         }
     }
-    let (folding, by_words) = (folding_of(dictionary.keying()), dictionary.keying().by_words);
+    let (folding, by_words) = (
+        folding_of(dictionary.keying()),
+        dictionary.keying().by_words,
+    );
     stored::write(
         &segment,
-        &Surroundings { folding, by_words, note: note.into(), payloads },
+        &Surroundings {
+            folding,
+            by_words,
+            note: note.into(),
+            payloads,
+        },
         writer,
     )
 }
@@ -66,9 +74,19 @@ pub(crate) fn open<T, E: From<Error>>(
         by_words: around.by_words,
     };
     if folding_of(&keying) != around.folding || !folds_alike(&keying, &segment) {
-        let stored =
-            around.folding.split(' ').next().unwrap_or_default().escape_debug().take(40).collect();
-        return Err(Error::OtherFolding { stored, given: keying.folding_name() }.into());
+        let stored = around
+            .folding
+            .split(' ')
+            .next()
+            .unwrap_or_default()
+            .escape_debug()
+            .take(40)
+            .collect();
+        return Err(Error::OtherFolding {
+            stored,
+            given: keying.folding_name(),
+        }
+        .into());
     }
     let mut payloads = Vec::with_capacity(segment.len() as usize);
     for entry in 0..segment.len() {

@@ -30,8 +30,9 @@ type Plain = BTreeMap<(String, String), u64>;
 type ById = BTreeMap<(String, String, String), u64>;
 
 fn joined<'a>(plain: &'a Plain, by_id: &'a ById) -> impl Iterator<Item = (FullName, u64)> + 'a {
-    let plain =
-        plain.iter().map(|((key, text), &number)| ((key.clone(), text.clone(), None), number));
+    let plain = plain
+        .iter()
+        .map(|((key, text), &number)| ((key.clone(), text.clone(), None), number));
     plain.chain(
         by_id.iter().map(|((key, text, id), &number)| {
             ((key.clone(), text.clone(), Some(id.clone())), number)
@@ -51,12 +52,27 @@ fn parted(numbers: impl IntoIterator<Item = (FullName, u64)>) -> (Plain, ById) {
 }
 
 impl Learned {
-    pub(crate) fn new(Lessons { habits, added, hidden }: Lessons) -> Self {
-        let faded =
-            habits.iter().filter_map(|(name, habit)| Some((name.clone(), habit.faded?))).collect();
+    pub(crate) fn new(
+        Lessons {
+            habits,
+            added,
+            hidden,
+        }: Lessons,
+    ) -> Self {
+        let faded = habits
+            .iter()
+            .filter_map(|(name, habit)| Some((name.clone(), habit.faded?)))
+            .collect();
         let (uses, uses_by_id) = parted(habits.into_iter().map(|(name, habit)| (name, habit.uses)));
         let (added, added_by_id) = parted(added);
-        Self { uses, added, hidden, uses_by_id, added_by_id, faded }
+        Self {
+            uses,
+            added,
+            hidden,
+            uses_by_id,
+            added_by_id,
+            faded,
+        }
     }
 
     pub(crate) fn lessons(&self) -> Lessons {

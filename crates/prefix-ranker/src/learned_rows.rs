@@ -36,18 +36,32 @@ struct Added {
 
 impl Serialize for Learned {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Lessons { habits, added, hidden } = self.lessons();
-        let uses = habits.into_iter().map(|((key, text, id), Habit { uses, faded })| Uses {
+        let Lessons {
+            habits,
+            added,
+            hidden,
+        } = self.lessons();
+        let uses = habits
+            .into_iter()
+            .map(|((key, text, id), Habit { uses, faded })| Uses {
+                key,
+                text,
+                id,
+                uses,
+                faded: faded.map(|faded| (faded.sum(), faded.time())),
+            });
+        let added = added.into_iter().map(|((key, text, id), weight)| Added {
             key,
             text,
             id,
-            uses,
-            faded: faded.map(|faded| (faded.sum(), faded.time())),
+            weight,
         });
-        let added =
-            added.into_iter().map(|((key, text, id), weight)| Added { key, text, id, weight });
-        Rows { uses: uses.collect(), added: added.collect(), hidden: hidden.into_iter().collect() }
-            .serialize(serializer)
+        Rows {
+            uses: uses.collect(),
+            added: added.collect(),
+            hidden: hidden.into_iter().collect(),
+        }
+        .serialize(serializer)
     }
 }
 
@@ -55,7 +69,14 @@ impl<'de> Deserialize<'de> for Learned {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (rows, mut lessons) = (Rows::deserialize(deserializer)?, Lessons::default());
         let repeated = || D::Error::custom("expected each entry once, found a repeated one");
-        for Uses { key, text, id, uses, faded } in rows.uses {
+        for Uses {
+            key,
+            text,
+            id,
+            uses,
+            faded,
+        } in rows.uses
+        {
             let faded = faded.map(|(sum, time)| {
                 Faded::new(sum, time).ok_or_else(|| {
                     D::Error::custom(format_args!("expected a faded sum above 0, found {sum}"))
@@ -63,11 +84,26 @@ impl<'de> Deserialize<'de> for Learned {
             });
             lessons
                 .habits
-                .insert((key, text, id), Habit { uses, faded: faded.transpose()? })
+                .insert(
+                    (key, text, id),
+                    Habit {
+                        uses,
+                        faded: faded.transpose()?,
+                    },
+                )
                 .map_or(Ok(()), |_| Err(repeated()))?;
         }
-        for Added { key, text, id, weight } in rows.added {
-            lessons.added.insert((key, text, id), weight).map_or(Ok(()), |_| Err(repeated()))?;
+        for Added {
+            key,
+            text,
+            id,
+            weight,
+        } in rows.added
+        {
+            lessons
+                .added
+                .insert((key, text, id), weight)
+                .map_or(Ok(()), |_| Err(repeated()))?;
         }
         lessons.hidden.extend(rows.hidden);
         Ok(Self::new(lessons))

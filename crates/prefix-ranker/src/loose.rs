@@ -35,9 +35,18 @@ pub fn fold_loosely(text: &str) -> Cow<'_, str> {
         return fold(text);
     }
     // Before folding, which takes ´ apart, and after it, which makes one of ŉ.
-    let straight =
-        |c| if matches!(c, '’' | '‘' | 'ʼ' | 'ʻ' | '´' | '′' | '׳') { '\'' } else { c };
-    let visible: String = text.chars().filter(|&c| !is_invisible(c)).map(straight).collect();
+    let straight = |c| {
+        if matches!(c, '’' | '‘' | 'ʼ' | 'ʻ' | '´' | '′' | '׳') {
+            '\''
+        } else {
+            c
+        }
+    };
+    let visible: String = text
+        .chars()
+        .filter(|&c| !is_invisible(c))
+        .map(straight)
+        .collect();
     let (mut bare, mut letter) = (String::with_capacity(text.len()), ' ');
     for c in fold(&visible).nfd().map(straight) {
         if let Some(keys) = korean_keys(c) {
@@ -45,14 +54,20 @@ pub fn fold_loosely(text: &str) -> Cow<'_, str> {
         } else if !is_optional_mark(c, letter) {
             bare.push(c);
         }
-        letter = if ('\u{300}'..='\u{36F}').contains(&c) { letter } else { c };
+        letter = if ('\u{300}'..='\u{36F}').contains(&c) {
+            letter
+        } else {
+            c
+        };
     }
     Cow::Owned(bare.nfc().collect())
 }
 
 fn is_invisible(c: char) -> bool {
-    matches!(c, '\u{AD}' | '\u{61C}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{FEFF}')
-        || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{206F}')
+    matches!(
+        c,
+        '\u{AD}' | '\u{61C}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{FEFF}'
+    ) || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{206F}')
 }
 
 fn is_optional_mark(mark: char, letter: char) -> bool {

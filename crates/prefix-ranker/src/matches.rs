@@ -22,7 +22,11 @@ impl<'a, 'q, T> Matches<'a, 'q, T> {
         Self {
             store,
             query,
-            search: Search::new(store.dictionary().keying(), store.dictionary().parts(), &query),
+            search: Search::new(
+                store.dictionary().keying(),
+                store.dictionary().parts(),
+                &query,
+            ),
         }
     }
 }
@@ -36,11 +40,16 @@ impl<'a, 'q, T> Iterator for Matches<'a, 'q, T> {
 
     fn nth(&mut self, skipped: usize) -> Option<Self::Item> {
         let hit: Hit = self.search.nth(skipped).ok()?;
-        Some(Match { completion: Completion::new(self.store, hit), query: self.query })
+        Some(Match {
+            completion: Completion::new(self.store, hit),
+            query: self.query,
+        })
     }
 
     fn count(mut self) -> usize {
-        self.search.nth(usize::MAX).map_or_else(|lacking| usize::MAX - lacking, |_| usize::MAX)
+        self.search
+            .nth(usize::MAX)
+            .map_or_else(|lacking| usize::MAX - lacking, |_| usize::MAX)
     }
 }
 
@@ -48,13 +57,18 @@ impl<T> FusedIterator for Matches<'_, '_, T> {}
 
 impl<T> Clone for Matches<'_, '_, T> {
     fn clone(&self) -> Self {
-        Self { search: self.search.clone(), ..*self }
+        Self {
+            search: self.search.clone(),
+            ..*self
+        }
     }
 }
 
 impl<T> fmt::Debug for Matches<'_, '_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Matches").field("query", &self.query).finish_non_exhaustive()
+        f.debug_struct("Matches")
+            .field("query", &self.query)
+            .finish_non_exhaustive()
     }
 }
 

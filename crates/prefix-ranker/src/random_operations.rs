@@ -24,25 +24,38 @@ struct Item {
 
 impl Item {
     fn entry(&self) -> Entry<'_, u32> {
-        let entry = Entry::new(&self.text).with_key(&self.key).with_weight(self.weight);
+        let entry = Entry::new(&self.text)
+            .with_key(&self.key)
+            .with_weight(self.weight);
         let entry = self.id.iter().fold(entry, Entry::with_external_id);
-        let entry = self
-            .tags
-            .iter()
-            .fold(self.aliases.iter().fold(entry, Entry::with_alias), Entry::with_tag);
+        let entry = self.tags.iter().fold(
+            self.aliases.iter().fold(entry, Entry::with_alias),
+            Entry::with_tag,
+        );
         entry.with_payload(self.payload)
     }
 
     fn name(&self) -> (String, &str, &str, &Option<String>) {
-        (self.key.to_ascii_lowercase(), &self.key, &self.text, &self.id)
+        (
+            self.key.to_ascii_lowercase(),
+            &self.key,
+            &self.text,
+            &self.id,
+        )
     }
 }
 
 impl From<Completion<'_, u32>> for Item {
     fn from(c: Completion<u32>) -> Self {
-        let (aliases, tags) =
-            (c.aliases().map(String::from).collect(), c.tags().map(String::from).collect());
-        let (key, text, id) = (c.key().into(), c.text().into(), c.external_id().map(String::from));
+        let (aliases, tags) = (
+            c.aliases().map(String::from).collect(),
+            c.tags().map(String::from).collect(),
+        );
+        let (key, text, id) = (
+            c.key().into(),
+            c.text().into(),
+            c.external_id().map(String::from),
+        );
         Self {
             key,
             text,
@@ -104,7 +117,9 @@ const NEVER: usize = 99;
 
 /// The fewest edits with which each typed word gets a word of its own, by trying every way.
 fn paired(typed: &[&str], words: &[&str], whole: usize) -> usize {
-    let Some((first, rest)) = typed.split_first() else { return NEVER * whole * words.len() };
+    let Some((first, rest)) = typed.split_first() else {
+        return NEVER * whole * words.len();
+    };
     let with = |at: usize| {
         edits(first, words[at])[whole]
             + paired(rest, &[&words[..at], &words[at + 1..]].concat(), whole)
@@ -116,10 +131,19 @@ impl Trial {
     fn new(seed: u64, entries: usize, shape: Shape) -> Self {
         let (rng, ranker, (known, hidden, removed)) =
             (Rng::with_seed(seed), Ranker::default(), Default::default());
-        let mut this = Self { rng, shape, ranker, known, hidden, removed };
+        let mut this = Self {
+            rng,
+            shape,
+            ranker,
+            known,
+            hidden,
+            removed,
+        };
         let given = Vec::from_iter((0..entries).map(|_| this.new_item()));
         this.ranker = this.builder().build(given.iter().map(Item::entry)).unwrap();
-        given.into_iter().for_each(|item| this.note_insert(item, None, u64::saturating_add));
+        given
+            .into_iter()
+            .for_each(|item| this.note_insert(item, None, u64::saturating_add));
         if seed % 2 == 1 {
             this.reopen();
         }
@@ -128,14 +152,24 @@ impl Trial {
 
     fn builder(&self) -> Builder {
         let builder = Ranker::builder().fold_with(|key| key.to_ascii_lowercase().into());
-        let builder = if self.shape.by_words { builder.words() } else { builder };
-        if self.shape.fades { builder.half_life(HALF_LIFE.try_into().unwrap()) } else { builder }
+        let builder = if self.shape.by_words {
+            builder.words()
+        } else {
+            builder
+        };
+        if self.shape.fades {
+            builder.half_life(HALF_LIFE.try_into().unwrap())
+        } else {
+            builder
+        }
     }
 
     fn reopen(&mut self) {
         let (mut file, learned) = (Vec::new(), self.ranker.learned());
         self.ranker
-            .write_with(&mut file, |payload, bytes| bytes.extend(payload.to_le_bytes()))
+            .write_with(&mut file, |payload, bytes| {
+                bytes.extend(payload.to_le_bytes())
+            })
             .unwrap();
         let payload =
             |_, bytes: &[u8]| Ok::<_, Error>(u32::from_le_bytes(bytes.try_into().unwrap()));
@@ -145,17 +179,26 @@ impl Trial {
             self.removed.extend(known.id.take());
             if let (true, Item { key, text, id, .. }) = (known.is_only_added, known.item.clone()) {
                 let by_id = |id| learned.added_by_id[&(key.clone(), text.clone(), id)];
-                let weight =
-                    id.clone().map_or_else(|| learned.added[&(key.clone(), text.clone())], by_id);
-                known.item =
-                    Item { key, text, id, weight, uses: known.item.uses, ..Item::default() };
+                let weight = id
+                    .clone()
+                    .map_or_else(|| learned.added[&(key.clone(), text.clone())], by_id);
+                known.item = Item {
+                    key,
+                    text,
+                    id,
+                    weight,
+                    uses: known.item.uses,
+                    ..Item::default()
+                };
             }
         }
     }
 
     fn word(&mut self, letters: &str, longest: usize) -> String {
         let letters = Vec::from_iter(letters.chars());
-        (0..self.rng.usize(..=longest)).map(|_| letters[self.rng.usize(..letters.len())]).collect()
+        (0..self.rng.usize(..=longest))
+            .map(|_| letters[self.rng.usize(..letters.len())])
+            .collect()
     }
 
     fn number(&mut self) -> u64 {
@@ -167,17 +210,41 @@ impl Trial {
     }
 
     fn new_item(&mut self) -> Item {
-        let Shape { letters, longest, has_labels, .. } = self.shape;
+        let Shape {
+            letters,
+            longest,
+            has_labels,
+            ..
+        } = self.shape;
         let key = self.word(letters, longest);
-        let text = if self.rng.bool() { key.clone() } else { self.word("你好xy", 5) };
-        let (weight, payload) = (if letters == "ab" { 0 } else { self.number() }, self.rng.u32(..));
-        let mut item = Item { key, text, weight, payload, ..Item::default() };
+        let text = if self.rng.bool() {
+            key.clone()
+        } else {
+            self.word("你好xy", 5)
+        };
+        let (weight, payload) = (
+            if letters == "ab" { 0 } else { self.number() },
+            self.rng.u32(..),
+        );
+        let mut item = Item {
+            key,
+            text,
+            weight,
+            payload,
+            ..Item::default()
+        };
         if has_labels {
-            let aliases = if self.rng.u8(..100) == 0 { 40 } else { self.rng.usize(..3) };
+            let aliases = if self.rng.u8(..100) == 0 {
+                40
+            } else {
+                self.rng.usize(..3)
+            };
             item.aliases = (0..aliases * usize::from(letters != "abc"))
                 .map(|_| self.word(letters, longest))
                 .collect();
-            item.tags = (0..self.rng.usize(..3)).map(|_| self.word("pq", 2)).collect();
+            item.tags = (0..self.rng.usize(..3))
+                .map(|_| self.word("pq", 2))
+                .collect();
             item.id = self.rng.bool().then(|| self.word("12", 1));
         }
         item
@@ -201,10 +268,19 @@ impl Trial {
 
     fn note_insert(&mut self, item: Item, id: Option<EntryId>, weigh: fn(u64, u64) -> u64) {
         let at = self.position(&item).unwrap_or_else(|| {
-            self.known.push(Known { item: item.clone(), id: None, sum: 0.0, is_only_added: true });
+            self.known.push(Known {
+                item: item.clone(),
+                id: None,
+                sum: 0.0,
+                is_only_added: true,
+            });
             self.known.len() - 1
         });
-        let Known { item: old, is_only_added, .. } = &mut self.known[at];
+        let Known {
+            item: old,
+            is_only_added,
+            ..
+        } = &mut self.known[at];
         old.weight = if std::mem::take(is_only_added) {
             item.weight
         } else {
@@ -220,8 +296,10 @@ impl Trial {
         let item = self.new_item();
         match self.rng.u8(..4) {
             0 => {
-                let (id, is_new) =
-                    (self.ranker.add(item.entry()).unwrap(), self.position(&item).is_none());
+                let (id, is_new) = (
+                    self.ranker.add(item.entry()).unwrap(),
+                    self.position(&item).is_none(),
+                );
                 self.hidden.remove(&item.text);
                 self.known.extend(is_new.then(|| Known {
                     item: item.clone(),
@@ -248,16 +326,33 @@ impl Trial {
             return self.put();
         }
         // The first few completions change most often, as they do in use.
-        let favourite =
-            self.ranker.completion("", self.rng.usize(..12)).filter(|_| self.rng.u8(..4) == 0);
+        let favourite = self
+            .ranker
+            .completion("", self.rng.usize(..12))
+            .filter(|_| self.rng.u8(..4) == 0);
         let at = favourite
             .and_then(|c| self.position(&c.into()))
             .unwrap_or_else(|| self.rng.usize(..self.known.len()));
-        let Item { key, text, id, uses, weight, payload, .. } = self.known[at].item.clone();
-        let sharing = self.known.iter().filter(|known| known.item.text == text).count();
+        let Item {
+            key,
+            text,
+            id,
+            uses,
+            weight,
+            payload,
+            ..
+        } = self.known[at].item.clone();
+        let sharing = self
+            .known
+            .iter()
+            .filter(|known| known.item.text == text)
+            .count();
         assert_eq!(self.ranker.is_hidden(&text), self.hidden.contains(&text));
         if self.hidden.remove(&text) {
-            assert_eq!(self.known[at].id.and_then(|id| self.ranker.record_use(id)), None);
+            assert_eq!(
+                self.known[at].id.and_then(|id| self.ranker.record_use(id)),
+                None
+            );
             return assert_eq!(self.ranker.unhide(&text), sharing);
         }
         assert_eq!(self.ranker.entries_with_text(&text).count(), sharing);
@@ -283,10 +378,17 @@ impl Trial {
                 }
             }
             5..14 => {
-                known.item.uses =
-                    if choice < 11 { uses.saturating_add(1) } else { uses.saturating_sub(1) };
+                known.item.uses = if choice < 11 {
+                    uses.saturating_add(1)
+                } else {
+                    uses.saturating_sub(1)
+                };
                 assert_eq!(
-                    if choice < 11 { ranker.record_use(id) } else { ranker.undo_use(id) },
+                    if choice < 11 {
+                        ranker.record_use(id)
+                    } else {
+                        ranker.undo_use(id)
+                    },
                     Some(known.item.uses)
                 );
             }
@@ -298,7 +400,10 @@ impl Trial {
                 ranker.set_weight(id, number),
                 Some(weight).inspect(|_| known.item.weight = number)
             ),
-            18 => assert_eq!((ranker.hide(&text), self.hidden.insert(text)), (sharing, true)),
+            18 => assert_eq!(
+                (ranker.hide(&text), self.hidden.insert(text)),
+                (sharing, true)
+            ),
             19 if number == 0 && !self.shape.fades => {
                 ranker.halve_uses();
                 self.known.iter_mut().for_each(|known| known.item.uses /= 2);
@@ -314,30 +419,53 @@ impl Trial {
 
     /// The entries to which `class` gives one, by that and then in the usual order.
     fn ranked<C: Ord + Copy>(&self, class: impl Fn(&Item) -> Option<C>) -> Vec<(C, Item)> {
-        let listed = self.known.iter().filter(|known| !self.hidden.contains(&known.item.text));
+        let listed = self
+            .known
+            .iter()
+            .filter(|known| !self.hidden.contains(&known.item.text));
         let mut found =
             Vec::from_iter(listed.filter_map(|known| Some((class(&known.item)?, known))));
         found.sort_by_cached_key(|&(class, Known { item, sum, .. })| {
             (
                 class,
-                Reverse((if self.shape.fades { *sum as u64 } else { item.uses }, item.weight)),
+                Reverse((
+                    if self.shape.fades {
+                        *sum as u64
+                    } else {
+                        item.uses
+                    },
+                    item.weight,
+                )),
                 item.name(),
             )
         });
-        found.into_iter().map(|(class, known)| (class, known.item.clone())).collect()
+        found
+            .into_iter()
+            .map(|(class, known)| (class, known.item.clone()))
+            .collect()
     }
 
     fn words<'a>(&self, key: &'a str) -> Vec<&'a str> {
-        key.split([' ', '.']).filter(|word| self.shape.by_words && !word.is_empty()).collect()
+        key.split([' ', '.'])
+            .filter(|word| self.shape.by_words && !word.is_empty())
+            .collect()
     }
 
     /// The edits to the nearest start of a key or of a word in it.
     fn prefix_edits(&self, typed: &str, key: &str) -> usize {
-        self.words(key).into_iter().chain([key]).map(|part| edits(typed, part)[0]).min().unwrap()
+        self.words(key)
+            .into_iter()
+            .chain([key])
+            .map(|part| edits(typed, part)[0])
+            .min()
+            .unwrap()
     }
 
     fn keys(item: &Item) -> impl Iterator<Item = String> {
-        item.aliases.iter().chain([&item.key]).map(|key| key.to_ascii_lowercase())
+        item.aliases
+            .iter()
+            .chain([&item.key])
+            .map(|key| key.to_ascii_lowercase())
     }
 
     fn ask_prefix(&mut self) {
@@ -345,25 +473,42 @@ impl Trial {
         let folded = prefix.to_ascii_lowercase();
         let begins = |key: String| {
             key.starts_with(&folded)
-                || self.words(&key).iter().any(|word| word.starts_with(&folded))
+                || self
+                    .words(&key)
+                    .iter()
+                    .any(|word| word.starts_with(&folded))
         };
         let ranked = Vec::from_iter(
             self.ranked(|item| Self::keys(item).any(begins).then_some(()))
                 .into_iter()
                 .map(|found| found.1),
         );
-        let rank =
-            if self.rng.bool() { self.rng.usize(..12) } else { self.rng.usize(..ranked.len() + 2) };
+        let rank = if self.rng.bool() {
+            self.rng.usize(..12)
+        } else {
+            self.rng.usize(..ranked.len() + 2)
+        };
         assert_eq!(self.ranker.count(&prefix), ranked.len());
         assert_eq!(
-            self.ranker.completion(&prefix, rank).map(Item::from).as_ref(),
+            self.ranker
+                .completion(&prefix, rank)
+                .map(Item::from)
+                .as_ref(),
             ranked.get(rank)
         );
         let stride = [1, 1, 3, 70][self.rng.usize(..4)];
-        let page =
-            self.ranker.completions(&prefix).skip(rank).step_by(stride).take(25).map(Item::from);
+        let page = self
+            .ranker
+            .completions(&prefix)
+            .skip(rank)
+            .step_by(stride)
+            .take(25)
+            .map(Item::from);
         assert!(page.eq(ranked.iter().skip(rank).step_by(stride).take(25).cloned()));
-        if let Some(Known { item, id: Some(id), .. }) = self.rng.choice(&self.known) {
+        if let Some(Known {
+            item, id: Some(id), ..
+        }) = self.rng.choice(&self.known)
+        {
             assert_eq!(
                 self.ranker.rank_of(&prefix, *id),
                 ranked.iter().position(|other| other == item)
@@ -373,30 +518,41 @@ impl Trial {
             assert!(self.ranker.get(gone).is_none() && self.ranker.remove(gone).is_none());
         }
         if !self.shape.fades {
-            let expected =
-                ranked.get(rank).or(ranked.last()).and_then(|picked| self.position(picked)).map(
-                    |at| {
-                        self.known[at].item.uses = self.known[at].item.uses.saturating_add(1);
-                        self.known[at].item.clone()
-                    },
-                );
+            let expected = ranked
+                .get(rank)
+                .or(ranked.last())
+                .and_then(|picked| self.position(picked))
+                .map(|at| {
+                    self.known[at].item.uses = self.known[at].item.uses.saturating_add(1);
+                    self.known[at].item.clone()
+                });
             assert_eq!(self.ranker.pick(&prefix, rank).map(Item::from), expected);
         }
     }
 
     fn ask_with_options(&mut self) {
-        let (typed, tag) =
-            (self.word(self.shape.letters, 7), (self.rng.u8(..3) == 0).then(|| self.word("pq", 2)));
-        let (folded, [whole_first, whole_only, distinct]) =
-            (typed.to_ascii_lowercase(), [2, 4, 4].map(|n| self.rng.u8(..n) == 0));
+        let (typed, tag) = (
+            self.word(self.shape.letters, 7),
+            (self.rng.u8(..3) == 0).then(|| self.word("pq", 2)),
+        );
+        let (folded, [whole_first, whole_only, distinct]) = (
+            typed.to_ascii_lowercase(),
+            [2, 4, 4].map(|n| self.rng.u8(..n) == 0),
+        );
         let auto = [0, 0, 0, 1, 1, 1, 2, 2][typed.chars().count()];
-        let (typos, allowed) =
-            [(Typos::Zero, 0), (Typos::One, 1), (Typos::Two, 2), (Typos::Auto, auto)]
-                [self.rng.usize(..4)];
+        let (typos, allowed) = [
+            (Typos::Zero, 0),
+            (Typos::One, 1),
+            (Typos::Two, 2),
+            (Typos::Auto, auto),
+        ][self.rng.usize(..4)];
 
         let (skipped, stride) = (self.rng.usize(..), self.rng.usize(1..20));
-        let in_any_key =
-            |item: &Item| Self::keys(item).map(|key| self.prefix_edits(&folded, &key)).min();
+        let in_any_key = |item: &Item| {
+            Self::keys(item)
+                .map(|key| self.prefix_edits(&folded, &key))
+                .min()
+        };
         let expected = self.ranked(|item| in_any_key(item).filter(|&edits| edits <= allowed));
         let found = self.ranker.completions_with_typos(&typed, typos);
         assert_eq!(found.len(), expected.len());
@@ -411,17 +567,25 @@ impl Trial {
                 true => [0, 1].map(|whole| paired(&words, &self.words(&key), whole)),
                 false => [self.prefix_edits(only, &key), edits(only, &key)[1]],
             };
-            if whole_only { (whole, false) } else { (prefix, whole_first && whole > prefix) }
+            if whole_only {
+                (whole, false)
+            } else {
+                (prefix, whole_first && whole > prefix)
+            }
         };
         let has_tag = |item: &Item| tag.iter().all(|tag| item.tags.contains(tag));
         let mut expected = self.ranked(|item| {
-            Self::keys(item).map(class).min().filter(|class| class.0 <= allowed && has_tag(item))
+            Self::keys(item)
+                .map(class)
+                .min()
+                .filter(|class| class.0 <= allowed && has_tag(item))
         });
         let mut texts = BTreeSet::new();
         expected.retain(|(_, item)| texts.insert(item.text.clone()) || !distinct);
 
-        let mut query =
-            tag.iter().fold(Query::new(&typed).typos(typos), |query, tag| query.tag(tag));
+        let mut query = tag
+            .iter()
+            .fold(Query::new(&typed).typos(typos), |query, tag| query.tag(tag));
         for (is_set, set) in [whole_first, whole_only, distinct].into_iter().zip([
             Query::whole_first,
             Query::whole_only,
@@ -429,7 +593,11 @@ impl Trial {
         ]) {
             query = if is_set { set(query) } else { query };
         }
-        assert_eq!(self.ranker.search(query).count(), expected.len(), "{query:?}");
+        assert_eq!(
+            self.ranker.search(query).count(),
+            expected.len(),
+            "{query:?}"
+        );
         for (skipped, stride) in [(0, 1), (skipped % (expected.len() + 1), stride)] {
             let found = self
                 .ranker
@@ -447,7 +615,10 @@ impl Trial {
         for found in self.ranker.search(query).take(5) {
             let is_as_good = |key: &&str| class(key.to_ascii_lowercase()).0 == found.edits();
             assert_eq!(
-                [found.key()].into_iter().chain(found.aliases()).find(is_as_good),
+                [found.key()]
+                    .into_iter()
+                    .chain(found.aliases())
+                    .find(is_as_good),
                 Some(found.highlight().key)
             );
         }
@@ -466,18 +637,27 @@ impl Trial {
             // A clone goes its own way, and builds indexes on what it still shares.
             if step % 100 == 50 {
                 (0..3).for_each(|_| snapshot.ask_prefix());
-                [&self, &snapshot].iter().for_each(|trial| trial.ranker.check());
+                [&self, &snapshot]
+                    .iter()
+                    .for_each(|trial| trial.ranker.check());
                 snapshot = self.clone();
             }
         }
         let all = Vec::from_iter(self.ranked(|_| Some(())).into_iter().map(|found| found.1));
-        assert_eq!([self.ranker.len(), self.ranker.entries().count()], [all.len(); 2]);
+        assert_eq!(
+            [self.ranker.len(), self.ranker.entries().count()],
+            [all.len(); 2]
+        );
         assert!(self.ranker.completions("").map(Item::from).eq(all));
     }
 }
 
 fn plain(letters: &'static str, longest: usize) -> Shape {
-    Shape { letters, longest, ..Shape::default() }
+    Shape {
+        letters,
+        longest,
+        ..Shape::default()
+    }
 }
 
 #[test]
@@ -509,9 +689,22 @@ fn a_large_dictionary() {
 fn aliases_tags_words_and_fading_in_each_combination() {
     for seed in 0..16 {
         let [has_labels, by_words, fades] = [2, 4, 8].map(|bit| seed & bit > 0);
-        let shape = Shape { has_labels, by_words, fades, ..plain("aabBé .", 8) };
+        let shape = Shape {
+            has_labels,
+            by_words,
+            fades,
+            ..plain("aabBé .", 8)
+        };
         Trial::new(seed, [0, 300, 40][seed as usize % 3], shape).run(800, 3);
     }
     // Tags alone leave each entry one key, so that even typos seek.
-    Trial::new(2, 500, Shape { has_labels: true, ..plain("abc", 6) }).run(800, 3);
+    Trial::new(
+        2,
+        500,
+        Shape {
+            has_labels: true,
+            ..plain("abc", 6)
+        },
+    )
+    .run(800, 3);
 }

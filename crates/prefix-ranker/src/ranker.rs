@@ -67,7 +67,10 @@ impl<T> Ranker<T> {
     }
 
     pub(crate) fn from_store(store: Store<T>, note: &str) -> Self {
-        Self { store, note: note.into() }
+        Self {
+            store,
+            note: note.into(),
+        }
     }
 
     /// Returns the number of entries.
@@ -155,7 +158,11 @@ impl<T> Ranker<T> {
     /// # Ok::<(), prefix_ranker::Error>(())
     /// ```
     pub fn rank_of(&self, prefix: &str, id: EntryId) -> Option<usize> {
-        rank_of(self.parts(), self.fold(prefix).as_bytes(), self.store.listed(id)?)
+        rank_of(
+            self.parts(),
+            self.fold(prefix).as_bytes(),
+            self.store.listed(id)?,
+        )
     }
 
     /// Returns the entry with this id.
@@ -170,7 +177,10 @@ impl<T> Ranker<T> {
     ///
     /// Takes O(len(key) + log n) time.
     pub fn find(&self, key: &str, text: &str) -> Option<Completion<'_, T>> {
-        self.listed(self.named(key, text, None).or_else(|| self.store.heaviest(key, text))?)
+        self.listed(
+            self.named(key, text, None)
+                .or_else(|| self.store.heaviest(key, text))?,
+        )
     }
 
     /// As [`Self::find`], for the entry with this external id too.
@@ -207,7 +217,11 @@ impl<T> Ranker<T> {
         &self,
         text: &str,
     ) -> impl Iterator<Item = Completion<'_, T>> + use<'_, T> {
-        self.store.dictionary().with_text(text).into_iter().filter_map(|place| self.listed(place))
+        self.store
+            .dictionary()
+            .with_text(text)
+            .into_iter()
+            .filter_map(|place| self.listed(place))
     }
 
     /// Builds the deep-rank index of a prefix ahead, so that no query has to. Inserts and removals
@@ -285,12 +299,16 @@ impl<T> Ranker<T> {
     fn place_at(&self, prefix: &str, rank: impl FnOnce(usize) -> usize) -> Option<Place> {
         let prefix = self.fold(prefix);
         let mut merge = Merge::of_prefix(self.parts(), prefix.as_bytes());
-        merge.nth(self.parts(), rank(merge.len())).map(|hit| hit.place)
+        merge
+            .nth(self.parts(), rank(merge.len()))
+            .map(|hit| hit.place)
     }
 
     #[inline]
     fn named(&self, key: &str, text: &str, id: Option<&str>) -> Option<Place> {
-        self.store.dictionary().find(Name::new(&self.fold(key), key, text, id))
+        self.store
+            .dictionary()
+            .find(Name::new(&self.fold(key), key, text, id))
     }
 
     #[inline]
@@ -300,7 +318,10 @@ impl<T> Ranker<T> {
 
     #[inline]
     fn listed(&self, place: Place) -> Option<Completion<'_, T>> {
-        self.store.dictionary().is_listed(place).then(|| self.at(place))
+        self.store
+            .dictionary()
+            .is_listed(place)
+            .then(|| self.at(place))
     }
 }
 
@@ -343,7 +364,9 @@ impl<T> Ranker<T> {
 
     fn put(&mut self, entry: Entry<T>, weigh: fn(u64, u64) -> u64) -> Result<EntryId, Error> {
         let (entry, payload) = entry.without_payload();
-        let place = self.store.insert(entry.record(&self.fold(entry.key())), payload, weigh)?;
+        let place = self
+            .store
+            .insert(entry.record(&self.fold(entry.key())), payload, weigh)?;
         Ok(self.store.dictionary().id(place))
     }
 
@@ -358,7 +381,8 @@ impl<T> Ranker<T> {
     ///
     /// Takes as long as [`Self::insert`].
     pub fn set_weight(&mut self, id: EntryId, weight: u64) -> Option<u64> {
-        self.store.set_weight(self.store.dictionary().place(id)?, weight)
+        self.store
+            .set_weight(self.store.dictionary().place(id)?, weight)
     }
 
     /// Returns the payload of an entry that is not hidden, to change it.
@@ -385,7 +409,10 @@ impl<T> Ranker<T> {
     pub fn pick(&mut self, prefix: &str, rank: usize) -> Option<Completion<'_, T>> {
         let place = self.place_at(prefix, |count| rank.min(count.saturating_sub(1)))?;
         // The caller will read the text. Asking for it now hides that wait behind the update.
-        self.store.dictionary().segment(place).fetch([place.entry].into_iter());
+        self.store
+            .dictionary()
+            .segment(place)
+            .fetch([place.entry].into_iter());
         self.store.record_use(place, None);
         Some(self.at(place))
     }
@@ -458,7 +485,9 @@ impl<T> Ranker<T> {
     /// If the ranker would be past its limits.
     pub fn add<'a>(&mut self, entry: impl Into<Entry<'a, T>>) -> Result<EntryId, Error> {
         let (entry, payload) = entry.into().without_payload();
-        let place = self.store.add(entry.record(&self.fold(entry.key())), || payload)?;
+        let place = self
+            .store
+            .add(entry.record(&self.fold(entry.key())), || payload)?;
         self.unhide(entry.text());
         Ok(self.store.dictionary().id(place))
     }

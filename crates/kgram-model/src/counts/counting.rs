@@ -26,7 +26,10 @@ pub(crate) fn count_text(
     ends: &[usize],
 ) -> Result<Table, Error> {
     let packing = Packing::new(k + 1, highest);
-    let (slabs, runs) = (Slabs::new(&packing, highest, text, ends), text.len() + k * ends.len());
+    let (slabs, runs) = (
+        Slabs::new(&packing, highest, text, ends),
+        text.len() + k * ends.len(),
+    );
     let (keys, totals) = with_key!(packing, K => count::<K>(slabs, runs, packing.limbs()))?;
     Ok(Table::new(packing, highest, keys, totals))
 }
@@ -39,7 +42,11 @@ fn count<K: Key>(slabs: Slabs, runs: usize, limbs: usize) -> Result<Rows, Error>
         return sorted_rows(counts);
     }
     let expected = slabs.clone().distinct_runs::<K>(runs / RUNS_PER_ROW);
-    let most = if expected < runs / REPETITIVE { runs / RUNS_PER_ROW } else { 0 };
+    let most = if expected < runs / REPETITIVE {
+        runs / RUNS_PER_ROW
+    } else {
+        0
+    };
     match count_by_hash::<K>(slabs.clone(), most) {
         Some(counts) => sorted_rows(counts),
         None => count_by_sorting(K::blank(limbs), slabs, expected),
@@ -65,7 +72,13 @@ fn sorted_rows(counts: HashMap<impl Key, u64>) -> Result<Rows, Error> {
     let (mut rows, mut totals) = (Vec::from_iter(counts), Totals::with_capacity(0));
     rows.sort_unstable();
     rows.iter().try_for_each(|&(_, count)| totals.push(count))?;
-    Ok((rows.iter().flat_map(|(key, _)| key.as_ref()).copied().collect(), totals))
+    Ok((
+        rows.iter()
+            .flat_map(|(key, _)| key.as_ref())
+            .copied()
+            .collect(),
+        totals,
+    ))
 }
 
 fn count_by_sorting<K: Key>(blank: K, mut slabs: Slabs, expected: usize) -> Result<Rows, Error> {
@@ -89,7 +102,10 @@ fn add_slab(
     let (mut totals, mut new_at, mut old_at) =
         (Totals::with_capacity(keys.len() / limbs), old_keys.len(), 0);
     loop {
-        let (new, old) = (keys.get(new_at..new_at + limbs), old_keys.get(old_at..old_at + limbs));
+        let (new, old) = (
+            keys.get(new_at..new_at + limbs),
+            old_keys.get(old_at..old_at + limbs),
+        );
         key.copy_from_slice(match (new, old) {
             (Some(new), Some(old)) => new.min(old),
             (Some(only), None) | (None, Some(only)) => only,
@@ -99,7 +115,10 @@ fn add_slab(
         if old.is_some_and(|old| same_key(key, old)) {
             (count, old_at) = (old_totals.count((old_at / limbs) as u32), old_at + limbs);
         }
-        while keys.get(new_at..new_at + limbs).is_some_and(|new| same_key(key, new)) {
+        while keys
+            .get(new_at..new_at + limbs)
+            .is_some_and(|new| same_key(key, new))
+        {
             (count, new_at) = (count + 1, new_at + limbs);
         }
         keys[totals.rows() * limbs..][..limbs].copy_from_slice(key);

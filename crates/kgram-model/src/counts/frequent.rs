@@ -16,7 +16,10 @@ pub(crate) fn most_frequent_phrases(table: &Table, len: usize, most: usize) -> V
         }
         Some((first, table.total(first..rows.start)))
     });
-    most_frequent(phrases.filter(|&(row, _)| table.symbol(row, len - 1) != PADDING), most)
+    most_frequent(
+        phrases.filter(|&(row, _)| table.symbol(row, len - 1) != PADDING),
+        most,
+    )
 }
 
 /// The first `most` pairs by falling count. They come in ascending order, which equal counts keep.

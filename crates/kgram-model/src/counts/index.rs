@@ -31,7 +31,11 @@ impl RowIndex {
     /// Finds a context's first row, which is among `firsts`.
     pub(crate) fn of_contexts(threads: Threads, table: &Table, firsts: &Bits) -> Self {
         let (phrase_len, last_mask) = (table.k(), !table.packing().symbol_mask());
-        let index = Self { phrase_len, last_mask, ..Self::empty(threads, table, 2 * firsts.len()) };
+        let index = Self {
+            phrase_len,
+            last_mask,
+            ..Self::empty(threads, table, 2 * firsts.len())
+        };
         index.fill(threads, table, |row| firsts.contains(row))
     }
 
@@ -50,12 +54,18 @@ impl RowIndex {
         const PART: u32 = 1 << 14;
         threads.for_each((0..table.len()).step_by(PART as usize), |first| {
             let rows = (first..table.len().min(first + PART)).filter(|&row| has(row));
-            rows.map(|row| (row, self.hash(table.key(row)))).ahead().for_each(|(row, hash)| {
-                let (mut at, slot) = (self.home(hash), hash as u32 & !self.row_mask | (row + 1));
-                while self.slots[at].compare_exchange(0, slot, Relaxed, Relaxed).is_err() {
-                    at = self.after(at);
-                }
-            });
+            rows.map(|row| (row, self.hash(table.key(row))))
+                .ahead()
+                .for_each(|(row, hash)| {
+                    let (mut at, slot) =
+                        (self.home(hash), hash as u32 & !self.row_mask | (row + 1));
+                    while self.slots[at]
+                        .compare_exchange(0, slot, Relaxed, Relaxed)
+                        .is_err()
+                    {
+                        at = self.after(at);
+                    }
+                });
         });
         self
     }
@@ -96,7 +106,11 @@ impl RowIndex {
         guessed.ahead().map(|(guess, phrase)| {
             let (key, guess) = (phrase.key.as_ref(), guess.filter(|_| self.covers(&phrase)));
             let is_right = guess.is_none_or(|row| self.matches(table, row, key));
-            let row = if is_right { guess } else { self.find(table, key) };
+            let row = if is_right {
+                guess
+            } else {
+                self.find(table, key)
+            };
             (phrase, row)
         })
     }
@@ -141,7 +155,11 @@ impl RowIndex {
 
     #[inline]
     fn after(&self, at: usize) -> usize {
-        if at + 1 == self.slots.len() { 0 } else { at + 1 }
+        if at + 1 == self.slots.len() {
+            0
+        } else {
+            at + 1
+        }
     }
 
     /// The next row, from slot `at` on, that may have a key of this hash.
@@ -169,5 +187,9 @@ fn last_symbols<K: Key>(table: &Table, row: u32) -> Packed<K> {
     let limbs = key.as_mut();
     limbs.copy_from_slice(table.key_of_size(row, limbs.len()));
     table.packing().roll(limbs, PADDING);
-    Packed { key, len: table.k(), is_known: true }
+    Packed {
+        key,
+        len: table.k(),
+        is_known: true,
+    }
 }

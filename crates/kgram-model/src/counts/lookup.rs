@@ -70,7 +70,9 @@ impl Counts {
     ) {
         let table = &self.table;
         let Some(runs) = self.runs.get() else {
-            return phrases.zip(counts).for_each(|(phrase, count)| *count = table.count_of(phrase));
+            return phrases
+                .zip(counts)
+                .for_each(|(phrase, count)| *count = table.count_of(phrase));
         };
         with_key!(table.packing(), K => {
             let phrases = phrases.map(|phrase| table.packing().pack::<K>(phrase));
@@ -117,7 +119,10 @@ impl Counts {
             (most_frequent(counted().inspect(|_| len += 1), FEW), len)
         };
         let (mut sorted, len) = match phrase.len {
-            0 => self.first_followers.get_or_build(Threads::Caller, first).clone(),
+            0 => self
+                .first_followers
+                .get_or_build(Threads::Caller, first)
+                .clone(),
             _ => {
                 let all = most_frequent(counted(), usize::MAX);
                 let len = all.len();
@@ -138,7 +143,8 @@ impl Counts {
     }
 
     fn index_runs(&self, threads: Threads) {
-        self.runs.get_or_build(threads, |threads| RowIndex::of_runs(threads, &self.table));
+        self.runs
+            .get_or_build(threads, |threads| RowIndex::of_runs(threads, &self.table));
     }
 
     pub(crate) fn memory_usage(&self) -> usize {
@@ -162,6 +168,10 @@ impl Counts {
     #[inline(never)]
     fn search(&self, Packed { key, len, is_known }: Packed<impl Key>) -> u64 {
         let symbols = (0..len).map(|place| self.table.packing().symbol(key.as_ref(), place));
-        if is_known { self.table.count_of(symbols) } else { 0 }
+        if is_known {
+            self.table.count_of(symbols)
+        } else {
+            0
+        }
     }
 }

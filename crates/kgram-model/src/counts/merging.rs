@@ -15,7 +15,9 @@ pub(crate) fn sum_runs(
     let mut runs: Vec<(&[u32], u64)> = symbols.chunks(k + 1).zip(counts).collect();
     runs.sort_unstable_by_key(|&(run, _)| run);
     for repeats in runs.chunk_by(|a, b| a.0 == b.0) {
-        let count = repeats.iter().try_fold(0, |sum, run| run.1.checked_add(sum));
+        let count = repeats
+            .iter()
+            .try_fold(0, |sum, run| run.1.checked_add(sum));
         let key: WideKey = builder.packing().pack(repeats[0].0.iter().copied()).key;
         builder.push(&key, count.ok_or(Error::CountOverflow)?)?;
     }
@@ -36,9 +38,15 @@ fn merge_into<K: Key>(
     let [mut ours, mut theirs] = tables.map(|(table, symbols)| {
         let symbols = move |row| table.symbols(row).map(|old| symbols[old as usize]);
         let rows = 0..table.len();
-        rows.map(move |row| (packing.pack::<K>(symbols(row)).key, table.count(row))).peekable()
+        rows.map(move |row| (packing.pack::<K>(symbols(row)).key, table.count(row)))
+            .peekable()
     });
-    while let Some((key, _)) = [ours.peek(), theirs.peek()].into_iter().flatten().min().cloned() {
+    while let Some((key, _)) = [ours.peek(), theirs.peek()]
+        .into_iter()
+        .flatten()
+        .min()
+        .cloned()
+    {
         let [a, b] = [&mut ours, &mut theirs]
             .map(|rows| rows.next_if(|row| row.0 == key).map_or(0, |row| row.1));
         builder.push(key.as_ref(), a.checked_add(b).ok_or(Error::CountOverflow)?)?;

@@ -26,7 +26,9 @@ pub(crate) fn overlap<'a>(table: &Table, texts: impl Iterator<Item = &'a [u32]>)
 
 fn search<K: Key>(table: &Table, phrases: &[&[u32]], lens: &mut Vec<usize>) {
     let start = |phrase: &&[u32]| {
-        let rows = table.find(phrase.first().copied()).filter(|found| found.len == 1);
+        let rows = table
+            .find(phrase.first().copied())
+            .filter(|found| found.len == 1);
         (
             table.packing().pack::<K>(phrase.iter().copied()).key,
             rows.map_or(0..0, |found| found.rows()),
@@ -37,13 +39,23 @@ fn search<K: Key>(table: &Table, phrases: &[&[u32]], lens: &mut Vec<usize>) {
         for (key, rows) in searches.iter_mut().filter(|(_, rows)| !rows.is_empty()) {
             let (key, middle) = (key.as_ref(), rows.start.midpoint(rows.end));
             let is_before = table.key_of_size(middle, key.len()) < key;
-            *rows = if is_before { middle + 1..rows.end } else { rows.start..middle };
+            *rows = if is_before {
+                middle + 1..rows.end
+            } else {
+                rows.start..middle
+            };
             table.prefetch_key(rows.start.midpoint(rows.end), key.len());
         }
     }
     lens.extend(phrases.iter().zip(searches).map(|(phrase, (_, rows))| {
         let neighbours = rows.start.saturating_sub(1)..table.len().min(rows.start + 1);
-        let shared = |row| table.symbols(row).zip(*phrase).take_while(|(a, b)| a == *b).count();
+        let shared = |row| {
+            table
+                .symbols(row)
+                .zip(*phrase)
+                .take_while(|(a, b)| a == *b)
+                .count()
+        };
         neighbours.map(shared).max().unwrap_or(0)
     }));
 }

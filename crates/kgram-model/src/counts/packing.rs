@@ -90,10 +90,21 @@ impl Packing {
         let (mut places, mut limbs) = (Vec::new(), Vec::new());
         while places.len() < width {
             let symbols = (u64::BITS / bits).min((width - places.len()) as u32);
-            places.extend((0..symbols).rev().map(|after| (limbs.len() as u32, after * bits)));
-            limbs.push(Limb { mask: u64::MAX >> (64 - symbols * bits), top: (symbols - 1) * bits });
+            places.extend(
+                (0..symbols)
+                    .rev()
+                    .map(|after| (limbs.len() as u32, after * bits)),
+            );
+            limbs.push(Limb {
+                mask: u64::MAX >> (64 - symbols * bits),
+                top: (symbols - 1) * bits,
+            });
         }
-        Self { bits, places, limbs }
+        Self {
+            bits,
+            places,
+            limbs,
+        }
     }
 
     /// The number of symbols in a run.
@@ -149,7 +160,10 @@ impl Packing {
 /// Whether `b` begins with `a`. Most keys are a limb or two, which beats a call to `memcmp`.
 #[inline]
 pub(super) fn same_key(a: &[u64], b: &[u64]) -> bool {
-    a.iter().zip(b).fold(0, |differences, (a, b)| differences | (a ^ b)) == 0
+    a.iter()
+        .zip(b)
+        .fold(0, |differences, (a, b)| differences | (a ^ b))
+        == 0
 }
 
 /// A hasher that has been given these limbs.

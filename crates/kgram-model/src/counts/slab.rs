@@ -46,7 +46,14 @@ impl<'a> Slabs<'a> {
         text: &'a [u32],
         ends: &'a [usize],
     ) -> Self {
-        Self { packing, highest, text, ends, at: 0, is_at_start: true }
+        Self {
+            packing,
+            highest,
+            text,
+            ends,
+            at: 0,
+            is_at_start: true,
+        }
     }
 
     /// Estimates the number of distinct runs from a sample of them, but stops past `enough`.
@@ -71,13 +78,23 @@ impl<'a> Slabs<'a> {
         while let (Some(&end), 1..) = (self.ends.first(), room) {
             let (rest, is_at_start) = (&self.text[self.at..end], self.is_at_start);
             let len = rest.len().min(room);
-            pieces.push(Piece { rest, len: len as u32, is_at_start });
+            pieces.push(Piece {
+                rest,
+                len: len as u32,
+                is_at_start,
+            });
             room = room.saturating_sub(len + usize::from(is_at_start) * (self.packing.width() - 1));
             (self.at, self.is_at_start) = (self.at + len, len == rest.len());
             self.ends = &self.ends[usize::from(self.is_at_start)..];
         }
-        let Self { packing, highest, .. } = *self;
-        (!pieces.is_empty()).then_some(Slab { packing, highest, pieces })
+        let Self {
+            packing, highest, ..
+        } = *self;
+        (!pieces.is_empty()).then_some(Slab {
+            packing,
+            highest,
+            pieces,
+        })
     }
 }
 
@@ -92,12 +109,16 @@ impl Slab<'_> {
         let middle = match threads {
             Threads::Caller => 0,
             #[cfg(feature = "parallel")]
-            _ => starts.partition_point(|&start| (start as usize) < runs / 2).min(starts.len() - 1),
+            _ => starts
+                .partition_point(|&start| (start as usize) < runs / 2)
+                .min(starts.len() - 1),
         };
         let (low_keys, high_keys) = keys[room..].split_at_mut(starts[middle] as usize * limbs);
         let (low, high) = starts.split_at_mut(middle);
-        threads
-            .join(|| self.deal::<K>(0, low, low_keys), || self.deal::<K>(middle, high, high_keys));
+        threads.join(
+            || self.deal::<K>(0, low, low_keys),
+            || self.deal::<K>(middle, high, high_keys),
+        );
         sort_buckets(threads, &mut keys[room..], limbs, 0, &starts);
         keys
     }
@@ -121,7 +142,10 @@ impl Slab<'_> {
         for piece in &self.pieces {
             let mut key = K::blank(self.packing.limbs());
             for place in 0..piece.len as usize + k {
-                self.packing.roll(key.as_mut(), piece.rest.get(place).copied().unwrap_or(PADDING));
+                self.packing.roll(
+                    key.as_mut(),
+                    piece.rest.get(place).copied().unwrap_or(PADDING),
+                );
                 if piece.is_at_start || place >= k {
                     visit(&key);
                 }
@@ -131,7 +155,9 @@ impl Slab<'_> {
 
     /// Fills the buckets of the symbols from `first` on, and turns their starts into their ends.
     fn deal<K: Key>(&self, first: usize, starts: &mut [u32], keys: &mut [u64]) {
-        let Some(&first_row) = starts.first() else { return };
+        let Some(&first_row) = starts.first() else {
+            return;
+        };
         let (buckets, bucket) = (starts.len(), |key: &K| {
             (self.packing.first_symbol(key.as_ref()) as usize).wrapping_sub(first)
         });

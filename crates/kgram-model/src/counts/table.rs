@@ -50,7 +50,12 @@ impl Table {
         }
         (1..first_rows.len())
             .for_each(|at| first_rows[at] = first_rows[at].max(first_rows[at - 1]));
-        Self { packing, keys, totals, first_rows }
+        Self {
+            packing,
+            keys,
+            totals,
+            first_rows,
+        }
     }
 
     #[inline]
@@ -110,7 +115,9 @@ impl Table {
     /// Whether a row's context differs from that of the row before.
     #[inline]
     pub(crate) fn begins_context(&self, row: u32) -> bool {
-        let Some(before) = row.checked_sub(1) else { return true };
+        let Some(before) = row.checked_sub(1) else {
+            return true;
+        };
         let (a, b, last) = (self.key(before), self.key(row), self.packing.limbs() - 1);
         !same_key(&a[..last], b) | (a[last] ^ b[last] > self.packing.symbol_mask())
     }
@@ -118,7 +125,10 @@ impl Table {
     /// The number of first symbols that two rows have in common.
     #[inline]
     pub(crate) fn shared_len(&self, a: u32, b: u32) -> usize {
-        self.symbols(a).zip(self.symbols(b)).take_while(|(a, b)| a == b).count()
+        self.symbols(a)
+            .zip(self.symbols(b))
+            .take_while(|(a, b)| a == b)
+            .count()
     }
 
     /// Whether a row has no padding.
@@ -141,7 +151,9 @@ impl Table {
     #[inline]
     pub(crate) fn row_of_occurrence(&self, rows: Range<u32>, nth: u64) -> u32 {
         let wanted = self.totals.before(rows.start) + nth;
-        partition_point(rows.start + 1..rows.end, |row| self.totals.before(row) <= wanted) - 1
+        partition_point(rows.start + 1..rows.end, |row| {
+            self.totals.before(row) <= wanted
+        }) - 1
     }
 
     /// The rows that begin with a token, and not with padding.
@@ -159,13 +171,19 @@ impl Table {
     }
 
     pub(crate) fn empty_phrase(&self) -> Phrase {
-        Phrase { start: 0, end: self.len(), len: 0 }
+        Phrase {
+            start: 0,
+            end: self.len(),
+            len: 0,
+        }
     }
 
     pub(crate) fn find(&self, symbols: impl IntoIterator<Item = u32>) -> Option<Phrase> {
         symbols
             .into_iter()
-            .try_fold(self.empty_phrase(), |phrase, symbol| self.extend(phrase, symbol))
+            .try_fold(self.empty_phrase(), |phrase, symbol| {
+                self.extend(phrase, symbol)
+            })
     }
 
     /// `phrase`, which is shorter than a run, and then `symbol`.
@@ -205,7 +223,11 @@ impl Table {
             0 => self.first_rows[symbol as usize + 1],
             place => gallop(start..phrase.end, |row| self.symbol(row, place) == symbol),
         };
-        Phrase { start, end, len: phrase.len + 1 }
+        Phrase {
+            start,
+            end,
+            len: phrase.len + 1,
+        }
     }
 
     /// How often padding follows `phrase`, which is shorter than a run.
@@ -231,8 +253,15 @@ impl Table {
             let (first, symbols) = (self.symbol(row, 0) as usize, self.symbols(row));
             assert!((self.first_rows[first]..self.first_rows[first + 1]).contains(&row));
             assert!(row == 0 || self.symbols(row - 1).lt(symbols.clone()));
-            assert!(symbols.clone().all(|symbol| symbol as usize + 1 < self.first_rows.len()));
-            assert_eq!(crate::tokens::misplaced_padding(symbols.map(|at| at == PADDING)), None);
+            assert!(
+                symbols
+                    .clone()
+                    .all(|symbol| symbol as usize + 1 < self.first_rows.len())
+            );
+            assert_eq!(
+                crate::tokens::misplaced_padding(symbols.map(|at| at == PADDING)),
+                None
+            );
             assert!(self.count(row) > 0 && self.count(row) == self.total(row..row + 1));
         }
     }
@@ -249,7 +278,12 @@ pub(crate) struct TableBuilder {
 impl TableBuilder {
     pub(crate) fn new(k: usize, highest: u32) -> Self {
         let (packing, totals) = (Packing::new(k + 1, highest), Totals::with_capacity(0));
-        Self { packing, highest, keys: Vec::new(), totals }
+        Self {
+            packing,
+            highest,
+            keys: Vec::new(),
+            totals,
+        }
     }
 
     pub(crate) fn packing(&self) -> &Packing {

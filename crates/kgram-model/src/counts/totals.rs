@@ -16,7 +16,11 @@ impl Totals {
     pub(super) fn with_capacity(rows: usize) -> Self {
         let mut low = Vec::with_capacity(rows + 1);
         low.push(0);
-        Self { low, high: Vec::new(), sum: 0 }
+        Self {
+            low,
+            high: Vec::new(),
+            sum: 0,
+        }
     }
 
     pub(super) fn rows(&self) -> usize {
@@ -25,7 +29,9 @@ impl Totals {
 
     #[inline]
     pub(super) fn push(&mut self, count: u64) -> Result<(), Error> {
-        let Some(sum) = self.sum.checked_add(count) else { return Err(Error::CountOverflow) };
+        let Some(sum) = self.sum.checked_add(count) else {
+            return Err(Error::CountOverflow);
+        };
         self.sum = sum;
         // Too many rows would have a large sum too.
         if self.sum > MAX_ROWS {

@@ -38,7 +38,11 @@ pub(crate) fn write_ids(
     note: &str,
     writer: impl Write,
 ) -> Result<(), Error> {
-    let header = Header { k: table.k(), note: note.into(), tokens: ids.len() };
+    let header = Header {
+        k: table.k(),
+        note: note.into(),
+        tokens: ids.len(),
+    };
     let mut output = write_header(&header, Kind::Ids, writer)?;
     ids.ids().try_for_each(|id| output.number(id.into()))?;
     write_runs(table, ids.len(), output)
@@ -50,7 +54,11 @@ pub(crate) fn write_words(
     note: &str,
     writer: impl Write,
 ) -> Result<(), Error> {
-    let header = Header { k: table.k(), note: note.into(), tokens: words.len() };
+    let header = Header {
+        k: table.k(),
+        note: note.into(),
+        tokens: words.len(),
+    };
     let mut output = write_header(&header, Kind::Words, writer)?;
     words.iter().try_for_each(|word| output.string(word))?;
     write_runs(table, words.len(), output)
@@ -71,7 +79,11 @@ fn write_runs(table: &Table, highest: u32, mut output: Output<impl Write>) -> Re
     output.number(table.len().into())?;
     let mut before = vec![UNKNOWN; table.k() + 1];
     for row in 0..table.len() {
-        let shared = table.symbols(row).zip(&before).take_while(|(a, b)| a == *b).count();
+        let shared = table
+            .symbols(row)
+            .zip(&before)
+            .take_while(|(a, b)| a == *b)
+            .count();
         output.bytes(&[shared as u8]);
         for (place, symbol) in before.iter_mut().enumerate().skip(shared) {
             *symbol = table.symbol(row, place);
@@ -95,7 +107,11 @@ pub(crate) fn read_ids(reader: impl Read) -> Result<(Table, Alphabet, String), E
         }
         ids.push(id);
     }
-    Ok((read_runs(input, k, tokens)?, Alphabet::from_sorted(ids), note))
+    Ok((
+        read_runs(input, k, tokens)?,
+        Alphabet::from_sorted(ids),
+        note,
+    ))
 }
 
 pub(crate) fn read_words(reader: impl Read) -> Result<(Table, WordList, String), Error> {
@@ -132,15 +148,24 @@ fn read_header(input: &mut Input<impl Read>, expected: Kind) -> Result<Header, E
         version => return Err(Error::NewerVersion { version }),
     }
     let [kind, k] = input.bytes()?.map(usize::from);
-    let Some(&kind) = [Kind::Ids, Kind::Words].get(kind).filter(|_| (1..=MAX_K).contains(&k))
+    let Some(&kind) = [Kind::Ids, Kind::Words]
+        .get(kind)
+        .filter(|_| (1..=MAX_K).contains(&k))
     else {
         return Err(input.damaged("its kind or its k is out of range"));
     };
     if kind != expected {
-        return Err(Error::WrongKind { expected: expected.name(), found: kind.name() });
+        return Err(Error::WrongKind {
+            expected: expected.name(),
+            found: kind.name(),
+        });
     }
     let note = input.string(|note| Ok(note.to_owned()))?;
-    Ok(Header { k, note, tokens: input.number(MAX_ROWS)? as u32 })
+    Ok(Header {
+        k,
+        note,
+        tokens: input.number(MAX_ROWS)? as u32,
+    })
 }
 
 fn read_runs(input: Input<impl Read>, k: usize, highest: u32) -> Result<Table, Error> {
@@ -157,10 +182,13 @@ fn read_runs_into<K: Key>(
     let size = symbol_size(highest);
     for row in 0..input.number(MAX_ROWS)? {
         let longest = 1 + run.len() * size + LONGEST_NUMBER;
-        let count =
-            input.parse(longest, |bytes| parse_run(bytes, &mut run, size, highest, row == 0))?;
+        let count = input.parse(longest, |bytes| {
+            parse_run(bytes, &mut run, size, highest, row == 0)
+        })?;
         let key: K = builder.packing().pack(run.iter().copied()).key;
-        builder.push(key.as_ref(), count).map_err(|_| input.damaged("its counts overflow"))?;
+        builder
+            .push(key.as_ref(), count)
+            .map_err(|_| input.damaged("its counts overflow"))?;
     }
     input.finish()?;
     Ok(builder.finish())
@@ -176,12 +204,18 @@ fn parse_run(
     is_first: bool,
 ) -> Result<(u64, usize), &'static str> {
     let shared = usize::from(*bytes.first().ok_or(CUT_SHORT)?);
-    let &before = run.get(shared).filter(|_| !is_first || shared == 0).ok_or(OUT_OF_ORDER)?;
+    let &before = run
+        .get(shared)
+        .filter(|_| !is_first || shared == 0)
+        .ok_or(OUT_OF_ORDER)?;
     let (mut at, mut least, mut most) = (1, u32::MAX, 0);
     // Going through the shared places too leaves no branch to mispredict.
     for (place, symbol) in run.iter_mut().enumerate() {
         // The count and the checksum follow, so four bytes can always be read.
-        let four = bytes.get(at..at + 4).and_then(<[u8]>::first_chunk).ok_or(CUT_SHORT)?;
+        let four = bytes
+            .get(at..at + 4)
+            .and_then(<[u8]>::first_chunk)
+            .ok_or(CUT_SHORT)?;
         let read = u32::from_le_bytes(*four) & u32::MAX >> (32 - 8 * size);
         *symbol = select_unpredictable(place < shared, *symbol, read);
         at += select_unpredictable(place < shared, 0, size);
@@ -192,5 +226,9 @@ fn parse_run(
     if most > highest || count == 0 || least == PADDING && misplaced_padding(is_padding).is_some() {
         return Err("a run is impossible");
     }
-    if is_first || run[shared] > before { Ok((count, at + len)) } else { Err(OUT_OF_ORDER) }
+    if is_first || run[shared] > before {
+        Ok((count, at + len))
+    } else {
+        Err(OUT_OF_ORDER)
+    }
 }

@@ -14,7 +14,11 @@ pub(super) struct Output<W> {
 
 impl<W: Write> Output<W> {
     pub(super) fn new(writer: W) -> Self {
-        Self { writer, buffer: Vec::new(), checksum: crc32fast::Hasher::new() }
+        Self {
+            writer,
+            buffer: Vec::new(),
+            checksum: crc32fast::Hasher::new(),
+        }
     }
 
     #[inline]
@@ -83,7 +87,10 @@ impl<R: Read> Input<R> {
     }
 
     pub(super) fn damaged(&self, problem: &'static str) -> Error {
-        Error::Damaged { offset: self.offset + self.start as u64, problem }
+        Error::Damaged {
+            offset: self.offset + self.start as u64,
+            problem,
+        }
     }
 
     /// The bytes ahead: at least `wanted`, unless the input ends first.
@@ -141,7 +148,11 @@ impl<R: Read> Input<R> {
     #[inline]
     pub(super) fn number(&mut self, most: u64) -> Result<u64, Error> {
         let number = self.parse(LONGEST_NUMBER, parse_number)?;
-        if number <= most { Ok(number) } else { Err(self.damaged("a number is out of range")) }
+        if number <= most {
+            Ok(number)
+        } else {
+            Err(self.damaged("a number is out of range"))
+        }
     }
 
     #[inline]
@@ -162,7 +173,11 @@ impl<R: Read> Input<R> {
         if u32::from_le_bytes(self.bytes()?) != expected {
             return Err(self.damaged("the checksum does not match"));
         }
-        if self.peek(1)?.is_empty() { Ok(()) } else { Err(self.damaged("bytes follow its end")) }
+        if self.peek(1)?.is_empty() {
+            Ok(())
+        } else {
+            Err(self.damaged("bytes follow its end"))
+        }
     }
 }
 

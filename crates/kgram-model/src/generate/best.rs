@@ -17,7 +17,11 @@ pub(crate) fn best(search: &Search) -> Option<Text> {
         len if len >= search.rules.longest() => None,
         0 => best_walk(
             search,
-            &[Opening::new(search, search.start.phrase.start, search.rules.owed())],
+            &[Opening::new(
+                search,
+                search.start.phrase.start,
+                search.rules.owed(),
+            )],
         ),
         _ => best_walk(search, &Vec::from_iter(Opening::all(search))),
     };
@@ -40,11 +44,14 @@ fn improve_within_opening(search: &Search, step: Step, best: &mut Option<Text>) 
         return;
     }
     if beats(best, step.tokens) && step.is_answer(search) {
-        let symbols = search.opening_symbols(step.phrase.start, step.tokens).collect();
+        let symbols = search
+            .opening_symbols(step.phrase.start, step.tokens)
+            .collect();
         *best = Some(Text { symbols, quality });
     }
     if step.tokens < most_tokens {
-        step.next_steps(search).for_each(|next| improve_within_opening(search, next, best));
+        step.next_steps(search)
+            .for_each(|next| improve_within_opening(search, next, best));
     }
 }
 
@@ -72,7 +79,12 @@ fn best_on(search: &Search, rungs: &[Rung], lowest: u64, openings: &[Opening]) -
     let above = match openings {
         [] => return None,
         [only] => climb(only).and_then(|above| best_on(search, higher, lowest, &[above])),
-        _ => best_on(search, higher, lowest, &Vec::from_iter(openings.iter().filter_map(climb))),
+        _ => best_on(
+            search,
+            higher,
+            lowest,
+            &Vec::from_iter(openings.iter().filter_map(climb)),
+        ),
     };
     let floors = rung.floors().partition_point(|&floor| floor < lowest)..rung.floors().len();
     if above.is_some() || floors.is_empty() {
@@ -95,10 +107,14 @@ fn best_of_any_tokens(
     let walks = |at| (at < rung.floors_with_walks()).then(|| rung.walks(search.table, at));
     let nearby = |at: usize| Nearby::new(search.table, rung.subgraph(), rung.floors()[at]);
     let fits = |at: u32| match walks(at as usize) {
-        Some(walks) => openings.iter().any(|opening| walks.len(opening.node()) >= needed),
+        Some(walks) => openings
+            .iter()
+            .any(|opening| walks.len(opening.node()) >= needed),
         None => {
             let mut nearby = nearby(at as usize);
-            openings.iter().any(|opening| nearby.len_up_to(opening.node(), needed) == needed)
+            openings
+                .iter()
+                .any(|opening| nearby.len_up_to(opening.node(), needed) == needed)
         }
     };
     let (first, end) = (floors.start as u32, floors.end as u32);
@@ -109,14 +125,16 @@ fn best_of_any_tokens(
     let mut nearby = nearby(at);
     let (opening, steps) = furthest(search, openings, |node, most| nearby.len_up_to(node, most))?;
     let mut text = opening.text(search, rung.floors()[at]);
-    text.symbols.extend(nearby.symbols(opening.node()).take(steps));
+    text.symbols
+        .extend(nearby.symbols(opening.node()).take(steps));
     Some(text)
 }
 
 fn longest_walk(search: &Search, floor: u64, walks: &Walks, openings: &[Opening]) -> Option<Text> {
     let (opening, steps) = furthest(search, openings, |node, most| walks.len(node).min(most))?;
     let mut text = opening.text(search, floor);
-    text.symbols.extend(walks.symbols(opening.node()).take(steps));
+    text.symbols
+        .extend(walks.symbols(opening.node()).take(steps));
     Some(text)
 }
 
@@ -146,16 +164,30 @@ fn best_under_rules(
     floors: Range<usize>,
     openings: &[Opening],
 ) -> Option<Text> {
-    let (graph, shortest, longest) =
-        (rung.subgraph(), search.shortest_walk(), search.rules.longest());
+    let (graph, shortest, longest) = (
+        rung.subgraph(),
+        search.shortest_walk(),
+        search.rules.longest(),
+    );
     let attempt = |floor, shortest| {
-        let goal = Goal { search, graph, floor, shortest };
+        let goal = Goal {
+            search,
+            graph,
+            floor,
+            shortest,
+        };
         let reach = Reach::new(goal, rung, openings.iter().map(Opening::node));
-        let &opening = openings.iter().find(|opening| reach.goes_on(&goal, opening.state()))?;
+        let &opening = openings
+            .iter()
+            .find(|opening| reach.goes_on(&goal, opening.state()))?;
         Some((goal, reach, opening))
     };
     let at_floor = |at: usize| attempt(rung.floors()[at], shortest);
-    let highest = last_success(at_floor(floors.start)?, floors.start + 1..floors.end, at_floor);
+    let highest = last_success(
+        at_floor(floors.start)?,
+        floors.start + 1..floors.end,
+        at_floor,
+    );
     let floor = highest.0.floor;
     if let Reach::Longest(walks) = &highest.1 {
         return longest_walk(search, floor, walks, openings);
@@ -163,7 +195,9 @@ fn best_under_rules(
 
     // Demand more and more tokens. Most often the greatest length is possible.
     let at_least = |shortest: usize| attempt(floor, shortest as u32);
-    let greatest = (shortest < longest).then(|| at_least(longest as usize)).flatten();
+    let greatest = (shortest < longest)
+        .then(|| at_least(longest as usize))
+        .flatten();
     let (goal, reach, opening) = greatest.unwrap_or_else(|| {
         last_success(highest, shortest as usize + 1..longest as usize, at_least)
     });

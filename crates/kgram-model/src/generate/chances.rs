@@ -57,17 +57,26 @@ impl Chances {
     pub(super) fn new(threads: Threads, goal: Goal, temperature: f64) -> Self {
         let (Goal { search, graph, .. }, rules) = (goal, goal.search.rules);
         let mut numbers = vec![0; graph.no_edge() as usize];
-        graph.nodes().iter().zip(0..).for_each(|(node, number)| numbers[node as usize] = number);
+        graph
+            .nodes()
+            .iter()
+            .zip(0..)
+            .for_each(|(node, number)| numbers[node as usize] = number);
         let (mut edges, mut bounds) = (Vec::new(), vec![0]);
         for node in graph.nodes().iter() {
             if let Some(context) = search.graph.context(node, search.table.k()) {
                 let probability = probabilities(search, context, temperature);
-                edges.extend(context.rows().filter(|&edge| goal.keeps(edge)).map(|edge| Edge {
-                    probability: probability(search.table.count(edge)),
-                    target: numbers[graph.target(edge) as usize],
-                    paid: rules.paid_by(search.table.last_symbol(edge)),
-                    is_ending: rules.has_ending() && search.may_end_with(edge),
-                }));
+                edges.extend(
+                    context
+                        .rows()
+                        .filter(|&edge| goal.keeps(edge))
+                        .map(|edge| Edge {
+                            probability: probability(search.table.count(edge)),
+                            target: numbers[graph.target(edge) as usize],
+                            paid: rules.paid_by(search.table.last_symbol(edge)),
+                            is_ending: rules.has_ending() && search.may_end_with(edge),
+                        }),
+                );
             }
             bounds.push(edges.len());
         }
@@ -89,7 +98,12 @@ impl Chances {
                             * after[edge.target as usize * lanes + usize::from(owed)].get()
                     }
                 };
-                Chance::new(edges[bounds[node]..bounds[node + 1]].iter().map(through).sum())
+                Chance::new(
+                    edges[bounds[node]..bounds[node + 1]]
+                        .iter()
+                        .map(through)
+                        .sum(),
+                )
             });
             // Where no text stops, only the ratios matter, and scaling keeps long texts from underflow.
             let greatest = Chance(chances.iter().map(|chance| chance.0).max().unwrap_or(0)).get();
@@ -101,7 +115,12 @@ impl Chances {
             steps.push(chances);
         }
         steps.reverse();
-        Self { temperature, numbers, is_stuck, steps }
+        Self {
+            temperature,
+            numbers,
+            is_stuck,
+            steps,
+        }
     }
 
     /// The chance after a step, on a scale that is the same for all steps of its length.
@@ -117,7 +136,9 @@ impl Chances {
             let through = |next: Step| {
                 probability(search.table.total(next.phrase.rows())) * self.after(search, next)
             };
-            step.next_steps(search).map(through).reduce(|sum, chance| sum + chance)
+            step.next_steps(search)
+                .map(through)
+                .reduce(|sum, chance| sum + chance)
         } else {
             let node = match step.tokens == search.opening_len() {
                 true => Opening::new(search, step.phrase.start, step.owed).node(),
@@ -136,7 +157,11 @@ impl Chances {
 #[inline]
 pub(super) fn weight(count: u64, greatest: u64, temperature: f64) -> f64 {
     let share = count as f64 / greatest as f64;
-    if temperature == 1.0 || count == greatest { share } else { share.powf(temperature.recip()) }
+    if temperature == 1.0 || count == greatest {
+        share
+    } else {
+        share.powf(temperature.recip())
+    }
 }
 
 /// The probability, in a free text, of a token with some count after `context`. If the text has to
@@ -146,10 +171,14 @@ fn probabilities(search: &Search, context: Phrase, temperature: f64) -> impl Fn(
     let is_blank = context.len == usize::from(search.start.is_anchored());
     let endings = (search.rules.must_finish() && !is_blank).then(|| table.endings(context));
     let counts = || {
-        let tokens = table.extensions(context).map(|(_, longer)| table.total(longer.rows()));
+        let tokens = table
+            .extensions(context)
+            .map(|(_, longer)| table.total(longer.rows()));
         tokens.chain(endings.filter(|&count| count > 0))
     };
     let greatest = counts().max().unwrap_or(1);
-    let total: f64 = counts().map(|count| weight(count, greatest, temperature)).sum();
+    let total: f64 = counts()
+        .map(|count| weight(count, greatest, temperature))
+        .sum();
     move |count| weight(count, greatest, temperature) / total
 }

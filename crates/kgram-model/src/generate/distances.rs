@@ -18,10 +18,15 @@ impl Distances {
     /// Looks no further than `most` tokens.
     pub(super) fn new(goal: Goal, most: u32) -> Self {
         let (Goal { search, graph, .. }, lanes) = (goal, goal.search.rules.lanes());
-        let mut this = Self { tokens: vec![NONE; (graph.no_edge() as usize + 1) * lanes], lanes };
+        let mut this = Self {
+            tokens: vec![NONE; (graph.no_edge() as usize + 1) * lanes],
+            lanes,
+        };
         // The edges into each node, as a list.
-        let (mut last_into, mut earlier) =
-            (vec![NONE; graph.no_edge() as usize], vec![NONE; graph.len() as usize]);
+        let (mut last_into, mut earlier) = (
+            vec![NONE; graph.no_edge() as usize],
+            vec![NONE; graph.len() as usize],
+        );
         // The edges that succeed with the next number of tokens, and what may be owed after them.
         let mut edges: Vec<(u32, Owed)> = Vec::new();
         for edge in (0..graph.len()).filter(|&edge| goal.keeps(edge)) {

@@ -40,7 +40,11 @@ impl Goal<'_> {
     ) -> Option<State> {
         let Self { search, graph, .. } = self;
         let owed = state.owed & !search.rules.paid_by(graph.symbol(search.table, edge));
-        let next = State { node: graph.target(edge), tokens: state.tokens + 1, owed };
+        let next = State {
+            node: graph.target(edge),
+            tokens: state.tokens + 1,
+            owed,
+        };
         let stops =
             || next.tokens >= self.shortest && owed == 0 && search.may_end_with(graph.row(edge));
         (self.keeps(edge) && (stops() || goes_on(next))).then_some(next)

@@ -30,9 +30,17 @@ pub(super) fn walk_greedily(search: &Search, mut node: u32, text: &mut Text) -> 
     let (mut quality, mut rival, mut early_rival) = (u16::MAX, 0, 0);
     for (_, edge) in (search.opening_len()..shortest).zip(&mut edges) {
         if edge.count == 0 {
-            return if rival == 0 { Greed::Impossible } else { Greed::Unsure };
+            return if rival == 0 {
+                Greed::Impossible
+            } else {
+                Greed::Unsure
+            };
         }
-        early_rival = if edge.count < quality { rival } else { early_rival };
+        early_rival = if edge.count < quality {
+            rival
+        } else {
+            early_rival
+        };
         (quality, rival) = (quality.min(edge.count), rival.max(edge.runner_up));
         text.symbols.push(edge.symbol);
     }
@@ -50,16 +58,29 @@ pub(super) fn walk_greedily(search: &Search, mut node: u32, text: &mut Text) -> 
         text.symbols.push(edge.symbol);
     }
     text.quality = quality.into();
-    if early_rival > quality { Greed::Longest } else { Greed::Best }
+    if early_rival > quality {
+        Greed::Longest
+    } else {
+        Greed::Best
+    }
 }
 
 /// Brings the first edges of these searches' greedy walks into the cache, a step of each in turn.
 pub(crate) fn prefetch_walks<'a>(searches: impl Iterator<Item = Search<'a>>) {
     const STEPS: u32 = 32;
-    let walk = |Search { table, graph, rules, start }: Search<'a>| {
+    let walk = |Search {
+                    table,
+                    graph,
+                    rules,
+                    start,
+                }: Search<'a>| {
         let is_greedy = rules.are_plain() && start.used == table.k();
         let favourites = is_greedy.then(|| graph.favourites(Threads::Caller, table))?;
-        Some((favourites, start.phrase.start as usize, rules.longest().clamp(1, STEPS)))
+        Some((
+            favourites,
+            start.phrase.start as usize,
+            rules.longest().clamp(1, STEPS),
+        ))
     };
     let mut walks: Vec<_> = searches.filter_map(walk).collect();
     while !walks.is_empty() {

@@ -16,17 +16,27 @@ impl<'a> Guide<'a> {
     pub(super) fn prepare(search: &Search) -> Option<Reach> {
         let starts = Opening::all(search).map(|opening| opening.node());
         let reach = Reach::new(whole_goal(search), &search.graph.rungs()[0], starts);
-        Guide::new(search, &reach).opening_succeeds(Step::first(search)).then_some(reach)
+        Guide::new(search, &reach)
+            .opening_succeeds(Step::first(search))
+            .then_some(reach)
     }
 
     pub(super) fn new(search: &'a Search, reach: &'a Reach) -> Self {
-        Self { goal: whole_goal(search), reach }
+        Self {
+            goal: whole_goal(search),
+            reach,
+        }
     }
 
     /// The rows that the next token is drawn from, or `None` if the text ends here.
     #[inline]
     pub(super) fn context_after(&self, step: Step) -> Option<Phrase> {
-        let Search { table, graph, rules, .. } = self.goal.search;
+        let Search {
+            table,
+            graph,
+            rules,
+            ..
+        } = self.goal.search;
         if step.tokens == rules.longest() || rules.has_ending() && step.is_answer(self.goal.search)
         {
             None
@@ -42,7 +52,11 @@ impl<'a> Guide<'a> {
     pub(super) fn step_through(&self, step: Step, context: Phrase, row: u32) -> Option<Step> {
         let table = self.goal.search.table;
         if context.len == table.k() {
-            let run = Phrase { start: row, end: row + 1, len: context.len + 1 };
+            let run = Phrase {
+                start: row,
+                end: row + 1,
+                len: context.len + 1,
+            };
             return self.step_to(step, table.last_symbol(row), run);
         }
         let symbol = table.symbol(row, context.len);
@@ -57,8 +71,14 @@ impl<'a> Guide<'a> {
         if next.tokens <= search.opening_len() {
             return (search.rules.allow(symbol) && self.opening_succeeds(next)).then_some(next);
         }
-        let state = State { node: phrase.start, tokens: step.tokens, owed: step.owed };
-        self.reach.follow(&self.goal, state, phrase.start).map(|_| next)
+        let state = State {
+            node: phrase.start,
+            tokens: step.tokens,
+            owed: step.owed,
+        };
+        self.reach
+            .follow(&self.goal, state, phrase.start)
+            .map(|_| next)
     }
 
     fn opening_succeeds(&self, step: Step) -> bool {
@@ -70,12 +90,19 @@ impl<'a> Guide<'a> {
             self.reach.goes_on(&self.goal, opening.state())
         } else {
             step.tokens < search.rules.longest()
-                && step.next_steps(search).any(|next| self.opening_succeeds(next))
+                && step
+                    .next_steps(search)
+                    .any(|next| self.opening_succeeds(next))
         }
     }
 }
 
 pub(super) fn whole_goal<'a>(search: &'a Search) -> Goal<'a> {
     let Search { graph, rules, .. } = search;
-    Goal { search, graph: graph.whole(), floor: rules.floor(), shortest: rules.shortest() }
+    Goal {
+        search,
+        graph: graph.whole(),
+        floor: rules.floor(),
+        shortest: rules.shortest(),
+    }
 }

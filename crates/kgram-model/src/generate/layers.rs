@@ -35,7 +35,11 @@ impl Layers {
     pub(super) fn new(goal: Goal, starts: impl Iterator<Item = u32>) -> Self {
         let (first, last) = (goal.search.opening_len(), goal.search.rules.longest());
         let (listed, is_complete) = list_reachable(goal, starts, last.saturating_sub(first));
-        let first_swept = if is_complete { last } else { first + listed.len() as u32 };
+        let first_swept = if is_complete {
+            last
+        } else {
+            first + listed.len() as u32
+        };
         let first_free = first_swept.max(goal.shortest.saturating_sub(1));
         let free_steps = last.saturating_sub(first_free);
         let distances = (free_steps > SWEEPS_PER_SEARCH).then(|| Distances::new(goal, free_steps));
@@ -49,20 +53,35 @@ impl Layers {
                 Layer::new(goal, [].into_iter(), |_, _| false)
             }),
         };
-        let mut this = Self { steps: first..last, listed, swept, distances };
-        (0..this.listed.len()).rev().for_each(|at| this.fill_list(goal, at));
+        let mut this = Self {
+            steps: first..last,
+            listed,
+            swept,
+            distances,
+        };
+        (0..this.listed.len())
+            .rev()
+            .for_each(|at| this.fill_list(goal, at));
         this
     }
 
     fn fill_list(&mut self, goal: Goal, at: usize) {
-        let (mut list, tokens) =
-            (std::mem::take(&mut self.listed[at]), self.steps.start + at as u32);
+        let (mut list, tokens) = (
+            std::mem::take(&mut self.listed[at]),
+            self.steps.start + at as u32,
+        );
         for (node, lanes) in &mut list {
             for owed in 0..goal.search.rules.lanes() as Owed {
                 let follow = |edge| {
-                    goal.follow(State { node: *node, tokens, owed }, edge, |next| {
-                        self.goes_on(next)
-                    })
+                    goal.follow(
+                        State {
+                            node: *node,
+                            tokens,
+                            owed,
+                        },
+                        edge,
+                        |next| self.goes_on(next),
+                    )
                 };
                 *lanes |= u16::from(goal.graph.edges(*node).find_map(follow).is_some()) << owed;
                 // Owing a token is no easier than owing none.
@@ -85,7 +104,9 @@ impl Layers {
             layer.contains(node, owed)
         } else {
             let left = self.steps.end.saturating_sub(tokens);
-            self.distances.as_ref().is_some_and(|distances| distances.is_within(node, owed, left))
+            self.distances
+                .as_ref()
+                .is_some_and(|distances| distances.is_within(node, owed, left))
         }
     }
 }
@@ -102,13 +123,22 @@ fn list_reachable(goal: Goal, starts: impl Iterator<Item = u32>, steps: u32) -> 
     while !nodes.is_empty() && layers.len() < steps as usize {
         nodes.sort_unstable();
         nodes.dedup();
-        if nodes.iter().map(|&node| graph.edges(node).len()).sum::<usize>() > most_edges {
+        if nodes
+            .iter()
+            .map(|&node| graph.edges(node).len())
+            .sum::<usize>()
+            > most_edges
+        {
             return (layers, false);
         }
         layers.push(nodes.iter().map(|&node| (node, 0)).collect());
         let edges = nodes.iter().flat_map(|&node| graph.edges(node));
-        let targets = edges.filter(|&edge| goal.keeps(edge)).map(|edge| graph.target(edge));
-        nodes = targets.filter(|&target| target != graph.dead_end()).collect();
+        let targets = edges
+            .filter(|&edge| goal.keeps(edge))
+            .map(|edge| graph.target(edge));
+        nodes = targets
+            .filter(|&target| target != graph.dead_end())
+            .collect();
     }
     (layers, true)
 }

@@ -21,13 +21,23 @@ pub(super) struct Step {
 impl Step {
     #[inline]
     pub(super) fn first(search: &Search) -> Self {
-        Self { phrase: search.start.phrase, symbol: PADDING, tokens: 0, owed: search.rules.owed() }
+        Self {
+            phrase: search.start.phrase,
+            symbol: PADDING,
+            tokens: 0,
+            owed: search.rules.owed(),
+        }
     }
 
     #[inline]
     pub(super) fn then(self, search: &Search, symbol: u32, phrase: Phrase) -> Self {
         let owed = self.owed & !search.rules.paid_by(symbol);
-        Self { phrase, symbol, tokens: self.tokens + 1, owed }
+        Self {
+            phrase,
+            symbol,
+            tokens: self.tokens + 1,
+            owed,
+        }
     }
 
     /// The steps that the rules allow after one that leaves the opening incomplete.
@@ -59,7 +69,15 @@ impl Step {
 
     /// Whether the rules accept a text that ends within the opening.
     fn is_short_answer(self, search: &Search) -> bool {
-        let (Self { phrase, symbol, tokens, owed }, rules) = (self, search.rules);
+        let (
+            Self {
+                phrase,
+                symbol,
+                tokens,
+                owed,
+            },
+            rules,
+        ) = (self, search.rules);
         let finishes = || match phrase.len {
             _ if search.start.used + tokens as usize == 0 => false,
             len if len > search.table.k() => search.finishes(phrase.start),
@@ -85,16 +103,35 @@ pub(super) struct Opening {
 impl Opening {
     #[inline]
     pub(super) fn new(search: &Search, row: u32, owed: Owed) -> Self {
-        let node = if search.start.is_anchored() { search.graph.whole().target(row) } else { row };
-        Self { state: State { node, tokens: search.opening_len(), owed }, row }
+        let node = if search.start.is_anchored() {
+            search.graph.whole().target(row)
+        } else {
+            row
+        };
+        Self {
+            state: State {
+                node,
+                tokens: search.opening_len(),
+                owed,
+            },
+            row,
+        }
     }
 
     /// All from which the graph goes on.
     pub(super) fn all(search: &Search) -> impl Iterator<Item = Self> {
-        let (whole, rows, rules) = (search.graph.whole(), search.start.phrase.rows(), search.rules);
+        let (whole, rows, rules) = (
+            search.graph.whole(),
+            search.start.phrase.rows(),
+            search.rules,
+        );
         // An anchored opening takes up a whole row, and any other the rows of a context.
         let next = move |&row: &u32| {
-            let next = if search.start.is_anchored() { row + 1 } else { whole.nodes().after(row) };
+            let next = if search.start.is_anchored() {
+                row + 1
+            } else {
+                whole.nodes().after(row)
+            };
             (next < rows.end).then_some(next)
         };
         std::iter::successors(search.start.phrase.rows().next(), next).filter_map(move |row| {
@@ -119,14 +156,22 @@ impl Opening {
     /// The same opening, for a subgraph in which its node has this number.
     #[inline]
     pub(super) fn at(self, node: u32) -> Self {
-        Self { state: State { node, ..self.state }, ..self }
+        Self {
+            state: State { node, ..self.state },
+            ..self
+        }
     }
 
     /// The text that begins with it.
     #[inline]
     pub(super) fn text(&self, search: &Search, quality: u64) -> Text {
-        let mut text = Text { quality, ..Text::default() };
-        search.opening_symbols(self.row, self.state.tokens).for_each(|at| text.symbols.push(at));
+        let mut text = Text {
+            quality,
+            ..Text::default()
+        };
+        search
+            .opening_symbols(self.row, self.state.tokens)
+            .for_each(|at| text.symbols.push(at));
         text
     }
 }

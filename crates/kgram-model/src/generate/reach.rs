@@ -20,7 +20,9 @@ impl Reach {
         } else if rules.are_plain() && at < rung.floors_with_walks() {
             Self::Longest(Arc::clone(rung.walks(table, at)))
         } else {
-            Self::Longest(Arc::new(Walks::new(table, goal.graph, |edge| goal.keeps(edge))))
+            Self::Longest(Arc::new(Walks::new(table, goal.graph, |edge| {
+                goal.keeps(edge)
+            })))
         }
     }
 

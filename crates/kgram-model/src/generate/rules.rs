@@ -32,7 +32,14 @@ impl Rules {
         banned.sort_unstable();
         included.sort_unstable();
         included.dedup();
-        Self { lengths, floor, end, finish, included, banned }
+        Self {
+            lengths,
+            floor,
+            end,
+            finish,
+            included,
+            banned,
+        }
     }
 
     #[inline]
@@ -99,6 +106,9 @@ impl Rules {
     /// What is no longer owed after `symbol`.
     #[inline]
     pub(super) fn paid_by(&self, symbol: u32) -> Owed {
-        self.included.iter().position(|&included| included == symbol).map_or(0, |at| 1 << at)
+        self.included
+            .iter()
+            .position(|&included| included == symbol)
+            .map_or(0, |at| 1 << at)
     }
 }

@@ -59,18 +59,37 @@ impl Draw {
 
     pub(crate) fn with_temperature(self, temperature: f64) -> Self {
         let chances = self.chances.map(|_| Arc::new(Lazy::new()));
-        Self { temperature, chances, first_choices: OnceLock::new(), ..self }
+        Self {
+            temperature,
+            chances,
+            first_choices: OnceLock::new(),
+            ..self
+        }
     }
 
     pub(crate) fn text(&self, table: &Table, graph: &Graph, rng: &mut Rng) -> Text {
-        let search = &Search { table, graph, rules: &self.rules, start: self.start };
+        let search = &Search {
+            table,
+            graph,
+            rules: &self.rules,
+            start: self.start,
+        };
         let (guide, mut choices) = (Guide::new(search, &self.reach), Choices::default());
-        let (mut step, mut text) =
-            (Step::first(search), Text { quality: u64::MAX, ..Text::default() });
-        let chances = self.chances.as_ref().filter(|_| !self.fell_back()).map(|chances| {
-            let build = |threads| Chances::new(threads, whole_goal(search), self.temperature);
-            chances.get_or_build(Threads::running(table.len() as usize), build)
-        });
+        let (mut step, mut text) = (
+            Step::first(search),
+            Text {
+                quality: u64::MAX,
+                ..Text::default()
+            },
+        );
+        let chances = self
+            .chances
+            .as_ref()
+            .filter(|_| !self.fell_back())
+            .map(|chances| {
+                let build = |threads| Chances::new(threads, whole_goal(search), self.temperature);
+                chances.get_or_build(Threads::running(table.len() as usize), build)
+            });
         while let Some(next) = self.step(search, (&guide, chances), step, rng, &mut choices) {
             text.symbols.push(next.symbol);
             if next.tokens > search.opening_len() {
@@ -139,7 +158,12 @@ impl Choices {
             self.0.iter_mut().for_each(|(chance, _)| *chance = 1.0);
         }
         self.0.retain(|&(chance, _)| chance > 0.0);
-        let greatest = self.0.iter().map(|(_, step)| count(step)).max().unwrap_or(1);
+        let greatest = self
+            .0
+            .iter()
+            .map(|(_, step)| count(step))
+            .max()
+            .unwrap_or(1);
         let (mut sum, mut last) = (0.0, (0, 0.0));
         for (chance, step) in &mut self.0 {
             if count(step) != last.0 {

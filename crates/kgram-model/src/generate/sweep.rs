@@ -23,7 +23,10 @@ impl Layer {
         let lanes = goal.search.rules.lanes();
         let mut blocks = vec![0; goal.graph.nodes().blocks().len() * lanes];
         for node in nodes {
-            for (block, owed) in blocks[node as usize / 64 * lanes..][..lanes].iter_mut().zip(0..) {
+            for (block, owed) in blocks[node as usize / 64 * lanes..][..lanes]
+                .iter_mut()
+                .zip(0..)
+            {
                 *block |= u64::from(has(node, owed)) << (node % 64);
             }
         }
@@ -67,7 +70,11 @@ impl<'a> Sweeper<'a> {
             }
             marks
         });
-        Self { graph, marks, threads }
+        Self {
+            graph,
+            marks,
+            threads,
+        }
     }
 
     /// The layer before `after`. `may_stop` says whether a text is long enough after this step.
@@ -79,14 +86,22 @@ impl<'a> Sweeper<'a> {
             8 => self.sweep_lanes::<8>(&after.blocks, may_stop),
             _ => self.sweep_lanes::<16>(&after.blocks, may_stop),
         };
-        Layer { blocks, lanes: after.lanes }
+        Layer {
+            blocks,
+            lanes: after.lanes,
+        }
     }
 
     /// First a bit for each edge that can succeed, then for each node.
     fn sweep_lanes<const LANES: usize>(&self, after: &[u64], may_stop: bool) -> Vec<u64> {
         let mut layer = vec![[0; LANES]; self.marks.len()];
         self.threads.for_each_part(&mut layer, |first, layer| {
-            let edges = self.graph.targets().chunks(64).skip(first).zip(&self.marks[first..]);
+            let edges = self
+                .graph
+                .targets()
+                .chunks(64)
+                .skip(first)
+                .zip(&self.marks[first..]);
             for (lanes, (targets, marks)) in layer.iter_mut().zip(edges) {
                 let mut ahead = gather::<LANES>(after.as_chunks().0, targets);
                 ahead[0] |= if may_stop { marks.ends } else { 0 };

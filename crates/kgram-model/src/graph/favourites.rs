@@ -17,10 +17,16 @@ impl Favourite {
     #[inline]
     pub(super) fn of(table: &Table, whole: &Subgraph, node: u32) -> Self {
         if node == whole.dead_end() || !whole.nodes().contains(node) {
-            return Self { target: whole.dead_end(), ..Self::default() };
+            return Self {
+                target: whole.dead_end(),
+                ..Self::default()
+            };
         }
         let (mut best, mut count, mut runner_up) = (node, 0, 0);
-        for edge in whole.edges(node).filter(|&edge| whole.target(edge) != whole.no_edge()) {
+        for edge in whole
+            .edges(node)
+            .filter(|&edge| whole.target(edge) != whole.no_edge())
+        {
             runner_up = table.count(edge).min(count).max(runner_up);
             if table.count(edge) > count {
                 (best, count) = (edge, table.count(edge));
@@ -28,6 +34,11 @@ impl Favourite {
         }
         let [count, runner_up] = [count, runner_up].map(|n| u16::try_from(n).unwrap_or(u16::MAX));
         let target = whole.target(best).min(whole.dead_end());
-        Self { symbol: table.last_symbol(best), target, count, runner_up }
+        Self {
+            symbol: table.last_symbol(best),
+            target,
+            count,
+            runner_up,
+        }
     }
 }

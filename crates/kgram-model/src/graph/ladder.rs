@@ -47,10 +47,17 @@ impl Rung {
     }
 
     fn new(table: &Table, subgraph: Subgraph, floors: Vec<u64>) -> Self {
-        let covered = floors.len().saturating_sub(1).saturating_mul(subgraph.len() as usize);
+        let covered = floors
+            .len()
+            .saturating_sub(1)
+            .saturating_mul(subgraph.len() as usize);
         let has_room = covered <= LEAST_ROOM.max(table.len() as usize / 2);
         let walks = vec![OnceLock::new(); if has_room { floors.len() } else { 1 }];
-        Self { subgraph, floors, walks }
+        Self {
+            subgraph,
+            floors,
+            walks,
+        }
     }
 
     #[inline]
@@ -79,7 +86,11 @@ impl Rung {
     }
 
     pub(super) fn memory_usage(&self) -> usize {
-        let walks = self.walks.iter().filter_map(OnceLock::get).map(|walks| walks.memory_usage());
+        let walks = self
+            .walks
+            .iter()
+            .filter_map(OnceLock::get)
+            .map(|walks| walks.memory_usage());
         let own = heap_bytes(&self.floors) + heap_bytes(&self.walks);
         own + self.subgraph.memory_usage() + walks.sum::<usize>()
     }
@@ -90,12 +101,21 @@ pub(super) fn distinct_counts(table: &Table) -> Vec<(u64, usize)> {
     let (mut small, mut large) = ([0; 256], Vec::new());
     let whole_rows = table.unpadded_rows().filter(|&row| table.is_whole(row));
     for count in whole_rows.map(|row| table.count(row)) {
-        match usize::try_from(count).ok().and_then(|count| small.get_mut(count)) {
+        match usize::try_from(count)
+            .ok()
+            .and_then(|count| small.get_mut(count))
+        {
             Some(rows) => *rows += 1,
             None => large.push(count),
         }
     }
     large.sort_unstable();
-    let large = large.chunk_by(|a, b| a == b).map(|equal| (equal[0], equal.len()));
-    (0..).zip(small).filter(|&(_, rows)| rows > 0).chain(large).collect()
+    let large = large
+        .chunk_by(|a, b| a == b)
+        .map(|equal| (equal[0], equal.len()));
+    (0..)
+        .zip(small)
+        .filter(|&(_, rows)| rows > 0)
+        .chain(large)
+        .collect()
 }

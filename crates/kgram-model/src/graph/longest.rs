@@ -36,11 +36,23 @@ impl Walks {
     /// edge back to an open node closes a cycle.
     #[inline(never)]
     pub(crate) fn new(table: &Table, graph: &Subgraph, keeps: impl Fn(u32) -> bool) -> Self {
-        let mut starts = vec![Start { len: UNSEEN, hop: 0 }; graph.no_edge() as usize + 1];
+        let mut starts = vec![
+            Start {
+                len: UNSEEN,
+                hop: 0
+            };
+            graph.no_edge() as usize + 1
+        ];
         starts[graph.dead_end() as usize..].fill(Start { len: 0, hop: 0 });
         // An edge that is not kept is treated as one that adds no token.
         let targets: Vec<u32> = (0..graph.len())
-            .map(|edge| if keeps(edge) { graph.target(edge) } else { graph.no_edge() })
+            .map(|edge| {
+                if keeps(edge) {
+                    graph.target(edge)
+                } else {
+                    graph.no_edge()
+                }
+            })
             .collect();
 
         let (mut hops, mut open) = (Vec::with_capacity(graph.nodes().len()), Vec::new());
@@ -49,7 +61,10 @@ impl Walks {
             let mut visit = (starts[root as usize].len == UNSEEN).then_some((root, root));
             while let Some((node, resume)) = visit {
                 if starts[node as usize].len == UNSEEN {
-                    starts[node as usize] = Start { len: ENDLESS, hop: hops.len() as u32 };
+                    starts[node as usize] = Start {
+                        len: ENDLESS,
+                        hop: hops.len() as u32,
+                    };
                     hops.push(Hop::default());
                 }
                 let end = graph.nodes().after(resume);
@@ -68,8 +83,10 @@ impl Walks {
                         (longest, best) = (len, edge);
                     }
                 }
-                hops[starts[node as usize].hop as usize] =
-                    Hop { symbol: graph.symbol(table, best), next: after(best).hop };
+                hops[starts[node as usize].hop as usize] = Hop {
+                    symbol: graph.symbol(table, best),
+                    next: after(best).hop,
+                };
                 starts[node as usize].len = longest;
                 visit = open.pop();
             }
@@ -86,7 +103,10 @@ impl Walks {
     /// The tokens of the longest walk from `node`, as far as that goes.
     #[inline]
     pub(crate) fn symbols(&self, node: u32) -> impl Iterator<Item = u32> {
-        let mut hop = Hop { symbol: 0, next: self.starts[node as usize].hop };
+        let mut hop = Hop {
+            symbol: 0,
+            next: self.starts[node as usize].hop,
+        };
         std::iter::repeat_with(move || {
             hop = self.hops[hop.next as usize];
             hop.symbol

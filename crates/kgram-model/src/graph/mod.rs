@@ -40,7 +40,12 @@ impl Graph {
             _ => next.unwrap_or(dead_end),
         });
         let rungs = Rung::ladder(table, Subgraph::whole(nodes, targets), &counts);
-        Self { contexts, rungs, finishing: Lazy::new(), favourites: Lazy::new() }
+        Self {
+            contexts,
+            rungs,
+            finishing: Lazy::new(),
+            favourites: Lazy::new(),
+        }
     }
 
     #[inline]
@@ -88,7 +93,11 @@ impl Graph {
     pub(crate) fn context(&self, target: u32, k: usize) -> Option<Phrase> {
         let whole = self.whole();
         let rows = (target < whole.dead_end()).then(|| whole.edges(target))?;
-        Some(Phrase { start: rows.start, end: rows.end, len: k })
+        Some(Phrase {
+            start: rows.start,
+            end: rows.end,
+            len: k,
+        })
     }
 
     #[inline]
@@ -105,8 +114,9 @@ impl Graph {
         self.finishing.get_or_build(threads, |threads| {
             let whole = self.whole();
             // Padding sorts first, so a context that ends a document says so in its first row.
-            let last =
-                Bits::from_fn(threads, whole.len(), |row| whole.target(row) == whole.no_edge());
+            let last = Bits::from_fn(threads, whole.len(), |row| {
+                whole.target(row) == whole.no_edge()
+            });
             Bits::from_fn(threads, whole.len(), |row| last.contains(whole.target(row)))
         })
     }
@@ -136,7 +146,9 @@ impl Graph {
             std::collections::BTreeSet::from_iter(whole_rows().map(|row| table.count(row)));
         assert!(self.rungs.iter().flat_map(Rung::floors).eq(&counts));
         assert_eq!(self.whole().len(), table.len());
-        self.rungs.iter().for_each(|rung| rung.subgraph().check(table));
+        self.rungs
+            .iter()
+            .for_each(|rung| rung.subgraph().check(table));
         for (below, rung) in self.rungs.iter().map(Rung::subgraph).zip(&self.rungs[1..]) {
             let (above, floor) = (rung.subgraph(), rung.floors()[0]);
             let kept = whole_rows().filter(|&row| table.count(row) >= floor);

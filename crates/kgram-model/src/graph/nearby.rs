@@ -29,14 +29,23 @@ impl<'a> Nearby<'a> {
     pub(crate) fn new(table: &'a Table, graph: &'a Subgraph, floor: u64) -> Self {
         let mut seen = HashMap::with_capacity_and_hasher(28, crate::Hasher::default());
         seen.insert(graph.dead_end(), (0, 0));
-        Self { table, graph, floor, seen }
+        Self {
+            table,
+            graph,
+            floor,
+            seen,
+        }
     }
 
     /// The length of the longest walk from `start`, or `enough` if that is less. In that case the
     /// search is left unfinished, and only [`Self::symbols`] may follow.
     pub(crate) fn len_up_to(&mut self, start: u32, enough: u32) -> u32 {
         let graph = self.graph;
-        let open = |node| Open { node, untried: graph.edges(node), longest: (0, node) };
+        let open = |node| Open {
+            node,
+            untried: graph.edges(node),
+            longest: (0, node),
+        };
         let mut path = Vec::from_iter((!self.seen.contains_key(&start)).then(|| open(start)));
         while let (steps, Some(last)) = (path.len() as u32, path.last_mut()) {
             let is_kept = |&edge: &u32| {

@@ -22,7 +22,13 @@ impl Subgraph {
     /// Has every row as an edge.
     pub(super) fn whole(mut nodes: Bits, targets: Vec<u32>) -> Self {
         nodes.insert(targets.len() as u32);
-        Self { rows: Vec::new(), labels: Vec::new(), targets, nodes, up: Vec::new() }
+        Self {
+            rows: Vec::new(),
+            labels: Vec::new(),
+            targets,
+            nodes,
+            up: Vec::new(),
+        }
     }
 
     /// Makes the next smaller one, of the unpadded edges whose count is at least `floor`.
@@ -43,12 +49,22 @@ impl Subgraph {
                 nodes.insert(number);
             }
         }
-        let targets =
-            kept.iter().map(|&edge| self.node_above(self.target(edge)).unwrap_or(len)).collect();
-        let labels =
-            kept.iter().map(|&edge| (self.count(table, edge), self.symbol(table, edge))).collect();
+        let targets = kept
+            .iter()
+            .map(|&edge| self.node_above(self.target(edge)).unwrap_or(len))
+            .collect();
+        let labels = kept
+            .iter()
+            .map(|&edge| (self.count(table, edge), self.symbol(table, edge)))
+            .collect();
         let rows = kept.iter().map(|&edge| self.row(edge)).collect();
-        Self { rows, labels, targets, nodes, up: Vec::new() }
+        Self {
+            rows,
+            labels,
+            targets,
+            nodes,
+            up: Vec::new(),
+        }
     }
 
     #[inline]
@@ -96,12 +112,16 @@ impl Subgraph {
 
     #[inline]
     pub(crate) fn count(&self, table: &Table, edge: u32) -> u64 {
-        self.labels.get(edge as usize).map_or_else(|| table.count(edge), |label| label.0)
+        self.labels
+            .get(edge as usize)
+            .map_or_else(|| table.count(edge), |label| label.0)
     }
 
     #[inline]
     pub(crate) fn symbol(&self, table: &Table, edge: u32) -> u32 {
-        self.labels.get(edge as usize).map_or_else(|| table.last_symbol(edge), |label| label.1)
+        self.labels
+            .get(edge as usize)
+            .map_or_else(|| table.last_symbol(edge), |label| label.1)
     }
 
     #[inline]
@@ -120,7 +140,9 @@ impl Subgraph {
         let symbols = |edge| Vec::from_iter(table.symbols(self.row(edge)));
         let mut nodes = std::collections::HashMap::new();
         for edge in 0..self.len() {
-            let first = *nodes.entry(symbols(edge)[..table.k()].to_vec()).or_insert(edge);
+            let first = *nodes
+                .entry(symbols(edge)[..table.k()].to_vec())
+                .or_insert(edge);
             assert_eq!(self.nodes.contains(edge), first == edge);
             assert!(edge == 0 || self.row(edge - 1) < self.row(edge));
         }
@@ -128,7 +150,10 @@ impl Subgraph {
         for edge in 0..self.len() {
             let target = match table.last_symbol(self.row(edge)) {
                 crate::tokens::PADDING => self.no_edge(),
-                _ => nodes.get(&symbols(edge)[1..]).copied().unwrap_or(self.dead_end()),
+                _ => nodes
+                    .get(&symbols(edge)[1..])
+                    .copied()
+                    .unwrap_or(self.dead_end()),
             };
             assert_eq!(self.target(edge), target);
             assert_eq!(self.count(table, edge), table.count(self.row(edge)));

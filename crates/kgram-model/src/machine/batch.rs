@@ -11,7 +11,11 @@ pub(crate) trait Staged: Iterator + Sized {
     /// The same items, each made well before it is taken. The source must stay ended once it ends.
     #[inline]
     fn ahead(self) -> Ahead<Self> {
-        Ahead { source: self, waiting: [const { None }; LEAD], made: 0 }
+        Ahead {
+            source: self,
+            waiting: [const { None }; LEAD],
+            made: 0,
+        }
     }
 }
 

@@ -21,7 +21,10 @@ pub(crate) fn gallop(range: Range<u32>, is_before: impl Fn(u32) -> bool) -> u32 
         start += step;
         step = step.saturating_mul(2);
     }
-    partition_point(start..range.end.min(start.saturating_add(step - 1)), is_before)
+    partition_point(
+        start..range.end.min(start.saturating_add(step - 1)),
+        is_before,
+    )
 }
 
 /// The result of the last attempt in `range` to succeed, or else `known`. None succeeds after one

@@ -69,10 +69,15 @@ impl Bits {
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = u32> {
-        self.0.iter().zip((0..).step_by(64)).flat_map(|(&block, base)| {
-            let rests =
-                std::iter::successors(Some(block), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests.take_while(|&rest| rest != 0).map(move |rest| base + rest.trailing_zeros())
-        })
+        self.0
+            .iter()
+            .zip((0..).step_by(64))
+            .flat_map(|(&block, base)| {
+                let rests =
+                    std::iter::successors(Some(block), |rest| Some(rest & rest.wrapping_sub(1)));
+                rests
+                    .take_while(|&rest| rest != 0)
+                    .map(move |rest| base + rest.trailing_zeros())
+            })
     }
 }

@@ -31,7 +31,10 @@ impl<T: Pod + Send> Column<T> {
         if !bytes.len().is_multiple_of(size_of::<T>()) {
             None
         } else if bytemuck::try_cast_slice::<u8, T>(&bytes).is_ok() {
-            Some(Self { bytes, values: PhantomData })
+            Some(Self {
+                bytes,
+                values: PhantomData,
+            })
         } else {
             Some(bytemuck::pod_collect_to_vec(&bytes).into())
         }
@@ -44,7 +47,10 @@ impl<T: Pod + Send> Column<T> {
 
 impl<T: Pod + Send> From<Vec<T>> for Column<T> {
     fn from(values: Vec<T>) -> Self {
-        Self { bytes: Bytes::from_owner(Owner(values)), values: PhantomData }
+        Self {
+            bytes: Bytes::from_owner(Owner(values)),
+            values: PhantomData,
+        }
     }
 }
 
@@ -103,7 +109,11 @@ impl<T: Pod> Aligned<T> {
     pub(crate) fn zeroed(len: usize) -> Self {
         let room = Room::zeroed(len * size_of::<T>() + CACHE_LINE);
         let start = room.as_ref().as_ptr().addr().wrapping_neg() % CACHE_LINE;
-        Self { room, used: start..start + len * size_of::<T>(), values: PhantomData }
+        Self {
+            room,
+            used: start..start + len * size_of::<T>(),
+            values: PhantomData,
+        }
     }
 
     /// The `len` values that `make` gives for their indexes.
@@ -113,13 +123,18 @@ impl<T: Pod> Aligned<T> {
     {
         let mut values = Self::zeroed(len);
         threads.for_each_part(&mut values, |first, part| {
-            part.iter_mut().zip(first..).for_each(|(value, at)| *value = make(at));
+            part.iter_mut()
+                .zip(first..)
+                .for_each(|(value, at)| *value = make(at));
         });
         values
     }
 
     pub(crate) fn freeze(self) -> Column<T> {
-        Column { bytes: Bytes::from_owner(self.room).slice(self.used), values: PhantomData }
+        Column {
+            bytes: Bytes::from_owner(self.room).slice(self.used),
+            values: PhantomData,
+        }
     }
 }
 

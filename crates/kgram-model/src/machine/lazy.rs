@@ -15,11 +15,17 @@ pub(crate) struct Lazy<T> {
 
 impl<T> Lazy<T> {
     pub(crate) fn new() -> Self {
-        Self { index: OnceLock::new(), is_claimed: AtomicBool::new(false) }
+        Self {
+            index: OnceLock::new(),
+            is_claimed: AtomicBool::new(false),
+        }
     }
 
     pub(crate) fn ready(index: T) -> Self {
-        Self { index: index.into(), ..Self::new() }
+        Self {
+            index: index.into(),
+            ..Self::new()
+        }
     }
 
     #[inline]

@@ -70,7 +70,10 @@ impl Threads {
         match self {
             Self::Caller => tasks.for_each(work),
             #[cfg(feature = "parallel")]
-            Self::Pool => Vec::from_iter(tasks).into_par_iter().with_max_len(1).for_each(&work),
+            Self::Pool => Vec::from_iter(tasks)
+                .into_par_iter()
+                .with_max_len(1)
+                .for_each(&work),
         }
     }
 
@@ -81,7 +84,9 @@ impl Threads {
         work: impl Fn(usize, &mut [T]) + Sync,
     ) {
         let len = (values.len() / 64).clamp(256, GRAIN);
-        self.for_each(values.chunks_mut(len).enumerate(), |(at, part)| work(at * len, part));
+        self.for_each(values.chunks_mut(len).enumerate(), |(at, part)| {
+            work(at * len, part)
+        });
     }
 
     /// Has `answer` fill in the answers to each part of a batch.

@@ -44,7 +44,10 @@ pub(crate) fn assemble(
             return Err(Error::RepeatedNgram { length: 1, index });
         }
     }
-    let mut built = Built { tables: vec![unigrams], seed };
+    let mut built = Built {
+        tables: vec![unigrams],
+        seed,
+    };
     while let Some(ngrams) = listed.get(built.tables.len()) {
         let len = built.tables.len() + 1;
         let contexts = built.find_contexts(&ngrams.symbols, len);
@@ -70,11 +73,20 @@ struct Built {
 
 impl Built {
     fn find(&self, symbols: &[u32]) -> Context {
-        let first = Context { place: symbols[0], hash: hash_after(self.seed, symbols[0]) };
-        symbols[1..].iter().zip(&self.tables[1..]).fold(first, |context, (&word, table)| {
-            let hash = hash_after(context.hash, word);
-            Context { place: find(table, hash, key(context.place, word)), hash }
-        })
+        let first = Context {
+            place: symbols[0],
+            hash: hash_after(self.seed, symbols[0]),
+        };
+        symbols[1..]
+            .iter()
+            .zip(&self.tables[1..])
+            .fold(first, |context, (&word, table)| {
+                let hash = hash_after(context.hash, word);
+                Context {
+                    place: find(table, hash, key(context.place, word)),
+                    hash,
+                }
+            })
     }
 
     fn find_contexts(&self, symbols: &[u32], len: usize) -> Aligned<Context> {
@@ -88,8 +100,13 @@ impl Built {
         let mut found = Aligned::zeroed(symbols.len() / len);
         Threads::all(found.len()).for_each_part(&mut found, |first, found| {
             let ngrams = symbols[first * len..].chunks(len).take(found.len());
-            let contexts = ngrams.map(|ngram| &ngram[..len - 1]).inspect(prefetch).ahead();
-            contexts.zip(found).for_each(|(context, found)| *found = self.find(context));
+            let contexts = ngrams
+                .map(|ngram| &ngram[..len - 1])
+                .inspect(prefetch)
+                .ahead();
+            contexts
+                .zip(found)
+                .for_each(|(context, found)| *found = self.find(context));
         });
         found
     }
@@ -101,10 +118,15 @@ impl Built {
         contexts: &[Context],
         len: usize,
     ) -> BTreeSet<Vec<u32>> {
-        let orphans =
-            symbols.chunks(len).zip(contexts).filter(|(_, context)| context.place == NOWHERE);
+        let orphans = symbols
+            .chunks(len)
+            .zip(contexts)
+            .filter(|(_, context)| context.place == NOWHERE);
         let starts = orphans.flat_map(|(ngram, _)| (2..len).map(|len| &ngram[..len]));
-        starts.filter(|start| self.find(start).place == NOWHERE).map(<[u32]>::to_vec).collect()
+        starts
+            .filter(|start| self.find(start).place == NOWHERE)
+            .map(<[u32]>::to_vec)
+            .collect()
     }
 
     /// The probability of an n-gram that is one longer than any so far.
@@ -122,7 +144,12 @@ impl Built {
     fn add_order(&mut self, ngrams: &Listed, contexts: &[Context]) -> Result<(), Error> {
         let mut table = empty_table(contexts.len())?;
         let len = self.tables.len() + 1;
-        let all = ngrams.symbols.chunks(len).zip(&ngrams.values).zip(contexts).enumerate();
+        let all = ngrams
+            .symbols
+            .chunks(len)
+            .zip(&ngrams.values)
+            .zip(contexts)
+            .enumerate();
         let hash = |(_, ((ngram, _), context)): &(_, ((&[u32], _), &Context))| {
             hash_after(context.hash, ngram[len - 1])
         };
@@ -131,15 +158,25 @@ impl Built {
             all,
             hash,
             |table, hash, (index, ((ngram, &[given, backoff]), context))| {
-                let probability = if given.is_nan() { self.backed_off(ngram) } else { given };
-                insert(table, hash, Entry::new(context.place, ngram[len - 1], probability, backoff))
-                    .map(drop)
-                    .ok_or(index)
+                let probability = if given.is_nan() {
+                    self.backed_off(ngram)
+                } else {
+                    given
+                };
+                insert(
+                    table,
+                    hash,
+                    Entry::new(context.place, ngram[len - 1], probability, backoff),
+                )
+                .map(drop)
+                .ok_or(index)
             },
         )
         .map_err(|index| Error::RepeatedNgram { length: len, index })?;
         let below: &mut [Entry] = &mut self.tables[len - 2];
-        contexts.iter().for_each(|context| below[context.place as usize].extend());
+        contexts
+            .iter()
+            .for_each(|context| below[context.place as usize].extend());
         self.tables.push(table);
         Ok(())
     }

@@ -49,20 +49,32 @@ pub(crate) struct Backoff {
 impl Backoff {
     pub(super) fn new(tables: Vec<Aligned<Entry>>, markers: Markers, seed: u32) -> Self {
         let threads = Threads::all(tables.iter().map(|table| table.len()).sum());
-        let followers =
-            threads.collect(tables.len(), |at| Followers::new(threads, &tables[at], markers.0));
+        let followers = threads.collect(tables.len(), |at| {
+            Followers::new(threads, &tables[at], markers.0)
+        });
         let orders = tables.into_iter().zip(followers);
-        let orders = orders.map(|(table, followers)| Order { entries: table.freeze(), followers });
-        Self { orders: orders.collect(), seed }
+        let orders = orders.map(|(table, followers)| Order {
+            entries: table.freeze(),
+            followers,
+        });
+        Self {
+            orders: orders.collect(),
+            seed,
+        }
     }
 
     /// Returns `None` unless there is a unigram for each symbol, and the orders are not too many.
     pub(crate) fn from_orders(orders: Vec<Order>, markers: Markers, seed: u32) -> Option<Self> {
         let unigrams = &orders.first()?.entries;
         let fits = orders.len() <= MAX_ORDER
-            && orders.iter().all(|order| order.entries.len() < NOWHERE as usize)
+            && orders
+                .iter()
+                .all(|order| order.entries.len() < NOWHERE as usize)
             && unigrams.len() == markers.symbols()
-            && unigrams.iter().zip(0..).all(|(entry, symbol)| entry.key() == key(0, symbol));
+            && unigrams
+                .iter()
+                .zip(0..)
+                .all(|(entry, symbol)| entry.key() == key(0, symbol));
         fits.then_some(Self { orders, seed })
     }
 
@@ -77,7 +89,11 @@ impl Backoff {
 
     /// The number of n-grams of this length.
     pub(crate) fn count(&self, len: usize) -> usize {
-        self.orders[len - 1].entries.iter().filter(|entry| entry.word != Entry::ABSENT.word).count()
+        self.orders[len - 1]
+            .entries
+            .iter()
+            .filter(|entry| entry.word != Entry::ABSENT.word)
+            .count()
     }
 
     /// The state at the start of a sentence.
@@ -91,11 +107,18 @@ impl Backoff {
     #[inline(always)]
     pub(crate) fn advance(&self, state: &mut State, symbol: u32) -> WordScore {
         let (unigrams, unknown) = (&*self.orders[0].entries, self.markers().unknown());
-        let word = if (1..unigrams.len() as u32).contains(&symbol) { symbol } else { unknown };
+        let word = if (1..unigrams.len() as u32).contains(&symbol) {
+            symbol
+        } else {
+            unknown
+        };
         let longest = self.contexts(state).len();
         let (mut probability, mut matched) = (unigrams[word as usize].probability, 1);
         let mut kept = usize::from(unigrams[word as usize].matters());
-        let mut newer = Context { place: word, hash: hash_after(self.seed, word) };
+        let mut newer = Context {
+            place: word,
+            hash: hash_after(self.seed, word),
+        };
 
         // No branch waits for an entry, so that the next word's lookups can start meanwhile.
         for (len, orders) in (1..longest + 1).zip(self.orders.windows(2)) {
@@ -111,7 +134,11 @@ impl Backoff {
         }
         state.set(longest + 1, newer);
         state.keep(kept.min(self.orders.len() - 1));
-        WordScore { log10_probability: probability, matched, is_unknown: word == unknown }
+        WordScore {
+            log10_probability: probability,
+            matched,
+            is_unknown: word == unknown,
+        }
     }
 
     /// Scores texts that each begin in the state `first`, with all their lookups overlapped.

@@ -27,12 +27,21 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    pub(super) const ABSENT: Self =
-        Self { word: PADDING, context: 0, probability: 0.0, backoff: -0.0 };
+    pub(super) const ABSENT: Self = Self {
+        word: PADDING,
+        context: 0,
+        probability: 0.0,
+        backoff: -0.0,
+    };
 
     /// With no back-off weight, it does not matter until [`Self::extend`] is called.
     pub(super) fn new(context: u32, word: u32, probability: f32, backoff: f32) -> Self {
-        Self { word, context, probability, backoff: if backoff == 0.0 { -0.0 } else { backoff } }
+        Self {
+            word,
+            context,
+            probability,
+            backoff: if backoff == 0.0 { -0.0 } else { backoff },
+        }
     }
 
     /// Notes that a longer n-gram begins with this one.
@@ -68,7 +77,9 @@ pub(super) fn hash_after(hash: u32, word: u32) -> u32 {
 pub(super) fn empty_table(ngrams: usize) -> Result<Aligned<Entry>, Error> {
     let slots = ngrams as u64 * 3 / 2 + 1;
     if slots > MAX_ROWS {
-        return Err(Error::TooManyNgrams { ngrams: ngrams as u64 });
+        return Err(Error::TooManyNgrams {
+            ngrams: ngrams as u64,
+        });
     }
     Ok(Aligned::zeroed((slots as usize).next_multiple_of(BUCKET)))
 }
@@ -93,9 +104,12 @@ pub(super) fn find(table: &[Entry], hash: u32, key: u64) -> u32 {
     // A table from a file may have no empty slot.
     for _ in 0..buckets.len() {
         let (bucket, first) = (&buckets[at], (at * BUCKET) as u32);
-        let place = bucket.iter().zip(first..).fold(NOWHERE, |found, (entry, place)| {
-            std::hint::select_unpredictable(entry.key() == key, place, found)
-        });
+        let place = bucket
+            .iter()
+            .zip(first..)
+            .fold(NOWHERE, |found, (entry, place)| {
+                std::hint::select_unpredictable(entry.key() == key, place, found)
+            });
         if (place != NOWHERE) | (bucket[BUCKET - 1].word == PADDING) {
             return place;
         }
@@ -112,7 +126,11 @@ pub(super) fn insert(table: &mut [Entry], hash: u32, entry: Entry) -> Option<u32
         if table[place].key() == entry.key() {
             return None;
         }
-        place = if place + 1 == table.len() { 0 } else { place + 1 };
+        place = if place + 1 == table.len() {
+            0
+        } else {
+            place + 1
+        };
     }
     table[place] = entry;
     Some(place as u32)
@@ -129,7 +147,9 @@ pub(super) fn try_fill<T, E>(
     // The table changes meanwhile, so the early stage cannot hold on to it as `ahead` would.
     let mut early = items.clone().skip(16);
     for item in items {
-        early.next().inspect(|later| prefetch_bucket(table, hash(later)));
+        early
+            .next()
+            .inspect(|later| prefetch_bucket(table, hash(later)));
         take(table, hash(&item), item)?;
     }
     Ok(())

@@ -32,15 +32,21 @@ impl Followers {
         let mut len = 0;
         // Every entry is copied and only some are kept, which takes no branch.
         for (entry, place) in entries.iter().zip(0..) {
-            sorted[len] = Follower { key: entry.key(), place, probability: entry.probability };
+            sorted[len] = Follower {
+                key: entry.key(),
+                place,
+                probability: entry.probability,
+            };
             len += usize::from((1..=words).contains(&entry.word));
         }
         let sorted = &mut sorted[..len];
         threads.sort_by_key(sorted, |follower| follower.key);
 
         let greatest = |block: &[f32]| block.iter().copied().fold(f32::NEG_INFINITY, f32::max);
-        let (mut level, mut maxima) =
-            (Vec::from_iter(sorted.iter().map(|item| item.probability)), Vec::new());
+        let (mut level, mut maxima) = (
+            Vec::from_iter(sorted.iter().map(|item| item.probability)),
+            Vec::new(),
+        );
         while level.len() > BLOCK as usize {
             level = level.chunks(BLOCK as usize).map(greatest).collect();
             maxima.extend(&level);
@@ -69,7 +75,10 @@ impl Followers {
 
     /// Where on level 0 these words follow a context.
     pub(super) fn range(&self, entries: &[Entry], context: u32, words: &Range<u32>) -> Range<u32> {
-        let (key_at, len) = (|at| entries[self.place(at) as usize].key(), self.places.len() as u32);
+        let (key_at, len) = (
+            |at| entries[self.place(at) as usize].key(),
+            self.places.len() as u32,
+        );
         let start = partition_point(0..len, |at| key_at(at) < key(context, words.start));
         start..gallop(start..len, |at| key_at(at) < key(context, words.end))
     }

@@ -34,37 +34,60 @@ pub(super) fn grams(
     if first == unpadded {
         return Err(Error::NoDocuments);
     }
-    let next_rows = if table.k() > 1 { next_rows(threads, table) } else { Vec::new() };
+    let next_rows = if table.k() > 1 {
+        next_rows(threads, table)
+    } else {
+        Vec::new()
+    };
     // The lengths of the grams that each row is the first to begin with.
     let new_lens = threads.collect(table.len() as usize, |row| {
         let (row, symbols) = (row as u32, table.symbols(row as u32));
-        let shared = row.checked_sub(1).map_or(0, |before| table.shared_len(before, row));
-        let len =
-            symbols.skip(1).position(|symbol| symbol == PADDING).map_or(table.k(), |at| at + 1) + 1;
-        if row < first { 0..0 } else { shared as u8 + 1..len as u8 + 1 }
+        let shared = row
+            .checked_sub(1)
+            .map_or(0, |before| table.shared_len(before, row));
+        let len = symbols
+            .skip(1)
+            .position(|symbol| symbol == PADDING)
+            .map_or(table.k(), |at| at + 1)
+            + 1;
+        if row < first {
+            0..0
+        } else {
+            shared as u8 + 1..len as u8 + 1
+        }
     });
 
-    let unigram = |word| Gram { word: word as u32, ..Gram::default() };
+    let unigram = |word| Gram {
+        word: word as u32,
+        ..Gram::default()
+    };
     let mut grams = vec![Aligned::from_fn(threads, markers.symbols(), unigram)];
     // For each row, the number of the gram of the latest length that it begins with.
-    let mut numbers =
-        Aligned::from_fn(threads, table.len() as usize, |row| match table.symbol(row as u32, 0) {
+    let mut numbers = Aligned::from_fn(threads, table.len() as usize, |row| {
+        match table.symbol(row as u32, 0) {
             PADDING => markers.start(),
             word => word,
-        });
+        }
+    });
     for len in 2..=table.k() + 1 {
         let is_new = |row: u32| new_lens[row as usize].contains(&(len as u8));
         let rows = Vec::from_iter((first..table.len()).filter(|&row| is_new(row)));
         let mut longer = Aligned::from_fn(threads, rows.len(), |at| {
             let row = rows[at];
             let ends_gram = |&later: &u32| usize::from(new_lens[later as usize].start) <= len;
-            let end = (row + 1..table.len()).find(ends_gram).unwrap_or(table.len());
+            let end = (row + 1..table.len())
+                .find(ends_gram)
+                .unwrap_or(table.len());
             let word = Some(table.symbol(row, len - 1)).filter(|&word| word != PADDING);
             let word = word.unwrap_or(markers.end());
             Gram {
                 word,
                 context: numbers[row as usize],
-                suffix: if len == 2 { word } else { next_rows[row as usize] },
+                suffix: if len == 2 {
+                    word
+                } else {
+                    next_rows[row as usize]
+                },
                 opens_sentence: (row < unpadded).into(),
                 occurrences: table.total(row..end),
             }

@@ -38,15 +38,26 @@ pub(crate) fn estimate(
 
     // All unknown words together are one more word, and the start is none.
     let mut shorter = Aligned::from_fn(threads, 1, |_| 1.0 / f64::from(markers.0 + 2));
-    let mut levels = grams.into_iter().zip(counts).zip(1..).map(|((grams, counts), len)| {
-        let least = if len == 1 { 0 } else { prune.saturating_add(1) };
-        let (probabilities, weights) = interpolate(&grams, &counts, least, &shorter);
-        let logarithms = Aligned::from_fn(threads, grams.len(), |at| {
-            (probabilities[at] as f32).log10().min(0.0)
+    let mut levels = grams
+        .into_iter()
+        .zip(counts)
+        .zip(1..)
+        .map(|((grams, counts), len)| {
+            let least = if len == 1 { 0 } else { prune.saturating_add(1) };
+            let (probabilities, weights) = interpolate(&grams, &counts, least, &shorter);
+            let logarithms = Aligned::from_fn(threads, grams.len(), |at| {
+                (probabilities[at] as f32).log10().min(0.0)
+            });
+            shorter = probabilities;
+            (
+                Level {
+                    grams,
+                    least,
+                    logarithms,
+                },
+                weights,
+            )
         });
-        shorter = probabilities;
-        (Level { grams, least, logarithms }, weights)
-    });
     // A level's back-off weights come with the next level, and the one after is worked out meanwhile.
     let (mut level, mut next) = (levels.next().map(|(level, _)| level), levels.next());
     let (mut tables, mut contexts) = (Vec::new(), None);
@@ -88,17 +99,30 @@ impl Level {
         let Some(shorter) = shorter else {
             let mut table = Aligned::from_fn(Threads::Caller, grams.len(), |at| entry(at, 0));
             (table[0], table[markers.start() as usize].probability) = (Entry::ABSENT, NEVER);
-            let context = |at| Context { place: at as u32, hash: hash_after(seed, at as u32) };
-            return Ok((table, Aligned::from_fn(Threads::Caller, grams.len(), context)));
+            let context = |at| Context {
+                place: at as u32,
+                hash: hash_after(seed, at as u32),
+            };
+            return Ok((
+                table,
+                Aligned::from_fn(Threads::Caller, grams.len(), context),
+            ));
         };
         let kept = (0..grams.len()).filter(|&at| grams[at].occurrences >= self.least);
-        let (mut table, mut contexts) =
-            (empty_table(kept.clone().count())?, Aligned::zeroed(grams.len()));
-        let (context, places) = (|at: usize| shorter[grams[at].context as usize], &mut *contexts);
+        let (mut table, mut contexts) = (
+            empty_table(kept.clone().count())?,
+            Aligned::zeroed(grams.len()),
+        );
+        let (context, places) = (
+            |at: usize| shorter[grams[at].context as usize],
+            &mut *contexts,
+        );
         let hash = |&at: &usize| hash_after(context(at).hash, grams[at].word);
         try_fill(&mut table, kept, hash, |table, hash, at| {
             let place = insert(table, hash, entry(at, context(at).place));
-            place.map(|place| places[at] = Context { place, hash }).ok_or(())
+            place
+                .map(|place| places[at] = Context { place, hash })
+                .ok_or(())
         })
         .map_err(|()| Error::PartialCounts)?;
         Ok((table, contexts))
@@ -109,18 +133,27 @@ impl Level {
 /// distinct words that come before it.
 fn adjusted_counts(grams: &[Gram], longer: Option<&[Gram]>) -> Aligned<u64> {
     let own = |gram: &Gram| {
-        if longer.is_none() || gram.opens_sentence == 1 { gram.occurrences } else { 0 }
+        if longer.is_none() || gram.opens_sentence == 1 {
+            gram.occurrences
+        } else {
+            0
+        }
     };
     let mut counts = Aligned::from_fn(Threads::Caller, grams.len(), |at| own(&grams[at]));
     let by_number = &mut *counts;
-    longer.into_iter().flatten().for_each(|gram| by_number[gram.suffix as usize] += 1);
+    longer
+        .into_iter()
+        .flatten()
+        .for_each(|gram| by_number[gram.suffix as usize] += 1);
     counts
 }
 
 /// Returns `None` if the counts are too few to tell.
 fn discounts(counts: &[u64]) -> Option<Discounts> {
     let mut grams = [0u64; 6];
-    counts.iter().for_each(|&count| grams[count.min(5) as usize] += 1);
+    counts
+        .iter()
+        .for_each(|&count| grams[count.min(5) as usize] += 1);
     let n = grams.map(|grams| grams as f64);
     let y = n[1] / (n[1] + 2.0 * n[2]);
     let discount = |count: usize| count as f64 - (count + 1) as f64 * y * n[count + 1] / n[count];
@@ -144,15 +177,21 @@ fn interpolate(
         false => 0.0,
     };
     // In a loop of their own, these cache misses overlap.
-    let mut probabilities =
-        Aligned::from_fn(Threads::Caller, grams.len(), |at| shorter[grams[at].suffix as usize]);
+    let mut probabilities = Aligned::from_fn(Threads::Caller, grams.len(), |at| {
+        shorter[grams[at].suffix as usize]
+    });
     let mut weights = Aligned::from_fn(Threads::Caller, shorter.len(), |_| Entry::ABSENT.backoff);
     let mut start = 0;
     for siblings in grams.chunk_by(|a, b| a.context == b.context) {
         let counted = siblings.iter().zip(&counts[start..]);
-        let (total, spare) = counted.clone().fold((0.0, 0.0), |(total, spare), (gram, &count)| {
-            (total + count as f64, spare + count as f64 - kept(gram, count))
-        });
+        let (total, spare) = counted
+            .clone()
+            .fold((0.0, 0.0), |(total, spare), (gram, &count)| {
+                (
+                    total + count as f64,
+                    spare + count as f64 - kept(gram, count),
+                )
+            });
         for ((gram, &count), probability) in counted.zip(&mut probabilities[start..]) {
             *probability = (kept(gram, count) + spare * *probability) / total;
         }

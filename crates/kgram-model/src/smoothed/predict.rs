@@ -29,7 +29,11 @@ struct Candidate {
 
 impl<'a> Predictions<'a> {
     pub(crate) fn new(model: &'a Backoff, state: &State, words: &Range<u32>) -> Self {
-        let mut this = Self { model, state: *state, candidates: BinaryHeap::with_capacity(512) };
+        let mut this = Self {
+            model,
+            state: *state,
+            candidates: BinaryHeap::with_capacity(512),
+        };
         let places = model.contexts(state).iter().map(|context| context.place);
         for ((place, order), len) in [0].into_iter().chain(places).zip(model.orders()).zip(0..) {
             // The whole blocks in the middle are left to the next level.
@@ -60,16 +64,28 @@ impl<'a> Predictions<'a> {
             };
             // Added in this order, the weights give just what scoring does.
             let probability = weights.clone().fold(own, |sum, weight| sum + weight);
-            Candidate { probability, context_len, level, index }
+            Candidate {
+                probability,
+                context_len,
+                level,
+                index,
+            }
         }));
     }
 
     fn follows_longer_context(&self, len: usize, word: u32) -> bool {
-        let mut longer =
-            self.model.contexts(&self.state).iter().zip(&self.model.orders()[1..]).skip(len);
+        let mut longer = self
+            .model
+            .contexts(&self.state)
+            .iter()
+            .zip(&self.model.orders()[1..])
+            .skip(len);
         longer.any(|(context, order)| {
-            find(&order.entries, hash_after(context.hash, word), key(context.place, word))
-                != NOWHERE
+            find(
+                &order.entries,
+                hash_after(context.hash, word),
+                key(context.place, word),
+            ) != NOWHERE
         })
     }
 }
@@ -79,7 +95,12 @@ impl Iterator for Predictions<'_> {
 
     fn next(&mut self) -> Option<(u32, f32)> {
         loop {
-            let Candidate { probability, context_len, level, index } = self.candidates.pop()?;
+            let Candidate {
+                probability,
+                context_len,
+                level,
+                index,
+            } = self.candidates.pop()?;
             if level > 0 {
                 self.add(context_len, level - 1, index * BLOCK..(index + 1) * BLOCK);
                 continue;
@@ -96,7 +117,10 @@ impl Iterator for Predictions<'_> {
 impl Candidate {
     /// Among equals, a longer context comes first, and then the lower word.
     fn tie_break(&self) -> (u8, Reverse<u32>) {
-        (self.context_len, Reverse(self.index * BLOCK.pow(self.level.into())))
+        (
+            self.context_len,
+            Reverse(self.index * BLOCK.pow(self.level.into())),
+        )
     }
 }
 

@@ -66,7 +66,9 @@ impl Hash for State {
 
 impl fmt::Debug for State {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("State").field("words", &self.len).finish_non_exhaustive()
+        f.debug_struct("State")
+            .field("words", &self.len)
+            .finish_non_exhaustive()
     }
 }
 

@@ -16,15 +16,22 @@ pub(crate) enum Alphabet {
 impl Alphabet {
     /// `ids` ascend.
     pub(crate) fn from_sorted(ids: Vec<u32>) -> Self {
-        if ids.last().is_none_or(|&last| last as usize == ids.len() - 1) {
+        if ids
+            .last()
+            .is_none_or(|&last| last as usize == ids.len() - 1)
+        {
             return Self::Dense(ids.len() as u32);
         }
-        Self::Sparse { symbols: ids.iter().copied().zip(1..).collect(), ids }
+        Self::Sparse {
+            symbols: ids.iter().copied().zip(1..).collect(),
+            ids,
+        }
     }
 
     pub(crate) fn from_text<'a>(text: impl Iterator<Item = &'a u32> + Clone) -> Self {
-        let (len, highest) =
-            text.clone().fold((0, 0), |(len, highest), &id| (len + 1, id.max(highest)));
+        let (len, highest) = text
+            .clone()
+            .fold((0, 0), |(len, highest), &id| (len + 1, id.max(highest)));
         let ids = if highest as usize / 4 < len {
             let mut is_seen = vec![false; highest as usize + 1];
             text.for_each(|&id| is_seen[id as usize] = true);

@@ -30,7 +30,9 @@ impl Interner {
 
     pub(crate) fn flush(&mut self, text: &mut [u32]) {
         let mut waiting = std::mem::take(&mut self.waiting);
-        waiting.drain(..).for_each(|(probe, place)| text[place] = self.number_of(probe, ""));
+        waiting
+            .drain(..)
+            .for_each(|(probe, place)| text[place] = self.number_of(probe, ""));
         self.waiting = waiting;
     }
 
@@ -41,7 +43,10 @@ impl Interner {
     /// `word` is read only if the probe does not hold it.
     #[inline]
     fn number_of(&mut self, probe: Probe, word: &str) -> u32 {
-        match self.index.find(probe, |number| self.words.get(number) == word) {
+        match self
+            .index
+            .find(probe, |number| self.words.get(number) == word)
+        {
             UNKNOWN => self.add(probe, word),
             number => number,
         }
@@ -57,7 +62,9 @@ impl Interner {
 
     /// Returns the words sorted, and the symbol for each number.
     pub(crate) fn finish(self) -> (Lexicon, Vec<u32>) {
-        let Self { words, mut index, .. } = self;
+        let Self {
+            words, mut index, ..
+        } = self;
         let (len, threads) = (words.len() as usize, Threads::all(words.len() as usize));
         let mut order = threads.collect(len, |at| (words.sort_key(at as u32 + 1), at as u32 + 1));
         threads.sort_by_key(&mut order, |&(key, _)| key);
@@ -67,7 +74,10 @@ impl Interner {
         let sort_words = || order.iter().map(|&(_, number)| words.get(number)).collect();
         let renumber = || {
             let mut symbols = vec![PADDING; len + 1];
-            order.iter().zip(1..).for_each(|(&(_, old), new)| symbols[old as usize] = new);
+            order
+                .iter()
+                .zip(1..)
+                .for_each(|(&(_, old), new)| symbols[old as usize] = new);
             index.renumber(threads, &symbols);
             symbols
         };

@@ -13,11 +13,17 @@ pub(crate) struct Lexicon {
 impl Lexicon {
     pub(crate) fn from_sorted(mut words: WordList) -> Self {
         words.shrink_to_fit();
-        Self { words, index: Lazy::new() }
+        Self {
+            words,
+            index: Lazy::new(),
+        }
     }
 
     pub(super) fn with_index(words: WordList, index: WordIndex) -> Self {
-        Self { index: Lazy::ready(index), ..Self::from_sorted(words) }
+        Self {
+            index: Lazy::ready(index),
+            ..Self::from_sorted(words)
+        }
     }
 
     #[inline]
@@ -38,15 +44,23 @@ impl Lexicon {
         words: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> impl Iterator<Item = u32> {
         let index = self.index();
-        let probes = words.into_iter().fuse().map(|word| (index.probe(word.as_ref()), word));
-        probes.ahead().map(|(probe, word)| self.find(index, probe, word.as_ref()))
+        let probes = words
+            .into_iter()
+            .fuse()
+            .map(|word| (index.probe(word.as_ref()), word));
+        probes
+            .ahead()
+            .map(|(probe, word)| self.find(index, probe, word.as_ref()))
     }
 
     pub(crate) fn phrases<'a, W: AsRef<str> + 'a>(
         &self,
         phrases: impl Iterator<Item = &'a [W]> + Clone,
     ) -> Phrases {
-        Phrases::new(phrases.clone().map(<[W]>::len), self.symbols(phrases.flatten()))
+        Phrases::new(
+            phrases.clone().map(<[W]>::len),
+            self.symbols(phrases.flatten()),
+        )
     }
 
     pub(crate) fn prepare(&self) {
@@ -64,6 +78,8 @@ impl Lexicon {
 
     #[inline]
     fn index(&self) -> &WordIndex {
-        self.index.get_or_build(Threads::Caller, |_| WordIndex::of(&self.words, random_seed()))
+        self.index.get_or_build(Threads::Caller, |_| {
+            WordIndex::of(&self.words, random_seed())
+        })
     }
 }

@@ -33,9 +33,13 @@ pub(crate) type Symbols = smallvec::SmallVec<[u32; 12]>;
 pub(crate) fn misplaced_padding(
     mut is_padding: impl Iterator<Item = bool> + Clone,
 ) -> Option<usize> {
-    let Some(first_token) = is_padding.position(|padding| !padding) else { return Some(0) };
+    let Some(first_token) = is_padding.position(|padding| !padding) else {
+        return Some(0);
+    };
     let tokens_after = is_padding.position(|padding| padding)?;
-    is_padding.any(|padding| !padding).then_some(first_token + tokens_after + 1)
+    is_padding
+        .any(|padding| !padding)
+        .then_some(first_token + tokens_after + 1)
 }
 
 /// Merges two ascending lists of tokens into `push`. Returns the new symbol of each list's symbols.
@@ -53,7 +57,10 @@ pub(crate) fn unite<T: Ord>(
             (None, Some(_)) => Ordering::Greater,
             (None, None) => break,
         };
-        let (a, b) = (ours.next_if(|_| order.is_le()), theirs.next_if(|_| order.is_ge()));
+        let (a, b) = (
+            ours.next_if(|_| order.is_le()),
+            theirs.next_if(|_| order.is_ge()),
+        );
         symbols[0].extend(a.is_some().then_some(symbol));
         symbols[1].extend(b.is_some().then_some(symbol));
         a.or(b).into_iter().for_each(&mut push);

@@ -18,8 +18,13 @@ impl Phrases {
             end
         }));
         let mut all = vec![0; end];
-        symbols.enumerate().for_each(|(at, symbol)| all[at] = symbol);
-        Self { symbols: all, bounds }
+        symbols
+            .enumerate()
+            .for_each(|(at, symbol)| all[at] = symbol);
+        Self {
+            symbols: all,
+            bounds,
+        }
     }
 
     #[inline]

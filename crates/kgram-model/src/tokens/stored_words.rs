@@ -24,7 +24,11 @@ impl StoredWords {
             bounds.push(text.len() as u64);
         }
         let index = WordIndex::of(words, crc32fast::hash(&text).into()).freeze();
-        Self { text: text.into(), bounds: bounds.into(), index }
+        Self {
+            text: text.into(),
+            bounds: bounds.into(),
+            index,
+        }
     }
 
     /// Returns `None` unless the words are text and ascend.
@@ -39,11 +43,19 @@ impl StoredWords {
             let word = all.get(pair[0].try_into().ok()?..pair[1].try_into().ok()?)?;
             (before.replace(word) < Some(word)).then_some(())?;
         }
-        Some(Self { text, bounds, index })
+        Some(Self {
+            text,
+            bounds,
+            index,
+        })
     }
 
     pub(crate) fn columns(&self) -> [&[u8]; 3] {
-        [self.text.bytes(), self.bounds.bytes(), bytemuck::cast_slice(self.index.slots())]
+        [
+            self.text.bytes(),
+            self.bounds.bytes(),
+            bytemuck::cast_slice(self.index.slots()),
+        ]
     }
 
     pub(crate) fn seed(&self) -> u64 {
@@ -63,7 +75,9 @@ impl StoredWords {
 
     #[inline]
     pub(crate) fn symbol(&self, word: &str) -> u32 {
-        self.index.find(self.index.probe(word), |symbol| self.bytes(symbol) == word.as_bytes())
+        self.index.find(self.index.probe(word), |symbol| {
+            self.bytes(symbol) == word.as_bytes()
+        })
     }
 
     /// As [`Self::symbol`] for each.
@@ -72,9 +86,14 @@ impl StoredWords {
         &self,
         words: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> impl Iterator<Item = u32> {
-        let probes = words.into_iter().fuse().map(|word| (self.index.probe(word.as_ref()), word));
+        let probes = words
+            .into_iter()
+            .fuse()
+            .map(|word| (self.index.probe(word.as_ref()), word));
         probes.ahead().map(|(probe, word)| {
-            self.index.find(probe, |symbol| self.bytes(symbol) == word.as_ref().as_bytes())
+            self.index.find(probe, |symbol| {
+                self.bytes(symbol) == word.as_ref().as_bytes()
+            })
         })
     }
 

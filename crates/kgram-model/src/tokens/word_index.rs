@@ -117,8 +117,11 @@ impl<S: Deref<Target = [Slot]>> WordIndex<S> {
     pub(super) fn probe(&self, word: &str) -> Probe {
         let (bytes, len) = (word.as_bytes(), word.len());
         // The pieces overlap, so that each range of lengths needs no loop.
-        let four =
-            |at: usize| bytes[at..].first_chunk().map_or(0, |&four| u32::from_le_bytes(four));
+        let four = |at: usize| {
+            bytes[at..]
+                .first_chunk()
+                .map_or(0, |&four| u32::from_le_bytes(four))
+        };
         let (head, tail) = match len {
             0 => (0, 0),
             1..4 => {
@@ -145,7 +148,10 @@ impl<S: Deref<Target = [Slot]>> WordIndex<S> {
     fn hash_of_long(&self, bytes: &[u8]) -> u64 {
         let pieces = bytes.as_chunks().0.iter().chain(bytes.last_chunk());
         pieces.fold(bytes.len() as u64, |hash, &piece| {
-            folded_product(u64::from_le_bytes(piece) ^ self.secrets[0], hash ^ self.secrets[1])
+            folded_product(
+                u64::from_le_bytes(piece) ^ self.secrets[0],
+                hash ^ self.secrets[1],
+            )
         })
     }
 
@@ -153,7 +159,10 @@ impl<S: Deref<Target = [Slot]>> WordIndex<S> {
     fn probe_for(&self, head: u64, tail: u32) -> Probe {
         let folded = folded_product(head ^ self.secrets[0], u64::from(tail) ^ self.secrets[1]);
         let folded = folded.wrapping_mul(self.secrets[1] | 1);
-        Probe { head, tail_and_hash: u64::from(tail) << 32 | (folded >> 32 ^ folded >> 48) }
+        Probe {
+            head,
+            tail_and_hash: u64::from(tail) << 32 | (folded >> 32 ^ folded >> 48),
+        }
     }
 
     /// `has_symbol` says whether the word is the one with some symbol, if the probe does not hold it.
@@ -179,7 +188,10 @@ impl WordIndex {
     pub(super) fn of(words: &WordList, seed: u64) -> Self {
         let slots = (words.len() as usize * 4 / 3 + 1).next_power_of_two();
         let mut index = Self::with_slots(Aligned::zeroed(slots), seed);
-        words.iter().zip(1..).for_each(|(word, symbol)| index.insert(index.probe(word), symbol));
+        words
+            .iter()
+            .zip(1..)
+            .for_each(|(word, symbol)| index.insert(index.probe(word), symbol));
         index
     }
 
@@ -207,13 +219,19 @@ impl WordIndex {
         while self.slots[at & mask].symbol != PADDING {
             at += 1;
         }
-        self.slots[at & mask] = Slot { head: probe.head, tail: probe.tail(), symbol };
+        self.slots[at & mask] = Slot {
+            head: probe.head,
+            tail: probe.tail(),
+            symbol,
+        };
     }
 
     /// Padding has to stay padding.
     pub(super) fn renumber(&mut self, threads: Threads, new_symbols: &[u32]) {
         threads.for_each_part(&mut self.slots, |_, slots| {
-            slots.iter_mut().for_each(|slot| slot.symbol = new_symbols[slot.symbol as usize]);
+            slots
+                .iter_mut()
+                .for_each(|slot| slot.symbol = new_symbols[slot.symbol as usize]);
         });
     }
 

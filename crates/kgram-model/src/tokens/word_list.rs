@@ -10,7 +10,10 @@ pub(crate) struct WordList {
 
 impl Default for WordList {
     fn default() -> Self {
-        Self { text: String::new(), bounds: vec![0] }
+        Self {
+            text: String::new(),
+            bounds: vec![0],
+        }
     }
 }
 
@@ -33,7 +36,9 @@ impl WordList {
     }
 
     pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
-        self.bounds.windows(2).map(|bounds| &self.text[bounds[0]..bounds[1]])
+        self.bounds
+            .windows(2)
+            .map(|bounds| &self.text[bounds[0]..bounds[1]])
     }
 
     /// Orders as the word's first eight bytes do.

@@ -6,7 +6,9 @@ use kgram_model::{Constraints, Continuation, Error, Model, Prompt, Vocabulary, W
 use crate::plain::{Corpus, Query};
 
 fn spelt(ids: &[u32]) -> Vec<String> {
-    ids.iter().map(|id| format!("{id:é<0$}", *id as usize % 9)).collect()
+    ids.iter()
+        .map(|id| format!("{id:é<0$}", *id as usize % 9))
+        .collect()
 }
 
 fn described<M: Vocabulary>(answer: Option<Continuation<M>>) -> String {
@@ -17,7 +19,10 @@ fn described<M: Vocabulary>(answer: Option<Continuation<M>>) -> String {
 fn phrases_are_counted_as_the_documents_have_them() {
     for seed in 0..60 {
         let rng = &mut Rng::with_seed(seed);
-        let (k, tokens) = ([1, 2, 5, 12, 30][rng.usize(..5)], [2, 9, 700][rng.usize(..3)]);
+        let (k, tokens) = (
+            [1, 2, 5, 12, 30][rng.usize(..5)],
+            [2, 9, 700][rng.usize(..3)],
+        );
         let corpus = Corpus::random(rng, k, tokens, 400);
         let mut joined = [corpus.documents.concat(), vec![77; k + 1]].concat();
         let words = WordModel::train(k, corpus.documents.iter().map(|ids| spelt(ids))).unwrap();
@@ -46,8 +51,9 @@ fn prompts_are_continued_as_they_are_alone() {
         let wanted = queries.iter().map(Query::constraints);
         let requests = Vec::from_iter(model.prompt_each(&prompts).into_iter().zip(wanted));
         let alone = corpus.model();
-        let expected =
-            queries.iter().map(|q| alone.prompt(&q.prompt).best(&q.constraints()).unwrap());
+        let expected = queries
+            .iter()
+            .map(|q| alone.prompt(&q.prompt).best(&q.constraints()).unwrap());
         let found = Prompt::best_each(&requests).unwrap();
         assert!(found.into_iter().map(described).eq(expected.map(described)));
 
@@ -56,7 +62,13 @@ fn prompts_are_continued_as_they_are_alone() {
         let followers =
             |prompt: Prompt<WordModel>| format!("{:?}", Vec::from_iter(prompt.followers()));
         let expected = prompts.iter().map(|prompt| followers(words.prompt(prompt)));
-        assert!(words.prompt_each(&prompts).into_iter().map(followers).eq(expected));
+        assert!(
+            words
+                .prompt_each(&prompts)
+                .into_iter()
+                .map(followers)
+                .eq(expected)
+        );
     }
 }
 
@@ -64,16 +76,28 @@ fn prompts_are_continued_as_they_are_alone() {
 fn a_bad_query_fails_its_batch() {
     let model = Model::train(1, [[1, 2]]).unwrap();
     let counted = model.count_each(&[&[1][..], &[1, 2, 3]]);
-    assert!(matches!(counted, Err(Error::PhraseLength { tokens: 3, longest: 2 })));
+    assert!(matches!(
+        counted,
+        Err(Error::PhraseLength {
+            tokens: 3,
+            longest: 2
+        })
+    ));
     let requests = [1, usize::MAX].map(|len| (model.start(), Constraints::length(len)));
-    assert!(matches!(Prompt::best_each(&requests), Err(Error::TooLong { .. })));
+    assert!(matches!(
+        Prompt::best_each(&requests),
+        Err(Error::TooLong { .. })
+    ));
 }
 
 #[test]
 fn the_index_of_runs_is_built_only_once_lookups_have_paid_for_it() {
     let model = kgram_model::Model::train(1, [Vec::from_iter(0..50_000)]).unwrap();
     let fresh = model.memory_usage();
-    assert_eq!((model.count([7, 8]).unwrap(), model.memory_usage()), (1, fresh));
+    assert_eq!(
+        (model.count([7, 8]).unwrap(), model.memory_usage()),
+        (1, fresh)
+    );
     assert!((1..50_000).all(|id| model.count([id - 1, id]).unwrap() == 1));
     assert!(model.memory_usage() > fresh);
 }

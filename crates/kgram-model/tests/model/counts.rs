@@ -9,7 +9,10 @@ use crate::plain::{Corpus, Query};
 fn counts_followers_and_qualities_agree_with_the_documents() {
     for seed in 0..200 {
         let rng = &mut Rng::with_seed(seed);
-        let (k, tokens) = ([1, 2, 3, 7, 20, 64][rng.usize(..6)], [1, 2, 5, 600][rng.usize(..4)]);
+        let (k, tokens) = (
+            [1, 2, 3, 7, 20, 64][rng.usize(..6)],
+            [1, 2, 5, 600][rng.usize(..4)],
+        );
         let corpus = Corpus::random(rng, k, tokens, 90);
         let model = corpus.model();
         assert!(model.tokens().eq(corpus.tokens.iter().copied()));
@@ -43,12 +46,23 @@ fn counts_followers_and_qualities_agree_with_the_documents() {
                 .map(|&token| (token, corpus.follows(&used, is_anchored, token)));
             let mut expected: Vec<_> = counted.filter(|&(_, count)| count > 0).collect();
             expected.sort_by_key(|&(token, count)| (Reverse(count), token));
-            assert_eq!(query.prompt(&model).followers().collect::<Vec<_>>(), expected);
+            assert_eq!(
+                query.prompt(&model).followers().collect::<Vec<_>>(),
+                expected
+            );
             assert_eq!(query.prompt(&model).used(), used.len());
             let ends = |document: &&Vec<u32>| {
-                if is_anchored { **document == used } else { document.ends_with(&used) }
+                if is_anchored {
+                    **document == used
+                } else {
+                    document.ends_with(&used)
+                }
             };
-            let endings = corpus.documents.iter().filter(ends).filter(|_| !used.is_empty());
+            let endings = corpus
+                .documents
+                .iter()
+                .filter(ends)
+                .filter(|_| !used.is_empty());
             assert_eq!(query.prompt(&model).endings(), endings.count() as u64);
         }
     }
@@ -58,7 +72,10 @@ fn counts_followers_and_qualities_agree_with_the_documents() {
 fn overlaps_and_the_most_frequent_phrases_agree_with_plain_counting() {
     for seed in 0..100 {
         let rng = &mut Rng::with_seed(seed);
-        let (k, tokens) = ([1, 2, 4, 12, 40][rng.usize(..5)], [1, 3, 9, 600][rng.usize(..4)]);
+        let (k, tokens) = (
+            [1, 2, 4, 12, 40][rng.usize(..5)],
+            [1, 3, 9, 600][rng.usize(..4)],
+        );
         let corpus = Corpus::random(rng, k, tokens, 90);
         let (model, mut joined) = (corpus.model(), corpus.documents.concat());
         (0..joined.len() / 9)
@@ -72,19 +89,33 @@ fn overlaps_and_the_most_frequent_phrases_agree_with_plain_counting() {
             Vec::from_iter((0..text.len()).map(|start| longest(start).unwrap_or(0)))
         };
         let expected = Vec::from_iter(texts.iter().map(overlap));
-        assert_eq!(Vec::from_iter(texts.iter().map(|&text| model.overlap(text))), expected);
+        assert_eq!(
+            Vec::from_iter(texts.iter().map(|&text| model.overlap(text))),
+            expected
+        );
         assert_eq!(model.overlap_each(&texts), expected);
         let qualities = texts.iter().map(|&text| model.quality(text).unwrap());
-        assert_eq!(model.quality_each(&texts).unwrap(), Vec::from_iter(qualities));
+        assert_eq!(
+            model.quality_each(&texts).unwrap(),
+            Vec::from_iter(qualities)
+        );
 
         let (len, most) = (rng.usize(1..=k + 1), [0, 1, 4, usize::MAX][rng.usize(..4)]);
-        let phrases = corpus.documents.iter().flat_map(|document| document.windows(len));
+        let phrases = corpus
+            .documents
+            .iter()
+            .flat_map(|document| document.windows(len));
         let sorted = std::collections::BTreeSet::from_iter(
             phrases.map(|phrase| (Reverse(corpus.count(phrase)), phrase)),
         );
-        let expected =
-            sorted.into_iter().take(most).map(|(count, phrase)| (phrase.to_vec(), count.0));
-        assert_eq!(model.most_frequent(len, most).unwrap(), Vec::from_iter(expected));
+        let expected = sorted
+            .into_iter()
+            .take(most)
+            .map(|(count, phrase)| (phrase.to_vec(), count.0));
+        assert_eq!(
+            model.most_frequent(len, most).unwrap(),
+            Vec::from_iter(expected)
+        );
         assert!(model.most_frequent(k + 2, 1).is_err() && model.quality_each(&[[0; 0]]).is_err());
     }
 }
@@ -92,12 +123,20 @@ fn overlaps_and_the_most_frequent_phrases_agree_with_plain_counting() {
 #[test]
 fn words_are_any_strings() {
     let rng = &mut Rng::with_seed(1);
-    let word =
-        |_| (0..rng.usize(..15)).map(|_| ['a', 'a', 'a', '\0', 'é'][rng.usize(..5)]).collect();
+    let word = |_| {
+        (0..rng.usize(..15))
+            .map(|_| ['a', 'a', 'a', '\0', 'é'][rng.usize(..5)])
+            .collect()
+    };
     let words: Vec<String> = (0..4000).map(word).collect();
     let trained = WordModel::train(1, [&words]).unwrap();
     assert!(trained.tokens().is_sorted_by(|a, b| a < b));
-    for model in [trained.merge(&WordModel::train(1, [[""; 0]]).unwrap()).unwrap(), trained] {
+    for model in [
+        trained
+            .merge(&WordModel::train(1, [[""; 0]]).unwrap())
+            .unwrap(),
+        trained,
+    ] {
         for word in words.iter().map(String::as_str).chain(["b"]) {
             assert_eq!(
                 model.count([word]).unwrap(),
@@ -110,9 +149,13 @@ fn words_are_any_strings() {
 #[test]
 fn a_table_without_padding_counts_the_rows_that_begin_with_a_phrase() {
     let mut trainer = Trainer::new(2).unwrap();
-    for (run, count) in
-        [([1, 2, 3], 1 << 40), ([2, 3, 4], 5), ([1, 2, 3], 1), ([1, 5, 5], 2), ([9, 9, 9], 0)]
-    {
+    for (run, count) in [
+        ([1, 2, 3], 1 << 40),
+        ([2, 3, 4], 5),
+        ([1, 2, 3], 1),
+        ([1, 5, 5], 2),
+        ([9, 9, 9], 0),
+    ] {
         trainer.add_run(run.map(Some), count).unwrap();
     }
     trainer.add_document([1, 2]);
@@ -126,24 +169,42 @@ fn a_table_without_padding_counts_the_rows_that_begin_with_a_phrase() {
 
 #[test]
 fn bad_arguments_are_errors() {
-    assert!(matches!(Trainer::new(0), Err(Error::ContextLength { k: 0 })));
-    assert!(matches!(Trainer::new(MAX_K + 1), Err(Error::ContextLength { .. })));
+    assert!(matches!(
+        Trainer::new(0),
+        Err(Error::ContextLength { k: 0 })
+    ));
+    assert!(matches!(
+        Trainer::new(MAX_K + 1),
+        Err(Error::ContextLength { .. })
+    ));
     let model = Model::train(MAX_K, [[u32::MAX, 0]]).unwrap();
     assert_eq!(model.count([u32::MAX, 0]).unwrap(), 1);
-    assert!(matches!(model.count([0; 0]), Err(Error::PhraseLength { tokens: 0, .. })));
-    assert!(matches!(model.count([0; MAX_K + 2]), Err(Error::PhraseLength { .. })));
+    assert!(matches!(
+        model.count([0; 0]),
+        Err(Error::PhraseLength { tokens: 0, .. })
+    ));
+    assert!(matches!(
+        model.count([0; MAX_K + 2]),
+        Err(Error::PhraseLength { .. })
+    ));
     assert!(model.quality([0; 0]).is_err());
 
     let mut trainer = Trainer::new(2).unwrap();
     assert!(matches!(
         trainer.add_run([Some(1)], 1),
-        Err(Error::RunLength { tokens: 1, expected: 3 })
+        Err(Error::RunLength {
+            tokens: 1,
+            expected: 3
+        })
     ));
     assert!(matches!(
         trainer.add_run([Some(1), None, Some(1)], 1),
         Err(Error::MisplacedPadding { place: 1 })
     ));
-    assert!(matches!(trainer.add_run([None; 3], 1), Err(Error::MisplacedPadding { .. })));
+    assert!(matches!(
+        trainer.add_run([None; 3], 1),
+        Err(Error::MisplacedPadding { .. })
+    ));
     (0..2).for_each(|token| trainer.add_run([Some(token); 3], u64::MAX).unwrap());
     assert!(matches!(trainer.finish(), Err(Error::CountOverflow)));
 }

@@ -17,7 +17,9 @@ const LAYOUT_PLACE: usize = 20;
 fn sentences() -> Vec<Vec<String>> {
     let mut state = 1_u64;
     let mut below = |bound: u64| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        state = state
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1);
         (state >> 33) % bound
     };
     let mut sentences = Vec::new();
@@ -36,7 +38,9 @@ fn sentences() -> Vec<Vec<String>> {
 }
 
 fn counts() -> WordModel {
-    WordModel::train(2, sentences()).unwrap().with_note("golden")
+    WordModel::train(2, sentences())
+        .unwrap()
+        .with_note("golden")
 }
 
 /// Each n-gram, with its probability and its back-off weight.
@@ -78,7 +82,10 @@ fn the_large_language_model_opens_whole_in_its_layout_and_in_an_unknown_one() {
 
     for file in [PROBABILITIES.to_vec(), with_checksum(other_layout)] {
         let model = LanguageModel::open(file).unwrap();
-        assert_eq!((model.note(), model.fallback_orders().count()), ("golden", 0));
+        assert_eq!(
+            (model.note(), model.fallback_orders().count()),
+            ("golden", 0)
+        );
         assert!(model.words().eq(estimated.words()));
         let found_ngrams = ngrams(&model);
         assert_eq!(found_ngrams.len(), expected_ngrams.len());
@@ -94,8 +101,14 @@ fn the_large_language_model_opens_whole_in_its_layout_and_in_an_unknown_one() {
         // Scoring looks every word and n-gram up in the hash tables.
         for sentence in sentences() {
             let expected_scores = estimated.score_words(&sentence, Ends::Both);
-            for (found, expected) in model.score_words(&sentence, Ends::Both).zip(expected_scores) {
-                assert!(is_close(found.log10_probability, expected.log10_probability));
+            for (found, expected) in model
+                .score_words(&sentence, Ends::Both)
+                .zip(expected_scores)
+            {
+                assert!(is_close(
+                    found.log10_probability,
+                    expected.log10_probability
+                ));
                 assert_eq!((found.matched, found.is_unknown), (expected.matched, false));
             }
         }

@@ -24,7 +24,9 @@ fn corpus(rng: &mut Rng, k: usize, tokens: u32) -> Corpus {
 /// The same runs, each `factor` times as often.
 fn scaled(model: &Model, factor: u64) -> Model {
     let mut trainer = Trainer::new(model.k()).unwrap();
-    model.runs().for_each(|(run, count)| trainer.add_run(run, count * factor).unwrap());
+    model
+        .runs()
+        .for_each(|(run, count)| trainer.add_run(run, count * factor).unwrap());
     trainer.finish().unwrap()
 }
 
@@ -48,9 +50,16 @@ type Followers<'c> = HashMap<&'c [u32], HashMap<&'c [u32], u64>>;
 
 #[test]
 fn counts_agree_with_the_documents() {
-    for (k, tokens) in
-        [(1, 1), (2, 3), (40, 1), (2, 40), (2, 5000), (6, 5000), (11, 5000), (25, 5000)]
-    {
+    for (k, tokens) in [
+        (1, 1),
+        (2, 3),
+        (40, 1),
+        (2, 40),
+        (2, 5000),
+        (6, 5000),
+        (11, 5000),
+        (25, 5000),
+    ] {
         let corpus = corpus(&mut Rng::with_seed(3), k, tokens);
         let model = corpus.model();
         for run in corpus.documents.concat().windows(k + 1) {
@@ -65,19 +74,40 @@ fn best_texts_agree_with_relaxing_step_by_step() {
         let rng = &mut Rng::with_seed(4);
         let corpus = corpus(rng, k, tokens);
         let mut followers = Followers::new();
-        for run in corpus.documents.iter().flat_map(|document| document.windows(k + 1)) {
-            *followers.entry(&run[..k]).or_default().entry(&run[1..]).or_default() += 1;
+        for run in corpus
+            .documents
+            .iter()
+            .flat_map(|document| document.windows(k + 1))
+        {
+            *followers
+                .entry(&run[..k])
+                .or_default()
+                .entry(&run[1..])
+                .or_default() += 1;
         }
         // The greater counts pass what a `u16` holds, and the lesser do not.
-        let models = [(corpus.model(), 1), (scaled(&corpus.model(), 13_107), 13_107)];
+        let models = [
+            (corpus.model(), 1),
+            (scaled(&corpus.model(), 13_107), 13_107),
+        ];
         for _ in 0..300 {
-            let start = if rng.bool() { rng.usize(..2000) } else { rng.usize(39_000..39_990) };
+            let start = if rng.bool() {
+                rng.usize(..2000)
+            } else {
+                rng.usize(39_000..39_990)
+            };
             let prompt = &corpus.documents[0][start..][..k];
             let (shortest, qualities) = (rng.usize(1..=6), qualities(&followers, prompt, 6));
             let lengths = shortest..=rng.usize(shortest..=6);
-            let expected = lengths.clone().map(|len| (qualities[len - 1], len)).max().unwrap();
+            let expected = lengths
+                .clone()
+                .map(|len| (qualities[len - 1], len))
+                .max()
+                .unwrap();
             for (model, factor) in &models {
-                let best = model.prompt(prompt).best(&Constraints::lengths(lengths.clone()));
+                let best = model
+                    .prompt(prompt)
+                    .best(&Constraints::lengths(lengths.clone()));
                 let best = best.unwrap().unwrap();
                 let text: Vec<u32> = prompt.iter().copied().chain(best.tokens()).collect();
                 assert_eq!((corpus.quality(&text), best.tokens().len()), expected);
@@ -93,11 +123,15 @@ fn many_words_short_and_long_are_told_apart() {
     let word = |_| format!("{:é<1$}", rng.u32(..20_000), rng.usize(4..12));
     let words: Vec<String> = (0..80_000).map(word).collect();
     let mut counts = HashMap::new();
-    words.windows(2).for_each(|run| *counts.entry(run).or_insert(0) += 1);
+    words
+        .windows(2)
+        .for_each(|run| *counts.entry(run).or_insert(0) += 1);
 
     let model = WordModel::train(1, [&words]).unwrap();
     assert!(model.tokens().is_sorted_by(|a, b| a < b));
-    counts.iter().for_each(|(&run, &count)| assert_eq!(model.count(run).unwrap(), count));
+    counts
+        .iter()
+        .for_each(|(&run, &count)| assert_eq!(model.count(run).unwrap(), count));
     assert_eq!(model.quality(&words).unwrap().count, 1);
     assert_eq!(model.count(["é"]).unwrap(), 0);
 }
@@ -115,10 +149,19 @@ fn first_queries_may_come_from_inside_and_outside_the_pool_at_once() {
             }
             let runs = corpus.documents[0].windows(4).take(5000);
             for run in runs {
-                assert!(model.prompt(&run[..3]).best(&Constraints::length(1)).unwrap().is_some());
+                assert!(
+                    model
+                        .prompt(&run[..3])
+                        .best(&Constraints::length(1))
+                        .unwrap()
+                        .is_some()
+                );
                 assert_eq!(model.count(run).unwrap(), corpus.count(run));
             }
-            model.start().sampler(&Constraints::lengths(1..9).finish()).unwrap();
+            model
+                .start()
+                .sampler(&Constraints::lengths(1..9).finish())
+                .unwrap();
         };
         rayon::in_place_scope(|scope| {
             scope.spawn_broadcast(|_, _| ask());
@@ -143,7 +186,10 @@ fn a_table_of_distinct_counts_agrees_with_relaxing_step_by_step() {
     let of_each = Vec::from_iter(ids.chunks(1).map(|prompt| qualities(&followers, prompt, 7)));
     let check = |prompt: &[u32], qualities: &[u64], lengths: std::ops::RangeInclusive<usize>| {
         let expected = lengths.clone().map(|len| (qualities[len - 1], len)).max();
-        let best = model.prompt(prompt).best(&Constraints::lengths(lengths)).unwrap();
+        let best = model
+            .prompt(prompt)
+            .best(&Constraints::lengths(lengths))
+            .unwrap();
         let found = best.map(|best| {
             let text = Vec::from_iter(prompt.iter().copied().chain(best.tokens()));
             assert_eq!(model.quality(text).unwrap().count, best.quality());
@@ -156,17 +202,32 @@ fn a_table_of_distinct_counts_agrees_with_relaxing_step_by_step() {
         check(prompt, qualities, shortest..=rng.usize(shortest..=7));
     }
     // The empty prompt spends its first token on the opening.
-    let of_any = (0..7).map(|len| of_each.iter().map(|qualities| qualities[len]).max().unwrap());
+    let of_any = (0..7).map(|len| {
+        of_each
+            .iter()
+            .map(|qualities| qualities[len])
+            .max()
+            .unwrap()
+    });
     let of_any = Vec::from_iter([0].into_iter().chain(of_any));
     (2..=8).for_each(|shortest| check(&[], &of_any, shortest..=8));
 }
 
 fn ask_everything(model: &Model, corpus: &Corpus) {
     for run in corpus.documents[0].windows(3).take(4000) {
-        assert!(model.prompt(&run[..2]).best(&Constraints::length(4)).unwrap().is_some());
+        assert!(
+            model
+                .prompt(&run[..2])
+                .best(&Constraints::length(4))
+                .unwrap()
+                .is_some()
+        );
         assert_eq!(model.count(run).unwrap(), corpus.count(run));
     }
-    model.start().sampler(&Constraints::lengths(1..9).finish()).unwrap();
+    model
+        .start()
+        .sampler(&Constraints::lengths(1..9).finish())
+        .unwrap();
 }
 
 #[test]

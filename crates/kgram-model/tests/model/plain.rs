@@ -29,40 +29,73 @@ pub(crate) struct Query {
 impl Query {
     pub(crate) fn random(rng: &mut Rng, corpus: &Corpus, longest: usize) -> Self {
         let token = |rng: &mut Rng| {
-            rng.choice(&corpus.tokens).copied().filter(|_| rng.u8(..40) > 0).unwrap_or(77)
+            rng.choice(&corpus.tokens)
+                .copied()
+                .filter(|_| rng.u8(..40) > 0)
+                .unwrap_or(77)
         };
         let shortest = rng.usize(..=longest);
-        let mut prompt: Vec<u32> = (0..rng.usize(..=corpus.k + 1)).map(|_| token(rng)).collect();
+        let mut prompt: Vec<u32> = (0..rng.usize(..=corpus.k + 1))
+            .map(|_| token(rng))
+            .collect();
         if let Some(document) = rng.choice(&corpus.documents).filter(|_| rng.bool()) {
-            prompt = document.iter().copied().skip(rng.usize(..3)).take(prompt.len()).collect();
+            prompt = document
+                .iter()
+                .copied()
+                .skip(rng.usize(..3))
+                .take(prompt.len())
+                .collect();
         }
         Self {
             prompt,
             at_start: rng.u8(..3) == 0,
             backs_off: rng.bool(),
-            lengths: shortest..=if rng.bool() { shortest } else { rng.usize(shortest..=longest) },
+            lengths: shortest..=if rng.bool() {
+                shortest
+            } else {
+                rng.usize(shortest..=longest)
+            },
             end: (rng.u8(..3) == 0).then(|| token(rng)),
             finish: rng.u8(..4) == 0,
             included: (0..[0, 0, 0, 0, 0, 1, 1, 2, 3, 4][rng.usize(..10)])
                 .map(|_| token(rng))
                 .collect(),
-            banned: (0..rng.usize(..5).saturating_sub(2)).map(|_| token(rng)).collect(),
+            banned: (0..rng.usize(..5).saturating_sub(2))
+                .map(|_| token(rng))
+                .collect(),
             floor: if rng.u8(..3) == 0 { rng.u64(..5) } else { 1 },
         }
     }
 
     pub(crate) fn prompt<'m>(&self, model: &'m Model) -> Prompt<'m, Model> {
         let prompt = model.prompt(&self.prompt);
-        let prompt = if self.at_start { prompt.at_start() } else { prompt };
-        if self.backs_off { prompt.back_off() } else { prompt }
+        let prompt = if self.at_start {
+            prompt.at_start()
+        } else {
+            prompt
+        };
+        if self.backs_off {
+            prompt.back_off()
+        } else {
+            prompt
+        }
     }
 
     pub(crate) fn constraints(&self) -> Constraints<u32> {
-        let mut constraints =
-            Constraints::lengths(self.lengths.clone()).ban(self.banned.clone()).floor(self.floor);
+        let mut constraints = Constraints::lengths(self.lengths.clone())
+            .ban(self.banned.clone())
+            .floor(self.floor);
         constraints = self.end.into_iter().fold(constraints, Constraints::end_on);
-        constraints = self.included.iter().copied().fold(constraints, Constraints::also_include);
-        if self.finish { constraints.finish() } else { constraints }
+        constraints = self
+            .included
+            .iter()
+            .copied()
+            .fold(constraints, Constraints::also_include);
+        if self.finish {
+            constraints.finish()
+        } else {
+            constraints
+        }
     }
 }
 
@@ -71,13 +104,26 @@ impl Corpus {
         let (mut counts, mut endings) = (HashMap::new(), HashSet::new());
         for document in &documents {
             for len in 1..=(k + 1).min(document.len()) {
-                document.windows(len).for_each(|run| *counts.entry(run.to_vec()).or_insert(0) += 1);
+                document
+                    .windows(len)
+                    .for_each(|run| *counts.entry(run.to_vec()).or_insert(0) += 1);
                 endings.insert(document[document.len() - len..].to_vec());
             }
         }
-        counts.insert(Vec::new(), documents.iter().map(|document| document.len() as u64).sum());
-        let tokens = BTreeSet::from_iter(documents.concat()).into_iter().collect();
-        Self { k, documents, tokens, counts, endings }
+        counts.insert(
+            Vec::new(),
+            documents.iter().map(|document| document.len() as u64).sum(),
+        );
+        let tokens = BTreeSet::from_iter(documents.concat())
+            .into_iter()
+            .collect();
+        Self {
+            k,
+            documents,
+            tokens,
+            counts,
+            endings,
+        }
     }
 
     /// Skewed, so that counts differ, and over ids that are dense or far apart.
@@ -107,8 +153,11 @@ impl Corpus {
     pub(crate) fn follows(&self, text: &[u32], is_anchored: bool, token: u32) -> u64 {
         let run = [&text[text.len().saturating_sub(self.k)..], &[token]].concat();
         if is_anchored && text.len() < self.k {
-            return self.documents.iter().filter(|document| document.starts_with(&run)).count()
-                as u64;
+            return self
+                .documents
+                .iter()
+                .filter(|document| document.starts_with(&run))
+                .count() as u64;
         }
         self.count(&run)
     }
@@ -119,7 +168,9 @@ impl Corpus {
         let whole = (last, query.at_start && last.len() < self.k);
         let endings = (0..=last.len()).map(|cut| (&last[cut..], false));
         let is_followed = |&(text, anchored): &_| {
-            self.tokens.iter().any(|&token| self.follows(text, anchored, token) > 0)
+            self.tokens
+                .iter()
+                .any(|&token| self.follows(text, anchored, token) > 0)
         };
         let (text, is_anchored) = [whole]
             .into_iter()
@@ -140,10 +191,15 @@ impl Corpus {
             }
             len => self.endings.contains(&text[len.saturating_sub(self.k)..]),
         };
-        let is_seen =
-            !is_anchored || self.documents.iter().any(|document| document.starts_with(&used));
-        let (mut pending, mut found) =
-            (Vec::from_iter(is_seen.then(|| used.clone())), HashMap::new());
+        let is_seen = !is_anchored
+            || self
+                .documents
+                .iter()
+                .any(|document| document.starts_with(&used));
+        let (mut pending, mut found) = (
+            Vec::from_iter(is_seen.then(|| used.clone())),
+            HashMap::new(),
+        );
         while let Some(text) = pending.pop() {
             let new = &text[used.len()..];
             if query.lengths.contains(&new.len())
@@ -154,7 +210,11 @@ impl Corpus {
             {
                 found.insert(new.to_vec(), self.quality(&text));
             }
-            for &token in self.tokens.iter().filter(|_| new.len() < *query.lengths.end()) {
+            for &token in self
+                .tokens
+                .iter()
+                .filter(|_| new.len() < *query.lengths.end())
+            {
                 if !query.banned.contains(&token) && self.follows(&text, is_anchored, token) > 0 {
                     pending.push([&text[..], &[token]].concat());
                 }

@@ -18,9 +18,15 @@ fn chance(
         let text = [&used[..], &tokens[..len]].concat();
         let weight =
             |token: u32| (corpus.follows(&text, is_anchored, token) as f64).powf(1.0 / temperature);
-        let choices =
-            fits.keys().filter(|other| other.starts_with(&tokens[..len])).map(|other| other[len]);
-        weight(tokens[len]) / BTreeSet::from_iter(choices).into_iter().map(weight).sum::<f64>()
+        let choices = fits
+            .keys()
+            .filter(|other| other.starts_with(&tokens[..len]))
+            .map(|other| other[len]);
+        weight(tokens[len])
+            / BTreeSet::from_iter(choices)
+                .into_iter()
+                .map(weight)
+                .sum::<f64>()
     };
     (0..tokens.len()).map(step).product()
 }
@@ -32,16 +38,26 @@ fn samples_follow_the_counts() {
     for seed in 0..60 {
         let rng = &mut Rng::with_seed(seed);
         let corpus = Corpus::random(rng, 2, 4, 60);
-        let query =
-            Query { lengths: 3..=3, included: Vec::new(), ..Query::random(rng, &corpus, 3) };
+        let query = Query {
+            lengths: 3..=3,
+            included: Vec::new(),
+            ..Query::random(rng, &corpus, 3)
+        };
         let (model, fits) = (corpus.model(), corpus.all_that_fit(&query));
         let Some(sampler) = query.prompt(&model).sampler(&query.constraints()).unwrap() else {
             continue;
         };
         let temperature = [1.0, 1.0, 0.5, 3.0][seed as usize % 4];
         let mut drawn = HashMap::new();
-        for sample in sampler.with_temperature(temperature).unwrap().samples(seed).take(DRAWS) {
-            *drawn.entry(sample.tokens().collect::<Vec<_>>()).or_insert(0.0) += 1.0;
+        for sample in sampler
+            .with_temperature(temperature)
+            .unwrap()
+            .samples(seed)
+            .take(DRAWS)
+        {
+            *drawn
+                .entry(sample.tokens().collect::<Vec<_>>())
+                .or_insert(0.0) += 1.0;
         }
         // Five standard deviations, and a little more for the texts that are very rare.
         for tokens in fits.keys() {
@@ -74,8 +90,11 @@ fn free_sample(
             true => **document == text,
             false => document.ends_with(context),
         };
-        let endings =
-            corpus.documents.iter().filter(is_ending).filter(|_| query.finish && !text.is_empty());
+        let endings = corpus
+            .documents
+            .iter()
+            .filter(is_ending)
+            .filter(|_| query.finish && !text.is_empty());
         let counts = corpus
             .tokens
             .iter()
@@ -105,8 +124,9 @@ fn texts_with_included_tokens_come_as_often_as_free_ones_that_are_kept() {
         let rng = &mut Rng::with_seed(seed);
         let k = rng.usize(1..=3);
         let corpus = Corpus::random(rng, k, 4, 30);
-        let included =
-            (0..rng.usize(1..=3)).map(|_| *rng.choice(&corpus.tokens).unwrap()).collect();
+        let included = (0..rng.usize(1..=3))
+            .map(|_| *rng.choice(&corpus.tokens).unwrap())
+            .collect();
         let query = Query {
             lengths: rng.usize(..=4)..=4,
             included,
@@ -154,10 +174,15 @@ fn a_sampler_tells_when_it_is_not_drawn_to_its_tokens() {
 /// The chance that a free text avoids the ban for so long is far below the least `f64`.
 #[test]
 fn a_token_comes_anywhere_in_a_long_and_unlikely_text() {
-    let document = (0..3000).flat_map(|at| [0, 9, 0, 9, 0, 0, u32::from(at == 5)]).chain([0]);
+    let document = (0..3000)
+        .flat_map(|at| [0, 9, 0, 9, 0, 0, u32::from(at == 5)])
+        .chain([0]);
     let model = Model::train(1, [document]).unwrap();
-    let sampler =
-        model.prompt([0]).sampler(&Constraints::length(2000).include(1).ban([9])).unwrap().unwrap();
+    let sampler = model
+        .prompt([0])
+        .sampler(&Constraints::length(2000).include(1).ban([9]))
+        .unwrap()
+        .unwrap();
     let places = sampler
         .samples(1)
         .take(200)
@@ -168,10 +193,18 @@ fn a_token_comes_anywhere_in_a_long_and_unlikely_text() {
 #[test]
 fn the_ends_of_the_temperature_scale() {
     let model = Model::train(1, [[0, 1, 0, 1, 0, 1, 0, 2]]).unwrap();
-    let sampler = model.prompt([0]).sampler(&Constraints::length(1)).unwrap().unwrap();
+    let sampler = model
+        .prompt([0])
+        .sampler(&Constraints::length(1))
+        .unwrap()
+        .unwrap();
     let rare = |temperature| {
         let sampler = sampler.clone().with_temperature(temperature).unwrap();
-        sampler.samples(0).take(1000).filter(|sample| sample.tokens().eq([2])).count()
+        sampler
+            .samples(0)
+            .take(1000)
+            .filter(|sample| sample.tokens().eq([2]))
+            .count()
     };
     assert_eq!([rare(0.0), rare(-0.0), rare(1e-300)], [0; 3]);
     assert!((430..570).contains(&rare(f64::INFINITY)));
@@ -186,7 +219,11 @@ fn a_seed_decides_the_text() {
     let corpus = Corpus::random(&mut Rng::with_seed(5), 1, 9, 200);
     let text = |seed| {
         let model = corpus.model();
-        let sampler = model.prompt([0; 0]).sampler(&Constraints::length(40)).unwrap().unwrap();
+        let sampler = model
+            .prompt([0; 0])
+            .sampler(&Constraints::length(40))
+            .unwrap()
+            .unwrap();
         sampler.sample(seed).tokens().collect::<Vec<_>>()
     };
     assert_eq!(text(1), text(1));

@@ -5,30 +5,48 @@ use crate::plain::{Corpus, Query};
 
 /// Returns whether anything fits.
 fn check(corpus: &Corpus, model: &Model, query: &Query) -> bool {
-    let (fits, prompt, constraints) =
-        (corpus.all_that_fit(query), query.prompt(model), query.constraints());
+    let (fits, prompt, constraints) = (
+        corpus.all_that_fit(query),
+        query.prompt(model),
+        query.constraints(),
+    );
     let best = prompt.best(&constraints).unwrap();
-    let expected = fits.iter().map(|(tokens, &quality)| (quality, tokens.len())).max();
+    let expected = fits
+        .iter()
+        .map(|(tokens, &quality)| (quality, tokens.len()))
+        .max();
     assert_eq!(
-        best.as_ref().map(|best| (best.quality(), best.tokens().len())),
+        best.as_ref()
+            .map(|best| (best.quality(), best.tokens().len())),
         expected,
         "{query:?}"
     );
     let sampler = prompt.sampler(&constraints).unwrap();
     assert_eq!(sampler.is_some(), expected.is_some(), "{query:?}");
-    let (Some(best), Some(sampler)) = (best, sampler) else { return false };
+    let (Some(best), Some(sampler)) = (best, sampler) else {
+        return false;
+    };
 
     assert_eq!(prompt.obstacle(&constraints), None);
-    assert_eq!(fits.get(&best.tokens().collect::<Vec<_>>()), Some(&best.quality()), "{query:?}");
+    assert_eq!(
+        fits.get(&best.tokens().collect::<Vec<_>>()),
+        Some(&best.quality()),
+        "{query:?}"
+    );
     let hot = sampler.clone().with_temperature(5.0).unwrap();
     for sample in sampler.samples(1).take(4).chain(hot.samples(2).take(4)) {
         let tokens: Vec<u32> = sample.tokens().collect();
         assert_eq!(fits.get(&tokens), Some(&sample.quality()), "{query:?}");
         if query.end.is_some() || query.finish {
-            assert!((0..tokens.len()).all(|len| !fits.contains_key(&tokens[..len])), "{query:?}");
+            assert!(
+                (0..tokens.len()).all(|len| !fits.contains_key(&tokens[..len])),
+                "{query:?}"
+            );
         } else {
             assert!(
-                !fits.keys().any(|other| other.len() > tokens.len() && other.starts_with(&tokens)),
+                !fits
+                    .keys()
+                    .any(|other| other.len() > tokens.len() && other.starts_with(&tokens)),
                 "{query:?}"
             );
         }
@@ -47,7 +65,10 @@ fn check_many(seeds: std::ops::Range<u64>, corpus: impl Fn(&mut Rng) -> Corpus, 
             *if fits { &mut possible } else { &mut impossible } += 1;
         }
     }
-    assert!(possible > 50 && impossible > 50, "{possible} and {impossible}");
+    assert!(
+        possible > 50 && impossible > 50,
+        "{possible} and {impossible}"
+    );
 }
 
 #[test]
@@ -85,14 +106,26 @@ fn an_imported_table_may_have_as_many_floors_as_rows() {
     const ROWS: u32 = 6000;
     let mut trainer = Trainer::new(1).unwrap();
     (0..ROWS).for_each(|at| {
-        trainer.add_run([Some(at), Some(at + 1)], u64::from(ROWS - at) << 30).unwrap()
+        trainer
+            .add_run([Some(at), Some(at + 1)], u64::from(ROWS - at) << 30)
+            .unwrap()
     });
     let model = trainer.finish().unwrap();
     for length in (1..=ROWS).step_by(3) {
-        let best = model.prompt([0]).best(&Constraints::length(length as usize)).unwrap().unwrap();
+        let best = model
+            .prompt([0])
+            .best(&Constraints::length(length as usize))
+            .unwrap()
+            .unwrap();
         assert_eq!(best.quality(), u64::from(ROWS - length + 1) << 30);
     }
-    assert!(model.prompt([0]).best(&Constraints::length(ROWS as usize + 1)).unwrap().is_none());
+    assert!(
+        model
+            .prompt([0])
+            .best(&Constraints::length(ROWS as usize + 1))
+            .unwrap()
+            .is_none()
+    );
     assert_eq!(
         model.prompt([0]).obstacle(&Constraints::length(1).finish()),
         Some(Obstacle::Finish)
@@ -130,25 +163,48 @@ fn a_wide_range_agrees_with_its_lengths_one_by_one() {
         let best = |lengths| {
             let best = query
                 .prompt(&model)
-                .best(&Query { lengths, ..query.clone() }.constraints())
+                .best(
+                    &Query {
+                        lengths,
+                        ..query.clone()
+                    }
+                    .constraints(),
+                )
                 .unwrap();
             best.map(|best| (best.quality(), best.tokens().len()))
         };
-        let expected = query.lengths.clone().filter_map(|len| best(len..=len)).max();
+        let expected = query
+            .lengths
+            .clone()
+            .filter_map(|len| best(len..=len))
+            .max();
         assert_eq!(best(query.lengths.clone()), expected, "{query:?}");
         let sampler = query.prompt(&model).sampler(&query.constraints()).unwrap();
         assert_eq!(sampler.is_some(), expected.is_some(), "{query:?}");
-        for sample in sampler.iter().flat_map(|sampler| sampler.samples(seed).take(20)) {
+        for sample in sampler
+            .iter()
+            .flat_map(|sampler| sampler.samples(seed).take(20))
+        {
             let tokens = Vec::from_iter(sample.tokens());
             assert!(
                 query.lengths.contains(&tokens.len())
                     && query.end.is_none_or(|end| tokens.last() == Some(&end))
             );
-            assert!(query.included.iter().all(|token| tokens.contains(token)), "{query:?}");
+            assert!(
+                query.included.iter().all(|token| tokens.contains(token)),
+                "{query:?}"
+            );
         }
-        *if expected.is_some() { &mut possible } else { &mut impossible } += 1;
+        *if expected.is_some() {
+            &mut possible
+        } else {
+            &mut impossible
+        } += 1;
     }
-    assert!(possible > 30 && impossible > 30, "{possible} and {impossible}");
+    assert!(
+        possible > 30 && impossible > 30,
+        "{possible} and {impossible}"
+    );
 }
 
 #[test]
@@ -158,7 +214,10 @@ fn obstacles_are_named() {
     let two = || Constraints::length(2);
     assert_eq!(obstacle(4, two()), Some(Obstacle::Prompt));
     assert_eq!(obstacle(1, two().end_on(9)), Some(Obstacle::End));
-    assert_eq!(obstacle(1, two().include(2).ban([2])), Some(Obstacle::Include));
+    assert_eq!(
+        obstacle(1, two().include(2).ban([2])),
+        Some(Obstacle::Include)
+    );
     assert_eq!(obstacle(3, two()), Some(Obstacle::Length));
     assert_eq!(obstacle(1, two().floor(2)), Some(Obstacle::Floor));
     assert_eq!(obstacle(1, two().ban([3])), Some(Obstacle::Ban));
@@ -171,15 +230,30 @@ fn lengths_past_the_limits_are_errors() {
     let best = |constraints| model.prompt([1]).best(&constraints).unwrap_err();
     assert!(matches!(
         best(Constraints::length(usize::MAX)),
-        Error::TooLong { limit: 100_000_000, .. }
+        Error::TooLong {
+            limit: 100_000_000,
+            ..
+        }
     ));
     assert!(matches!(
         best(Constraints::length(1_000_001).finish()),
-        Error::TooLong { limit: 1_000_000, .. }
+        Error::TooLong {
+            limit: 1_000_000,
+            ..
+        }
     ));
     let five = (0..5).fold(Constraints::length(9), Constraints::also_include);
-    assert_eq!(five.clone().include(1), Constraints::length(9).also_include(1));
+    assert_eq!(
+        five.clone().include(1),
+        Constraints::length(9).also_include(1)
+    );
     assert!(matches!(best(five), Error::TooManyIncluded { tokens: 5 }));
-    assert!(matches!(best(Constraints::lengths(..0)), Error::EmptyRange { .. }));
-    assert_eq!(Constraints::<u32>::lengths(3..5), Constraints::lengths(3..=4));
+    assert!(matches!(
+        best(Constraints::lengths(..0)),
+        Error::EmptyRange { .. }
+    ));
+    assert_eq!(
+        Constraints::<u32>::lengths(3..5),
+        Constraints::lengths(3..=4)
+    );
 }

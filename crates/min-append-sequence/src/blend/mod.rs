@@ -65,11 +65,26 @@ impl Blend {
     pub fn new(sources: impl IntoIterator<Item = Source>) -> Result<Self, Error> {
         let sources = collect_sources(sources)?;
         check_weights(sources.iter().map(Source::weight))?;
-        let caps: Vec<u64> = sources.iter().map(|s| s.cap().unwrap_or(u64::MAX)).collect();
-        let account = |s: &Source| Account { weight: s.weight(), count: s.count(), debt: 0 };
-        let stages =
-            plan(Stage::new(0, sources.iter().map(account).collect(), &caps), &caps, 0, u64::MAX)?;
-        Ok(Self { caps, stages, first: 0 })
+        let caps: Vec<u64> = sources
+            .iter()
+            .map(|s| s.cap().unwrap_or(u64::MAX))
+            .collect();
+        let account = |s: &Source| Account {
+            weight: s.weight(),
+            count: s.count(),
+            debt: 0,
+        };
+        let stages = plan(
+            Stage::new(0, sources.iter().map(account).collect(), &caps),
+            &caps,
+            0,
+            u64::MAX,
+        )?;
+        Ok(Self {
+            caps,
+            stages,
+            first: 0,
+        })
     }
 
     /// Builds the blend of sources with these weights. For floats, see
@@ -115,11 +130,17 @@ impl Blend {
     fn replan(&mut self, position: u64, weights: Vec<u64>, until: u64) -> Result<(), Error> {
         let sources = self.caps.len();
         if weights.len() < sources {
-            return Err(Error::TooFewWeights { weights: weights.len(), sources });
+            return Err(Error::TooFewWeights {
+                weights: weights.len(),
+                sources,
+            });
         }
         check_weights(weights.iter().copied())?;
         if !self.lasts_for(position)? {
-            return Err(Error::EndsBefore { position, picks: self.end() });
+            return Err(Error::EndsBefore {
+                position,
+                picks: self.end(),
+            });
         }
         let mut caps = self.caps.clone();
         caps.resize(weights.len(), u64::MAX);
@@ -128,10 +149,17 @@ impl Blend {
         let before = &self.stages[kept.saturating_sub(1)];
         let mut accounts = before.accounts_at(position);
         accounts.resize(weights.len(), Account::default());
-        accounts.iter_mut().zip(weights).for_each(|(account, weight)| account.weight = weight);
+        accounts
+            .iter_mut()
+            .zip(weights)
+            .for_each(|(account, weight)| account.weight = weight);
         let stage = Stage::new(position, accounts, &caps);
         let goes_on = kept > 0 && stage.has_shares_of(before);
-        let next = if goes_on { before.next(&caps) } else { Some(stage) };
+        let next = if goes_on {
+            before.next(&caps)
+        } else {
+            Some(stage)
+        };
         let planned = next
             .filter(|next| next.start <= until)
             .map_or(Ok(Vec::new()), |next| plan(next, &caps, kept, until))?;
@@ -160,14 +188,19 @@ impl Blend {
     pub fn forget_before(&mut self, position: u64) {
         self.first = position.clamp(self.first, self.end());
         // New weights at `first` are compared with those just before it.
-        let earlier = self.stages.partition_point(|stage| stage.start < self.first);
+        let earlier = self
+            .stages
+            .partition_point(|stage| stage.start < self.first);
         self.stages.drain(..earlier.saturating_sub(1));
     }
 
     /// Returns the number of picks after which all sources are spent, or `None` if they outlast
     /// the last position, which is `u64::MAX - 1`.
     pub fn total_picks(&self) -> Option<u64> {
-        self.stages.last().filter(|last| last.tree.is_none()).map(|last| last.start)
+        self.stages
+            .last()
+            .filter(|last| last.tree.is_none())
+            .map(|last| last.start)
     }
 
     /// Returns the pick at `position`, in O(D + log S) time.
@@ -179,10 +212,18 @@ impl Blend {
     pub fn get(&self, position: u64) -> Result<Option<Pick>, Error> {
         self.check_known(position)?;
         let stage = &stages_from(&self.stages, position)[0];
-        Ok(stage.tree.as_ref().filter(|_| position < u64::MAX).map(|tree| {
-            let (source, taken) = tree.seek(position - stage.start);
-            Pick { position, source, turn: stage.accounts[source].count + taken }
-        }))
+        Ok(stage
+            .tree
+            .as_ref()
+            .filter(|_| position < u64::MAX)
+            .map(|tree| {
+                let (source, taken) = tree.seek(position - stage.start);
+                Pick {
+                    position,
+                    source,
+                    turn: stage.accounts[source].count + taken,
+                }
+            }))
     }
 
     /// Returns the picks from position `from` on. A step takes amortised O(D) time, and `nth` and
@@ -205,7 +246,10 @@ impl Blend {
         Ok(self.lasts_for(picks)?.then(|| {
             let stage = &stages_from(&self.stages, picks)[0];
             let mut counts = stage.taken_before(picks);
-            counts.iter_mut().zip(&stage.accounts).for_each(|(count, a)| *count += a.count);
+            counts
+                .iter_mut()
+                .zip(&stage.accounts)
+                .for_each(|(count, a)| *count += a.count);
             counts.resize(self.caps.len(), 0);
             counts
         }))
@@ -225,9 +269,14 @@ impl Blend {
     ///
     /// If there is no such source, the turn is forgotten, or it would come after the last position.
     pub fn position_of(&self, index: usize, turn: u64) -> Result<Option<u64>, Error> {
-        let unknown = Error::UnknownSource { index, sources: self.caps.len() };
+        let unknown = Error::UnknownSource {
+            index,
+            sources: self.caps.len(),
+        };
         let cap = *self.caps.get(index).ok_or(unknown)?;
-        let begun = self.stages.partition_point(|stage| stage.account(index).count <= turn);
+        let begun = self
+            .stages
+            .partition_point(|stage| stage.account(index).count <= turn);
         let Some(stage) = self.stages[..begun].last() else {
             return self.check_known(0).map(|()| None);
         };
@@ -247,7 +296,11 @@ impl Blend {
 
     #[inline]
     fn check_known(&self, position: u64) -> Result<(), Error> {
-        if position < self.first { Err(Error::Forgotten { first: self.first }) } else { Ok(()) }
+        if position < self.first {
+            Err(Error::Forgotten { first: self.first })
+        } else {
+            Ok(())
+        }
     }
 
     fn lasts_for(&self, picks: u64) -> Result<bool, Error> {
@@ -261,7 +314,11 @@ fn plan(first: Stage, caps: &[u64], earlier: usize, until: u64) -> Result<Vec<St
     let mut stages = vec![first];
     loop {
         check_size(earlier + stages.len(), caps.len())?;
-        match stages.last().and_then(|last| last.next(caps)).filter(|next| next.start <= until) {
+        match stages
+            .last()
+            .and_then(|last| last.next(caps))
+            .filter(|next| next.start <= until)
+        {
             Some(next) => stages.push(next),
             None => return Ok(stages),
         }
@@ -270,7 +327,11 @@ fn plan(first: Stage, caps: &[u64], earlier: usize, until: u64) -> Result<Vec<St
 
 fn check_size(stages: usize, sources: usize) -> Result<(), Error> {
     let fits = stages.saturating_mul(sources) <= MOST_BLEND_CELLS;
-    if fits { Ok(()) } else { Err(Error::TooManyStages { stages, sources }) }
+    if fits {
+        Ok(())
+    } else {
+        Err(Error::TooManyStages { stages, sources })
+    }
 }
 
 fn check_weights(weights: impl Iterator<Item = u64>) -> Result<(), Error> {

@@ -40,7 +40,11 @@ impl Iterator for BlendPicks<'_> {
     #[inline]
     fn next(&mut self) -> Option<Pick> {
         let position = Some(self.next).filter(|&next| next < self.end)?;
-        if self.stages.get(1).is_some_and(|stage| stage.start == position) {
+        if self
+            .stages
+            .get(1)
+            .is_some_and(|stage| stage.start == position)
+        {
             self.jump_to(position);
         }
         let stage = &self.stages[0];
@@ -56,7 +60,11 @@ impl Iterator for BlendPicks<'_> {
             }
         };
         self.next += 1;
-        Some(Pick { position, source, turn: stage.accounts[source].count + taken })
+        Some(Pick {
+            position,
+            source,
+            turn: stage.accounts[source].count + taken,
+        })
     }
 
     #[inline]
@@ -85,6 +93,8 @@ impl FusedIterator for BlendPicks<'_> {}
 
 impl fmt::Debug for BlendPicks<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("BlendPicks").field("next", &self.next).finish_non_exhaustive()
+        f.debug_struct("BlendPicks")
+            .field("next", &self.next)
+            .finish_non_exhaustive()
     }
 }

@@ -24,7 +24,10 @@ impl Split {
         let fair = share_of_debt(left.debt + right.debt, left.weight, total);
         let lean = (ONE / 2 + left.debt - fair).clamp(0, ONE - 1) as u128;
         let offset = ((lean * u128::from(total)) >> 64) as u64;
-        Self { weights: [left.weight, right.weight], offset }
+        Self {
+            weights: [left.weight, right.weight],
+            offset,
+        }
     }
 
     fn total(&self) -> u64 {
@@ -40,7 +43,10 @@ impl Split {
 
     pub(super) fn dial(&self) -> Dial {
         let total = self.total();
-        Dial { step: fraction(self.weights[0], total), phase: fraction(self.offset, total) }
+        Dial {
+            step: fraction(self.weights[0], total),
+            phase: fraction(self.offset, total),
+        }
     }
 }
 

@@ -27,11 +27,22 @@ pub(super) struct Stage {
 impl Stage {
     /// The sources that have reached their caps lose their weights, which sum to a `u64`.
     pub(super) fn new(start: u64, mut accounts: Vec<Account>, caps: &[u64]) -> Self {
-        for (account, _) in accounts.iter_mut().zip(caps).filter(|(a, cap)| a.count >= **cap) {
+        for (account, _) in accounts
+            .iter_mut()
+            .zip(caps)
+            .filter(|(a, cap)| a.count >= **cap)
+        {
             account.weight = 0;
         }
-        let groups = accounts.iter().map(|a| Group { weight: a.weight, debt: a.debt });
-        Self { start, tree: Tree::new(groups.collect()), accounts }
+        let groups = accounts.iter().map(|a| Group {
+            weight: a.weight,
+            debt: a.debt,
+        });
+        Self {
+            start,
+            tree: Tree::new(groups.collect()),
+            accounts,
+        }
     }
 
     pub(super) fn account(&self, source: usize) -> Account {
@@ -39,7 +50,10 @@ impl Stage {
     }
 
     fn total_weight(&self) -> u128 {
-        self.accounts.iter().map(|account| u128::from(account.weight)).sum()
+        self.accounts
+            .iter()
+            .map(|account| u128::from(account.weight))
+            .sum()
     }
 
     /// How many picks each source gets from its start up to `position`.
@@ -52,21 +66,38 @@ impl Stage {
 
     /// The accounts just before the pick at `position`.
     pub(super) fn accounts_at(&self, position: u64) -> Vec<Account> {
-        let (picks, total) = (u128::from(position - self.start), self.total_weight().max(1));
+        let (picks, total) = (
+            u128::from(position - self.start),
+            self.total_weight().max(1),
+        );
         let settle = |(account, taken): (&Account, u64)| {
             let due = picks * u128::from(account.weight);
             let whole = (due / total) as i128 - i128::from(taken);
             let fraction = (((due % total) << 64) / total) as i128;
             let debt = account.debt + whole * ONE + fraction;
-            Account { count: account.count + taken, debt, ..*account }
+            Account {
+                count: account.count + taken,
+                debt,
+                ..*account
+            }
         };
-        self.accounts.iter().zip(self.taken_before(position)).map(settle).collect()
+        self.accounts
+            .iter()
+            .zip(self.taken_before(position))
+            .map(settle)
+            .collect()
     }
 
     /// The stage that begins when the first of its sources reaches its cap.
     pub(super) fn next(&self, caps: &[u64]) -> Option<Self> {
-        let turns_left = self.accounts.iter().zip(caps).map(|(a, cap)| cap.saturating_sub(a.count));
-        let end = self.start.checked_add(self.tree.as_ref()?.picks_until_spent(turns_left)?)?;
+        let turns_left = self
+            .accounts
+            .iter()
+            .zip(caps)
+            .map(|(a, cap)| cap.saturating_sub(a.count));
+        let end = self
+            .start
+            .checked_add(self.tree.as_ref()?.picks_until_spent(turns_left)?)?;
         (end < u64::MAX).then(|| Self::new(end, self.accounts_at(end), caps))
     }
 

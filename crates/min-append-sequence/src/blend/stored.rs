@@ -32,7 +32,11 @@ impl Serialize for Blend {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (oldest, all) = (&self.stages[0], || 0..self.caps.len());
         let source = |index| {
-            let Account { weight, count, debt } = oldest.account(index);
+            let Account {
+                weight,
+                count,
+                debt,
+            } = oldest.account(index);
             let cap = Some(self.caps[index]).filter(|&cap| cap < u64::MAX);
             StoredSource {
                 weight,
@@ -51,18 +55,32 @@ impl Serialize for Blend {
                 now if stage.tree.is_none() => u64::from(now.count >= self.caps[index]),
                 now => now.weight,
             };
-            all().any(is_new).then(|| (stage.start, all().map(weight).collect()))
+            all()
+                .any(is_new)
+                .then(|| (stage.start, all().map(weight).collect()))
         };
-        let changes = self.stages.iter().zip(&self.stages[1..]).filter_map(change).collect();
+        let changes = self
+            .stages
+            .iter()
+            .zip(&self.stages[1..])
+            .filter_map(change)
+            .collect();
         let sources = all().map(source).collect();
-        Stored { start: oldest.start, sources, changes, forgotten: self.first }
-            .serialize(serializer)
+        Stored {
+            start: oldest.start,
+            sources,
+            changes,
+            forgotten: self.first,
+        }
+        .serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Blend {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Stored::deserialize(deserializer)?.replay().map_err(de::Error::custom)
+        Stored::deserialize(deserializer)?
+            .replay()
+            .map_err(de::Error::custom)
     }
 }
 
@@ -72,15 +90,35 @@ impl Stored {
         if self.sources.iter().any(|source| source.weight > 0) {
             check_weights(self.sources.iter().map(|source| source.weight))?;
         }
-        let caps: Vec<u64> = self.sources.iter().map(|s| s.cap.unwrap_or(u64::MAX)).collect();
-        let account = |&StoredSource { weight, count, owed: (whole, high, low), .. }| {
+        let caps: Vec<u64> = self
+            .sources
+            .iter()
+            .map(|s| s.cap.unwrap_or(u64::MAX))
+            .collect();
+        let account = |&StoredSource {
+                           weight,
+                           count,
+                           owed: (whole, high, low),
+                           ..
+                       }| {
             let debt = i128::from(whole) * ONE + (i128::from(high) << 32) + i128::from(low);
-            Account { weight, count, debt }
+            Account {
+                weight,
+                count,
+                debt,
+            }
         };
-        let oldest = Stage::new(self.start, self.sources.iter().map(account).collect(), &caps);
+        let oldest = Stage::new(
+            self.start,
+            self.sources.iter().map(account).collect(),
+            &caps,
+        );
         let starts = Vec::from_iter(self.changes.iter().map(|change| change.0).chain([u64::MAX]));
-        let mut blend =
-            Blend { stages: plan(oldest, &caps, 0, starts[0])?, caps, first: self.start };
+        let mut blend = Blend {
+            stages: plan(oldest, &caps, 0, starts[0])?,
+            caps,
+            first: self.start,
+        };
         for ((position, weights), &until) in self.changes.into_iter().zip(&starts[1..]) {
             blend.replan(position, weights, until.max(position))?;
         }

@@ -56,11 +56,19 @@ impl Tree {
             let children = [take_lightest()?, take_lightest()?];
             let [left, right] = children.map(|child| groups[child]);
             let split = Split::new([left, right]);
-            children.iter().for_each(|&child| tree.parents[child] = place as u32);
-            tree.nodes.push(Node { dial: split.dial(), children: children.map(|id| id as u32) });
+            children
+                .iter()
+                .for_each(|&child| tree.parents[child] = place as u32);
+            tree.nodes.push(Node {
+                dial: split.dial(),
+                children: children.map(|id| id as u32),
+            });
             tree.splits.push(split);
             tree.root = groups.len();
-            groups.push(Group { weight: left.weight + right.weight, debt: left.debt + right.debt });
+            groups.push(Group {
+                weight: left.weight + right.weight,
+                debt: left.debt + right.debt,
+            });
         }
         Some(tree)
     }
@@ -99,11 +107,19 @@ impl Tree {
 
     pub(super) fn dealer_after(&self, picks: u64) -> Dealer {
         let (mut nodes, mut taken) = (self.nodes.clone(), self.dealt(picks));
-        let ahead = nodes.iter_mut().zip(taken.drain(self.sources..)).map(|(node, picks)| {
-            node.dial.skip(picks);
-            node.deal()
-        });
-        Dealer { root: self.root, ahead: ahead.collect(), nodes, taken }
+        let ahead = nodes
+            .iter_mut()
+            .zip(taken.drain(self.sources..))
+            .map(|(node, picks)| {
+                node.dial.skip(picks);
+                node.deal()
+            });
+        Dealer {
+            root: self.root,
+            ahead: ahead.collect(),
+            nodes,
+            taken,
+        }
     }
 
     /// The fewest picks of which a source with a weight gets `picks`, if that fits.

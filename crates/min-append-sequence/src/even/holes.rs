@@ -31,8 +31,11 @@ const GAPS_PER_BUCKET: u32 = 2;
 
 impl Holes {
     pub(super) fn new(standings: &Counts, phases: &[Phase], total: usize) -> Self {
-        let mut this =
-            Self { tables: Vec::new(), gaps: Vec::with_capacity(total), buckets: Vec::new() };
+        let mut this = Self {
+            tables: Vec::new(),
+            gaps: Vec::with_capacity(total),
+            buckets: Vec::new(),
+        };
         // One spare place lets the filters write first and decide after, without a branch.
         let mut holes = vec![0; standings.len() - phases[0].width as usize + 1];
         let mut len = 0;
@@ -55,11 +58,13 @@ impl Holes {
 
     fn push_table(&mut self, holes: &[u32], width: u32) {
         let (first_gap, first_bucket) = (self.gaps.len(), self.buckets.len());
-        self.gaps.extend(holes.iter().zip(0..).map(|(&hole, before)| hole - before));
+        self.gaps
+            .extend(holes.iter().zip(0..).map(|(&hole, before)| hole - before));
 
         let wanted = (holes.len() as u32 / GAPS_PER_BUCKET).max(1);
         let shift = width.div_ceil(wanted).next_power_of_two().ilog2();
-        self.buckets.resize(first_bucket + (width >> shift) as usize + 2, 0);
+        self.buckets
+            .resize(first_bucket + (width >> shift) as usize + 2, 0);
         let buckets = &mut self.buckets[first_bucket..];
         for (&gap, end) in self.gaps[first_gap..].iter().zip(first_gap as u32 + 1..) {
             buckets[(gap >> shift) as usize + 1] = end;
@@ -70,7 +75,11 @@ impl Holes {
             *bucket = end;
         }
         let (first_gap, first_bucket) = (first_gap as u32, first_bucket as u32);
-        self.tables.push(Table { first_gap, first_bucket, shift });
+        self.tables.push(Table {
+            first_gap,
+            first_bucket,
+            shift,
+        });
     }
 
     #[inline]
@@ -79,7 +88,10 @@ impl Holes {
     }
 
     pub(super) fn select_all(&self, spots: &[Spot], sources: &mut Vec<u32>) {
-        let buckets: Vec<_> = spots.iter().map(|spot| self.bucket(spot.phase, spot.rank)).collect();
+        let buckets: Vec<_> = spots
+            .iter()
+            .map(|spot| self.bucket(spot.phase, spot.rank))
+            .collect();
         let pairs = buckets.into_iter().zip(spots);
         sources.extend(pairs.map(|(gaps, spot)| self.select_among(gaps, spot.phase, spot.rank)));
     }

@@ -62,20 +62,32 @@ impl Rounds {
         let (mut start, mut width) = (0, 0);
         for (level, newcomers) in distinct_levels(&standings, budget) {
             let rounds = phases.last().map_or(0, |last| level - last.level);
-            let next = rounds.checked_mul(width.into()).and_then(|picks| picks.checked_add(start));
+            let next = rounds
+                .checked_mul(width.into())
+                .and_then(|picks| picks.checked_add(start));
             let Some(next) = next else { break };
             (start, width) = (next, width + newcomers);
             starts.push(start);
             phases.push(Phase { level, width });
         }
-        Self { starts, phases, standings, budget, members: OnceBox::new() }
+        Self {
+            starts,
+            phases,
+            standings,
+            budget,
+            members: OnceBox::new(),
+        }
     }
 
     #[inline]
     fn members(&self) -> &Members {
         self.members.get_or_init(|| {
             let sources = self.standings.len() as u64;
-            let holes: u64 = self.phases.iter().map(|phase| sources - u64::from(phase.width)).sum();
+            let holes: u64 = self
+                .phases
+                .iter()
+                .map(|phase| sources - u64::from(phase.width))
+                .sum();
             Box::new(if holes <= self.budget.min(u32::MAX as usize / 2) as u64 {
                 Members::Holes(Holes::new(&self.standings, &self.phases, holes as usize))
             } else {
@@ -92,7 +104,10 @@ impl Rounds {
 
     #[inline]
     pub(crate) fn locate(&self, position: u64) -> Spot {
-        self.spot_in(self.starts.partition_point(|&start| start <= position) - 1, position)
+        self.spot_in(
+            self.starts.partition_point(|&start| start <= position) - 1,
+            position,
+        )
     }
 
     #[inline]
@@ -100,7 +115,11 @@ impl Rounds {
         let Phase { level, width } = self.phases[phase];
         let (offset, width) = (position - self.starts[phase], u64::from(width));
         let level = level.saturating_add(offset / width);
-        Spot { phase: phase as u32, rank: (offset % width) as u32, level }
+        Spot {
+            phase: phase as u32,
+            rank: (offset % width) as u32,
+            level,
+        }
     }
 
     #[inline]
@@ -133,14 +152,21 @@ impl Rounds {
             }
             self.locate_all(&batch, &mut spots);
             sources.clear();
-            match spots.iter().any(|&spot| !self.is_full(spot)).then(|| self.members()) {
+            match spots
+                .iter()
+                .any(|&spot| !self.is_full(spot))
+                .then(|| self.members())
+            {
                 None => sources.extend(spots.iter().map(|spot| spot.rank)),
                 Some(Members::Holes(holes)) => holes.select_all(&spots, &mut sources),
                 Some(Members::Wavelet(wavelet)) => {
                     wavelet.select_all(spots.iter().map(|&s| (self.width(s), s.rank)), &mut sources)
                 }
             }
-            sources.iter().zip(&spots).for_each(|(&source, spot)| found(source, spot.level));
+            sources
+                .iter()
+                .zip(&spots)
+                .for_each(|(&source, spot)| found(source, spot.level));
         }
     }
 
@@ -157,18 +183,31 @@ impl Rounds {
             span -= half;
         }
         spots.clear();
-        spots.extend(phases.iter().zip(positions).map(|(&p, &at)| self.spot_in(p as usize, at)));
+        spots.extend(
+            phases
+                .iter()
+                .zip(positions)
+                .map(|(&p, &at)| self.spot_in(p as usize, at)),
+        );
     }
 
     /// The position at which `source`, a member by then, is picked at `level`. A position beyond
     /// `u64` is only known to be so.
     pub(crate) fn position_of(&self, source: u32, level: u64) -> u128 {
         let phase = self.phases.partition_point(|phase| phase.level <= level) - 1;
-        let Phase { level: first, width } = self.phases[phase];
+        let Phase {
+            level: first,
+            width,
+        } = self.phases[phase];
         let (mut low, mut high) = (0, width);
         while low < high {
             let rank = low.midpoint(high);
-            if self.source_at(Spot { phase: phase as u32, rank, level }) < source {
+            if self.source_at(Spot {
+                phase: phase as u32,
+                rank,
+                level,
+            }) < source
+            {
                 low = rank + 1;
             } else {
                 high = rank;
@@ -184,12 +223,20 @@ fn distinct_levels(standings: &Counts, budget: usize) -> Vec<(u64, u32)> {
     let highest = standings.highest();
     if highest <= budget as u64 {
         let mut histogram = vec![0u32; highest as usize + 1];
-        standings.iter().for_each(|standing| histogram[standing as usize] += 1);
-        (0..).zip(histogram).filter(|&(_, sources)| sources > 0).collect()
+        standings
+            .iter()
+            .for_each(|standing| histogram[standing as usize] += 1);
+        (0..)
+            .zip(histogram)
+            .filter(|&(_, sources)| sources > 0)
+            .collect()
     } else {
         let mut sorted: Vec<u64> = standings.iter().collect();
         sorted.sort_unstable();
-        sorted.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as u32)).collect()
+        sorted
+            .chunk_by(|a, b| a == b)
+            .map(|run| (run[0], run.len() as u32))
+            .collect()
     }
 }
 
@@ -206,10 +253,16 @@ impl Walker {
     pub(crate) fn visit(&mut self, rounds: &Rounds, position: u64) -> (u32, u64) {
         let spot = match self.last {
             Some((last, spot)) if position - last < u64::from(rounds.width(spot) - spot.rank) => {
-                Spot { rank: spot.rank + (position - last) as u32, ..spot }
+                Spot {
+                    rank: spot.rank + (position - last) as u32,
+                    ..spot
+                }
             }
             Some((_, Spot { phase, .. }))
-                if rounds.starts.get(phase as usize + 1).is_none_or(|&next| position < next) =>
+                if rounds
+                    .starts
+                    .get(phase as usize + 1)
+                    .is_none_or(|&next| position < next) =>
             {
                 rounds.spot_in(phase as usize, position)
             }

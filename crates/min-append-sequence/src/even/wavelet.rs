@@ -70,7 +70,10 @@ impl Wavelet {
             }
             core::mem::swap(&mut order, &mut next);
         }
-        Self { by_standing, levels }
+        Self {
+            by_standing,
+            levels,
+        }
     }
 
     /// The `rank`-th smallest of the `width` sources of least standing.
@@ -96,8 +99,11 @@ impl Wavelet {
             for ((found, source), len) in found.iter_mut().zip(&*sources).zip(&lens) {
                 *found = look_up(level, source + len);
             }
-            for (((source, len), rank), &found) in
-                sources.iter_mut().zip(&mut lens).zip(&mut ranks).zip(&found)
+            for (((source, len), rank), &found) in sources
+                .iter_mut()
+                .zip(&mut lens)
+                .zip(&mut ranks)
+                .zip(&found)
             {
                 descend(source, len, rank, found, bit);
             }
@@ -109,11 +115,17 @@ fn blocks(sources: &[u32], bit: usize) -> Vec<Block> {
     let mut blocks = Vec::with_capacity(sources.len() / 32 + 2);
     let mut ones_before = 0;
     for chunk in sources.chunks(32) {
-        let bits = chunk.iter().rev().fold(0, |bits, source| bits << 1 | source >> bit & 1);
+        let bits = chunk
+            .iter()
+            .rev()
+            .fold(0, |bits, source| bits << 1 | source >> bit & 1);
         blocks.push(Block { bits, ones_before });
         ones_before += u32::count_ones(bits);
     }
-    blocks.push(Block { bits: 0, ones_before });
+    blocks.push(Block {
+        bits: 0,
+        ones_before,
+    });
     blocks
 }
 
@@ -138,7 +150,8 @@ impl MemberList {
                 return wavelet.select(width, rank);
             }
             self.descents = 0;
-            self.members.extend(&wavelet.by_standing[listed..width as usize]);
+            self.members
+                .extend(&wavelet.by_standing[listed..width as usize]);
             // The stable sort finds the run that is in order already, and merges the rest into it.
             self.members.sort();
         }

@@ -26,7 +26,10 @@ impl Estimator {
     pub(super) fn new(sources: &[Source]) -> Self {
         // Until they are summed, pieces hold the changes in slope and offset.
         let mut pieces = vec![Piece::default()];
-        for source in sources.iter().filter(|source| source.turns_left() != Some(0)) {
+        for source in sources
+            .iter()
+            .filter(|source| source.turns_left() != Some(0))
+        {
             let (weight, first) = (source.weight(), source.standing());
             let mut bend = |standing: u64, sign: i128| {
                 let start = (u128::from(standing) << 64).div_ceil(weight.into());
@@ -34,11 +37,18 @@ impl Estimator {
                 if start == 0 {
                     pieces[0].slope += slope;
                 } else {
-                    pieces.push(Piece { start, slope, offset });
+                    pieces.push(Piece {
+                        start,
+                        slope,
+                        offset,
+                    });
                 }
             };
             bend(first, 1);
-            if let Some(end) = source.turns_left().and_then(|turns| first.checked_add(turns)) {
+            if let Some(end) = source
+                .turns_left()
+                .and_then(|turns| first.checked_add(turns))
+            {
                 bend(end, -1);
             }
         }
@@ -60,8 +70,10 @@ impl Estimator {
     pub(super) fn threshold_for(&self, total: i128) -> Option<Threshold> {
         let reaches = |piece: &Piece| piece.solve(total).is_some_and(|at| at >= piece.start);
         let next = self.pieces.partition_point(reaches);
-        let last =
-            self.pieces.get(next).map_or(Some(Threshold::MAX), |p| p.start.checked_sub(1))?;
+        let last = self
+            .pieces
+            .get(next)
+            .map_or(Some(Threshold::MAX), |p| p.start.checked_sub(1))?;
         Some(self.pieces[next.checked_sub(1)?].solve(total)?.min(last))
     }
 }
@@ -69,7 +81,10 @@ impl Estimator {
 impl Piece {
     /// The highest threshold at which this piece's line is at most `total`.
     fn solve(&self, total: i128) -> Option<Threshold> {
-        let (dividend, slope) = (u128::try_from(total + self.offset).ok()?, self.slope as u128);
+        let (dividend, slope) = (
+            u128::try_from(total + self.offset).ok()?,
+            self.slope as u128,
+        );
         if dividend >> 64 >= slope {
             return Some(Threshold::MAX);
         }

@@ -54,11 +54,23 @@ impl Weighted {
     pub(crate) fn new(sources: &[Source], method: Method) -> Self {
         let bidder = |source: &Source| {
             let (weight, first) = (source.weight(), source.standing());
-            let turns = source.turns_left().unwrap_or(u64::MAX).min(source.headroom());
-            Bidder { weight, scale: method.scale(weight), first, end: first + turns }
+            let turns = source
+                .turns_left()
+                .unwrap_or(u64::MAX)
+                .min(source.headroom());
+            Bidder {
+                weight,
+                scale: method.scale(weight),
+                first,
+                end: first + turns,
+            }
         };
         let bidders = sources.iter().map(bidder).collect();
-        Self { method, bidders, estimator: Estimator::new(sources) }
+        Self {
+            method,
+            bidders,
+            estimator: Estimator::new(sources),
+        }
     }
 
     /// `position` is neither past the end nor past a pick that overflows a count.
@@ -66,7 +78,10 @@ impl Weighted {
         // Rounding moves each source's share by at most one claim.
         let (wanted, slack) = (i128::from(position), self.bidders.len() as i128);
         let low = self.estimator.threshold_for(wanted - slack);
-        let high = self.estimator.threshold_for(wanted + slack).map_or(0, |t| t.saturating_add(1));
+        let high = self
+            .estimator
+            .threshold_for(wanted + slack)
+            .map_or(0, |t| t.saturating_add(1));
 
         let mut taken = Taken::with_capacity(self.bidders.len());
         let mut open = SmallVec::<[Candidate; 48]>::with_capacity(self.bidders.len() * 9 / 4);
@@ -77,21 +92,32 @@ impl Weighted {
             missing -= settled - bidder.first;
             for standing in settled..self.standing_at(bidder, high) {
                 let estimate = self.method.estimate(standing, bidder.scale);
-                open.push(Candidate { estimate, standing, source });
+                open.push(Candidate {
+                    estimate,
+                    standing,
+                    source,
+                });
             }
         }
         let missing = missing as usize;
         let next = (missing < open.len()).then(|| {
-            open.select_nth_unstable_by(missing, |a, b| self.order(a, b)).1.source as usize
+            open.select_nth_unstable_by(missing, |a, b| self.order(a, b))
+                .1
+                .source as usize
         });
-        open[..missing].iter().for_each(|candidate| taken[candidate.source as usize] += 1);
+        open[..missing]
+            .iter()
+            .for_each(|candidate| taken[candidate.source as usize] += 1);
         Seek { taken, next }
     }
 
     /// The bidder's standing once it has been granted all its claims up to `threshold`.
     #[inline]
     fn standing_at(&self, bidder: &Bidder, threshold: Threshold) -> u64 {
-        self.method.claims_within(threshold, bidder.weight).max(bidder.first).min(bidder.end)
+        self.method
+            .claims_within(threshold, bidder.weight)
+            .max(bidder.first)
+            .min(bidder.end)
     }
 
     /// The estimate of a source's claim at `standing`, if it makes one.
@@ -129,8 +155,9 @@ impl Weighted {
         let weight = u128::from(self.bidders[source as usize].weight);
         // The claim's value is between these, so they leave little for the exact search.
         let low = ((u128::from(standing) << 64) / weight).checked_sub(1);
-        let high =
-            (u128::from(standing) << 64).div_ceil(weight).saturating_add((1 << 64) / weight + 1);
+        let high = (u128::from(standing) << 64)
+            .div_ceil(weight)
+            .saturating_add((1 << 64) / weight + 1);
         let claims_before = |(other, bidder): (u32, &Bidder)| {
             let mut below = low.map_or(bidder.first, |low| self.standing_at(bidder, low));
             let mut above = self.standing_at(bidder, high);

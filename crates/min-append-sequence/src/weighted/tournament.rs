@@ -51,7 +51,13 @@ impl Tournament {
     fn restart(&mut self, weighted: &Weighted, position: u64) {
         let taken = weighted.seek(position).taken;
         self.standings.clear();
-        self.standings.extend(weighted.bidders.iter().zip(taken).map(|(b, turns)| b.first + turns));
+        self.standings.extend(
+            weighted
+                .bidders
+                .iter()
+                .zip(taken)
+                .map(|(b, turns)| b.first + turns),
+        );
 
         // First each node takes its subtree's winner, bottom up; then, top down, its loser.
         let len = self.standings.len();
@@ -59,7 +65,8 @@ impl Tournament {
         let upcoming = |(&standing, source): (&u64, u32)| {
             weighted.estimate(source, standing.saturating_add(1))
         };
-        self.upcoming.extend(self.standings.iter().zip(0..).map(upcoming));
+        self.upcoming
+            .extend(self.standings.iter().zip(0..).map(upcoming));
         self.nodes.clear();
         self.nodes.resize(len, self.player(weighted, 0));
         let play = |this: &Self, node: usize| {
@@ -67,7 +74,11 @@ impl Tournament {
                 Some(source) => this.player(weighted, source as u32),
                 None => this.nodes[child],
             });
-            if this.beats(weighted, a, b) { (a, b) } else { (b, a) }
+            if this.beats(weighted, a, b) {
+                (a, b)
+            } else {
+                (b, a)
+            }
         };
         for node in (1..len).rev() {
             self.nodes[node] = play(self, node).0;
@@ -101,7 +112,10 @@ impl Tournament {
 
     #[inline]
     fn player(&self, weighted: &Weighted, source: u32) -> Player {
-        Player { estimate: weighted.estimate(source, self.standings[source as usize]), source }
+        Player {
+            estimate: weighted.estimate(source, self.standings[source as usize]),
+            source,
+        }
     }
 
     #[inline]

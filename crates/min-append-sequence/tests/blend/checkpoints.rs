@@ -14,8 +14,15 @@ fn a_blend_goes_on_from_its_checkpoint() {
         blend.forget_before(first);
         let mut resumed: Blend =
             serde_json::from_str(&serde_json::to_string(&blend).unwrap()).unwrap();
-        assert_eq!(pairs(&resumed, first, 500), pairs(&blend, first, 500), "seed {seed}");
-        assert_eq!(resumed.counts_after(first / 2), blend.counts_after(first / 2));
+        assert_eq!(
+            pairs(&resumed, first, 500),
+            pairs(&blend, first, 500),
+            "seed {seed}"
+        );
+        assert_eq!(
+            resumed.counts_after(first / 2),
+            blend.counts_after(first / 2)
+        );
 
         let (position, weights) = (first + rng.u64(..50), random_weights(rng, 40));
         assert_eq!(
@@ -36,11 +43,19 @@ fn a_stored_checkpoint_opens() {
     assert_eq!(epochs, Epochs::new(10).unwrap().shuffled(7));
     assert_eq!(
         sources,
-        [Source::new(3), Source::new(1).with_count(7).with_standing(2).with_cap(9)]
+        [
+            Source::new(3),
+            Source::new(1).with_count(7).with_standing(2).with_cap(9)
+        ]
     );
     assert_eq!(
         methods,
-        [Method::SainteLague, Method::DHondt, Method::HuntingtonHill, Method::Adams]
+        [
+            Method::SainteLague,
+            Method::DHondt,
+            Method::HuntingtonHill,
+            Method::Adams
+        ]
     );
 }
 
@@ -55,7 +70,9 @@ fn a_damaged_checkpoint_is_an_error() {
     ] {
         let stored =
             format!(r#"{{"start":5,"sources":[{sources}],"changes":[{changes}],"forgotten":0}}"#);
-        let error = serde_json::from_str::<Blend>(&stored).unwrap_err().to_string();
+        let error = serde_json::from_str::<Blend>(&stored)
+            .unwrap_err()
+            .to_string();
         assert!(error.contains(cause), "{error}");
     }
     assert!(serde_json::from_str::<Epochs>(r#"{"rows":0,"seed":1}"#).is_err());
@@ -64,7 +81,9 @@ fn a_damaged_checkpoint_is_an_error() {
 #[test]
 fn caps_that_are_never_reached_do_not_count_against_a_checkpoint() {
     let mut blend = Blend::new((0..101).map(|i| Source::new(1).with_cap(10 + i))).unwrap();
-    blend.set_weights_from(1, [vec![0; 101], vec![1; 100_000]].concat()).unwrap();
+    blend
+        .set_weights_from(1, [vec![0; 101], vec![1; 100_000]].concat())
+        .unwrap();
     let resumed: Blend = serde_json::from_str(&serde_json::to_string(&blend).unwrap()).unwrap();
     assert_eq!(pairs(&resumed, 0, 50), pairs(&blend, 0, 50));
 }

@@ -4,7 +4,9 @@ use min_append_sequence::{Epochs, Error};
 
 fn order(rows: u64, seed: u64, epoch: u64) -> Vec<u64> {
     let epochs = Epochs::new(rows).unwrap().shuffled(seed);
-    (0..rows).map(|place| epochs.row(epoch * rows + place)).collect()
+    (0..rows)
+        .map(|place| epochs.row(epoch * rows + place))
+        .collect()
 }
 
 #[test]
@@ -37,9 +39,18 @@ fn assert_uniform<T: Ord>(kinds: usize, draws: impl Iterator<Item = T>) {
     let mut seen = BTreeMap::new();
     draws.for_each(|draw| *seen.entry(draw).or_insert(0.0) += 1.0);
     assert_eq!(seen.len(), kinds);
-    let (mean, freedom) = (seen.values().sum::<f64>() / kinds as f64, kinds as f64 - 1.0);
-    let squares: f64 = seen.values().map(|count| (count - mean).powi(2) / mean).sum();
-    assert!((squares - freedom).abs() < 5.0 * (2.0 * freedom).sqrt(), "{squares} for {kinds}");
+    let (mean, freedom) = (
+        seen.values().sum::<f64>() / kinds as f64,
+        kinds as f64 - 1.0,
+    );
+    let squares: f64 = seen
+        .values()
+        .map(|count| (count - mean).powi(2) / mean)
+        .sum();
+    assert!(
+        (squares - freedom).abs() < 5.0 * (2.0 * freedom).sqrt(),
+        "{squares} for {kinds}"
+    );
 }
 
 #[test]
@@ -48,7 +59,20 @@ fn all_orders_are_equally_likely() {
     assert_uniform(24, (0..24_000).map(|seed| order(4, seed, 0)));
     // Where a row stands says nothing of the row, nor of the next one.
     let (rows, order) = (300_000, order(300_000, 1, 0));
-    assert_uniform(900, (0..).zip(&order).map(|(place, row)| (place * 30 / rows, row * 30 / rows)));
-    assert_uniform(900, order.chunks(2).map(|pair| (pair[0] * 30 / rows, pair[1] * 30 / rows)));
-    assert_uniform(900, order.chunks(2).map(|pair| (pair[0] % 30, pair[1] % 30)));
+    assert_uniform(
+        900,
+        (0..)
+            .zip(&order)
+            .map(|(place, row)| (place * 30 / rows, row * 30 / rows)),
+    );
+    assert_uniform(
+        900,
+        order
+            .chunks(2)
+            .map(|pair| (pair[0] * 30 / rows, pair[1] * 30 / rows)),
+    );
+    assert_uniform(
+        900,
+        order.chunks(2).map(|pair| (pair[0] % 30, pair[1] % 30)),
+    );
 }

@@ -3,8 +3,12 @@
 use min_append_sequence::{Blend, Epochs, Source, weights_from_shares};
 
 pub(crate) fn staged() -> Blend {
-    let sources =
-        [Source::new(6), Source::new(3).with_count(2), Source::new(2).with_cap(3), Source::new(1)];
+    let sources = [
+        Source::new(6),
+        Source::new(3).with_count(2),
+        Source::new(2).with_cap(3),
+        Source::new(1),
+    ];
     let mut blend = Blend::new(sources).unwrap();
     blend.set_weights_from(7, [1, 1, 1, 4]).unwrap();
     blend.set_weights_from(30, [2, 5, 1, 0, 2]).unwrap();
@@ -12,7 +16,12 @@ pub(crate) fn staged() -> Blend {
 }
 
 fn first_picks(blend: &Blend) -> String {
-    blend.picks(0).unwrap().take(48).map(|pick| pick.source.to_string()).collect()
+    blend
+        .picks(0)
+        .unwrap()
+        .take(48)
+        .map(|pick| pick.source.to_string())
+        .collect()
 }
 
 #[test]
@@ -36,7 +45,13 @@ fn the_order_of_a_blend() {
                 1291272085159668613,
                 553402322211286548
             ],
-            [4099276460824344803, 10248191152060861997, 3, 15, 4099276460824344796]
+            [
+                4099276460824344803,
+                10248191152060861997,
+                3,
+                15,
+                4099276460824344796
+            ]
         ]
     );
 }
@@ -45,7 +60,10 @@ fn the_order_of_a_blend() {
 fn the_order_of_a_shuffle() {
     let epochs = Epochs::new(10).unwrap().shuffled(7);
     let rows: Vec<u64> = (0..20).map(|turn| epochs.row(turn)).collect();
-    assert_eq!(rows, [7, 4, 5, 8, 1, 6, 9, 3, 0, 2, 1, 6, 4, 8, 0, 3, 7, 9, 2, 5]);
+    assert_eq!(
+        rows,
+        [7, 4, 5, 8, 1, 6, 9, 3, 0, 2, 1, 6, 4, 8, 0, 3, 7, 9, 2, 5]
+    );
     let large = Epochs::new(10u64.pow(18) + 9).unwrap().shuffled(u64::MAX);
     assert_eq!(large.row(u64::MAX), 921054469161162132);
 }

@@ -17,7 +17,9 @@ struct Item {
 
 impl Item {
     fn pick(&self, p: BigInt) -> (usize, u64) {
-        let [left, right] = &self.children[..] else { return (self.source, p.try_into().unwrap()) };
+        let [left, right] = &self.children[..] else {
+            return (self.source, p.try_into().unwrap());
+        };
         let one: BigInt = BigInt::from(1) << 64;
         let fair = (&self.debt * &left.weight).div_floor(&self.weight);
         let lean: BigInt = &one / 2 + &left.debt - fair;
@@ -40,23 +42,34 @@ fn tree(weights: &[u64], debts: &[BigInt]) -> Option<Item> {
         source: i,
         children: vec![],
     };
-    let (mut leaves, mut nodes) =
-        (VecDeque::from_iter(order.into_iter().map(leaf)), VecDeque::<Item>::new());
+    let (mut leaves, mut nodes) = (
+        VecDeque::from_iter(order.into_iter().map(leaf)),
+        VecDeque::<Item>::new(),
+    );
     loop {
         let mut take = || match (leaves.front(), nodes.front()) {
             (Some(leaf), Some(node)) if node.weight < leaf.weight => nodes.pop_front(),
             _ => leaves.pop_front().or_else(|| nodes.pop_front()),
         };
         let left = take()?;
-        let Some(right) = take() else { return Some(left) };
+        let Some(right) = take() else {
+            return Some(left);
+        };
         let (weight, debt) = (&left.weight + &right.weight, &left.debt + &right.debt);
-        nodes.push_back(Item { weight, debt, source: 0, children: vec![left, right] });
+        nodes.push_back(Item {
+            weight,
+            debt,
+            source: 0,
+            children: vec![left, right],
+        });
     }
 }
 
 /// The source and turn at any position, with fixed weights.
 pub(crate) fn pick_at(weights: &[u64], position: u64) -> (usize, u64) {
-    tree(weights, &vec![0.into(); weights.len()]).unwrap().pick(position.into())
+    tree(weights, &vec![0.into(); weights.len()])
+        .unwrap()
+        .pick(position.into())
 }
 
 pub(crate) struct Plan {
@@ -68,7 +81,14 @@ pub(crate) fn random_weights(rng: &mut Rng, len: usize) -> Vec<u64> {
     let heaviest = [1, 4, 1000, u64::MAX / len as u64][rng.usize(..4)];
     let is_skewed = rng.bool();
     let mut weights: Vec<u64> = (0..len)
-        .map(|_| rng.u64(..=heaviest) >> if is_skewed { rng.u32(..=heaviest.ilog2()) } else { 0 })
+        .map(|_| {
+            rng.u64(..=heaviest)
+                >> if is_skewed {
+                    rng.u32(..=heaviest.ilog2())
+                } else {
+                    0
+                }
+        })
         .collect();
     weights[rng.usize(..len)] = heaviest;
     weights
@@ -76,12 +96,18 @@ pub(crate) fn random_weights(rng: &mut Rng, len: usize) -> Vec<u64> {
 
 impl Plan {
     pub(crate) fn random(rng: &mut Rng) -> Self {
-        let len = if rng.bool() { rng.usize(1..5) } else { rng.usize(1..25) };
+        let len = if rng.bool() {
+            rng.usize(1..5)
+        } else {
+            rng.usize(1..25)
+        };
         let (capped, base) = (rng.u8(..3), [0, 0, 1 << 60, u64::MAX - 60][rng.usize(..4)]);
         let mut weights = random_weights(rng, len);
         let source = |&weight: &u64| {
             let cap = (capped == 0 || capped == 1 && rng.bool()).then(|| base + rng.u64(..50));
-            Source::new(weight).with_count(base + rng.u64(..5)).with_cap(cap)
+            Source::new(weight)
+                .with_count(base + rng.u64(..5))
+                .with_cap(cap)
         };
         let sources = weights.iter().map(source).collect();
         let (mut position, longest) = (0, [3, 30, 150][rng.usize(..3)]);
@@ -93,7 +119,10 @@ impl Plan {
             }
             (position, weights.clone())
         };
-        Self { sources, changes: (0..8).map(change).collect() }
+        Self {
+            sources,
+            changes: (0..8).map(change).collect(),
+        }
     }
 
     /// Leaves out the changes that come after the end.

@@ -12,8 +12,16 @@ fn a_worker_has_the_positions_whose_block_is_its_own() {
         let block = NonZeroU64::new(rng.u64(1..9)).unwrap();
         let base = if rng.bool() { 0 } else { u64::MAX - 100 };
         let run = base + rng.u64(..=100)..base + rng.u64(..=100);
-        let plain = run.clone().filter(|&position| position / block % workers == index);
-        assert!(Worker::new(index, workers, block).unwrap().blocks(run).flatten().eq(plain));
+        let plain = run
+            .clone()
+            .filter(|&position| position / block % workers == index);
+        assert!(
+            Worker::new(index, workers, block)
+                .unwrap()
+                .blocks(run)
+                .flatten()
+                .eq(plain)
+        );
     }
 }
 

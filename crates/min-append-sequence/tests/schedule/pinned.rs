@@ -5,14 +5,23 @@ use min_append_sequence::{Schedule, Source};
 use crate::plain::METHODS;
 
 fn sources() -> [Source; 4] {
-    [Source::new(6), Source::new(3).with_count(2), Source::new(2).with_cap(3), Source::new(1)]
+    [
+        Source::new(6),
+        Source::new(3).with_count(2),
+        Source::new(2).with_cap(3),
+        Source::new(1),
+    ]
 }
 
 #[test]
 fn the_first_picks() {
     let first = |method| {
         let schedule = Schedule::new(sources(), method).unwrap();
-        schedule.picks(0).take(24).map(|pick| pick.source.to_string()).collect::<String>()
+        schedule
+            .picks(0)
+            .take(24)
+            .map(|pick| pick.source.to_string())
+            .collect::<String>()
     };
     assert_eq!(
         METHODS.map(first),
@@ -27,14 +36,38 @@ fn the_first_picks() {
 
 #[test]
 fn the_counts_far_out() {
-    let far = |method| Schedule::new(sources(), method).unwrap().counts_after(u64::MAX - 3);
+    let far = |method| {
+        Schedule::new(sources(), method)
+            .unwrap()
+            .counts_after(u64::MAX - 3)
+    };
     assert_eq!(
         METHODS.map(|method| far(method).unwrap().unwrap()),
         [
-            [11068046444225730967, 5534023222112865483, 3, 1844674407370955161],
-            [11068046444225730967, 5534023222112865483, 3, 1844674407370955161],
-            [11068046444225730967, 5534023222112865483, 3, 1844674407370955161],
-            [11068046444225730967, 5534023222112865483, 3, 1844674407370955161]
+            [
+                11068046444225730967,
+                5534023222112865483,
+                3,
+                1844674407370955161
+            ],
+            [
+                11068046444225730967,
+                5534023222112865483,
+                3,
+                1844674407370955161
+            ],
+            [
+                11068046444225730967,
+                5534023222112865483,
+                3,
+                1844674407370955161
+            ],
+            [
+                11068046444225730967,
+                5534023222112865483,
+                3,
+                1844674407370955161
+            ]
         ]
     );
 }

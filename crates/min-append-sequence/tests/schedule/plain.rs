@@ -5,8 +5,12 @@ use std::cmp::Ordering;
 use min_append_sequence::{Method, Source};
 use num_bigint::BigUint;
 
-pub(crate) const METHODS: [Method; 4] =
-    [Method::SainteLague, Method::DHondt, Method::HuntingtonHill, Method::Adams];
+pub(crate) const METHODS: [Method; 4] = [
+    Method::SainteLague,
+    Method::DHondt,
+    Method::HuntingtonHill,
+    Method::Adams,
+];
 
 /// A weight and a standing.
 pub(crate) type Claim = (u64, u64);
@@ -42,10 +46,20 @@ pub(crate) struct Step {
 pub(crate) fn simulate(sources: &[Source], method: Method, picks: usize) -> Vec<Step> {
     let mut sources = sources.to_vec();
     let step = || {
-        let waiting = sources.iter().copied().enumerate().filter(|(_, s)| is_waiting(s));
+        let waiting = sources
+            .iter()
+            .copied()
+            .enumerate()
+            .filter(|(_, s)| is_waiting(s));
         let (index, source) = waiting.min_by(|a, b| compare(method, claim(&a.1), claim(&b.1)))?;
-        sources[index] = source.with_count(source.count() + 1).with_standing(source.standing() + 1);
-        Some(Step { source: index, turn: source.count(), claim: claim(&source) })
+        sources[index] = source
+            .with_count(source.count() + 1)
+            .with_standing(source.standing() + 1);
+        Some(Step {
+            source: index,
+            turn: source.count(),
+            claim: claim(&source),
+        })
     };
     std::iter::from_fn(step).take(picks).collect()
 }

@@ -10,12 +10,20 @@ pub(crate) fn random_sources(rng: &mut Rng) -> Vec<Source> {
     let base = [0, 0, 1 << 60][rng.usize(..3)];
     let spread = [0, 3, 40][rng.usize(..3)];
     let (capped, standings) = (rng.u8(..4), rng.u8(..4) == 0);
-    let len = if rng.bool() { rng.usize(1..6) } else { rng.usize(1..40) };
+    let len = if rng.bool() {
+        rng.usize(1..6)
+    } else {
+        rng.usize(1..40)
+    };
     let source = |index| {
         let lightest = u64::from(index == 0 || heaviest == 1);
         let count = base + rng.u64(..=spread);
         let source = Source::new(rng.u64(lightest..=heaviest)).with_count(count);
-        let source = if standings { source.with_standing(rng.u64(..=spread)) } else { source };
+        let source = if standings {
+            source.with_standing(rng.u64(..=spread))
+        } else {
+            source
+        };
         source.with_cap((capped == 0 || capped == 1 && rng.bool()).then(|| base + rng.u64(..50)))
     };
     (0..len).map(source).collect()
@@ -38,32 +46,62 @@ fn check(schedule: &Schedule, rng: &mut Rng) {
     let mut now = sources.clone();
     for (at, step) in steps.iter().enumerate() {
         let position = at as u64;
-        assert_eq!(schedule.get(position).unwrap().map(pair), Some(expected[at]));
-        assert_eq!(schedule.position_of(step.source, step.turn), Ok(Some(position)));
+        assert_eq!(
+            schedule.get(position).unwrap().map(pair),
+            Some(expected[at])
+        );
+        assert_eq!(
+            schedule.position_of(step.source, step.turn),
+            Ok(Some(position))
+        );
         let counts: Vec<u64> = now.iter().map(Source::count).collect();
         let index = rng.usize(..now.len());
-        assert_eq!(schedule.count_after(index, position), Ok(Some(counts[index])));
+        assert_eq!(
+            schedule.count_after(index, position),
+            Ok(Some(counts[index]))
+        );
         assert_eq!(schedule.counts_after(position), Ok(Some(counts)));
 
         let is_tied = |other| compare(method, other, step.claim).is_eq();
-        let winners: Vec<_> = steps[..at].iter().rev().take_while(|s| is_tied(s.claim)).collect();
+        let winners: Vec<_> = steps[..at]
+            .iter()
+            .rev()
+            .take_while(|s| is_tied(s.claim))
+            .collect();
         let tie = (!winners.is_empty()).then(|| {
             let losers = (0..now.len()).filter(|&i| is_waiting(&now[i]) && is_tied(claim(&now[i])));
-            (winners.iter().rev().map(|s| s.source).collect(), losers.collect())
+            (
+                winners.iter().rev().map(|s| s.source).collect(),
+                losers.collect(),
+            )
         });
-        assert_eq!(schedule.tie_after(position).unwrap().map(|t| (t.winners, t.losers)), tie);
+        assert_eq!(
+            schedule
+                .tie_after(position)
+                .unwrap()
+                .map(|t| (t.winners, t.losers)),
+            tie
+        );
 
         let picked = &mut now[step.source];
-        *picked = picked.with_count(step.turn + 1).with_standing(step.claim.1 + 1);
+        *picked = picked
+            .with_count(step.turn + 1)
+            .with_standing(step.claim.1 + 1);
     }
     if ends {
         let end = steps.len() as u64;
         assert_eq!(schedule.get(end), Ok(None));
         assert_eq!(schedule.tie_after(end), Ok(None));
         assert_eq!(schedule.picks(0).last().map(pair), expected.last().copied());
-        assert_eq!(schedule.counts_after(end), Ok(Some(now.iter().map(Source::count).collect())));
+        assert_eq!(
+            schedule.counts_after(end),
+            Ok(Some(now.iter().map(Source::count).collect()))
+        );
         assert_eq!(schedule.counts_after(end + 1), Ok(None));
-        assert_eq!(schedule.picks(0).size_hint(), (steps.len(), Some(steps.len())));
+        assert_eq!(
+            schedule.picks(0).size_hint(),
+            (steps.len(), Some(steps.len()))
+        );
         for (index, source) in now.iter().enumerate() {
             assert_eq!(schedule.position_of(index, source.count()), Ok(None));
         }
@@ -71,12 +109,33 @@ fn check(schedule: &Schedule, rng: &mut Rng) {
     for stride in [1, 2, 7, 90] {
         let from = rng.usize(..20);
         let picks = schedule.picks(from as u64).step_by(stride);
-        let picks: Vec<_> = picks.take_while(|p| p.position < PICKS as u64).map(pair).collect();
-        assert_eq!(picks, expected.iter().copied().skip(from).step_by(stride).collect::<Vec<_>>());
+        let picks: Vec<_> = picks
+            .take_while(|p| p.position < PICKS as u64)
+            .map(pair)
+            .collect();
+        assert_eq!(
+            picks,
+            expected
+                .iter()
+                .copied()
+                .skip(from)
+                .step_by(stride)
+                .collect::<Vec<_>>()
+        );
     }
-    let positions: Vec<u64> = (0..rng.usize(..30)).map(|_| rng.u64(..PICKS as u64)).collect();
-    let many = schedule.get_many(&positions).unwrap().into_iter().map(|pick| pick.map(pair));
-    assert!(many.eq(positions.iter().map(|&at| expected.get(at as usize).copied())));
+    let positions: Vec<u64> = (0..rng.usize(..30))
+        .map(|_| rng.u64(..PICKS as u64))
+        .collect();
+    let many = schedule
+        .get_many(&positions)
+        .unwrap()
+        .into_iter()
+        .map(|pick| pick.map(pair));
+    assert!(
+        many.eq(positions
+            .iter()
+            .map(|&at| expected.get(at as usize).copied()))
+    );
 }
 
 #[test]
@@ -101,7 +160,12 @@ fn bare_counts_agree_with_a_simulation() {
 /// The picks from these counts, round by round, until all are level.
 fn by_rounds(counts: &[u64]) -> Vec<u32> {
     let levels = *counts.iter().min().unwrap()..=*counts.iter().max().unwrap();
-    let round = |level| (0..).zip(counts).filter(move |(_, c)| **c <= level).map(|(i, _)| i);
+    let round = |level| {
+        (0..)
+            .zip(counts)
+            .filter(move |(_, c)| **c <= level)
+            .map(|(i, _)| i)
+    };
     levels.flat_map(round).collect()
 }
 
@@ -113,13 +177,20 @@ fn counts_that_all_differ() {
         let expected = by_rounds(&counts);
         let schedule = Schedule::from_counts(counts).unwrap();
         for stride in [1, 5, 1000] {
-            let picks = schedule.picks(3).step_by(stride).map(|pick| pick.source as u32);
+            let picks = schedule
+                .picks(3)
+                .step_by(stride)
+                .map(|pick| pick.source as u32);
             let expected = expected[3..].iter().copied().step_by(stride);
             assert!(picks.take(expected.len()).eq(expected));
         }
         let positions: Vec<u64> = (0..expected.len() as u64).collect();
         let many = schedule.get_many(&positions).unwrap();
-        assert!(many.iter().map(|pick| pick.unwrap().source as u32).eq(expected));
+        assert!(
+            many.iter()
+                .map(|pick| pick.unwrap().source as u32)
+                .eq(expected)
+        );
     }
 }
 
@@ -137,8 +208,17 @@ fn a_sequence_is_its_start_and_then_the_rounds() {
 
         let positions: Vec<u64> = (0..expected.len() as u64).collect();
         assert_eq!(sequence.get_many(&positions), expected);
-        assert!(positions.iter().all(|&at| sequence.get(at) == expected[at as usize]));
-        assert!(sequence.values(0).take(expected.len()).eq(expected.iter().copied()));
+        assert!(
+            positions
+                .iter()
+                .all(|&at| sequence.get(at) == expected[at as usize])
+        );
+        assert!(
+            sequence
+                .values(0)
+                .take(expected.len())
+                .eq(expected.iter().copied())
+        );
         let last = (u64::MAX - expected.len() as u64) % u64::from(sources);
         assert!(sequence.values(u64::MAX).eq([last as u32]));
     }
@@ -147,11 +227,29 @@ fn a_sequence_is_its_start_and_then_the_rounds() {
 #[test]
 fn bad_arguments_are_errors() {
     assert_eq!(Schedule::from_counts([]).unwrap_err(), Error::NoSources);
-    assert_eq!(Schedule::new([], Method::Adams).unwrap_err(), Error::NoSources);
-    assert_eq!(Schedule::from_weights([0, 0]).unwrap_err(), Error::AllWeightsZero);
-    assert!(matches!(Schedule::from_weights(1..), Err(Error::TooManySources { .. })));
-    assert!(matches!(Sequence::new([], usize::MAX), Err(Error::TooManySources { .. })));
-    let unknown = Error::UnknownSource { index: 2, sources: 2 };
+    assert_eq!(
+        Schedule::new([], Method::Adams).unwrap_err(),
+        Error::NoSources
+    );
+    assert_eq!(
+        Schedule::from_weights([0, 0]).unwrap_err(),
+        Error::AllWeightsZero
+    );
+    assert!(matches!(
+        Schedule::from_weights(1..),
+        Err(Error::TooManySources { .. })
+    ));
+    assert!(matches!(
+        Sequence::new([], usize::MAX),
+        Err(Error::TooManySources { .. })
+    ));
+    let unknown = Error::UnknownSource {
+        index: 2,
+        sources: 2,
+    };
     assert_eq!(Sequence::new([2], 2).unwrap_err(), unknown);
-    assert_eq!(Schedule::from_weights([1, 2]).unwrap().position_of(2, 0), Err(unknown));
+    assert_eq!(
+        Schedule::from_weights([1, 2]).unwrap().position_of(2, 0),
+        Err(unknown)
+    );
 }

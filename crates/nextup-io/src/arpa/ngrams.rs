@@ -69,7 +69,11 @@ impl Ngrams {
     #[inline]
     pub(super) fn take(&mut self, line: u64, text: &str) -> Result<(), Error> {
         if self.has_ended {
-            Err(Error::unexpected(line, format_args!("nothing after {END}"), text))
+            Err(Error::unexpected(
+                line,
+                format_args!("nothing after {END}"),
+                text,
+            ))
         } else if text.starts_with('\\') {
             self.take_heading(line, text)
         } else {
@@ -83,7 +87,10 @@ impl Ngrams {
         match self.sections.last() {
             Some(section) if section.read < self.declared[len - 1] => {
                 let declared = self.declared[len - 1];
-                format!("{len}-gram {} of the {declared} that the header counts", section.read + 1)
+                format!(
+                    "{len}-gram {} of the {declared} that the header counts",
+                    section.read + 1
+                )
             }
             Some(_) if len == self.declared.len() => END.into(),
             _ => format!("\\{}-grams:", len + 1),
@@ -169,7 +176,14 @@ impl Ngrams {
             None if self.has_unknown => Ok(()),
             None => {
                 self.warnings.push(missing(Term::Unknown));
-                self.add(&[Term::Unknown], Values { line, probability: MISSING, backoff: 0.0 })
+                self.add(
+                    &[Term::Unknown],
+                    Values {
+                        line,
+                        probability: MISSING,
+                        backoff: 0.0,
+                    },
+                )
             }
         }
     }
@@ -186,7 +200,9 @@ impl Ngrams {
             section.jumps.push((section.added, values.line));
         }
         section.added += 1;
-        Ok(self.builder.add(terms, values.probability.min(0.0), values.backoff)?)
+        Ok(self
+            .builder
+            .add(terms, values.probability.min(0.0), values.backoff)?)
     }
 
     pub(super) fn finish(self, last_line: u64) -> Result<(LanguageModel, Vec<Warning>), Error> {
@@ -194,16 +210,26 @@ impl Ngrams {
             return Err(Error::cut_off(last_line, self.expected()));
         }
         let line_of = |length: usize, index: usize| {
-            self.sections[length - 1].line_of(index as u64).unwrap_or(last_line)
+            self.sections[length - 1]
+                .line_of(index as u64)
+                .unwrap_or(last_line)
         };
         match self.builder.finish() {
             Ok(model) => Ok((model, self.warnings)),
             Err(kgram_model::Error::RepeatedNgram { length, index }) => {
                 Err(repeated(line_of(length, index)))
             }
-            Err(kgram_model::Error::NoUnigram { term, length, index }) => {
+            Err(kgram_model::Error::NoUnigram {
+                term,
+                length,
+                index,
+            }) => {
                 let expected = "words that are among the unigrams";
-                Err(Error::described(line_of(length, index), expected, quote(&term)))
+                Err(Error::described(
+                    line_of(length, index),
+                    expected,
+                    quote(&term),
+                ))
             }
             Err(other) => Err(other.into()),
         }
@@ -225,7 +251,11 @@ fn parse_ngram<'a>(line: u64, mut text: &'a str, terms: &mut [Term<'a>]) -> Opti
         Some(field) => logarithm(field)?,
         None => 0.0,
     };
-    text.is_empty().then_some(Values { line, probability, backoff })
+    text.is_empty().then_some(Values {
+        line,
+        probability,
+        backoff,
+    })
 }
 
 #[inline]

@@ -26,7 +26,9 @@ pub(crate) fn read_start(reader: &mut impl Read) -> io::Result<Vec<u8>> {
 
 pub(crate) fn is_arpa(start: &[u8]) -> bool {
     let start = String::from_utf8_lossy(start);
-    start.split(['\n', '\r', '\u{FEFF}']).any(|line| line.trim_ascii() == DATA)
+    start
+        .split(['\n', '\r', '\u{FEFF}'])
+        .any(|line| line.trim_ascii() == DATA)
 }
 
 /// Reads a file, which may be packed. See [`read`].
@@ -124,14 +126,23 @@ impl Parser {
 /// Reads the line `ngram LEN=COUNT`.
 fn read_count(line: u64, text: &str, len: usize) -> Result<u64, Error> {
     if len > MAX_ORDER {
-        return Err(Error::unexpected(line, format_args!("an order of at most {MAX_ORDER}"), text));
+        return Err(Error::unexpected(
+            line,
+            format_args!("an order of at most {MAX_ORDER}"),
+            text,
+        ));
     }
-    if let Some((found_len, count)) =
-        text.strip_prefix("ngram").and_then(|rest| rest.split_once('='))
+    if let Some((found_len, count)) = text
+        .strip_prefix("ngram")
+        .and_then(|rest| rest.split_once('='))
         && found_len.trim().parse() == Ok(len)
         && let Ok(count) = count.trim().parse()
     {
         return Ok(count);
     }
-    Err(Error::unexpected(line, format_args!("`ngram {len}=COUNT`"), text))
+    Err(Error::unexpected(
+        line,
+        format_args!("`ngram {len}=COUNT`"),
+        text,
+    ))
 }

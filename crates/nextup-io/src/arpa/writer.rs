@@ -33,7 +33,12 @@ pub fn write(writer: impl Write, model: &LanguageModel) -> Result<(), Error> {
     let mut sections = 0;
     model.try_for_each_ngram(|terms, probability, backoff| {
         begin_sections(&mut writer, &mut sections, terms.len())?;
-        write_ngram(&mut writer, terms, probability, (terms.len() < order).then_some(backoff))
+        write_ngram(
+            &mut writer,
+            terms,
+            probability,
+            (terms.len() < order).then_some(backoff),
+        )
     })?;
     begin_sections(&mut writer, &mut sections, order)?;
     writeln!(writer, "\n\\end\\")?;

@@ -33,7 +33,14 @@ impl<R: Read> Reader<R> {
         let mut scanner = Scanner::new(reader);
         let words_left = scanner.number("n, the number of words", 0..=u64::MAX)?;
         let k = scanner.number("k, the length of a context", 1..=MAX_K)? as usize;
-        Ok(Self { scanner, k, words_left, queries_left: None, words_asked: 0, places: Vec::new() })
+        Ok(Self {
+            scanner,
+            k,
+            words_left,
+            queries_left: None,
+            words_asked: 0,
+            places: Vec::new(),
+        })
     }
 
     /// Returns the length of a context.
@@ -48,7 +55,9 @@ impl<R: Read> Reader<R> {
     /// If the input is cut off.
     #[inline(always)]
     pub fn next_word(&mut self) -> Result<Option<&str>, Error> {
-        let Some(left) = self.words_left.checked_sub(1) else { return Ok(None) };
+        let Some(left) = self.words_left.checked_sub(1) else {
+            return Ok(None);
+        };
         self.words_left = left;
         self.scanner.word("a word of the document").map(Some)
     }
@@ -63,8 +72,15 @@ impl<R: Read> Reader<R> {
     pub fn next_query(
         &mut self,
     ) -> Result<Option<(usize, impl ExactSizeIterator<Item = &str> + Clone)>, Error> {
-        let Some(length) = self.read_query(0)? else { return Ok(None) };
-        Ok(Some((length, self.places.iter().map(|token| self.scanner.text(token.clone())))))
+        let Some(length) = self.read_query(0)? else {
+            return Ok(None);
+        };
+        Ok(Some((
+            length,
+            self.places
+                .iter()
+                .map(|token| self.scanner.text(token.clone())),
+        )))
     }
 
     /// Reads up to `most` queries together, and at least one. Returns `None` after the last.
@@ -73,25 +89,38 @@ impl<R: Read> Reader<R> {
     ///
     /// As [`Self::next_query`].
     pub fn next_block(&mut self, most: usize) -> Result<Option<Block>, Error> {
-        let Some(first) = self.read_query(0)? else { return Ok(None) };
+        let Some(first) = self.read_query(0)? else {
+            return Ok(None);
+        };
         let mut lengths = vec![first];
         while lengths.len() < most && self.queries_left != Some(0) {
             lengths.extend(self.read_query(lengths.len())?);
         }
         let start = self.places[0].start;
         let end = self.places[self.places.len() - 1].end;
-        let places =
-            self.places.iter().map(|place| place.start - start..place.end - start).collect();
-        Ok(Some(Block { lengths, text: self.scanner.text(start..end).into(), places }))
+        let places = self
+            .places
+            .iter()
+            .map(|place| place.start - start..place.end - start)
+            .collect();
+        Ok(Some(Block {
+            lengths,
+            text: self.scanner.text(start..end).into(),
+            places,
+        }))
     }
 
     /// Notes the places of a prompt after those of so many others, whose text is kept.
     #[inline]
     fn read_query(&mut self, others: usize) -> Result<Option<usize>, Error> {
         while self.next_word()?.is_some() {}
-        let left = self
-            .queries_left
-            .map_or_else(|| self.scanner.number("q, the number of queries", 0..=u64::MAX), Ok)?;
+        let left = self.queries_left.map_or_else(
+            || {
+                self.scanner
+                    .number("q, the number of queries", 0..=u64::MAX)
+            },
+            Ok,
+        )?;
         self.queries_left = Some(left.saturating_sub(1));
         if left == 0 {
             return self.scanner.finish().map(|()| None);
@@ -102,10 +131,12 @@ impl<R: Read> Reader<R> {
         }
         let allowed = 0..=MAX_WORDS - self.words_asked;
         let length =
-            self.scanner.number_or("m, the number of words to add", allowed, None, true)?;
+            self.scanner
+                .number_or("m, the number of words to add", allowed, None, true)?;
         self.words_asked += length;
         for _ in 0..self.k {
-            self.places.push(self.scanner.token("a word of the prompt", true)?);
+            self.places
+                .push(self.scanner.token("a word of the prompt", true)?);
         }
         Ok(Some(length as usize))
     }

@@ -16,7 +16,10 @@ pub(super) struct Cursor {
 
 impl Cursor {
     pub(super) fn at(place: usize) -> Self {
-        Self { next_block: place, edges: 0 }
+        Self {
+            next_block: place,
+            edges: 0,
+        }
     }
 
     #[inline(always)]
@@ -49,7 +52,11 @@ fn spaces(block: &[u8; BLOCK]) -> u64 {
     // The comparisons compile to vector code, and the product gathers eight flags in its top byte.
     let flags = block.map(|byte| u8::from(is_space(byte)));
     let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080);
-    flags.as_chunks().0.iter().fold(0, |bits, eight| bits >> 8 | gather(eight) & 0xFF << 56)
+    flags
+        .as_chunks()
+        .0
+        .iter()
+        .fold(0, |bits, eight| bits >> 8 | gather(eight) & 0xFF << 56)
 }
 
 /// The value of a token, if it is at most 19 digits.

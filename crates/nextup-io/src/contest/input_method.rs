@@ -54,8 +54,13 @@ impl<R: Read> Queries<R> {
         self.left = left;
         self.scanner.compact();
         let prefix = self.scanner.token("a prefix", false)?;
-        let rank = self.scanner.number_or("a rank", 1..=u64::MAX, Some(u64::MAX), true)?;
-        Ok(Some((self.scanner.text(prefix), usize::try_from(rank - 1).unwrap_or(usize::MAX))))
+        let rank = self
+            .scanner
+            .number_or("a rank", 1..=u64::MAX, Some(u64::MAX), true)?;
+        Ok(Some((
+            self.scanner.text(prefix),
+            usize::try_from(rank - 1).unwrap_or(usize::MAX),
+        )))
     }
 }
 

@@ -30,12 +30,19 @@ pub fn read(reader: impl Read) -> Result<Input, Error> {
     let mut positions = Vec::new();
     let len = scanner.number("N, the number of starting values", 0..=u64::MAX)?;
     let sources = scanner.number("M, the greatest value", 1..=MAX_M)?;
-    scanner.numbers(len, "a starting value", 1..=sources, |value| start.push(value as u32 - 1))?;
+    scanner.numbers(len, "a starting value", 1..=sources, |value| {
+        start.push(value as u32 - 1)
+    })?;
     let queries = scanner.number("Q, the number of queries", 0..=u64::MAX)?;
-    scanner
-        .numbers(queries, "a position", 1..=u64::MAX, |position| positions.push(position - 1))?;
+    scanner.numbers(queries, "a position", 1..=u64::MAX, |position| {
+        positions.push(position - 1)
+    })?;
     scanner.finish()?;
-    Ok(Input { start, sources: sources as usize, positions })
+    Ok(Input {
+        start,
+        sources: sources as usize,
+        positions,
+    })
 }
 
 /// Writes one value as a line, counted from 1.

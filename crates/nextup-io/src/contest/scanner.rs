@@ -19,7 +19,12 @@ pub(super) struct Scanner<R> {
 
 impl<R: Read> Scanner<R> {
     pub(super) fn new(reader: R) -> Self {
-        Self { lines: Lines::new(reader), text: String::new(), end: 0, cursor: Cursor::at(0) }
+        Self {
+            lines: Lines::new(reader),
+            text: String::new(),
+            end: 0,
+            cursor: Cursor::at(0),
+        }
     }
 
     /// Unless told to `keep` the text before the token, it may drop that.
@@ -139,7 +144,11 @@ impl<R: Read> Scanner<R> {
     ) -> Result<u64, Error> {
         let expected = match too_large {
             Some(_) => format!("{what} (a whole number from {})", range.start()),
-            None => format!("{what} (a whole number from {} to {})", range.start(), range.end()),
+            None => format!(
+                "{what} (a whole number from {} to {})",
+                range.start(),
+                range.end()
+            ),
         };
         let token = self.token(&expected, keep)?;
         let text = self.text(token.clone());
@@ -156,7 +165,9 @@ impl<R: Read> Scanner<R> {
 
     pub(super) fn finish(&mut self) -> Result<(), Error> {
         let token = self.next_token(false)?;
-        token.map_or(Ok(()), |token| Err(self.unexpected("the end of the input", token)))
+        token.map_or(Ok(()), |token| {
+            Err(self.unexpected("the end of the input", token))
+        })
     }
 
     fn unexpected(&self, expected: &str, token: Range<usize>) -> Error {

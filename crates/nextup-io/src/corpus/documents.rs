@@ -57,7 +57,10 @@ pub fn read(
     while texts.read_block(|text| documents.add(&text))? {}
     documents.end_line();
     documents.end_document();
-    Ok(Summary { has_joined_lines: documents.has_joined_lines, skipped: texts.finish()? })
+    Ok(Summary {
+        has_joined_lines: documents.has_joined_lines,
+        skipped: texts.finish()?,
+    })
 }
 
 struct Documents<F> {

@@ -31,13 +31,25 @@ pub(super) struct Object<'a> {
 impl<'a> Object<'a> {
     pub(super) fn parse(row: &'a str, line: u64) -> Result<Self, Error> {
         if let Ok(members) = members(row, 0..row.len()) {
-            return Ok(Self { row: row.into(), members, line });
+            return Ok(Self {
+                row: row.into(),
+                members,
+                line,
+            });
         }
         let mended = replace_lone_surrogates(row);
         match members(&mended, 0..mended.len()) {
-            Ok(members) => Ok(Self { row: mended.into(), members, line }),
+            Ok(members) => Ok(Self {
+                row: mended.into(),
+                members,
+                line,
+            }),
             Err(error) => {
-                let found = format!("{}, which goes wrong at byte {}", quote(row), error.index + 1);
+                let found = format!(
+                    "{}, which goes wrong at byte {}",
+                    quote(row),
+                    error.index + 1
+                );
                 Err(Error::described(line, "a JSON object", found))
             }
         }
@@ -45,7 +57,9 @@ impl<'a> Object<'a> {
 
     /// Returns the string in a field, or `None` if there is no such field.
     pub(super) fn text(&self, field: &str) -> Result<Option<String>, Error> {
-        let Some(value) = find(&self.row, &self.members, field) else { return Ok(None) };
+        let Some(value) = find(&self.row, &self.members, field) else {
+            return Ok(None);
+        };
         let value = &self.row[value];
         match Jiter::new(value.as_bytes()).next_str() {
             Ok(text) => Ok(Some(text.to_owned())),
@@ -100,7 +114,10 @@ fn members(row: &str, place: Range<usize>) -> Result<Vec<Member>, JiterError> {
         let kind = parser.peek()?;
         let start = place.start + parser.current_index();
         parser.known_skip(kind)?;
-        members.push(Member { name, value: start..place.start + parser.current_index() });
+        members.push(Member {
+            name,
+            value: start..place.start + parser.current_index(),
+        });
         next_name = parser.next_key()?.map(str::to_owned);
     }
     parser.finish()?;

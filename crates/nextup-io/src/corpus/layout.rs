@@ -30,7 +30,10 @@ impl Options {
     /// field has that very name. In a file that is not JSON, a number from 1 names a column between
     /// tabs.
     pub fn field(self, name: Option<&str>) -> Self {
-        Self { field: name.map(String::from), ..self }
+        Self {
+            field: name.map(String::from),
+            ..self
+        }
     }
 
     /// Takes the input for plain text, whatever it looks like and whatever field is named.
@@ -46,13 +49,19 @@ impl Options {
     /// Takes all the lines of a row's text as one. Where documents are read, a plain file is then
     /// one document too. Otherwise each line is a sentence, and its own `<s>` and `</s>` are padding.
     pub fn join_lines(self, joins_lines: bool) -> Self {
-        Self { joins_lines, ..self }
+        Self {
+            joins_lines,
+            ..self
+        }
     }
 
     /// Returns the layout of the blank lines before the first that decides.
     pub(super) fn undecided_layout(&self) -> Layout {
         match &self.field {
-            Some(field) if !self.is_plain => Layout::Json { field: field.clone(), is_named: true },
+            Some(field) if !self.is_plain => Layout::Json {
+                field: field.clone(),
+                is_named: true,
+            },
             _ => Layout::Plain,
         }
     }
@@ -64,19 +73,30 @@ impl Options {
         }
         let json = JsonStart::of(first.content);
         if let Some(other @ (JsonStart::Array | JsonStart::Object)) = json {
-            let filter = if other == JsonStart::Array { "'.[]'" } else { "." };
-            let found = format!("{}, of which `jq -c {filter}` makes JSON Lines", other.name());
+            let filter = if other == JsonStart::Array {
+                "'.[]'"
+            } else {
+                "."
+            };
+            let found = format!(
+                "{}, of which `jq -c {filter}` makes JSON Lines",
+                other.name()
+            );
             let error = Error::described(first.number, "plain text or JSON Lines", found);
             return Err(error.settled_by(&[Setting::Plain]));
         }
         match &self.field {
             Some(field) => Ok(match field.parse::<usize>() {
                 Ok(number @ 1..) if json.is_none() => Layout::Column(number - 1),
-                _ => Layout::Json { field: field.clone(), is_named: true },
+                _ => Layout::Json {
+                    field: field.clone(),
+                    is_named: true,
+                },
             }),
-            None if json.is_some() => {
-                Ok(Layout::Json { field: USUAL_FIELD.into(), is_named: false })
-            }
+            None if json.is_some() => Ok(Layout::Json {
+                field: USUAL_FIELD.into(),
+                is_named: false,
+            }),
             None if is_numbered_sentence(first.content) => {
                 let found = "a number and a tab before a sentence, which is then in column 2";
                 let error = Error::described(first.number, "plain text", found);
@@ -106,13 +126,19 @@ pub(super) enum Layout {
 fn is_numbered_sentence(line: &[u8]) -> bool {
     let line = line.trim_ascii();
     let digits = line.iter().take_while(|byte| byte.is_ascii_digit()).count();
-    let Some(sentence) = line[digits..].strip_prefix(b"\t") else { return false };
-    sentence.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii())
+    let Some(sentence) = line[digits..].strip_prefix(b"\t") else {
+        return false;
+    };
+    sentence
+        .iter()
+        .any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii())
 }
 
 fn is_remark_or_damaged(line: &Line) -> bool {
-    let is_remark =
-        matches!(line.content.trim_ascii(), [b'#', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..]);
+    let is_remark = matches!(
+        line.content.trim_ascii(),
+        [b'#', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..]
+    );
     is_remark || line.content.trim_ascii().ends_with(b"}") || line.text().is_err()
 }
 

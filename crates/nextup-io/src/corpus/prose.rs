@@ -40,7 +40,11 @@ pub fn prose(before: &[impl AsRef<str>], words: &[impl AsRef<str>]) -> String {
         starts_sentence |= [".", "!", "?", "。", "！", "？"].contains(word);
         may_space = spacing.after;
     }
-    if words.is_empty() { String::new() } else { text }
+    if words.is_empty() {
+        String::new()
+    } else {
+        text
+    }
 }
 
 /// On which sides a word may have a space.
@@ -49,14 +53,28 @@ struct Spacing {
     after: bool,
 }
 
-const APART: Spacing = Spacing { before: true, after: true };
-const OPENING: Spacing = Spacing { before: true, after: false };
-const CLOSING: Spacing = Spacing { before: false, after: true };
-const JOINING: Spacing = Spacing { before: false, after: false };
+const APART: Spacing = Spacing {
+    before: true,
+    after: true,
+};
+const OPENING: Spacing = Spacing {
+    before: true,
+    after: false,
+};
+const CLOSING: Spacing = Spacing {
+    before: false,
+    after: true,
+};
+const JOINING: Spacing = Spacing {
+    before: false,
+    after: false,
+};
 
 fn spacing(words: &[&str], at: usize, open_quotes: &mut Vec<char>) -> Spacing {
     let mut letters = words[at].chars();
-    let Some(mark) = letters.next() else { return APART };
+    let Some(mark) = letters.next() else {
+        return APART;
+    };
     if letters.next().is_some() {
         return APART;
     }
@@ -102,5 +120,7 @@ fn capital(letter: char) -> impl Iterator<Item = char> {
     let first_upper = upper.next().unwrap_or(letter);
     let is_georgian = ('\u{10D0}'..='\u{10FF}').contains(&letter);
     let first = if is_georgian { letter } else { first_upper };
-    [first].into_iter().chain(upper.flat_map(char::to_lowercase))
+    [first]
+        .into_iter()
+        .chain(upper.flat_map(char::to_lowercase))
 }

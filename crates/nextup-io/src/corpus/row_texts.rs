@@ -40,7 +40,13 @@ pub(super) struct TextReader<R> {
 impl<R: Read> TextReader<R> {
     pub(super) fn new(reader: R, options: Options, read_for: ReadFor) -> Self {
         let lines = Lines::new(reader);
-        Self { lines, options, read_for, layout: None, bad_rows: BadRows::default() }
+        Self {
+            lines,
+            options,
+            read_for,
+            layout: None,
+            bad_rows: BadRows::default(),
+        }
     }
 
     /// Passes on the rows that have arrived, up to the first that fails. Returns `false` at the end.
@@ -49,12 +55,17 @@ impl<R: Read> TextReader<R> {
         if self.layout.is_none() {
             self.decide_layout()?;
         }
-        let layout = self.layout.clone().unwrap_or_else(|| self.options.undecided_layout());
+        let layout = self
+            .layout
+            .clone()
+            .unwrap_or_else(|| self.options.undecided_layout());
         let is_plain = layout == Layout::Plain;
         // A bad line can only be passed over whole.
         let may_cut = is_plain && self.read_for == ReadFor::Words && !self.options.skips_bad;
         let whole = if may_cut { Whole::Words } else { Whole::Lines };
-        let Some(block) = self.lines.next_block(whole)? else { return Ok(false) };
+        let Some(block) = self.lines.next_block(whole)? else {
+            return Ok(false);
+        };
         for line in block.lines() {
             if !is_plain && is_blank(&line) {
                 continue;
@@ -70,7 +81,12 @@ impl<R: Read> TextReader<R> {
                 }
                 Err(error) => return Err(error),
             };
-            take(Text { line: &line, text: text.as_deref(), is_plain, is_cut: block.is_cut });
+            take(Text {
+                line: &line,
+                text: text.as_deref(),
+                is_plain,
+                is_cut: block.is_cut,
+            });
         }
         Ok(true)
     }
@@ -79,7 +95,9 @@ impl<R: Read> TextReader<R> {
         let has_answered = self.read_for == ReadFor::Answers && self.lines.next_line() > 1;
         let block = self.lines.peek()?;
         let mut filled = block.lines().filter(|line| !is_blank(line));
-        let Some(first) = filled.next() else { return Ok(()) };
+        let Some(first) = filled.next() else {
+            return Ok(());
+        };
         let layout = self.options.layout(&first, filled.next().as_ref())?;
         // A blank line that arrives alone is answered at once, as a row of plain text.
         let took_for_plain = self.options.undecided_layout() == Layout::Plain;
@@ -94,13 +112,29 @@ impl<R: Read> TextReader<R> {
 
     /// Tells of the rows that were passed over.
     pub(super) fn finish(self) -> Result<Option<Warning>, Error> {
-        let Some(first) = self.bad_rows.first else { return Ok(None) };
+        let Some(first) = self.bad_rows.first else {
+            return Ok(None);
+        };
         // Where no row has the field, it is its name that is bad. One row shows that only of a guess.
-        let is_guess = matches!(self.layout, Some(Layout::Json { is_named: false, .. }));
+        let is_guess = matches!(
+            self.layout,
+            Some(Layout::Json {
+                is_named: false,
+                ..
+            })
+        );
         if !self.bad_rows.has_met_field && (is_guess || self.bad_rows.count > 1) {
             return Err(first.settled_by(&[Setting::Field]));
         }
-        let Error::Unexpected { line, expected, found, .. } = first else { return Err(first) };
+        let Error::Unexpected {
+            line,
+            expected,
+            found,
+            ..
+        } = first
+        else {
+            return Err(first);
+        };
         let count = self.bad_rows.count;
         let message = format!(
             "passed over {count} bad row(s); in this, the first, expected {expected}, found {found}"
@@ -131,8 +165,9 @@ fn is_blank(line: &Line) -> bool {
 
 #[inline]
 fn text_of<'a>(line: &Line<'a>, layout: &Layout) -> Result<Cow<'a, str>, Error> {
-    let row =
-        line.text().map_err(|error| error.settled_by(&[Setting::Encoding, Setting::SkipBad]))?;
+    let row = line
+        .text()
+        .map_err(|error| error.settled_by(&[Setting::Encoding, Setting::SkipBad]))?;
     match layout {
         Layout::Plain => Ok(row.into()),
         Layout::Json { field, .. } => field_of(row, field, line.number).map(Cow::Owned),
@@ -174,7 +209,10 @@ impl<'a> Text<'a> {
 /// Returns a line without the `<s>` that it begins with, if any.
 pub(super) fn without_start_marker(mut line: &str) -> &str {
     while let Some(rest) = line.trim_ascii_start().strip_prefix("<s>")
-        && rest.bytes().next().is_none_or(|next| next.is_ascii_whitespace())
+        && rest
+            .bytes()
+            .next()
+            .is_none_or(|next| next.is_ascii_whitespace())
     {
         line = rest;
     }
@@ -184,7 +222,10 @@ pub(super) fn without_start_marker(mut line: &str) -> &str {
 /// Returns a line without the `</s>` that it ends in, if any.
 pub(super) fn without_end_marker(mut line: &str) -> &str {
     while let Some(rest) = line.trim_ascii_end().strip_suffix("</s>")
-        && rest.bytes().last().is_none_or(|before| before.is_ascii_whitespace())
+        && rest
+            .bytes()
+            .last()
+            .is_none_or(|before| before.is_ascii_whitespace())
     {
         line = rest;
     }

@@ -43,7 +43,11 @@ impl<R: Read> RowReader<R> {
     /// Reads nothing yet.
     pub fn with_options(reader: R, split: Split, options: &Options) -> Self {
         let texts = TextReader::new(reader, options.clone(), ReadFor::Answers);
-        Self { texts, split, fault: None }
+        Self {
+            texts,
+            split,
+            fault: None,
+        }
     }
 
     /// Names the field that holds the text. See [`Options::field`].
@@ -64,9 +68,14 @@ impl<R: Read> RowReader<R> {
             return Err(fault);
         }
         let joins_lines = self.texts.options.joins_lines;
-        let mut rows = Rows { split: self.split, ..Rows::default() };
+        let mut rows = Rows {
+            split: self.split,
+            ..Rows::default()
+        };
         let mut buffer = String::new();
-        let read = self.texts.read_block(|text| rows.push(&text, joins_lines, &mut buffer));
+        let read = self
+            .texts
+            .read_block(|text| rows.push(&text, joins_lines, &mut buffer));
         match read {
             Ok(has_more) => Ok(has_more.then_some(rows)),
             Err(fault) if rows.ends.is_empty() => Err(fault),
@@ -119,15 +128,25 @@ impl Rows {
         }
         self.bytes.extend_from_slice(text.line.bytes);
         let sentence = self.sentence_ends.len();
-        self.ends.push(RowEnd { line: text.line.number, byte: self.bytes.len(), sentence });
+        self.ends.push(RowEnd {
+            line: text.line.number,
+            byte: self.bytes.len(),
+            sentence,
+        });
     }
 
     #[inline]
     fn push_sentences(&mut self, text: &Text, joins_lines: bool, buffer: &mut String) {
         let sentences_before = self.sentence_ends.len();
-        for line in text.lines().filter(|line| text.is_plain || !line.trim().is_empty()) {
-            let line =
-                if joins_lines { line } else { without_end_marker(without_start_marker(line)) };
+        for line in text
+            .lines()
+            .filter(|line| text.is_plain || !line.trim().is_empty())
+        {
+            let line = if joins_lines {
+                line
+            } else {
+                without_end_marker(without_start_marker(line))
+            };
             self.split.visit_words(line, buffer, |word| {
                 self.letters.push_str(word);
                 self.word_ends.push(self.letters.len() as u32);
@@ -149,7 +168,9 @@ impl Rows {
 
     /// Returns the words of each sentence.
     pub fn sentences(&self) -> Vec<Vec<&str>> {
-        (0..self.sentence_ends.len()).map(|sentence| self.words(sentence).collect()).collect()
+        (0..self.sentence_ends.len())
+            .map(|sentence| self.words(sentence).collect())
+            .collect()
     }
 
     /// Returns the words of one sentence, without the memory that a list of them takes. A sentence
@@ -161,7 +182,11 @@ impl Rows {
             None => 0..0,
         };
         words.map(|word| {
-            let start = if word == 0 { 0 } else { self.word_ends[word - 1] };
+            let start = if word == 0 {
+                0
+            } else {
+                self.word_ends[word - 1]
+            };
             &self.letters[start as usize..self.word_ends[word] as usize]
         })
     }
@@ -173,7 +198,9 @@ impl Rows {
 
     /// Returns the rows, in order.
     pub fn iter(&self) -> impl Iterator<Item = Row<'_>> {
-        let starts = [RowEnd::default()].into_iter().chain(self.ends.iter().copied());
+        let starts = [RowEnd::default()]
+            .into_iter()
+            .chain(self.ends.iter().copied());
         starts.zip(&self.ends).map(|(start, end)| Row {
             line: end.line,
             bytes: &self.bytes[start.byte..end.byte],

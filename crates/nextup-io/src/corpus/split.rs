@@ -71,7 +71,10 @@ impl Split {
             for word in piece.split_word_bounds() {
                 buffer.clear();
                 if word.is_ascii() {
-                    buffer.extend(word.bytes().map(|byte| char::from(byte.to_ascii_lowercase())));
+                    buffer.extend(
+                        word.bytes()
+                            .map(|byte| char::from(byte.to_ascii_lowercase())),
+                    );
                 } else {
                     self.spell(word, buffer);
                 }
@@ -93,7 +96,9 @@ impl Split {
         if self == Self::Words && lower.contains(DOT_ABOVE) {
             lower = lower.replace("i\u{307}", "i");
         }
-        let kept = lower.chars().filter(|&c| !(self == Self::Words && is_emoji_selector(c)));
+        let kept = lower
+            .chars()
+            .filter(|&c| !(self == Self::Words && is_emoji_selector(c)));
         spelt.extend(kept.filter_map(unify).nfc());
     }
 }

@@ -97,13 +97,19 @@ impl<'a> Entry<'a> {
 fn items<'a>(cell: &'a str, separator: &'a str) -> impl Iterator<Item = &'a str> {
     // Most dictionaries have no such column, and setting up a search would cost each row time.
     let pieces = (!cell.is_empty()).then(|| cell.split(separator));
-    pieces.into_iter().flatten().map(str::trim_ascii).filter(|item| !item.is_empty())
+    pieces
+        .into_iter()
+        .flatten()
+        .map(str::trim_ascii)
+        .filter(|item| !item.is_empty())
 }
 
 #[cfg(feature = "prefix-ranker")]
 impl<'a> From<Entry<'a>> for prefix_ranker::Entry<'a> {
     fn from(row: Entry<'a>) -> Self {
-        let mut entry = Self::new(row.text).with_key(row.key).with_weight(row.weight);
+        let mut entry = Self::new(row.text)
+            .with_key(row.key)
+            .with_weight(row.weight);
         if let Some(id) = row.id {
             entry = entry.with_external_id(id);
         }

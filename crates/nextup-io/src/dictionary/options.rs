@@ -26,17 +26,26 @@ impl Options {
 
     /// Sets the format. In a weighted one, a row without a weight then has the weight 0.
     pub fn format(self, format: impl Into<Option<Format>>) -> Self {
-        Self { format: format.into(), ..self }
+        Self {
+            format: format.into(),
+            ..self
+        }
     }
 
     /// Sets the encoding of a file that has no byte-order mark and is not UTF-8.
     pub fn encoding(self, encoding: impl Into<Option<Encoding>>) -> Self {
-        Self { encoding: encoding.into(), ..self }
+        Self {
+            encoding: encoding.into(),
+            ..self
+        }
     }
 
     /// Sets the decimal mark.
     pub fn decimal_mark(self, mark: impl Into<Option<DecimalMark>>) -> Self {
-        Self { decimal_mark: mark.into(), ..self }
+        Self {
+            decimal_mark: mark.into(),
+            ..self
+        }
     }
 
     /// Takes the texts from a column: a heading, or else a number from 1.
@@ -79,18 +88,27 @@ impl Options {
 
     /// Sets what stands between aliases or tags, if it is not `|`.
     pub fn separator(self, separator: impl Into<String>) -> Self {
-        Self { separator: Some(separator.into()), ..self }
+        Self {
+            separator: Some(separator.into()),
+            ..self
+        }
     }
 
     /// Sets where a Rime dictionary's imported tables and vocabulary are. For a file that is read by
     /// its path, that is beside it.
     pub fn folder(self, folder: impl Into<PathBuf>) -> Self {
-        Self { folder: Some(folder.into()), ..self }
+        Self {
+            folder: Some(folder.into()),
+            ..self
+        }
     }
 
     /// Takes the weights that a Rime dictionary leaves out from this file, whichever it names.
     pub fn vocabulary(self, file: impl Into<PathBuf>) -> Self {
-        Self { vocabulary: Some(file.into()), ..self }
+        Self {
+            vocabulary: Some(file.into()),
+            ..self
+        }
     }
 
     fn choose(mut self, role: Role, column: impl Into<String>) -> Self {
@@ -101,6 +119,9 @@ impl Options {
     /// Returns them with the folder of this file, unless another was set.
     pub(crate) fn beside(&self, path: &Path) -> Self {
         let folder = self.folder.as_deref().or(path.parent());
-        Self { folder: folder.map(PathBuf::from), ..self.clone() }
+        Self {
+            folder: folder.map(PathBuf::from),
+            ..self.clone()
+        }
     }
 }

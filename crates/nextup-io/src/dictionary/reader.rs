@@ -56,13 +56,27 @@ pub fn read(reader: impl Read, options: &Options) -> Result<Dictionary, Error> {
         });
     }
     if options.vocabulary.is_some() {
-        return Err(Error::unsuitable("a Rime dictionary with a vocabulary", "another kind"));
+        return Err(Error::unsuitable(
+            "a Rime dictionary with a vocabulary",
+            "another kind",
+        ));
     }
 
     let chosen = &options.chosen;
-    let format = if is_rime { Some(Format::Rime) } else { options.format };
-    let form =
-        form::find(&text, &Request { kind: TableKind::Dictionary, format, delimiter, chosen })?;
+    let format = if is_rime {
+        Some(Format::Rime)
+    } else {
+        options.format
+    };
+    let form = form::find(
+        &text,
+        &Request {
+            kind: TableKind::Dictionary,
+            format,
+            delimiter,
+            chosen,
+        },
+    )?;
     let mut sheet = form.read(text)?;
     if form.format == Format::Space && !form.has_header() && format.is_none() && chosen.is_empty() {
         refuse_numbered_names(&sheet)?;
@@ -83,7 +97,11 @@ pub fn read(reader: impl Read, options: &Options) -> Result<Dictionary, Error> {
         sheet,
         weights,
         format: form.format,
-        separator: options.separator.as_deref().unwrap_or(USUAL_SEPARATOR).into(),
+        separator: options
+            .separator
+            .as_deref()
+            .unwrap_or(USUAL_SEPARATOR)
+            .into(),
         is_text_searched: has_codes && chosen[Role::Key].is_none(),
         headings: form.headings,
     })
@@ -130,7 +148,9 @@ fn refuse_numbered_names(sheet: &Sheet) -> Result<(), Error> {
         }
     }
     let mut repeated = (0..sheet.len()).filter(|&row| is_repeated[row]);
-    let Some(first) = repeated.next() else { return Ok(()) };
+    let Some(first) = repeated.next() else {
+        return Ok(());
+    };
     if (1 + repeated.count()) * 2 <= sheet.len() {
         return Ok(());
     }
@@ -155,15 +175,25 @@ fn keep_last_of_repeats(sheet: &mut Sheet) -> Result<(), Error> {
 
 /// `München,Monaco` is two aliases, and `Washington, D.C.` is one.
 fn refuse_other_separators(sheet: &Sheet, role: Role) -> Result<(), Error> {
-    if !sheet.has(role) || sheet.cells(role).any(|cell| cell.text.contains(USUAL_SEPARATOR)) {
+    if !sheet.has(role)
+        || sheet
+            .cells(role)
+            .any(|cell| cell.text.contains(USUAL_SEPARATOR))
+    {
         return Ok(());
     }
     let filled = sheet.cells(role).filter(|cell| !cell.text.is_empty());
     let mut lists = filled.clone().filter(|cell| cell.text.contains([',', ';']));
-    let Some(first) = lists.next() else { return Ok(()) };
+    let Some(first) = lists.next() else {
+        return Ok(());
+    };
     if (1 + lists.count()) * 2 <= filled.count() {
         return Ok(());
     }
-    let expected = if role == Role::Tags { "`|` between tags" } else { "`|` between aliases" };
+    let expected = if role == Role::Tags {
+        "`|` between tags"
+    } else {
+        "`|` between aliases"
+    };
     Err(Error::unexpected(first.line, expected, first.text).settled_by(&[Setting::Separator]))
 }

@@ -54,7 +54,10 @@ fn visit_rows<'a>(
     mut take: impl FnMut(u64, &'a str) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let mut has_comments = true;
-    for (line, row) in (1..).zip(text.lines().map(str::trim_ascii_end)).skip(skipped) {
+    for (line, row) in (1..)
+        .zip(text.lines().map(str::trim_ascii_end))
+        .skip(skipped)
+    {
         if has_comments && row.trim_ascii_start().starts_with('#') {
             has_comments = row.trim_ascii() != "# no comment";
         } else if !row.is_empty() {
@@ -75,7 +78,11 @@ fn add_rows(
     let columns = ["text", "code", "weight"].map(column_of);
     if columns[0].is_none() {
         let found = header.columns.join(", ");
-        return Err(Error::unexpected(1, "`text` among the header's columns", &found));
+        return Err(Error::unexpected(
+            1,
+            "`text` among the header's columns",
+            &found,
+        ));
     }
     let mut without_text = Tally::default();
     let mut without_code = Tally::default();
@@ -87,16 +94,31 @@ fn add_rows(
             return Ok(());
         }
         // A text of nothing but spaces is one that people type.
-        let text = if text.trim_ascii().is_empty() { text } else { text.trim_ascii() };
+        let text = if text.trim_ascii().is_empty() {
+            text
+        } else {
+            text.trim_ascii()
+        };
         let key = code.replace(' ', "");
         if key.is_empty() {
             without_code.add(line);
         }
         let weight = without_comment(weight);
         if !weight.is_empty() && !header.keeps_order && Decimal::parse(weight, mark).is_none() {
-            return Err(Error::unexpected(line, "a weight (a number, 0 or more)", weight));
+            return Err(Error::unexpected(
+                line,
+                "a weight (a number, 0 or more)",
+                weight,
+            ));
         }
-        Ok(sheet.push(line, [(Role::Text, text), (Role::Key, &key), (Role::Weight, weight)])?)
+        Ok(sheet.push(
+            line,
+            [
+                (Role::Text, text),
+                (Role::Key, &key),
+                (Role::Weight, weight),
+            ],
+        )?)
     })?;
     let mut warnings = Vec::new();
     warnings.extend(without_text.warning("have no text, and are left out"));
@@ -105,7 +127,9 @@ fn add_rows(
 }
 
 fn cell(row: &str, column: Option<usize>) -> &str {
-    column.and_then(|column| row.split('\t').nth(column)).unwrap_or("")
+    column
+        .and_then(|column| row.split('\t').nth(column))
+        .unwrap_or("")
 }
 
 fn without_comment(weight: &str) -> &str {
@@ -149,7 +173,10 @@ fn add_imports(
         let is_within = Path::new(&file_name)
             .components()
             .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-        let path = options.folder.as_ref().map(|folder| folder.join(&file_name));
+        let path = options
+            .folder
+            .as_ref()
+            .map(|folder| folder.join(&file_name));
         let Some(path) = path.filter(|path| is_within && path.is_file()) else {
             let expected = format!("the imported table {} beside it", quote(&file_name));
             return Err(Error::unsuitable(expected, "no such file"));
@@ -202,7 +229,10 @@ fn absolute_weights(
             continue;
         }
         let whole = match &vocabulary {
-            Some(vocabulary) => vocabulary.get(sheet.cell(Role::Text, row)).copied().unwrap_or(0.0),
+            Some(vocabulary) => vocabulary
+                .get(sheet.cell(Role::Text, row))
+                .copied()
+                .unwrap_or(0.0),
             None if written.is_empty() => 0.0,
             None => WHOLE_WITHOUT_VOCABULARY,
         };
@@ -217,10 +247,19 @@ fn vocabulary_path(header: &Header, options: &Options) -> Result<Option<PathBuf>
     if options.vocabulary.is_some() {
         return Ok(options.vocabulary.clone());
     }
-    let Some(named) = &header.vocabulary else { return Ok(None) };
+    let Some(named) = &header.vocabulary else {
+        return Ok(None);
+    };
     // The header may name no other folder.
-    let file_name = format!("{}.txt", named.rsplit(['/', '\\', ':']).next().unwrap_or(named));
-    match options.folder.as_ref().map(|folder| folder.join(&file_name)) {
+    let file_name = format!(
+        "{}.txt",
+        named.rsplit(['/', '\\', ':']).next().unwrap_or(named)
+    );
+    match options
+        .folder
+        .as_ref()
+        .map(|folder| folder.join(&file_name))
+    {
         Some(path) if path.is_file() => Ok(Some(path)),
         _ => {
             let expected = format!("the vocabulary {} beside it", quote(&file_name));

@@ -43,7 +43,11 @@ impl Header {
         let mut indent = "";
         if let Some(end) = end_of_header(text) {
             lines = end + 1;
-            indent = text.lines().nth(end).and_then(|line| line.split('.').next()).unwrap_or("");
+            indent = text
+                .lines()
+                .nth(end)
+                .and_then(|line| line.split('.').next())
+                .unwrap_or("");
             values = parse(&yaml_of(text, end, indent))?;
         }
         let value = |key: &str| values.get(key).and_then(|scalars| scalars.first().cloned());
@@ -64,11 +68,18 @@ impl Header {
 
 /// Returns the index of the line `...`, if the lines above it are a header.
 fn end_of_header(text: &str) -> Option<usize> {
-    let end = text.lines().take(MOST_LINES).position(|line| line.trim_ascii() == END)?;
+    let end = text
+        .lines()
+        .take(MOST_LINES)
+        .position(|line| line.trim_ascii() == END)?;
     let lines = text.lines().take(end).map(str::trim_ascii);
-    let mut settings = lines.filter(|line| !line.is_empty() && !line.starts_with('#')).peekable();
+    let mut settings = lines
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
+        .peekable();
     let names_itself = |line: &str| {
-        let key = line.split_once(':').map(|(key, _)| key.trim_matches([' ', '"', '\'']));
+        let key = line
+            .split_once(':')
+            .map(|(key, _)| key.trim_matches([' ', '"', '\'']));
         matches!(key, Some("name" | "version"))
     };
     let first = settings.peek()?;
@@ -80,7 +91,11 @@ fn end_of_header(text: &str) -> Option<usize> {
 fn yaml_of(text: &str, end: usize, indent: &str) -> String {
     let mut yaml = String::new();
     for line in text.lines().take(end) {
-        yaml += &line.strip_prefix(indent).unwrap_or(line).trim_ascii_end().replace('\t', " ");
+        yaml += &line
+            .strip_prefix(indent)
+            .unwrap_or(line)
+            .trim_ascii_end()
+            .replace('\t', " ");
         yaml.push('\n');
     }
     yaml
@@ -117,7 +132,11 @@ fn parse(yaml: &str) -> Result<Values, Error> {
                 }
             }
             Event::Alias(_) if depth <= 2 => {
-                return Err(Error::described(place.line() as u64, "a value", "an alias of YAML"));
+                return Err(Error::described(
+                    place.line() as u64,
+                    "a value",
+                    "an alias of YAML",
+                ));
             }
             _ => {}
         }

@@ -14,11 +14,20 @@ const MOST_NAMED: usize = 5;
 
 /// Returns the columns of rows that have no header, and only a text and a number in either order.
 pub(super) fn of_pairs(rows: &[Row], is_delimited: bool) -> ByRole<usize> {
-    let pair = rows.iter().find(|row| has_entrys_shape(row) && row.filled().count() == 2);
-    let mut filled = pair.into_iter().flat_map(Row::filled).map(|(column, _)| column);
+    let pair = rows
+        .iter()
+        .find(|row| has_entrys_shape(row) && row.filled().count() == 2);
+    let mut filled = pair
+        .into_iter()
+        .flat_map(Row::filled)
+        .map(|(column, _)| column);
     let left = filled.next().unwrap_or(0);
     let right = filled.next().unwrap_or(1);
-    let numbers_in = |column| rows.iter().filter(|row| is_number(row.cell(column))).count();
+    let numbers_in = |column| {
+        rows.iter()
+            .filter(|row| is_number(row.cell(column)))
+            .count()
+    };
     let is_reversed = is_delimited && numbers_in(left) > numbers_in(right);
     let mut columns = ByRole::default();
     columns[Role::Text] = Some(if is_reversed { right } else { left });
@@ -108,7 +117,15 @@ impl<'a, 't> Casting<'a, 't> {
             }
         }
         let roles = ByRole::default();
-        Self { request, text, header, body, columns, roles, has_no_weights: false }
+        Self {
+            request,
+            text,
+            header,
+            body,
+            columns,
+            roles,
+            has_no_weights: false,
+        }
     }
 
     /// Returns the column of each role, and tells of weights that no heading named.
@@ -122,7 +139,9 @@ impl<'a, 't> Casting<'a, 't> {
             return Ok((self.roles, None));
         }
         self.take_numbers()?;
-        let Some(index) = self.roles[Role::Weight] else { return Ok((self.roles, None)) };
+        let Some(index) = self.roles[Role::Weight] else {
+            return Ok((self.roles, None));
+        };
         let name = self.names(&[self.columns[index]]);
         let note = Warning::new(self.line(), format!("took {name} for the weights"));
         Ok((self.roles, Some(note)))
@@ -130,8 +149,14 @@ impl<'a, 't> Casting<'a, 't> {
 
     fn take_chosen(&mut self) -> Result<(), Error> {
         for (role, name) in self.request.chosen.iter() {
-            let headed = self.columns.iter().find(|column| is_same(column.heading, name));
-            let numbered = || self.columns.get(name.parse::<usize>().ok()?.checked_sub(1)?);
+            let headed = self
+                .columns
+                .iter()
+                .find(|column| is_same(column.heading, name));
+            let numbered = || {
+                self.columns
+                    .get(name.parse::<usize>().ok()?.checked_sub(1)?)
+            };
             let Some(column) = headed.or_else(numbered) else {
                 if role == Role::Weight && name == NO_WEIGHTS {
                     self.has_no_weights = true;
@@ -164,9 +189,14 @@ impl<'a, 't> Casting<'a, 't> {
                 Role::Rank => headed.retain(|column| !column.holds_text()),
                 _ => {}
             }
-            let Some((first, others)) = headed.split_first() else { continue };
+            let Some((first, others)) = headed.split_first() else {
+                continue;
+            };
             let (word, unit) = headings::split_unit(first.heading);
-            if others.iter().any(|other| is_same(headings::split_unit(other.heading).0, word)) {
+            if others
+                .iter()
+                .any(|other| is_same(headings::split_unit(other.heading).0, word))
+            {
                 return Err(self.refusal(format!("one column {}", quote(word)), role));
             }
             if matches!(role, Role::Count | Role::Cap | Role::Standing | Role::From)
@@ -183,8 +213,14 @@ impl<'a, 't> Casting<'a, 't> {
         let texts = self.free(Column::holds_text);
         // In the dictionary `city,state`, the states are not the entries.
         let is_of_sources = self.request.kind == TableKind::Sources;
-        let candidates = if is_of_sources { &texts[..] } else { &texts[..texts.len().min(1)] };
-        let named = candidates.iter().find(|column| is_one_of(column.heading, OTHER_NAMES));
+        let candidates = if is_of_sources {
+            &texts[..]
+        } else {
+            &texts[..texts.len().min(1)]
+        };
+        let named = candidates
+            .iter()
+            .find(|column| is_one_of(column.heading, OTHER_NAMES));
         let found = if let Some(column) = named {
             Some(column.index)
         } else if let [only] = texts[..] {
@@ -210,13 +246,17 @@ impl<'a, 't> Casting<'a, 't> {
         if rest.len() != wanted {
             return None;
         }
-        rest.iter().min_by_key(|column| column.numbers).map(|column| column.index)
+        rest.iter()
+            .min_by_key(|column| column.numbers)
+            .map(|column| column.index)
     }
 
     /// In `tag,count`, the tags are the texts.
     fn give_up_a_column(&mut self) -> Option<usize> {
         for role in [Role::Key, Role::Tags, Role::Aliases, Role::Id] {
-            let Some(index) = self.roles[role] else { continue };
+            let Some(index) = self.roles[role] else {
+                continue;
+            };
             let are_ids = role == Role::Id && self.columns[index].holds_numbers();
             if self.request.chosen[role].is_none() && !are_ids {
                 return self.roles[role].take();
@@ -228,16 +268,22 @@ impl<'a, 't> Casting<'a, 't> {
     fn take_numbers(&mut self) -> Result<(), Error> {
         let has_heading = |column: &Column| self.header.is_none() || !column.heading.is_empty();
         let mut numbers = self.free(|column| has_heading(column) && !is_of_ids(column.heading));
-        let amounts = numbers.iter().find(|column| column.amounts * 2 > column.filled).copied();
+        let amounts = numbers
+            .iter()
+            .find(|column| column.amounts * 2 > column.filled)
+            .copied();
         numbers.retain(Column::holds_numbers);
-        let (counting, others): (Vec<Column>, Vec<Column>) =
-            numbers.iter().partition(|column| self.may_number_rows(column));
+        let (counting, others): (Vec<Column>, Vec<Column>) = numbers
+            .iter()
+            .partition(|column| self.may_number_rows(column));
 
         if let [only] = others[..] {
             return self.take_weights(only);
         }
         if self.request.kind == TableKind::Dictionary
-            && let Some(ranks) = numbers.iter().find(|column| is_one_of(column.heading, POSITION))
+            && let Some(ranks) = numbers
+                .iter()
+                .find(|column| is_one_of(column.heading, POSITION))
         {
             self.roles[Role::Rank] = Some(ranks.index);
             return Ok(());
@@ -247,8 +293,10 @@ impl<'a, 't> Casting<'a, 't> {
             return Err(self.doubt_about_weights(found));
         }
         if let Some(amounts) = amounts {
-            let found =
-                format!("only {}, whose cells are no plain numbers", self.names(&[amounts]));
+            let found = format!(
+                "only {}, whose cells are no plain numbers",
+                self.names(&[amounts])
+            );
             return Err(self.doubt_about_weights(found));
         }
         match counting[..] {
@@ -268,7 +316,10 @@ impl<'a, 't> Casting<'a, 't> {
     }
 
     fn take_weights(&mut self, column: Column) -> Result<(), Error> {
-        if self.cells(&column).any(|cell| cell.starts_with(['-', '−']) && is_number(cell)) {
+        if self
+            .cells(&column)
+            .any(|cell| cell.starts_with(['-', '−']) && is_number(cell))
+        {
             let found = format!("only {}, which has negative numbers", self.names(&[column]));
             return Err(self.doubt_about_weights(found));
         }
@@ -279,8 +330,14 @@ impl<'a, 't> Casting<'a, 't> {
     /// Returns the columns that have no role yet and pass a test. Those past the header's end belong
     /// to rows that are too long.
     fn free(&self, test: impl Fn(&Column<'a>) -> bool) -> Vec<Column<'a>> {
-        let columns = self.columns.iter().take(self.header.map_or(usize::MAX, Row::len));
-        columns.filter(|column| !self.roles.has(column.index) && test(column)).copied().collect()
+        let columns = self
+            .columns
+            .iter()
+            .take(self.header.map_or(usize::MAX, Row::len));
+        columns
+            .filter(|column| !self.roles.has(column.index) && test(column))
+            .copied()
+            .collect()
     }
 
     fn cells(&self, column: &Column) -> impl Iterator<Item = &'a str> + use<'a, 't> {
@@ -294,13 +351,21 @@ impl<'a, 't> Casting<'a, 't> {
             heading => quote(heading),
         };
         let names: Vec<String> = columns.iter().take(MOST_NAMED).map(name).collect();
-        names.join(", ") + if columns.len() > MOST_NAMED { " and others" } else { "" }
+        names.join(", ")
+            + if columns.len() > MOST_NAMED {
+                " and others"
+            } else {
+                ""
+            }
     }
 
     /// Returns the line that looks most like a header.
     fn line(&self) -> u64 {
         let first_wide = self.body.iter().find(|row| row.len() > 1);
-        self.header.or(first_wide).or(self.body.first()).map_or(1, |row| row.line)
+        self.header
+            .or(first_wide)
+            .or(self.body.first())
+            .map_or(1, |row| row.line)
     }
 
     fn refusal(&self, expected: String, role: Role) -> Error {
@@ -328,5 +393,9 @@ fn is_amount(cell: &str, kind: TableKind) -> bool {
 
 /// Returns whether a unit says that the numbers stand for others.
 fn is_scale(unit: &str) -> bool {
-    unit.contains("000") || is_one_of(unit, &["%", "k", "m", "b", "thousand", "million", "billion"])
+    unit.contains("000")
+        || is_one_of(
+            unit,
+            &["%", "k", "m", "b", "thousand", "million", "billion"],
+        )
 }

@@ -107,7 +107,10 @@ impl Form {
         sheet.warnings.clone_from(&self.warnings);
         let used: Vec<(Role, &usize)> = self.columns.iter().collect();
         for row in self.rows(&text) {
-            sheet.push(row.line, used.iter().map(|&(role, &column)| (role, row.cell(column))))?;
+            sheet.push(
+                row.line,
+                used.iter().map(|&(role, &column)| (role, row.cell(column))),
+            )?;
         }
         Ok(sheet)
     }

@@ -12,8 +12,11 @@ use crate::table::cells::{Separator, filled_lines, line_of};
 use crate::table::role::Role;
 
 /// The likeliest come first.
-const DELIMITERS: [(Format, u8); 3] =
-    [(Format::Tab, b'\t'), (Format::Semicolon, b';'), (Format::Comma, b',')];
+const DELIMITERS: [(Format, u8); 3] = [
+    (Format::Tab, b'\t'),
+    (Format::Semicolon, b';'),
+    (Format::Comma, b','),
+];
 
 /// Returns the form of a table that is not Rime's. Every row fits it.
 pub(crate) fn find(text: &str, request: &Request) -> Result<Form, Error> {
@@ -61,7 +64,9 @@ fn detect(text: &str, request: &Request) -> Result<Form, Error> {
     }
     let mut candidates = candidates(text, request);
     candidates.sort_by_key(|candidate| Reverse(candidate.known_headings()));
-    let has_known_header = candidates.first().is_some_and(|first| first.known_headings() > 0);
+    let has_known_header = candidates
+        .first()
+        .is_some_and(|first| first.known_headings() > 0);
     let are_numbers_first = !has_known_header && spaced::are_numbers_first(text);
     if are_numbers_first {
         candidates.retain(|candidate| !matches!(candidate.format, Format::Space | Format::Jieba));
@@ -92,7 +97,10 @@ fn detect(text: &str, request: &Request) -> Result<Form, Error> {
         return Ok(form);
     }
     // Otherwise the cut that most rows fit does, if any makes a table.
-    match others.into_iter().min_by_key(|trial| Reverse(trial.fitting)) {
+    match others
+        .into_iter()
+        .min_by_key(|trial| Reverse(trial.fitting))
+    {
         Some(closest) => closest.form,
         None => without_cells(text, request.kind, are_numbers_first),
     }
@@ -101,7 +109,11 @@ fn detect(text: &str, request: &Request) -> Result<Form, Error> {
 /// Returns the ways to cut the text that are worth trying.
 fn candidates<'a>(text: &'a str, request: &Request) -> Vec<Candidate<'a>> {
     let mut cuts = Vec::new();
-    let declared = if request.format.is_some() { None } else { request.delimiter };
+    let declared = if request.format.is_some() {
+        None
+    } else {
+        request.delimiter
+    };
     let may_have_one_column = request.kind == TableKind::Sources || !request.chosen.is_empty();
     for (format, byte) in DELIMITERS {
         let is_likely = match (request.format, declared) {
@@ -142,7 +154,9 @@ fn candidates<'a>(text: &'a str, request: &Request) -> Vec<Candidate<'a>> {
     } else if may_be_spaced && request.kind == TableKind::Dictionary && request.chosen.is_empty() {
         cuts.push((Format::Jieba, Separator::Rule(spaced::perhaps_jieba)));
     }
-    cuts.into_iter().map(|(format, cut)| Candidate::new(format, cut, text, request)).collect()
+    cuts.into_iter()
+        .map(|(format, cut)| Candidate::new(format, cut, text, request))
+        .collect()
 }
 
 /// No cut makes a table of the text.
@@ -183,7 +197,9 @@ fn first_line(text: &str) -> u64 {
 
 /// Returns whether every text ends in a comma or a semicolon, so that the tab after it is padding.
 fn is_padded_by_tabs(form: &Form, text: &str) -> bool {
-    let Some(column) = form.columns[Role::Text] else { return false };
+    let Some(column) = form.columns[Role::Text] else {
+        return false;
+    };
     let all_end_in = |mark: char| form.rows(text).all(|row| row.cell(column).ends_with(mark));
     form.format == Format::Tab && (all_end_in(',') || all_end_in(';'))
 }
@@ -193,7 +209,9 @@ fn refuse_other_numbers(form: &Form, text: &str, request: &Request) -> Result<()
     if form.format != Format::Comma || form.has_header() || request.delimiter.is_some() {
         return Ok(());
     }
-    let Some(column) = form.columns.number() else { return Ok(()) };
+    let Some(column) = form.columns.number() else {
+        return Ok(());
+    };
     let mut first_difference = None;
     for (row, (line, whole)) in form.rows(text).zip(filled_lines(text)) {
         match spaced::weight_last(whole) {
@@ -202,8 +220,13 @@ fn refuse_other_numbers(form: &Form, text: &str, request: &Request) -> Result<()
             _ => first_difference = first_difference.or(Some((line, whole))),
         }
     }
-    let Some((line, whole)) = first_difference else { return Ok(()) };
-    let found = format!("{}, whose number may follow the comma or the space", quote(whole));
+    let Some((line, whole)) = first_difference else {
+        return Ok(());
+    };
+    let found = format!(
+        "{}, whose number may follow the comma or the space",
+        quote(whole)
+    );
     Err(Error::described(line, "a clear form", found).settled_by(request.kind.settings()))
 }
 
@@ -213,13 +236,18 @@ fn refuse_units_as_tags(form: &Form, text: &str) -> Result<(), Error> {
         return Ok(());
     }
     let line = first_line(text);
-    let found = format!("{}, which may end in jieba's weight and tag", quote(line_of(text, line)));
+    let found = format!(
+        "{}, which may end in jieba's weight and tag",
+        quote(line_of(text, line))
+    );
     Err(Error::described(line, "a clear form", found).settled_by(&[Setting::Format]))
 }
 
 /// `Country,2020` is more likely a header than a source, unless other weights are like it.
 fn refuse_year_on_top(form: &Form, text: &str) -> Result<(), Error> {
-    let Some(column) = form.columns.number() else { return Ok(()) };
+    let Some(column) = form.columns.number() else {
+        return Ok(());
+    };
     let mut years = form.rows(text).map(|row| year_of(row.cell(column)));
     // A round 2000 is a usual weight.
     let is_recent = |year: u32| (1950..2040).contains(&year) && year != 2000;
@@ -228,14 +256,19 @@ fn refuse_year_on_top(form: &Form, text: &str) -> Result<(), Error> {
         return Ok(());
     }
     let line = first_line(text);
-    let found = format!("{}, whose year may be a heading or a weight", quote(line_of(text, line)));
+    let found = format!(
+        "{}, whose year may be a heading or a weight",
+        quote(line_of(text, line))
+    );
     let error = Error::described(line, "a header with the column `name`", found);
     Err(error.settled_by(TableKind::Sources.settings()))
 }
 
 /// With no header to say otherwise, 1, 2, 3 may be the places in a chart.
 fn refuse_counting(form: &Form, text: &str, request: &Request) -> Result<(), Error> {
-    let Some(column) = form.columns.number() else { return Ok(()) };
+    let Some(column) = form.columns.number() else {
+        return Ok(());
+    };
     let is_open = match request.kind {
         TableKind::Dictionary if form.format == Format::Space => request.format.is_none(),
         TableKind::Dictionary => form.separator.is_delimiter(),

@@ -25,7 +25,13 @@ pub(super) fn find(rows: &[Row], request: &Request, text: &str) -> Option<Header
     let may_guess = request.kind != TableKind::Sources || !request.chosen.is_empty();
     by_chosen_headings(rows, request)
         .or_else(|| by_known_headings(rows, request.kind, text))
-        .or_else(|| if may_guess { by_numbers_below(rows) } else { None })
+        .or_else(|| {
+            if may_guess {
+                by_numbers_below(rows)
+            } else {
+                None
+            }
+        })
 }
 
 /// Finds the row that has most of the headings that the user named. A column's number may stand in
@@ -34,14 +40,22 @@ fn by_chosen_headings(rows: &[Row], request: &Request) -> Option<Header> {
     let width = rows.iter().map(Row::len).max()?;
     let is_place = |name: &str| name.parse().is_ok_and(|number: usize| number <= width);
     let names = request.chosen.iter().map(|(_, name)| name);
-    let named: Vec<&String> = names.filter(|name| !is_place(name) && *name != NO_WEIGHTS).collect();
+    let named: Vec<&String> = names
+        .filter(|name| !is_place(name) && *name != NO_WEIGHTS)
+        .collect();
     let found_in = |row: &Row| {
-        named.iter().filter(|name| row.filled().any(|(_, cell)| is_same(cell, name))).count()
+        named
+            .iter()
+            .filter(|name| row.filled().any(|(_, cell)| is_same(cell, name)))
+            .count()
     };
     let top = rows.iter().take(MOST_ROWS_ABOVE).enumerate();
     let (index, row) = top.min_by_key(|(_, row)| (Reverse(found_in(row)), row.len() < 2))?;
     let found = found_in(row);
-    (found > 0).then(|| Header { index, known: found.max(known_in(row)) })
+    (found > 0).then(|| Header {
+        index,
+        known: found.max(known_in(row)),
+    })
 }
 
 /// Finds the row with most known headings, above the first entry.
@@ -50,13 +64,18 @@ fn by_known_headings(rows: &[Row], kind: TableKind, text: &str) -> Option<Header
     let next_numbered =
         |from: usize| (from..top.len()).find(|&index| has_entrys_shape(&top[index]));
     let best_among = |indexes: Range<usize>, fewest_known: usize| {
-        let headers = indexes.map(|index| Header { index, known: known_in(&top[index]) });
+        let headers = indexes.map(|index| Header {
+            index,
+            known: known_in(&top[index]),
+        });
         headers
             .filter(|header| header.known >= fewest_known && could_head(rows, *header, kind, text))
             .min_by_key(|header| (Reverse(header.known), top[header.index].len() < 2))
     };
 
-    let Some(numbered) = next_numbered(0) else { return best_among(0..top.len(), 1) };
+    let Some(numbered) = next_numbered(0) else {
+        return best_among(0..top.len(), 1);
+    };
     let above = best_among(0..numbered, 1);
     let is_settled = above.is_some_and(|header| top[header.index].len() > 1);
     if is_settled || !has_only_years(&top[numbered]) {
@@ -81,7 +100,10 @@ fn could_head(rows: &[Row], header: Header, kind: TableKind, text: &str) -> bool
         return false;
     }
     let below = &rows[header.index + 1..];
-    let wide_below = below.iter().filter(|row| row.delimited_cells > 1 || row.len() > 1).count();
+    let wide_below = below
+        .iter()
+        .filter(|row| row.delimited_cells > 1 || row.len() > 1)
+        .count();
     let heads_a_table = wide_below * 2 >= below.len();
     // `Run, Lola, Run` may be an entry of a list.
     let is_prose = line_of(text, row.line).contains(", ");
@@ -91,21 +113,30 @@ fn could_head(rows: &[Row], header: Header, kind: TableKind, text: &str) -> bool
     // Further down it takes more, since the rows above it will be passed over.
     let heads_numbers = below.first().is_some_and(has_entrys_shape);
     let width = row.filled().count();
-    let has_narrow_title = rows[..header.index].iter().all(|title| title.filled().count() < width);
+    let has_narrow_title = rows[..header.index]
+        .iter()
+        .all(|title| title.filled().count() < width);
     heads_a_table && (heads_numbers || has_narrow_title && (header.known > 1 || !is_prose))
 }
 
 /// Finds a row of headings that we do not know, right above the first row that has a number.
 fn by_numbers_below(rows: &[Row]) -> Option<Header> {
-    let first_entry = rows.iter().take(MOST_ROWS_ABOVE + 1).position(has_entrys_shape)?;
+    let first_entry = rows
+        .iter()
+        .take(MOST_ROWS_ABOVE + 1)
+        .position(has_entrys_shape)?;
     let index = first_entry.checked_sub(1)?;
-    let mut numbers = rows[first_entry].filled().filter(|(_, cell)| is_number(cell));
+    let mut numbers = rows[first_entry]
+        .filled()
+        .filter(|(_, cell)| is_number(cell));
     let heads_a_number = numbers.any(|(column, _)| could_be_heading(rows[index].cell(column)));
     heads_a_number.then_some(Header { index, known: 0 })
 }
 
 fn known_in(row: &Row) -> usize {
-    row.filled().filter(|(_, cell)| headings::is_known(cell)).count()
+    row.filled()
+        .filter(|(_, cell)| headings::is_known(cell))
+        .count()
 }
 
 /// Returns whether a row has a number and something beside it.
@@ -123,9 +154,12 @@ fn heads_names(row: &Row) -> bool {
 }
 
 fn has_only_years(row: &Row) -> bool {
-    row.filled().all(|(_, cell)| !is_number(cell) || year_of(cell).is_some())
+    row.filled()
+        .all(|(_, cell)| !is_number(cell) || year_of(cell).is_some())
 }
 
 pub(super) fn year_of(cell: &str) -> Option<u32> {
-    cell.parse().ok().filter(|year| cell.len() == 4 && (1780..=2100).contains(year))
+    cell.parse()
+        .ok()
+        .filter(|year| cell.len() == 4 && (1780..=2100).contains(year))
 }

@@ -3,13 +3,21 @@
 use super::description::TableKind;
 use crate::table::role::Role;
 
-const TEXTS: &[&str] =
-    &["text", "word", "term", "entry", "phrase", "name", "token", "query", "ngram", "run"];
+const TEXTS: &[&str] = &[
+    "text", "word", "term", "entry", "phrase", "name", "token", "query", "ngram", "run",
+];
 pub(super) const NAME: &[&str] = &["name"];
 /// These head the names where no better heading does.
 pub(super) const OTHER_NAMES: &[&str] = &["party", "state", "source"];
-pub(super) const WEIGHTS: &[&str] =
-    &["weight", "count", "frequency", "freq", "score", "occurrence", "popularity"];
+pub(super) const WEIGHTS: &[&str] = &[
+    "weight",
+    "count",
+    "frequency",
+    "freq",
+    "score",
+    "occurrence",
+    "popularity",
+];
 pub(super) const RANKS: &[&str] = &["rank", "ranking"];
 /// The numbers under it are ranks only where there are no weights.
 pub(super) const POSITION: &[&str] = &["position"];
@@ -45,8 +53,13 @@ pub(super) fn of_kind(kind: TableKind) -> &'static [(Role, &'static [&'static st
 }
 
 pub(super) fn is_known(cell: &str) -> bool {
-    let of_roles = OF_DICTIONARIES.iter().chain(OF_SOURCES).map(|&(_, headings)| headings);
-    of_roles.chain([OTHER_NAMES, POSITION, AMOUNTS]).any(|headings| is_one_of(cell, headings))
+    let of_roles = OF_DICTIONARIES
+        .iter()
+        .chain(OF_SOURCES)
+        .map(|&(_, headings)| headings);
+    of_roles
+        .chain([OTHER_NAMES, POSITION, AMOUNTS])
+        .any(|headings| is_one_of(cell, headings))
 }
 
 /// Returns whether a cell is one of these headings, in any case, perhaps in the plural, and perhaps
@@ -59,16 +72,21 @@ pub(super) fn is_one_of(cell: &str, headings: &[&str]) -> bool {
             None if heading.ends_with('s') => (heading, &["", "es"]),
             None => (heading, &["", "s"]),
         };
-        word.split_at_checked(stem.len()).is_some_and(|(start, ending)| {
-            start.eq_ignore_ascii_case(stem)
-                && endings.iter().any(|known| known.eq_ignore_ascii_case(ending))
-        })
+        word.split_at_checked(stem.len())
+            .is_some_and(|(start, ending)| {
+                start.eq_ignore_ascii_case(stem)
+                    && endings
+                        .iter()
+                        .any(|known| known.eq_ignore_ascii_case(ending))
+            })
     })
 }
 
 /// Returns a heading without its unit in brackets, and that unit.
 pub(super) fn split_unit(cell: &str) -> (&str, &str) {
-    let parts = cell.strip_suffix([')', ']']).and_then(|rest| rest.split_once(['(', '[']));
+    let parts = cell
+        .strip_suffix([')', ']'])
+        .and_then(|rest| rest.split_once(['(', '[']));
     match parts {
         // SQL's `count(*)` is no count of turns.
         Some((word, unit)) if unit != "*" => (word.trim_end(), unit.trim()),
@@ -101,14 +119,17 @@ pub(super) fn is_of_ids(cell: &str) -> bool {
 /// rank or number the rows.
 pub(super) fn may_number_rows(cell: &str) -> bool {
     let word = last_word(cell);
-    [RANKS, POSITION, &["index", "row", "no", "nr", "#"]].iter().any(|known| is_one_of(word, known))
+    [RANKS, POSITION, &["index", "row", "no", "nr", "#"]]
+        .iter()
+        .any(|known| is_one_of(word, known))
         || word.to_lowercase().ends_with("id")
 }
 
 /// Returns whether a cell stands where a number is missing.
 pub(super) fn is_placeholder(cell: &str) -> bool {
-    const WORDS: [&str; 13] =
-        ["-", "–", "—", "?", "nan", "na", "n/a", "#n/a", "null", "none", "tbd", "inf", "infinity"];
+    const WORDS: [&str; 13] = [
+        "-", "–", "—", "?", "nan", "na", "n/a", "#n/a", "null", "none", "tbd", "inf", "infinity",
+    ];
     WORDS.iter().any(|word| word.eq_ignore_ascii_case(cell))
 }
 

@@ -41,7 +41,9 @@ pub(super) fn are_numbers_first(text: &str) -> bool {
 /// Finds a line that goes on after its weight and path, as on Megatron's command line.
 pub(super) fn first_line_of_pairs(text: &str) -> Option<(u64, &str)> {
     filled_lines(text).find(|(_, line)| {
-        line.split_ascii_whitespace().skip(2).any(|word| is_number(word) || word == "\\")
+        line.split_ascii_whitespace()
+            .skip(2)
+            .any(|word| is_number(word) || word == "\\")
     })
 }
 
@@ -80,7 +82,10 @@ pub(super) fn perhaps_jieba(line: &str) -> [&str; 2] {
 pub(super) fn jieba(line: &str) -> [&str; 2] {
     let is_lower = |tag: &str| tag.bytes().all(|byte| byte.is_ascii_lowercase());
     let is_tag = |tag: &str| {
-        is_lower(tag) || JIEBA_TAGS.split(' ').any(|known| known.eq_ignore_ascii_case(tag))
+        is_lower(tag)
+            || JIEBA_TAGS
+                .split(' ')
+                .any(|known| known.eq_ignore_ascii_case(tag))
     };
     with_weight_and_tag(line, is_tag).unwrap_or_else(|| match line.rsplit_once([' ', '\t']) {
         Some((text, weight)) if is_digits(weight) => [text, weight],
@@ -96,6 +101,8 @@ pub(super) fn jieba(line: &str) -> [&str; 2] {
 }
 
 fn with_weight_and_tag(line: &str, is_tag: impl Fn(&str) -> bool) -> Option<[&str; 2]> {
-    let (rest, _) = line.rsplit_once([' ', '\t']).filter(|(_, tag)| is_tag(tag))?;
+    let (rest, _) = line
+        .rsplit_once([' ', '\t'])
+        .filter(|(_, tag)| is_tag(tag))?;
     Some(weight_last(rest.trim_ascii_end())).filter(|[_, weight]| !weight.is_empty())
 }

@@ -35,17 +35,27 @@ struct Suspect {
 
 impl Suspect {
     fn of(sheet: &Sheet, row: usize) -> Option<Self> {
-        let name = sheet.cell(Role::Text, row).trim_matches([':', '*']).as_bytes();
+        let name = sheet
+            .cell(Role::Text, row)
+            .trim_matches([':', '*'])
+            .as_bytes();
         // A pivot table calls its subtotals `North Total`.
         let mut is_called_total = name.ends_with(b" Total") || name.ends_with(b" total");
         for word in WORDS {
-            let Some((start, rest)) = name.split_at_checked(word.len()) else { continue };
+            let Some((start, rest)) = name.split_at_checked(word.len()) else {
+                continue;
+            };
             if start.eq_ignore_ascii_case(word.as_bytes()) {
-                let Some(next) = rest.first() else { return Some(Self { row, is_bare: true }) };
+                let Some(next) = rest.first() else {
+                    return Some(Self { row, is_bare: true });
+                };
                 is_called_total |= b" :(,".contains(next) || rest.starts_with("\u{A0}".as_bytes());
             }
         }
-        is_called_total.then_some(Self { row, is_bare: false })
+        is_called_total.then_some(Self {
+            row,
+            is_bare: false,
+        })
     }
 }
 
@@ -69,7 +79,11 @@ impl Sum {
 
     fn without(self, part: Option<Decimal>) -> Self {
         let Some(part) = part else { return self };
-        Self { value: self.value - part.approximately(), parts: self.parts - 1, ..self }
+        Self {
+            value: self.value - part.approximately(),
+            parts: self.parts - 1,
+            ..self
+        }
     }
 
     /// Returns whether `total` is this sum. Whole numbers have to add up exactly, unless they are
@@ -81,7 +95,11 @@ impl Sum {
         let may_be_rounded = (finest < 0 || total == 100.0) && total > self.greatest;
         let rounding = f64::from(self.parts + 1) * 10f64.powi(finest) / 2.0;
         // Coarse numbers would match too much by chance, so none may be off by over 2%.
-        let allowed = if may_be_rounded { rounding.min(total / 50.0) } else { 0.0 };
+        let allowed = if may_be_rounded {
+            rounding.min(total / 50.0)
+        } else {
+            0.0
+        };
         (self.value - total).abs() <= allowed + total * 1e-12
     }
 }
@@ -113,11 +131,17 @@ pub(crate) fn leave_out(
     kind: TableKind,
     mark: Option<DecimalMark>,
 ) -> Result<(), Error> {
-    let Some(last) = sheet.len().checked_sub(1) else { return Ok(()) };
-    let suspects: Vec<Suspect> = (0..=last).filter_map(|row| Suspect::of(sheet, row)).collect();
+    let Some(last) = sheet.len().checked_sub(1) else {
+        return Ok(());
+    };
+    let suspects: Vec<Suspect> = (0..=last)
+        .filter_map(|row| Suspect::of(sheet, row))
+        .collect();
     let witness = suspects.last().map_or(last, |suspect| suspect.row);
     let roles = [Role::Weight, Role::Count, Role::Cap];
-    let role = roles.into_iter().find(|&role| is_number(sheet.cell(role, witness)));
+    let role = roles
+        .into_iter()
+        .find(|&role| is_number(sheet.cell(role, witness)));
     let role = role.unwrap_or(Role::Weight);
     if kind == TableKind::Dictionary && !sheet.has(role) {
         return Ok(());
@@ -158,7 +182,11 @@ fn find_totals(amounts: &Amounts, suspects: &[Suspect], kind: TableKind) -> BTre
     }
     let is_total = |suspect: &Suspect, sum: Sum| {
         // Two rows often have the same weight by chance.
-        let fewest_parts = if suspect.is_bare && kind == TableKind::Sources { 1 } else { 2 };
+        let fewest_parts = if suspect.is_bare && kind == TableKind::Sources {
+            1
+        } else {
+            2
+        };
         sum.parts >= fewest_parts && sum.equals(amounts.get(suspect.row))
     };
     let unsuspected = amounts.sum_without(&suspects.iter().map(|suspect| suspect.row).collect());
@@ -176,7 +204,10 @@ fn find_totals(amounts: &Amounts, suspects: &[Suspect], kind: TableKind) -> BTre
     let is_grand_total = |suspect: &&Suspect| {
         !totals.contains(&suspect.row) && is_total(suspect, all.without(amounts.get(suspect.row)))
     };
-    let grand_total = suspects.iter().filter(is_grand_total).max_by_key(|suspect| suspect.is_bare);
+    let grand_total = suspects
+        .iter()
+        .filter(is_grand_total)
+        .max_by_key(|suspect| suspect.is_bare);
     totals.extend(grand_total.map(|suspect| suspect.row));
     totals
 }
@@ -212,7 +243,9 @@ fn add_subtotals(amounts: &Amounts, suspects: &[Suspect], totals: &mut BTreeSet<
 fn add_subtotals_on_top(amounts: &Amounts, suspects: &[Suspect], totals: &mut BTreeSet<usize>) {
     let mut heads = Vec::new();
     for (index, suspect) in suspects.iter().enumerate() {
-        let end = suspects.get(index + 1).map_or(amounts.sheet.len(), |next| next.row);
+        let end = suspects
+            .get(index + 1)
+            .map_or(amounts.sheet.len(), |next| next.row);
         let mut group = Sum::default();
         for row in suspect.row + 1..end {
             group.add(amounts.get(row));
@@ -230,7 +263,9 @@ fn add_subtotals_on_top(amounts: &Amounts, suspects: &[Suspect], totals: &mut BT
 fn refuse_unnamed_total(amounts: &Amounts, totals: &BTreeSet<usize>) -> Result<(), Error> {
     let sheet = amounts.sheet;
     let last = sheet.len() - 1;
-    let Some(amount) = amounts.get(last) else { return Ok(()) };
+    let Some(amount) = amounts.get(last) else {
+        return Ok(());
+    };
     let value = amount.approximately();
     if value != 1.0 && value < 100.0 {
         return Ok(());
@@ -252,5 +287,9 @@ fn refuse_unnamed_total(amounts: &Amounts, totals: &BTreeSet<usize>) -> Result<(
         "{}, which is the sum of the others; take it out if it is a total, and move it up if not",
         quote(name)
     );
-    Err(Error::described(sheet.line(last), "a last row that cannot be a total", found))
+    Err(Error::described(
+        sheet.line(last),
+        "a last row that cannot be a total",
+        found,
+    ))
 }

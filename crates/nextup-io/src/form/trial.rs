@@ -55,7 +55,12 @@ impl<'a> Candidate<'a> {
             separator.is_delimiter() || !sample[header.index].cell(0).contains(' ')
         };
         let header = header::find(&sample, request, text).filter(has_clear_cells);
-        Self { format, separator, sample, header }
+        Self {
+            format,
+            separator,
+            sample,
+            header,
+        }
     }
 
     /// Returns how many known headings stand between its delimiters. Any makes the file a table.
@@ -78,7 +83,13 @@ impl<'a> Candidate<'a> {
         let has_cells = self.known_headings() > 0 || self.has_cells(text);
         let form = match self.form(text, request) {
             Ok(form) => form,
-            Err(error) => return Trial { form: Err(error), fitting: 0, is_a_table: has_cells },
+            Err(error) => {
+                return Trial {
+                    form: Err(error),
+                    fitting: 0,
+                    is_a_table: has_cells,
+                };
+            }
         };
         let shape = Shape::new(self, &form, request);
         let mut fitting = 0;
@@ -94,7 +105,11 @@ impl<'a> Candidate<'a> {
             }
         }
         // Above a header that is only guessed, a title may be an entry like any other.
-        let title = if self.known_headings() > 0 { 0 } else { form.skipped.saturating_sub(1) };
+        let title = if self.known_headings() > 0 {
+            0
+        } else {
+            form.skipped.saturating_sub(1)
+        };
         let mostly_fits = fitting > misfits + title;
         let form = match first_misfit {
             None => Ok(form),
@@ -107,15 +122,25 @@ impl<'a> Candidate<'a> {
                 })
             }
         };
-        Trial { form, fitting, is_a_table: has_cells || mostly_fits }
+        Trial {
+            form,
+            fitting,
+            is_a_table: has_cells || mostly_fits,
+        }
     }
 
     /// Returns whether most of the first rows would be misread as plain lines.
     fn has_cells(&self, text: &str) -> bool {
-        let Separator::Delimiter { byte, .. } = self.separator else { return false };
+        let Separator::Delimiter { byte, .. } = self.separator else {
+            return false;
+        };
         let wide = self.sample.iter().filter(|row| row.filled().count() > 1);
         let with_numbers = wide.clone().filter(|row| header::has_entrys_shape(row));
-        let tabular = if byte == b'\t' { wide.clone().count() } else { with_numbers.count() };
+        let tabular = if byte == b'\t' {
+            wide.clone().count()
+        } else {
+            with_numbers.count()
+        };
         // In a text, a space follows a comma.
         let is_all_cells = wide.count() == self.sample.len()
             && self.sample.len() > 1
@@ -145,7 +170,8 @@ impl<'a> Candidate<'a> {
                 form.headings[role] = Some(header.cell(column).to_owned());
             }
             if self.header.is_some_and(|header| header.known == 0) {
-                form.warnings.push(Warning::new(header.line, "took this line for a header"));
+                form.warnings
+                    .push(Warning::new(header.line, "took this line for a header"));
             }
         }
         form.warnings.extend(note);
@@ -203,7 +229,12 @@ struct Shape<'a, 't> {
 impl<'a, 't> Shape<'a, 't> {
     fn new(candidate: &'a Candidate<'t>, form: &'a Form, request: &Request) -> Self {
         let header = candidate.header_row();
-        let last_used = form.columns.iter().map(|(_, &column)| column).max().unwrap_or(0);
+        let last_used = form
+            .columns
+            .iter()
+            .map(|(_, &column)| column)
+            .max()
+            .unwrap_or(0);
         // The reader of sources refuses an empty weight, once it has left the totals out.
         let is_of_sources = request.kind == TableKind::Sources && candidate.known_headings() > 0;
         Self {
@@ -221,10 +252,16 @@ impl<'a, 't> Shape<'a, 't> {
     fn fault_of(&self, row: &Row) -> Option<&'static str> {
         let columns = &self.form.columns;
         let has_text = columns[Role::Text].is_some_and(|column| !row.cell(column).is_empty());
-        let has_number = columns.number().is_none_or(|column| self.fits_as_number(row, column));
+        let has_number = columns
+            .number()
+            .is_none_or(|column| self.fits_as_number(row, column));
         if self.is_pair {
             let has_no_more = row.filled().all(|(column, _)| columns.has(column));
-            return if has_text && has_number && has_no_more { None } else { Some(self.pair()) };
+            return if has_text && has_number && has_no_more {
+                None
+            } else {
+                Some(self.pair())
+            };
         }
         if row.len() > self.width {
             Some(
@@ -233,7 +270,11 @@ impl<'a, 't> Shape<'a, 't> {
         } else if self.has_number_astray(row) {
             Some("one tab between cells, so that each is under its heading")
         } else if !has_text {
-            Some(if self.kind == TableKind::Sources { "a name" } else { "a text in its column" })
+            Some(if self.kind == TableKind::Sources {
+                "a name"
+            } else {
+                "a text in its column"
+            })
         } else if !has_number {
             Some("a number in the column of weights")
         } else {
@@ -252,9 +293,15 @@ impl<'a, 't> Shape<'a, 't> {
     }
 
     fn has_number_astray(&self, row: &Row) -> bool {
-        let Some(header) = self.header else { return false };
-        let Some(&first) = self.form.aligned_to.first() else { return false };
-        let mut headless = row.filled().filter(|&(column, _)| header.cell(column).is_empty());
+        let Some(header) = self.header else {
+            return false;
+        };
+        let Some(&first) = self.form.aligned_to.first() else {
+            return false;
+        };
+        let mut headless = row
+            .filled()
+            .filter(|&(column, _)| header.cell(column).is_empty());
         headless.any(|(column, cell)| column > first && is_number(cell))
     }
 

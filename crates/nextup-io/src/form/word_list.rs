@@ -20,7 +20,10 @@ pub(super) fn form_of(text: &str) -> Result<Form, Error> {
         }
         let separator = Separator::delimiter(byte, text);
         let column = separator.rows(text).next().map_or(0, |row| row.len() - 1);
-        if separator.rows(text).all(|row| row.filled().map(|(column, _)| column).eq([column])) {
+        if separator
+            .rows(text)
+            .all(|row| row.filled().map(|(column, _)| column).eq([column]))
+        {
             return Ok(Form::of_texts(Format::Lines, separator, column));
         }
     }
@@ -37,7 +40,9 @@ pub(super) fn refuse_stray_weights(text: &str, kind: TableKind) -> Result<(), Er
     let mut is_plain = false;
     for (line, whole) in filled_lines(text) {
         lines += 1;
-        let Some(cut) = whole.rfind(['\t', ',', ';']) else { continue };
+        let Some(cut) = whole.rfind(['\t', ',', ';']) else {
+            continue;
+        };
         let before = &whole[..cut];
         let after = &whole[cut + 1..];
         if !is_number(after.trim_ascii()) || is_number(whole) {

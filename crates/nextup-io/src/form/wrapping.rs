@@ -26,7 +26,10 @@ fn blank_first_line(text: &mut String) {
 }
 
 fn declared_delimiter(line: &str) -> Option<u8> {
-    let (sep, rest) = line.trim_start_matches('"').as_bytes().split_at_checked("sep=".len())?;
+    let (sep, rest) = line
+        .trim_start_matches('"')
+        .as_bytes()
+        .split_at_checked("sep=".len())?;
     let (&delimiter, rest) = rest.split_first()?;
     let is_delimiter = delimiter == b'\t' || delimiter.is_ascii_punctuation() && delimiter != b'"';
     let is_filler = |byte: &u8| b"\t;, \"".contains(byte) || *byte == delimiter;

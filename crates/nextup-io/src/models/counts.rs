@@ -25,7 +25,10 @@ impl Counts {
     }
 
     pub(super) fn labelled(model: WordModel, label: Label) -> Self {
-        Self { model: model.with_note(label.note()), label }
+        Self {
+            model: model.with_note(label.note()),
+            label,
+        }
     }
 
     pub(super) fn from_stored(model: WordModel) -> Self {
@@ -57,18 +60,37 @@ impl Counts {
         let has_joined_lines = self.label.has_joined_lines || other.label.has_joined_lines;
         if self.model.note() == other.model.note() {
             let model = self.model.merge(&other.model)?;
-            return Ok(Self { model, label: Label { has_joined_lines, ..self.label } });
+            return Ok(Self {
+                model,
+                label: Label {
+                    has_joined_lines,
+                    ..self.label
+                },
+            });
         }
         let family = label::current(self.split());
         if label::current(other.split()) != family {
             let expected = format!("a model with the split {}", self.split());
-            return Err(Error::unsuitable(expected, format_args!("the split {}", other.split())));
+            return Err(Error::unsuitable(
+                expected,
+                format_args!("the split {}", other.split()),
+            ));
         }
-        let split = if self.split() == other.split() { self.split() } else { family };
-        let label = Label { split, has_joined_lines };
+        let split = if self.split() == other.split() {
+            self.split()
+        } else {
+            family
+        };
+        let label = Label {
+            split,
+            has_joined_lines,
+        };
         let ours = self.respelt(split)?.with_note(label.note());
         let theirs = other.respelt(split)?.with_note(label.note());
-        Ok(Self { model: ours.merge(&theirs)?, label })
+        Ok(Self {
+            model: ours.merge(&theirs)?,
+            label,
+        })
     }
 
     fn respelt(self, split: Split) -> Result<WordModel, Error> {
@@ -111,7 +133,10 @@ impl Counts {
             let error = Error::unsuitable("the counts of sentences", found);
             return Err(error.settled_by(&[Setting::Lines, Setting::Documents]));
         }
-        Ok(Probabilities::from_stored(LanguageModel::estimate(&self.model, prune)?))
+        Ok(Probabilities::from_stored(LanguageModel::estimate(
+            &self.model,
+            prune,
+        )?))
     }
 
     /// Writes it as a table of counts, in small pieces. [`import`](super::import) reads that back.

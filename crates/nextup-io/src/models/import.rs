@@ -28,12 +28,18 @@ impl ImportOptions {
 
     /// Sets the split, whichever the text names.
     pub fn split(self, split: impl Into<Option<Split>>) -> Self {
-        Self { split: split.into(), ..self }
+        Self {
+            split: split.into(),
+            ..self
+        }
     }
 
     /// Sets the decimal mark of a table of counts.
     pub fn decimal_mark(self, mark: impl Into<Option<DecimalMark>>) -> Self {
-        Self { decimal_mark: mark.into(), ..self }
+        Self {
+            decimal_mark: mark.into(),
+            ..self
+        }
     }
 }
 
@@ -55,10 +61,16 @@ pub fn import(
     let reader = start.chain(reader);
     if is_arpa {
         let (model, warnings) = arpa::read_with_split(reader, options.split)?;
-        return Ok((Model::Probabilities(Probabilities::from_stored(model)), warnings));
+        return Ok((
+            Model::Probabilities(Probabilities::from_stored(model)),
+            warnings,
+        ));
     }
 
-    let table = counts::read(reader, &counts::Options::new().decimal_mark(options.decimal_mark))?;
+    let table = counts::read(
+        reader,
+        &counts::Options::new().decimal_mark(options.decimal_mark),
+    )?;
     let named = label::named_split(options.split, &table.comments)?;
     let has_joined_lines = label::mark_in(&table.comments);
     let mut warnings = table.warnings().to_vec();
@@ -70,11 +82,23 @@ pub fn import(
         }
         None => {
             let split = likeliest_split(&model);
-            warnings.push(Warning::new(1, format!("no line names the split, so took {split}")));
+            warnings.push(Warning::new(
+                1,
+                format!("no line names the split, so took {split}"),
+            ));
             split
         }
     };
-    Ok((Model::Counts(Counts::labelled(model, Label { split, has_joined_lines })), warnings))
+    Ok((
+        Model::Counts(Counts::labelled(
+            model,
+            Label {
+                split,
+                has_joined_lines,
+            },
+        )),
+        warnings,
+    ))
 }
 
 /// Takes the table by value, so that it is freed before the model is built.

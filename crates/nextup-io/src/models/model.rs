@@ -110,7 +110,9 @@ impl Model {
     }
 
     fn from_language_model(bytes: impl AsRef<[u8]> + Send + 'static) -> Result<Self, Error> {
-        Ok(Self::Probabilities(Probabilities::from_stored(LanguageModel::open(bytes)?)))
+        Ok(Self::Probabilities(Probabilities::from_stored(
+            LanguageModel::open(bytes)?,
+        )))
     }
 
     /// Returns its kind.

@@ -18,7 +18,10 @@ pub struct Probabilities {
 impl Probabilities {
     /// Takes a model whose words come from this split, and replaces its note.
     pub fn new(model: LanguageModel, split: Split) -> Self {
-        Self { model: model.with_note(Label::new(split).note()), split }
+        Self {
+            model: model.with_note(Label::new(split).note()),
+            split,
+        }
     }
 
     pub(super) fn from_stored(model: LanguageModel) -> Self {
@@ -54,7 +57,11 @@ impl Probabilities {
         };
         let mut scores = Vec::new();
         for row in rows.iter() {
-            scores.push(if row.is_bad() { None } else { Some(row.sentences.map(score_of).sum()) });
+            scores.push(if row.is_bad() {
+                None
+            } else {
+                Some(row.sentences.map(score_of).sum())
+            });
         }
         Ok(scores)
     }

@@ -21,7 +21,10 @@ impl Trainer {
     ///
     /// If k is not from 1 to 255.
     pub fn new(k: usize, split: Split) -> Result<Self, Error> {
-        Ok(Self { words: WordTrainer::new(k)?, label: Label::new(split) })
+        Ok(Self {
+            words: WordTrainer::new(k)?,
+            label: Label::new(split),
+        })
     }
 
     /// Adds the documents of a corpus, and tells of any bad rows that it passed over. Wrap a file that

@@ -81,7 +81,8 @@ fn write_buffered<E: From<io::Error>>(
 }
 
 fn is_stream(path: &Path) -> bool {
-    path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir())
+    path.metadata()
+        .is_ok_and(|file| !file.is_file() && !file.is_dir())
 }
 
 #[cfg(unix)]
@@ -101,10 +102,20 @@ fn begin_draft(path: &Path, readers: Readers) -> io::Result<AtomicWriteFile> {
     check_replaceable(path)?;
     let mut options = AtomicWriteFile::options();
     // The draft of an old file is private until it has been given that file's permissions.
-    restrict(&mut options, if path.exists() { Readers::OwnerAlone } else { readers });
+    restrict(
+        &mut options,
+        if path.exists() {
+            Readers::OwnerAlone
+        } else {
+            readers
+        },
+    );
     let draft = options.open(path).map_err(|error| {
         let folder = path.parent().unwrap_or(path).display();
-        io::Error::new(error.kind(), format!("cannot make a file in {folder}: {}", error.kind()))
+        io::Error::new(
+            error.kind(),
+            format!("cannot make a file in {folder}: {}", error.kind()),
+        )
     })?;
     copy_access(path, draft.as_file())?;
     Ok(draft)
@@ -131,12 +142,19 @@ fn restrict(_: &mut atomic_write_file::OpenOptions, _: Readers) {}
 /// A rename asks only for the right to the folder, so the right to the file is tried here.
 fn check_replaceable(path: &Path) -> io::Result<()> {
     let refusal = |kind: ErrorKind, found: &str| {
-        io::Error::new(kind, format!("expected a file that can be written, found {found}"))
+        io::Error::new(
+            kind,
+            format!("expected a file that can be written, found {found}"),
+        )
     };
     if path.is_dir() {
         return Err(refusal(ErrorKind::IsADirectory, "a folder"));
     }
-    if path.as_os_str().to_string_lossy().ends_with(std::path::is_separator) {
+    if path
+        .as_os_str()
+        .to_string_lossy()
+        .ends_with(std::path::is_separator)
+    {
         return Err(refusal(ErrorKind::IsADirectory, "the name of a folder"));
     }
     match File::options().write(true).open(path) {
@@ -151,7 +169,9 @@ fn check_replaceable(path: &Path) -> io::Result<()> {
 pub(crate) fn follow_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = std::path::absolute(path)?;
     for _ in 0..MOST_LINKS {
-        let Ok(target) = fs::read_link(&path) else { return Ok(path) };
+        let Ok(target) = fs::read_link(&path) else {
+            return Ok(path);
+        };
         path.pop();
         path.push(target);
     }

@@ -97,7 +97,9 @@ fn expected_start() -> String {
 }
 
 fn read_version(row: &str, line: u64) -> Result<u64, Error> {
-    let version = row.strip_prefix(MAGIC).and_then(|rest| rest.trim_ascii().parse().ok());
+    let version = row
+        .strip_prefix(MAGIC)
+        .and_then(|rest| rest.trim_ascii().parse().ok());
     match version {
         Some(version @ 1..=VERSION) => Ok(version),
         Some(version @ 1..) => Err(Error::NewerVersion { line, version }),
@@ -107,7 +109,10 @@ fn read_version(row: &str, line: u64) -> Result<u64, Error> {
 
 fn read_row(learned: &mut Learned, row: &str, line: u64, version: u64) -> Result<(), Error> {
     // No row has more fields than `faded SUM TIME TEXT KEY ID`, so one more shows a fault.
-    let fields = row.split('\t').map(str::trim_ascii).filter(|field| !field.is_empty());
+    let fields = row
+        .split('\t')
+        .map(str::trim_ascii)
+        .filter(|field| !field.is_empty());
     let fields: Vec<&str> = fields.take(7).collect();
     // Ids came with version 2.
     let most_after_text = if version == 1 { 1 } else { 2 };
@@ -161,7 +166,11 @@ fn read_name(text: &str, key_and_id: &[&str]) -> (String, String, Option<String>
 
 fn read_whole(field: &str, line: u64) -> Result<u64, Error> {
     field.parse().map_err(|_| {
-        Error::unexpected(line, format_args!("a whole number from 0 to {}", u64::MAX), field)
+        Error::unexpected(
+            line,
+            format_args!("a whole number from 0 to {}", u64::MAX),
+            field,
+        )
     })
 }
 
@@ -173,7 +182,11 @@ fn read_whole(field: &str, line: u64) -> Result<u64, Error> {
 pub fn write(mut writer: impl Write, contents: &Contents) -> io::Result<()> {
     let learned = &contents.learned;
     let has_ids = !learned.uses_by_id.is_empty() || !learned.added_by_id.is_empty();
-    let version = if has_ids || !learned.faded.is_empty() { 2 } else { 1 };
+    let version = if has_ids || !learned.faded.is_empty() {
+        2
+    } else {
+        1
+    };
     writeln!(writer, "{MAGIC} {version}")?;
     writeln!(writer, "{}", LEGENDS[version - 1])?;
     for comment in &contents.comments {
@@ -213,7 +226,10 @@ fn write_name(writer: &mut impl Write, key: &str, text: &str, id: Option<&str>) 
 }
 
 fn stored(text: &str) -> Stored<'_> {
-    Stored { text, keeps_inner_spaces: true }
+    Stored {
+        text,
+        keeps_inner_spaces: true,
+    }
 }
 
 /// Reads the learned file at `path`. One that does not exist holds nothing.
@@ -241,7 +257,9 @@ pub fn update<L: BorrowMut<Ranker>, T, E: From<Error>>(
     change: impl FnOnce(&mut L) -> Result<T, E>,
 ) -> Result<T, E> {
     let mut update = Update::begin(path)?;
-    L::borrow_mut(learner).set_learned(update.contents.learned()).map_err(Error::from)?;
+    L::borrow_mut(learner)
+        .set_learned(update.contents.learned())
+        .map_err(Error::from)?;
     let result = change(learner)?;
     update.contents.set_learned(L::borrow(learner).learned());
     update.commit()?;
@@ -279,7 +297,11 @@ impl Update {
             load(&path)?;
         }
         let lock = lock::acquire(&lock_path, &path)?;
-        Ok(Self { contents: load(&path)?, path, _lock: lock })
+        Ok(Self {
+            contents: load(&path)?,
+            path,
+            _lock: lock,
+        })
     }
 
     /// Writes the file as [`write_atomically`](crate::write_atomically) does, and gives up the
@@ -289,6 +311,8 @@ impl Update {
     ///
     /// If the file system fails. The file is then as it was.
     pub fn commit(self) -> Result<(), Error> {
-        Ok(replace(&self.path, Readers::OwnerAlone, |writer| write(writer, &self.contents))?)
+        Ok(replace(&self.path, Readers::OwnerAlone, |writer| {
+            write(writer, &self.contents)
+        })?)
     }
 }

@@ -32,7 +32,10 @@ impl Separator {
             }
         }
         // A field of several lines shows as two stray quotes.
-        Self::Delimiter { byte, has_quotes: surplus_of_strays <= 2 }
+        Self::Delimiter {
+            byte,
+            has_quotes: surplus_of_strays <= 2,
+        }
     }
 
     pub(crate) fn is_delimiter(self) -> bool {
@@ -41,7 +44,11 @@ impl Separator {
 
     /// Returns the rows of a text that have something in them.
     pub(crate) fn rows(self, text: &str) -> Rows<'_> {
-        Rows { rest: text, line: 1, separator: self }
+        Rows {
+            rest: text,
+            line: 1,
+            separator: self,
+        }
     }
 }
 
@@ -66,16 +73,25 @@ impl Row<'_> {
 
     /// Returns the cells that have something in them, with their columns.
     pub(crate) fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
-        self.cells.iter().map(|cell| &cell[..]).enumerate().filter(|(_, cell)| !cell.is_empty())
+        self.cells
+            .iter()
+            .map(|cell| &cell[..])
+            .enumerate()
+            .filter(|(_, cell)| !cell.is_empty())
     }
 
     /// Puts the filled cells in these columns, which ascend, if there is one for each.
     pub(crate) fn align(&mut self, columns: &[usize]) {
-        let is_in_place = self.filled().map(|(column, _)| column).eq(columns.iter().copied());
+        let is_in_place = self
+            .filled()
+            .map(|(column, _)| column)
+            .eq(columns.iter().copied());
         if is_in_place || self.filled().count() != columns.len() {
             return;
         }
-        let filled = std::mem::take(&mut self.cells).into_iter().filter(|cell| !cell.is_empty());
+        let filled = std::mem::take(&mut self.cells)
+            .into_iter()
+            .filter(|cell| !cell.is_empty());
         for (cell, &column) in filled.zip(columns) {
             self.cells.resize(column, Cow::Borrowed(""));
             self.cells.push(cell);
@@ -85,12 +101,17 @@ impl Row<'_> {
 
 /// Returns the text of a line, for a message.
 pub(crate) fn line_of(text: &str, line: u64) -> &str {
-    text.lines().nth(line as usize - 1).unwrap_or_default().trim_ascii()
+    text.lines()
+        .nth(line as usize - 1)
+        .unwrap_or_default()
+        .trim_ascii()
 }
 
 /// Returns the trimmed lines that are not blank, with their numbers.
 pub(crate) fn filled_lines(text: &str) -> impl Iterator<Item = (u64, &str)> + Clone {
-    (1..).zip(text.lines().map(str::trim_ascii)).filter(|(_, line)| !line.is_empty())
+    (1..)
+        .zip(text.lines().map(str::trim_ascii))
+        .filter(|(_, line)| !line.is_empty())
 }
 
 #[derive(Clone)]
@@ -107,7 +128,10 @@ impl<'a> Rows<'a> {
         let end = memchr::memchr2(delimiter, b'\n', self.rest.as_bytes());
         let (taken, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
         self.rest = rest.get(1..).unwrap_or("");
-        (taken.trim_ascii(), !rest.is_empty() && !rest.starts_with('\n'))
+        (
+            taken.trim_ascii(),
+            !rest.is_empty() && !rest.starts_with('\n'),
+        )
     }
 
     #[inline]
@@ -128,11 +152,15 @@ impl<'a> Rows<'a> {
 
     #[inline]
     fn take_row(&mut self) -> Row<'a> {
-        let mut row = Row { line: self.line, ..Row::default() };
+        let mut row = Row {
+            line: self.line,
+            ..Row::default()
+        };
         match self.separator {
             Separator::Rule(cut) => {
                 let (line, _) = self.take_until(b'\n');
-                row.cells.extend(cut(line).map(|cell| cell.trim_ascii().into()));
+                row.cells
+                    .extend(cut(line).map(|cell| cell.trim_ascii().into()));
             }
             Separator::Delimiter { byte, has_quotes } => loop {
                 let delimiter = if row.len() < MOST_CELLS { byte } else { b'\n' };
@@ -177,7 +205,10 @@ fn quoted(text: &str, delimiter: u8) -> Option<(&str, &str)> {
     }
     let inner = &body[..len];
     let rest = body[len + 1..].trim_start_matches(is_padding);
-    let ends_cell = rest.bytes().next().is_none_or(|next| next == delimiter || next == b'\n');
+    let ends_cell = rest
+        .bytes()
+        .next()
+        .is_none_or(|next| next == delimiter || next == b'\n');
     // Between tabs, two stray quotes in different rows can pair up.
     let swallows_rows = delimiter == b'\t' && inner.contains('\n') && inner.contains('\t');
     (ends_cell && !swallows_rows).then_some((inner, rest))

@@ -98,9 +98,15 @@ pub(super) fn read_column<'a>(
     mark: Option<DecimalMark>,
 ) -> Result<(Vec<u64>, Option<Warning>), Error> {
     let mut values = Vec::new();
-    values.try_reserve_exact(cells.len()).map_err(io::Error::from)?;
+    values
+        .try_reserve_exact(cells.len())
+        .map_err(io::Error::from)?;
     // Most columns are plain whole numbers, which one pass reads.
-    values.extend(cells.clone().map_while(|cell| cell.text.parse::<u64>().ok()));
+    values.extend(
+        cells
+            .clone()
+            .map_while(|cell| cell.text.parse::<u64>().ok()),
+    );
     if values.len() == cells.len() {
         return Ok((values, None));
     }
@@ -110,7 +116,9 @@ pub(super) fn read_column<'a>(
         None => mark_of(cells.clone(), purpose)?,
     };
     let exact = check_cells(cells.clone(), what, purpose, mark)?;
-    let decimals = cells.clone().filter_map(|cell| Decimal::parse(cell.text, mark));
+    let decimals = cells
+        .clone()
+        .filter_map(|cell| Decimal::parse(cell.text, mark));
     let places = purpose.places(decimals.clone(), exact);
     let mut rounding = None;
     values.clear();
@@ -139,14 +147,21 @@ fn check_cells<'a>(
     let mut places = 0;
     for cell in cells {
         let Some(decimal) = purpose.parse(cell.text, mark) else {
-            let kind = if MARKS.iter().any(|&mark| purpose.parse(cell.text, mark).is_some()) {
+            let kind = if MARKS
+                .iter()
+                .any(|&mark| purpose.parse(cell.text, mark).is_some())
+            {
                 "with the decimal mark of its column"
             } else if purpose == Purpose::Counts {
                 "(a whole number, 0 or more)"
             } else {
                 "(a number, 0 or more)"
             };
-            return Err(Error::unexpected(cell.line, format_args!("{what} {kind}"), cell.text));
+            return Err(Error::unexpected(
+                cell.line,
+                format_args!("{what} {kind}"),
+                cell.text,
+            ));
         };
         // Beside 70%, a 20 may be 20% or twenty times the whole.
         if let Some(percentage) = percentage

@@ -67,15 +67,27 @@ impl Decimal {
             return None;
         }
 
-        let all_digits = whole.bytes().chain(fraction.bytes()).filter(u8::is_ascii_digit);
-        let zeros = all_digits.clone().rev().take_while(|&digit| digit == b'0').count();
+        let all_digits = whole
+            .bytes()
+            .chain(fraction.bytes())
+            .filter(u8::is_ascii_digit);
+        let zeros = all_digits
+            .clone()
+            .rev()
+            .take_while(|&digit| digit == b'0')
+            .count();
         let significant = all_digits.clone().count() - zeros;
         let mut digits = 0_u128;
         for digit in all_digits.take(significant) {
-            digits = digits.saturating_mul(10).saturating_add((digit - b'0').into());
+            digits = digits
+                .saturating_mul(10)
+                .saturating_add((digit - b'0').into());
         }
         exponent += i32::try_from(zeros).ok()? - i32::try_from(fraction.len()).ok()?;
-        Some(Self { digits, exponent: if digits == 0 { 0 } else { exponent } })
+        Some(Self {
+            digits,
+            exponent: if digits == 0 { 0 } else { exponent },
+        })
     }
 
     fn whole(mut value: u64) -> Self {
@@ -84,7 +96,10 @@ impl Decimal {
             value /= 10;
             exponent += 1;
         }
-        Self { digits: value.into(), exponent }
+        Self {
+            digits: value.into(),
+            exponent,
+        }
     }
 
     pub(crate) fn is_zero(self) -> bool {
@@ -127,9 +142,15 @@ pub(crate) fn is_digits(text: &str) -> bool {
 /// Returns whether it is digits in groups of three, or in India of two and then three.
 fn is_grouped(text: &str, mark: char) -> bool {
     let is_separator = |c: char| {
-        c == mark || matches!(c, ' ' | '\'' | '’' | '_' | '\u{A0}' | '\u{2009}' | '\u{202F}')
+        c == mark
+            || matches!(
+                c,
+                ' ' | '\'' | '’' | '_' | '\u{A0}' | '\u{2009}' | '\u{202F}'
+            )
     };
-    let Some(separator) = text.chars().find(|c| !c.is_ascii_digit()) else { return false };
+    let Some(separator) = text.chars().find(|c| !c.is_ascii_digit()) else {
+        return false;
+    };
     if !is_separator(separator) {
         return false;
     }
@@ -137,7 +158,10 @@ fn is_grouped(text: &str, mark: char) -> bool {
     let first = middle.next().unwrap_or_default();
     let last = middle.next_back().unwrap_or_default();
     let has_groups_of = |size: usize| {
-        first.len() <= size && middle.clone().all(|group| group.len() == size && is_digits(group))
+        first.len() <= size
+            && middle
+                .clone()
+                .all(|group| group.len() == size && is_digits(group))
     };
     is_digits(first)
         && !first.starts_with('0')
@@ -149,5 +173,8 @@ fn is_grouped(text: &str, mark: char) -> bool {
 /// Returns whether a cell holds a number, even a negative one.
 pub(crate) fn is_number(text: &str) -> bool {
     let text = text.trim_start_matches(['-', '−']);
-    is_digits(text) || MARKS.iter().any(|&mark| Decimal::parse(text, mark).is_some())
+    is_digits(text)
+        || MARKS
+            .iter()
+            .any(|&mark| Decimal::parse(text, mark).is_some())
 }

@@ -20,7 +20,9 @@ pub(crate) enum Role {
 
 pub(crate) const ROLES: [Role; 11] = {
     use Role::*;
-    [Text, Key, Weight, Rank, Id, Aliases, Tags, Count, Cap, Standing, From]
+    [
+        Text, Key, Weight, Rank, Id, Aliases, Tags, Count, Cap, Standing, From,
+    ]
 };
 
 /// Something for some of the roles.
@@ -29,7 +31,9 @@ pub(crate) struct ByRole<T>([Option<T>; ROLES.len()]);
 
 impl<T> ByRole<T> {
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Role, &T)> {
-        ROLES.into_iter().filter_map(|role| Some((role, self[role].as_ref()?)))
+        ROLES
+            .into_iter()
+            .filter_map(|role| Some((role, self[role].as_ref()?)))
     }
 
     pub(crate) fn is_empty(&self) -> bool {

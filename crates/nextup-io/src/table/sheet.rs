@@ -54,13 +54,18 @@ impl Sheet {
     /// It is empty where there is no such column.
     #[inline]
     pub(crate) fn cell(&self, role: Role, row: usize) -> &str {
-        let cell = self.columns[role].as_ref().map_or("", |cells| cells.get(row));
+        let cell = self.columns[role]
+            .as_ref()
+            .map_or("", |cells| cells.get(row));
         let is_no_cap = role == Role::Cap && NO_CAP.iter().any(|no| no.eq_ignore_ascii_case(cell));
         if is_no_cap { "" } else { cell }
     }
 
     pub(crate) fn cells(&self, role: Role) -> impl ExactSizeIterator<Item = Cell<'_>> + Clone {
-        (0..self.len()).map(move |row| Cell { line: self.line(row), text: self.cell(role, row) })
+        (0..self.len()).map(move |row| Cell {
+            line: self.line(row),
+            text: self.cell(role, row),
+        })
     }
 
     /// Puts other cells in a column's place, or frees it.
@@ -92,7 +97,11 @@ impl Sheet {
         if self.cells(role).all(|cell| is_digits(cell.text)) {
             return Ok(DecimalMark::Point);
         }
-        let purpose = if role == Role::Weight { Purpose::Weights } else { Purpose::Counts };
+        let purpose = if role == Role::Weight {
+            Purpose::Weights
+        } else {
+            Purpose::Counts
+        };
         mark_of(self.cells(role).map(or_zero), purpose)
     }
 
@@ -117,7 +126,9 @@ impl Sheet {
         }
         let kept_rows = (0..self.len()).filter(|&row| keeps(row));
         for role in ROLES {
-            let Some(cells) = &mut self.columns[role] else { continue };
+            let Some(cells) = &mut self.columns[role] else {
+                continue;
+            };
             let mut kept = Texts::default();
             for row in kept_rows.clone() {
                 kept.push(cells.get(row));
@@ -129,5 +140,9 @@ impl Sheet {
 }
 
 fn or_zero(cell: Cell) -> Cell {
-    if cell.text.is_empty() { Cell { text: "0", ..cell } } else { cell }
+    if cell.text.is_empty() {
+        Cell { text: "0", ..cell }
+    } else {
+        cell
+    }
 }

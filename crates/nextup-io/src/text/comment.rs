@@ -12,12 +12,18 @@ pub(crate) struct Comment {
 impl Comment {
     pub(crate) fn parse(text: &str, line: u64) -> Option<Self> {
         let (name, value) = text.trim_ascii().strip_prefix("# ")?.split_once(": ")?;
-        let name = ["split", "documents"].into_iter().find(|&known| known == name)?;
+        let name = ["split", "documents"]
+            .into_iter()
+            .find(|&known| known == name)?;
         // A spreadsheet gives the line empty cells. With a cell that is filled, it is a row.
         let value = value.trim_end_matches([',', ';']).trim_ascii();
         if value.contains([' ', '\t', ',', ';']) {
             return None;
         }
-        Some(Self { line, name, value: value.to_owned() })
+        Some(Self {
+            line,
+            name,
+            value: value.to_owned(),
+        })
     }
 }

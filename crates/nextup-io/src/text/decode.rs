@@ -51,9 +51,15 @@ pub fn decode<'a>(
 fn unpack<'a>(reader: Box<dyn Read + 'a>) -> io::Result<Box<dyn Read + 'a>> {
     let packed = Peeked::new(reader, MAGIC)?;
     if kind::is_gzip(&packed.start) {
-        Ok(Box::new(Gzip::new(BufReader::with_capacity(BUFFER, packed.into_reader()))))
+        Ok(Box::new(Gzip::new(BufReader::with_capacity(
+            BUFFER,
+            packed.into_reader(),
+        ))))
     } else if kind::is_zstd(&packed.start) {
-        Ok(Box::new(Zstd::new(BufReader::with_capacity(BUFFER, packed.into_reader()))?))
+        Ok(Box::new(Zstd::new(BufReader::with_capacity(
+            BUFFER,
+            packed.into_reader(),
+        ))?))
     } else {
         Ok(packed.into_reader())
     }

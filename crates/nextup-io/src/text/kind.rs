@@ -13,8 +13,16 @@ struct Kind {
 }
 
 const KINDS: &[Kind] = &[
-    Kind { name: "a file compressed with gzip", advice: "unpack it with `gzip -d`", fits: is_gzip },
-    Kind { name: "a file compressed with zstd", advice: "unpack it with `zstd -d`", fits: is_zstd },
+    Kind {
+        name: "a file compressed with gzip",
+        advice: "unpack it with `gzip -d`",
+        fits: is_gzip,
+    },
+    Kind {
+        name: "a file compressed with zstd",
+        advice: "unpack it with `zstd -d`",
+        fits: is_zstd,
+    },
     Kind {
         name: "a file compressed with xz",
         advice: "unpack it with `xz -d`",
@@ -70,8 +78,16 @@ const KINDS: &[Kind] = &[
         advice: "it is binary, and has a reader of its own",
         fits: |start| start.starts_with(b"\x89KG") || start.starts_with(b"\x89RANKER"),
     },
-    Kind { name: "binary data", advice: "it holds no text", fits: is_other_binary },
-    Kind { name: "UTF-32", advice: "convert it to UTF-8 with `iconv`", fits: is_utf32 },
+    Kind {
+        name: "binary data",
+        advice: "it holds no text",
+        fits: is_other_binary,
+    },
+    Kind {
+        name: "UTF-32",
+        advice: "convert it to UTF-8 with `iconv`",
+        fits: is_utf32,
+    },
     Kind {
         name: "UTF-16",
         advice: "convert it to UTF-8 with `iconv`",
@@ -83,7 +99,10 @@ const KINDS: &[Kind] = &[
 pub(crate) fn refuse_other_kinds(start: &[u8], expected: &str) -> Result<(), Error> {
     let start = &start[..start.len().min(START)];
     if let Some(kind) = KINDS.iter().find(|kind| (kind.fits)(start)) {
-        return Err(Error::unsuitable(expected, format_args!("{}; {}", kind.name, kind.advice)));
+        return Err(Error::unsuitable(
+            expected,
+            format_args!("{}; {}", kind.name, kind.advice),
+        ));
     }
     if is_unmarked_utf16(start) {
         let found = "UTF-16 without its byte-order mark; it is utf-16le or utf-16be";
@@ -98,12 +117,17 @@ pub(super) fn is_gzip(start: &[u8]) -> bool {
 
 /// A file may begin with a frame, or with one that is to be skipped.
 pub(super) fn is_zstd(start: &[u8]) -> bool {
-    matches!(start, [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..])
+    matches!(
+        start,
+        [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..]
+    )
 }
 
 /// The magic is plain letters, so the mark of a first block or of the end has to follow.
 fn is_bzip2(start: &[u8]) -> bool {
-    let [b'B', b'Z', b'h', b'1'..=b'9', rest @ ..] = start else { return false };
+    let [b'B', b'Z', b'h', b'1'..=b'9', rest @ ..] = start else {
+        return false;
+    };
     rest.starts_with(b"1AY&SY") || rest.starts_with(b"\x17rE8P\x90")
 }
 
@@ -123,15 +147,20 @@ pub(super) fn is_utf32(start: &[u8]) -> bool {
 /// Much UTF-16 is valid UTF-8 too, so the check of each line would not catch it.
 fn is_unmarked_utf16(start: &[u8]) -> bool {
     let pairs = start.as_chunks().0;
-    [u16::from_le_bytes, u16::from_be_bytes].into_iter().any(|unit_of| {
-        let units = pairs.iter().map(|&pair| unit_of(pair));
-        // The alphabets lie below U+2000, where every other byte would be a control character.
-        let alphabetic = units.clone().filter(|unit| (1..0x2000).contains(unit)).count();
-        let has_ascii = units.clone().any(|unit| (1..0x80).contains(&unit));
-        // In the other scripts, it shows in the zero that each line break has.
-        let breaks = units.filter(|&unit| unit == u16::from(b'\n')).count();
-        let has_no_other_break = memchr::memchr_iter(b'\n', start).count() == breaks;
-        (has_ascii && alphabetic >= 2 && alphabetic * 4 > pairs.len() * 3)
-            || (breaks >= 2 && has_no_other_break)
-    })
+    [u16::from_le_bytes, u16::from_be_bytes]
+        .into_iter()
+        .any(|unit_of| {
+            let units = pairs.iter().map(|&pair| unit_of(pair));
+            // The alphabets lie below U+2000, where every other byte would be a control character.
+            let alphabetic = units
+                .clone()
+                .filter(|unit| (1..0x2000).contains(unit))
+                .count();
+            let has_ascii = units.clone().any(|unit| (1..0x80).contains(&unit));
+            // In the other scripts, it shows in the zero that each line break has.
+            let breaks = units.filter(|&unit| unit == u16::from(b'\n')).count();
+            let has_no_other_break = memchr::memchr_iter(b'\n', start).count() == breaks;
+            (has_ascii && alphabetic >= 2 && alphabetic * 4 > pairs.len() * 3)
+                || (breaks >= 2 && has_no_other_break)
+        })
 }

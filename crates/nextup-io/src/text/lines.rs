@@ -39,7 +39,11 @@ impl Breaks {
         // The first line may be the one that holds a lone return, so those that came with it count.
         let line_feeds = Self::LineFeeds.count(bytes);
         let lone_returns = Self::Returns.count(bytes) - line_feeds;
-        Some(if lone_returns > line_feeds { Self::Returns } else { Self::LineFeeds })
+        Some(if lone_returns > line_feeds {
+            Self::Returns
+        } else {
+            Self::LineFeeds
+        })
     }
 
     #[inline]
@@ -49,8 +53,11 @@ impl Breaks {
             Self::Returns => memchr::memchr2(b'\n', b'\r', bytes),
         };
         let mut end = found.unwrap_or(bytes.len());
-        let ending =
-            if bytes[end..].starts_with(b"\r\n") { 2 } else { usize::from(found.is_some()) };
+        let ending = if bytes[end..].starts_with(b"\r\n") {
+            2
+        } else {
+            usize::from(found.is_some())
+        };
         let len = end + ending;
         while bytes[..end].ends_with(b"\r") {
             end -= 1;
@@ -60,7 +67,10 @@ impl Breaks {
         while bytes[start..end].starts_with(BYTE_ORDER_MARK) {
             start += BYTE_ORDER_MARK.len();
         }
-        Extent { content: start..end, len }
+        Extent {
+            content: start..end,
+            len,
+        }
     }
 
     /// Returns where the last line that is surely whole ends.
@@ -79,7 +89,9 @@ impl Breaks {
         let mut count = memchr::memchr_iter(b'\n', bytes).count();
         if self == Self::Returns {
             let returns = memchr::memchr_iter(b'\r', bytes);
-            count += returns.filter(|&place| bytes.get(place + 1) != Some(&b'\n')).count();
+            count += returns
+                .filter(|&place| bytes.get(place + 1) != Some(&b'\n'))
+                .count();
         }
         count as u64
     }
@@ -138,7 +150,11 @@ impl<R: Read> Lines<R> {
 
     /// Returns the last line that has been handed out, in whole or in part.
     pub(crate) fn last_line(&self) -> u64 {
-        if self.is_in_line { self.next_line } else { (self.next_line - 1).max(1) }
+        if self.is_in_line {
+            self.next_line
+        } else {
+            (self.next_line - 1).max(1)
+        }
     }
 
     /// A file that never shows its breaks has only returns at its end, if any.
@@ -151,8 +167,15 @@ impl<R: Read> Lines<R> {
         let (len, is_cut) = self.read_block(whole)?;
         let breaks = self.breaks();
         let bytes = &self.buffer[..len];
-        let Some(last) = bytes.last() else { return Ok(None) };
-        let block = Block { bytes, first_line: self.next_line, breaks, is_cut };
+        let Some(last) = bytes.last() else {
+            return Ok(None);
+        };
+        let block = Block {
+            bytes,
+            first_line: self.next_line,
+            breaks,
+            is_cut,
+        };
         self.held.start = len;
         self.next_line += breaks.count(bytes);
         self.is_in_line = is_cut || !matches!(last, b'\n' | b'\r');
@@ -164,7 +187,12 @@ impl<R: Read> Lines<R> {
     pub(crate) fn peek(&mut self) -> Result<Block<'_>, Error> {
         let (len, is_cut) = self.read_block(Whole::Words)?;
         let bytes = &self.buffer[..if is_cut { self.held.end } else { len }];
-        Ok(Block { bytes, first_line: self.next_line, breaks: self.breaks(), is_cut })
+        Ok(Block {
+            bytes,
+            first_line: self.next_line,
+            breaks: self.breaks(),
+            is_cut,
+        })
     }
 
     /// Gets a block to the start of the buffer. Returns its length, and whether it ends within a
@@ -195,7 +223,11 @@ impl<R: Read> Lines<R> {
                 return Ok((searched + start, true));
             }
             if self.held.end > LONGEST_LINE {
-                let what = if whole == Whole::Words { "white space" } else { "a line break" };
+                let what = if whole == Whole::Words {
+                    "white space"
+                } else {
+                    "a line break"
+                };
                 let expected = format!("{what} within {} MiB", LONGEST_LINE >> 20);
                 return Err(Error::described(self.next_line, expected, "none"));
             }
@@ -211,7 +243,8 @@ impl<R: Read> Lines<R> {
             if self.buffer.capacity() < room.end {
                 // It doubles, but not past what the longest line needs.
                 let capacity = (2 * self.held.end).min(LONGEST_LINE) + most;
-                self.buffer.try_reserve_exact(capacity - self.buffer.len())?;
+                self.buffer
+                    .try_reserve_exact(capacity - self.buffer.len())?;
             }
             self.buffer.resize(room.end, 0);
         }
@@ -228,7 +261,12 @@ impl<R: Read> Lines<R> {
 /// Cutting there leaves a line's last word in its last piece.
 fn start_of_last_word(bytes: &[u8]) -> Option<usize> {
     let last_letter = bytes.iter().rposition(|&byte| !is_space(byte))?;
-    Some(bytes[..last_letter].iter().rposition(|&byte| is_space(byte))? + 1)
+    Some(
+        bytes[..last_letter]
+            .iter()
+            .rposition(|&byte| is_space(byte))?
+            + 1,
+    )
 }
 
 /// Returns whether a byte is ASCII white space. Unlike the standard library, it counts the
@@ -262,7 +300,8 @@ impl<'a> Block<'a> {
 
     /// Appends its text, with `\n` for every line's ending, and without `\r` or byte-order marks.
     pub(crate) fn append_to(&self, text: &mut String) -> Result<(), Error> {
-        text.try_reserve(self.bytes.len()).map_err(io::Error::from)?;
+        text.try_reserve(self.bytes.len())
+            .map_err(io::Error::from)?;
         let lines = self.lines();
         if let Some(valid) = lines.valid
             && memchr::memchr(b'\r', self.bytes).is_none()
@@ -310,7 +349,12 @@ impl<'a> Iterator for BlockLines<'a> {
             Some(valid) => Some(&valid[self.start..][extent.content]),
             None => str::from_utf8(content).ok(),
         };
-        let line = Line { number: self.number, bytes: &rest[..extent.len], content, text };
+        let line = Line {
+            number: self.number,
+            bytes: &rest[..extent.len],
+            content,
+            text,
+        };
         self.start += extent.len;
         self.number += 1;
         Some(line)

@@ -16,7 +16,11 @@ impl fmt::Display for Stored<'_> {
         let is_odd =
             |c: char| is_unprintable(c) || c.is_whitespace() || matches!(c, '\\' | '\u{FEFF}');
         if !self.text.contains(is_odd) {
-            return f.write_str(if self.text.is_empty() { r"\e" } else { self.text });
+            return f.write_str(if self.text.is_empty() {
+                r"\e"
+            } else {
+                self.text
+            });
         }
         for (place, c) in self.text.char_indices() {
             let is_inner = place > 0 && place + 1 < self.text.len();
@@ -51,7 +55,11 @@ pub(crate) fn unescape(mut text: &str) -> Cow<'_, str> {
         plain.push(c);
         text = &after[len..];
     }
-    if plain.is_empty() { Cow::Borrowed(text) } else { Cow::Owned(plain + text) }
+    if plain.is_empty() {
+        Cow::Borrowed(text)
+    } else {
+        Cow::Owned(plain + text)
+    }
 }
 
 /// Reads `u{1b}`, and returns its length too.

@@ -18,14 +18,18 @@ pub(super) struct Gzip<R> {
 
 impl<R: BufRead> Gzip<R> {
     pub(super) fn new(source: R) -> Self {
-        Self { member: Some(GzDecoder::new(source)) }
+        Self {
+            member: Some(GzDecoder::new(source)),
+        }
     }
 }
 
 impl<R: BufRead> Read for Gzip<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while let Some(member) = &mut self.member {
-            let read = member.read(buffer).map_err(|error| explain("gzip", error))?;
+            let read = member
+                .read(buffer)
+                .map_err(|error| explain("gzip", error))?;
             if read > 0 || buffer.is_empty() {
                 return Ok(read);
             }
@@ -95,5 +99,8 @@ fn explain(packer: &str, error: io::Error) -> io::Error {
 }
 
 fn fault(packer: &str, problem: &str) -> io::Error {
-    io::Error::new(ErrorKind::InvalidData, format!("the {packer} data {problem}"))
+    io::Error::new(
+        ErrorKind::InvalidData,
+        format!("the {packer} data {problem}"),
+    )
 }

@@ -13,9 +13,15 @@ pub(crate) struct Limit {
 }
 
 /// The limit for dictionaries and sources.
-pub(crate) const TABLE: Limit = Limit { bytes: 1 << 30, lines: 50_000_000 };
+pub(crate) const TABLE: Limit = Limit {
+    bytes: 1 << 30,
+    lines: 50_000_000,
+};
 /// The limit for what a program wrote: count tables and learned files.
-pub(crate) const DUMP: Limit = Limit { bytes: 16 << 30, lines: 500_000_000 };
+pub(crate) const DUMP: Limit = Limit {
+    bytes: 16 << 30,
+    lines: 500_000_000,
+};
 
 impl Limit {
     /// Fails if a text of so many bytes and lines is too large.
@@ -24,7 +30,11 @@ impl Limit {
             return Ok(());
         }
         let expected = format!("at most {} GiB and {} lines", self.bytes >> 30, self.lines);
-        Err(Error::described(lines.min(self.lines + 1), expected, "more"))
+        Err(Error::described(
+            lines.min(self.lines + 1),
+            expected,
+            "more",
+        ))
     }
 }
 

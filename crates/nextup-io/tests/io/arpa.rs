@@ -44,9 +44,14 @@ fn each_toolkits_way_of_writing_scores_alike() {
         FILE.into(),
         format!("{preamble}{FILE}"),
         format!("\u{feff}{}", FILE.replace('\n', " \r\n")),
-        FILE.replace('\t', "  ").replace("=", "=   ").replace("ngram ", "ngram  "),
+        FILE.replace('\t', "  ")
+            .replace("=", "=   ")
+            .replace("ngram ", "ngram  "),
         FILE.replace("<unk>", "<UNK>").replace("-99", "-inf"),
-        FILE.replace("\n\n", "\n").replace("-1.5", "-15E-1").trim_end().into(),
+        FILE.replace("\n\n", "\n")
+            .replace("-1.5", "-15E-1")
+            .trim_end()
+            .into(),
         FILE.replace("a </s>", "a </s>\t0"),
     ] {
         let (model, _) = import(file.as_bytes(), &ImportOptions::new()).unwrap();
@@ -57,16 +62,25 @@ fn each_toolkits_way_of_writing_scores_alike() {
     let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("model.arpa.gz");
     let mut packer =
         flate2::write::GzEncoder::new(std::fs::File::create(&path).unwrap(), <_>::default());
-    packer.write_all(FILE.as_bytes()).and_then(|()| packer.finish()).unwrap();
+    packer
+        .write_all(FILE.as_bytes())
+        .and_then(|()| packer.finish())
+        .unwrap();
     assert_eq!(arpa::read_file(&path).unwrap().0.order(), 3);
 }
 
 #[test]
 fn what_is_filled_in_or_changed_is_told() {
-    let file = FILE.replace("1=5", "1=4").replace("-4\t<unk>\n", "").replace("-1.5", "0.01");
+    let file = FILE
+        .replace("1=5", "1=4")
+        .replace("-4\t<unk>\n", "")
+        .replace("-1.5", "0.01");
     assert_eq!(scores(&file), [SCORES[0] + 1.5, SCORES[1], -101.5]);
     let warnings = arpa::read(file.as_bytes()).unwrap().1;
-    assert!(warnings.iter().map(|warning| warning.line).eq([7, 14]), "{warnings:?}");
+    assert!(
+        warnings.iter().map(|warning| warning.line).eq([7, 14]),
+        "{warnings:?}"
+    );
     assert_eq!(arpa::read(FILE.as_bytes()).unwrap().1, []);
 }
 
@@ -91,10 +105,16 @@ fn faults_are_named_with_their_lines() {
     for len in 0..FILE.len() - 1 {
         assert!(arpa::read(&FILE.as_bytes()[..len]).is_err());
     }
-    for (start, advice) in
-        [("mmap lm http://\0\0\0", "get the ARPA file"), ("iARPA\n", "compile-lm")]
-    {
-        assert!(arpa::read(start.as_bytes()).unwrap_err().to_string().contains(advice));
+    for (start, advice) in [
+        ("mmap lm http://\0\0\0", "get the ARPA file"),
+        ("iARPA\n", "compile-lm"),
+    ] {
+        assert!(
+            arpa::read(start.as_bytes())
+                .unwrap_err()
+                .to_string()
+                .contains(advice)
+        );
     }
 }
 
@@ -108,12 +128,20 @@ fn a_written_file_reads_back_exactly_or_is_refused_whole() {
         let mut bytes = Vec::new();
         arpa::write(&mut bytes, model).map(|()| String::from_utf8(bytes).unwrap())
     };
-    let model = Probabilities::new(estimate("<UNK>"), Split::Whitespace).model().clone();
+    let model = Probabilities::new(estimate("<UNK>"), Split::Whitespace)
+        .model()
+        .clone();
     let words = ["a", "<UNK>", "a\u{a0}b", "z", "a"];
     let again = arpa::read(text(&model).unwrap().as_bytes()).unwrap().0;
-    assert_eq!(again.score(words, Ends::Both), model.score(words, Ends::Both));
+    assert_eq!(
+        again.score(words, Ends::Both),
+        model.score(words, Ends::Both)
+    );
     assert_eq!(text(&again).unwrap(), text(&model).unwrap());
-    assert_eq!(scores(&text(&arpa::read(FILE.as_bytes()).unwrap().0).unwrap()), SCORES);
+    assert_eq!(
+        scores(&text(&arpa::read(FILE.as_bytes()).unwrap().0).unwrap()),
+        SCORES
+    );
 
     for (word, cause) in [
         ("", "is empty"),
@@ -121,14 +149,22 @@ fn a_written_file_reads_back_exactly_or_is_refused_whole() {
         ("<unk>", "marker"),
         ("</s>", "marker"),
     ] {
-        assert!(text(&estimate(word)).unwrap_err().to_string().contains(cause), "{word}");
+        assert!(
+            text(&estimate(word))
+                .unwrap_err()
+                .to_string()
+                .contains(cause),
+            "{word}"
+        );
     }
 }
 
 #[test]
 fn the_markers_are_read_as_kenlm_reads_them() {
-    let with_unigram =
-        |row: &str| FILE.replace("1=5", "1=6").replace("-2\ta\t", &format!("{row}\n-2\ta\t"));
+    let with_unigram = |row: &str| {
+        FILE.replace("1=5", "1=6")
+            .replace("-2\ta\t", &format!("{row}\n-2\ta\t"))
+    };
     let score = |file: &str, word: &str| {
         let (model, _) = arpa::read(file.as_bytes()).unwrap();
         model.score(["a", word], Ends::Both).log10_probability()
@@ -136,19 +172,32 @@ fn the_markers_are_read_as_kenlm_reads_them() {
     let ended_twice = with_unigram("-99\t</s>");
     assert_eq!(scores(&ended_twice), SCORES);
     assert_fails(
-        arpa::read(ended_twice.replace("1=6", "1=7").replace("-3\tb", "-3\ta\n-3\tb").as_bytes()),
+        arpa::read(
+            ended_twice
+                .replace("1=6", "1=7")
+                .replace("-3\tb", "-3\ta\n-3\tb")
+                .as_bytes(),
+        ),
         12,
         "repeated",
     );
 
     // Which of the two comes first makes no difference.
     let both = with_unigram("-6\t<UNK>");
-    let swapped =
-        both.replace("-4\t<unk>", "?").replace("-6\t<UNK>", "-4\t<unk>").replace('?', "-6\t<UNK>");
+    let swapped = both
+        .replace("-4\t<unk>", "?")
+        .replace("-6\t<UNK>", "-4\t<unk>")
+        .replace('?', "-6\t<UNK>");
     for file in [both, swapped] {
         assert_eq!([score(&file, "<UNK>"), score(&file, "z")], [-8.75, -6.75]);
     }
-    assert_eq!(score(&FILE.replace("<unk>", "<UNK>").replace("a b\n", "a <UNK>\n"), "z"), -4.0);
+    assert_eq!(
+        score(
+            &FILE.replace("<unk>", "<UNK>").replace("a b\n", "a <UNK>\n"),
+            "z"
+        ),
+        -4.0
+    );
     let in_a_pair_alone = FILE.replace("<unk>", "c").replace("a b\n", "a <unk>\n");
     assert_eq!(score(&in_a_pair_alone, "z"), -4.0);
 }

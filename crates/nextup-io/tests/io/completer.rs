@@ -15,20 +15,37 @@ fn index_of(ranker: &Ranker) -> Vec<u8> {
 #[test]
 fn an_index_stores_its_options_as_the_releases_did() {
     let note = "format\tlines\ndecimal\tComma\nencoding\tEncoding(Encoding { name: \"windows-1252\", .. })\n";
-    let options = Options::new().decimal_mark(DecimalMark::Comma).encoding("latin1".parse().ok());
-    assert!(read(b"a\n", &options).unwrap().ranker().note().starts_with(note));
+    let options = Options::new()
+        .decimal_mark(DecimalMark::Comma)
+        .encoding("latin1".parse().ok());
+    assert!(
+        read(b"a\n", &options)
+            .unwrap()
+            .ranker()
+            .note()
+            .starts_with(note)
+    );
 
     let index = index_of(&Ranker::new(["a"]).unwrap().with_note(note));
     assert!(read(&index, &options).is_ok());
     let other = read(&index, &options.decimal_mark(DecimalMark::Point));
-    assert!(other.unwrap_err().to_string().contains("contradicts the index"));
+    assert!(
+        other
+            .unwrap_err()
+            .to_string()
+            .contains("contradicts the index")
+    );
 }
 
 #[test]
 fn an_index_knows_the_columns_that_were_found_and_no_entry_can_forge_its_note() {
     let table = "id,name\n7,\"a\nformat\trime\nweight\tx\"\n";
     let index = index_of(read(table.as_bytes(), &Options::new()).unwrap().ranker());
-    assert!(read(&index, &Options::new().id_column("ID")).unwrap().has_ids());
+    assert!(
+        read(&index, &Options::new().id_column("ID"))
+            .unwrap()
+            .has_ids()
+    );
     assert!(read(&index, &Options::new().weight_column("x")).is_err());
 }
 

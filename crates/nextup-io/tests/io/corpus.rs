@@ -16,9 +16,17 @@ fn rows_and_fault(input: impl Read, options: &Options) -> (Vec<String>, Result<(
             Ok(None) => return (found, reader.finish().map(drop)),
             Err(fault) => return (found, Err(fault)),
         };
-        let sentences: Vec<String> = rows.sentences().iter().map(|words| words.join(" ")).collect();
+        let sentences: Vec<String> = rows
+            .sentences()
+            .iter()
+            .map(|words| words.join(" "))
+            .collect();
         for row in rows.iter() {
-            found.push(if row.is_bad() { "?".into() } else { sentences[row.sentences].join("|") });
+            found.push(if row.is_bad() {
+                "?".into()
+            } else {
+                sentences[row.sentences].join("|")
+            });
         }
     }
 }
@@ -64,9 +72,15 @@ fn rows_keep_their_bytes_however_those_arrive() {
 fn the_first_line_that_is_not_blank_decides_the_layout() {
     let json = "\n{\"text\": \"a\\n \\nb c\"}\n\n{ \"text\": \"\" }";
     assert_eq!(rows(json, Options::new()).unwrap(), ["a|b c", ""]);
-    assert_eq!(rows(json, Options::new().join_lines(true)).unwrap(), ["a b c", ""]);
+    assert_eq!(
+        rows(json, Options::new().join_lines(true)).unwrap(),
+        ["a b c", ""]
+    );
     assert_eq!(rows(json, Options::new().plain(true)).unwrap().len(), 4);
-    assert_eq!(rows("[1] a\n{\"b\"}", Options::new()).unwrap(), ["[1] a", "{\"b\"}"]);
+    assert_eq!(
+        rows("[1] a\n{\"b\"}", Options::new()).unwrap(),
+        ["[1] a", "{\"b\"}"]
+    );
     assert_asks_for(
         rows(r#"{"id": 1, "body": "a"}"#, Options::new()),
         Setting::Field,
@@ -93,7 +107,10 @@ fn the_first_line_that_is_not_blank_decides_the_layout() {
         Setting::Field,
         "JSON Lines",
     );
-    assert_eq!(rows(r#"{ "id" : 1, "text" : "a" }"#, Options::new()).unwrap(), ["a"]);
+    assert_eq!(
+        rows(r#"{ "id" : 1, "text" : "a" }"#, Options::new()).unwrap(),
+        ["a"]
+    );
     assert_eq!(rows("[ \" a", Options::new()).unwrap(), ["[ \" a"]);
     let numbered = "1\tThe tide\n2\tThe ebb\n";
     assert_asks_for(rows(numbered, Options::new()), Setting::Field, "column 2");
@@ -105,15 +122,27 @@ fn the_first_line_that_is_not_blank_decides_the_layout() {
 #[test]
 fn blank_lines_that_were_answered_as_text_cannot_become_json() {
     let input = || "\n".as_bytes().chain(&br#"{"text": "a"}"#[..]);
-    assert_asks_for(rows_and_fault(input(), &Options::new()).1, Setting::Field, "line 2");
+    assert_asks_for(
+        rows_and_fault(input(), &Options::new()).1,
+        Setting::Field,
+        "line 2",
+    );
     assert_eq!(rows_and_fault(input(), &field("text")).0, ["a"]);
 }
 
 #[test]
 fn json_is_read_as_python_writes_it() {
     for (row, name, text) in [
-        (r#"{"n": NaN, "m": [-Infinity, 1e999], "text": "a"}"#, "text", "a"),
-        (r#"{"meta": {"text": 1}, "te\u0078t": "\u00e9"}"#, "text", "é"),
+        (
+            r#"{"n": NaN, "m": [-Infinity, 1e999], "text": "a"}"#,
+            "text",
+            "a",
+        ),
+        (
+            r#"{"meta": {"text": 1}, "te\u0078t": "\u00e9"}"#,
+            "text",
+            "é",
+        ),
         (
             r#"{"\udc00": "\ud83d", "text": "\ud83d\ude00\ud83d\\ud83d"}"#,
             "text",
@@ -136,8 +165,14 @@ fn a_bad_row_ends_the_rows_unless_it_is_skipped() {
         (r#"["text"]"#, "a JSON object"),
         (r#"{"text": "a"} x"#, "a JSON object"),
         (r#"{"text": "a"#, "a JSON object"),
-        (r#"{"body": "a", "id": 1}"#, "the field `text`, found only `body`, `id`"),
-        (r#"{"text": null}"#, "a string in the field `text`, found `null`"),
+        (
+            r#"{"body": "a", "id": 1}"#,
+            "the field `text`, found only `body`, `id`",
+        ),
+        (
+            r#"{"text": null}"#,
+            "a string in the field `text`, found `null`",
+        ),
         (r#"{"text": [97]}"#, "a string in the field"),
     ] {
         let file = format!("{{\"text\": \"a\"}}\n{row}\n{{\"text\": \"b\"}}\n");
@@ -145,11 +180,17 @@ fn a_bad_row_ends_the_rows_unless_it_is_skipped() {
         assert_eq!(before, ["a"]);
         assert_asks_for(fault, Setting::SkipBad, cause);
         assert_fails(rows(&file, Options::new()), 2, cause);
-        assert_eq!(rows(&file, Options::new().skip_bad(true)).unwrap(), ["a", "?", "b"]);
+        assert_eq!(
+            rows(&file, Options::new().skip_bad(true)).unwrap(),
+            ["a", "?", "b"]
+        );
     }
     let other_field = rows("{\"body\": \"a\"}\n", Options::new().skip_bad(true));
     assert_asks_for(other_field, Setting::Field, "`body`");
-    let mistyped = rows(&"{\"text\": \"a\"}\n".repeat(2), field("txt").skip_bad(true));
+    let mistyped = rows(
+        &"{\"text\": \"a\"}\n".repeat(2),
+        field("txt").skip_bad(true),
+    );
     assert_asks_for(mistyped, Setting::Field, "`text`");
 }
 
@@ -175,8 +216,18 @@ fn a_number_is_added_to_a_row_and_all_else_stays() {
             r#"{"text": "", "\u0022": 1.7976931348623157e308}"#,
         ),
     ] {
-        let rows = RowReader::new(row.as_bytes(), Split::Words).next_rows().unwrap().unwrap();
-        assert_eq!(rows.iter().next().unwrap().with_number(name, number).unwrap(), changed);
+        let rows = RowReader::new(row.as_bytes(), Split::Words)
+            .next_rows()
+            .unwrap()
+            .unwrap();
+        assert_eq!(
+            rows.iter()
+                .next()
+                .unwrap()
+                .with_number(name, number)
+                .unwrap(),
+            changed
+        );
     }
 }
 
@@ -193,7 +244,10 @@ fn documents(text: &str, options: Options) -> (String, bool) {
 fn a_document_is_a_line_or_else_a_row_or_a_file() {
     let joined = || Options::new().join_lines(true);
     let json = "{\"text\": \"a\\nb\"}\n{\"text\": \"c\"}\n";
-    assert_eq!(documents(json, Options::new()), ("a | b | c |".into(), false));
+    assert_eq!(
+        documents(json, Options::new()),
+        ("a | b | c |".into(), false)
+    );
     assert_eq!(documents(json, joined()), ("a b | c |".into(), true));
     assert_eq!(documents("a\n\nb", joined()), ("a b |".into(), true));
     assert_eq!(documents("\na b\n \n", joined()), ("a b |".into(), false));
@@ -204,15 +258,19 @@ fn a_lines_own_markers_are_its_padding() {
     let marked = "<s> a </s>\n<s> </s>\n <s> <s> b\n";
     assert_eq!(documents(marked, Options::new()).0, "a | b |");
     assert_eq!(rows(marked, Options::new()).unwrap(), ["a", "", "b"]);
-    assert_eq!(rows("a <s> b</s>", Options::new()).unwrap(), ["a <s> b</s>"]);
+    assert_eq!(
+        rows("a <s> b</s>", Options::new()).unwrap(),
+        ["a <s> b</s>"]
+    );
 }
 
 #[test]
 fn a_long_line_that_comes_in_pieces_gives_the_same_words() {
     for seed in 0..10 {
         let rng = &mut Rng::with_seed(seed);
-        let words: Vec<String> =
-            (0..rng.usize(20_000..60_000)).map(|_| "é".repeat(rng.usize(1..5))).collect();
+        let words: Vec<String> = (0..rng.usize(20_000..60_000))
+            .map(|_| "é".repeat(rng.usize(1..5)))
+            .collect();
         let line = words.join(" ");
         let read = documents(&format!("<s> {line} </s> \nb"), Options::new());
         assert!(read == (format!("{line} | b |"), false));

@@ -15,7 +15,12 @@ pub(crate) fn listed(dictionary: Result<Dictionary, Error>) -> String {
             format!("{}:{}={}", e.key, e.text, e.weight)
         }
     };
-    dictionary.unwrap().entries().map(show).collect::<Vec<_>>().join("|")
+    dictionary
+        .unwrap()
+        .entries()
+        .map(show)
+        .collect::<Vec<_>>()
+        .join("|")
 }
 
 #[test]
@@ -44,7 +49,12 @@ fn every_form_of_one_list_reads_alike() {
 fn a_word_list_keeps_all_its_words() {
     let words = "word\nnull\nNaN\n2024\nc#\n#tag\nroute 66\nyes, sir\n\"quoted\"\n...\nTotal";
     assert_eq!(listed(detect(words)), words.replace('\n', "=0|") + "=0");
-    for text in ["\"a, b\"\nc\n", "\"a, b\"\n\"c\"\n", "\"a, b\",,\nc,,\n", "sep=;\na, b\nc\n"] {
+    for text in [
+        "\"a, b\"\nc\n",
+        "\"a, b\"\n\"c\"\n",
+        "\"a, b\",,\nc,,\n",
+        "sep=;\na, b\nc\n",
+    ] {
         assert_eq!(listed(detect(text)), "a, b=0|c=0", "{text:?}");
     }
 }
@@ -52,14 +62,20 @@ fn a_word_list_keeps_all_its_words() {
 #[test]
 fn quotes_that_quote_nothing_are_text() {
     assert_eq!(listed(detect("\"a\t1\nb\t2\nc\"\t4\n")), "\"a=1|b=2|c\"=4");
-    assert_eq!(listed(detect("5\" nail,1\n\"a,b\",2\n")), "5\" nail=1|a,b=2");
+    assert_eq!(
+        listed(detect("5\" nail,1\n\"a,b\",2\n")),
+        "5\" nail=1|a,b=2"
+    );
     assert_eq!(listed(detect("0,000\t1\n0,0\t2\n")), "0,000=1|0,0=2");
 }
 
 #[test]
 fn decimal_weights_share_one_scale() {
     assert_eq!(listed(detect("a;0,5\nb;1,25\n")), "a=50|b=125");
-    assert_eq!(listed(detect("a,0.045\nb,2\nc,1e-4\n")), "a=450|b=20000|c=1");
+    assert_eq!(
+        listed(detect("a,0.045\nb,2\nc,1e-4\n")),
+        "a=450|b=20000|c=1"
+    );
     assert_eq!(listed(detect("a,4.5%\nb,0\nc,1%\n")), "a=45|b=0|c=10");
     assert_fails(detect("a,4.5%\nb,2\n"), 2, "with `%`, as on line 1");
     assert_eq!(listed(detect("a\t1.250\nb\t2.500\n")), "a=1250|b=2500");
@@ -73,15 +89,30 @@ fn what_is_ambiguous_is_refused_until_an_option_settles_it() {
     let with = |text: &str, options| listed(read(text.as_bytes(), &options));
     let marks = "a;3\nb;1.250\n";
     assert_asks_for(detect(marks), Setting::Decimal, "line 2");
-    assert_eq!(with(marks, Options::new().decimal_mark(DecimalMark::Point)), "a=300|b=125");
-    assert_eq!(with(marks, Options::new().decimal_mark(DecimalMark::Comma)), "a=3|b=1250");
+    assert_eq!(
+        with(marks, Options::new().decimal_mark(DecimalMark::Point)),
+        "a=300|b=125"
+    );
+    assert_eq!(
+        with(marks, Options::new().decimal_mark(DecimalMark::Comma)),
+        "a=3|b=1250"
+    );
 
-    for (text, line) in [("a 1\n\nb\nc 2\n", 3), ("a\tNaN\nb\t1\nc\t2\n", 1), ("a,1,x\nb,2,y\n", 1)]
-    {
+    for (text, line) in [
+        ("a 1\n\nb\nc 2\n", 3),
+        ("a\tNaN\nb\t1\nc\t2\n", 1),
+        ("a,1,x\nb,2,y\n", 1),
+    ] {
         assert_asks_for(detect(text), Setting::Format, &format!("line {line}:"));
     }
-    assert_eq!(with("a 1\nb\nc 2\n", Options::new().format(Format::Space)), "a=1|b=0|c=2");
-    assert_eq!(with("a 1\nb\nc 2\n", Options::new().format(Format::Lines)), "a 1=0|b=0|c 2=0");
+    assert_eq!(
+        with("a 1\nb\nc 2\n", Options::new().format(Format::Space)),
+        "a=1|b=0|c=2"
+    );
+    assert_eq!(
+        with("a 1\nb\nc 2\n", Options::new().format(Format::Lines)),
+        "a 1=0|b=0|c 2=0"
+    );
 }
 
 #[test]
@@ -95,31 +126,48 @@ fn bad_weights_are_refused() {
 #[test]
 fn a_total_is_left_out_only_if_it_is_one() {
     let rounded = detect("a,33%\nb,33%\nc,33%\nTOTAL,100%\n").unwrap();
-    assert_eq!((rounded.entries().len(), rounded.warnings()[0].line), (3, 4));
+    assert_eq!(
+        (rounded.entries().len(), rounded.warnings()[0].line),
+        (3, 4)
+    );
     assert_eq!(listed(detect("a,1\nb,1\ntotal,1\n")), "a=1|b=1|total=1");
 }
 
 #[test]
 fn keys_come_from_rime_or_from_a_header() {
     let rime = "# x\n---\nname: y # z\n...\n\n你好\tni hao\t5\n# c\n丁\tding\t99.93%\n〇\tling\n# no comment\n#\tjing\n";
-    assert_eq!(listed(detect(rime)), "nihao:你好=5|ding:丁=9993|ling:〇=0|jing:#=0");
     assert_eq!(
-        listed(detect("---\nversion: 1\ncolumns:\n  - code\n  - text\n...\nni hao\t你好\n")),
+        listed(detect(rime)),
+        "nihao:你好=5|ding:丁=9993|ling:〇=0|jing:#=0"
+    );
+    assert_eq!(
+        listed(detect(
+            "---\nversion: 1\ncolumns:\n  - code\n  - text\n...\nni hao\t你好\n"
+        )),
         "nihao:你好=0"
     );
-    assert_fails(detect("---\nname: y\n...\n丁\tding\tmany\n"), 4, "found `many`");
+    assert_fails(
+        detect("---\nname: y\n...\n丁\tding\tmany\n"),
+        4,
+        "found `many`",
+    );
     assert_eq!(listed(detect("key,text\nnihao,你好\n")), "nihao:你好=0");
 }
 
 #[test]
 fn phrases_are_not_taken_for_headers_or_tags() {
-    for text in
-        ["apple\nbanana\nword count", "apple\nword count\ncherry", "Level 1 boss\nTop 10 hits"]
-    {
+    for text in [
+        "apple\nbanana\nword count",
+        "apple\nword count\ncherry",
+        "Level 1 boss\nTop 10 hits",
+    ] {
         assert_eq!(listed(detect(text)), text.replace('\n', "=0|") + "=0");
     }
     assert_eq!(
-        listed(read("a nz\nb 3 verb\nc 4\n".as_bytes(), &Options::new().format(Format::Jieba))),
+        listed(read(
+            "a nz\nb 3 verb\nc 4\n".as_bytes(),
+            &Options::new().format(Format::Jieba)
+        )),
         "a=0|b=3|c=4"
     );
 }
@@ -148,13 +196,26 @@ fn columns_are_chosen_by_heading_or_by_number() {
         "Graz Graz 0 None [] []",
     ];
     let chosen = |[id, weight, tags, aliases]: [&str; 4]| {
-        Options::new().id_column(id).weight_column(weight).tags_column(tags).aliases_column(aliases)
+        Options::new()
+            .id_column(id)
+            .weight_column(weight)
+            .tags_column(tags)
+            .aliases_column(aliases)
     };
-    assert_eq!(rows(table, chosen(["id", "POP", "land", "5"])).unwrap(), expected);
+    assert_eq!(
+        rows(table, chosen(["id", "POP", "land", "5"])).unwrap(),
+        expected
+    );
     assert_eq!(rows(table, chosen(["1", "3", "4", "5"])).unwrap(), expected);
     assert_eq!(
-        rows("9\tthe\t2\n", Options::new().text_column("2").weight_column("3").key_column("1"))
-            .unwrap(),
+        rows(
+            "9\tthe\t2\n",
+            Options::new()
+                .text_column("2")
+                .weight_column("3")
+                .key_column("1")
+        )
+        .unwrap(),
         ["the 9 2 None [] []"]
     );
     assert_eq!(
@@ -162,9 +223,17 @@ fn columns_are_chosen_by_heading_or_by_number() {
         ["a a 5 None [] []", "b b 3 None [] []"]
     );
 
-    crate::assert_fails(rows(table, chosen(["id", "people", "4", "5"])), 2, "column `people`");
+    crate::assert_fails(
+        rows(table, chosen(["id", "people", "4", "5"])),
+        2,
+        "column `people`",
+    );
     crate::assert_fails(rows(table, chosen(["id", "3", "4", "9"])), 2, "column `9`");
-    crate::assert_fails(rows(table, Options::new().text_column("also")), 4, "a text in its column");
+    crate::assert_fails(
+        rows(table, Options::new().text_column("also")),
+        4,
+        "a text in its column",
+    );
     crate::assert_fails(
         rows("word,n\na,b,1\n", Options::new().weight_column("n")),
         2,
@@ -203,7 +272,10 @@ fn the_output_of_uniq_is_read() {
         assert_eq!(listed(detect(text)), "a,1=1234567|route 66=4|weight=2");
     }
     assert_eq!(
-        listed(read(&b"9 the\n4 then"[..], &Options::new().format(Format::Uniq))),
+        listed(read(
+            &b"9 the\n4 then"[..],
+            &Options::new().format(Format::Uniq)
+        )),
         "the=9|then=4"
     );
 }
@@ -228,14 +300,20 @@ fn the_lowest_rank_is_the_best() {
 #[test]
 fn choosing_the_text_alone_loses_no_weight() {
     let by_first = |text: &str| listed(read(text.as_bytes(), &Options::new().text_column("1")));
-    assert_eq!(by_first("city,population\nParis,2100\nLyon,500\n"), "Paris=2100|Lyon=500");
+    assert_eq!(
+        by_first("city,population\nParis,2100\nLyon,500\n"),
+        "Paris=2100|Lyon=500"
+    );
     assert_eq!(by_first("a,5\nb,\nc,9\n"), "a=5|b=0|c=9");
 }
 
 #[test]
 fn a_column_of_ids_is_not_taken_for_a_missing_text() {
     assert_fails(
-        read(&b"id,size\n7,20\n8,30\n"[..], &Options::new().weight_column("size")),
+        read(
+            &b"id,size\n7,20\n8,30\n"[..],
+            &Options::new().weight_column("size"),
+        ),
         1,
         "column `text`",
     );
@@ -255,7 +333,10 @@ fn the_word_lists_of_other_programs_are_named() {
     for (text, kind) in [
         ("3\nharbour/SM\nhat/S\nhe\n", "Hunspell"),
         ("SET UTF-8\nSFX S Y 1\nSFX S 0 s .\n", "Hunspell"),
-        ("dictionary=main:xx,locale=xx\n word=harbour,f=90\n", "Android"),
+        (
+            "dictionary=main:xx,locale=xx\n word=harbour,f=90\n",
+            "Android",
+        ),
         ("你好 ni'hao 0\n你 ni -1.5\n", "fcitx"),
         ("ni'hao 你好\n", "fcitx"),
         ("[\n  \"tide\",\n  \"ebb\"\n]\n", "JSON array"),
@@ -272,29 +353,64 @@ fn the_word_lists_of_other_programs_are_named() {
 #[test]
 fn a_number_that_may_be_part_of_the_text_is_refused() {
     for (text, format, entries) in [
-        ("Model 3\nSeries 9\nModel 5\n", Format::Lines, "Model 3=0|Series 9=0|Model 5=0"),
-        ("Apollo 11,500\nSoyuz 9,300\n", Format::Comma, "Apollo 11=500|Soyuz 9=300"),
+        (
+            "Model 3\nSeries 9\nModel 5\n",
+            Format::Lines,
+            "Model 3=0|Series 9=0|Model 5=0",
+        ),
+        (
+            "Apollo 11,500\nSoyuz 9,300\n",
+            Format::Comma,
+            "Apollo 11=500|Soyuz 9=300",
+        ),
         ("a 0,5\nb 1,25\n", Format::Space, "a=50|b=125"),
-        ("500 the\n40 route 66\n", Format::Uniq, "the=500|route 66=40"),
+        (
+            "500 the\n40 route 66\n",
+            Format::Uniq,
+            "the=500|route 66=40",
+        ),
         ("0.5 the\n0.25 then\n", Format::Uniq, "the=50|then=25"),
-        ("apple,5\nbanana\ncherry\n", Format::Comma, "apple=5|banana=0|cherry=0"),
-        ("Aspirin 100 mg\nCodeine 30 mg\n", Format::Lines, "Aspirin 100 mg=0|Codeine 30 mg=0"),
-        ("Paris,France\nRome,Italy\n", Format::Lines, "Paris,France=0|Rome,Italy=0"),
+        (
+            "apple,5\nbanana\ncherry\n",
+            Format::Comma,
+            "apple=5|banana=0|cherry=0",
+        ),
+        (
+            "Aspirin 100 mg\nCodeine 30 mg\n",
+            Format::Lines,
+            "Aspirin 100 mg=0|Codeine 30 mg=0",
+        ),
+        (
+            "Paris,France\nRome,Italy\n",
+            Format::Lines,
+            "Paris,France=0|Rome,Italy=0",
+        ),
         ("nihao\t你好\t5\n", Format::Lines, "nihao\t你好\t5=0"),
     ] {
         assert_asks_for(detect(text), Setting::Format, "line 1");
-        assert_eq!(listed(read(text.as_bytes(), &Options::new().format(format))), entries);
+        assert_eq!(
+            listed(read(text.as_bytes(), &Options::new().format(format))),
+            entries
+        );
     }
     assert_eq!(listed(detect("a 5\nb 3\nc 9\na 4\n")), "a=5|b=3|c=9|a=4");
-    assert_eq!(listed(detect("Apollo 11,500\nMir,300\n")), "Apollo 11=500|Mir=300");
-    assert_eq!(listed(detect("Paris, 1919\nAlien\nHeat\n")), "Paris, 1919=0|Alien=0|Heat=0");
+    assert_eq!(
+        listed(detect("Apollo 11,500\nMir,300\n")),
+        "Apollo 11=500|Mir=300"
+    );
+    assert_eq!(
+        listed(detect("Paris, 1919\nAlien\nHeat\n")),
+        "Paris, 1919=0|Alien=0|Heat=0"
+    );
 }
 
 #[test]
 fn a_column_that_counts_is_no_weight_until_it_is_called_one() {
-    for (text, column) in
-        [("1\ta\n2\tb\n3\tc\n", "1"), ("a 1\nb 2\nc 3\n", "2"), ("no,word\n1,a\n2,b\n3,c\n", "no")]
-    {
+    for (text, column) in [
+        ("1\ta\n2\tb\n3\tc\n", "1"),
+        ("a 1\nb 2\nc 3\n", "2"),
+        ("no,word\n1,a\n2,b\n3,c\n", "no"),
+    ] {
         assert_asks_for(detect(text), Setting::Rank, "counts 1, 2, 3");
         assert_asks_for(detect(text), Setting::Weight, "counts 1, 2, 3");
         let with = |options: Options| listed(read(text.as_bytes(), &options));
@@ -323,8 +439,11 @@ fn a_header_names_the_columns_or_leaves_only_one() {
     ] {
         assert_eq!(listed(detect(text)), "a=70|b=9", "{text:?}");
     }
-    for text in ["emoji,name\n🐙,a\n🦉,b\n", "id,name\n7,a\n900,b\n", "name,size\na,\\N\nb,0\n"]
-    {
+    for text in [
+        "emoji,name\n🐙,a\n🦉,b\n",
+        "id,name\n7,a\n900,b\n",
+        "name,size\na,\\N\nb,0\n",
+    ] {
         assert_eq!(listed(detect(text)), "a=0|b=0", "{text:?}");
     }
     let late = format!("name,views\n{}b,9\n", "a,\n".repeat(5000));
@@ -333,20 +452,48 @@ fn a_header_names_the_columns_or_leaves_only_one() {
 
     let several = "name,lat,lon\na,48.1,11.6\nb,59.9,10.7\n";
     assert_asks_for(detect(several), Setting::Weight, "`lat`, `lon`");
-    assert_eq!(listed(read(several.as_bytes(), &Options::new().weight_column("none"))), "a=0|b=0");
-    assert_asks_for(detect("name,height\na,-4\nb,9\n"), Setting::Weight, "negative");
-    assert_asks_for(detect("word,freq_rank\na,1\nb,5\n"), Setting::Rank, "line 1");
-    assert_asks_for(detect("name,views\na,1.2k\nb,3M\n"), Setting::Weight, "`views`");
-    assert_asks_for(detect("city,state,population\na,X,70\nb,Y,9\n"), Setting::Text, "line 1");
+    assert_eq!(
+        listed(read(
+            several.as_bytes(),
+            &Options::new().weight_column("none")
+        )),
+        "a=0|b=0"
+    );
+    assert_asks_for(
+        detect("name,height\na,-4\nb,9\n"),
+        Setting::Weight,
+        "negative",
+    );
+    assert_asks_for(
+        detect("word,freq_rank\na,1\nb,5\n"),
+        Setting::Rank,
+        "line 1",
+    );
+    assert_asks_for(
+        detect("name,views\na,1.2k\nb,3M\n"),
+        Setting::Weight,
+        "`views`",
+    );
+    assert_asks_for(
+        detect("city,state,population\na,X,70\nb,Y,9\n"),
+        Setting::Text,
+        "line 1",
+    );
     assert_fails(detect("word,count\na,1\nb 5\n"), 3, "a number");
 }
 
 #[test]
 fn an_entry_is_not_taken_for_a_header() {
-    assert_eq!(listed(detect("name,30\nstate,2000\n")), "name=30|state=2000");
+    assert_eq!(
+        listed(detect("name,30\nstate,2000\n")),
+        "name=30|state=2000"
+    );
     assert_eq!(listed(detect("a,2000\nstate,1999\n")), "a=2000|state=1999");
     assert_eq!(listed(detect("word,2024\nb,9\n")), "word=2024|b=9");
-    assert_eq!(listed(detect("state, county\t5\nb, c\t9\n")), "state, county=5|b, c=9");
+    assert_eq!(
+        listed(detect("state, county\t5\nb, c\t9\n")),
+        "state, county=5|b, c=9"
+    );
     for text in [
         "Run, Lola, Run\nAlien\nHeat",
         "Alien\nname, rank\nHeat\nRan",
@@ -372,14 +519,26 @@ fn ids_aliases_and_tags_are_known_by_their_headings() {
     assert_eq!(first(table, Options::new()).unwrap(), expected);
     let commas = table.replace('|', ", ");
     assert_asks_for(first(&commas, Options::new()), Setting::Separator, "line 2");
-    assert_eq!(first(&commas, Options::new().separator(",")).unwrap(), expected);
+    assert_eq!(
+        first(&commas, Options::new().separator(",")).unwrap(),
+        expected
+    );
 
     let codes = "code,name\nOSL,Gardermoen\n";
-    assert_eq!(first(codes, Options::new()).unwrap(), r#"OSL None ["Gardermoen"] []"#);
-    assert_eq!(first(codes, Options::new().key_column("code")).unwrap(), "OSL None [] []");
+    assert_eq!(
+        first(codes, Options::new()).unwrap(),
+        r#"OSL None ["Gardermoen"] []"#
+    );
+    assert_eq!(
+        first(codes, Options::new().key_column("code")).unwrap(),
+        "OSL None [] []"
+    );
 }
 
 #[test]
 fn the_last_of_jiebas_repeated_rows_counts() {
-    assert_eq!(listed(detect("海港 5 n\n海鸥 9 n\n海港 7 n\n")), "海鸥=9|海港=7");
+    assert_eq!(
+        listed(detect("海港 5 n\n海鸥 9 n\n海港 7 n\n")),
+        "海鸥=9|海港=7"
+    );
 }

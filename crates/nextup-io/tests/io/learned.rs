@@ -22,7 +22,11 @@ fn the_golden_file_opens_whole() {
     let name = |key: &str, text: &str| (key.to_owned(), text.to_owned());
     assert_eq!(
         learned.uses,
-        [(name("new york", "new york"), 2), (name("nihao", "你好"), u64::MAX)].into()
+        [
+            (name("new york", "new york"), 2),
+            (name("nihao", "你好"), u64::MAX)
+        ]
+        .into()
     );
     assert_eq!(learned.added, [(name("", " a\tb\\\x1b"), 7)].into());
     assert_eq!(learned.hidden, ["Über".to_owned()].into());
@@ -34,8 +38,12 @@ fn any_texts_are_read_back_as_written() {
     for seed in 0..3000 {
         let rng = &mut Rng::with_seed(seed);
         let mut learned = Learned::default();
-        learned.uses.insert((awkward_text(rng), awkward_text(rng)), rng.u64(..));
-        learned.added.insert((awkward_text(rng), awkward_text(rng)), rng.u64(..));
+        learned
+            .uses
+            .insert((awkward_text(rng), awkward_text(rng)), rng.u64(..));
+        learned
+            .added
+            .insert((awkward_text(rng), awkward_text(rng)), rng.u64(..));
         learned.hidden.insert(awkward_text(rng));
         let mut contents = Contents::default();
         contents.set_learned(learned);
@@ -54,9 +62,21 @@ fn damage_is_reported() {
     for len in 1..GOLDEN.len() - 1 {
         assert!(read(&GOLDEN.as_bytes()[..len]).is_err(), "{len}");
     }
-    assert_fails(read(GOLDEN.replace("\t2\t", "\ttwo\t").as_bytes()), 4, "found `two`");
-    assert_fails(read(GOLDEN.replace("hidden\t", "hidden ").as_bytes()), 7, "with tabs");
-    assert_fails(read(format!("{GOLDEN}hidden\tx\n").as_bytes()), 9, "after the line `end`");
+    assert_fails(
+        read(GOLDEN.replace("\t2\t", "\ttwo\t").as_bytes()),
+        4,
+        "found `two`",
+    );
+    assert_fails(
+        read(GOLDEN.replace("hidden\t", "hidden ").as_bytes()),
+        7,
+        "with tabs",
+    );
+    assert_fails(
+        read(format!("{GOLDEN}hidden\tx\n").as_bytes()),
+        9,
+        "after the line `end`",
+    );
     assert_fails(read(&b"# a shopping list\n"[..]), 1, "a learned file");
     assert!(matches!(
         read(&b"nextup-learned 3\n"[..]),
@@ -69,7 +89,10 @@ fn an_update_that_is_not_committed_changes_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("learned");
     fs::write(&path, GOLDEN).unwrap();
-    Update::begin(&path).unwrap().contents.set_learned(Learned::default());
+    Update::begin(&path)
+        .unwrap()
+        .contents
+        .set_learned(Learned::default());
     assert_eq!(load(&path).unwrap().learned().hidden.len(), 1);
 }
 
@@ -84,7 +107,10 @@ fn a_failed_write_leaves_the_old_file_and_nothing_else() {
     });
     assert_eq!(result.unwrap_err().kind(), io::ErrorKind::StorageFull);
     assert_eq!(
-        (fs::read(&path).unwrap(), fs::read_dir(&folder).unwrap().count()),
+        (
+            fs::read(&path).unwrap(),
+            fs::read_dir(&folder).unwrap().count()
+        ),
         (b"old".to_vec(), 1)
     );
 }
@@ -110,7 +136,10 @@ fn ids_and_times_take_version_2_and_nothing_else_does() {
     let mut learned = contents.learned().clone();
     let name = |key: &str, id: &str| (key.into(), "Paris".into(), id.into());
     assert_eq!(
-        [learned.uses_by_id[&name("Paris", "2988507")], learned.added_by_id[&name("paris", "")]],
+        [
+            learned.uses_by_id[&name("Paris", "2988507")],
+            learned.added_by_id[&name("paris", "")]
+        ],
         [3, 7]
     );
     assert!(
@@ -155,8 +184,13 @@ fn a_new_learned_file_is_its_owners_alone() {
 #[cfg(target_os = "linux")]
 fn access_control_list() -> Vec<u8> {
     const NO_ID: u32 = u32::MAX;
-    let entries: [(u16, u16, u32); 5] =
-        [(0x01, 6, NO_ID), (0x02, 6, 4001), (0x04, 0, NO_ID), (0x10, 6, NO_ID), (0x20, 0, NO_ID)];
+    let entries: [(u16, u16, u32); 5] = [
+        (0x01, 6, NO_ID),
+        (0x02, 6, 4001),
+        (0x04, 0, NO_ID),
+        (0x10, 6, NO_ID),
+        (0x20, 0, NO_ID),
+    ];
     let mut list = 2u32.to_le_bytes().to_vec();
     for (tag, rights, id) in entries {
         list.extend(tag.to_le_bytes());
@@ -180,7 +214,10 @@ fn an_access_control_list_is_neither_lost_nor_gained() {
         return;
     }
     write_atomically(&listed, |file| file.write_all(b"new")).unwrap();
-    assert_eq!(xattr::get(&listed, ACCESS).unwrap(), Some(access_control_list()));
+    assert_eq!(
+        xattr::get(&listed, ACCESS).unwrap(),
+        Some(access_control_list())
+    );
 
     xattr::set(&folder, "system.posix_acl_default", &access_control_list()).unwrap();
     write_atomically(&unlisted, |file| file.write_all(b"new")).unwrap();

@@ -26,20 +26,28 @@ fn awkward_text(rng: &mut Rng) -> String {
         "a", "é", " ", "\t", "\n", "\r", "\\", "\\s", "\\e", "\"", ",", "<s>", "</s>", "#", "7",
         "\0", "\u{a0}", "\u{feff}", "end",
     ];
-    (0..rng.usize(..4)).map(|_| PIECES[rng.usize(..PIECES.len())]).collect()
+    (0..rng.usize(..4))
+        .map(|_| PIECES[rng.usize(..PIECES.len())])
+        .collect()
 }
 
 #[track_caller]
 fn assert_fails<T: std::fmt::Debug>(result: Result<T, Error>, line: u64, cause: &str) {
     let message = result.unwrap_err().to_string();
-    assert!(message.starts_with(&format!("line {line}: ")) && message.contains(cause), "{message}");
+    assert!(
+        message.starts_with(&format!("line {line}: ")) && message.contains(cause),
+        "{message}"
+    );
 }
 
 /// Asserts a refusal that has `cause` in its message, and that `setting` would settle.
 #[track_caller]
 fn assert_asks_for<T: std::fmt::Debug>(result: Result<T, Error>, setting: Setting, cause: &str) {
     let error = result.unwrap_err();
-    assert!(error.settings().contains(&setting) && error.to_string().contains(cause), "{error:?}");
+    assert!(
+        error.settings().contains(&setting) && error.to_string().contains(cause),
+        "{error:?}"
+    );
 }
 
 /// Gives a few bytes at a time, as a pipe may.

@@ -12,13 +12,25 @@ fn damaged_inputs_are_read_soundly_or_refused_printably() {
         (readers::line_index, "a\r\n\n"),
         (readers::sources, "name,weight,from,cap\na,1,,\nb,3,5,7\n"),
         (readers::learned, include_str!("../golden/learned-v2.txt")),
-        (readers::json_lines, r#"{"id": [1], "text": "\"a\" (é),\n\ud800"}"#),
+        (
+            readers::json_lines,
+            r#"{"id": [1], "text": "\"a\" (é),\n\ud800"}"#,
+        ),
         (readers::arpa, crate::arpa::FILE),
         (readers::chatnoi, "4 2\na b é c\n2\n3 a b\n1 b é\n"),
-        (readers::input_method, "2\nhello é\n2\nhe 2\ng 99999999999999999999999\n"),
-        (readers::min_append, "3 3\n1 1 2\n2\n1 1000000000000000000\n"),
+        (
+            readers::input_method,
+            "2\nhello é\n2\nhe 2\ng 99999999999999999999999\n",
+        ),
+        (
+            readers::min_append,
+            "3 3\n1 1 2\n2\n1 1000000000000000000\n",
+        ),
         (readers::corpus, "Grüße, 你好!\r\nDon't stop.\n"),
-        (readers::dictionary, "sep=;\nTitle\nWord;Count\n\"a;b\";1.200,5\né;3e2\nTotal;1500,5\n"),
+        (
+            readers::dictionary,
+            "sep=;\nTitle\nWord;Count\n\"a;b\";1.200,5\né;3e2\nTotal;1500,5\n",
+        ),
         (readers::dictionary, "a b 3 nz\nc# 40 n\n海 5 v\n"),
         (
             readers::dictionary,
@@ -28,10 +40,19 @@ fn damaged_inputs_are_read_soundly_or_refused_printably() {
             readers::sources,
             "name,weight,count,cap\n\"a,é\",4.5%,1 000,\nb,67%,2,9\nTotal,71.5%,,\n",
         ),
-        (readers::sources, "Vote\nparty\t\tvotes\nTotal\t9\na\t\t7\nb\t2\nSubtotal\t9\n"),
+        (
+            readers::sources,
+            "Vote\nparty\t\tvotes\nTotal\t9\na\t\t7\nb\t2\nSubtotal\t9\n",
+        ),
         (readers::sources, "0.7 data/a\n0.3 data/é\n"),
-        (readers::dictionary, "id,name,aliases,position\n7,a,b|c,2\n9,é,\\N,1\n"),
-        (readers::counts, "# split: words\na b\t1\n# documents: multiline\na\t1\n"),
+        (
+            readers::dictionary,
+            "id,name,aliases,position\n7,a,b|c,2\n9,é,\\N,1\n",
+        ),
+        (
+            readers::counts,
+            "# split: words\na b\t1\n# documents: multiline\na\t1\n",
+        ),
         (readers::counts, "<s> a \\u{e9}\t3\na é </s>\t1\n"),
         (readers::learned, include_str!("../golden/learned-v1.txt")),
     ];

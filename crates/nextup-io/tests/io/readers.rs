@@ -8,9 +8,14 @@ use nextup_io::{Error, LineIndex, arpa, counts, decode, dictionary, learned, sou
 pub(crate) fn arpa(bytes: &[u8]) -> Result<(), Error> {
     let (model, mut written) = (arpa::read(bytes)?.0, Vec::new());
     if arpa::write(&mut written, &model).is_ok() {
-        let again = arpa::read(&written[..]).expect("what was written can be read").0;
+        let again = arpa::read(&written[..])
+            .expect("what was written can be read")
+            .0;
         assert!(again.words().eq(model.words()));
-        assert_eq!(again.ngram_counts().sum::<usize>(), model.ngram_counts().sum::<usize>());
+        assert_eq!(
+            again.ngram_counts().sum::<usize>(),
+            model.ngram_counts().sum::<usize>()
+        );
     }
     Ok(())
 }
@@ -26,19 +31,31 @@ pub(crate) fn chatnoi(bytes: &[u8]) -> Result<(), Error> {
 
 pub(crate) fn input_method(bytes: &[u8]) -> Result<(), Error> {
     let (words, mut queries) = input_method::read(bytes)?;
-    assert!(words.iter().all(|word| !word.is_empty() && !word.contains([' ', '\t', '\n', '\r'])));
+    assert!(
+        words
+            .iter()
+            .all(|word| !word.is_empty() && !word.contains([' ', '\t', '\n', '\r']))
+    );
     while queries.next_query()?.is_some() {}
     Ok(())
 }
 
 pub(crate) fn min_append(bytes: &[u8]) -> Result<(), Error> {
     let input = min_append::read(bytes)?;
-    assert!(input.start.iter().all(|&value| (value as usize) < input.sources));
+    assert!(
+        input
+            .start
+            .iter()
+            .all(|&value| (value as usize) < input.sources)
+    );
     Ok(())
 }
 
 pub(crate) fn corpus(bytes: &[u8]) -> Result<(), Error> {
-    for (split, encoding) in [(Split::Words, None), (Split::Whitespace, "latin1".parse().ok())] {
+    for (split, encoding) in [
+        (Split::Words, None),
+        (Split::Whitespace, "latin1".parse().ok()),
+    ] {
         let options = corpus::Options::new();
         let mut streamed = Vec::new();
         corpus::read(decode(bytes, encoding)?, split, &options, |word| {
@@ -73,14 +90,27 @@ pub(crate) fn json_lines(bytes: &[u8]) -> Result<(), Error> {
 
 pub(crate) fn dictionary(bytes: &[u8]) -> Result<(), Error> {
     let read = |format: &str| {
-        let dictionary =
-            dictionary::read(bytes, &dictionary::Options::new().format(format.parse().ok()))?;
-        assert!(dictionary.entries().all(|entry| !entry.key.is_empty() && !entry.text.is_empty()));
+        let dictionary = dictionary::read(
+            bytes,
+            &dictionary::Options::new().format(format.parse().ok()),
+        )?;
+        assert!(
+            dictionary
+                .entries()
+                .all(|entry| !entry.key.is_empty() && !entry.text.is_empty())
+        );
         Ok(())
     };
-    let chosen = dictionary::Options::new().text_column("2").id_column("id").aliases_column("3");
-    _ = dictionary::read(bytes, &chosen)
-        .map(|dictionary| dictionary.entries().flat_map(|entry| entry.aliases()).count());
+    let chosen = dictionary::Options::new()
+        .text_column("2")
+        .id_column("id")
+        .aliases_column("3");
+    _ = dictionary::read(bytes, &chosen).map(|dictionary| {
+        dictionary
+            .entries()
+            .flat_map(|entry| entry.aliases())
+            .count()
+    });
     _ = dictionary::read(bytes, &dictionary::Options::new().rank_column("1"));
     let [.., detected] = ["comma", "uniq", "jieba", "rime", "detect"].map(read);
     detected
@@ -88,9 +118,16 @@ pub(crate) fn dictionary(bytes: &[u8]) -> Result<(), Error> {
 
 pub(crate) fn sources(bytes: &[u8]) -> Result<(), Error> {
     if let Ok(table) = sources::read(bytes, &sources::Options::new().for_blend()) {
-        assert!(table.changes().all(|(_, weights)| weights.len() == table.sources().len()));
+        assert!(
+            table
+                .changes()
+                .all(|(_, weights)| weights.len() == table.sources().len())
+        );
     }
-    _ = sources::read(bytes, &sources::Options::new().name_column("2").weight_column("3"));
+    _ = sources::read(
+        bytes,
+        &sources::Options::new().name_column("2").weight_column("3"),
+    );
     let table = sources::read(bytes, &sources::Options::new())?;
     assert!(
         !table.sources().is_empty() && table.sources().iter().all(|source| !source.name.is_empty())
@@ -110,9 +147,15 @@ pub(crate) fn line_index(bytes: &[u8]) -> Result<(), Error> {
         begins_with_line_feed || (0..bytes.len()).filter(is_lone_return).count() <= line_feeds;
     let breaks: &[u8] = if has_line_feeds { b"\n" } else { b"\r\n" };
     let mut plain = Vec::new();
-    for mut line in bytes.strip_suffix(b"\x1A").unwrap_or(bytes).split(|byte| breaks.contains(byte))
+    for mut line in bytes
+        .strip_suffix(b"\x1A")
+        .unwrap_or(bytes)
+        .split(|byte| breaks.contains(byte))
     {
-        while let Some(rest) = line.strip_prefix(b"\xEF\xBB\xBF").or(line.strip_suffix(b"\r")) {
+        while let Some(rest) = line
+            .strip_prefix(b"\xEF\xBB\xBF")
+            .or(line.strip_suffix(b"\r"))
+        {
             line = rest;
         }
         if !matches!(line.trim_ascii(), [] | [0x1A]) {
@@ -121,7 +164,9 @@ pub(crate) fn line_index(bytes: &[u8]) -> Result<(), Error> {
     }
     assert_eq!(index.line_count(), plain.len() as u64);
     for (at, expected) in plain.into_iter().enumerate().rev() {
-        index.read(&mut reader, at as u64, &mut line).expect("the line is there");
+        index
+            .read(&mut reader, at as u64, &mut line)
+            .expect("the line is there");
         assert_eq!(line, expected);
     }
     Ok(())

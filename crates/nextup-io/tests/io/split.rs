@@ -13,12 +13,19 @@ fn words_follow_unicode() {
     for seed in 0..2000 {
         let rng = &mut Rng::with_seed(seed);
         let text: String = (0..9)
-            .map(|_| rng.choice("abZ É'.1-你".chars().collect::<Vec<_>>()).unwrap())
+            .map(|_| {
+                rng.choice("abZ É'.1-你".chars().collect::<Vec<_>>())
+                    .unwrap()
+            })
             .collect();
-        let plain = text.split_word_bounds().filter(|word| !word.trim().is_empty());
+        let plain = text
+            .split_word_bounds()
+            .filter(|word| !word.trim().is_empty());
         assert_eq!(
             Split::Words.split(&text),
-            plain.map(|word| word.to_lowercase().nfc().collect()).collect::<Vec<String>>()
+            plain
+                .map(|word| word.to_lowercase().nfc().collect())
+                .collect::<Vec<String>>()
         );
     }
 }
@@ -27,8 +34,14 @@ fn words_follow_unicode() {
 fn words_have_one_spelling() {
     let text =
         "\u{202B}DON’T donʼt ‘tis har\u{ad}bour\u{200E} \u{ad} e\u{34F}\u{301} می\u{200C}رود";
-    assert_eq!(Split::Words.split(text).join("|"), "don't|don't|'|tis|harbour|é|می\u{200C}رود");
-    assert_eq!(Split::Words.split("İyi I\u{307}yi ⚓\u{FE0F} \u{FE0F}"), ["iyi", "iyi", "⚓"]);
+    assert_eq!(
+        Split::Words.split(text).join("|"),
+        "don't|don't|'|tis|harbour|é|می\u{200C}رود"
+    );
+    assert_eq!(
+        Split::Words.split("İyi I\u{307}yi ⚓\u{FE0F} \u{FE0F}"),
+        ["iyi", "iyi", "⚓"]
+    );
 }
 
 #[test]
@@ -47,6 +60,9 @@ fn prose_undoes_the_split() {
     ] {
         assert_eq!(prose(&[""; 0], &Split::Words.split(text)), text);
     }
-    assert_eq!(prose(&["\"", "go", "."], &["now", "\"", "he", "said"]), "Now\" he said");
+    assert_eq!(
+        prose(&["\"", "go", "."], &["now", "\"", "he", "said"]),
+        "Now\" he said"
+    );
     assert_eq!(prose(&["go"], &[""; 0]), "");
 }

@@ -43,7 +43,10 @@ fn utf16(text: &str, bytes_of: fn(u16) -> [u8; 2]) -> Vec<u8> {
 fn named_encodings_are_read() {
     assert_eq!(words(&b"Gr\xfc\xdfe"[..], "latin-1").unwrap(), "Grüße");
     assert_eq!(words(&b"\xc4\xe3\xba\xc3"[..], "GBK").unwrap(), "你好");
-    assert_eq!(words("\u{feff}Grüße".as_bytes(), "latin1").unwrap(), "Grüße");
+    assert_eq!(
+        words("\u{feff}Grüße".as_bytes(), "latin1").unwrap(),
+        "Grüße"
+    );
     assert!("klingon".parse::<nextup_io::Encoding>().is_err());
 }
 
@@ -63,7 +66,13 @@ fn an_invalid_byte_is_an_error_in_any_encoding() {
 
 #[test]
 fn a_file_of_another_kind_is_named() {
-    let tar = [&b"book.txt"[..], &[0; 249], b"ustar\x0000", &[0; 247], &b"words ".repeat(20_000)];
+    let tar = [
+        &b"book.txt"[..],
+        &[0; 249],
+        b"ustar\x0000",
+        &[0; 247],
+        &b"words ".repeat(20_000),
+    ];
     let tar = tar.concat();
     for (bytes, kind) in [
         (&b"\xFD7zXZ\0\0\x04"[..], "xz"),
@@ -76,10 +85,20 @@ fn a_file_of_another_kind_is_named() {
         (&tar, "tar"),
         (&gzip(&tar), "tar"),
     ] {
-        assert!(words(bytes, "latin1").unwrap_err().to_string().contains(kind), "{kind}");
+        assert!(
+            words(bytes, "latin1")
+                .unwrap_err()
+                .to_string()
+                .contains(kind),
+            "{kind}"
+        );
     }
     assert_eq!(words(&b"BZh9 PAR1"[..], "").unwrap(), "BZh9 PAR1");
-    assert_fails(words(b"a\n".chain(repeat(b'x')), ""), 2, "white space within 256 MiB");
+    assert_fails(
+        words(b"a\n".chain(repeat(b'x')), ""),
+        2,
+        "white space within 256 MiB",
+    );
 }
 
 #[test]
@@ -98,7 +117,14 @@ fn utf_16_needs_its_mark_or_its_name() {
 
 #[test]
 fn a_few_nuls_are_text() {
-    for text in ["ebb \0\0\0\0 ebb", "\0\0\0\0 ebb", "tide\0", "a\0 b", "tide \0 ebb", "\0"] {
+    for text in [
+        "ebb \0\0\0\0 ebb",
+        "\0\0\0\0 ebb",
+        "tide\0",
+        "a\0 b",
+        "tide \0 ebb",
+        "\0",
+    ] {
         assert_eq!(words(format!("{text}\n").as_bytes(), "").unwrap(), text);
     }
 }
@@ -126,10 +152,20 @@ fn a_lone_return_in_the_first_line_is_white_space_too() {
 
 #[test]
 fn packed_files_may_be_joined_and_padded() {
-    let padded = [gzip(b"a "), vec![0; 700_000], gzip(b""), gzip(b"b"), vec![0; 512]].concat();
+    let padded = [
+        gzip(b"a "),
+        vec![0; 700_000],
+        gzip(b""),
+        gzip(b"b"),
+        vec![0; 512],
+    ]
+    .concat();
     assert_eq!(words(&padded[..], "").unwrap(), "a b");
     let skipped = b"\x50\x2A\x4D\x18\x02\0\0\0ab".to_vec();
-    assert_eq!(words(&[skipped, zstd("a"), zstd(""), zstd(" b")].concat()[..], "").unwrap(), "a b");
+    assert_eq!(
+        words(&[skipped, zstd("a"), zstd(""), zstd(" b")].concat()[..], "").unwrap(),
+        "a b"
+    );
     // A frame that asks for a window of 2 GiB, and has one stored block.
     let long = b"\x28\xB5\x2F\xFD\x00\xA8\x11\0\0a ".repeat(3);
     assert_eq!(words(&long[..], "").unwrap(), "a a a");
@@ -140,7 +176,10 @@ fn damage_to_packed_data_gets_a_sentence() {
     let message = |bytes: &[u8]| words(bytes, "").unwrap_err().to_string();
     for packed in [gzip(b"tide and tide\n"), zstd("tide and tide\n")] {
         for len in 4..packed.len() {
-            assert!(message(&packed[..len]).ends_with("data is cut short"), "{len}");
+            assert!(
+                message(&packed[..len]).ends_with("data is cut short"),
+                "{len}"
+            );
         }
         assert!(message(&[&packed[..], b"more"].concat()).ends_with("other data after its end"));
         let mut changed = packed.clone();
@@ -170,7 +209,10 @@ fn the_first_line_is_given_at_once_however_it_is_packed_or_encoded() {
         zstd.write_all(sent).and_then(|()| zstd.flush()).unwrap();
         for bytes in [sent, gzip.get_ref(), zstd.get_ref()] {
             let input = decode(bytes.chain(Waiting), encoding.parse().ok()).unwrap();
-            let rows = RowReader::new(input, Split::Words).next_rows().unwrap().unwrap();
+            let rows = RowReader::new(input, Split::Words)
+                .next_rows()
+                .unwrap()
+                .unwrap();
             assert_eq!(rows.sentences(), [["a"]]);
         }
     }

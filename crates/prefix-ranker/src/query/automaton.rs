@@ -38,9 +38,14 @@ pub(crate) struct Distance {
 
 impl Pattern {
     pub(crate) fn new(typed: &str) -> Self {
-        let letters = [NO_LETTER - 1; 2].into_iter().chain(typed.chars().map(u32::from));
+        let letters = [NO_LETTER - 1; 2]
+            .into_iter()
+            .chain(typed.chars().map(u32::from));
         let letters = Vec::from_iter(letters.chain([NO_LETTER - 1; 2 * BAND]));
-        Self { len: letters.len() - 2 - 2 * BAND, letters }
+        Self {
+            len: letters.len() - 2 - 2 * BAND,
+            letters,
+        }
     }
 
     pub(crate) fn start(&self) -> State {
@@ -69,10 +74,15 @@ impl Pattern {
     /// those that are i modulo 64.
     #[inline]
     pub(crate) fn expected(&self, state: &State, edits: u8) -> u64 {
-        let swapping = edits.checked_sub(1).map_or(0, |fewer| state.swapping[usize::from(fewer)]);
+        let swapping = edits
+            .checked_sub(1)
+            .map_or(0, |fewer| state.swapping[usize::from(fewer)]);
         let living = state.within[usize::from(edits)] | swapping >> 1;
         let bit = |(at, letter): (u8, u32)| u64::from(living >> at & 1) << (letter % 64);
-        (0..).zip(self.window(state)).map(bit).fold(0, |all, bit| all | bit)
+        (0..)
+            .zip(self.window(state))
+            .map(bit)
+            .fold(0, |all, bit| all | bit)
     }
 
     #[inline]
@@ -82,8 +92,13 @@ impl Pattern {
             .iter()
             .rev()
             .fold(0, |bits, &typed| bits << 1 | u8::from(typed == letter));
-        let (valid, mut next) =
-            (self.valid(state.depth + 1), State { depth: state.depth + 1, ..*state });
+        let (valid, mut next) = (
+            self.valid(state.depth + 1),
+            State {
+                depth: state.depth + 1,
+                ..*state
+            },
+        );
         next.within[0] &= equal;
         for edits in 1..3 {
             let fewer = state.within[edits - 1];
@@ -105,10 +120,17 @@ impl Pattern {
 
     pub(crate) fn distance(&self, key: &[u8]) -> Distance {
         let (mut state, mut at) = (self.start(), 0);
-        let mut found = Distance { whole: TOO_MANY, prefix: self.edits(&state), prefix_len: 0 };
+        let mut found = Distance {
+            whole: TOO_MANY,
+            prefix: self.edits(&state),
+            prefix_len: 0,
+        };
         while state.at_best() < TOO_MANY {
             let Some((letter, len)) = first_letter(&key[at..]) else {
-                return Distance { whole: self.edits(&state), ..found };
+                return Distance {
+                    whole: self.edits(&state),
+                    ..found
+                };
             };
             (state, at) = (self.step(&state, letter), at + len);
             if self.edits(&state) <= found.prefix {
@@ -122,7 +144,11 @@ impl Pattern {
 impl State {
     /// The state after the mark that ends a word. Nothing matches from there, and it is no whole key.
     pub(crate) fn ended(self) -> Self {
-        Self { within: [0; 3], swapping: [0; 2], ..self }
+        Self {
+            within: [0; 3],
+            swapping: [0; 2],
+            ..self
+        }
     }
 
     /// No longer key takes fewer edits.

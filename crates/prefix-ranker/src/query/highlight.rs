@@ -38,7 +38,10 @@ pub(crate) fn highlight<'a>(
         Some(Highlight { key, ranges })
     };
     let mut keys = [own].into_iter().chain(record.labels.of_kind(Label::Alias));
-    keys.find_map(matching).unwrap_or(Highlight { key: own, ranges: Vec::new() })
+    keys.find_map(matching).unwrap_or(Highlight {
+        key: own,
+        ranges: Vec::new(),
+    })
 }
 
 /// The characters of a key that fold to a part of the folded key, with the marks that follow them.
@@ -46,7 +49,9 @@ fn as_written(keying: &Keying, key: &str, part: Range<usize>) -> Range<usize> {
     let bounds = Vec::from_iter(key.char_indices().map(|(at, _)| at).chain([key.len()]));
     let folded_len = |&bound: &usize| keying.fold(&key[..bound]).len();
     let last_within = |len: usize| {
-        bounds[bounds.partition_point(|bound| folded_len(bound) <= len).saturating_sub(1)]
+        bounds[bounds
+            .partition_point(|bound| folded_len(bound) <= len)
+            .saturating_sub(1)]
     };
     let reaching = bounds
         .get(bounds.partition_point(|bound| folded_len(bound) < part.end))

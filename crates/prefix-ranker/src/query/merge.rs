@@ -23,18 +23,32 @@ impl Hit {
             return self.compare_in_full(other, parts);
         }
         let score = |hit: Self| parts[hit.place.part as usize].score(hit.place.entry);
-        self.edits.cmp(&other.edits).then_with(|| score(self).cmp(&score(other)))
+        self.edits
+            .cmp(&other.edits)
+            .then_with(|| score(self).cmp(&score(other)))
     }
 
     /// The same order without trusting a stored seniority, so it is total whatever an index says.
     /// Sorting needs that.
     pub(crate) fn compare_in_full(self, other: Self, parts: &[Part]) -> Ordering {
-        let merit = |Self { place: Place { part, entry }, edits }| {
+        let merit = |Self {
+                         place: Place { part, entry },
+                         edits,
+                     }| {
             let part = &parts[part as usize];
-            (edits, Reverse((part.standing(entry).heat, part.segment().weight(entry))))
+            (
+                edits,
+                Reverse((part.standing(entry).heat, part.segment().weight(entry))),
+            )
         };
-        let name = |hit: Self| parts[hit.place.part as usize].segment().name(hit.place.entry);
-        merit(self).cmp(&merit(other)).then_with(|| name(self).cmp(&name(other)))
+        let name = |hit: Self| {
+            parts[hit.place.part as usize]
+                .segment()
+                .name(hit.place.entry)
+        };
+        merit(self)
+            .cmp(&merit(other))
+            .then_with(|| name(self).cmp(&name(other)))
     }
 }
 
@@ -63,8 +77,14 @@ impl Cursor {
             .get(rank as usize)
             .copied()
             .or_else(|| self.look_up(&parts[self.part as usize], rank));
-        let place = Place { part: self.part, entry: entry.filter(|&entry| entry != NONE)? };
-        Some(Hit { place, edits: self.edits })
+        let place = Place {
+            part: self.part,
+            entry: entry.filter(|&entry| entry != NONE)?,
+        };
+        Some(Hit {
+            place,
+            edits: self.edits,
+        })
     }
 
     fn look_up(&mut self, part: &Part, rank: u32) -> Option<u32> {
@@ -72,8 +92,16 @@ impl Cursor {
             self.first = SmallVec::from_buf(part.first_page(self.span));
             part.segment().fetch(self.first.iter().copied());
         } else if rank < Part::SHALLOW && !part.is_indexed(self.span) {
-            let most = if rank < 30 { 30 } else { Part::SHALLOW as usize };
-            self.first = part.best(self.span, most).iter().map(|score| score.entry()).collect();
+            let most = if rank < 30 {
+                30
+            } else {
+                Part::SHALLOW as usize
+            };
+            self.first = part
+                .best(self.span, most)
+                .iter()
+                .map(|score| score.entry())
+                .collect();
         } else {
             return part.nth(self.span, rank);
         }
@@ -118,7 +146,14 @@ impl Merge {
         let count = parts[part as usize].count(span);
         if count > 0 {
             self.left += count as usize;
-            self.cursors.push(Cursor { part, span, edits, rank: 0, count, first: SmallVec::new() });
+            self.cursors.push(Cursor {
+                part,
+                span,
+                edits,
+                rank: 0,
+                count,
+                first: SmallVec::new(),
+            });
         }
     }
 
@@ -130,7 +165,9 @@ impl Merge {
     #[inline(always)]
     pub(crate) fn next(&mut self, parts: &[Part]) -> Option<Hit> {
         self.left = self.left.checked_sub(1)?;
-        let [cursor] = &mut self.cursors[..] else { return self.next_of_several(parts) };
+        let [cursor] = &mut self.cursors[..] else {
+            return self.next_of_several(parts);
+        };
         cursor.rank += 1;
         cursor.hit_at(parts, cursor.rank - 1)
     }
@@ -164,11 +201,16 @@ impl Merge {
 
     /// All its hits, in no order.
     pub(crate) fn into_hits(self, parts: &[Part]) -> impl Iterator<Item = Hit> {
-        self.cursors.into_iter().flat_map(|Cursor { part, span, edits, .. }| {
-            parts[part as usize]
-                .entries(span)
-                .map(move |entry| Hit { place: Place { part, entry }, edits })
-        })
+        self.cursors.into_iter().flat_map(
+            |Cursor {
+                 part, span, edits, ..
+             }| {
+                parts[part as usize].entries(span).map(move |entry| Hit {
+                    place: Place { part, entry },
+                    edits,
+                })
+            },
+        )
     }
 
     #[inline(never)]
@@ -190,7 +232,9 @@ impl Merge {
     fn look_ahead(&mut self, parts: &[Part], stride: u32) {
         let peek = |(index, cursor): (u32, &mut Cursor)| Some((index, cursor.peek(parts, stride)?));
         self.heads = (0..).zip(&mut self.cursors).filter_map(peek).collect();
-        (0..self.heads.len() / 2).rev().for_each(|at| self.sink(parts, at));
+        (0..self.heads.len() / 2)
+            .rev()
+            .for_each(|at| self.sink(parts, at));
     }
 
     /// Moves the best cursor on by up to `stride`, and returns by how much.
@@ -209,7 +253,9 @@ impl Merge {
     fn sink(&mut self, parts: &[Part], mut at: usize) {
         let heads = &mut self.heads[..];
         loop {
-            let family = [at, 2 * at + 1, 2 * at + 2].into_iter().filter(|&at| at < heads.len());
+            let family = [at, 2 * at + 1, 2 * at + 2]
+                .into_iter()
+                .filter(|&at| at < heads.len());
             match family.min_by(|&a, &b| heads[a].1.compare(heads[b].1, parts)) {
                 Some(best) if best != at => heads.swap(std::mem::replace(&mut at, best), best),
                 _ => return,

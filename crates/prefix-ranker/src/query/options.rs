@@ -22,9 +22,10 @@ impl Typos {
 
     pub(crate) fn allowed(self, folded: &str) -> u8 {
         match self {
-            Self::Auto => {
-                [2, 5].iter().map(|&most| u8::from(folded.chars().nth(most).is_some())).sum()
-            }
+            Self::Auto => [2, 5]
+                .iter()
+                .map(|&most| u8::from(folded.chars().nth(most).is_some()))
+                .sum(),
             fixed => fixed as u8,
         }
     }
@@ -65,7 +66,10 @@ impl<'q> Query<'q> {
 
     /// Asks only for entries with exactly this tag, in place of any set before. The others cost no time.
     pub fn tag(self, tag: &'q str) -> Self {
-        Self { tag: Some(tag), ..self }
+        Self {
+            tag: Some(tag),
+            ..self
+        }
     }
 
     /// Allows typos, in all the typed words together. Fewer come first.
@@ -85,12 +89,18 @@ impl<'q> Query<'q> {
     /// # Ok::<(), prefix_ranker::Error>(())
     /// ```
     pub fn whole_first(self) -> Self {
-        Self { whole_first: true, ..self }
+        Self {
+            whole_first: true,
+            ..self
+        }
     }
 
     /// Counts edits against whole keys, as "did you mean" does.
     pub fn whole_only(self) -> Self {
-        Self { whole_only: true, ..self }
+        Self {
+            whole_only: true,
+            ..self
+        }
     }
 
     /// Gives each text once, at its best rank.
@@ -103,7 +113,10 @@ impl<'q> Query<'q> {
     /// # Ok::<(), prefix_ranker::Error>(())
     /// ```
     pub fn distinct(self) -> Self {
-        Self { distinct: true, ..self }
+        Self {
+            distinct: true,
+            ..self
+        }
     }
 }
 

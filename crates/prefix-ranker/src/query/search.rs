@@ -45,8 +45,15 @@ enum Seen<'a> {
 
 impl<'a> Search<'a> {
     pub(crate) fn new(keying: &Keying, parts: &'a [Part], query: &Query) -> Self {
-        let (typed, &Query { whole_first, whole_only, distinct, .. }) =
-            (Typed::new(keying, query), query);
+        let (
+            typed,
+            &Query {
+                whole_first,
+                whole_only,
+                distinct,
+                ..
+            },
+        ) = (Typed::new(keying, query), query);
         let may_repeat = typed.allowed() > 0 && has_several_keys(keying, parts);
         let seen = (distinct || typed.is_worded() || may_repeat).then(BTreeSet::new);
         let (scope, hits, wholes) = (
@@ -76,13 +83,20 @@ impl<'a> Search<'a> {
                 continue;
             };
             let hit = if self.seen.is_some() || stage.is_whole && !self.whole_only {
-                self.step(stage)
-                    .filter(|_| skipped.checked_sub(1).map(|fewer| skipped = fewer).is_none())
+                self.step(stage).filter(|_| {
+                    skipped
+                        .checked_sub(1)
+                        .map(|fewer| skipped = fewer)
+                        .is_none()
+                })
             } else {
                 self.seek(&mut skipped)
             };
             if let Some(hit) = hit {
-                return Ok(Hit { edits: stage.edits, ..hit });
+                return Ok(Hit {
+                    edits: stage.edits,
+                    ..hit
+                });
             }
         }
     }
@@ -94,10 +108,20 @@ impl<'a> Search<'a> {
             self.wholes.push_back(hit);
             return Some(hit);
         };
-        let (segment, entry) = (self.parts[hit.place.part as usize].segment(), hit.place.entry);
-        let mark =
-            if self.distinct { Seen::Text(segment.text(entry)) } else { Seen::Entry(hit.place) };
-        let has_words = |key| self.typed.matches(text(key), stage.edits, stage.is_whole).is_some();
+        let (segment, entry) = (
+            self.parts[hit.place.part as usize].segment(),
+            hit.place.entry,
+        );
+        let mark = if self.distinct {
+            Seen::Text(segment.text(entry))
+        } else {
+            Seen::Entry(hit.place)
+        };
+        let has_words = |key| {
+            self.typed
+                .matches(text(key), stage.edits, stage.is_whole)
+                .is_some()
+        };
         let fits = !seen.contains(&mark)
             && (!self.typed.is_worded() || segment.whole_keys(entry).any(has_words));
         (fits && seen.insert(mark)).then_some(hit)
@@ -111,7 +135,9 @@ impl<'a> Search<'a> {
             return None;
         }
         let hit = self.hits.nth(self.parts, std::mem::take(skipped))?;
-        let passed = self.wholes.partition_point(|whole| whole.compare(hit, self.parts).is_le());
+        let passed = self
+            .wholes
+            .partition_point(|whole| whole.compare(hit, self.parts).is_le());
         self.wholes.drain(..passed);
         *skipped = passed.saturating_sub(1);
         (passed == 0).then_some(hit)
@@ -121,9 +147,13 @@ impl<'a> Search<'a> {
         let is_whole = self.whole_first || self.whole_only;
         let stage = match self.stage {
             None => Stage { edits: 0, is_whole },
-            Some(Stage { edits, is_whole: true }) if !self.whole_only => {
-                Stage { edits, is_whole: false }
-            }
+            Some(Stage {
+                edits,
+                is_whole: true,
+            }) if !self.whole_only => Stage {
+                edits,
+                is_whole: false,
+            },
             Some(Stage { edits, .. }) => Stage {
                 edits: Some(edits + 1).filter(|&more| more <= self.typed.allowed())?,
                 is_whole,
@@ -136,11 +166,20 @@ impl<'a> Search<'a> {
         let of_piece = |piece| {
             self.merge(
                 piece,
-                Stage { is_whole: stage.is_whole && !self.typed.is_worded(), ..stage },
+                Stage {
+                    is_whole: stage.is_whole && !self.typed.is_worded(),
+                    ..stage
+                },
             )
         };
-        (self.hits, self.stage) =
-            (self.typed.pieces().iter().map(of_piece).min_by_key(Merge::len)?, Some(stage));
+        (self.hits, self.stage) = (
+            self.typed
+                .pieces()
+                .iter()
+                .map(of_piece)
+                .min_by_key(Merge::len)?,
+            Some(stage),
+        );
         Some(())
     }
 
@@ -151,21 +190,35 @@ impl<'a> Search<'a> {
         let key = [&self.scope, piece.bytes()].concat();
         for (segment, part) in parts.iter().map(Part::segment).zip(0..) {
             let Some(pattern) = &pattern else {
-                let span = if is_whole { segment.span_of_key(&key) } else { segment.span(&key) };
-                span.into_iter().for_each(|span| hits.push(parts, part, span, 0));
+                let span = if is_whole {
+                    segment.span_of_key(&key)
+                } else {
+                    segment.span(&key)
+                };
+                span.into_iter()
+                    .for_each(|span| hits.push(parts, part, span, 0));
                 continue;
             };
-            find_spans(segment, &self.scope, pattern, edits, is_whole, |span, found| {
-                let belongs = match found {
-                    Found::Prefix(spent) => !is_whole && (spent == edits || self.typed.is_worded()),
-                    Found::Whole(spent, as_prefix) => {
-                        spent == edits && (self.whole_only || as_prefix == edits)
+            find_spans(
+                segment,
+                &self.scope,
+                pattern,
+                edits,
+                is_whole,
+                |span, found| {
+                    let belongs = match found {
+                        Found::Prefix(spent) => {
+                            !is_whole && (spent == edits || self.typed.is_worded())
+                        }
+                        Found::Whole(spent, as_prefix) => {
+                            spent == edits && (self.whole_only || as_prefix == edits)
+                        }
+                    };
+                    if belongs {
+                        hits.push(parts, part, span, 0);
                     }
-                };
-                if belongs {
-                    hits.push(parts, part, span, 0);
-                }
-            });
+                },
+            );
         }
         hits
     }

@@ -44,7 +44,12 @@ impl Typed {
         };
         let allowed = query.typos.allowed(&folded);
         pieces.extend(pieces.is_empty().then(|| Piece(folded.into_owned())));
-        Self { pieces, is_worded, by_words: keying.by_words, allowed }
+        Self {
+            pieces,
+            is_worded,
+            by_words: keying.by_words,
+            allowed,
+        }
     }
 
     pub(super) fn pieces(&self) -> &[Piece] {
@@ -68,7 +73,13 @@ impl Typed {
     ) -> Option<Vec<Range<usize>>> {
         if self.is_worded {
             // Most keys fail this, which is far quicker than finding their words.
-            if self.pieces.iter().filter(|piece| !key.contains(&piece.0)).count() > edits.into() {
+            if self
+                .pieces
+                .iter()
+                .filter(|piece| !key.contains(&piece.0))
+                .count()
+                > edits.into()
+            {
                 return None;
             }
             let words = Vec::from_iter(words(key));
@@ -78,7 +89,13 @@ impl Typed {
                 words.len() >= self.pieces.len()
             };
             let patterns = vec![OnceCell::new(); if edits > 0 { self.pieces.len() } else { 0 }];
-            let pairing = Pairing { pieces: &self.pieces, patterns, key, words: &words, is_whole };
+            let pairing = Pairing {
+                pieces: &self.pieces,
+                patterns,
+                key,
+                words: &words,
+                is_whole,
+            };
             return fits.then(|| pairing.with_edits(edits, &mut Vec::new()))?;
         }
         let later_words = words(key).filter(|word| self.by_words && !is_whole && word.start > 0);
@@ -98,7 +115,10 @@ fn matched(pattern: &Pattern, key: &str, part: Range<usize>, is_whole: bool) -> 
     if is_whole {
         (distance.whole, part)
     } else {
-        (distance.prefix, part.start..part.start + distance.prefix_len)
+        (
+            distance.prefix,
+            part.start..part.start + distance.prefix_len,
+        )
     }
 }
 
@@ -145,7 +165,11 @@ impl Pairing<'_> {
         for (at, Piece(piece)) in self.pieces.iter().enumerate() {
             if pairs.iter().all(|pair| pair.0 != at) {
                 let fits = |word: &str| {
-                    if self.is_whole { word == piece } else { word.starts_with(piece) }
+                    if self.is_whole {
+                        word == piece
+                    } else {
+                        word.starts_with(piece)
+                    }
                 };
                 let is_free = |word: usize| pairs.iter().all(|pair| pair.1 != word);
                 let word = (0..self.words.len())

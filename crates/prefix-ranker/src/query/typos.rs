@@ -79,7 +79,11 @@ pub(crate) fn find_spans(
             continue;
         }
         // With no edit to spare, only a letter that was typed about here can follow.
-        let expected = if at_best == allowed { typed.expected(&walk.state, allowed) } else { !0 };
+        let expected = if at_best == allowed {
+            typed.expected(&walk.state, allowed)
+        } else {
+            !0
+        };
         for_each_child(segment, &walk, |node, letter| {
             // A mark at the very start begins the rows of the tags.
             if expected >> (letter % 64) & 1 == 0 || letter == NO_LETTER && walk.bytes == 0 {

@@ -30,15 +30,26 @@ impl Deep {
         });
         let (first_row, mut used) = (span.rows().start, Vec::new());
         let unused = Unused::new(
-            (0..order.as_ref().map_or(span.rows().len(), |order| order.len())).map(|at| {
-                let score =
-                    score(order.as_ref().map_or(first_row + at as u32, |order| order[at] as u32));
-                used.extend(score.is_used().then_some(score));
-                is_unused(score)
-            }),
+            (0..order
+                .as_ref()
+                .map_or(span.rows().len(), |order| order.len()))
+                .map(|at| {
+                    let score = score(
+                        order
+                            .as_ref()
+                            .map_or(first_row + at as u32, |order| order[at] as u32),
+                    );
+                    used.extend(score.is_used().then_some(score));
+                    is_unused(score)
+                }),
         );
         used.sort_unstable();
-        Self { used: RankTree::new(&used), unused, order, first_row }
+        Self {
+            used: RankTree::new(&used),
+            unused,
+            order,
+            first_row,
+        }
     }
 
     #[inline]
@@ -47,21 +58,32 @@ impl Deep {
             return Some(self.used.get(rank).entry());
         };
         let at = self.unused.nth(rank)?;
-        Some(self.order.as_ref().map_or(self.first_row + at as u32, |order| order[at] as u32))
+        Some(
+            self.order
+                .as_ref()
+                .map_or(self.first_row + at as u32, |order| order[at] as u32),
+        )
     }
 
     /// Notes in each index that an entry's score went from `old` to `new`.
     #[inline]
     pub(super) fn rescore_all(indexes: &mut [&mut Self], old: Score, new: Score) {
         let unused = if is_unused(old) { old } else { new };
-        for this in indexes.iter_mut().filter(|_| is_unused(old) != is_unused(new)) {
+        for this in indexes
+            .iter_mut()
+            .filter(|_| is_unused(old) != is_unused(new))
+        {
             this.unused.toggle(match &this.order {
                 Some(order) => order.partition_point(|&other| other < unused.without_heat()),
                 None => (unused.entry() - this.first_row) as usize,
             });
         }
         let trees = indexes.iter_mut().map(|this| &mut this.used);
-        RankTree::replace_all(trees, old.is_used().then_some(old), new.is_used().then_some(new));
+        RankTree::replace_all(
+            trees,
+            old.is_used().then_some(old),
+            new.is_used().then_some(new),
+        );
     }
 
     pub(super) fn memory_usage(&self) -> usize {

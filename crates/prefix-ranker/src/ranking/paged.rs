@@ -51,7 +51,11 @@ impl<T: Clone + Default, const PAGE: usize> Paged<T, PAGE> {
 
     /// The values on the pages that were touched, with their indexes.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (usize, &T)> {
-        let pages = self.0.iter().enumerate().filter_map(|(at, page)| Some((at, page.get()?)));
+        let pages = self
+            .0
+            .iter()
+            .enumerate()
+            .filter_map(|(at, page)| Some((at, page.get()?)));
         pages.flat_map(|(at, page)| (at * PAGE..).zip(page.iter()))
     }
 

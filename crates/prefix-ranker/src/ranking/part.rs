@@ -39,7 +39,13 @@ impl Part {
 
     pub(crate) fn new(segment: Segment) -> Self {
         let (standings, nodes) = (Paged::new(0), Paged::new(segment.trie().len()));
-        Self { segment: Arc::new(segment), standings, nodes, hidden: 0, removed: 0 }
+        Self {
+            segment: Arc::new(segment),
+            standings,
+            nodes,
+            hidden: 0,
+            removed: 0,
+        }
     }
 
     /// Adds an entry that its segment has room for, and returns its number.
@@ -63,7 +69,10 @@ impl Part {
 
     #[inline]
     pub(crate) fn standing(&self, entry: u32) -> Standing {
-        self.standings.get(entry as usize).copied().unwrap_or_default()
+        self.standings
+            .get(entry as usize)
+            .copied()
+            .unwrap_or_default()
     }
 
     /// The entries that have uses, hidden ones too.
@@ -102,7 +111,9 @@ impl Part {
     /// Filled up with [`NONE`].
     #[inline]
     pub(crate) fn first_page(&self, span: Span) -> [u32; PAGE] {
-        let frozen = span.node().filter(|&node| self.changed_page(node).is_none());
+        let frozen = span
+            .node()
+            .filter(|&node| self.changed_page(node).is_none());
         frozen.map_or_else(
             || self.first_scores(span).values().map(Score::entry),
             |node| *self.segment.trie().first_page(node),
@@ -122,19 +133,26 @@ impl Part {
             Some(node) if rank >= Self::SHALLOW || self.is_indexed(span) => {
                 self.deep(node, span).nth(rank)?
             }
-            Some(_) => self.best(span, rank as usize + 1).get(rank as usize)?.entry(),
+            Some(_) => self
+                .best(span, rank as usize + 1)
+                .get(rank as usize)?
+                .entry(),
         };
         (entry != NONE).then_some(entry)
     }
 
     #[inline]
     pub(crate) fn is_indexed(&self, span: Span) -> bool {
-        span.node().and_then(|node| self.nodes.get(node)?.deep.get()).is_some()
+        span.node()
+            .and_then(|node| self.nodes.get(node)?.deep.get())
+            .is_some()
     }
 
     /// Builds the deep-rank index of a span, if it can need one.
     pub(crate) fn prepare(&self, span: Span) {
-        span.node().filter(|_| self.count(span) > Self::SHALLOW).map(|node| self.deep(node, span));
+        span.node()
+            .filter(|_| self.count(span) > Self::SHALLOW)
+            .map(|node| self.deep(node, span));
     }
 
     /// The best `most` scores in order. A node is opened only if all of its first page is among them.
@@ -170,8 +188,10 @@ impl Part {
     /// The only way in which an entry changes.
     #[inline]
     pub(crate) fn set_standing(&mut self, entry: u32, standing: Standing) {
-        let (old, new) =
-            (self.score(entry), Score::new(standing, self.segment.seniority(entry), entry));
+        let (old, new) = (
+            self.score(entry),
+            Score::new(standing, self.segment.seniority(entry), entry),
+        );
         let (segment, mut path) = (&*self.segment, SmallVec::<[_; 16]>::new());
         for row in segment.rows().of_entry(entry).filter(|_| old != new) {
             let above = segment.trie().path(segment.rows(), row);
@@ -181,18 +201,25 @@ impl Part {
         }
         path.sort_unstable_by_key(|&(at, _)| at);
         let (mut fallen, mut indexes) = (Vec::new(), SmallVec::<[_; 16]>::new());
-        for (node, &(at, span)) in
-            self.nodes.get_each_mut(path.iter().map(|&(at, _)| at)).zip(&path)
+        for (node, &(at, span)) in self
+            .nodes
+            .get_each_mut(path.iter().map(|&(at, _)| at))
+            .zip(&path)
         {
             node.unlisted =
                 node.unlisted + u32::from(new == Score::NONE) - u32::from(old == Score::NONE);
-            let page = node.first_page.get_or_insert_with(|| frozen_page(segment, at));
+            let page = node
+                .first_page
+                .get_or_insert_with(|| frozen_page(segment, at));
             if new < old {
                 page.lower(old, new);
             } else if old <= page.last() {
                 fallen.push((at, span));
             }
-            node.deep.get_mut().into_iter().for_each(|deep| indexes.push(deep));
+            node.deep
+                .get_mut()
+                .into_iter()
+                .for_each(|deep| indexes.push(deep));
         }
         if !indexes.is_empty() {
             Deep::rescore_all(
@@ -203,9 +230,10 @@ impl Part {
         }
         drop(indexes);
         let before = std::mem::replace(self.standings.get_mut(entry as usize), standing).presence;
-        for (count, presence) in
-            [(&mut self.hidden, Presence::Hidden), (&mut self.removed, Presence::Removed)]
-        {
+        for (count, presence) in [
+            (&mut self.hidden, Presence::Hidden),
+            (&mut self.removed, Presence::Removed),
+        ] {
             *count =
                 *count + u32::from(standing.presence == presence) - u32::from(before == presence);
         }
@@ -233,14 +261,19 @@ impl Part {
     /// An entry with several rows may come more than once.
     #[inline]
     fn for_each_below(&self, span: Span, mut visit: impl FnMut(Below)) {
-        let children = span.node().map_or(&[][..], |node| self.segment.trie().children(node));
+        let children = span
+            .node()
+            .map_or(&[][..], |node| self.segment.trie().children(node));
         if children.is_empty() {
-            self.scores(span).for_each(|score| visit(Below::Entry(score)));
+            self.scores(span)
+                .for_each(|score| visit(Below::Entry(score)));
         }
         for &child in children {
             match child.node() {
                 Some(_) => visit(Below::Node(child, self.first_scores(child))),
-                None => self.scores(child).for_each(|score| visit(Below::Entry(score))),
+                None => self
+                    .scores(child)
+                    .for_each(|score| visit(Below::Entry(score))),
             }
         }
     }
@@ -268,7 +301,8 @@ impl Part {
                 .unwrap_or_else(|| frozen_page(&self.segment, node));
         }
         let mut best = Best::new([Score::NONE; PAGE]);
-        self.scores(span).for_each(|score| best.lower(Score::NONE, score));
+        self.scores(span)
+            .for_each(|score| best.lower(Score::NONE, score));
         best
     }
 
@@ -299,18 +333,28 @@ impl Part {
         );
         let mut spans = Vec::from_iter(self.segment.span(&[]));
         while let Some(span) = spans.pop() {
-            let scores = span.rows().map(|row| self.score(self.segment.rows().entry(row)));
+            let scores = span
+                .rows()
+                .map(|row| self.score(self.segment.rows().entry(row)));
             let sorted =
                 std::collections::BTreeSet::from_iter(scores.filter(|&score| score != Score::NONE));
             let entries = || sorted.iter().map(|score| score.entry());
             assert_eq!(self.count(span) as usize, sorted.len());
-            assert!(entries().chain([NONE; PAGE]).take(PAGE).eq(self.first_page(span)));
+            assert!(
+                entries()
+                    .chain([NONE; PAGE])
+                    .take(PAGE)
+                    .eq(self.first_page(span))
+            );
             assert!(self.best(span, 30).iter().eq(sorted.iter().take(30)));
             assert!(
                 !self.is_indexed(span)
                     || (0..).map_while(|rank| self.nth(span, rank)).eq(entries())
             );
-            spans.extend(span.node().map_or(&[][..], |node| self.segment.trie().children(node)));
+            spans.extend(
+                span.node()
+                    .map_or(&[][..], |node| self.segment.trie().children(node)),
+            );
         }
     }
 }

@@ -51,9 +51,15 @@ struct Child {
 
 impl Branch {
     fn new(children: impl IntoIterator<Item = Child>) -> Self {
-        let mut this =
-            Self { len: 0, bounds: [Score::NONE; WIDTH], sizes: [0; WIDTH], children: [0; WIDTH] };
-        children.into_iter().for_each(|child| this.insert(this.len, child));
+        let mut this = Self {
+            len: 0,
+            bounds: [Score::NONE; WIDTH],
+            sizes: [0; WIDTH],
+            children: [0; WIDTH],
+        };
+        children
+            .into_iter()
+            .for_each(|child| this.insert(this.len, child));
         this
     }
 
@@ -71,7 +77,11 @@ impl Branch {
     }
 
     fn child(&self, at: usize) -> Child {
-        Child { bound: self.bounds[at], size: self.sizes[at], index: self.children[at] }
+        Child {
+            bound: self.bounds[at],
+            size: self.sizes[at],
+            index: self.children[at],
+        }
     }
 
     fn insert(&mut self, at: usize, child: Child) {
@@ -97,28 +107,52 @@ impl Branch {
 #[inline]
 fn count_below(scores: &Scores, score: Score) -> usize {
     let (lines, _) = scores.as_chunks::<4>();
-    let line = lines[..WIDTH / 4 - 1].iter().filter(|line| line[3] < score).count();
-    4 * line + lines[line][..3].iter().filter(|&&other| other < score).count()
+    let line = lines[..WIDTH / 4 - 1]
+        .iter()
+        .filter(|line| line[3] < score)
+        .count();
+    4 * line
+        + lines[line][..3]
+            .iter()
+            .filter(|&&other| other < score)
+            .count()
 }
 
 /// Reads each of their cache lines.
 #[inline]
 fn touch(scores: &Scores) -> u32 {
-    scores.iter().step_by(4).fold(0, |any, score| any | score.entry())
+    scores
+        .iter()
+        .step_by(4)
+        .fold(0, |any, score| any | score.entry())
 }
 
 fn leaf_of(scores: &[Score]) -> Leaf {
-    Leaf(std::array::from_fn(|at| scores.get(at).copied().unwrap_or(Score::NONE)))
+    Leaf(std::array::from_fn(|at| {
+        scores.get(at).copied().unwrap_or(Score::NONE)
+    }))
 }
 
 impl RankTree {
     pub(super) fn new(sorted: &[Score]) -> Self {
-        let chunks = || sorted.chunks(FILL).chain(sorted.is_empty().then_some(sorted));
+        let chunks = || {
+            sorted
+                .chunks(FILL)
+                .chain(sorted.is_empty().then_some(sorted))
+        };
         let leaves: Vec<Leaf> = chunks().map(leaf_of).collect();
         let child = |(chunk, index): (&[Score], u32)| {
             let is_last = index as usize == leaves.len() - 1;
-            let bound = if is_last { Score::NONE } else { chunk[FILL - 1] };
-            Child { bound, size: chunk.len() as u32, index }
+            let bound = if is_last {
+                Score::NONE
+            } else {
+                chunk[FILL - 1]
+            };
+            Child {
+                bound,
+                size: chunk.len() as u32,
+                index,
+            }
         };
         let mut level: Vec<Child> = chunks().zip(0..).map(child).collect();
         let (mut branches, mut height) = (Vec::with_capacity(level.len().div_ceil(FILL)), 0);
@@ -130,7 +164,13 @@ impl RankTree {
             level = level.chunks(FILL).map(parent).collect();
             height += 1;
         }
-        Self { len: sorted.len() as u32, leaves, branches, root: level[0].index, height }
+        Self {
+            len: sorted.len() as u32,
+            leaves,
+            branches,
+            root: level[0].index,
+            height,
+        }
     }
 
     /// The score at `rank`, which must exist.
@@ -231,7 +271,11 @@ impl RankTree {
         self.leaves[index] = leaf_of(&full[HALF..]);
         self.leaves.push(leaf_of(&full[..HALF]));
         let moved = self.leaves.len() as u32 - 1;
-        let mut lower = Child { bound: full[HALF - 1], size: HALF as u32, index: moved };
+        let mut lower = Child {
+            bound: full[HALF - 1],
+            size: HALF as u32,
+            index: moved,
+        };
         let mut upper_size = HALF as u32;
         for (index, at) in path.into_iter().rev() {
             let branch = &mut self.branches[index];
@@ -247,7 +291,11 @@ impl RankTree {
             lower = low.as_child(self.branches.len());
             self.branches.push(low);
         }
-        let upper = Child { bound: Score::NONE, size: upper_size, index: self.root };
+        let upper = Child {
+            bound: Score::NONE,
+            size: upper_size,
+            index: self.root,
+        };
         self.branches.push(Branch::new([lower, upper]));
         self.root = self.branches.len() as u32 - 1;
         self.height += 1;
@@ -257,9 +305,16 @@ impl RankTree {
         let mut level = vec![self.root];
         for _ in 0..self.height {
             let branches = level.iter().map(|&index| &self.branches[index as usize]);
-            level = branches.flat_map(|branch| &branch.children[..branch.len]).copied().collect();
+            level = branches
+                .flat_map(|branch| &branch.children[..branch.len])
+                .copied()
+                .collect();
         }
         let scores = level.iter().flat_map(|&leaf| self.leaves[leaf as usize].0);
-        *self = Self::new(&scores.filter(|&score| score != Score::NONE).collect::<Vec<_>>());
+        *self = Self::new(
+            &scores
+                .filter(|&score| score != Score::NONE)
+                .collect::<Vec<_>>(),
+        );
     }
 }

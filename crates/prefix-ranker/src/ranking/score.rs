@@ -26,7 +26,11 @@ impl Score {
     #[inline]
     pub(super) fn new(Standing { heat, presence }: Standing, seniority: u32, entry: u32) -> Self {
         let score = Self(u128::from(!heat) << 64 | u128::from(seniority) << 32 | u128::from(entry));
-        if presence == Presence::Listed { score } else { Self::NONE }
+        if presence == Presence::Listed {
+            score
+        } else {
+            Self::NONE
+        }
     }
 
     #[inline]

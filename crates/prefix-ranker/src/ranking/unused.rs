@@ -13,11 +13,15 @@ impl Unused {
         is_member
             .enumerate()
             .for_each(|(at, is_member)| blocks[at / 64] |= u64::from(is_member) << (at % 64));
-        let mut sums =
-            Vec::from_iter([0].into_iter().chain(blocks.iter().map(|block| block.count_ones())));
+        let mut sums = Vec::from_iter(
+            [0].into_iter()
+                .chain(blocks.iter().map(|block| block.count_ones())),
+        );
         for at in 1..sums.len() {
             let sum = sums[at];
-            sums.get_mut(at + lowest_bit(at)).into_iter().for_each(|above| *above += sum);
+            sums.get_mut(at + lowest_bit(at))
+                .into_iter()
+                .for_each(|above| *above += sum);
         }
         Self { blocks, sums }
     }
@@ -27,7 +31,11 @@ impl Unused {
     pub(super) fn toggle(&mut self, number: usize) {
         self.blocks[number / 64] ^= 1 << (number % 64);
         let (change, mut at) = (
-            if self.blocks[number / 64] >> (number % 64) & 1 == 1 { 1 } else { -1 },
+            if self.blocks[number / 64] >> (number % 64) & 1 == 1 {
+                1
+            } else {
+                -1
+            },
             number / 64 + 1,
         );
         while let Some(sum) = self.sums.get_mut(at) {

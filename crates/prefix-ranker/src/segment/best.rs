@@ -33,7 +33,10 @@ impl<S: Ord + Copy> Best<S> {
     #[inline]
     pub(crate) fn lower(&mut self, old: S, new: S) {
         if new < self.last() {
-            let mut at = self.0[..PAGE - 1].iter().filter(|&&value| value < old).count();
+            let mut at = self.0[..PAGE - 1]
+                .iter()
+                .filter(|&&value| value < old)
+                .count();
             while at > 0 && new < self.0[at - 1] {
                 self.0[at] = self.0[at - 1];
                 at -= 1;

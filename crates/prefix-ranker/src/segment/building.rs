@@ -51,7 +51,9 @@ impl Draft {
             {
                 self.folded.fetch(batch.iter().map(|row| row.index));
                 std::hint::black_box(
-                    batch.iter().fold(0, |any, row| any | self.entries.weight(row.index)),
+                    batch
+                        .iter()
+                        .fold(0, |any, row| any | self.entries.weight(row.index)),
                 );
                 fetched += batch.len();
             }
@@ -65,7 +67,10 @@ impl Draft {
                 labels = record.labels.united(Labels(&labels));
                 record.labels = Labels(&labels);
             }
-            result.push(Record { slot: slot(repeats[repeats.len() - 1].index), ..record });
+            result.push(Record {
+                slot: slot(repeats[repeats.len() - 1].index),
+                ..record
+            });
         }
         result
     }
@@ -87,7 +92,9 @@ impl Draft {
         let extra = sorted(&keys, |equal| equal.sort_unstable_by_key(|row| row.index));
         let entries = 0..self.len();
         Ok(self.finish(
-            extra.iter().map(|row| (keys.get(row.index), owners[row.index as usize])),
+            extra
+                .iter()
+                .map(|row| (keys.get(row.index), owners[row.index as usize])),
             entries,
         ))
     }
@@ -122,10 +129,15 @@ pub(crate) fn merge(
     );
     let mut extra = Vec::new();
     for_each_row(segments, |from, row| {
-        let Some(entry) = segments[from].owner(row) else { return extra.push((from, row)) };
+        let Some(entry) = segments[from].owner(row) else {
+            return extra.push((from, row));
+        };
         if let Some(slot) = slot(from, entry) {
             numbers[from][entry as usize] = draft.len();
-            draft.push(Record { slot, ..segments[from].record(entry) });
+            draft.push(Record {
+                slot,
+                ..segments[from].record(entry)
+            });
         }
     });
     let renumbered = |(from, row): (usize, u32)| {
@@ -133,18 +145,24 @@ pub(crate) fn merge(
         Some((rows.key(row), numbers[from][rows.entry(row) as usize])).filter(|row| row.1 != NONE)
     };
     let extra = Vec::from_iter(extra.into_iter().filter_map(renumbered));
-    let by_seniority = segments.iter().zip(&numbers).flat_map(|(segment, numbers)| {
-        // A file that lies may give two entries one seniority. Those that are left over come last.
-        let mut order = vec![NONE; numbers.len()];
-        let mut left_over = Vec::new();
-        for (entry, &number) in (0..).zip(numbers) {
-            match order.get_mut(segment.seniority(entry) as usize) {
-                Some(place @ &mut NONE) => *place = number,
-                _ => left_over.push(number),
+    let by_seniority = segments
+        .iter()
+        .zip(&numbers)
+        .flat_map(|(segment, numbers)| {
+            // A file that lies may give two entries one seniority. Those that are left over come last.
+            let mut order = vec![NONE; numbers.len()];
+            let mut left_over = Vec::new();
+            for (entry, &number) in (0..).zip(numbers) {
+                match order.get_mut(segment.seniority(entry) as usize) {
+                    Some(place @ &mut NONE) => *place = number,
+                    _ => left_over.push(number),
+                }
             }
-        }
-        order.into_iter().chain(left_over).filter(|&number| number != NONE)
-    });
+            order
+                .into_iter()
+                .chain(left_over)
+                .filter(|&number| number != NONE)
+        });
     draft.finish(extra.into_iter(), by_seniority)
 }
 
@@ -152,13 +170,20 @@ pub(crate) fn merge(
 fn for_each_row(segments: &[&Segment], mut visit: impl FnMut(usize, u32)) {
     let order = |from: usize, row| {
         let owner = segments[from].owner(row);
-        (owner.is_none(), owner.map(|entry| segments[from].name(entry)))
+        (
+            owner.is_none(),
+            owner.map(|entry| segments[from].name(entry)),
+        )
     };
     let mut merged: Vec<(u32, u32)> = Vec::new();
     for (from, segment) in segments.iter().enumerate().rev() {
         let (later, rows, mut next) = (std::mem::take(&mut merged), segment.rows(), 0);
         let mut take = |source: usize, row| {
-            if from == 0 { visit(source, row) } else { merged.push((source as u32, row)) }
+            if from == 0 {
+                visit(source, row)
+            } else {
+                merged.push((source as u32, row))
+            }
         };
         for (other, theirs) in later.into_iter().map(|(other, row)| (other as usize, row)) {
             let key = segments[other].rows().key(theirs);

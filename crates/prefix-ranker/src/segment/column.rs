@@ -123,12 +123,16 @@ impl Strings {
     }
 
     pub(super) fn insert(&mut self, index: u32, string: &[u8]) {
-        let start = index.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
+        let start = index
+            .checked_sub(1)
+            .map_or(0, |before| self.ends[before as usize]);
         let (bytes, ends) = (self.bytes.to_mut(), self.ends.to_mut());
         bytes.extend_from_slice(string);
         bytes[start as usize..].rotate_right(string.len());
         ends.insert(index as usize, start);
-        ends[index as usize..].iter_mut().for_each(|end| *end += string.len() as u32);
+        ends[index as usize..]
+            .iter_mut()
+            .for_each(|end| *end += string.len() as u32);
     }
 
     #[inline(always)]
@@ -139,8 +143,11 @@ impl Strings {
     #[inline(always)]
     fn range(&self, index: u32) -> Range<usize> {
         let (ends, index) = (&*self.ends, index as usize);
-        let Some(&end) = ends.get(index) else { return 0..0 };
-        ends.get(index.wrapping_sub(1)).map_or(0, |&start| start as usize)..end as usize
+        let Some(&end) = ends.get(index) else {
+            return 0..0;
+        };
+        ends.get(index.wrapping_sub(1))
+            .map_or(0, |&start| start as usize)..end as usize
     }
 
     /// Brings these strings into the cache together.
@@ -155,7 +162,9 @@ impl Strings {
     #[inline]
     pub(super) fn set_optional(&mut self, index: u32, string: Option<&[u8]>) {
         if let Some(string) = string {
-            self.ends.to_mut().resize(index as usize, self.bytes.len() as u32);
+            self.ends
+                .to_mut()
+                .resize(index as usize, self.bytes.len() as u32);
             self.bytes.to_mut().push(b'=');
             self.push(string);
         }

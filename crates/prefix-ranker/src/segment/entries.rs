@@ -35,10 +35,24 @@ pub(crate) struct Record<'a> {
 impl Record<'_> {
     /// The bytes of text that it takes at most, in any one column.
     pub(crate) fn size(&self) -> u64 {
-        let Name { folded, key, text, id } = self.name;
-        let optional = [variant(key, folded), variant(text, key), id, self.labels.packed()];
-        (folded.len() + optional.iter().flatten().map(|bytes| bytes.len() + 1).sum::<usize>())
-            as u64
+        let Name {
+            folded,
+            key,
+            text,
+            id,
+        } = self.name;
+        let optional = [
+            variant(key, folded),
+            variant(text, key),
+            id,
+            self.labels.packed(),
+        ];
+        (folded.len()
+            + optional
+                .iter()
+                .flatten()
+                .map(|bytes| bytes.len() + 1)
+                .sum::<usize>()) as u64
     }
 }
 
@@ -79,7 +93,10 @@ impl<'a> Labels<'a> {
         let all = [self.0, others.0]
             .into_iter()
             .flat_map(|packed| packed.split_inclusive(|&byte| byte == Self::END));
-        all.filter(|&label| seen.insert(label)).flatten().copied().collect()
+        all.filter(|&label| seen.insert(label))
+            .flatten()
+            .copied()
+            .collect()
     }
 
     fn packed(self) -> Option<&'a [u8]> {
@@ -116,8 +133,18 @@ impl Entries {
     );
 
     #[inline]
-    pub(super) fn push(&mut self, entry: u32, Record { name, labels, weight, slot }: Record) {
-        self.keys.set_optional(entry, variant(name.key, name.folded));
+    pub(super) fn push(
+        &mut self,
+        entry: u32,
+        Record {
+            name,
+            labels,
+            weight,
+            slot,
+        }: Record,
+    ) {
+        self.keys
+            .set_optional(entry, variant(name.key, name.folded));
         self.texts.set_optional(entry, variant(name.text, name.key));
         self.ids.set_optional(entry, name.id);
         self.labels.set_optional(entry, labels.packed());
@@ -171,7 +198,10 @@ impl Entries {
 
     /// The bytes of its strings.
     pub(super) fn size(&self) -> u64 {
-        [&self.keys, &self.texts, &self.ids, &self.labels].map(Strings::size).iter().sum()
+        [&self.keys, &self.texts, &self.ids, &self.labels]
+            .map(Strings::size)
+            .iter()
+            .sum()
     }
 
     pub(super) fn has_labels(&self) -> bool {

@@ -31,31 +31,58 @@ impl Segment {
         by_seniority: impl ExactSizeIterator<Item = u32>,
     ) -> Self {
         let mut seniority = vec![0; by_seniority.len()];
-        by_seniority.zip(0..).for_each(|(entry, rank)| seniority[entry as usize] = rank);
+        by_seniority
+            .zip(0..)
+            .for_each(|(entry, rank)| seniority[entry as usize] = rank);
         let seniority = Column::Owned(seniority);
         let trie = Trie::new(&rows, &seniority);
-        let mut this = Self { entries, rows, seniority, trie, ..Self::blank() };
+        let mut this = Self {
+            entries,
+            rows,
+            seniority,
+            trie,
+            ..Self::blank()
+        };
         this.columns_mut().into_iter().for_each(AnyColumn::shrink);
         this
     }
 
     /// One to load columns into.
     pub(super) fn blank() -> Self {
-        Self { is_frozen: true, ..Self::default() }
+        Self {
+            is_frozen: true,
+            ..Self::default()
+        }
     }
 
     /// The first [`DATA_COLUMNS`](super::stored::DATA_COLUMNS) are all that the records need.
     pub(super) fn columns(&self) -> Vec<&dyn AnyColumn> {
-        [self.entries.columns(), self.rows.columns(), vec![&self.seniority], self.trie.columns()]
-            .concat()
+        [
+            self.entries.columns(),
+            self.rows.columns(),
+            vec![&self.seniority],
+            self.trie.columns(),
+        ]
+        .concat()
     }
 
     pub(super) fn columns_mut(&mut self) -> Vec<&mut dyn AnyColumn> {
-        let Self { entries, rows, seniority, trie, .. } = self;
-        [entries.columns_mut(), rows.columns_mut(), vec![seniority], trie.columns_mut()]
-            .into_iter()
-            .flatten()
-            .collect()
+        let Self {
+            entries,
+            rows,
+            seniority,
+            trie,
+            ..
+        } = self;
+        [
+            entries.columns_mut(),
+            rows.columns_mut(),
+            vec![seniority],
+            trie.columns_mut(),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
     }
 
     pub(crate) fn has_room(&self, rows: u32) -> bool {
@@ -64,12 +91,18 @@ impl Segment {
 
     /// Adds an entry that there is room for, and returns its number.
     pub(crate) fn push(&mut self, record: Record, extra_keys: &Strings) -> u32 {
-        let (entry, row) = (self.len(), self.first_row_from(0..self.rows.len(), record.name));
+        let (entry, row) = (
+            self.len(),
+            self.first_row_from(0..self.rows.len(), record.name),
+        );
         let mut rank = 0;
         for (other, seniority) in (0..).zip(self.seniority.to_mut()) {
             let is_ahead = (Reverse(self.entries.weight(other)), self.rows.own(other))
                 < (Reverse(record.weight), row);
-            (rank, *seniority) = (rank + u32::from(is_ahead), *seniority + u32::from(!is_ahead));
+            (rank, *seniority) = (
+                rank + u32::from(is_ahead),
+                *seniority + u32::from(!is_ahead),
+            );
         }
         self.seniority.to_mut().push(rank);
         self.entries.push(entry, record);
@@ -115,7 +148,10 @@ impl Segment {
 
     #[inline(always)]
     pub(crate) fn text(&self, entry: u32) -> &[u8] {
-        let as_given = self.entries.own_text(entry).or_else(|| self.entries.own_key(entry));
+        let as_given = self
+            .entries
+            .own_text(entry)
+            .or_else(|| self.entries.own_key(entry));
         as_given.unwrap_or_else(|| self.folded(entry))
     }
 
@@ -142,7 +178,8 @@ impl Segment {
     /// An entry's folded keys, its own and its aliases.
     pub(crate) fn whole_keys(&self, entry: u32) -> impl Iterator<Item = &[u8]> {
         let keys = self.rows.of_entry(entry).map(|row| self.rows.key(row));
-        keys.take_while(|key| key.first() != Some(&MARK)).filter(|key| key.last() != Some(&MARK))
+        keys.take_while(|key| key.first() != Some(&MARK))
+            .filter(|key| key.last() != Some(&MARK))
     }
 
     /// Whether it has extra rows besides those of tags, which sort last.
@@ -170,10 +207,18 @@ impl Segment {
     /// The entries with this name, or with a later id.
     #[inline]
     pub(crate) fn namesakes(&self, name: Name) -> impl Iterator<Item = u32> {
-        let rows = self.trie.descend(&self.rows, name.folded).map_or(0..0, |(span, _)| span.rows());
+        let rows = self
+            .trie
+            .descend(&self.rows, name.folded)
+            .map_or(0..0, |(span, _)| span.rows());
         let entries =
             (self.first_row_from(rows.clone(), name)..rows.end).map_while(|row| self.owner(row));
-        entries.take_while(move |&entry| Name { id: name.id, ..self.name(entry) } == name)
+        entries.take_while(move |&entry| {
+            Name {
+                id: name.id,
+                ..self.name(entry)
+            } == name
+        })
     }
 
     /// The entries that have this text, and some other key.
@@ -186,7 +231,10 @@ impl Segment {
             entries
         });
         let first = by_text.partition_point(|&entry| self.text(entry) < text);
-        by_text[first..].iter().copied().take_while(move |&entry| self.text(entry) == text)
+        by_text[first..]
+            .iter()
+            .copied()
+            .take_while(move |&entry| self.text(entry) == text)
     }
 
     /// The entry whose own row this is.
@@ -206,10 +254,16 @@ impl Segment {
 
     /// The bytes of all its columns, mapped or not.
     pub(crate) fn memory_usage(&self) -> usize {
-        self.columns().iter().map(|column| column.bytes().len()).sum::<usize>()
+        self.columns()
+            .iter()
+            .map(|column| column.bytes().len())
+            .sum::<usize>()
             + self.entries.slots_size()
             + self.letters.get().map_or(0, Letters::memory_usage)
-            + self.by_text.get().map_or(0, |entries| 4 * entries.capacity())
+            + self
+                .by_text
+                .get()
+                .map_or(0, |entries| 4 * entries.capacity())
     }
 
     /// The bytes of its keys and texts.
@@ -235,6 +289,11 @@ impl Segment {
         assert!(self.is_sound() && (0..self.rows.len()).is_sorted_by_key(order));
         let mut entries = Vec::from_iter(0..self.len());
         entries.sort_by_key(|&entry| (Reverse(self.weight(entry)), self.rows.own(entry)));
-        assert!(entries.iter().map(|&entry| self.seniority(entry)).eq(0..self.len()));
+        assert!(
+            entries
+                .iter()
+                .map(|&entry| self.seniority(entry))
+                .eq(0..self.len())
+        );
     }
 }

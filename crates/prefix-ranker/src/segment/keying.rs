@@ -28,7 +28,10 @@ impl Folding {
         name: &'static str,
         fold: impl Fn(&str) -> Cow<'_, str> + Send + Sync + 'static,
     ) -> Self {
-        Self { name, fold: Arc::new(fold) }
+        Self {
+            name,
+            fold: Arc::new(fold),
+        }
     }
 }
 
@@ -45,7 +48,9 @@ impl Keying {
 
     #[inline]
     pub(crate) fn fold<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        self.folding.as_ref().map_or(Cow::Borrowed(text), |folding| (folding.fold)(text))
+        self.folding
+            .as_ref()
+            .map_or(Cow::Borrowed(text), |folding| (folding.fold)(text))
     }
 
     /// Appends the keys of a record's extra rows.
@@ -54,23 +59,41 @@ impl Keying {
         if !self.by_words && record.labels.0.is_empty() {
             return;
         }
-        let (own, aliases) =
-            (Cow::Borrowed(text(record.name.folded)), record.labels.of_kind(Label::Alias));
-        let whole = Vec::from_iter([own].into_iter().chain(aliases.map(|alias| self.fold(alias))));
+        let (own, aliases) = (
+            Cow::Borrowed(text(record.name.folded)),
+            record.labels.of_kind(Label::Alias),
+        );
+        let whole = Vec::from_iter(
+            [own]
+                .into_iter()
+                .chain(aliases.map(|alias| self.fold(alias))),
+        );
         let mut all = Vec::from_iter(whole.iter().map(|key| (&key[..], None)));
         for key in whole.iter().filter(|_| self.by_words) {
             all.extend(
-                words(key).filter(|word| word.start > 0).map(|word| (&key[word], Some(MARK))),
+                words(key)
+                    .filter(|word| word.start > 0)
+                    .map(|word| (&key[word], Some(MARK))),
             );
         }
         all.sort_unstable();
         all.dedup();
         let mut row = Vec::new();
-        for tag in [None].into_iter().chain(record.labels.of_kind(Label::Tag).map(Some)) {
-            for &(key, mark) in all.iter().filter(|&&key| tag.is_some() || key != (&whole[0], None))
+        for tag in [None]
+            .into_iter()
+            .chain(record.labels.of_kind(Label::Tag).map(Some))
+        {
+            for &(key, mark) in all
+                .iter()
+                .filter(|&&key| tag.is_some() || key != (&whole[0], None))
             {
                 row.clear();
-                row.extend(tag.into_iter().flat_map(tag_prefix).chain(key.bytes()).chain(mark));
+                row.extend(
+                    tag.into_iter()
+                        .flat_map(tag_prefix)
+                        .chain(key.bytes())
+                        .chain(mark),
+                );
                 keys.push(&row);
             }
         }

@@ -55,9 +55,11 @@ impl Letters {
     #[inline]
     pub(crate) fn children(&self, node: u32) -> impl ExactSizeIterator<Item = (u32, u32)> {
         let children = self.first_children[node as usize]..self.first_children[node as usize + 1];
-        children
-            .clone()
-            .zip(self.letters[children.start as usize..children.end as usize].iter().copied())
+        children.clone().zip(
+            self.letters[children.start as usize..children.end as usize]
+                .iter()
+                .copied(),
+        )
     }
 
     pub(super) fn memory_usage(&self) -> usize {
@@ -73,8 +75,9 @@ pub(crate) fn first_letter(bytes: &[u8]) -> Option<(u32, usize)> {
         MARK => (NO_LETTER, 1),
         lead => {
             let len = lead.leading_ones() as usize;
-            let letter =
-                bytes.get(..len).and_then(|bytes| str::from_utf8(bytes).ok()?.chars().next());
+            let letter = bytes
+                .get(..len)
+                .and_then(|bytes| str::from_utf8(bytes).ok()?.chars().next());
             letter.map_or((NO_LETTER, 1), |letter| (letter.into(), len))
         }
     })

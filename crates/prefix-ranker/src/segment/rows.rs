@@ -21,7 +21,9 @@ pub(crate) struct Rows {
 }
 
 impl Rows {
-    columns!(keys.bytes, keys.ends, own, entries, previous, by_entry, bounds);
+    columns!(
+        keys.bytes, keys.ends, own, entries, previous, by_entry, bounds
+    );
 
     /// Both lists ascend. Among equal keys the own rows come first.
     pub(super) fn new<'a>(
@@ -29,7 +31,10 @@ impl Rows {
         extra: impl ExactSizeIterator<Item = (&'a [u8], u32)>,
     ) -> Self {
         if extra.len() == 0 {
-            return Self { keys: own, ..Self::default() };
+            return Self {
+                keys: own,
+                ..Self::default()
+            };
         }
         let (mut this, mut extra) = (Self::default(), extra.peekable());
         for entry in 0..=own.len() {
@@ -55,7 +60,11 @@ impl Rows {
         self.insert(row, key, entry);
         self.own.to_mut().push(row);
         for key in (0..extra.len()).map(|at| extra.get(at)) {
-            self.insert(partition_point(0..self.len(), |row| self.key(row) <= key), key, entry);
+            self.insert(
+                partition_point(0..self.len(), |row| self.key(row) <= key),
+                key,
+                entry,
+            );
         }
         if self.entries.len() > self.own.len() {
             self.link();
@@ -65,12 +74,17 @@ impl Rows {
     fn insert(&mut self, row: u32, key: &[u8], entry: u32) {
         self.keys.insert(row, key);
         self.entries.to_mut().insert(row as usize, entry);
-        self.own.to_mut().iter_mut().for_each(|own| *own += u32::from(*own >= row));
+        self.own
+            .to_mut()
+            .iter_mut()
+            .for_each(|own| *own += u32::from(*own >= row));
     }
 
     fn link(&mut self) {
         let (mut bounds, mut by_entry) = (vec![0; self.own.len() + 2], vec![0; self.entries.len()]);
-        self.entries.iter().for_each(|&entry| bounds[entry as usize + 2] += 1);
+        self.entries
+            .iter()
+            .for_each(|&entry| bounds[entry as usize + 2] += 1);
         (1..bounds.len()).for_each(|at| bounds[at] += bounds[at - 1]);
         let mut latest = vec![0; self.own.len()];
         let note = |(&entry, row): (&u32, u32)| {
@@ -94,7 +108,11 @@ impl Rows {
     }
 
     pub(crate) fn entries(&self) -> u32 {
-        if self.own.is_empty() { self.len() } else { self.own.len() as u32 }
+        if self.own.is_empty() {
+            self.len()
+        } else {
+            self.own.len() as u32
+        }
     }
 
     #[inline(always)]
@@ -120,14 +138,17 @@ impl Rows {
     /// Whether a row shows its entry, in a range that begins at `start`.
     #[inline]
     pub(crate) fn shows(&self, row: u32, start: u32) -> bool {
-        self.previous.get(row as usize).is_none_or(|&previous| previous <= start)
+        self.previous
+            .get(row as usize)
+            .is_none_or(|&previous| previous <= start)
     }
 
     /// Each entry in a range, once.
     #[inline]
     pub(crate) fn shown(&self, rows: Range<u32>) -> impl Iterator<Item = u32> {
         let start = rows.start;
-        rows.filter(move |&row| self.shows(row, start)).map(|row| self.entry(row))
+        rows.filter(move |&row| self.shows(row, start))
+            .map(|row| self.entry(row))
     }
 
     /// An entry's rows, ascending.
@@ -155,7 +176,11 @@ impl Rows {
     pub(super) fn is_linked(&self) -> bool {
         if !self.has_extra() {
             let is_permutation = self.own.len() == self.len() as usize
-                && self.own.iter().zip(0..).all(|(&row, entry)| self.entry(row) == entry);
+                && self
+                    .own
+                    .iter()
+                    .zip(0..)
+                    .all(|(&row, entry)| self.entry(row) == entry);
             return self.bounds.is_empty()
                 && (is_permutation || self.own.is_empty() && self.entries.is_empty());
         }
@@ -185,7 +210,11 @@ pub(crate) fn partition_point(range: Range<u32>, is_before: impl Fn(u32) -> bool
     let (mut low, mut high) = (range.start, range.end);
     while low < high {
         let middle = low.midpoint(high);
-        (low, high) = if is_before(middle) { (middle + 1, high) } else { (low, middle) };
+        (low, high) = if is_before(middle) {
+            (middle + 1, high)
+        } else {
+            (low, middle)
+        };
     }
     low
 }

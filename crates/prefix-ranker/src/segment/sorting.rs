@@ -15,13 +15,19 @@ pub(super) struct Sorted {
 
 /// `sort_equal` is given each group of equal strings, and may say which of them are no repeats.
 pub(super) fn sorted(strings: &Strings, mut sort_equal: impl FnMut(&mut [Sorted])) -> Vec<Sorted> {
-    let unsorted = |index| Sorted { chunk: 0, index, is_repeat: false };
+    let unsorted = |index| Sorted {
+        chunk: 0,
+        index,
+        is_repeat: false,
+    };
     let mut order: Vec<Sorted> = (0..strings.len()).map(unsorted).collect();
     let mut pending = vec![(0..order.len(), 0)];
     while let Some((range, depth)) = pending.pop() {
         let mut start = range.start;
         let group = &mut order[range];
-        group.iter_mut().for_each(|row| row.chunk = chunk(&strings.get(row.index)[depth..]));
+        group
+            .iter_mut()
+            .for_each(|row| row.chunk = chunk(&strings.get(row.index)[depth..]));
         group.sort_unstable_by_key(|row| row.chunk);
         for tied in group.chunk_by_mut(|a, b| a.chunk == b.chunk) {
             match tied {
@@ -41,8 +47,13 @@ pub(super) fn sorted(strings: &Strings, mut sort_equal: impl FnMut(&mut [Sorted]
 /// How many more bytes all these strings share, so that a long common start is read only once.
 fn shared_len(strings: &Strings, tied: &[Sorted], depth: usize) -> usize {
     let rest = |row: &Sorted| &strings.get(row.index)[depth..];
-    let narrow =
-        |shared: &[u8], row| shared.iter().zip(rest(row)).take_while(|(a, b)| a == b).count();
+    let narrow = |shared: &[u8], row| {
+        shared
+            .iter()
+            .zip(rest(row))
+            .take_while(|(a, b)| a == b)
+            .count()
+    };
     let shared = tied[1..].iter().try_fold(rest(&tied[0]), |shared, row| {
         Some(&shared[..narrow(shared, row)]).filter(|shared| !shared.is_empty())
     });

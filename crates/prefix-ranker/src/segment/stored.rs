@@ -42,7 +42,12 @@ pub(crate) fn write(
     [&MAGIC[..], &VERSION.to_le_bytes(), &LAYOUT.to_le_bytes()]
         .into_iter()
         .try_for_each(&mut put)?;
-    let Surroundings { folding, by_words, note, payloads } = around;
+    let Surroundings {
+        folding,
+        by_words,
+        note,
+        payloads,
+    } = around;
     let first = [
         folding.as_bytes(),
         &[u8::from(*by_words)],
@@ -50,7 +55,10 @@ pub(crate) fn write(
         payloads.bytes.bytes(),
         payloads.ends.bytes(),
     ];
-    for column in first.into_iter().chain(segment.columns().iter().map(|column| column.bytes())) {
+    for column in first
+        .into_iter()
+        .chain(segment.columns().iter().map(|column| column.bytes()))
+    {
         let padding = &[0; 8][..column.len().wrapping_neg() % 8];
         [&(column.len() as u64).to_le_bytes(), column, padding]
             .into_iter()
@@ -71,14 +79,20 @@ pub(crate) fn open(file: Bytes) -> Result<(Segment, Surroundings, bool), Error> 
     }
     let (body, checksum) = file.split_last_chunk().ok_or(damaged("it is cut short"))?;
     let number = |at: usize| {
-        body.get(at..).and_then(<[u8]>::first_chunk).map(|&bytes| u32::from_le_bytes(bytes))
+        body.get(at..)
+            .and_then(<[u8]>::first_chunk)
+            .map(|&bytes| u32::from_le_bytes(bytes))
     };
-    let (version, layout) = number(8).zip(number(12)).ok_or(damaged("it is cut short"))?;
+    let (version, layout) = number(8)
+        .zip(number(12))
+        .ok_or(damaged("it is cut short"))?;
     if version > VERSION {
         return Err(Error::NewerVersion { version });
     }
     if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
-        return Err(damaged("the checksum does not match, so it was changed or cut short"));
+        return Err(damaged(
+            "the checksum does not match, so it was changed or cut short",
+        ));
     }
     let read =
         read_columns(file.slice(16..body.len()), layout == LAYOUT).filter(|_| version == VERSION);
@@ -89,21 +103,40 @@ pub(crate) fn open(file: Bytes) -> Result<(Segment, Surroundings, bool), Error> 
 fn read_columns(mut rest: Bytes, is_indexed: bool) -> Option<(Segment, Surroundings)> {
     let mut next = || {
         let len = usize::try_from(u64::from_le_bytes(*rest.first_chunk()?)).ok()?;
-        let padded =
-            len.checked_next_multiple_of(8)?.checked_add(8).filter(|&end| end <= rest.len())?;
+        let padded = len
+            .checked_next_multiple_of(8)?
+            .checked_add(8)
+            .filter(|&end| end <= rest.len())?;
         Some(rest.split_to(padded).slice(8..8 + len))
     };
-    let (folding, by_words, note) = (text(&next()?).into(), *next()? == [1], text(&next()?).into());
+    let (folding, by_words, note) = (
+        text(&next()?).into(),
+        *next()? == [1],
+        text(&next()?).into(),
+    );
     let (mut payloads, mut segment) = (Strings::default(), Segment::blank());
     payloads.bytes.load(next()?)?;
     payloads.ends.load(next()?)?;
     let columns =
-        segment.columns_mut().into_iter().take(if is_indexed { usize::MAX } else { DATA_COLUMNS });
-    columns.into_iter().try_for_each(|column| column.load(next()?))?;
+        segment
+            .columns_mut()
+            .into_iter()
+            .take(if is_indexed { usize::MAX } else { DATA_COLUMNS });
+    columns
+        .into_iter()
+        .try_for_each(|column| column.load(next()?))?;
     let is_sound = if is_indexed {
         rest.is_empty() && segment.is_sound()
     } else {
         segment.rows().is_readable()
     };
-    is_sound.then_some((segment, Surroundings { folding, by_words, note, payloads }))
+    is_sound.then_some((
+        segment,
+        Surroundings {
+            folding,
+            by_words,
+            note,
+            payloads,
+        },
+    ))
 }

@@ -38,7 +38,11 @@ impl Span {
 
     #[inline]
     fn small(start: u32, end: u32) -> Option<Self> {
-        (start < end).then_some(Self { start, end, node: NONE })
+        (start < end).then_some(Self {
+            start,
+            end,
+            node: NONE,
+        })
     }
 }
 
@@ -71,18 +75,29 @@ impl Trie {
     pub(super) fn new(rows: &Rows, seniority: &Column<u32>) -> Self {
         let mut spans = Vec::new();
         let span = |start: u32, end: u32, spans: &mut Vec<Span>| {
-            let node = if (end - start) as usize > SMALL { spans.len() as u32 } else { NONE };
+            let node = if (end - start) as usize > SMALL {
+                spans.len() as u32
+            } else {
+                NONE
+            };
             spans.extend((node != NONE).then_some(Span { start, end, node }));
             Span { start, end, node }
         };
         span(0, rows.len(), &mut spans);
         let mut trie = Self::default();
         while let Some(&Span { mut start, end, .. }) = spans.get(trie.nodes.len()) {
-            let entries =
-                if rows.has_extra() { rows.shown(start..end).count() as u32 } else { end - start };
+            let entries = if rows.has_extra() {
+                rows.shown(start..end).count() as u32
+            } else {
+                end - start
+            };
             let (first, last) = (rows.key(start), rows.key(end - 1));
             let depth = first.iter().zip(last).take_while(|(a, b)| a == b).count();
-            let label = |row| rows.key(row).get(depth).map_or(0, |&byte| u16::from(byte) + 1);
+            let label = |row| {
+                rows.key(row)
+                    .get(depth)
+                    .map_or(0, |&byte| u16::from(byte) + 1)
+            };
             let (first_child, nodes_before) = (trie.children.len(), spans.len());
             while start < end && depth < last.len() {
                 let own = label(start);
@@ -91,8 +106,10 @@ impl Trie {
                 trie.children.to_mut().push(span(start, next, &mut spans));
                 start = next;
             }
-            let (children, nodes_below) =
-                ((trie.children.len() - first_child) as u16, (spans.len() - nodes_before) as u16);
+            let (children, nodes_below) = (
+                (trie.children.len() - first_child) as u16,
+                (spans.len() - nodes_before) as u16,
+            );
             trie.nodes.to_mut().push(Node {
                 depth: depth as u32,
                 first_child: first_child as u32,
@@ -109,16 +126,32 @@ impl Trie {
         let mut all = vec![Best::new([u64::MAX; PAGE]); spans.len()];
         let value = |entry: u32| u64::from(seniority.or_index(entry)) << 32 | u64::from(entry);
         for (node, span) in spans.iter().enumerate().rev() {
-            let (mut best, whole) = (all[node], [Span { node: NONE, ..*span }]);
-            for child in Some(self.children(node)).filter(|all| !all.is_empty()).unwrap_or(&whole) {
+            let (mut best, whole) = (
+                all[node],
+                [Span {
+                    node: NONE,
+                    ..*span
+                }],
+            );
+            for child in Some(self.children(node))
+                .filter(|all| !all.is_empty())
+                .unwrap_or(&whole)
+            {
                 match child.node() {
-                    Some(child) => all[child].values().iter().for_each(|&value| best.offer(value)),
-                    None => child.rows().for_each(|row| best.offer(value(rows.entry(row)))),
+                    Some(child) => all[child]
+                        .values()
+                        .iter()
+                        .for_each(|&value| best.offer(value)),
+                    None => child
+                        .rows()
+                        .for_each(|row| best.offer(value(rows.entry(row)))),
                 }
             }
             all[node] = best;
         }
-        all.iter().map(|best| best.values().map(|value| value as u32)).collect()
+        all.iter()
+            .map(|best| best.values().map(|value| value as u32))
+            .collect()
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -127,7 +160,11 @@ impl Trie {
 
     #[inline]
     pub(super) fn root(&self, rows: &Rows) -> Span {
-        Span { start: 0, end: rows.len(), node: if self.nodes.is_empty() { NONE } else { 0 } }
+        Span {
+            start: 0,
+            end: rows.len(),
+            node: if self.nodes.is_empty() { NONE } else { 0 },
+        }
     }
 
     #[inline]
@@ -148,7 +185,11 @@ impl Trie {
 
     #[inline]
     fn child_range(&self, node: usize) -> Range<usize> {
-        let Node { first_child, children, .. } = self.nodes[node];
+        let Node {
+            first_child,
+            children,
+            ..
+        } = self.nodes[node];
         first_child as usize..first_child as usize + usize::from(children)
     }
 
@@ -159,9 +200,17 @@ impl Trie {
         if depth == prefix.len() {
             return Some(span);
         }
-        let order = |row| compare(rows.key(row).get(depth..).unwrap_or_default(), &prefix[depth..]);
+        let order = |row| {
+            compare(
+                rows.key(row).get(depth..).unwrap_or_default(),
+                &prefix[depth..],
+            )
+        };
         let start = partition_point(span.rows(), |row| order(row).is_lt());
-        Span::small(start, partition_point(start..span.end, |row| order(row).is_eq()))
+        Span::small(
+            start,
+            partition_point(start..span.end, |row| order(row).is_eq()),
+        )
     }
 
     /// Follows `bytes` as far as there are nodes. Returns the rows that begin with so many of them.
@@ -170,11 +219,14 @@ impl Trie {
         let (mut span, mut depth) = (self.root(rows), 0);
         let rest = |row, depth| rows.key(row).get(depth..).unwrap_or_default();
         while let (Some(node), [byte, ..]) = (span.node(), bytes) {
-            let mut matched =
-                (self.nodes[node].depth as usize).saturating_sub(depth).min(bytes.len());
+            let mut matched = (self.nodes[node].depth as usize)
+                .saturating_sub(depth)
+                .min(bytes.len());
             if matched == 0 {
                 let range = self.child_range(node);
-                let at = self.labels[range.clone()].binary_search(&(u16::from(*byte) + 1)).ok()?;
+                let at = self.labels[range.clone()]
+                    .binary_search(&(u16::from(*byte) + 1))
+                    .ok()?;
                 (span, matched) = (self.children[range.start + at], 1);
                 if span.node().is_none() {
                     rows.fetch(span.rows().step_by(6));
@@ -213,8 +265,10 @@ impl Trie {
         let mut spans = Vec::from_iter(self.nodes.first().map(|_| self.root(rows)));
         let is_sound = |(at, node): (usize, &Node)| {
             let (span, before) = (*spans.get(at)?, spans.len());
-            let children =
-                self.children.get(node.first_child as usize..)?.get(..node.children.into())?;
+            let children = self
+                .children
+                .get(node.first_child as usize..)?
+                .get(..node.children.into())?;
             let mut end = span.start;
             for child in children {
                 let is_next = child.start == std::mem::replace(&mut end, child.end)
@@ -226,7 +280,11 @@ impl Trie {
                 && spans.len() - before == node.nodes_below.into();
             (is_counted && (children.is_empty() || end == span.end)).then_some(())
         };
-        self.nodes.iter().enumerate().try_for_each(is_sound).is_some()
+        self.nodes
+            .iter()
+            .enumerate()
+            .try_for_each(is_sound)
+            .is_some()
             && [spans.len(), self.firsts.len()] == [self.len(); 2]
             && self.labels.len() == self.children.len()
             && self

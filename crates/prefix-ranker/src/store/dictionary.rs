@@ -21,7 +21,11 @@ fn check_limits(entries: u64, bytes: u64) -> Result<(), Error> {
     if entries > MAX_ENTRIES {
         return Err(Error::TooManyEntries { entries });
     }
-    if bytes > MAX_BYTES { Err(Error::TooMuchText { bytes }) } else { Ok(()) }
+    if bytes > MAX_BYTES {
+        Err(Error::TooMuchText { bytes })
+    } else {
+        Ok(())
+    }
 }
 
 /// An extra row counts a byte more, so that even empty ones are limited.
@@ -46,7 +50,10 @@ impl<T> Dictionary<T> {
         fill(&keying, &mut |record, payload| {
             bytes += record.size();
             check_limits(given.len() as u64 + 1, bytes)?;
-            draft.push(Record { slot: draft.len(), ..record });
+            draft.push(Record {
+                slot: draft.len(),
+                ..record
+            });
             given.push(Some(payload));
             Ok(())
         })?;
@@ -70,11 +77,21 @@ impl<T> Dictionary<T> {
     ) -> Result<Self, Error> {
         let bytes = segment.text_size();
         check_limits(segment.len().into(), bytes)?;
-        Ok(Self { keying, parts: Parts::new(segment), slots: Slots::new(payloads), bytes })
+        Ok(Self {
+            keying,
+            parts: Parts::new(segment),
+            slots: Slots::new(payloads),
+            bytes,
+        })
     }
 
     pub(crate) fn empty(keying: Keying) -> Self {
-        Self { keying, parts: Parts::default(), slots: Slots::new(Vec::new()), bytes: 0 }
+        Self {
+            keying,
+            parts: Parts::default(),
+            slots: Slots::new(Vec::new()),
+            bytes: 0,
+        }
     }
 
     #[inline]
@@ -125,11 +142,15 @@ impl<T> Dictionary<T> {
 
     #[inline]
     pub(crate) fn payload(&self, place: Place) -> &T {
-        self.slots.payload(self.slot(place)).expect("an entry keeps its slot")
+        self.slots
+            .payload(self.slot(place))
+            .expect("an entry keeps its slot")
     }
 
     pub(crate) fn payload_mut(&mut self, place: Place) -> &mut T {
-        self.slots.payload_mut(self.slot(place)).expect("an entry keeps its slot")
+        self.slots
+            .payload_mut(self.slot(place))
+            .expect("an entry keeps its slot")
     }
 
     /// Those of each part's `entries` that are not removed.
@@ -149,7 +170,9 @@ impl<T> Dictionary<T> {
     pub(crate) fn find(&self, name: Name) -> Option<Place> {
         let is_named = |part: &Part, entry: &u32| part.segment().name(*entry).id == name.id;
         self.places(|part| {
-            part.segment().namesakes(name).take_while(move |entry| is_named(part, entry))
+            part.segment()
+                .namesakes(name)
+                .take_while(move |entry| is_named(part, entry))
         })
         .next()
     }
@@ -172,10 +195,15 @@ impl<T> Dictionary<T> {
         let (size, extra) = measure(&self.keying, &record);
         check_limits(self.slots.len() as u64 + 1, self.bytes + size)?;
         self.bytes += size;
-        let record = Record { slot: self.slots.occupy(payload), ..record };
+        let record = Record {
+            slot: self.slots.occupy(payload),
+            ..record
+        };
         Ok(self
             .parts
-            .insert(&self.keying, record, &extra, |slot, place| self.slots.set_place(slot, place)))
+            .insert(&self.keying, record, &extra, |slot, place| {
+                self.slots.set_place(slot, place)
+            }))
     }
 
     /// Gives an entry another weight and more labels, which moves it to the top part.
@@ -186,13 +214,20 @@ impl<T> Dictionary<T> {
         more: Labels,
     ) -> Result<Place, Error> {
         let (old, standing) = (self.record(place), self.standing(place));
-        let labels =
-            if more.0.is_empty() { old.labels.0.to_vec() } else { old.labels.united(more) };
+        let labels = if more.0.is_empty() {
+            old.labels.0.to_vec()
+        } else {
+            old.labels.united(more)
+        };
         if weight == old.weight && labels == old.labels.0 {
             return Ok(place);
         }
         let mut copy = Draft::default();
-        copy.push(Record { weight, labels: Labels(&labels), ..old });
+        copy.push(Record {
+            weight,
+            labels: Labels(&labels),
+            ..old
+        });
         let (record, old_size) = (copy.record(0), measure(&self.keying, &old).0);
         let (size, extra) = measure(&self.keying, &record);
         check_limits(0, self.bytes.saturating_sub(old_size) + size)?;
@@ -207,8 +242,11 @@ impl<T> Dictionary<T> {
 
     pub(super) fn remove(&mut self, place: Place) -> Option<T> {
         let slot = self.slot(place);
-        self.bytes = self.bytes.saturating_sub(measure(&self.keying, &self.record(place)).0);
-        self.parts.remove(place, |slot, place| self.slots.set_place(slot, place));
+        self.bytes = self
+            .bytes
+            .saturating_sub(measure(&self.keying, &self.record(place)).0);
+        self.parts
+            .remove(place, |slot, place| self.slots.set_place(slot, place));
         self.slots.vacate(slot)
     }
 
@@ -221,14 +259,19 @@ impl<T> Dictionary<T> {
     /// each was.
     pub(crate) fn merged(&self, keep: impl Fn(Place) -> bool) -> (Segment, Vec<Place>) {
         let mut places = Vec::new();
-        let merged =
-            segment::merge(&Vec::from_iter(self.parts.iter().map(Part::segment)), |part, entry| {
-                let place = Place { part: part as u32, entry };
+        let merged = segment::merge(
+            &Vec::from_iter(self.parts.iter().map(Part::segment)),
+            |part, entry| {
+                let place = Place {
+                    part: part as u32,
+                    entry,
+                };
                 (self.standing(place).presence != Presence::Removed && keep(place)).then(|| {
                     places.push(place);
                     places.len() as u32 - 1
                 })
-            });
+            },
+        );
         (merged, places)
     }
 
@@ -243,11 +286,16 @@ impl<T> Dictionary<T> {
         let places = Vec::from_iter(self.places(|part| 0..part.segment().len()));
         for &place in &places {
             assert_eq!(
-                [self.place(self.id(place)), self.find(self.record(place).name)],
+                [
+                    self.place(self.id(place)),
+                    self.find(self.record(place).name)
+                ],
                 [Some(place); 2]
             );
         }
-        let sizes = places.iter().map(|&place| measure(&self.keying, &self.record(place)).0);
+        let sizes = places
+            .iter()
+            .map(|&place| measure(&self.keying, &self.record(place)).0);
         assert_eq!((self.slots.len(), self.bytes), (places.len(), sizes.sum()));
     }
 }

@@ -27,19 +27,32 @@ impl Faded {
     }
 
     fn plus(self, other: Self, half_life: Option<u64>) -> Self {
-        let (older, newer) = if self.time <= other.time { (self, other) } else { (other, self) };
+        let (older, newer) = if self.time <= other.time {
+            (self, other)
+        } else {
+            (other, self)
+        };
         match half_life {
             Some(half_life) => {
                 let left = (-((newer.time - older.time) as f64) / half_life as f64).exp2();
-                Self { sum: newer.sum + older.sum * left, time: newer.time }
+                Self {
+                    sum: newer.sum + older.sum * left,
+                    time: newer.time,
+                }
             }
             // Nothing fades, but a ranker with a half-life may read this later.
-            None => Self { sum: older.sum + newer.sum, time: older.time },
+            None => Self {
+                sum: older.sum + newer.sum,
+                time: older.time,
+            },
         }
     }
 
     fn times(self, factor: f64) -> Self {
-        Self { sum: (self.sum * factor).clamp(f64::MIN_POSITIVE, f64::MAX), ..self }
+        Self {
+            sum: (self.sum * factor).clamp(f64::MIN_POSITIVE, f64::MAX),
+            ..self
+        }
     }
 }
 
@@ -65,13 +78,18 @@ impl Habit {
     #[inline]
     pub(super) fn dated(self, time: Option<u64>) -> Self {
         let faded = self.faded.or_else(|| Faded::new(self.uses as f64, time?));
-        Self { faded: faded.filter(|_| self.uses > 0), ..self }
+        Self {
+            faded: faded.filter(|_| self.uses > 0),
+            ..self
+        }
     }
 
     #[inline]
     pub(super) fn plus(self, other: Self, half_life: Option<u64>) -> Self {
         let time = self.faded.or(other.faded).map(|faded| faded.time);
-        let sums = [self, other].into_iter().filter_map(|habit| habit.dated(time).faded);
+        let sums = [self, other]
+            .into_iter()
+            .filter_map(|habit| habit.dated(time).faded);
         Self {
             uses: self.uses.saturating_add(other.uses),
             faded: sums.reduce(|a, b| a.plus(b, half_life).times(1.0)),
@@ -95,14 +113,27 @@ impl Habit {
             return self.uses;
         };
         // Whole half-lives are kept apart, so that sums which are equal get equal heats.
-        let (halvings, rest) = (time / half_life, (time % half_life) as f64 / half_life as f64);
+        let (halvings, rest) = (
+            time / half_life,
+            (time % half_life) as f64 / half_life as f64,
+        );
         let bits = ((sum * rest.exp2()).min(f64::MAX).log2() + halvings as f64).to_bits();
-        if bits >> 63 == 0 { bits | 1 << 63 } else { !bits }
+        if bits >> 63 == 0 {
+            bits | 1 << 63
+        } else {
+            !bits
+        }
     }
 }
 
 #[test]
 fn with_no_uses_left_there_is_no_faded_sum() {
-    let habit = Habit { uses: 2, faded: Faded::new(1.5, 7) };
-    assert_eq!([1, 0].map(|uses| habit.scaled_to(uses).faded), [Faded::new(0.75, 7), None]);
+    let habit = Habit {
+        uses: 2,
+        faded: Faded::new(1.5, 7),
+    };
+    assert_eq!(
+        [1, 0].map(|uses| habit.scaled_to(uses).faded),
+        [Faded::new(0.75, 7), None]
+    );
 }

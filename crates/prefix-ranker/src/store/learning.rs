@@ -14,7 +14,11 @@ use crate::segment::{Labels, Name, Record, text};
 pub(crate) type FullName = (String, String, Option<String>);
 
 fn full_name(name: Name) -> FullName {
-    (text(name.key).into(), text(name.text).into(), name.id.map(|id| text(id).into()))
+    (
+        text(name.key).into(),
+        text(name.text).into(),
+        name.id.map(|id| text(id).into()),
+    )
 }
 
 /// All that was learned.
@@ -49,7 +53,15 @@ pub(crate) struct Store<T> {
 impl<T> Store<T> {
     pub(crate) fn new(dictionary: Dictionary<T>, half_life: Option<u64>) -> Self {
         let (dormant, added, hidden) = Default::default();
-        Self { dictionary, half_life, clock: None, timed: Paged::new(0), dormant, added, hidden }
+        Self {
+            dictionary,
+            half_life,
+            clock: None,
+            timed: Paged::new(0),
+            dormant,
+            added,
+            hidden,
+        }
     }
 
     #[inline]
@@ -94,27 +106,43 @@ impl<T> Store<T> {
             self.set_presence(place, Presence::Hidden);
         }
         if !self.dormant.is_empty() {
-            for name in [record.name, Name { id: None, ..record.name }].map(full_name) {
+            for name in [
+                record.name,
+                Name {
+                    id: None,
+                    ..record.name
+                },
+            ]
+            .map(full_name)
+            {
                 let waiting = self
                     .dormant
                     .contains_key(&name)
                     .then(|| Arc::make_mut(&mut self.dormant).remove(&name));
-                waiting.flatten().into_iter().for_each(|habit| self.add_habit(place, habit));
+                waiting
+                    .flatten()
+                    .into_iter()
+                    .for_each(|habit| self.add_habit(place, habit));
             }
         }
         Ok(place)
     }
 
     pub(crate) fn is_only_added(&self, place: Place) -> bool {
-        let added = (!self.added.is_empty())
-            .then(|| self.added.get(&full_name(self.dictionary.record(place).name)));
+        let added = (!self.added.is_empty()).then(|| {
+            self.added
+                .get(&full_name(self.dictionary.record(place).name))
+        });
         added.flatten().is_some_and(|added| !added.is_in_dictionary)
     }
 
     pub(crate) fn set_weight(&mut self, place: Place, weight: u64) -> Option<u64> {
         let old = self.dictionary.record(place).weight;
         // With no new label it takes no more room, so this cannot fail.
-        self.dictionary.revise(place, weight, Labels::default()).ok().map(|_| old)
+        self.dictionary
+            .revise(place, weight, Labels::default())
+            .ok()
+            .map(|_| old)
     }
 
     pub(crate) fn remove(&mut self, place: Place) -> Option<T> {
@@ -133,8 +161,13 @@ impl<T> Store<T> {
     ) -> Result<Place, Error> {
         let known = self.dictionary.find(record.name);
         let place = known.map_or_else(|| self.insert_new(record, payload()), Ok)?;
-        let added = Added { weight: record.weight, is_in_dictionary: known.is_some() };
-        Arc::make_mut(&mut self.added).entry(full_name(record.name)).or_insert(added);
+        let added = Added {
+            weight: record.weight,
+            is_in_dictionary: known.is_some(),
+        };
+        Arc::make_mut(&mut self.added)
+            .entry(full_name(record.name))
+            .or_insert(added);
         Ok(place)
     }
 
@@ -147,24 +180,51 @@ impl<T> Store<T> {
         if self.is_hidden(text) == is_hidden {
             return 0;
         }
-        let (hidden, places) = (Arc::make_mut(&mut self.hidden), self.dictionary.with_text(text));
-        _ = if is_hidden { hidden.insert(text.into()) } else { hidden.remove(text) };
+        let (hidden, places) = (
+            Arc::make_mut(&mut self.hidden),
+            self.dictionary.with_text(text),
+        );
+        _ = if is_hidden {
+            hidden.insert(text.into())
+        } else {
+            hidden.remove(text)
+        };
         places.iter().for_each(|&place| {
-            self.set_presence(place, if is_hidden { Presence::Hidden } else { Presence::Listed })
+            self.set_presence(
+                place,
+                if is_hidden {
+                    Presence::Hidden
+                } else {
+                    Presence::Listed
+                },
+            )
         });
         places.len()
     }
 
     fn set_presence(&mut self, place: Place, presence: Presence) {
-        self.dictionary
-            .set_standing(place, Standing { presence, ..self.dictionary.standing(place) });
+        self.dictionary.set_standing(
+            place,
+            Standing {
+                presence,
+                ..self.dictionary.standing(place)
+            },
+        );
     }
 
     #[inline]
     pub(crate) fn habit(&self, place: Place) -> Habit {
-        let timed = self.clock.and_then(|_| self.timed.get(self.dictionary.slot(place) as usize));
-        let plain = || Habit { uses: self.dictionary.standing(place).heat, faded: None };
-        timed.copied().filter(|habit| habit.faded.is_some()).unwrap_or_else(plain)
+        let timed = self
+            .clock
+            .and_then(|_| self.timed.get(self.dictionary.slot(place) as usize));
+        let plain = || Habit {
+            uses: self.dictionary.standing(place).heat,
+            faded: None,
+        };
+        timed
+            .copied()
+            .filter(|habit| habit.faded.is_some())
+            .unwrap_or_else(plain)
     }
 
     #[inline]
@@ -175,7 +235,10 @@ impl<T> Store<T> {
         }
         self.dictionary.set_standing(
             place,
-            Standing { heat: habit.heat(self.half_life), ..self.dictionary.standing(place) },
+            Standing {
+                heat: habit.heat(self.half_life),
+                ..self.dictionary.standing(place)
+            },
         );
     }
 
@@ -191,7 +254,10 @@ impl<T> Store<T> {
         time.into_iter().for_each(|time| self.note_time(time));
         self.add_habit(
             place,
-            Habit { uses: 1, faded: time.and_then(|time| Faded::new(1.0, time)) },
+            Habit {
+                uses: 1,
+                faded: time.and_then(|time| Faded::new(1.0, time)),
+            },
         );
         self.habit(place).uses
     }
@@ -201,7 +267,9 @@ impl<T> Store<T> {
     }
 
     pub(crate) fn halve_uses(&mut self) {
-        self.used().into_iter().for_each(|place| self.set_uses(place, self.habit(place).uses / 2));
+        self.used()
+            .into_iter()
+            .for_each(|place| self.set_uses(place, self.habit(place).uses / 2));
         Arc::make_mut(&mut self.dormant).retain(|_, habit| {
             *habit = habit.scaled_to(habit.uses / 2);
             habit.uses > 0
@@ -213,7 +281,9 @@ impl<T> Store<T> {
         let was_unknown = self.clock.is_none();
         self.clock = self.clock.max(Some(time));
         if was_unknown && self.half_life.is_some() {
-            self.used().into_iter().for_each(|place| self.set_habit(place, self.habit(place)));
+            self.used()
+                .into_iter()
+                .for_each(|place| self.set_habit(place, self.habit(place)));
         }
     }
 
@@ -222,7 +292,12 @@ impl<T> Store<T> {
     }
 
     pub(crate) fn lessons(&self) -> Lessons {
-        let habit = |place| (full_name(self.dictionary.record(place).name), self.habit(place));
+        let habit = |place| {
+            (
+                full_name(self.dictionary.record(place).name),
+                self.habit(place),
+            )
+        };
         Lessons {
             habits: self
                 .used()
@@ -230,7 +305,11 @@ impl<T> Store<T> {
                 .map(habit)
                 .chain(BTreeMap::clone(&self.dormant))
                 .collect(),
-            added: self.added.iter().map(|(name, added)| (name.clone(), added.weight)).collect(),
+            added: self
+                .added
+                .iter()
+                .map(|(name, added)| (name.clone(), added.weight))
+                .collect(),
             hidden: BTreeSet::clone(&self.hidden),
         }
     }
@@ -241,10 +320,18 @@ impl<T> Store<T> {
         mut payload: impl FnMut(&str, &str) -> T,
     ) -> Result<(), Error> {
         let changed = Vec::from_iter(self.hidden.symmetric_difference(&lessons.hidden).cloned());
-        changed.iter().for_each(|text| _ = self.set_hidden(text, lessons.hidden.contains(text)));
-        self.used().into_iter().for_each(|place| self.set_habit(place, Habit::default()));
+        changed
+            .iter()
+            .for_each(|text| _ = self.set_hidden(text, lessons.hidden.contains(text)));
+        self.used()
+            .into_iter()
+            .for_each(|place| self.set_habit(place, Habit::default()));
         self.dormant = Arc::default();
-        self.clock = lessons.habits.values().filter_map(|habit| Some(habit.faded?.time())).max();
+        self.clock = lessons
+            .habits
+            .values()
+            .filter_map(|habit| Some(habit.faded?.time()))
+            .max();
 
         for (name, added) in Arc::unwrap_or_clone(std::mem::take(&mut self.added)) {
             if lessons.added.get(&name) == Some(&added.weight) {
@@ -256,11 +343,21 @@ impl<T> Store<T> {
         for ((key, text, id), weight) in lessons.added {
             let folded = self.dictionary.keying().fold(&key);
             let name = Name::new(&folded, &key, &text, id.as_deref());
-            self.add(Record { name, labels: Labels::default(), weight, slot: 0 }, || {
-                payload(&key, &text)
-            })?;
+            self.add(
+                Record {
+                    name,
+                    labels: Labels::default(),
+                    weight,
+                    slot: 0,
+                },
+                || payload(&key, &text),
+            )?;
         }
-        for (name, habit) in lessons.habits.into_iter().filter(|(_, habit)| habit.uses > 0) {
+        for (name, habit) in lessons
+            .habits
+            .into_iter()
+            .filter(|(_, habit)| habit.uses > 0)
+        {
             match self
                 .find(&name)
                 .or_else(|| self.heaviest(&name.0, &name.1).filter(|_| name.2.is_none()))
@@ -276,21 +373,29 @@ impl<T> Store<T> {
         let has_id = |&place: &Place| {
             self.dictionary.record(place).name.id == id.as_deref().map(str::as_bytes)
         };
-        self.dictionary.namesakes(key, text).into_iter().find(has_id)
+        self.dictionary
+            .namesakes(key, text)
+            .into_iter()
+            .find(has_id)
     }
 
     /// Of the entries with this key and text, the one that ranks first if none is used.
     pub(crate) fn heaviest(&self, key: &str, text: &str) -> Option<Place> {
-        self.dictionary.namesakes(key, text).into_iter().min_by_key(|&place| {
-            let record = self.dictionary.record(place);
-            (std::cmp::Reverse(record.weight), record.name.id)
-        })
+        self.dictionary
+            .namesakes(key, text)
+            .into_iter()
+            .min_by_key(|&place| {
+                let record = self.dictionary.record(place);
+                (std::cmp::Reverse(record.weight), record.name.id)
+            })
     }
 
     /// The place of an entry that is not hidden.
     #[inline]
     pub(crate) fn listed(&self, id: EntryId) -> Option<Place> {
-        self.dictionary.place(id).filter(|&place| self.dictionary.is_listed(place))
+        self.dictionary
+            .place(id)
+            .filter(|&place| self.dictionary.is_listed(place))
     }
 
     pub(crate) fn memory_usage(&self) -> usize {
@@ -298,7 +403,9 @@ impl<T> Store<T> {
         let texts = names
             .flat_map(|(key, text, id)| [key, text].into_iter().chain(id))
             .chain(&*self.hidden);
-        let learned: usize = texts.map(|text| text.capacity() + 2 * size_of::<String>()).sum();
+        let learned: usize = texts
+            .map(|text| text.capacity() + 2 * size_of::<String>())
+            .sum();
         learned + self.dictionary.memory_usage() + self.timed.memory_usage()
     }
 }

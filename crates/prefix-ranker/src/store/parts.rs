@@ -26,7 +26,9 @@ impl std::ops::Deref for Parts {
 
 impl Parts {
     pub(super) fn new(segment: Segment) -> Self {
-        Self(Vec::from_iter((segment.len() > 0).then(|| Part::new(segment))))
+        Self(Vec::from_iter(
+            (segment.len() > 0).then(|| Part::new(segment)),
+        ))
     }
 
     pub(super) fn insert(
@@ -51,7 +53,10 @@ impl Parts {
             self.0[part] = Part::new(segment);
             0
         };
-        let place = Place { part: part as u32, entry };
+        let place = Place {
+            part: part as u32,
+            entry,
+        };
         moved(record.slot, place);
         place
     }
@@ -62,7 +67,13 @@ impl Parts {
     }
 
     pub(super) fn remove(&mut self, place: Place, moved: impl FnMut(u32, Place)) {
-        self.set_standing(place, Standing { heat: 0, presence: Presence::Removed });
+        self.set_standing(
+            place,
+            Standing {
+                heat: 0,
+                presence: Presence::Removed,
+            },
+        );
         let part = &self[place.part as usize];
         if 2 * part.kept() < part.segment().len() {
             self.replace_from(place.part as usize, moved);
@@ -84,18 +95,29 @@ impl Parts {
 
     fn replace_from(&mut self, first: usize, mut moved: impl FnMut(u32, Place)) {
         let (old, mut changed, mut entry) = (self.0.split_off(first), Vec::new(), 0);
-        let merged =
-            segment::merge(&Vec::from_iter(old.iter().map(Part::segment)), |from, number| {
+        let merged = segment::merge(
+            &Vec::from_iter(old.iter().map(Part::segment)),
+            |from, number| {
                 let standing = Some(old[from].standing(number))
                     .filter(|standing| standing.presence != Presence::Removed)?;
                 changed.extend((standing != Standing::default()).then_some((entry, standing)));
                 entry += 1;
                 Some(old[from].segment().slot(number))
-            });
-        (0..merged.len())
-            .for_each(|entry| moved(merged.slot(entry), Place { part: first as u32, entry }));
+            },
+        );
+        (0..merged.len()).for_each(|entry| {
+            moved(
+                merged.slot(entry),
+                Place {
+                    part: first as u32,
+                    entry,
+                },
+            )
+        });
         let mut part = Part::new(merged);
-        changed.into_iter().for_each(|(entry, standing)| part.set_standing(entry, standing));
+        changed
+            .into_iter()
+            .for_each(|(entry, standing)| part.set_standing(entry, standing));
         self.0.extend((entry > 0).then_some(part));
     }
 }

@@ -61,8 +61,10 @@ impl<T> Slots<T> {
             self.payloads.push(None);
             self.payloads.len() as u32 - 1
         });
-        (self.payloads[slot as usize], *self.stamps.get_mut(slot as usize)) =
-            (Some(payload), new_stamp());
+        (
+            self.payloads[slot as usize],
+            *self.stamps.get_mut(slot as usize),
+        ) = (Some(payload), new_stamp());
         slot
     }
 
@@ -73,16 +75,30 @@ impl<T> Slots<T> {
 
     #[inline]
     pub(super) fn id(&self, slot: u32) -> EntryId {
-        let stamp = self.stamps.get(slot as usize).copied().filter(|&stamp| stamp != 0);
-        EntryId { stamp: stamp.unwrap_or(self.first_stamp), slot }
+        let stamp = self
+            .stamps
+            .get(slot as usize)
+            .copied()
+            .filter(|&stamp| stamp != 0);
+        EntryId {
+            stamp: stamp.unwrap_or(self.first_stamp),
+            slot,
+        }
     }
 
     /// Where the entry is, unless it is removed.
     #[inline]
     pub(super) fn find(&self, id: EntryId) -> Option<Place> {
         self.payloads.get(id.slot as usize)?.as_ref()?;
-        let [part, entry] = self.moves.get(id.slot as usize).copied().unwrap_or_default();
-        (self.id(id.slot) == id).then_some(Place { part, entry: entry ^ id.slot })
+        let [part, entry] = self
+            .moves
+            .get(id.slot as usize)
+            .copied()
+            .unwrap_or_default();
+        (self.id(id.slot) == id).then_some(Place {
+            part,
+            entry: entry ^ id.slot,
+        })
     }
 
     #[inline]

@@ -13,9 +13,16 @@ fn deep_picks() {
         for word in &words[kept..] {
             ranker.remove(ranker.find(word, word).unwrap().id());
         }
-        let mut ranked: Vec<_> = words[..kept].iter().map(|word| (Reverse(0), word)).collect();
+        let mut ranked: Vec<_> = words[..kept]
+            .iter()
+            .map(|word| (Reverse(0), word))
+            .collect();
         for step in 0..40_000 {
-            let rank = if step < 20_000 { kept - 1 } else { rng.usize(..kept) };
+            let rank = if step < 20_000 {
+                kept - 1
+            } else {
+                rng.usize(..kept)
+            };
             let (Reverse(uses), word) = ranked.remove(rank);
             assert_eq!(ranker.pick("", rank).unwrap().text(), word);
             let picked = (Reverse(uses + 1), word);
@@ -30,7 +37,13 @@ fn keys_that_are_prefixes_of_each_other() {
     let mut ranker = Ranker::new(&words).unwrap();
     ranker.remove(ranker.find("aa", "aa").unwrap().id());
     assert_eq!(ranker.pick("a", 2990).unwrap().text().len(), 2992);
-    assert!(ranker.completions("").take(4).map(|c| c.text().len()).eq([2992, 0, 1, 3]));
+    assert!(
+        ranker
+            .completions("")
+            .take(4)
+            .map(|c| c.text().len())
+            .eq([2992, 0, 1, 3])
+    );
 }
 
 #[test]
@@ -39,7 +52,10 @@ fn the_first_hundred_need_no_index_and_an_index_costs_by_its_own_size() {
     let fresh = ranker.memory_usage();
     let last = ranker.completions("").take(100).last().unwrap();
     assert_eq!(
-        (ranker.rank_of("", last.id()), ranker.completion("", 99).unwrap().id()),
+        (
+            ranker.rank_of("", last.id()),
+            ranker.completion("", 99).unwrap().id()
+        ),
         (Some(99), last.id())
     );
     assert_eq!(ranker.memory_usage(), fresh);

@@ -2,7 +2,9 @@ use prefix_ranker::{Ranker, fold, fold_loosely};
 
 fn finds(typed: &str, key: &str) -> bool {
     let ranker = Ranker::builder().fold().build([key]).unwrap();
-    ranker.completion(typed, 0).is_some_and(|found| found.text() == key)
+    ranker
+        .completion(typed, 0)
+        .is_some_and(|found| found.text() == key)
 }
 
 #[test]
@@ -26,13 +28,21 @@ fn case_form_accents_and_strokes_fold() {
         ("が", "か\u{3099}く"),
         ("ガ", "ｶﾞｽ"),
     ];
-    pairs.into_iter().for_each(|(typed, key)| assert!(finds(typed, key), "{typed} {key}"));
+    pairs
+        .into_iter()
+        .for_each(|(typed, key)| assert!(finds(typed, key), "{typed} {key}"));
 }
 
 #[test]
 fn marks_that_make_other_letters_stay() {
-    for (a, b) in [("и", "й"), ("е", "ё"), ("か", "が"), ("は", "ぱ"), ("कि", "की"), ("कल", "कुल")]
-    {
+    for (a, b) in [
+        ("и", "й"),
+        ("е", "ё"),
+        ("か", "が"),
+        ("は", "ぱ"),
+        ("कि", "की"),
+        ("कल", "कुल"),
+    ] {
         assert!(!finds(a, b) && !finds(b, a), "{a} {b}");
     }
 }
@@ -41,18 +51,35 @@ fn marks_that_make_other_letters_stay() {
 fn folding_twice_changes_nothing() {
     for text in ('\0'..'\u{3400}').map(String::from) {
         assert_eq!(fold(&fold(&text)), fold(&text), "{text:?}");
-        assert_eq!(fold_loosely(&fold_loosely(&text)), fold_loosely(&text), "{text:?}");
+        assert_eq!(
+            fold_loosely(&fold_loosely(&text)),
+            fold_loosely(&text),
+            "{text:?}"
+        );
     }
 }
 
 #[test]
 fn entries_that_fold_alike_stay_apart() {
-    let ranker = Ranker::builder().fold().build(["polish", "pole", "Polish", "polish"]).unwrap();
-    assert!(ranker.completions("POL").map(|c| c.text()).eq(["pole", "Polish", "polish"]));
+    let ranker = Ranker::builder()
+        .fold()
+        .build(["polish", "pole", "Polish", "polish"])
+        .unwrap();
+    assert!(
+        ranker
+            .completions("POL")
+            .map(|c| c.text())
+            .eq(["pole", "Polish", "polish"])
+    );
 }
 
 fn finds_loosely(typed: &str, key: &str) -> bool {
-    Ranker::builder().fold_loosely().build([key]).unwrap().count(typed) == 1
+    Ranker::builder()
+        .fold_loosely()
+        .build([key])
+        .unwrap()
+        .count(typed)
+        == 1
 }
 
 #[test]
@@ -68,10 +95,19 @@ fn what_people_leave_out_folds_loosely() {
         ("كتاب", "كِتَـابٌ"),
         ("uber", "Ü\u{ad}ber"),
     ] {
-        assert!(finds_loosely(a, b) && finds_loosely(b, a) && !finds(a, b), "{a} {b}");
+        assert!(
+            finds_loosely(a, b) && finds_loosely(b, a) && !finds(a, b),
+            "{a} {b}"
+        );
     }
-    for (a, b) in [("и", "й"), ("і", "ї"), ("г", "ѓ"), ("ا", "أ"), ("か", "が"), ("가", "까")]
-    {
+    for (a, b) in [
+        ("и", "й"),
+        ("і", "ї"),
+        ("г", "ѓ"),
+        ("ا", "أ"),
+        ("か", "が"),
+        ("가", "까"),
+    ] {
         assert!(!finds_loosely(a, b) && !finds_loosely(b, a), "{a} {b}");
     }
 }
@@ -81,7 +117,11 @@ fn shown_while_typing(keys: &str) -> Vec<String> {
     const FIRSTS: &str = "ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ";
     const FINALS: &str = " ㄱㄲㄳㄴㄵㄶㄷㄹㄺㄻㄼㄽㄾㄿㅀㅁㅂㅄㅅㅆㅇㅈㅊㅋㅌㅍㅎ";
     const JOINS: &str = "ㅗㅏㅘ ㅗㅐㅙ ㅗㅣㅚ ㅜㅓㅝ ㅜㅔㅞ ㅜㅣㅟ ㅡㅣㅢ ㄱㅅㄳ ㄴㅈㄵ ㄴㅎㄶ ㄹㄱㄺ ㄹㅁㄻ ㄹㅂㄼ ㄹㅅㄽ ㄹㅌㄾ ㄹㅍㄿ ㄹㅎㅀ ㅂㅅㅄ";
-    let place = |set: &str, key| set.chars().position(|other| other == key).map(|at| at as u32);
+    let place = |set: &str, key| {
+        set.chars()
+            .position(|other| other == key)
+            .map(|at| at as u32)
+    };
     let is_vowel = |key: &char| *key >= 'ㅏ';
     let join = |keys: &[char]| match keys {
         [] => Some(' '),
@@ -95,8 +135,10 @@ fn shown_while_typing(keys: &str) -> Vec<String> {
         if vowels == 0 || is_vowel(&keys[0]) {
             return join(keys);
         }
-        let (vowel, last) =
-            (join(&keys[1..=vowels])? as u32 - 'ㅏ' as u32, join(&keys[1 + vowels..])?);
+        let (vowel, last) = (
+            join(&keys[1..=vowels])? as u32 - 'ㅏ' as u32,
+            join(&keys[1 + vowels..])?,
+        );
         char::from_u32(0xAC00 + (place(FIRSTS, keys[0])? * 21 + vowel) * 28 + place(FINALS, last)?)
     };
     let mut blocks: Vec<Vec<char>> = Vec::new();
@@ -118,20 +160,35 @@ fn shown_while_typing(keys: &str) -> Vec<String> {
 
 #[test]
 fn all_that_a_korean_keyboard_shows_on_the_way_finds_the_key() {
-    assert_eq!(shown_while_typing("ㄷㅏㄹㄱㅗㅏ"), ["ㄷ", "다", "달", "닭", "달고", "달과"]);
+    assert_eq!(
+        shown_while_typing("ㄷㅏㄹㄱㅗㅏ"),
+        ["ㄷ", "다", "달", "닭", "달고", "달과"]
+    );
     let rng = &mut fastrand::Rng::with_seed(1);
-    let [consonants, vowels] =
-        ["ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎㄹㄹㄱㅅ", "ㅏㅐㅑㅒㅓㅔㅕㅖㅗㅛㅜㅠㅡㅣㅗㅜ"]
-            .map(|keys| Vec::from_iter(keys.chars()));
+    let [consonants, vowels] = [
+        "ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎㄹㄹㄱㅅ",
+        "ㅏㅐㅑㅒㅓㅔㅕㅖㅗㅛㅜㅠㅡㅣㅗㅜ",
+    ]
+    .map(|keys| Vec::from_iter(keys.chars()));
     let mut seen = std::collections::BTreeSet::new();
     for _ in 0..6000 {
         let keys = String::from_iter((0..10).map(|_| {
-            let set = if rng.u8(..5) < 3 { &consonants } else { &vowels };
+            let set = if rng.u8(..5) < 3 {
+                &consonants
+            } else {
+                &vowels
+            };
             set[rng.usize(..set.len())]
         }));
         let shown = shown_while_typing(&keys);
-        let ranker = Ranker::builder().fold_loosely().build([&shown[9][..]]).unwrap();
-        assert!(shown.iter().all(|typed| ranker.count(typed) == 1), "{shown:?}");
+        let ranker = Ranker::builder()
+            .fold_loosely()
+            .build([&shown[9][..]])
+            .unwrap();
+        assert!(
+            shown.iter().all(|typed| ranker.count(typed) == 1),
+            "{shown:?}"
+        );
         assert_eq!(fold_loosely(&shown[9]), keys);
         seen.extend(
             shown[9]

@@ -27,10 +27,15 @@ const LOOSE_MATCHES: [(&str, &str); 5] = [
 fn ranker() -> Ranker<u8> {
     let mut state = 1_u64;
     let mut below = |bound: u64| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        state = state
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1);
         (state >> 33) % bound
     };
-    let mut entries: Vec<Entry> = LOOSE_MATCHES.iter().map(|&(_, text)| Entry::new(text)).collect();
+    let mut entries: Vec<Entry> = LOOSE_MATCHES
+        .iter()
+        .map(|&(_, text)| Entry::new(text))
+        .collect();
     for number in 0..600 {
         let mut text = String::new();
         for _ in 0..2 + below(5) {
@@ -41,7 +46,9 @@ fn ranker() -> Ranker<u8> {
             entry = entry.with_alias(format!("Ко {text}"));
         }
         if number % 5 == 0 {
-            entry = entry.with_tag(["N", "S"][number % 2]).with_external_id(number.to_string());
+            entry = entry
+                .with_tag(["N", "S"][number % 2])
+                .with_external_id(number.to_string());
         }
         if number % 11 == 0 {
             entry = entry.with_key(format!("key {number}"));
@@ -80,11 +87,15 @@ fn the_loose_index_opens_whole_in_its_layout_and_in_an_unknown_one() {
     other_layout[LAYOUT_PLACE] = 99;
 
     for file in [INDEX.to_vec(), with_checksum(other_layout)] {
-        let opened =
-            Ranker::builder().open_with(file, |_, bytes| Ok::<u8, Error>(bytes[0])).unwrap();
+        let opened = Ranker::builder()
+            .open_with(file, |_, bytes| Ok::<u8, Error>(bytes[0]))
+            .unwrap();
         assert_eq!((opened.note(), opened.len()), ("golden", built.len()));
         for (typed, text) in LOOSE_MATCHES {
-            assert!(opened.search(typed).map(|found| found.text()).eq([text]), "{typed}");
+            assert!(
+                opened.search(typed).map(|found| found.text()).eq([text]),
+                "{typed}"
+            );
         }
         for typed in &typed {
             for query in [
@@ -92,7 +103,10 @@ fn the_loose_index_opens_whole_in_its_layout_and_in_an_unknown_one() {
                 Query::new(typed).tag("N"),
                 Query::new(typed).typos(Typos::Auto),
             ] {
-                assert!(answers(&opened, query) == answers(&built, query), "{query:?}");
+                assert!(
+                    answers(&opened, query) == answers(&built, query),
+                    "{query:?}"
+                );
             }
             assert_eq!(opened.count(typed), built.count(typed), "{typed}");
         }
@@ -102,6 +116,8 @@ fn the_loose_index_opens_whole_in_its_layout_and_in_an_unknown_one() {
 #[test]
 fn the_loose_index_is_still_written_alike() {
     let mut written = Vec::new();
-    ranker().write_with(&mut written, |&payload, bytes| bytes.push(payload)).unwrap();
+    ranker()
+        .write_with(&mut written, |&payload, bytes| bytes.push(payload))
+        .unwrap();
     assert!(written == INDEX);
 }

@@ -18,7 +18,9 @@ use fastrand::Rng;
 
 fn word(rng: &mut Rng, letters: &str, longest: usize) -> String {
     let letters: Vec<char> = letters.chars().collect();
-    (0..rng.usize(..=longest)).map(|_| letters[rng.usize(..letters.len())]).collect()
+    (0..rng.usize(..=longest))
+        .map(|_| letters[rng.usize(..letters.len())])
+        .collect()
 }
 
 #[test]

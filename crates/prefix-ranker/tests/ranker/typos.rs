@@ -37,15 +37,23 @@ fn typo_search_agrees_with_brute_force() {
         let mut ranker = Ranker::new((0..rng.usize(..1200)).map(|_| entry(rng))).unwrap();
         for _ in 0..40 {
             ranker.insert(entry(rng)).unwrap();
-            let victim = ranker.completion("", rng.usize(..ranker.len())).unwrap().id();
+            let victim = ranker
+                .completion("", rng.usize(..ranker.len()))
+                .unwrap()
+                .id();
             ranker.remove(victim);
             ranker.pick("", rng.usize(..500));
 
             let typed = word(rng, letters, 7);
-            let mut all: Vec<_> =
-                ranker.completions("").map(|c| (edits(&typed, c.key()), c.id())).collect();
+            let mut all: Vec<_> = ranker
+                .completions("")
+                .map(|c| (edits(&typed, c.key()), c.id()))
+                .collect();
             all.sort_by_key(|&(edits, _)| edits);
-            for (most, typos) in [Typos::Zero, Typos::One, Typos::Two].into_iter().enumerate() {
+            for (most, typos) in [Typos::Zero, Typos::One, Typos::Two]
+                .into_iter()
+                .enumerate()
+            {
                 let expected = &all[..all.partition_point(|&(edits, _)| edits <= most)];
                 let found = ranker.completions_with_typos(&typed, typos);
                 assert_eq!(found.len(), expected.len());
@@ -54,7 +62,12 @@ fn typo_search_agrees_with_brute_force() {
                     found.clone().nth(rank).map(|c| c.id()),
                     expected.get(rank).map(|e| e.1)
                 );
-                assert!(found.map(|c| (c.edits(), c.id())).eq(expected.iter().copied()), "{typed}");
+                assert!(
+                    found
+                        .map(|c| (c.edits(), c.id()))
+                        .eq(expected.iter().copied()),
+                    "{typed}"
+                );
             }
         }
     }
