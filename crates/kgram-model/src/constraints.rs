@@ -2,7 +2,7 @@ use std::fmt;
 use std::ops::{Bound, RangeBounds};
 
 use crate::generate::Rules;
-use crate::tokens::UNKNOWN;
+use crate::vocabulary::UNKNOWN;
 use crate::{Error, MAX_INCLUDED, MAX_LENGTH};
 
 /// What the new tokens of a continuation must satisfy. `T` is the model's token, `u32` or `&str`.

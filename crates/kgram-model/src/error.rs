@@ -1,5 +1,5 @@
 use crate::counts::MAX_ROWS;
-use crate::format::MODEL_VERSION;
+use crate::counts::stored::VERSION as MODEL_VERSION;
 use crate::{MAX_INCLUDED, MAX_K, MAX_ORDER};
 
 /// Why a model could not be built, read or asked. A question that has no answer is no error.

@@ -4,11 +4,11 @@ use std::io::{Read, Write};
 use std::sync::Arc;
 
 use crate::counts::{self, Counts, Phrase, Table};
-use crate::graph::Graph;
+use crate::generate::Graph;
 use crate::machine::{Lazy, Threads};
-use crate::tokens::{Alphabet, PADDING, Phrases, Symbols, unite};
-use crate::vocabulary::{Sealed, Vocabulary};
-use crate::{Error, Prompt, Quality, Trainer, format};
+use crate::model_kind::{Sealed, Vocabulary};
+use crate::vocabulary::{Alphabet, PADDING, Phrases, Symbols, unite};
+use crate::{Error, Prompt, Quality, Trainer};
 
 /// The counts of all runs of k + 1 ids in some documents. An id is any `u32`.
 ///
@@ -277,7 +277,7 @@ impl Model {
     ///
     /// If the writer fails.
     pub fn write_to(&self, writer: impl Write) -> Result<(), Error> {
-        format::write_ids(self.table(), &self.shared.alphabet, &self.note, writer)
+        counts::stored::write_ids(self.table(), &self.shared.alphabet, &self.note, writer)
     }
 
     /// Reads to its end a model that this release or an earlier one wrote.
@@ -286,7 +286,8 @@ impl Model {
     ///
     /// If the reader fails, or the input is damaged, from a newer release, or no model over ids.
     pub fn read_from(reader: impl Read) -> Result<Self, Error> {
-        format::read_ids(reader).map(|(table, alphabet, note)| Self::new(table, alphabet, note))
+        counts::stored::read_ids(reader)
+            .map(|(table, alphabet, note)| Self::new(table, alphabet, note))
     }
 
     #[inline]

@@ -3,7 +3,7 @@ use std::fmt;
 use crate::counts::Phrase;
 use crate::generate::{self, Draw, Rules, Search, Start};
 use crate::machine::Threads;
-use crate::tokens::{PADDING, Phrases, Symbols};
+use crate::vocabulary::{PADDING, Phrases, Symbols};
 use crate::{Constraints, Continuation, Error, Model, Obstacle, Sampler, Vocabulary};
 
 /// About how many rows a pass goes through in the time of one query.

@@ -3,7 +3,7 @@ use std::ops::Range;
 use crate::Error;
 use crate::counts::Counts;
 use crate::machine::Threads;
-use crate::tokens::Phrases;
+use crate::vocabulary::Phrases;
 
 /// How well a corpus supports a sentence.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use crate::counts::{self, Table};
 use crate::error::{Error, check_k};
-use crate::tokens::{Alphabet, Interner, PADDING, misplaced_padding};
+use crate::vocabulary::{Alphabet, Interner, PADDING, misplaced_padding};
 use crate::{Model, WordModel};
 
 /// Takes documents of ids, or runs that were counted elsewhere, and makes a [`Model`].

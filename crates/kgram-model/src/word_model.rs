@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use crate::counts::{self, Table};
 use crate::model::{most_frequent, runs};
-use crate::tokens::{Alphabet, Lexicon, Symbols, WordList, unite};
-use crate::vocabulary::{Sealed, Vocabulary};
-use crate::{Error, Model, Prompt, Quality, WordTrainer, format};
+use crate::model_kind::{Sealed, Vocabulary};
+use crate::vocabulary::{Alphabet, Lexicon, Symbols, WordList, unite};
+use crate::{Error, Model, Prompt, Quality, WordTrainer};
 
 /// The counts of all runs of k + 1 words in some documents. A word is any string.
 ///
@@ -279,7 +279,7 @@ impl WordModel {
     ///
     /// If the writer fails.
     pub fn write_to(&self, writer: impl Write) -> Result<(), Error> {
-        format::write_words(
+        counts::stored::write_words(
             self.ranks.table(),
             self.lexicon.words(),
             self.note(),
@@ -293,7 +293,7 @@ impl WordModel {
     ///
     /// If the reader fails, or the input is damaged, from a newer release, or no model over words.
     pub fn read_from(reader: impl Read) -> Result<Self, Error> {
-        let (table, words, note) = format::read_words(reader)?;
+        let (table, words, note) = counts::stored::read_words(reader)?;
         Ok(Self::new(table, Lexicon::from_sorted(words), note))
     }
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::table::Table;
 use crate::machine::gallop;
-use crate::tokens::PADDING;
+use crate::vocabulary::PADDING;
 
 /// The `most` most frequent phrases of `len` tokens: the first row of each, and its count.
 pub(crate) fn most_frequent_phrases(table: &Table, len: usize, most: usize) -> Vec<(u32, u64)> {

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use super::packing::{Key, Packed, hash_limbs, same_key, with_key};
 use super::table::Table;
 use crate::machine::{Bits, Staged, Threads, heap_bytes, prefetch};
-use crate::tokens::PADDING;
+use crate::vocabulary::PADDING;
 
 #[derive(Debug)]
 pub(crate) struct RowIndex {

@@ -8,6 +8,7 @@ mod merging;
 mod overlap;
 mod packing;
 mod slab;
+pub(crate) mod stored;
 mod table;
 mod totals;
 
@@ -17,6 +18,6 @@ pub(crate) use index::RowIndex;
 pub(crate) use lookup::Counts;
 pub(crate) use merging::{merge, sum_runs};
 pub(crate) use overlap::overlap;
-pub(crate) use packing::{Key, WideKey, with_key};
-pub(crate) use table::{Phrase, Table, TableBuilder};
+pub(crate) use packing::{WideKey, with_key};
+pub(crate) use table::{Phrase, Table};
 pub(crate) use totals::MAX_ROWS;

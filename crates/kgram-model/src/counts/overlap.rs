@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::packing::{Key, with_key};
 use super::table::Table;
-use crate::tokens::UNKNOWN;
+use crate::vocabulary::UNKNOWN;
 
 /// For each place in the texts, one after another, the length of the longest phrase from there.
 pub(crate) fn overlap<'a>(table: &Table, texts: impl Iterator<Item = &'a [u32]>) -> Vec<usize> {

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use crate::tokens::UNKNOWN;
+use crate::vocabulary::UNKNOWN;
 
 /// The limbs of a packed run.
 pub(crate) trait Key:

@@ -6,7 +6,7 @@ use std::hash::Hasher;
 
 use super::packing::{Key, Packing, hash_limbs};
 use crate::machine::{Threads, prefetch};
-use crate::tokens::PADDING;
+use crate::vocabulary::PADDING;
 
 /// How many runs are dealt together, so that their cache misses overlap.
 const HAND: usize = 64;

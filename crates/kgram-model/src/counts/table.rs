@@ -9,7 +9,7 @@ use super::packing::{Packing, same_key};
 use super::totals::Totals;
 use crate::Error;
 use crate::machine::{gallop, heap_bytes, partition_point, prefetch};
-use crate::tokens::{PADDING, UNKNOWN};
+use crate::vocabulary::{PADDING, UNKNOWN};
 
 #[derive(Debug)]
 pub(crate) struct Table {
@@ -259,7 +259,7 @@ impl Table {
                     .all(|symbol| symbol as usize + 1 < self.first_rows.len())
             );
             assert_eq!(
-                crate::tokens::misplaced_padding(symbols.map(|at| at == PADDING)),
+                crate::vocabulary::misplaced_padding(symbols.map(|at| at == PADDING)),
                 None
             );
             assert!(self.count(row) > 0 && self.count(row) == self.total(row..row + 1));

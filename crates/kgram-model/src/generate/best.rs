@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::goal::Goal;
+use super::graph::{Nearby, Rung, Walks};
 use super::greedy::{Greed, walk_greedily};
 use super::opening::{Opening, Step};
 use super::reach::Reach;
 use super::search::{Search, Text};
-use crate::graph::{Nearby, Rung, Walks};
 use crate::machine::{last_success, partition_point};
 
 #[inline]

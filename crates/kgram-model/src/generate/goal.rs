@@ -1,6 +1,6 @@
+use super::graph::Subgraph;
 use super::rules::Owed;
 use super::search::Search;
-use crate::graph::Subgraph;
 
 /// What a walk in one subgraph has to do.
 #[derive(Clone, Copy)]

@@ -7,6 +7,7 @@ mod best;
 mod chances;
 mod distances;
 mod goal;
+mod graph;
 mod greedy;
 mod guide;
 mod layers;
@@ -18,6 +19,7 @@ mod search;
 mod sweep;
 
 pub(crate) use best::best;
+pub(crate) use graph::Graph;
 pub(crate) use greedy::prefetch_walks;
 pub(crate) use rules::Rules;
 pub(crate) use sample::Draw;

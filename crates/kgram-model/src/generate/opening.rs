@@ -4,7 +4,7 @@ use super::goal::State;
 use super::rules::Owed;
 use super::search::{Search, Text};
 use crate::counts::Phrase;
-use crate::tokens::PADDING;
+use crate::vocabulary::PADDING;
 
 /// A text so far.
 #[derive(Clone, Copy)]

@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use super::goal::{Goal, State};
+use super::graph::{Rung, Walks};
 use super::layers::Layers;
-use crate::graph::{Rung, Walks};
 
 /// Knows, for one goal, from where a walk can still succeed.
 pub(super) enum Reach {

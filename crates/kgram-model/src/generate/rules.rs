@@ -1,6 +1,6 @@
 use std::ops::RangeInclusive;
 
-use crate::tokens::PADDING;
+use crate::vocabulary::PADDING;
 
 type Included = smallvec::SmallVec<[u32; crate::MAX_INCLUDED]>;
 

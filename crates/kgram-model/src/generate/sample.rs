@@ -6,13 +6,13 @@ use std::sync::{Arc, OnceLock};
 use fastrand::Rng;
 
 use super::chances::{Chances, weight};
+use super::graph::Graph;
 use super::guide::{Guide, whole_goal};
 use super::opening::Step;
 use super::reach::Reach;
 use super::rules::Rules;
 use super::search::{Search, Start, Text};
 use crate::counts::Table;
-use crate::graph::Graph;
 use crate::machine::{Lazy, Threads};
 
 /// How often to draw by count alone, hoping for a step that can succeed, before weighing them all.

@@ -1,10 +1,10 @@
 //! One question, and its answer.
 
+use super::graph::Graph;
 use super::rules::Rules;
 use crate::counts::{Phrase, Table};
-use crate::graph::Graph;
 use crate::machine::Threads;
-use crate::tokens::Symbols;
+use crate::vocabulary::Symbols;
 
 /// Where a prompt stands in the table.
 #[derive(Clone, Copy, Debug)]

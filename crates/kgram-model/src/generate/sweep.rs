@@ -1,8 +1,8 @@
 //! Works out, from the nodes where a walk can succeed at one step, those at the step before.
 
 use super::goal::Goal;
+use super::graph::Subgraph;
 use super::rules::Owed;
-use crate::graph::Subgraph;
 use crate::machine::Threads;
 
 /// A bit for each node and each set of tokens owed. A *lane* has the bits of one such set.

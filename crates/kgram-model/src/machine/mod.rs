@@ -3,14 +3,12 @@
 mod batch;
 mod bisect;
 mod bits;
-mod column;
 mod lazy;
 mod threads;
 
 pub(crate) use batch::{Staged, prefetch};
 pub(crate) use bisect::{gallop, last_success, partition_point};
 pub(crate) use bits::Bits;
-pub(crate) use column::{Aligned, CACHE_LINE, Column, HUGE_PAGE};
 pub(crate) use lazy::Lazy;
 pub(crate) use threads::Threads;
 

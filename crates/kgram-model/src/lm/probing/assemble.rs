@@ -9,9 +9,10 @@ use super::backoff::{Backoff, Markers, entry};
 use super::entries::{
     Entry, NOWHERE, empty_table, find, hash_after, insert, key, prefetch_bucket, try_fill,
 };
-use super::state::Context;
 use crate::Error;
-use crate::machine::{Aligned, Staged, Threads};
+use crate::lm::state::Context;
+use crate::machine::{Staged, Threads};
+use crate::store::Aligned;
 
 /// The n-grams of one length.
 #[derive(Clone, Debug, Default)]

@@ -5,9 +5,10 @@ use std::hint::select_unpredictable;
 
 use super::entries::{Entry, NOWHERE, find, hash_after, key, prefetch_bucket};
 use super::followers::Followers;
-use super::state::{Context, State, WordScore};
 use crate::MAX_ORDER;
-use crate::machine::{Aligned, Column, Staged, Threads, prefetch};
+use crate::lm::state::{Context, State, WordScore};
+use crate::machine::{Staged, Threads, prefetch};
+use crate::store::{Aligned, Column};
 
 /// The symbols that are no words, in a model of so many words.
 #[derive(Clone, Copy, Debug)]
@@ -47,7 +48,7 @@ pub(crate) struct Backoff {
 }
 
 impl Backoff {
-    pub(super) fn new(tables: Vec<Aligned<Entry>>, markers: Markers, seed: u32) -> Self {
+    pub(crate) fn new(tables: Vec<Aligned<Entry>>, markers: Markers, seed: u32) -> Self {
         let threads = Threads::all(tables.iter().map(|table| table.len()).sum());
         let followers = threads.collect(tables.len(), |at| {
             Followers::new(threads, &tables[at], markers.0)
@@ -178,12 +179,12 @@ impl Backoff {
     }
 
     #[inline]
-    pub(super) fn contexts<'s>(&self, state: &'s State) -> &'s [Context] {
+    pub(crate) fn contexts<'s>(&self, state: &'s State) -> &'s [Context] {
         &state.contexts()[..state.contexts().len().min(self.orders.len() - 1)]
     }
 }
 
 #[inline(always)]
-pub(super) fn entry(table: &[Entry], place: u32) -> &Entry {
+pub(crate) fn entry(table: &[Entry], place: u32) -> &Entry {
     table.get(place as usize).unwrap_or(&Entry::ABSENT)
 }

@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::backoff::{Backoff, entry};
 use super::entries::{NOWHERE, find, hash_after, key};
 use super::followers::BLOCK;
-use super::state::State;
+use crate::lm::state::State;
 
 /// Symbols with their probabilities, falling.
 pub(crate) struct Predictions<'a> {

@@ -3,13 +3,14 @@
 //! A gram gives up a discount from its count, and what the grams after one context give up is
 //! shared out as the next shorter context would.
 
-use super::backoff::{Backoff, Markers};
-use super::entries::{Entry, empty_table, hash_after, insert, try_fill};
 use super::grams::{Gram, grams};
-use super::state::Context;
 use crate::Error;
 use crate::counts::Table;
-use crate::machine::{Aligned, Threads};
+use crate::lm::probing::backoff::{Backoff, Markers};
+use crate::lm::probing::entries::{Entry, empty_table, hash_after, insert, try_fill};
+use crate::lm::state::Context;
+use crate::machine::Threads;
+use crate::store::Aligned;
 
 /// What is taken from a count of 0, 1, 2, and 3 or more.
 type Discounts = [f64; 4];

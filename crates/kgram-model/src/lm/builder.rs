@@ -1,8 +1,8 @@
 use std::fmt;
 
-use crate::format::language_model::Parts;
-use crate::smoothed::{Listed, Markers, assemble};
-use crate::tokens::{Interner, StoredWords};
+use super::probing::{Listed, Markers, assemble};
+use super::stored::Parts;
+use crate::vocabulary::{Interner, StoredWords};
 use crate::{Error, LanguageModel, MAX_ORDER};
 
 /// One place in an n-gram of a [`LanguageModel`]. A marker displays as ARPA files spell it.

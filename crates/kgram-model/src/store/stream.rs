@@ -6,14 +6,14 @@ use crate::Error;
 
 const BUFFER: usize = 1 << 16;
 
-pub(super) struct Output<W> {
+pub(crate) struct Output<W> {
     writer: W,
     buffer: Vec<u8>,
     checksum: crc32fast::Hasher,
 }
 
 impl<W: Write> Output<W> {
-    pub(super) fn new(writer: W) -> Self {
+    pub(crate) fn new(writer: W) -> Self {
         Self {
             writer,
             buffer: Vec::new(),
@@ -22,18 +22,18 @@ impl<W: Write> Output<W> {
     }
 
     #[inline]
-    pub(super) fn bytes(&mut self, bytes: &[u8]) {
+    pub(crate) fn bytes(&mut self, bytes: &[u8]) {
         self.buffer.extend(bytes);
     }
 
     #[inline]
-    pub(super) fn low_bytes(&mut self, number: u32, len: usize) {
+    pub(crate) fn low_bytes(&mut self, number: u32, len: usize) {
         self.buffer.extend(number.to_le_bytes());
         self.buffer.truncate(self.buffer.len() - 4 + len);
     }
 
     /// Writes seven bits a byte, lowest first.
-    pub(super) fn number(&mut self, mut number: u64) -> Result<(), Error> {
+    pub(crate) fn number(&mut self, mut number: u64) -> Result<(), Error> {
         while number >= 0x80 {
             self.buffer.push(number as u8 | 0x80);
             number >>= 7;
@@ -47,13 +47,13 @@ impl<W: Write> Output<W> {
         Ok(())
     }
 
-    pub(super) fn string(&mut self, string: &str) -> Result<(), Error> {
+    pub(crate) fn string(&mut self, string: &str) -> Result<(), Error> {
         self.number(string.len() as u64)?;
         self.buffer.extend(string.as_bytes());
         Ok(())
     }
 
-    pub(super) fn finish(mut self) -> Result<(), Error> {
+    pub(crate) fn finish(mut self) -> Result<(), Error> {
         self.checksum.update(&self.buffer);
         self.buffer.extend(self.checksum.finalize().to_le_bytes());
         self.writer.write_all(&self.buffer)?;
@@ -61,7 +61,7 @@ impl<W: Write> Output<W> {
     }
 }
 
-pub(super) struct Input<R> {
+pub(crate) struct Input<R> {
     reader: R,
     buffer: Vec<u8>,
     /// What is read into the buffer and not yet taken.
@@ -72,10 +72,10 @@ pub(super) struct Input<R> {
     checksum: crc32fast::Hasher,
 }
 
-pub(super) const CUT_SHORT: &str = "it is cut short";
+pub(crate) const CUT_SHORT: &str = "it is cut short";
 
 impl<R: Read> Input<R> {
-    pub(super) fn new(reader: R) -> Self {
+    pub(crate) fn new(reader: R) -> Self {
         Self {
             reader,
             buffer: vec![0; BUFFER],
@@ -86,7 +86,7 @@ impl<R: Read> Input<R> {
         }
     }
 
-    pub(super) fn damaged(&self, problem: &'static str) -> Error {
+    pub(crate) fn damaged(&self, problem: &'static str) -> Error {
         Error::Damaged {
             offset: self.offset + self.start as u64,
             problem,
@@ -95,7 +95,7 @@ impl<R: Read> Input<R> {
 
     /// The bytes ahead: at least `wanted`, unless the input ends first.
     #[inline]
-    pub(super) fn peek(&mut self, wanted: usize) -> Result<&[u8], Error> {
+    pub(crate) fn peek(&mut self, wanted: usize) -> Result<&[u8], Error> {
         if self.end - self.start < wanted {
             self.refill(wanted)?;
         }
@@ -124,13 +124,13 @@ impl<R: Read> Input<R> {
     }
 
     #[inline]
-    pub(super) fn skip(&mut self, len: usize) {
+    pub(crate) fn skip(&mut self, len: usize) {
         self.start += len;
     }
 
     /// Lets `parse` read at most `longest` bytes, and moves on by as many as it says it took.
     #[inline]
-    pub(super) fn parse<T>(
+    pub(crate) fn parse<T>(
         &mut self,
         longest: usize,
         parse: impl FnOnce(&[u8]) -> Result<(T, usize), &'static str>,
@@ -140,13 +140,13 @@ impl<R: Read> Input<R> {
         Ok(value)
     }
 
-    pub(super) fn bytes<const N: usize>(&mut self) -> Result<[u8; N], Error> {
+    pub(crate) fn bytes<const N: usize>(&mut self) -> Result<[u8; N], Error> {
         self.parse(N, |bytes| Ok((*bytes.first_chunk().ok_or(CUT_SHORT)?, N)))
     }
 
     /// A number that is at most `most`.
     #[inline]
-    pub(super) fn number(&mut self, most: u64) -> Result<u64, Error> {
+    pub(crate) fn number(&mut self, most: u64) -> Result<u64, Error> {
         let number = self.parse(LONGEST_NUMBER, parse_number)?;
         if number <= most {
             Ok(number)
@@ -156,7 +156,7 @@ impl<R: Read> Input<R> {
     }
 
     #[inline]
-    pub(super) fn string<T>(
+    pub(crate) fn string<T>(
         &mut self,
         take: impl FnOnce(&str) -> Result<T, &'static str>,
     ) -> Result<T, Error> {
@@ -167,7 +167,7 @@ impl<R: Read> Input<R> {
         })
     }
 
-    pub(super) fn finish(mut self) -> Result<(), Error> {
+    pub(crate) fn finish(mut self) -> Result<(), Error> {
         self.refill(0)?;
         let expected = self.checksum.clone().finalize();
         if u32::from_le_bytes(self.bytes()?) != expected {
@@ -181,11 +181,11 @@ impl<R: Read> Input<R> {
     }
 }
 
-pub(super) const LONGEST_NUMBER: usize = 10;
+pub(crate) const LONGEST_NUMBER: usize = 10;
 
 /// Returns a number and its length.
 #[inline]
-pub(super) fn parse_number(bytes: &[u8]) -> Result<(u64, usize), &'static str> {
+pub(crate) fn parse_number(bytes: &[u8]) -> Result<(u64, usize), &'static str> {
     let mut number = 0;
     for (at, &byte) in bytes.iter().enumerate() {
         if at == LONGEST_NUMBER - 1 && byte > 1 {

@@ -1,6 +1,6 @@
 use super::backoff::Order;
 use crate::machine::Threads;
-use crate::tokens::PADDING;
+use crate::vocabulary::PADDING;
 
 /// Calls `take` with each n-gram's symbols, probability and back-off weight: the shorter first, and
 /// those of one length in ascending order. It reads nothing but the entries.

@@ -17,7 +17,7 @@ pub(crate) trait Sealed: Sync + Sized {
     /// A clone, which shares all that is large.
     fn share(&self) -> Self;
 
-    /// That of a token which the model lacks is [`UNKNOWN`](crate::tokens::UNKNOWN).
+    /// That of a token which the model lacks is [`UNKNOWN`](crate::vocabulary::UNKNOWN).
     fn symbol(&self, token: <Self as Vocabulary>::Token<'_>) -> u32
     where
         Self: Vocabulary;

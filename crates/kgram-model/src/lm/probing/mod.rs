@@ -5,19 +5,14 @@
 //! come after them.
 
 mod assemble;
-mod backoff;
-mod entries;
+pub(crate) mod backoff;
+pub(crate) mod entries;
 mod followers;
-mod grams;
-mod kneser_ney;
 mod listing;
 mod predict;
-mod state;
 
 pub(crate) use assemble::{Listed, assemble};
 pub(crate) use backoff::{Backoff, Markers, Order};
 pub(crate) use followers::Followers;
-pub(crate) use kneser_ney::estimate;
 pub(crate) use listing::try_for_each_ngram;
 pub(crate) use predict::Predictions;
-pub use state::{State, WordScore};

@@ -5,11 +5,12 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::backoff::Markers;
 use crate::Error;
 use crate::counts::{RowIndex, Table};
-use crate::machine::{Aligned, Bits, Threads, partition_point};
-use crate::tokens::PADDING;
+use crate::lm::probing::backoff::Markers;
+use crate::machine::{Bits, Threads, partition_point};
+use crate::store::Aligned;
+use crate::vocabulary::PADDING;
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]

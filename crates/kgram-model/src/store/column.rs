@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut, Range};
 use bytemuck::Pod;
 use bytes::Bytes;
 
-use super::threads::Threads;
+use crate::machine::Threads;
 
 pub(crate) const CACHE_LINE: usize = 64;
 pub(crate) const HUGE_PAGE: usize = 2 << 20;

@@ -19,28 +19,28 @@ pub struct State {
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Context {
-    pub(super) place: u32,
+pub(crate) struct Context {
+    pub(crate) place: u32,
     /// Of its words. It does not wait for memory as the place does, so lookups can start early.
-    pub(super) hash: u32,
+    pub(crate) hash: u32,
 }
 
 impl State {
     #[inline]
-    pub(super) fn contexts(&self) -> &[Context] {
+    pub(crate) fn contexts(&self) -> &[Context] {
         &self.contexts[..self.len as usize]
     }
 
     /// Sets the context of `len` words.
     #[inline]
-    pub(super) fn set(&mut self, len: usize, context: Context) {
+    pub(crate) fn set(&mut self, len: usize, context: Context) {
         if let Some(known) = self.contexts.get_mut(len - 1) {
             *known = context;
         }
     }
 
     #[inline]
-    pub(super) fn keep(&mut self, len: usize) {
+    pub(crate) fn keep(&mut self, len: usize) {
         self.len = len as u32;
     }
 

@@ -149,7 +149,7 @@ impl Subgraph {
         assert!(self.nodes.contains(self.dead_end()));
         for edge in 0..self.len() {
             let target = match table.last_symbol(self.row(edge)) {
-                crate::tokens::PADDING => self.no_edge(),
+                crate::vocabulary::PADDING => self.no_edge(),
                 _ => nodes
                     .get(&symbols(edge)[1..])
                     .copied()

@@ -6,11 +6,12 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::Error;
 use crate::counts::MAX_ROWS;
-use crate::machine::{Aligned, prefetch};
-use crate::tokens::PADDING;
+use crate::machine::prefetch;
+use crate::store::Aligned;
+use crate::vocabulary::PADDING;
 
 /// The place of an n-gram that the model lacks.
-pub(super) const NOWHERE: u32 = u32::MAX;
+pub(crate) const NOWHERE: u32 = u32::MAX;
 
 const BUCKET: usize = 4;
 
@@ -18,16 +19,16 @@ const BUCKET: usize = 4;
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Entry {
-    pub(super) word: u32,
+    pub(crate) word: u32,
     /// 0 for a unigram, whose own place is its word.
-    pub(super) context: u32,
-    pub(super) probability: f32,
+    pub(crate) context: u32,
+    pub(crate) probability: f32,
     /// Negative zero only if no longer n-gram begins with this one.
-    pub(super) backoff: f32,
+    pub(crate) backoff: f32,
 }
 
 impl Entry {
-    pub(super) const ABSENT: Self = Self {
+    pub(crate) const ABSENT: Self = Self {
         word: PADDING,
         context: 0,
         probability: 0.0,
@@ -35,7 +36,7 @@ impl Entry {
     };
 
     /// With no back-off weight, it does not matter until [`Self::extend`] is called.
-    pub(super) fn new(context: u32, word: u32, probability: f32, backoff: f32) -> Self {
+    pub(crate) fn new(context: u32, word: u32, probability: f32, backoff: f32) -> Self {
         Self {
             word,
             context,
@@ -45,36 +46,36 @@ impl Entry {
     }
 
     /// Notes that a longer n-gram begins with this one.
-    pub(super) fn extend(&mut self) {
+    pub(crate) fn extend(&mut self) {
         self.backoff += 0.0;
     }
 
     /// Whether it changes the probability of any word after it.
     #[inline]
-    pub(super) fn matters(&self) -> bool {
+    pub(crate) fn matters(&self) -> bool {
         self.backoff.to_bits() != (-0f32).to_bits()
     }
 
     #[inline]
-    pub(super) fn key(&self) -> u64 {
+    pub(crate) fn key(&self) -> u64 {
         key(self.context, self.word)
     }
 }
 
 #[inline]
-pub(super) fn key(context: u32, word: u32) -> u64 {
+pub(crate) fn key(context: u32, word: u32) -> u64 {
     u64::from(context) << 32 | u64::from(word)
 }
 
 /// The hash of some words and then `word`. That of none is the model's seed. Files depend on it.
 #[inline]
-pub(super) fn hash_after(hash: u32, word: u32) -> u32 {
+pub(crate) fn hash_after(hash: u32, word: u32) -> u32 {
     let mixed = key(hash, word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     ((mixed ^ mixed >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> 32) as u32
 }
 
 /// A table that so many n-grams fill to two thirds.
-pub(super) fn empty_table(ngrams: usize) -> Result<Aligned<Entry>, Error> {
+pub(crate) fn empty_table(ngrams: usize) -> Result<Aligned<Entry>, Error> {
     let slots = ngrams as u64 * 3 / 2 + 1;
     if slots > MAX_ROWS {
         return Err(Error::TooManyNgrams {
@@ -91,14 +92,14 @@ fn home(table: &[Entry], hash: u32) -> usize {
 
 /// The bucket after it too, because a third of the lookups go on there.
 #[inline]
-pub(super) fn prefetch_bucket(table: &[Entry], hash: u32) {
+pub(crate) fn prefetch_bucket(table: &[Entry], hash: u32) {
     prefetch(table, home(table, hash) * BUCKET);
     prefetch(table, home(table, hash) * BUCKET + BUCKET);
 }
 
 /// The place of the n-gram with this key, or [`NOWHERE`].
 #[inline(always)]
-pub(super) fn find(table: &[Entry], hash: u32, key: u64) -> u32 {
+pub(crate) fn find(table: &[Entry], hash: u32, key: u64) -> u32 {
     let (buckets, mut at) = (table.as_chunks::<BUCKET>().0, home(table, hash));
     prefetch(table, at * BUCKET + BUCKET);
     // A table from a file may have no empty slot.
@@ -120,7 +121,7 @@ pub(super) fn find(table: &[Entry], hash: u32, key: u64) -> u32 {
 
 /// Returns the entry's place, or `None` if its key is there already.
 #[inline]
-pub(super) fn insert(table: &mut [Entry], hash: u32, entry: Entry) -> Option<u32> {
+pub(crate) fn insert(table: &mut [Entry], hash: u32, entry: Entry) -> Option<u32> {
     let mut place = home(table, hash) * BUCKET;
     while table[place].word != PADDING {
         if table[place].key() == entry.key() {
@@ -138,7 +139,7 @@ pub(super) fn insert(table: &mut [Entry], hash: u32, entry: Entry) -> Option<u32
 
 /// Calls `take` with the table and each item, some time after it prefetched the bucket of `hash`.
 #[inline]
-pub(super) fn try_fill<T, E>(
+pub(crate) fn try_fill<T, E>(
     table: &mut [Entry],
     items: impl Iterator<Item = T> + Clone,
     hash: impl Fn(&T) -> u32,

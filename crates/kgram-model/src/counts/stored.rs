@@ -6,9 +6,11 @@
 use std::hint::select_unpredictable;
 use std::io::{Read, Write};
 
-use super::stream::{CUT_SHORT, Input, LONGEST_NUMBER, Output, parse_number};
-use crate::counts::{Key, MAX_ROWS, Table, TableBuilder, with_key};
-use crate::tokens::{Alphabet, PADDING, UNKNOWN, WordList, misplaced_padding};
+use super::packing::{Key, with_key};
+use super::table::{Table, TableBuilder};
+use super::totals::MAX_ROWS;
+use crate::store::stream::{CUT_SHORT, Input, LONGEST_NUMBER, Output, parse_number};
+use crate::vocabulary::{Alphabet, PADDING, UNKNOWN, WordList, misplaced_padding};
 use crate::{Error, MAX_K};
 
 /// The high bit and the line break show a transfer that took the file for text.

@@ -3,11 +3,11 @@ use std::io::Write;
 
 use smallvec::SmallVec;
 
-use crate::format::language_model::{self as stored, Parts};
+use super::probing::{Markers, Predictions};
+use super::stored::{self, Parts};
 use crate::machine::Threads;
-use crate::smoothed::{self, Markers, Predictions};
-use crate::tokens::{Phrases, StoredWords};
-use crate::vocabulary::Sealed;
+use crate::model_kind::Sealed;
+use crate::vocabulary::{Phrases, StoredWords};
 use crate::{
     Ends, Error, LanguageModelBuilder, MAX_ORDER, Score, State, Term, WordModel, WordScore,
 };
@@ -59,7 +59,7 @@ impl LanguageModel {
         }
         let (table, words) = (counts.ids().table(), StoredWords::new(counts.words()));
         let (backoff, fell_back) =
-            smoothed::estimate(table, Markers(words.len()), words.seed() as u32, prune)?;
+            super::estimate::estimate(table, Markers(words.len()), words.seed() as u32, prune)?;
         let fallbacks = fell_back
             .iter()
             .rev()
@@ -262,7 +262,7 @@ impl LanguageModel {
             _ if symbol == markers.end() => Term::End,
             _ => Term::Word(self.parts.words.get(symbol)),
         };
-        smoothed::try_for_each_ngram(
+        super::probing::try_for_each_ngram(
             self.parts.backoff.orders(),
             |symbols, probability, backoff| {
                 take(

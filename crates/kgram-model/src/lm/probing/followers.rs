@@ -5,10 +5,11 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::entries::{Entry, key};
-use crate::machine::{Aligned, Column, Threads, gallop, partition_point};
+use crate::machine::{Threads, gallop, partition_point};
+use crate::store::{Aligned, Column};
 
 /// How many of one level a block on the next covers. Files depend on it.
-pub(super) const BLOCK: u32 = 16;
+pub(crate) const BLOCK: u32 = 16;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Followers {
@@ -27,7 +28,7 @@ struct Follower {
 }
 
 impl Followers {
-    pub(super) fn new(threads: Threads, entries: &[Entry], words: u32) -> Self {
+    pub(crate) fn new(threads: Threads, entries: &[Entry], words: u32) -> Self {
         let mut sorted = Aligned::<Follower>::zeroed(entries.len());
         let mut len = 0;
         // Every entry is copied and only some are kept, which takes no branch.
@@ -74,7 +75,7 @@ impl Followers {
     }
 
     /// Where on level 0 these words follow a context.
-    pub(super) fn range(&self, entries: &[Entry], context: u32, words: &Range<u32>) -> Range<u32> {
+    pub(crate) fn range(&self, entries: &[Entry], context: u32, words: &Range<u32>) -> Range<u32> {
         let (key_at, len) = (
             |at| entries[self.place(at) as usize].key(),
             self.places.len() as u32,
@@ -84,12 +85,12 @@ impl Followers {
     }
 
     #[inline]
-    pub(super) fn place(&self, at: u32) -> u32 {
+    pub(crate) fn place(&self, at: u32) -> u32 {
         self.places[at as usize]
     }
 
     /// The maxima on a level above 0, if there is such a level.
-    pub(super) fn level(&self, level: u8) -> Option<&[f32]> {
+    pub(crate) fn level(&self, level: u8) -> Option<&[f32]> {
         let start = self.level_lens().take(usize::from(level) - 1).sum::<u32>();
         let len = self.level_lens().nth(usize::from(level) - 1)?;
         Some(&self.maxima[start as usize..][..len as usize])

@@ -2,7 +2,8 @@ use std::ops::Range;
 
 use super::word_index::{Slot, WordIndex};
 use super::word_list::WordList;
-use crate::machine::{Column, Staged, partition_point};
+use crate::machine::{Staged, partition_point};
+use crate::store::Column;
 
 /// A [`Lexicon`](super::Lexicon) in columns, so that it can be opened in place.
 ///

@@ -9,7 +9,8 @@ use bytemuck::{Pod, Zeroable};
 
 use super::word_list::WordList;
 use super::{PADDING, UNKNOWN};
-use crate::machine::{Aligned, Column, Threads, prefetch};
+use crate::machine::{Threads, prefetch};
+use crate::store::{Aligned, Column};
 
 const INLINE: usize = 11;
 

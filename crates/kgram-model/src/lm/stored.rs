@@ -8,10 +8,10 @@ use std::io::Write;
 use bytemuck::{Pod, Zeroable};
 use bytes::Bytes;
 
+use super::probing::{Backoff, Followers, Markers, Order};
 use crate::Error;
-use crate::machine::{CACHE_LINE, Column, HUGE_PAGE};
-use crate::smoothed::{Backoff, Followers, Markers, Order};
-use crate::tokens::{StoredWords, WordIndex};
+use crate::store::{CACHE_LINE, Column, HUGE_PAGE};
+use crate::vocabulary::{StoredWords, WordIndex};
 
 const MAGIC: [u8; 8] = *b"\x89KGPROB\n";
 const VERSION: u32 = 1;

@@ -14,7 +14,7 @@ pub(crate) use subgraph::Subgraph;
 
 use crate::counts::{Phrase, RowIndex, Table, with_key};
 use crate::machine::{Bits, Lazy, Threads, heap_bytes, prefetch};
-use crate::tokens::{PADDING, Phrases};
+use crate::vocabulary::{PADDING, Phrases};
 
 #[derive(Debug)]
 pub(crate) struct Graph {

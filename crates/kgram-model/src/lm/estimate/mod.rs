@@ -1,0 +1,6 @@
+//! Estimates probabilities from counts.
+
+mod grams;
+mod kneser_ney;
+
+pub(super) use kneser_ney::estimate;
