@@ -3,11 +3,11 @@ use std::fmt;
 use std::io::{Read, Write};
 use std::sync::Arc;
 
-use crate::counts::{self, Counts, Phrase, Table};
+use crate::counts::{self, Counts, PhraseRows, Table};
 use crate::generate::Graph;
 use crate::machine::{Lazy, Threads};
 use crate::model_kind::{Sealed, Vocabulary};
-use crate::vocabulary::{Alphabet, PADDING, Phrases, Symbols, unite};
+use crate::vocabulary::{Alphabet, PADDING, SymbolLists, Symbols, unite};
 use crate::{Error, Prompt, Quality, Trainer};
 
 /// The counts of all runs of k + 1 ids in some documents. An id is any `u32`.
@@ -324,15 +324,15 @@ impl Model {
 
     /// The rows that begin with up to k symbols.
     #[inline]
-    pub(crate) fn find(&self, symbols: &[u32]) -> Option<Phrase> {
+    pub(crate) fn find(&self, symbols: &[u32]) -> Option<PhraseRows> {
         match self.shared.graph.get() {
             Some(graph) => graph.find(self.table(), symbols),
             None => self.table().find(symbols.iter().copied()),
         }
     }
 
-    fn phrases<'a>(&self, phrases: impl Iterator<Item = &'a [u32]> + Clone) -> Phrases {
-        Phrases::new(
+    fn phrases<'a>(&self, phrases: impl Iterator<Item = &'a [u32]> + Clone) -> SymbolLists {
+        SymbolLists::new(
             phrases.clone().map(<[u32]>::len),
             self.symbols(phrases.flatten()),
         )
@@ -342,7 +342,7 @@ impl Model {
     pub(crate) fn overlap_of_each<T: Sync>(
         &self,
         texts: &[T],
-        symbols: impl Fn(&[T]) -> Phrases + Sync,
+        symbols: impl Fn(&[T]) -> SymbolLists + Sync,
     ) -> Vec<Vec<usize>> {
         Threads::all(128 * texts.len()).answer(texts, Vec::new(), |part, overlaps| {
             let texts = symbols(part);

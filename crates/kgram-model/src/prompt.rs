@@ -1,9 +1,9 @@
 use std::fmt;
 
-use crate::counts::Phrase;
+use crate::counts::PhraseRows;
 use crate::generate::{self, Draw, Rules, Search, Start};
 use crate::machine::Threads;
-use crate::vocabulary::{PADDING, Phrases, Symbols};
+use crate::vocabulary::{PADDING, SymbolLists, Symbols};
 use crate::{Constraints, Continuation, Error, Model, Obstacle, Sampler, Vocabulary};
 
 /// About how many rows a pass goes through in the time of one query.
@@ -52,7 +52,7 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
     pub(crate) fn new_each<P: Sync>(
         model: &'m M,
         prompts: &[P],
-        symbols: impl Fn(&[P]) -> Phrases + Sync,
+        symbols: impl Fn(&[P]) -> SymbolLists + Sync,
     ) -> Vec<Self> {
         let blank = Self {
             model,
@@ -125,7 +125,7 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
     /// Takes O(f log R) time for f followers among R runs. The first hundred of the empty prompt are kept.
     pub fn followers(&self) -> impl ExactSizeIterator<Item = (M::Token<'m>, u64)> + use<'m, M> {
         let phrase = self.start.map_or(
-            Phrase {
+            PhraseRows {
                 start: 0,
                 end: 0,
                 len: 1,

@@ -3,7 +3,7 @@ use std::ops::Range;
 use crate::Error;
 use crate::counts::Counts;
 use crate::machine::Threads;
-use crate::vocabulary::Phrases;
+use crate::vocabulary::SymbolLists;
 
 /// How well a corpus supports a sentence.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -30,7 +30,7 @@ impl Quality {
         counts: &Counts,
         sentences: &[S],
         lens: impl ExactSizeIterator<Item = usize>,
-        symbols: impl Fn(&[S]) -> Phrases + Sync,
+        symbols: impl Fn(&[S]) -> SymbolLists + Sync,
     ) -> Result<Vec<Self>, Error> {
         let mut runs = 0;
         for len in lens {

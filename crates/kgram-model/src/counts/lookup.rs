@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::frequent::most_frequent;
 use super::index::RowIndex;
 use super::packing::{Key, Packed, with_key};
-use super::table::{Phrase, Table};
+use super::table::{PhraseRows, Table};
 use crate::Error;
 use crate::machine::{Lazy, Threads};
 
@@ -108,7 +108,10 @@ impl Counts {
     }
 
     /// The symbols after a phrase with their counts, the most frequent first.
-    pub(crate) fn followers(&self, phrase: Phrase) -> impl ExactSizeIterator<Item = (u32, u64)> {
+    pub(crate) fn followers(
+        &self,
+        phrase: PhraseRows,
+    ) -> impl ExactSizeIterator<Item = (u32, u64)> {
         const FEW: usize = 100;
         let counted = move || {
             let extensions = self.table.extensions(phrase);

@@ -19,5 +19,5 @@ pub(crate) use lookup::Counts;
 pub(crate) use merging::{merge, sum_runs};
 pub(crate) use overlap::overlap;
 pub(crate) use packing::{WideKey, with_key};
-pub(crate) use table::{Phrase, Table};
+pub(crate) use table::{PhraseRows, Table};
 pub(crate) use totals::MAX_ROWS;

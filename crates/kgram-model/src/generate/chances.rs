@@ -8,7 +8,7 @@ use super::goal::Goal;
 use super::opening::{Opening, Step};
 use super::rules::Owed;
 use super::search::Search;
-use crate::counts::{Phrase, Table};
+use crate::counts::{PhraseRows, Table};
 use crate::machine::Threads;
 
 /// The most chances that a sampler keeps. They take four bytes each.
@@ -166,7 +166,7 @@ pub(super) fn weight(count: u64, greatest: u64, temperature: f64) -> f64 {
 
 /// The probability, in a free text, of a token with some count after `context`. If the text has to
 /// finish where a document does, the end of a document competes with the tokens.
-fn probabilities(search: &Search, context: Phrase, temperature: f64) -> impl Fn(u64) -> f64 {
+fn probabilities(search: &Search, context: PhraseRows, temperature: f64) -> impl Fn(u64) -> f64 {
     let table: &Table = search.table;
     let is_blank = context.len == usize::from(search.start.is_anchored());
     let endings = (search.rules.must_finish() && !is_blank).then(|| table.endings(context));

@@ -4,7 +4,7 @@ use super::goal::{Goal, State};
 use super::opening::{Opening, Step};
 use super::reach::Reach;
 use super::search::Search;
-use crate::counts::Phrase;
+use crate::counts::PhraseRows;
 
 pub(super) struct Guide<'a> {
     goal: Goal<'a>,
@@ -30,7 +30,7 @@ impl<'a> Guide<'a> {
 
     /// The rows that the next token is drawn from, or `None` if the text ends here.
     #[inline]
-    pub(super) fn context_after(&self, step: Step) -> Option<Phrase> {
+    pub(super) fn context_after(&self, step: Step) -> Option<PhraseRows> {
         let Search {
             table,
             graph,
@@ -49,10 +49,10 @@ impl<'a> Guide<'a> {
 
     /// The step by the token that `row` has after `context`, if it can succeed.
     #[inline]
-    pub(super) fn step_through(&self, step: Step, context: Phrase, row: u32) -> Option<Step> {
+    pub(super) fn step_through(&self, step: Step, context: PhraseRows, row: u32) -> Option<Step> {
         let table = self.goal.search.table;
         if context.len == table.k() {
-            let run = Phrase {
+            let run = PhraseRows {
                 start: row,
                 end: row + 1,
                 len: context.len + 1,
@@ -65,7 +65,7 @@ impl<'a> Guide<'a> {
 
     /// The step by `symbol`, which leads to `phrase`, if it can succeed.
     #[inline]
-    pub(super) fn step_to(&self, step: Step, symbol: u32, phrase: Phrase) -> Option<Step> {
+    pub(super) fn step_to(&self, step: Step, symbol: u32, phrase: PhraseRows) -> Option<Step> {
         let search = self.goal.search;
         let next = step.then(search, symbol, phrase);
         if next.tokens <= search.opening_len() {

@@ -3,14 +3,14 @@
 use super::goal::State;
 use super::rules::Owed;
 use super::search::{Search, Text};
-use crate::counts::Phrase;
+use crate::counts::PhraseRows;
 use crate::vocabulary::PADDING;
 
 /// A text so far.
 #[derive(Clone, Copy)]
 pub(super) struct Step {
     /// In the opening, the rows that begin with the text. After it, the row of its last run.
-    pub(super) phrase: Phrase,
+    pub(super) phrase: PhraseRows,
     /// The last new token, or padding if there is none.
     pub(super) symbol: u32,
     /// The number of new tokens.
@@ -30,7 +30,7 @@ impl Step {
     }
 
     #[inline]
-    pub(super) fn then(self, search: &Search, symbol: u32, phrase: Phrase) -> Self {
+    pub(super) fn then(self, search: &Search, symbol: u32, phrase: PhraseRows) -> Self {
         let owed = self.owed & !search.rules.paid_by(symbol);
         Self {
             phrase,

@@ -2,7 +2,7 @@
 
 use super::graph::Graph;
 use super::rules::Rules;
-use crate::counts::{Phrase, Table};
+use crate::counts::{PhraseRows, Table};
 use crate::machine::Threads;
 use crate::vocabulary::Symbols;
 
@@ -10,7 +10,7 @@ use crate::vocabulary::Symbols;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Start {
     /// The tokens used, after one place of padding if they must begin a document.
-    pub(crate) phrase: Phrase,
+    pub(crate) phrase: PhraseRows,
     pub(crate) used: usize,
 }
 

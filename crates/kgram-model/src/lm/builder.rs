@@ -2,7 +2,7 @@ use std::fmt;
 
 use super::probing::{Listed, Markers, assemble};
 use super::stored::Parts;
-use crate::vocabulary::{Interner, StoredWords};
+use crate::vocabulary::{Interner, Words};
 use crate::{Error, LanguageModel, MAX_ORDER};
 
 /// One place in an n-gram of a [`LanguageModel`]. A marker displays as ARPA files spell it.
@@ -147,10 +147,7 @@ impl LanguageModelBuilder {
             ..
         } = self;
         let (lexicon, symbols) = interner.finish();
-        let (words, markers) = (
-            StoredWords::new(lexicon.words()),
-            Markers(lexicon.words().len()),
-        );
+        let (words, markers) = (Words::new(lexicon.words()), Markers(lexicon.words().len()));
         let mut is_unigram = vec![false; markers.symbols()];
         for (ngrams, length) in listed.iter_mut().zip(1..) {
             for (at, number) in ngrams.symbols.iter_mut().enumerate() {

@@ -7,7 +7,7 @@ use super::probing::{Markers, Predictions};
 use super::stored::{self, Parts};
 use crate::machine::Threads;
 use crate::model_kind::Sealed;
-use crate::vocabulary::{Phrases, StoredWords};
+use crate::vocabulary::{SymbolLists, Words};
 use crate::{
     Ends, Error, LanguageModelBuilder, MAX_ORDER, Score, State, Term, WordModel, WordScore,
 };
@@ -57,7 +57,7 @@ impl LanguageModel {
                 order: counts.k() + 1,
             });
         }
-        let (table, words) = (counts.ids().table(), StoredWords::new(counts.words()));
+        let (table, words) = (counts.ids().table(), Words::new(counts.words()));
         let (backoff, fell_back) =
             super::estimate::estimate(table, Markers(words.len()), words.seed() as u32, prune)?;
         let fallbacks = fell_back
@@ -150,7 +150,7 @@ impl LanguageModel {
     ) -> Vec<Score> {
         Threads::all(32 * texts.len()).answer(texts, Score::default(), |part, scores| {
             let part = part.iter().map(AsRef::as_ref);
-            let texts = Phrases::new(
+            let texts = SymbolLists::new(
                 part.clone().map(<[W]>::len),
                 self.parts.words.symbols(part.flatten()),
             );

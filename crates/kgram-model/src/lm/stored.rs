@@ -11,7 +11,7 @@ use bytes::Bytes;
 use super::probing::{Backoff, Followers, Markers, Order};
 use crate::Error;
 use crate::store::{CACHE_LINE, Column, HUGE_PAGE};
-use crate::vocabulary::{StoredWords, WordIndex};
+use crate::vocabulary::{WordIndex, Words};
 
 const MAGIC: [u8; 8] = *b"\x89KGPROB\n";
 const VERSION: u32 = 1;
@@ -34,7 +34,7 @@ pub(crate) struct Parts {
     pub(crate) note: String,
     /// A bit for each order, from the lowest, that was estimated with the fallback discounts.
     pub(crate) fallbacks: u32,
-    pub(crate) words: StoredWords,
+    pub(crate) words: Words,
     pub(crate) backoff: Backoff,
 }
 
@@ -145,7 +145,7 @@ fn read_parts(header: &Header, columns: &mut Columns) -> Option<Parts> {
         true => WordIndex::from_slots(columns.next()?, header.seed)?,
         false => WordIndex::default().freeze(),
     };
-    let words = StoredWords::from_columns(text, bounds, index)?;
+    let words = Words::from_columns(text, bounds, index)?;
     let order = |entries: Column<_>| {
         let (places, maxima) = match is_indexed {
             true => (columns.next()?, columns.next()?),

@@ -1,4 +1,4 @@
-use super::phrases::Phrases;
+use super::symbol_lists::SymbolLists;
 use super::word_index::{Probe, WordIndex, random_seed};
 use super::word_list::WordList;
 use crate::machine::{Lazy, Staged, Threads};
@@ -56,8 +56,8 @@ impl Lexicon {
     pub(crate) fn phrases<'a, W: AsRef<str> + 'a>(
         &self,
         phrases: impl Iterator<Item = &'a [W]> + Clone,
-    ) -> Phrases {
-        Phrases::new(
+    ) -> SymbolLists {
+        SymbolLists::new(
             phrases.clone().map(<[W]>::len),
             self.symbols(phrases.flatten()),
         )

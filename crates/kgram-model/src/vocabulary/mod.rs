@@ -6,20 +6,20 @@
 mod alphabet;
 mod interner;
 mod lexicon;
-mod phrases;
-mod stored_words;
+mod symbol_lists;
 mod word_index;
 mod word_list;
+mod words;
 
 use std::cmp::Ordering;
 
 pub(crate) use alphabet::Alphabet;
 pub(crate) use interner::Interner;
 pub(crate) use lexicon::Lexicon;
-pub(crate) use phrases::Phrases;
-pub(crate) use stored_words::StoredWords;
+pub(crate) use symbol_lists::SymbolLists;
 pub(crate) use word_index::WordIndex;
 pub(crate) use word_list::WordList;
+pub(crate) use words::Words;
 
 /// The symbol before a document's start and after its end.
 pub(crate) const PADDING: u32 = 0;

@@ -12,9 +12,9 @@ pub(crate) use longest::Walks;
 pub(crate) use nearby::Nearby;
 pub(crate) use subgraph::Subgraph;
 
-use crate::counts::{Phrase, RowIndex, Table, with_key};
+use crate::counts::{PhraseRows, RowIndex, Table, with_key};
 use crate::machine::{Bits, Lazy, Threads, heap_bytes, prefetch};
-use crate::vocabulary::{PADDING, Phrases};
+use crate::vocabulary::{PADDING, SymbolLists};
 
 #[derive(Debug)]
 pub(crate) struct Graph {
@@ -60,7 +60,7 @@ impl Graph {
 
     /// As [`Table::find`], but by hash for k symbols.
     #[inline]
-    pub(crate) fn find(&self, table: &Table, symbols: &[u32]) -> Option<Phrase> {
+    pub(crate) fn find(&self, table: &Table, symbols: &[u32]) -> Option<PhraseRows> {
         with_key!(table.packing(), K => {
             let phrase = table.packing().pack::<K>(symbols.iter().copied());
             if !self.contexts.covers(&phrase) {
@@ -74,8 +74,8 @@ impl Graph {
     pub(crate) fn find_each(
         &self,
         table: &Table,
-        phrases: &Phrases,
-        mut take: impl FnMut(usize, Option<Phrase>),
+        phrases: &SymbolLists,
+        mut take: impl FnMut(usize, Option<PhraseRows>),
     ) {
         let prefetch_end = |row: u32| prefetch(self.whole().nodes().blocks(), row as usize / 64);
         with_key!(table.packing(), K => {
@@ -90,10 +90,10 @@ impl Graph {
 
     /// The rows of a target in the whole graph, if it is a node.
     #[inline]
-    pub(crate) fn context(&self, target: u32, k: usize) -> Option<Phrase> {
+    pub(crate) fn context(&self, target: u32, k: usize) -> Option<PhraseRows> {
         let whole = self.whole();
         let rows = (target < whole.dead_end()).then(|| whole.edges(target))?;
-        Some(Phrase {
+        Some(PhraseRows {
             start: rows.start,
             end: rows.end,
             len: k,

@@ -1,11 +1,11 @@
 /// The symbols of many phrases, in one buffer.
-pub(crate) struct Phrases {
+pub(crate) struct SymbolLists {
     symbols: Vec<u32>,
     /// 0, and then where each phrase ends.
     bounds: Vec<usize>,
 }
 
-impl Phrases {
+impl SymbolLists {
     /// Cuts `symbols` into phrases of these lengths.
     #[inline]
     pub(crate) fn new(

@@ -9,14 +9,14 @@ use crate::store::Column;
 ///
 /// The columns may come from a file that lies, so nothing here trusts them.
 #[derive(Clone, Debug)]
-pub(crate) struct StoredWords {
+pub(crate) struct Words {
     text: Column<u8>,
     /// 0, and then where each word ends.
     bounds: Column<u64>,
     index: WordIndex<Column<Slot>>,
 }
 
-impl StoredWords {
+impl Words {
     /// The words ascend. Their seed depends on them, so that it is no fixed target for collisions.
     pub(crate) fn new(words: &WordList) -> Self {
         let (mut text, mut bounds) = (Vec::new(), vec![0]);
