@@ -1,14 +1,22 @@
 //! Overlaps the cache misses of independent queries.
 //!
-//! One query is a chain of misses. Cut it into stages that each end by prefetching what the next
-//! needs, and let each stage run some queries ahead of the next:
-//! `queries.map(first).ahead().map(second).ahead().map(third)`.
+//! One query is a chain of cache misses, in which each read needs the result of the one before. To
+//! overlap many queries, cut the chain into stages. Each stage ends by prefetching what the next
+//! will read, and runs some queries ahead of it, so that the memory has arrived by then:
+//!
+//! ```text
+//! queries.map(first_stage).ahead().map(second_stage).ahead().map(third_stage)
+//! ```
 
-/// About as many misses as a core can have under way.
+/// How many queries a stage runs ahead of the next. A core can have about this many cache misses
+/// under way at once.
 const LEAD: usize = 16;
 
+/// Lets an iterator be one stage of a batch.
 pub(crate) trait Staged: Iterator + Sized {
-    /// The same items, each made well before it is taken. The source must stay ended once it ends.
+    /// Gives the same items in the same order, but makes each [`LEAD`] items before it is taken.
+    ///
+    /// The source is asked again after it has ended, and has to keep giving `None`.
     #[inline]
     fn ahead(self) -> Ahead<Self> {
         Ahead {
@@ -21,9 +29,12 @@ pub(crate) trait Staged: Iterator + Sized {
 
 impl<I: Iterator> Staged for I {}
 
+/// See [`Staged::ahead`].
 pub(crate) struct Ahead<I: Iterator> {
     source: I,
+    /// A ring of the items that were made and not yet taken. The oldest is at `made % LEAD`.
     waiting: [Option<I::Item>; LEAD],
+    /// How often the source was asked.
     made: usize,
 }
 
@@ -32,9 +43,12 @@ impl<I: Iterator> Iterator for Ahead<I> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<I::Item> {
-        // With one call of the source, the stages compile to one loop.
+        // The first call goes round until the ring is full, and every later call goes round once.
+        // A separate loop to fill the ring would call the source in two places, and the compiler
+        // would then no longer inline all stages into one loop.
         loop {
-            let oldest = std::mem::replace(&mut self.waiting[self.made % LEAD], self.source.next());
+            let newest = self.source.next();
+            let oldest = std::mem::replace(&mut self.waiting[self.made % LEAD], newest);
             self.made += 1;
             if self.made > LEAD {
                 return oldest;
@@ -43,18 +57,20 @@ impl<I: Iterator> Iterator for Ahead<I> {
     }
 }
 
-/// Asks for `items[at]` to be brought into the cache, without waiting for it. Only x86-64 does.
+/// Asks for `items[index]` to be brought into the cache, without waiting for it. The index may be
+/// out of range. On processors other than x86-64 this does nothing.
 ///
-/// A plain read would do that too, but it holds up all that follows after some hundred instructions.
+/// A plain read would fetch the memory too. But the processor can run only a few hundred
+/// instructions past a read that has not arrived, whereas it never waits for a prefetch.
 #[inline(always)]
-pub(crate) fn prefetch<T>(items: &[T], at: usize) {
+pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     #[cfg(target_arch = "x86_64")]
     #[allow(unsafe_code)]
     // SAFETY: every x86-64 has SSE, and a prefetch neither reads nor faults, whatever the address.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().wrapping_add(at).cast());
+        _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().wrapping_add(index).cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = (items, at);
+    let _ = (items, index);
 }

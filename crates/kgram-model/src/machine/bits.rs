@@ -1,12 +1,29 @@
-use super::{Threads, heap_bytes};
+//! A set of small numbers, as one bit each.
 
-/// A set of numbers below some length, with room for two more.
+use super::heap_bytes;
+use super::threads::Threads;
+
+/// How many numbers past its length a set can hold. The graph numbers its dead end and its missing
+/// edge just after the rows, and asks its sets about them.
+const SPARE: usize = 2;
+
+/// A set of numbers below some length, with room for [`SPARE`] more.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Bits(Vec<u64>);
+pub(crate) struct Bits {
+    /// The number n is bit n % 64 of block n / 64.
+    blocks: Vec<u64>,
+}
+
+fn blocks_for(len: u32) -> usize {
+    (len as usize + SPARE).div_ceil(64)
+}
 
 impl Bits {
+    /// An empty set.
     pub(crate) fn new(len: u32) -> Self {
-        Self(vec![0; (len as usize + 2).div_ceil(64)])
+        Self {
+            blocks: vec![0; blocks_for(len)],
+        }
     }
 
     /// The numbers below `len` for which `is_member` holds.
@@ -15,69 +32,97 @@ impl Bits {
         len: u32,
         is_member: impl Fn(u32) -> bool + Sync,
     ) -> Self {
-        Self(threads.collect((len as usize + 2).div_ceil(64), |block| {
-            let numbers = (64 * block as u32..len).take(64).rev();
-            numbers.fold(0, |block, number| block << 1 | u64::from(is_member(number)))
-        }))
+        let blocks = threads.collect(blocks_for(len), |block_index| {
+            let first = 64 * block_index as u32;
+            let mut block = 0;
+            // The greatest number goes in first, so that it ends up in the highest bit.
+            for number in (first..len).take(64).rev() {
+                block = (block << 1) | u64::from(is_member(number));
+            }
+            block
+        });
+        Self { blocks }
     }
 
     #[inline]
     pub(crate) fn contains(&self, number: u32) -> bool {
-        self.0[number as usize / 64] >> (number % 64) & 1 == 1
+        let block = self.blocks[number as usize / 64];
+        (block >> (number % 64)) & 1 == 1
     }
 
     #[inline]
     pub(crate) fn insert(&mut self, number: u32) {
-        self.0[number as usize / 64] |= 1 << (number % 64);
+        self.blocks[number as usize / 64] |= 1 << (number % 64);
     }
 
     /// The members, 64 numbers at a time.
     pub(crate) fn blocks(&self) -> &[u64] {
-        &self.0
+        &self.blocks
     }
 
     pub(crate) fn memory_usage(&self) -> usize {
-        heap_bytes(&self.0)
+        heap_bytes(&self.blocks)
     }
 
+    /// Counts the members.
     pub(crate) fn len(&self) -> usize {
-        self.0.iter().map(|block| block.count_ones() as usize).sum()
+        self.blocks
+            .iter()
+            .map(|block| block.count_ones() as usize)
+            .sum()
     }
 
     /// The least member above `number`, which must exist.
     #[inline]
     pub(crate) fn after(&self, number: u32) -> u32 {
-        let mut at = (number as usize + 1) / 64;
-        let mut block = self.0[at] & u64::MAX << ((number + 1) % 64);
+        let least = number + 1;
+        let mut block_index = least as usize / 64;
+        let from_least_up = u64::MAX << (least % 64);
+        let mut block = self.blocks[block_index] & from_least_up;
         while block == 0 {
-            at += 1;
-            block = self.0[at];
+            block_index += 1;
+            block = self.blocks[block_index];
         }
-        at as u32 * 64 + block.trailing_zeros()
+        block_index as u32 * 64 + block.trailing_zeros()
     }
 
     /// The greatest member that is not above `number`, which must exist.
     #[inline]
     pub(crate) fn at_or_before(&self, number: u32) -> u32 {
-        let mut at = number as usize / 64;
-        let mut block = self.0[at] & u64::MAX >> (63 - number % 64);
+        let mut block_index = number as usize / 64;
+        let up_to_number = u64::MAX >> (63 - number % 64);
+        let mut block = self.blocks[block_index] & up_to_number;
         while block == 0 {
-            at -= 1;
-            block = self.0[at];
+            block_index -= 1;
+            block = self.blocks[block_index];
         }
-        at as u32 * 64 + block.ilog2()
+        block_index as u32 * 64 + block.ilog2()
     }
 
+    /// The members, in ascending order.
     pub(crate) fn iter(&self) -> impl Iterator<Item = u32> {
-        self.0
+        let firsts = (0..).step_by(64);
+        self.blocks
             .iter()
-            .zip((0..).step_by(64))
-            .flat_map(|(&block, base)| {
-                let rests =
-                    std::iter::successors(Some(block), |rest| Some(rest & rest.wrapping_sub(1)));
-                rests
-                    .take_while(|&rest| rest != 0)
-                    .map(move |rest| base + rest.trailing_zeros())
-            })
+            .zip(firsts)
+            .flat_map(|(&block, first)| SetBits(block).map(move |bit| first + bit))
+    }
+}
+
+/// The positions of the bits that are set in a block, lowest first.
+struct SetBits(u64);
+
+impl Iterator for SetBits {
+    type Item = u32;
+
+    #[inline]
+    fn next(&mut self) -> Option<u32> {
+        if self.0 == 0 {
+            return None;
+        }
+        let lowest = self.0.trailing_zeros();
+        // This clears the lowest bit that is set.
+        self.0 &= self.0 - 1;
+        Some(lowest)
     }
 }

@@ -1,4 +1,5 @@
-//! What uses the machine well, and knows nothing of n-grams.
+//! What uses the processor well, and knows nothing of n-grams: threads, prefetching, bit sets and
+//! binary searches.
 
 mod batch;
 mod bisect;

@@ -1,59 +1,87 @@
 //! Who does a piece of work: the caller's thread, or rayon's under the feature `parallel`.
+//!
+//! This is the only module that knows of rayon. Every method gives the same result either way.
 
 #[cfg(feature = "parallel")]
 use rayon::prelude::*;
 
-/// The least number of items that is worth a thread.
+/// The least number of items that is worth a thread. An item is a few nanoseconds of work.
 const GRAIN: usize = 1 << 14;
 
+/// Work is cut into about this many parts, so that a thread which falls behind holds up little.
+const PARTS: usize = 64;
+const SMALLEST_PART: usize = 256;
+
+/// The threads that a piece of work may use.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Threads {
+    /// Only the thread that calls.
     Caller,
+    /// The rayon pool that the caller is in, or else the global one.
     #[cfg(feature = "parallel")]
     Pool,
 }
 
-/// Whether the global pool could be started, once that was tried.
+/// Whether rayon's global pool is running. It is empty until we have tried to start the pool.
 #[cfg(feature = "parallel")]
-static GLOBAL_POOL: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
+static HAS_GLOBAL_POOL: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
+
+#[cfg(feature = "parallel")]
+fn is_worth_threads(items: usize) -> bool {
+    items > 2 * GRAIN
+}
+
+#[cfg(feature = "parallel")]
+fn is_inside_a_pool() -> bool {
+    rayon::current_thread_index().is_some()
+}
+
+/// Returns whether the global pool is running afterwards.
+///
+/// Rayon would start it by itself, but then it panics where no thread can be started.
+#[cfg(feature = "parallel")]
+fn start_global_pool() -> bool {
+    match rayon::ThreadPoolBuilder::new().build_global() {
+        Ok(()) => true,
+        // A failure to start threads has an I/O error as its source. An error without a source
+        // says that the program had started the pool before.
+        Err(error) => std::error::Error::source(&error).is_none(),
+    }
+}
 
 impl Threads {
-    /// As many as so many items are worth. Starts the global pool, if it can be.
+    /// The threads that so many items are worth. Starts the global pool if that is needed.
     pub(crate) fn all(items: usize) -> Self {
         #[cfg(feature = "parallel")]
-        if items > 2 * GRAIN && rayon::current_thread_index().is_none() {
-            // Left to itself, rayon panics where no thread can be started. The error of a pool
-            // that is already running has no source.
-            GLOBAL_POOL.get_or_init(|| {
-                let failure = rayon::ThreadPoolBuilder::new().build_global().err();
-                failure.is_none_or(|error| std::error::Error::source(&error).is_none())
-            });
+        if is_worth_threads(items) && !is_inside_a_pool() {
+            HAS_GLOBAL_POOL.get_or_init(start_global_pool);
         }
         Self::running(items)
     }
 
-    /// As [`Self::all`], but starts nothing.
+    /// As [`Self::all`], but only with threads that are running already.
     #[cfg_attr(not(feature = "parallel"), allow(unused_variables))]
     pub(crate) fn running(items: usize) -> Self {
         #[cfg(feature = "parallel")]
-        if items > 2 * GRAIN
-            && (rayon::current_thread_index().is_some() || GLOBAL_POOL.get() == Some(&true))
-            && rayon::current_num_threads() > 1
-        {
-            return Self::Pool;
+        if is_worth_threads(items) {
+            let has_pool = is_inside_a_pool() || HAS_GLOBAL_POOL.get() == Some(&true);
+            if has_pool && rayon::current_num_threads() > 1 {
+                return Self::Pool;
+            }
         }
         Self::Caller
     }
 
+    /// Does two things, side by side if it may.
     pub(crate) fn join<A: Send, B: Send>(
         self,
-        a: impl FnOnce() -> A + Send,
-        b: impl FnOnce() -> B + Send,
+        first: impl FnOnce() -> A + Send,
+        second: impl FnOnce() -> B + Send,
     ) -> (A, B) {
         match self {
-            Self::Caller => (a(), b()),
+            Self::Caller => (first(), second()),
             #[cfg(feature = "parallel")]
-            Self::Pool => rayon::join(a, b),
+            Self::Pool => rayon::join(first, second),
         }
     }
 
@@ -66,43 +94,52 @@ impl Threads {
         }
     }
 
+    /// Does each of a few large tasks, in any order.
     pub(crate) fn for_each<T: Send>(self, tasks: impl Iterator<Item = T>, work: impl Fn(T) + Sync) {
         match self {
-            Self::Caller => tasks.for_each(work),
+            Self::Caller => {
+                for task in tasks {
+                    work(task);
+                }
+            }
             #[cfg(feature = "parallel")]
-            Self::Pool => Vec::from_iter(tasks)
-                .into_par_iter()
-                .with_max_len(1)
-                .for_each(&work),
+            Self::Pool => {
+                // The tasks may differ much in size, so a thread takes only one at a time.
+                let tasks: Vec<T> = tasks.collect();
+                tasks.into_par_iter().with_max_len(1).for_each(&work);
+            }
         }
     }
 
-    /// Calls `work` on parts of `values`, with the index of their first.
+    /// Cuts `values` into parts, and calls `work` with the index of each part's first value and
+    /// the part.
     pub(crate) fn for_each_part<T: Send>(
         self,
         values: &mut [T],
         work: impl Fn(usize, &mut [T]) + Sync,
     ) {
-        let len = (values.len() / 64).clamp(256, GRAIN);
-        self.for_each(values.chunks_mut(len).enumerate(), |(at, part)| {
-            work(at * len, part)
-        });
+        let part_len = (values.len() / PARTS).clamp(SMALLEST_PART, GRAIN);
+        let parts = values.chunks_mut(part_len).enumerate();
+        self.for_each(parts, |(number, part)| work(number * part_len, part));
     }
 
-    /// Has `answer` fill in the answers to each part of a batch.
+    /// Answers a batch of queries part by part. `answer_part` is given some queries, and as many
+    /// copies of `blank` to overwrite with their answers.
     pub(crate) fn answer<Q: Sync, A: Send + Clone>(
         self,
         queries: &[Q],
         blank: A,
-        answer: impl Fn(&[Q], &mut [A]) + Sync,
+        answer_part: impl Fn(&[Q], &mut [A]) + Sync,
     ) -> Vec<A> {
         let mut answers = vec![blank; queries.len()];
         self.for_each_part(&mut answers, |first, part| {
-            answer(&queries[first..][..part.len()], part)
+            let queries_of_part = &queries[first..first + part.len()];
+            answer_part(queries_of_part, part);
         });
         answers
     }
 
+    /// Sorts. Items with equal keys may come out in any order.
     pub(crate) fn sort_by_key<T: Send, K: Ord>(
         self,
         items: &mut [T],
@@ -110,7 +147,7 @@ impl Threads {
     ) {
         match self {
             #[cfg(feature = "parallel")]
-            Self::Pool if items.len() > 2 * GRAIN => items.par_sort_unstable_by_key(key),
+            Self::Pool if is_worth_threads(items.len()) => items.par_sort_unstable_by_key(key),
             _ => items.sort_unstable_by_key(key),
         }
     }
