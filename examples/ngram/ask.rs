@@ -157,7 +157,7 @@ fn search<'m, T>(
     constraints = include
         .iter()
         .map(String::as_str)
-        .fold(constraints, Constraints::also_include);
+        .fold(constraints, Constraints::include);
     if request.finish {
         constraints = constraints.finish();
     }

@@ -80,14 +80,6 @@ impl<T> Constraints<T> {
         }
     }
 
-    /// Sets the one token that must be among the new ones, in place of any set before.
-    pub fn include(self, token: T) -> Self {
-        Self {
-            included: vec![token],
-            ..self
-        }
-    }
-
     /// Adds a token that must be among the new ones, before or after the others. There may be up to
     /// [`MAX_INCLUDED`].
     ///
@@ -95,12 +87,12 @@ impl<T> Constraints<T> {
     /// use kgram_model::{Constraints, WordModel};
     ///
     /// let model = WordModel::train(1, ["a lion ate a honey cake".split(' ')])?;
-    /// let wanted = Constraints::length(5).also_include("honey").also_include("lion");
+    /// let wanted = Constraints::length(5).include("honey").include("lion");
     /// let best = model.start().best(&wanted)?.expect("possible");
     /// assert!(best.tokens().eq(["a", "lion", "ate", "a", "honey"]));
     /// # Ok::<(), kgram_model::Error>(())
     /// ```
-    pub fn also_include(mut self, token: T) -> Self {
+    pub fn include(mut self, token: T) -> Self {
         self.included.push(token);
         self
     }

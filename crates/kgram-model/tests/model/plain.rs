@@ -90,7 +90,7 @@ impl Query {
             .included
             .iter()
             .copied()
-            .fold(constraints, Constraints::also_include);
+            .fold(constraints, Constraints::include);
         if self.finish {
             constraints.finish()
         } else {

@@ -242,11 +242,7 @@ fn lengths_past_the_limits_are_errors() {
             ..
         }
     ));
-    let five = (0..5).fold(Constraints::length(9), Constraints::also_include);
-    assert_eq!(
-        five.clone().include(1),
-        Constraints::length(9).also_include(1)
-    );
+    let five = (0..5).fold(Constraints::length(9), Constraints::include);
     assert!(matches!(best(five), Error::TooManyIncluded { tokens: 5 }));
     assert!(matches!(
         best(Constraints::lengths(..0)),
@@ -256,4 +252,12 @@ fn lengths_past_the_limits_are_errors() {
         Constraints::<u32>::lengths(3..5),
         Constraints::lengths(3..=4)
     );
+}
+
+#[test]
+fn each_include_adds_a_token() {
+    let model = Model::train(1, [[0, 1, 4], [0, 2, 4], [0, 2, 4], [0, 2, 1]]).unwrap();
+    let wanted = Constraints::length(2).include(1).include(2);
+    let best = model.prompt([0]).best(&wanted).unwrap().unwrap();
+    assert!(best.tokens().eq([2, 1]));
 }
