@@ -216,14 +216,7 @@ fn sample(suite: &mut Suite, lines: &[Vec<&str>]) {
             .all(|line| model.quality(line).unwrap().count > 0)
     );
     let wanted = Constraints::lengths(1..=256).finish();
-    let prepare = |model: &WordModel| {
-        model
-            .start()
-            .sampler(&wanted)
-            .unwrap()
-            .unwrap()
-            .into_owned()
-    };
+    let prepare = |model: &WordModel| model.start().sampler(&wanted).unwrap().unwrap();
     let fresh = || WordModel::train(2, lines).unwrap();
     let size = model.total_tokens() as usize;
     let first_sampler = || {

@@ -1,6 +1,4 @@
-use crate::counts::MAX_ROWS;
-use crate::counts::stored::VERSION as MODEL_VERSION;
-use crate::{MAX_INCLUDED, MAX_K, MAX_ORDER};
+use crate::{MAX_INCLUDED, MAX_K, MAX_ORDER, MAX_ROWS};
 
 /// Why a model could not be built, read or asked. A question that has no answer is no error.
 #[derive(Debug, thiserror::Error)]
@@ -138,7 +136,7 @@ pub enum Error {
     NotAModel,
     /// The model was stored by a newer release.
     #[error(
-        "the model is from a newer release: expected format version {MODEL_VERSION}, found {version}"
+        "the model is from a newer release: this one cannot read its format version, {version}"
     )]
     NewerVersion {
         /// The version of its format.
@@ -165,14 +163,7 @@ pub enum Error {
     Io(#[from] std::io::Error),
 }
 
-pub(crate) fn check_k(k: usize) -> Result<(), Error> {
-    if (1..=MAX_K).contains(&k) {
-        Ok(())
-    } else {
-        Err(Error::ContextLength { k })
-    }
-}
-
+/// Words a length for a message. An open range of lengths ends at `usize::MAX`.
 fn or_endless(length: usize) -> String {
     if length == usize::MAX {
         "a range with no end".into()

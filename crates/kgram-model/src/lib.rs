@@ -1,33 +1,41 @@
 #![doc = include_str!("../README.md")]
 
+// The layers, from the bottom up. Each imports only from those before it.
+mod machine;
+
+mod store;
+
+mod vocabulary;
+
+mod counts;
+
+mod generate;
+
+pub mod lm;
+
+// The public types.
 mod constraints;
 mod continuation;
-mod counts;
 mod error;
-mod generate;
-pub mod lm;
-mod machine;
 mod model;
 mod model_kind;
 mod prompt;
 mod quality;
 mod sampler;
-mod store;
+mod token;
 mod trainer;
-mod vocabulary;
-mod word_model;
 
 pub use constraints::{Constraints, Obstacle};
 pub use continuation::Continuation;
 pub use error::Error;
 pub use lm::{Ends, LanguageModel, LanguageModelBuilder, Score, State, Term, WordId, WordScore};
-pub use model::Model;
+pub use model::{CountModel, Model, WordModel};
 pub use model_kind::Vocabulary;
 pub use prompt::Prompt;
 pub use quality::Quality;
-pub use sampler::{OwnedSampler, Sampler};
-pub use trainer::{Trainer, WordTrainer};
-pub use word_model::WordModel;
+pub use sampler::Sampler;
+pub use token::{AsToken, Token};
+pub use trainer::{CountTrainer, Trainer, WordTrainer};
 
 /// The greatest context length k.
 pub const MAX_K: usize = 255;
@@ -40,6 +48,10 @@ pub const MAX_INCLUDED: usize = 4;
 
 /// The most tokens in one continuation.
 pub const MAX_LENGTH: usize = 100_000_000;
+
+/// The most distinct runs in a table. Rows are numbered by `u32`, and a few numbers after the last
+/// row have meanings of their own.
+const MAX_ROWS: u64 = 4_000_000_000;
 
 /// The hasher of every table here. Its hashes vary between runs, so none may reach a result.
 type Hasher = ahash::RandomState;

@@ -1,18 +1,19 @@
-use std::borrow::Borrow;
 use std::fmt;
 use std::io::{Read, Write};
 use std::sync::Arc;
 
-use crate::counts::{self, Counts, PhraseRows, Table};
-use crate::generate::Graph;
-use crate::machine::{Lazy, Threads};
+use crate::counts::stored::{self, Stored};
+use crate::counts::{self, Counts, Table};
+use crate::generate::LinkedCounts;
+use crate::machine::Threads;
 use crate::model_kind::{Sealed, Vocabulary};
-use crate::vocabulary::{Alphabet, PADDING, SymbolLists, Symbols, unite};
-use crate::{Error, Prompt, Quality, Trainer};
+use crate::vocabulary::{PADDING, SymbolLists, Symbols, Union, Words};
+use crate::{AsToken, CountTrainer, Error, Prompt, Quality, Token};
 
-/// The counts of all runs of k + 1 ids in some documents. An id is any `u32`.
-///
-/// A clone takes O(1) time, and shares the counts and all indexes.
+/// About how many items of plain work, as [`Threads::all`] counts them, the overlap of a text is.
+const WORK_OF_AN_OVERLAP: usize = 128;
+
+/// A [`CountModel`] of ids. An id is any `u32`.
 ///
 /// ```
 /// let melody = kgram_model::Model::train(2, [[60, 62, 64, 60, 62, 67]])?;
@@ -20,46 +21,59 @@ use crate::{Error, Prompt, Quality, Trainer};
 /// assert!(melody.prompt([60, 62]).followers().eq([(64, 1), (67, 1)]));
 /// # Ok::<(), kgram_model::Error>(())
 /// ```
-#[derive(Clone)]
-pub struct Model {
-    shared: Arc<Shared>,
-    note: String,
+pub type Model = CountModel<u32>;
+
+/// A [`CountModel`] of words. A word is any string, and words are ordered by their bytes.
+///
+/// ```
+/// let model = kgram_model::WordModel::train(2, ["to be or not to be".split(' ')])?;
+/// assert_eq!(model.count(["to", "be"])?, 2);
+/// assert_eq!(model.count(["be", "or", "not"])?, 1);
+/// # Ok::<(), kgram_model::Error>(())
+/// ```
+pub type WordModel = CountModel<str>;
+
+/// The counts of all runs of k + 1 tokens in some documents. Use it as [`Model`] for ids, or as
+/// [`WordModel`] for words.
+///
+/// A clone takes O(1) time, and shares the counts and all indexes.
+pub struct CountModel<T: Token + ?Sized> {
+    shared: Arc<Shared<T>>,
+    note: Arc<str>,
 }
 
-struct Shared {
-    counts: Counts,
-    alphabet: Alphabet,
-    graph: Lazy<Graph>,
+struct Shared<T: Token + ?Sized> {
+    vocabulary: T::Vocabulary,
+    linked: LinkedCounts,
 }
 
-impl Model {
-    pub(crate) fn new(table: Table, alphabet: Alphabet, note: String) -> Self {
-        let shared = Shared {
-            counts: Counts::new(table),
-            alphabet,
-            graph: Lazy::new(),
-        };
+/// Some tokens, and how often they occur together.
+type CountedPhrase<'m, T> = (Vec<<T as Token>::Ref<'m>>, u64);
+
+impl<T: Token + ?Sized> CountModel<T> {
+    pub(crate) fn new(table: Table, vocabulary: T::Vocabulary, note: &str) -> Self {
+        let linked = LinkedCounts::new(table);
         Self {
-            shared: Arc::new(shared),
-            note,
+            shared: Arc::new(Shared { vocabulary, linked }),
+            note: note.into(),
         }
     }
 
-    /// Counts the runs of `k` + 1 tokens in each document. [`Trainer`] takes them piece by piece.
+    /// Counts the runs of `k` + 1 tokens in each document. A [`CountTrainer`] takes them piece by piece.
     ///
     /// Takes O(n log n) time.
     ///
     /// # Errors
     ///
-    /// As [`Trainer::new`] and [`Trainer::finish`].
+    /// As [`CountTrainer::new`] and [`CountTrainer::finish`].
     pub fn train(
         k: usize,
-        documents: impl IntoIterator<Item = impl IntoIterator<Item = impl Borrow<u32>>>,
+        documents: impl IntoIterator<Item = impl IntoIterator<Item = impl AsToken<T>>>,
     ) -> Result<Self, Error> {
-        let mut trainer = Trainer::new(k)?;
-        documents
-            .into_iter()
-            .for_each(|document| trainer.add_document(document));
+        let mut trainer = CountTrainer::new(k)?;
+        for document in documents {
+            trainer.add_document(document);
+        }
         trainer.finish()
     }
 
@@ -73,7 +87,7 @@ impl Model {
     #[must_use]
     pub fn with_note(self, note: impl Into<String>) -> Self {
         Self {
-            note: note.into(),
+            note: Arc::from(note.into()),
             ..self
         }
     }
@@ -85,18 +99,20 @@ impl Model {
 
     /// Returns the number of tokens in all documents.
     pub fn total_tokens(&self) -> u64 {
+        // Each token begins exactly one run, and the other runs begin with padding.
         self.table().total(self.table().unpadded_rows())
     }
 
     /// Returns the number of documents, which is 0 for a table of runs without padding.
     pub fn total_documents(&self) -> u64 {
-        self.table()
-            .count_of(std::iter::repeat_n(PADDING, self.k()))
+        // Only the first run of a document begins with all k places of its padding.
+        let padding = std::iter::repeat_n(PADDING, self.k());
+        self.table().count_of(padding)
     }
 
     /// Returns each distinct token, in ascending order.
-    pub fn tokens(&self) -> impl ExactSizeIterator<Item = u32> {
-        self.shared.alphabet.ids()
+    pub fn tokens(&self) -> impl ExactSizeIterator<Item = T::Ref<'_>> {
+        (0..self.highest_symbol()).map(|before| self.token(before + 1))
     }
 
     /// Returns how often a phrase of 1 to k + 1 tokens occurs.
@@ -107,8 +123,8 @@ impl Model {
     ///
     /// If the phrase is empty or longer.
     #[inline]
-    pub fn count(&self, phrase: impl IntoIterator<Item = impl Borrow<u32>>) -> Result<u64, Error> {
-        self.counts().count(self.symbols(phrase))
+    pub fn count(&self, phrase: impl IntoIterator<Item = impl AsToken<T>>) -> Result<u64, Error> {
+        self.counts().count(T::symbols(self.vocabulary(), phrase))
     }
 
     /// Returns what [`Self::count`] does for each phrase, in order.
@@ -124,28 +140,38 @@ impl Model {
     /// # Errors
     ///
     /// If a phrase is empty or too long.
-    pub fn count_each(&self, phrases: &[impl AsRef<[u32]> + Sync]) -> Result<Vec<u64>, Error> {
-        let threads = self
-            .counts()
-            .expect_phrases(phrases.iter().map(|phrase| phrase.as_ref().len()))?;
-        Ok(threads.answer(phrases, 0, |part, counts| {
-            self.counts()
-                .count_each(part.iter().map(|ids| self.symbols(ids.as_ref())), counts);
-        }))
+    pub fn count_each<W: AsToken<T>>(
+        &self,
+        phrases: &[impl AsRef<[W]> + Sync],
+    ) -> Result<Vec<u64>, Error> {
+        let lens = phrases.iter().map(|phrase| phrase.as_ref().len());
+        let threads = self.counts().expect_phrases(lens)?;
+        let counts = threads.answer(phrases, 0, |part, counts| {
+            let lists = self.symbol_lists(part.iter().map(AsRef::as_ref));
+            self.counts().count_each(lists.iter(), counts);
+        });
+        Ok(counts)
     }
 
     /// Returns the quality of a sentence, and where its weakest run is.
     ///
     /// Takes as long as [`Self::count`] for each token.
     ///
+    /// ```
+    /// let model = kgram_model::WordModel::train(1, ["to be or not to be".split(' ')])?;
+    /// let quality = model.quality(["to", "be", "or"])?;
+    /// assert_eq!((quality.count, quality.weakest), (1, 1..3));
+    /// # Ok::<(), kgram_model::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If the sentence is empty.
     pub fn quality(
         &self,
-        sentence: impl IntoIterator<Item = impl Borrow<u32>>,
+        sentence: impl IntoIterator<Item = impl AsToken<T>>,
     ) -> Result<Quality, Error> {
-        Quality::of(self.counts(), &Symbols::from_iter(self.symbols(sentence)))
+        Quality::of(self.counts(), &self.symbols(sentence))
     }
 
     /// Returns what [`Self::quality`] does for each sentence, in order, as a batch.
@@ -153,13 +179,13 @@ impl Model {
     /// # Errors
     ///
     /// If a sentence is empty.
-    pub fn quality_each(
+    pub fn quality_each<W: AsToken<T>>(
         &self,
-        sentences: &[impl AsRef<[u32]> + Sync],
+        sentences: &[impl AsRef<[W]> + Sync],
     ) -> Result<Vec<Quality>, Error> {
         let lens = sentences.iter().map(|sentence| sentence.as_ref().len());
         Quality::of_each(self.counts(), sentences, lens, |part| {
-            self.phrases(part.iter().map(AsRef::as_ref))
+            self.symbol_lists(part.iter().map(AsRef::as_ref))
         })
     }
 
@@ -169,20 +195,29 @@ impl Model {
     /// Takes O(k log R) time a token.
     ///
     /// ```
-    /// let model = kgram_model::Model::train(2, [[1, 2, 3, 4]])?;
-    /// assert_eq!(model.overlap([1, 2, 3, 9, 4]), [3, 2, 1, 0, 1]);
+    /// let model = kgram_model::WordModel::train(2, ["to be or not to be".split(' ')])?;
+    /// assert_eq!(model.overlap(["not", "to", "be", "sure"]), [3, 2, 1, 0]);
     /// # Ok::<(), kgram_model::Error>(())
     /// ```
-    pub fn overlap(&self, text: impl IntoIterator<Item = impl Borrow<u32>>) -> Vec<usize> {
-        counts::overlap(
-            self.table(),
-            [&Symbols::from_iter(self.symbols(text))[..]].into_iter(),
-        )
+    pub fn overlap(&self, text: impl IntoIterator<Item = impl AsToken<T>>) -> Vec<usize> {
+        let symbols = self.symbols(text);
+        counts::overlap(self.table(), std::iter::once(symbols.as_slice()))
     }
 
     /// Returns what [`Self::overlap`] does for each text, in order, as a batch.
-    pub fn overlap_each(&self, texts: &[impl AsRef<[u32]> + Sync]) -> Vec<Vec<usize>> {
-        self.overlap_of_each(texts, |part| self.phrases(part.iter().map(AsRef::as_ref)))
+    pub fn overlap_each<W: AsToken<T>>(&self, texts: &[impl AsRef<[W]> + Sync]) -> Vec<Vec<usize>> {
+        let threads = Threads::all(WORK_OF_AN_OVERLAP * texts.len());
+        threads.answer(texts, Vec::new(), |part, overlaps| {
+            let lists = self.symbol_lists(part.iter().map(AsRef::as_ref));
+            // The answers for all texts of the part come in one row, and are dealt out again.
+            let lens = counts::overlap(self.table(), lists.slices());
+            let mut start = 0;
+            for (text, overlap) in lists.slices().zip(overlaps) {
+                let end = start + text.len();
+                *overlap = lens[start..end].to_vec();
+                start = end;
+            }
+        })
     }
 
     /// Returns up to `most` phrases of `length` tokens with their counts: the most frequent first,
@@ -199,167 +234,89 @@ impl Model {
     /// # Errors
     ///
     /// If the length is not from 1 to k + 1.
-    pub fn most_frequent(&self, length: usize, most: usize) -> Result<Vec<(Vec<u32>, u64)>, Error> {
-        most_frequent(self, length, most)
+    pub fn most_frequent(
+        &self,
+        length: usize,
+        most: usize,
+    ) -> Result<Vec<CountedPhrase<'_, T>>, Error> {
+        self.counts().check_len(length)?;
+        let mut phrases = Vec::new();
+        for (row, count) in counts::most_frequent_phrases(self.table(), length, most) {
+            let symbols = self.table().symbols(row).take(length);
+            let tokens = symbols.map(|symbol| self.token(symbol)).collect();
+            phrases.push((tokens, count));
+        }
+        Ok(phrases)
     }
 
     /// Looks up the last k tokens of a prompt, to ask what comes after it.
     ///
     /// Takes as long as [`Self::count`].
     #[inline]
-    pub fn prompt(&self, tokens: impl IntoIterator<Item = impl Borrow<u32>>) -> Prompt<'_, Self> {
-        Prompt::new(self, self.symbols(tokens).collect())
+    pub fn prompt(&self, tokens: impl IntoIterator<Item = impl AsToken<T>>) -> Prompt<'_, Self> {
+        Prompt::new(self, self.symbols(tokens))
     }
 
     /// Returns what [`Self::prompt`] does for each prompt, in order, as a batch for
     /// [`Prompt::best_each`]. Like the first `best`, the first batch links the runs.
-    pub fn prompt_each(&self, prompts: &[impl AsRef<[u32]> + Sync]) -> Vec<Prompt<'_, Self>> {
+    pub fn prompt_each<W: AsToken<T>>(
+        &self,
+        prompts: &[impl AsRef<[W]> + Sync],
+    ) -> Vec<Prompt<'_, Self>> {
         Prompt::new_each(self, prompts, |part| {
-            self.phrases(part.iter().map(|prompt| self.context_of(prompt.as_ref())))
+            let contexts = part.iter().map(|prompt| self.context_of(prompt.as_ref()));
+            self.symbol_lists(contexts)
         })
     }
 
     /// Returns the empty prompt at the start of a document, from which whole sentences grow.
     pub fn start(&self) -> Prompt<'_, Self> {
-        self.prompt([0; 0]).at_start()
+        Prompt::new(self, Symbols::new()).at_start()
     }
 
     /// Returns each distinct run of k + 1 places with its count, in ascending order. `None` is
     /// padding, of which each document has k places before it and k after.
     ///
-    /// Passing them to [`Trainer::add_run`] makes the same model again.
+    /// Passing them to [`CountTrainer::add_run`] makes the same model again.
+    ///
+    /// ```
+    /// let model = kgram_model::WordModel::train(1, [["hi"]])?;
+    /// let runs: Vec<Vec<_>> = model.runs().map(|(run, _count)| run.collect()).collect();
+    /// assert_eq!(runs, [[None, Some("hi")], [Some("hi"), None]]);
+    /// # Ok::<(), kgram_model::Error>(())
+    /// ```
     pub fn runs(
         &self,
-    ) -> impl ExactSizeIterator<Item = (impl ExactSizeIterator<Item = Option<u32>>, u64)> {
-        runs(self)
+    ) -> impl ExactSizeIterator<Item = (impl ExactSizeIterator<Item = Option<T::Ref<'_>>>, u64)>
+    {
+        let table = self.table();
+        let token_or_padding = move |symbol| match symbol {
+            PADDING => None,
+            _ => Some(self.token(symbol)),
+        };
+        (0..table.len()).map(move |row| {
+            let run = table.symbols(row).map(token_or_padding);
+            (run, table.count(row))
+        })
     }
 
     /// Returns the model that training on the documents of both would give.
     ///
     /// Takes O(k × R) time.
     ///
+    /// ```
+    /// use kgram_model::WordModel;
+    ///
+    /// let monday = WordModel::train(1, [["rain"]])?;
+    /// let tuesday = WordModel::train(1, [["more", "rain"]])?;
+    /// assert_eq!(monday.merge(&tuesday)?.count(["rain"])?, 2);
+    /// # Ok::<(), kgram_model::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If they differ in k or in their notes, or the sum is past a model's limits.
     pub fn merge(&self, other: &Self) -> Result<Self, Error> {
-        let mut ids = Vec::new();
-        let symbols = unite(self.tokens(), other.tokens(), |id| ids.push(id));
-        let table = self.merge_tables(other, ids.len(), &symbols)?;
-        Ok(Self::new(
-            table,
-            Alphabet::from_sorted(ids),
-            self.note.clone(),
-        ))
-    }
-
-    /// Builds every index that queries would build on first use, so that none of them has to.
-    ///
-    /// Takes O(n) time, on all cores under the feature `parallel`.
-    pub fn prepare(&self) {
-        let threads = Threads::all(self.table().len() as usize);
-        self.counts().prepare(threads);
-        self.graph(threads).prepare(threads, self.table());
-    }
-
-    /// Returns the bytes that it holds on the heap, with the indexes built so far.
-    pub fn memory_usage(&self) -> usize {
-        let Shared {
-            counts,
-            alphabet,
-            graph,
-        } = &*self.shared;
-        counts.memory_usage() + alphabet.memory_usage() + graph.get().map_or(0, Graph::memory_usage)
-    }
-
-    /// Writes the model, in large pieces. The same counts always give the same bytes.
-    ///
-    /// # Errors
-    ///
-    /// If the writer fails.
-    pub fn write_to(&self, writer: impl Write) -> Result<(), Error> {
-        counts::stored::write_ids(self.table(), &self.shared.alphabet, &self.note, writer)
-    }
-
-    /// Reads to its end a model that this release or an earlier one wrote.
-    ///
-    /// # Errors
-    ///
-    /// If the reader fails, or the input is damaged, from a newer release, or no model over ids.
-    pub fn read_from(reader: impl Read) -> Result<Self, Error> {
-        counts::stored::read_ids(reader)
-            .map(|(table, alphabet, note)| Self::new(table, alphabet, note))
-    }
-
-    #[inline]
-    fn symbols(
-        &self,
-        ids: impl IntoIterator<Item = impl Borrow<u32>>,
-    ) -> impl Iterator<Item = u32> {
-        let alphabet = &self.shared.alphabet;
-        ids.into_iter().map(|id| alphabet.symbol(*id.borrow()))
-    }
-
-    #[inline]
-    pub(crate) fn counts(&self) -> &Counts {
-        &self.shared.counts
-    }
-
-    #[inline]
-    pub(crate) fn table(&self) -> &Table {
-        self.counts().table()
-    }
-
-    #[inline]
-    pub(crate) fn graph(&self, threads: Threads) -> &Graph {
-        self.shared
-            .graph
-            .get_or_build(threads, |threads| Graph::new(threads, self.table()))
-    }
-
-    /// The last k tokens of a prompt.
-    #[inline]
-    pub(crate) fn context_of<'a, T>(&self, prompt: &'a [T]) -> &'a [T] {
-        &prompt[prompt.len().saturating_sub(self.k())..]
-    }
-
-    /// The rows that begin with up to k symbols.
-    #[inline]
-    pub(crate) fn find(&self, symbols: &[u32]) -> Option<PhraseRows> {
-        match self.shared.graph.get() {
-            Some(graph) => graph.find(self.table(), symbols),
-            None => self.table().find(symbols.iter().copied()),
-        }
-    }
-
-    fn phrases<'a>(&self, phrases: impl Iterator<Item = &'a [u32]> + Clone) -> SymbolLists {
-        SymbolLists::new(
-            phrases.clone().map(<[u32]>::len),
-            self.symbols(phrases.flatten()),
-        )
-    }
-
-    /// `symbols` looks up a part of the texts.
-    pub(crate) fn overlap_of_each<T: Sync>(
-        &self,
-        texts: &[T],
-        symbols: impl Fn(&[T]) -> SymbolLists + Sync,
-    ) -> Vec<Vec<usize>> {
-        Threads::all(128 * texts.len()).answer(texts, Vec::new(), |part, overlaps| {
-            let texts = symbols(part);
-            let mut lens = counts::overlap(self.table(), texts.slices()).into_iter();
-            texts
-                .slices()
-                .zip(overlaps)
-                .for_each(|(text, overlap)| overlap.extend(lens.by_ref().take(text.len())));
-        })
-    }
-
-    pub(crate) fn merge_tables(
-        &self,
-        other: &Self,
-        tokens: usize,
-        symbols: &[Vec<u32>; 2],
-    ) -> Result<Table, Error> {
         if self.k() != other.k() {
             return Err(Error::DifferentK {
                 ours: self.k(),
@@ -368,131 +325,221 @@ impl Model {
         }
         if self.note != other.note {
             return Err(Error::DifferentNotes {
-                ours: self.note.clone(),
-                theirs: other.note.clone(),
+                ours: self.note().to_owned(),
+                theirs: other.note().to_owned(),
             });
         }
-        counts::merge(
-            [(self.table(), &symbols[0]), (other.table(), &symbols[1])],
-            tokens as u32,
-        )
+
+        let union = Union::new(self.tokens(), other.tokens());
+        let vocabulary = T::from_sorted(union.tokens);
+        let tables = [
+            (self.table(), union.ours.as_slice()),
+            (other.table(), union.theirs.as_slice()),
+        ];
+        let table = counts::merge(tables, T::len(&vocabulary))?;
+        Ok(Self::new(table, vocabulary, &self.note))
     }
 
-    pub(crate) fn describe(&self, name: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct(name)
+    /// Builds every index that queries would build on first use, so that none of them has to.
+    ///
+    /// Takes O(n) time, on all cores under the feature `parallel`.
+    pub fn prepare(&self) {
+        T::prepare(self.vocabulary());
+        self.linked().prepare();
+    }
+
+    /// Returns the bytes that it holds on the heap, with the indexes built so far.
+    pub fn memory_usage(&self) -> usize {
+        T::memory_usage(self.vocabulary()) + self.linked().memory_usage()
+    }
+
+    /// Writes the model, in large pieces. The same counts always give the same bytes.
+    ///
+    /// ```
+    /// let model = kgram_model::WordModel::train(1, ["to be or not to be".split(' ')])?;
+    /// let mut file = Vec::new();
+    /// model.write_to(&mut file)?;
+    /// assert_eq!(kgram_model::WordModel::read_from(&file[..])?.total_tokens(), 6);
+    /// # Ok::<(), kgram_model::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the writer fails.
+    pub fn write_to(&self, writer: impl Write) -> Result<(), Error> {
+        stored::write(self.table(), self.vocabulary(), &self.note, writer)
+    }
+
+    /// Reads to its end a model that this release or an earlier one wrote.
+    ///
+    /// # Errors
+    ///
+    /// If the reader fails, or the input is damaged, from a newer release, or no model over this
+    /// kind of token.
+    pub fn read_from(reader: impl Read) -> Result<Self, Error> {
+        let Stored {
+            table,
+            vocabulary,
+            note,
+        } = stored::read(reader)?;
+        Ok(Self::new(table, vocabulary, &note))
+    }
+
+    #[inline]
+    fn vocabulary(&self) -> &T::Vocabulary {
+        &self.shared.vocabulary
+    }
+
+    fn highest_symbol(&self) -> u32 {
+        T::len(self.vocabulary())
+    }
+
+    #[inline]
+    fn counts(&self) -> &Counts {
+        self.shared.linked.counts()
+    }
+
+    #[inline]
+    pub(crate) fn table(&self) -> &Table {
+        self.shared.linked.table()
+    }
+
+    /// The last k tokens of a prompt.
+    #[inline]
+    fn context_of<'a, W>(&self, prompt: &'a [W]) -> &'a [W] {
+        let surplus = prompt.len().saturating_sub(self.k());
+        &prompt[surplus..]
+    }
+
+    #[inline]
+    fn symbols(&self, tokens: impl IntoIterator<Item = impl AsToken<T>>) -> Symbols {
+        let mut symbols = Symbols::new();
+        for symbol in T::symbols(self.vocabulary(), tokens) {
+            symbols.push(symbol);
+        }
+        symbols
+    }
+
+    /// Looks up the tokens of many phrases.
+    fn symbol_lists<'a, W: AsToken<T> + 'a>(
+        &self,
+        phrases: impl Iterator<Item = &'a [W]> + Clone,
+    ) -> SymbolLists {
+        let lens = phrases.clone().map(<[W]>::len);
+        let tokens = phrases.flatten().map(W::as_token);
+        SymbolLists::new(lens, T::symbols(self.vocabulary(), tokens))
+    }
+}
+
+impl WordModel {
+    pub(crate) fn words(&self) -> &Words {
+        self.vocabulary()
+    }
+}
+
+impl<T: Token + ?Sized> Vocabulary for CountModel<T> {
+    type Token<'a> = T::Ref<'a>;
+}
+
+impl<T: Token + ?Sized> Sealed for CountModel<T> {
+    #[inline]
+    fn linked(&self) -> &LinkedCounts {
+        &self.shared.linked
+    }
+
+    #[inline]
+    fn symbol(&self, token: <Self as Vocabulary>::Token<'_>) -> u32 {
+        T::symbol(self.vocabulary(), token)
+    }
+
+    #[inline]
+    fn token(&self, symbol: u32) -> <Self as Vocabulary>::Token<'_> {
+        T::token(self.vocabulary(), symbol)
+    }
+}
+
+// A derived `Clone` would ask for `T: Clone`, which `str` is not.
+impl<T: Token + ?Sized> Clone for CountModel<T> {
+    fn clone(&self) -> Self {
+        Self {
+            shared: Arc::clone(&self.shared),
+            note: Arc::clone(&self.note),
+        }
+    }
+}
+
+impl<T: Token + ?Sized> fmt::Debug for CountModel<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct(T::MODEL_NAME)
             .field("k", &self.k())
             .field("note", &self.note)
-            .field("tokens", &self.shared.alphabet.len())
+            .field("tokens", &self.highest_symbol())
             .field("runs", &self.table().len())
             .finish_non_exhaustive()
     }
 }
 
-type Counted<T> = Vec<(Vec<T>, u64)>;
-
-pub(crate) fn most_frequent<M: Vocabulary>(
-    model: &M,
-    length: usize,
-    most: usize,
-) -> Result<Counted<M::Token<'_>>, Error> {
-    model.ids().counts().check_len(length)?;
-    let table = model.ids().table();
-    let phrase = |row| {
-        table
-            .symbols(row)
-            .take(length)
-            .map(|symbol| model.token(symbol))
-            .collect()
-    };
-    let rows = counts::most_frequent_phrases(table, length, most);
-    Ok(rows
-        .into_iter()
-        .map(|(row, count)| (phrase(row), count))
-        .collect())
-}
-
-pub(crate) fn runs<M: Vocabulary>(
-    model: &M,
-) -> impl ExactSizeIterator<Item = (impl ExactSizeIterator<Item = Option<M::Token<'_>>>, u64)> {
-    let table = model.ids().table();
-    let token = move |symbol| (symbol != PADDING).then(|| model.token(symbol));
-    (0..table.len()).map(move |row| (table.symbols(row).map(token), table.count(row)))
-}
-
-impl Vocabulary for Model {
-    type Token<'a> = u32;
-}
-
-impl Sealed for Model {
-    #[inline]
-    fn ids(&self) -> &Model {
-        self
-    }
-
-    fn share(&self) -> Self {
-        self.clone()
-    }
-
-    fn symbol(&self, token: u32) -> u32 {
-        self.shared.alphabet.symbol(token)
-    }
-
-    #[inline]
-    fn token(&self, symbol: u32) -> u32 {
-        self.shared.alphabet.id(symbol)
-    }
-}
-
-impl fmt::Debug for Model {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.describe("Model", f)
-    }
-}
-
-/// In these tests a slab is tiny.
+/// These tests are inside the crate because there a slab is tiny, so small texts take many slabs.
 #[cfg(test)]
 mod tests {
+    use fastrand::Rng;
+
     use super::*;
+    use crate::Trainer;
+
+    fn random_documents(rng: &mut Rng) -> Vec<Vec<u32>> {
+        let tokens = [2, 5, 300][rng.usize(..3)];
+        let mut documents = Vec::new();
+        for _ in 0..3 {
+            let len = rng.usize(..250);
+            documents.push((0..len).map(|_| rng.u32(..tokens)).collect());
+        }
+        documents
+    }
+
+    /// Every place of a padded document begins a run, as long as the run fits.
+    fn runs_of(k: usize, documents: &[Vec<u32>]) -> Vec<Vec<Option<u32>>> {
+        let mut runs = Vec::new();
+        for document in documents.iter().filter(|document| !document.is_empty()) {
+            let mut padded = vec![None; k];
+            padded.extend(document.iter().copied().map(Some));
+            padded.extend(vec![None; k]);
+            runs.extend(padded.windows(k + 1).map(<[_]>::to_vec));
+        }
+        runs
+    }
+
+    fn bytes_of(model: &Model) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        model.write_to(&mut bytes).unwrap();
+        bytes
+    }
 
     #[test]
     fn tables_and_graphs_keep_their_invariants_however_they_are_made() {
         for seed in 0..150 {
-            let rng = &mut fastrand::Rng::with_seed(seed);
-            let (k, tokens) = (
-                [1, 2, 3, 9, 40][rng.usize(..5)],
-                [2, 5, 300][rng.usize(..3)],
-            );
-            let mut document = |_| (0..rng.usize(..250)).map(|_| rng.u32(..tokens)).collect();
-            let documents: [Vec<u32>; 3] = std::array::from_fn(&mut document);
+            let mut rng = Rng::with_seed(seed);
+            let k = [1, 2, 3, 9, 40][rng.usize(..5)];
+            let documents = random_documents(&mut rng);
             let trained = Model::train(k, &documents).unwrap();
 
-            // Every place of a padded document begins a run.
-            let (mut by_runs, mut unpadded) = (Trainer::new(k).unwrap(), Trainer::new(k).unwrap());
-            for document in documents.iter().filter(|document| !document.is_empty()) {
-                let tokens = Vec::from_iter(document.iter().copied().map(Some));
-                for run in [vec![None; k], tokens, vec![None; k]]
-                    .concat()
-                    .windows(k + 1)
-                {
-                    by_runs.add_run(run.iter().copied(), 1).unwrap();
-                    if !run.contains(&None) && rng.u8(..4) > 0 {
-                        unpadded
-                            .add_run(run.iter().copied(), rng.u64(1..1 << 40))
-                            .unwrap();
-                    }
+            let mut all_runs = Trainer::new(k).unwrap();
+            let mut some_unpadded_runs = Trainer::new(k).unwrap();
+            for run in runs_of(k, &documents) {
+                all_runs.add_run(run.iter().copied(), 1).unwrap();
+                if !run.contains(&None) && rng.u8(..4) > 0 {
+                    let count = rng.u64(1..1 << 40);
+                    some_unpadded_runs.add_run(run, count).unwrap();
                 }
             }
-            let stored = [&trained, &by_runs.finish().unwrap()].map(|model| {
-                let mut bytes = Vec::new();
-                model.write_to(&mut bytes).map(|()| bytes).unwrap()
-            });
-            assert_eq!(stored[0], stored[1]);
+            assert_eq!(bytes_of(&all_runs.finish().unwrap()), bytes_of(&trained));
 
-            let unpadded = unpadded.finish().unwrap();
-            let (merged, read) = (trained.merge(&unpadded), Model::read_from(&stored[0][..]));
-            for model in [merged.unwrap(), read.unwrap(), trained, unpadded] {
+            let unpadded = some_unpadded_runs.finish().unwrap();
+            let merged = trained.merge(&unpadded).unwrap();
+            let read = Model::read_from(&bytes_of(&trained)[..]).unwrap();
+            for model in [merged, read, trained, unpadded] {
                 model.table().check();
-                model.graph(Threads::Caller).check(model.table());
+                model.linked().graph(Threads::Caller).check(model.table());
             }
         }
     }

@@ -1,10 +1,10 @@
 use std::fmt;
 
 use crate::counts::PhraseRows;
-use crate::generate::{self, Draw, Rules, Search, Start};
+use crate::generate::{self, Draw, LinkedCounts, Rules, Search, Start};
 use crate::machine::Threads;
 use crate::vocabulary::{PADDING, SymbolLists, Symbols};
-use crate::{Constraints, Continuation, Error, Model, Obstacle, Sampler, Vocabulary};
+use crate::{Constraints, Continuation, Error, Obstacle, Sampler, Vocabulary};
 
 /// About how many rows a pass goes through in the time of one query.
 const ROWS_PER_QUERY: usize = 32;
@@ -34,11 +34,11 @@ pub struct Prompt<'m, M> {
 impl<'m, M: Vocabulary> Prompt<'m, M> {
     #[inline]
     pub(crate) fn new(model: &'m M, mut symbols: Symbols) -> Self {
-        let surplus = symbols.len().saturating_sub(model.ids().k());
+        let surplus = symbols.len().saturating_sub(model.linked().k());
         if surplus > 0 {
             symbols.drain(..surplus);
         }
-        let start = find(model.ids(), &symbols, false);
+        let start = find(model.linked(), &symbols, false);
         Self {
             model,
             symbols,
@@ -61,8 +61,8 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
             backs_off: false,
             start: None,
         };
-        let table = model.ids().table();
-        let graph = model.ids().graph(Threads::all(table.len() as usize));
+        let table = model.linked().table();
+        let graph = model.linked().graph(Threads::all(table.len() as usize));
         Threads::all(ROWS_PER_QUERY * prompts.len()).answer(prompts, blank, |part, found| {
             let phrases = symbols(part);
             graph.find_each(table, &phrases, |at, phrase| {
@@ -134,7 +134,7 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
         );
         let model = self.model;
         model
-            .ids()
+            .linked()
             .counts()
             .followers(phrase)
             .map(move |(symbol, count)| (model.token(symbol), count))
@@ -150,7 +150,7 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
     /// ```
     pub fn endings(&self) -> u64 {
         let start = self.start.filter(|start| start.used > 0);
-        start.map_or(0, |start| self.model.ids().table().endings(start.phrase))
+        start.map_or(0, |start| self.model.linked().table().endings(start.phrase))
     }
 
     /// Returns the continuation of the highest quality that meets the constraints, and among those
@@ -177,7 +177,7 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
         &self,
         constraints: &Constraints<M::Token<'_>>,
     ) -> Result<Option<Continuation<'m, M>>, Error> {
-        constraints.check(self.model.ids().table().len())?;
+        constraints.check(self.model.linked().table().len())?;
         Ok(self.best_under(self.rules(constraints).as_ref()))
     }
 
@@ -205,12 +205,12 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
         /// So many walks stay in the nearest cache.
         const GROUP: usize = 64;
         for (prompt, constraints) in requests {
-            constraints.check(prompt.model.ids().table().len())?;
+            constraints.check(prompt.model.linked().table().len())?;
         }
         if let Some((Self { model, .. }, _)) = requests.first() {
-            let table = model.ids().table();
+            let table = model.linked().table();
             let threads = Threads::all(table.len() as usize);
-            model.ids().graph(threads).favourites(threads, table);
+            model.linked().graph(threads).favourites(threads, table);
         }
         Ok(
             Threads::all(ROWS_PER_QUERY * requests.len()).answer(
@@ -249,12 +249,12 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
     pub fn sampler(
         &self,
         constraints: &Constraints<M::Token<'_>>,
-    ) -> Result<Option<Sampler<'m, M>>, Error> {
-        constraints.check(self.model.ids().table().len())?;
+    ) -> Result<Option<Sampler<M>>, Error> {
+        constraints.check(self.model.linked().table().len())?;
         let draw = self
             .rules(constraints)
             .and_then(|rules| Draw::new(&self.search(&rules)?));
-        Ok(draw.map(|draw| Sampler::new(self.model, draw)))
+        Ok(draw.map(|draw| Sampler::new(self.model.clone(), draw)))
     }
 
     /// Returns a constraint that makes a continuation impossible, if that takes no more than O(R)
@@ -269,7 +269,7 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
     /// # Ok::<(), kgram_model::Error>(())
     /// ```
     pub fn obstacle(&self, constraints: &Constraints<M::Token<'_>>) -> Option<Obstacle> {
-        let table = self.model.ids().table();
+        let table = self.model.linked().table();
         let can_begin =
             |start: Start| constraints.allow_nothing() || table.is_followed(start.phrase);
         if !self.start.is_some_and(can_begin) {
@@ -289,10 +289,10 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
 
     #[inline]
     fn search<'a>(&'a self, rules: &'a Rules) -> Option<Search<'a>> {
-        let (ids, start) = (self.model.ids(), self.start?);
+        let (linked, start) = (self.model.linked(), self.start?);
         Some(Search {
-            table: ids.table(),
-            graph: ids.graph(Threads::Caller),
+            table: linked.table(),
+            graph: linked.graph(Threads::Caller),
             rules,
             start,
         })
@@ -307,25 +307,27 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
     }
 
     fn looked_up(mut self) -> Self {
-        let (ids, len) = (self.model.ids(), self.symbols.len());
-        self.start = find(ids, &self.symbols, self.wants_start && len < ids.k());
+        let (linked, len) = (self.model.linked(), self.symbols.len());
+        self.start = find(linked, &self.symbols, self.wants_start && len < linked.k());
         if self.backs_off {
-            let endings = (0..=len).filter_map(|cut| find(ids, &self.symbols[cut..], false));
+            let endings = (0..=len).filter_map(|cut| find(linked, &self.symbols[cut..], false));
             self.start = self
                 .start
                 .into_iter()
                 .chain(endings)
-                .find(|start| ids.table().is_followed(start.phrase));
+                .find(|start| linked.table().is_followed(start.phrase));
         }
         self
     }
 }
 
 #[inline]
-fn find(ids: &Model, symbols: &[u32], is_anchored: bool) -> Option<Start> {
+fn find(linked: &LinkedCounts, symbols: &[u32], is_anchored: bool) -> Option<Start> {
     let phrase = match is_anchored {
-        true => ids.table().find([PADDING].iter().chain(symbols).copied())?,
-        false => ids.find(symbols)?,
+        true => linked
+            .table()
+            .find([PADDING].iter().chain(symbols).copied())?,
+        false => linked.find(symbols)?,
     };
     Some(Start {
         phrase,

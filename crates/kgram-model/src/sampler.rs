@@ -16,6 +16,9 @@ use crate::{Continuation, Error, Vocabulary};
 /// drawing with no constraints and keeping those that meet them all. The first draw works out the
 /// chances for that, in O(m × R) time, doubled for each included token. See [`Self::fell_back`].
 ///
+/// It holds a clone of its model, which shares all that is large. So it borrows nothing, and a server
+/// or a bot can keep it in a struct.
+///
 /// A seed gives the same text on every run, but that text may change between releases.
 ///
 /// ```
@@ -27,14 +30,20 @@ use crate::{Continuation, Error, Vocabulary};
 /// assert!(sails.abs_diff(600) < 60);
 /// # Ok::<(), kgram_model::Error>(())
 /// ```
-pub struct Sampler<'m, M> {
-    model: &'m M,
+#[derive(Clone)]
+pub struct Sampler<M> {
+    model: M,
     draw: Draw,
 }
 
-impl<'m, M: Vocabulary> Sampler<'m, M> {
-    pub(crate) fn new(model: &'m M, draw: Draw) -> Self {
+impl<M: Vocabulary> Sampler<M> {
+    pub(crate) fn new(model: M, draw: Draw) -> Self {
         Self { model, draw }
+    }
+
+    /// Returns the model.
+    pub fn model(&self) -> &M {
+        &self.model
     }
 
     /// Sets the temperature, which is 1 at first. At 0 the most frequent token is always taken, and
@@ -64,99 +73,31 @@ impl<'m, M: Vocabulary> Sampler<'m, M> {
     }
 
     /// Draws one continuation: the first of [`Self::samples`].
-    pub fn sample(&self, seed: u64) -> Continuation<'m, M> {
-        draw_one(self.model, &self.draw, &mut Rng::with_seed(seed))
+    pub fn sample(&self, seed: u64) -> Continuation<'_, M> {
+        self.draw_one(&mut Rng::with_seed(seed))
     }
 
     /// Draws continuations without end.
     ///
     /// Among f followers, a token takes O(log f) time at temperature 1 while most of them can
     /// succeed, and O(f) otherwise.
-    pub fn samples(&self, seed: u64) -> impl Iterator<Item = Continuation<'m, M>> {
-        let mut rng = Rng::with_seed(seed);
-        std::iter::repeat_with(move || draw_one(self.model, &self.draw, &mut rng))
-    }
-
-    /// Returns a sampler that keeps a share of the model alive, and so borrows nothing.
-    ///
-    /// Takes O(1) time.
-    pub fn into_owned(self) -> OwnedSampler<M> {
-        OwnedSampler {
-            model: self.model.share(),
-            draw: self.draw,
-        }
-    }
-}
-
-/// A [`Sampler`] that holds a share of its model, for a server or a bot to keep.
-///
-/// ```
-/// use kgram_model::{Constraints, OwnedSampler, WordModel};
-///
-/// struct Bot {
-///     voice: OwnedSampler<WordModel>,
-/// }
-/// let model = WordModel::train(1, [["good", "morning"]])?;
-/// let sampler = model.start().sampler(&Constraints::lengths(1..9).finish())?.expect("possible");
-/// let bot = Bot { voice: sampler.into_owned() };
-/// drop(model);
-/// assert!(bot.voice.sample(7).tokens().eq(["good", "morning"]));
-/// # Ok::<(), kgram_model::Error>(())
-/// ```
-#[derive(Clone)]
-pub struct OwnedSampler<M> {
-    model: M,
-    draw: Draw,
-}
-
-impl<M: Vocabulary> OwnedSampler<M> {
-    /// Returns the model.
-    pub fn model(&self) -> &M {
-        &self.model
-    }
-
-    /// As [`Sampler::sample`].
-    pub fn sample(&self, seed: u64) -> Continuation<'_, M> {
-        draw_one(&self.model, &self.draw, &mut Rng::with_seed(seed))
-    }
-
-    /// As [`Sampler::samples`].
     pub fn samples(&self, seed: u64) -> impl Iterator<Item = Continuation<'_, M>> {
         let mut rng = Rng::with_seed(seed);
-        std::iter::repeat_with(move || draw_one(&self.model, &self.draw, &mut rng))
+        std::iter::repeat_with(move || self.draw_one(&mut rng))
+    }
+
+    fn draw_one(&self, rng: &mut Rng) -> Continuation<'_, M> {
+        let linked = self.model.linked();
+        let graph = linked.graph(Threads::Caller);
+        let text = self.draw.text(linked.table(), graph, rng);
+        Continuation::new(&self.model, text)
     }
 }
 
-fn draw_one<'m, M: Vocabulary>(model: &'m M, draw: &Draw, rng: &mut Rng) -> Continuation<'m, M> {
-    let ids = model.ids();
-    Continuation::new(
-        model,
-        draw.text(ids.table(), ids.graph(Threads::Caller), rng),
-    )
-}
-
-impl<M> Clone for Sampler<'_, M> {
-    fn clone(&self) -> Self {
-        Self {
-            model: self.model,
-            draw: self.draw.clone(),
-        }
-    }
-}
-
-impl<M> fmt::Debug for Sampler<'_, M> {
+impl<M> fmt::Debug for Sampler<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Sampler")
             .field("temperature", &self.draw.temperature())
-            .finish_non_exhaustive()
-    }
-}
-
-impl<M> fmt::Debug for OwnedSampler<M> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let temperature = self.draw.temperature();
-        f.debug_struct("OwnedSampler")
-            .field("temperature", &temperature)
             .finish_non_exhaustive()
     }
 }

@@ -1,17 +1,12 @@
-use std::borrow::Borrow;
 use std::fmt;
 
 use smallvec::SmallVec;
 
 use crate::counts::{self, Table};
-use crate::error::{Error, check_k};
-use crate::vocabulary::{Alphabet, Interner, PADDING, misplaced_padding};
-use crate::{Model, WordModel};
+use crate::vocabulary::{PADDING, misplaced_padding};
+use crate::{AsToken, CountModel, Error, MAX_K, Token};
 
-/// Takes documents of ids, or runs that were counted elsewhere, and makes a [`Model`].
-///
-/// It holds four bytes for each token until [`Self::finish`], which needs room for a few times the
-/// distinct runs besides.
+/// A [`CountTrainer`] that makes a [`Model`](crate::Model).
 ///
 /// ```
 /// let mut trainer = kgram_model::Trainer::new(1)?;
@@ -19,66 +14,80 @@ use crate::{Model, WordModel};
 /// trainer.end_document();
 /// trainer.push(9);
 /// let model = trainer.finish()?;
-/// assert_eq!((model.count([7, 8])?, model.count([8, 9])?), (1, 0));
+/// assert_eq!(model.count([7, 8])?, 1);
+/// assert_eq!(model.count([8, 9])?, 0);
 /// # Ok::<(), kgram_model::Error>(())
 /// ```
-#[derive(Clone)]
-pub struct Trainer {
+pub type Trainer = CountTrainer<u32>;
+
+/// A [`CountTrainer`] that makes a [`WordModel`](crate::WordModel).
+///
+/// ```
+/// let mut trainer = kgram_model::WordTrainer::new(1)?;
+/// for line in "ebb tide\nflood tide".lines() {
+///     trainer.add_document(line.split(' '));
+/// }
+/// assert_eq!(trainer.finish()?.count(["tide"])?, 2);
+/// # Ok::<(), kgram_model::Error>(())
+/// ```
+pub type WordTrainer = CountTrainer<str>;
+
+/// Takes documents, or runs that were counted elsewhere, and makes a [`CountModel`]. Use it as
+/// [`Trainer`] for ids, or as [`WordTrainer`] for words.
+///
+/// It holds four bytes for each token until [`Self::finish`], which needs room for a few times the
+/// distinct runs besides.
+pub struct CountTrainer<T: Token + ?Sized> {
     k: usize,
+    numbering: T::Numbering,
+    /// The numbers of the tokens of all documents.
     text: Vec<u32>,
+    /// Where in `text` each finished document ends.
     document_ends: Vec<usize>,
-    /// The tokens of the counted runs, without their padding.
-    run_tokens: Vec<u32>,
-    runs: Vec<CountedRun>,
+    counted: CountedRuns,
 }
 
-#[derive(Clone, Copy)]
-struct CountedRun {
-    padding_before: u16,
-    tokens: u16,
-    count: u64,
-}
-
-impl Trainer {
+impl<T: Token + ?Sized> CountTrainer<T> {
     /// Starts a model that counts runs of `k` + 1 tokens.
     ///
     /// # Errors
     ///
-    /// If `k` is 0 or above [`MAX_K`](crate::MAX_K).
+    /// If `k` is 0 or above [`MAX_K`].
     pub fn new(k: usize) -> Result<Self, Error> {
-        check_k(k)?;
-        let (text, document_ends, run_tokens, runs) = Default::default();
+        if !(1..=MAX_K).contains(&k) {
+            return Err(Error::ContextLength { k });
+        }
         Ok(Self {
             k,
-            text,
-            document_ends,
-            run_tokens,
-            runs,
+            numbering: T::Numbering::default(),
+            text: Vec::new(),
+            document_ends: Vec::new(),
+            counted: CountedRuns::default(),
         })
     }
 
     /// Appends a token to the current document.
     #[inline]
-    pub fn push(&mut self, token: u32) {
-        self.text.push(token);
+    pub fn push(&mut self, token: T::Ref<'_>) {
+        T::push_number(&mut self.numbering, token, &mut self.text);
     }
 
     /// Ends the current document, unless it is empty. No run crosses into the next.
     pub fn end_document(&mut self) {
-        if self.text.len() > self.document_ends.last().copied().unwrap_or(0) {
+        let start = self.document_ends.last().copied().unwrap_or(0);
+        if self.text.len() > start {
             self.document_ends.push(self.text.len());
         }
     }
 
     /// Appends these tokens, and ends the document.
-    pub fn add_document(&mut self, tokens: impl IntoIterator<Item = impl Borrow<u32>>) {
-        self.text
-            .extend(tokens.into_iter().map(|token| *token.borrow()));
+    pub fn add_document(&mut self, tokens: impl IntoIterator<Item = impl AsToken<T>>) {
+        self.extend(tokens);
         self.end_document();
     }
 
-    /// Adds `count` occurrences of a run of k + 1 places, as [`Model::runs`] gives them. `None` is
-    /// the padding before a document's start or after its end.
+    /// Adds `count` occurrences of a run of k + 1 places, as [`CountModel::runs`] gives them. `None`
+    /// is the padding before a document's start or after its end.
     ///
     /// Runs need no padding. A phrase shorter than a run counts the runs that begin with it, so
     /// without padding it is missed among the last k tokens of a document.
@@ -96,20 +105,10 @@ impl Trainer {
     /// If the run has another length, no token, or padding between its tokens.
     pub fn add_run(
         &mut self,
-        run: impl IntoIterator<Item = Option<u32>>,
+        run: impl IntoIterator<Item = Option<impl AsToken<T>>>,
         count: u64,
     ) -> Result<(), Error> {
-        self.add_run_of(run, count, |&id| id)
-    }
-
-    /// `id` is called only for the tokens of a run that is taken.
-    fn add_run_of<T>(
-        &mut self,
-        run: impl IntoIterator<Item = Option<T>>,
-        count: u64,
-        id: impl FnMut(&T) -> u32,
-    ) -> Result<(), Error> {
-        let run: SmallVec<[Option<T>; 12]> = run.into_iter().collect();
+        let run: SmallVec<[_; 12]> = run.into_iter().collect();
         if run.len() != self.k + 1 {
             return Err(Error::RunLength {
                 tokens: run.len(),
@@ -119,14 +118,19 @@ impl Trainer {
         if let Some(place) = misplaced_padding(run.iter().map(Option::is_none)) {
             return Err(Error::MisplacedPadding { place });
         }
-        if count > 0 {
-            let padding_before = run.iter().take_while(|token| token.is_none()).count() as u16;
-            self.runs.push(CountedRun {
-                padding_before,
-                tokens: run.iter().flatten().count() as u16,
-                count,
-            });
-            self.run_tokens.extend(run.iter().flatten().map(id));
+        // A run that never occurs must not bring its tokens into the model.
+        if count == 0 {
+            return Ok(());
+        }
+
+        self.counted.runs.push(CountedRun {
+            padding_before: run.iter().take_while(|place| place.is_none()).count() as u16,
+            tokens: run.iter().flatten().count() as u16,
+            count,
+        });
+        for token in run.iter().flatten() {
+            let number = T::number(&mut self.numbering, token.as_token());
+            self.counted.tokens.push(number);
         }
         Ok(())
     }
@@ -138,147 +142,98 @@ impl Trainer {
     /// # Errors
     ///
     /// If there are over four billion distinct runs, or their counts add up to more than a `u64` holds.
-    pub fn finish(self) -> Result<Model, Error> {
-        let alphabet = Alphabet::from_text(self.text.iter().chain(&self.run_tokens));
-        let table = self.count(alphabet.len(), |id| alphabet.symbol(id))?;
-        Ok(Model::new(table, alphabet, String::new()))
-    }
-
-    fn count(mut self, highest: u32, symbol: impl Fn(u32) -> u32) -> Result<Table, Error> {
+    pub fn finish(mut self) -> Result<CountModel<T>, Error> {
         self.end_document();
+        // Counting needs much memory, so give back what the text has to spare.
         self.text.shrink_to_fit();
-        self.text
-            .iter_mut()
-            .for_each(|token| *token = symbol(*token));
+
+        let vocabulary =
+            T::finish_numbering(self.numbering, &mut self.text, &mut self.counted.tokens);
+        let highest = T::len(&vocabulary);
         let from_text = counts::count_text(self.k, highest, &self.text, &self.document_ends)?;
         drop(self.text);
-        if self.runs.is_empty() {
-            return Ok(from_text);
-        }
 
-        let mut symbols = vec![PADDING; self.runs.len() * (self.k + 1)];
-        let mut tokens = self.run_tokens.into_iter().map(symbol);
-        for (run, places) in self.runs.iter().zip(symbols.chunks_mut(self.k + 1)) {
-            let places = &mut places[run.padding_before.into()..][..run.tokens.into()];
-            places
-                .iter_mut()
-                .zip(&mut tokens)
-                .for_each(|(place, symbol)| *place = symbol);
+        let table = if self.counted.runs.is_empty() {
+            from_text
+        } else {
+            let from_runs = self.counted.into_table(self.k, highest)?;
+            add_tables(from_runs, &from_text, highest)?
+        };
+        Ok(CountModel::new(table, vocabulary, ""))
+    }
+}
+
+/// Adds up two tables that have the same symbols.
+fn add_tables(table: Table, more: &Table, highest: u32) -> Result<Table, Error> {
+    if more.len() == 0 {
+        return Ok(table);
+    }
+    let unchanged: Vec<u32> = (0..=highest).collect();
+    counts::merge([(&table, &unchanged), (more, &unchanged)], highest)
+}
+
+/// Runs that came with their counts.
+#[derive(Clone, Default)]
+struct CountedRuns {
+    runs: Vec<CountedRun>,
+    /// The tokens of all runs, without their padding: first as numbers, and in the end as symbols.
+    tokens: Vec<u32>,
+}
+
+#[derive(Clone, Copy)]
+struct CountedRun {
+    /// How many of its first places are padding.
+    padding_before: u16,
+    /// How many tokens follow those. The places after them are padding again.
+    tokens: u16,
+    count: u64,
+}
+
+impl CountedRuns {
+    /// The tokens have to be symbols by now.
+    fn into_table(self, k: usize, highest: u32) -> Result<Table, Error> {
+        let mut padded = vec![PADDING; self.runs.len() * (k + 1)];
+        let mut rest = self.tokens.as_slice();
+        for (run, places) in self.runs.iter().zip(padded.chunks_mut(k + 1)) {
+            let (symbols, later) = rest.split_at(run.tokens.into());
+            let start = usize::from(run.padding_before);
+            places[start..start + symbols.len()].copy_from_slice(symbols);
+            rest = later;
         }
+        drop(self.tokens);
+
         let counts = self.runs.iter().map(|run| run.count);
-        let mut table = counts::sum_runs(self.k, highest, &symbols, counts)?;
-        if from_text.len() > 0 {
-            let same: Vec<u32> = (0..=highest).collect();
-            table = counts::merge([(&table, &same), (&from_text, &same)], highest)?;
+        counts::sum_runs(k, highest, &padded, counts)
+    }
+}
+
+/// Appends to the current document, as [`CountTrainer::push`] does.
+impl<T: Token + ?Sized, W: AsToken<T>> Extend<W> for CountTrainer<T> {
+    fn extend<I: IntoIterator<Item = W>>(&mut self, tokens: I) {
+        for token in tokens {
+            self.push(token.as_token());
         }
-        Ok(table)
     }
 }
 
-/// Appends to the current document, as [`Trainer::push`] does.
-impl<T: Borrow<u32>> Extend<T> for Trainer {
-    fn extend<I: IntoIterator<Item = T>>(&mut self, tokens: I) {
-        tokens
-            .into_iter()
-            .for_each(|token| self.push(*token.borrow()));
+// A derived `Clone` would ask for `T: Clone`, which `str` is not.
+impl<T: Token + ?Sized> Clone for CountTrainer<T> {
+    fn clone(&self) -> Self {
+        Self {
+            k: self.k,
+            numbering: self.numbering.clone(),
+            text: self.text.clone(),
+            document_ends: self.document_ends.clone(),
+            counted: self.counted.clone(),
+        }
     }
 }
 
-impl fmt::Debug for Trainer {
+impl<T: Token + ?Sized> fmt::Debug for CountTrainer<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Trainer")
+        f.debug_struct(T::TRAINER_NAME)
             .field("k", &self.k)
             .field("tokens", &self.text.len())
             .finish_non_exhaustive()
-    }
-}
-
-/// Takes documents of words, or runs that were counted elsewhere, and makes a [`WordModel`].
-///
-/// Each method does what that of [`Trainer`] does.
-///
-/// ```
-/// let mut trainer = kgram_model::WordTrainer::new(1)?;
-/// for line in "ebb tide\nflood tide".lines() {
-///     trainer.add_document(line.split(' '));
-/// }
-/// assert_eq!(trainer.finish()?.count(["tide"])?, 2);
-/// # Ok::<(), kgram_model::Error>(())
-/// ```
-#[derive(Clone)]
-pub struct WordTrainer {
-    ids: Trainer,
-    interner: Interner,
-}
-
-impl WordTrainer {
-    /// Starts a model that counts runs of `k` + 1 words.
-    ///
-    /// # Errors
-    ///
-    /// As [`Trainer::new`].
-    pub fn new(k: usize) -> Result<Self, Error> {
-        Ok(Self {
-            ids: Trainer::new(k)?,
-            interner: Interner::default(),
-        })
-    }
-
-    /// Appends a word, which is any string, to the current document.
-    #[inline]
-    pub fn push(&mut self, word: &str) {
-        self.interner.push(word, &mut self.ids.text);
-    }
-
-    /// Ends the current document, unless it is empty.
-    pub fn end_document(&mut self) {
-        self.ids.end_document();
-    }
-
-    /// Appends these words, and ends the document.
-    pub fn add_document(&mut self, words: impl IntoIterator<Item = impl AsRef<str>>) {
-        words.into_iter().for_each(|word| self.push(word.as_ref()));
-        self.end_document();
-    }
-
-    /// Adds `count` occurrences of a run, as [`WordModel::runs`] gives them.
-    ///
-    /// # Errors
-    ///
-    /// As [`Trainer::add_run`].
-    pub fn add_run(
-        &mut self,
-        run: impl IntoIterator<Item = Option<impl AsRef<str>>>,
-        count: u64,
-    ) -> Result<(), Error> {
-        self.ids
-            .add_run_of(run, count, |word| self.interner.number(word.as_ref()))
-    }
-
-    /// Ends the current document, and makes the model.
-    ///
-    /// # Errors
-    ///
-    /// As [`Trainer::finish`].
-    pub fn finish(mut self) -> Result<WordModel, Error> {
-        self.interner.flush(&mut self.ids.text);
-        let (lexicon, symbols) = self.interner.finish();
-        let table = self
-            .ids
-            .count(lexicon.words().len(), |number| symbols[number as usize])?;
-        Ok(WordModel::new(table, lexicon, String::new()))
-    }
-}
-
-/// Appends to the current document, as [`WordTrainer::push`] does.
-impl<W: AsRef<str>> Extend<W> for WordTrainer {
-    fn extend<I: IntoIterator<Item = W>>(&mut self, words: I) {
-        words.into_iter().for_each(|word| self.push(word.as_ref()));
-    }
-}
-
-impl fmt::Debug for WordTrainer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("WordTrainer").field(&self.ids).finish()
     }
 }

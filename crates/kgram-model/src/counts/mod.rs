@@ -20,4 +20,3 @@ pub(crate) use merging::{merge, sum_runs};
 pub(crate) use overlap::overlap;
 pub(crate) use packing::{WideKey, with_key};
 pub(crate) use table::{PhraseRows, Table};
-pub(crate) use totals::MAX_ROWS;

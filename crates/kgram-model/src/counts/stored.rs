@@ -1,236 +1,294 @@
-//! The stored form of a model: its tokens, then its runs in order.
+//! The stored form of a model of counts: a header, its tokens, and then its runs in order.
 //!
-//! Reading checks all that the rest of the crate relies on, so the checksum guards only against
-//! wrong answers, and no input can cause a panic.
+//! Reading checks all that the rest of the crate relies on. So no input can cause a panic, and the
+//! checksum guards only against wrong answers.
 
 use std::hint::select_unpredictable;
 use std::io::{Read, Write};
 
 use super::packing::{Key, with_key};
 use super::table::{Table, TableBuilder};
-use super::totals::MAX_ROWS;
-use crate::store::stream::{CUT_SHORT, Input, LONGEST_NUMBER, Output, parse_number};
-use crate::vocabulary::{Alphabet, PADDING, UNKNOWN, WordList, misplaced_padding};
-use crate::{Error, MAX_K};
+use crate::store::varint::{self, Parsed};
+use crate::store::{CUT_SHORT, Format, FrameReader, FrameWriter, Problem};
+use crate::vocabulary::{Alphabet, PADDING, UNKNOWN, Words, WordsBuilder, misplaced_padding};
+use crate::{Error, MAX_K, MAX_ROWS};
 
-/// The high bit and the line break show a transfer that took the file for text.
-const MAGIC: [u8; 8] = *b"\x89KGRAM\r\n";
-pub(crate) const VERSION: u32 = 1;
+const FORMAT: Format = Format {
+    magic: *b"\x89KGRAM\r\n",
+    version: 1,
+    other_file: || Error::NotAModel,
+};
 
+/// Runs are encoded into a buffer, which is passed on whenever it has this many bytes.
+const BUFFER_LEN: usize = 1 << 16;
+
+const OUT_OF_ORDER: Problem = "its contents are out of order";
+
+/// What a model's tokens are. The numbers are those of the file.
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Ids,
-    Words,
+pub(crate) enum Kind {
+    Ids = 0,
+    Words = 1,
 }
 
 impl Kind {
+    fn from_byte(byte: u8) -> Option<Self> {
+        match byte {
+            0 => Some(Self::Ids),
+            1 => Some(Self::Words),
+            _ => None,
+        }
+    }
+
     fn name(self) -> &'static str {
-        if self == Self::Ids { "ids" } else { "words" }
+        match self {
+            Self::Ids => "ids",
+            Self::Words => "words",
+        }
     }
 }
 
-/// The number of bytes in a stored symbol.
+/// A vocabulary as this form stores it: its tokens, in strictly ascending order.
+pub(crate) trait StoredTokens: Sized {
+    const KIND: Kind;
+
+    /// The number of tokens.
+    fn count(&self) -> u32;
+
+    fn encode(&self, bytes: &mut Vec<u8>);
+
+    fn read(count: u32, file: &mut FrameReader<impl Read>) -> Result<Self, Error>;
+}
+
+impl StoredTokens for Alphabet {
+    const KIND: Kind = Kind::Ids;
+
+    fn count(&self) -> u32 {
+        self.len()
+    }
+
+    fn encode(&self, bytes: &mut Vec<u8>) {
+        for symbol in 1..=self.len() {
+            varint::push(bytes, self.id(symbol).into());
+        }
+    }
+
+    fn read(count: u32, file: &mut FrameReader<impl Read>) -> Result<Self, Error> {
+        let mut ids = Vec::new();
+        for _ in 0..count {
+            let id = file.number(u32::MAX.into())? as u32;
+            if ids.last().is_some_and(|&previous| previous >= id) {
+                return Err(file.damaged(OUT_OF_ORDER));
+            }
+            ids.push(id);
+        }
+        Ok(Self::from_sorted(ids))
+    }
+}
+
+impl StoredTokens for Words {
+    const KIND: Kind = Kind::Words;
+
+    fn count(&self) -> u32 {
+        self.len()
+    }
+
+    fn encode(&self, bytes: &mut Vec<u8>) {
+        for word in self.iter() {
+            varint::push_string(bytes, word);
+        }
+    }
+
+    fn read(count: u32, file: &mut FrameReader<impl Read>) -> Result<Self, Error> {
+        let mut words = WordsBuilder::new();
+        for _ in 0..count {
+            file.string(|word| {
+                let previous = words.len();
+                if previous > 0 && words.get(previous) >= word {
+                    return Err(OUT_OF_ORDER);
+                }
+                words.push(word);
+                Ok(())
+            })?;
+        }
+        Ok(words.finish())
+    }
+}
+
+/// All that a file holds.
+pub(crate) struct Stored<V> {
+    pub(crate) table: Table,
+    pub(crate) vocabulary: V,
+    pub(crate) note: String,
+}
+
+pub(crate) fn write<V: StoredTokens>(
+    table: &Table,
+    vocabulary: &V,
+    note: &str,
+    writer: impl Write,
+) -> Result<(), Error> {
+    let mut header = vec![V::KIND as u8, table.k() as u8];
+    varint::push_string(&mut header, note);
+    varint::push(&mut header, vocabulary.count().into());
+    vocabulary.encode(&mut header);
+
+    let mut file = FrameWriter::new(&FORMAT, writer);
+    file.put(&header)?;
+    write_runs(table, vocabulary.count(), &mut file)?;
+    file.finish()
+}
+
+pub(crate) fn read<V: StoredTokens>(reader: impl Read) -> Result<Stored<V>, Error> {
+    let mut file = FrameReader::new(&FORMAT, reader)?;
+
+    let [kind, k] = file.bytes()?;
+    let Some(kind) = Kind::from_byte(kind) else {
+        return Err(file.damaged("its kind is neither ids nor words"));
+    };
+    let k = usize::from(k);
+    if !(1..=MAX_K).contains(&k) {
+        return Err(file.damaged("its k is out of range"));
+    }
+    if kind != V::KIND {
+        return Err(Error::WrongKind {
+            expected: V::KIND.name(),
+            found: kind.name(),
+        });
+    }
+
+    let note = file.string(|note| Ok(note.to_owned()))?;
+    let highest = file.number(MAX_ROWS)? as u32;
+    let vocabulary = V::read(highest, &mut file)?;
+
+    let mut builder = TableBuilder::new(k, highest);
+    with_key!(builder.packing(), K => read_runs::<K>(&mut file, highest, &mut builder))?;
+    file.finish()?;
+    Ok(Stored {
+        table: builder.finish(),
+        vocabulary,
+        note,
+    })
+}
+
+/// The number of bytes in a stored symbol: the fewest that hold the highest one.
 fn symbol_size(highest: u32) -> usize {
     highest.max(1).ilog2() as usize / 8 + 1
 }
 
-pub(crate) fn write_ids(
+/// Writes the number of runs, and then each as: one byte that says how many of its first symbols
+/// are those of the run before, its other symbols, and its count.
+fn write_runs(
     table: &Table,
-    ids: &Alphabet,
-    note: &str,
-    writer: impl Write,
+    highest: u32,
+    file: &mut FrameWriter<impl Write>,
 ) -> Result<(), Error> {
-    let header = Header {
-        k: table.k(),
-        note: note.into(),
-        tokens: ids.len(),
-    };
-    let mut output = write_header(&header, Kind::Ids, writer)?;
-    ids.ids().try_for_each(|id| output.number(id.into()))?;
-    write_runs(table, ids.len(), output)
-}
+    let spare_bytes = size_of::<u32>() - symbol_size(highest);
+    let mut buffer = Vec::new();
+    varint::push(&mut buffer, table.len().into());
 
-pub(crate) fn write_words(
-    table: &Table,
-    words: &WordList,
-    note: &str,
-    writer: impl Write,
-) -> Result<(), Error> {
-    let header = Header {
-        k: table.k(),
-        note: note.into(),
-        tokens: words.len(),
-    };
-    let mut output = write_header(&header, Kind::Words, writer)?;
-    words.iter().try_for_each(|word| output.string(word))?;
-    write_runs(table, words.len(), output)
-}
-
-fn write_header<W: Write>(header: &Header, kind: Kind, writer: W) -> Result<Output<W>, Error> {
-    let mut output = Output::new(writer);
-    output.bytes(&MAGIC);
-    output.bytes(&VERSION.to_le_bytes());
-    output.bytes(&[kind as u8, header.k as u8]);
-    output.string(&header.note)?;
-    output.number(header.tokens.into())?;
-    Ok(output)
-}
-
-fn write_runs(table: &Table, highest: u32, mut output: Output<impl Write>) -> Result<(), Error> {
-    let size = symbol_size(highest);
-    output.number(table.len().into())?;
-    let mut before = vec![UNKNOWN; table.k() + 1];
+    // No run has this symbol, so the first one shares nothing.
+    let mut previous = vec![UNKNOWN; table.k() + 1];
     for row in 0..table.len() {
         let shared = table
             .symbols(row)
-            .zip(&before)
-            .take_while(|(a, b)| a == *b)
+            .zip(&previous)
+            .take_while(|&(symbol, &before)| symbol == before)
             .count();
-        output.bytes(&[shared as u8]);
-        for (place, symbol) in before.iter_mut().enumerate().skip(shared) {
+        buffer.push(shared as u8);
+
+        for (place, symbol) in previous.iter_mut().enumerate().skip(shared) {
             *symbol = table.symbol(row, place);
-            output.low_bytes(*symbol, size);
+            // Copying four bytes and dropping some is quicker than a copy of varying length.
+            buffer.extend(symbol.to_le_bytes());
+            buffer.truncate(buffer.len() - spare_bytes);
         }
-        output.number(table.count(row))?;
-    }
-    output.finish()
-}
+        varint::push(&mut buffer, table.count(row));
 
-const OUT_OF_ORDER: &str = "its contents are out of order";
-
-pub(crate) fn read_ids(reader: impl Read) -> Result<(Table, Alphabet, String), Error> {
-    let mut input = Input::new(reader);
-    let Header { k, note, tokens } = read_header(&mut input, Kind::Ids)?;
-    let mut ids = Vec::new();
-    for _ in 0..tokens {
-        let id = input.number(u32::MAX.into())? as u32;
-        if ids.last().is_some_and(|&last| last >= id) {
-            return Err(input.damaged(OUT_OF_ORDER));
+        if buffer.len() >= BUFFER_LEN {
+            file.put(&buffer)?;
+            buffer.clear();
         }
-        ids.push(id);
     }
-    Ok((
-        read_runs(input, k, tokens)?,
-        Alphabet::from_sorted(ids),
-        note,
-    ))
+    file.put(&buffer)
 }
 
-pub(crate) fn read_words(reader: impl Read) -> Result<(Table, WordList, String), Error> {
-    let mut input = Input::new(reader);
-    let Header { k, note, tokens } = read_header(&mut input, Kind::Words)?;
-    let mut words = WordList::default();
-    for before in 0..tokens {
-        input.string(|word| {
-            if before > 0 && words.get(before) >= word {
-                Err(OUT_OF_ORDER)
-            } else {
-                Ok(words.push(word))
-            }
-        })?;
-    }
-    Ok((read_runs(input, k, tokens)?, words, note))
-}
-
-struct Header {
-    k: usize,
-    note: String,
-    tokens: u32,
-}
-
-fn read_header(input: &mut Input<impl Read>, expected: Kind) -> Result<Header, Error> {
-    let start = input.peek(MAGIC.len())?;
-    if start.is_empty() || start.iter().zip(MAGIC).any(|(&a, b)| a != b) {
-        return Err(Error::NotAModel);
-    }
-    input.bytes::<8>()?;
-    match u32::from_le_bytes(input.bytes()?) {
-        0 => return Err(input.damaged("its version is 0")),
-        VERSION => {}
-        version => return Err(Error::NewerVersion { version }),
-    }
-    let [kind, k] = input.bytes()?.map(usize::from);
-    let Some(&kind) = [Kind::Ids, Kind::Words]
-        .get(kind)
-        .filter(|_| (1..=MAX_K).contains(&k))
-    else {
-        return Err(input.damaged("its kind or its k is out of range"));
+fn read_runs<K: Key>(
+    file: &mut FrameReader<impl Read>,
+    highest: u32,
+    builder: &mut TableBuilder,
+) -> Result<(), Error> {
+    let mut parser = RunParser {
+        run: vec![PADDING; builder.packing().width()],
+        symbol_size: symbol_size(highest),
+        highest,
     };
-    if kind != expected {
-        return Err(Error::WrongKind {
-            expected: expected.name(),
-            found: kind.name(),
-        });
+    let longest = 1 + parser.run.len() * parser.symbol_size + varint::LONGEST;
+
+    let rows = file.number(MAX_ROWS)?;
+    for row in 0..rows {
+        let is_first = row == 0;
+        let count = file.parse(longest, |bytes| parser.parse_next(bytes, is_first))?;
+        let key: K = builder.packing().pack(parser.run.iter().copied()).key;
+        if builder.push(key.as_ref(), count).is_err() {
+            return Err(file.damaged("its counts overflow"));
+        }
     }
-    let note = input.string(|note| Ok(note.to_owned()))?;
-    Ok(Header {
-        k,
-        note,
-        tokens: input.number(MAX_ROWS)? as u32,
-    })
+    Ok(())
 }
 
-fn read_runs(input: Input<impl Read>, k: usize, highest: u32) -> Result<Table, Error> {
-    let builder = TableBuilder::new(k, highest);
-    with_key!(builder.packing(), K => read_runs_into::<K>(builder, input, highest))
-}
-
-fn read_runs_into<K: Key>(
-    mut builder: TableBuilder,
-    mut input: Input<impl Read>,
+/// Decodes what [`write_runs`] wrote, run by run.
+struct RunParser {
+    /// The symbols of the latest run.
+    run: Vec<u32>,
+    symbol_size: usize,
     highest: u32,
-) -> Result<Table, Error> {
-    let mut run = vec![PADDING; builder.packing().width()];
-    let size = symbol_size(highest);
-    for row in 0..input.number(MAX_ROWS)? {
-        let longest = 1 + run.len() * size + LONGEST_NUMBER;
-        let count = input.parse(longest, |bytes| {
-            parse_run(bytes, &mut run, size, highest, row == 0)
-        })?;
-        let key: K = builder.packing().pack(run.iter().copied()).key;
-        builder
-            .push(key.as_ref(), count)
-            .map_err(|_| input.damaged("its counts overflow"))?;
-    }
-    input.finish()?;
-    Ok(builder.finish())
 }
 
-/// Turns `run` from the one before into the next. Returns its count, and its length in bytes.
-#[inline]
-fn parse_run(
-    bytes: &[u8],
-    run: &mut [u32],
-    size: usize,
-    highest: u32,
-    is_first: bool,
-) -> Result<(u64, usize), &'static str> {
-    let shared = usize::from(*bytes.first().ok_or(CUT_SHORT)?);
-    let &before = run
-        .get(shared)
-        .filter(|_| !is_first || shared == 0)
-        .ok_or(OUT_OF_ORDER)?;
-    let (mut at, mut least, mut most) = (1, u32::MAX, 0);
-    // Going through the shared places too leaves no branch to mispredict.
-    for (place, symbol) in run.iter_mut().enumerate() {
-        // The count and the checksum follow, so four bytes can always be read.
-        let four = bytes
-            .get(at..at + 4)
-            .and_then(<[u8]>::first_chunk)
-            .ok_or(CUT_SHORT)?;
-        let read = u32::from_le_bytes(*four) & u32::MAX >> (32 - 8 * size);
-        *symbol = select_unpredictable(place < shared, *symbol, read);
-        at += select_unpredictable(place < shared, 0, size);
-        (least, most) = (least.min(*symbol), most.max(*symbol));
+impl RunParser {
+    /// Turns [`Self::run`] into the next run, and returns that run's count.
+    #[inline]
+    fn parse_next(&mut self, bytes: &[u8], is_first: bool) -> Result<Parsed<u64>, Problem> {
+        let shared = usize::from(*bytes.first().ok_or(CUT_SHORT)?);
+        if shared >= self.run.len() || (is_first && shared > 0) {
+            return Err(OUT_OF_ORDER);
+        }
+        let replaced_symbol = self.run[shared];
+
+        // How many places are shared differs from run to run, so a loop over only the others would
+        // be mispredicted. This one reads a symbol for every place, and drops it at a shared one.
+        let mask = u32::MAX >> (32 - 8 * self.symbol_size);
+        let mut offset = 1;
+        let mut least = u32::MAX;
+        let mut greatest = 0;
+        for (place, symbol) in self.run.iter_mut().enumerate() {
+            // A count and the checksum follow every run, so a whole file always has four bytes here.
+            let four = bytes.get(offset..offset + 4).and_then(<[u8]>::first_chunk);
+            let found = u32::from_le_bytes(*four.ok_or(CUT_SHORT)?) & mask;
+            let is_shared = place < shared;
+            *symbol = select_unpredictable(is_shared, *symbol, found);
+            offset += select_unpredictable(is_shared, 0, self.symbol_size);
+            least = least.min(*symbol);
+            greatest = greatest.max(*symbol);
+        }
+        let count = varint::parse(&bytes[offset..])?;
+
+        let has_misplaced_padding = least == PADDING && self.has_misplaced_padding();
+        if greatest > self.highest || count.value == 0 || has_misplaced_padding {
+            return Err("a run is impossible");
+        }
+        // Runs ascend, so the first symbol that differs has to be greater than it was.
+        if !is_first && self.run[shared] <= replaced_symbol {
+            return Err(OUT_OF_ORDER);
+        }
+        Ok(Parsed {
+            value: count.value,
+            len: offset + count.len,
+        })
     }
-    let (count, len) = parse_number(&bytes[at..])?;
-    let is_padding = run.iter().map(|&symbol| symbol == PADDING);
-    if most > highest || count == 0 || least == PADDING && misplaced_padding(is_padding).is_some() {
-        return Err("a run is impossible");
-    }
-    if is_first || run[shared] > before {
-        Ok((count, at + len))
-    } else {
-        Err(OUT_OF_ORDER)
+
+    fn has_misplaced_padding(&self) -> bool {
+        let is_padding = self.run.iter().map(|&symbol| symbol == PADDING);
+        misplaced_padding(is_padding).is_some()
     }
 }

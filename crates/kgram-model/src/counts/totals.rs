@@ -1,7 +1,5 @@
-use crate::Error;
 use crate::machine::{heap_bytes, prefetch};
-
-pub(crate) const MAX_ROWS: u64 = 4_000_000_000;
+use crate::{Error, MAX_ROWS};
 
 /// The sum of the counts before each row, and then of all. The high halves of the sums are stored
 /// only from the first that needs one.

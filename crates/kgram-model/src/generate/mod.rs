@@ -11,6 +11,7 @@ mod graph;
 mod greedy;
 mod guide;
 mod layers;
+mod linked;
 mod opening;
 mod reach;
 mod rules;
@@ -19,8 +20,8 @@ mod search;
 mod sweep;
 
 pub(crate) use best::best;
-pub(crate) use graph::Graph;
 pub(crate) use greedy::prefetch_walks;
+pub(crate) use linked::LinkedCounts;
 pub(crate) use rules::Rules;
 pub(crate) use sample::Draw;
 pub(crate) use search::{Search, Start, Text};

@@ -1,8 +1,9 @@
 use std::fmt;
+use std::sync::Arc;
 
+use super::parts::Parts;
 use super::probing::{Listed, Markers, assemble};
-use super::stored::Parts;
-use crate::vocabulary::{Interner, Words};
+use crate::vocabulary::{Interner, Sorted};
 use crate::{Error, LanguageModel, MAX_ORDER};
 
 /// One place in an n-gram of a [`LanguageModel`]. A marker displays as ARPA files spell it.
@@ -146,8 +147,9 @@ impl LanguageModelBuilder {
             mut listed,
             ..
         } = self;
-        let (lexicon, symbols) = interner.finish();
-        let (words, markers) = (Words::new(lexicon.words()), Markers(lexicon.words().len()));
+        let Sorted { words, symbols } = interner.finish();
+        let words = Arc::new(words.for_storing());
+        let markers = Markers(words.len());
         let mut is_unigram = vec![false; markers.symbols()];
         for (ngrams, length) in listed.iter_mut().zip(1..) {
             for (at, number) in ngrams.symbols.iter_mut().enumerate() {

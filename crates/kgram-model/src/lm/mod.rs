@@ -3,6 +3,7 @@
 mod builder;
 mod estimate;
 mod model;
+mod parts;
 mod probing;
 mod score;
 mod state;

@@ -1,13 +1,14 @@
 use std::fmt;
 use std::io::Write;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::parts::Parts;
 use super::probing::{Markers, Predictions};
-use super::stored::{self, Parts};
+use super::stored::{self, Opened};
 use crate::machine::Threads;
-use crate::model_kind::Sealed;
-use crate::vocabulary::{SymbolLists, Words};
+use crate::vocabulary::SymbolLists;
 use crate::{
     Ends, Error, LanguageModelBuilder, MAX_ORDER, Score, State, Term, WordModel, WordScore,
 };
@@ -36,7 +37,7 @@ pub struct LanguageModel {
 pub struct WordId(u32);
 
 impl LanguageModel {
-    pub(crate) fn new(parts: Parts) -> Self {
+    pub(super) fn new(parts: Parts) -> Self {
         Self { parts }
     }
 
@@ -57,7 +58,8 @@ impl LanguageModel {
                 order: counts.k() + 1,
             });
         }
-        let (table, words) = (counts.ids().table(), Words::new(counts.words()));
+        let table = counts.table();
+        let words = Arc::new(counts.words().for_storing());
         let (backoff, fell_back) =
             super::estimate::estimate(table, Markers(words.len()), words.seed() as u32, prune)?;
         let fallbacks = fell_back
@@ -92,7 +94,7 @@ impl LanguageModel {
 
     /// Returns each word, in the order of their bytes.
     pub fn words(&self) -> impl ExactSizeIterator<Item = &str> {
-        (0..self.parts.words.len()).map(|before| self.parts.words.get(before + 1))
+        self.parts.words.iter()
     }
 
     /// Sets a note for the model to carry, such as how its text was split.
@@ -301,11 +303,10 @@ impl LanguageModel {
     ///
     /// If they are damaged, from a newer release, or no language model, or the machine is big-endian.
     pub fn open(bytes: impl AsRef<[u8]> + Send + 'static) -> Result<Self, Error> {
-        let (parts, is_indexed) = stored::open(bytes::Bytes::from_owner(bytes))?;
-        let opened = Self::new(parts);
-        if is_indexed {
-            return Ok(opened);
-        }
+        let opened = match stored::open(bytes::Bytes::from_owner(bytes))? {
+            Opened::Indexed(parts) => return Ok(Self::new(parts)),
+            Opened::DataOnly(parts) => Self::new(parts),
+        };
         let mut builder = LanguageModelBuilder::new(opened.order())?;
         opened.try_for_each_ngram(|terms, probability, backoff| {
             builder.add(terms, probability, backoff)

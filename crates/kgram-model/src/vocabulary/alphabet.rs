@@ -1,83 +1,101 @@
-use super::UNKNOWN;
-use crate::HashMap;
+//! The vocabulary of a model over ids.
+
+use std::collections::HashSet;
+
+use super::symbol::UNKNOWN;
 use crate::machine::heap_bytes;
+use crate::{HashMap, Hasher};
 
 /// The ids that a model has seen, and their symbols.
 #[derive(Clone, Debug)]
 pub(crate) enum Alphabet {
-    /// Every id below this number.
-    Dense(u32),
+    /// The ids are all those below `len`, so a symbol is its id plus 1.
+    Dense { len: u32 },
+    /// Some ids are missing.
     Sparse {
+        /// The ids in ascending order, which is that of their symbols.
         ids: Vec<u32>,
+        /// The symbol of each id.
         symbols: HashMap<u32, u32>,
     },
 }
 
 impl Alphabet {
-    /// `ids` ascend.
+    /// `ids` have to ascend strictly.
     pub(crate) fn from_sorted(ids: Vec<u32>) -> Self {
-        if ids
-            .last()
-            .is_none_or(|&last| last as usize == ids.len() - 1)
-        {
-            return Self::Dense(ids.len() as u32);
+        let len = ids.len() as u32;
+        let has_gaps = ids.last().is_some_and(|&highest| highest >= len);
+        if !has_gaps {
+            return Self::Dense { len };
         }
-        Self::Sparse {
-            symbols: ids.iter().copied().zip(1..).collect(),
-            ids,
-        }
+        let symbols = ids.iter().copied().zip(1..).collect();
+        Self::Sparse { ids, symbols }
     }
 
-    pub(crate) fn from_text<'a>(text: impl Iterator<Item = &'a u32> + Clone) -> Self {
-        let (len, highest) = text
-            .clone()
-            .fold((0, 0), |(len, highest), &id| (len + 1, id.max(highest)));
-        let ids = if highest as usize / 4 < len {
+    /// The ids that occur in any of `texts`.
+    pub(crate) fn from_texts(texts: &[&[u32]]) -> Self {
+        let tokens: usize = texts.iter().map(|text| text.len()).sum();
+        let highest = texts.iter().copied().flatten().copied().max().unwrap_or(0);
+
+        // Marking ids in an array is faster than hashing them. It is done only if the array, of a
+        // byte an id, is no larger than the texts themselves.
+        if highest as usize / size_of::<u32>() < tokens {
             let mut is_seen = vec![false; highest as usize + 1];
-            text.for_each(|&id| is_seen[id as usize] = true);
-            (0..=highest).filter(|&id| is_seen[id as usize]).collect()
-        } else {
-            let mut seen = HashMap::default();
-            text.for_each(|&id| _ = seen.insert(id, ()));
-            let mut ids: Vec<u32> = seen.into_keys().collect();
-            ids.sort_unstable();
-            ids
-        };
+            for &text in texts {
+                for &id in text {
+                    is_seen[id as usize] = true;
+                }
+            }
+            let ids = (0..=highest).filter(|&id| is_seen[id as usize]).collect();
+            return Self::from_sorted(ids);
+        }
+
+        let mut seen: HashSet<u32, Hasher> = HashSet::default();
+        for &text in texts {
+            for &id in text {
+                seen.insert(id);
+            }
+        }
+        let mut ids: Vec<u32> = seen.into_iter().collect();
+        ids.sort_unstable();
         Self::from_sorted(ids)
     }
 
+    /// The number of ids, which is also the highest symbol.
     pub(crate) fn len(&self) -> u32 {
         match self {
-            Self::Dense(len) => *len,
+            Self::Dense { len } => *len,
             Self::Sparse { ids, .. } => ids.len() as u32,
         }
     }
 
-    pub(crate) fn ids(&self) -> impl ExactSizeIterator<Item = u32> {
-        (0..self.len()).map(|rank| self.id(rank + 1))
-    }
-
+    /// The symbol of an id, or [`UNKNOWN`].
     #[inline]
     pub(crate) fn symbol(&self, id: u32) -> u32 {
         match self {
-            Self::Dense(len) if id < *len => id + 1,
-            Self::Dense(_) => UNKNOWN,
+            Self::Dense { len } if id < *len => id + 1,
+            Self::Dense { .. } => UNKNOWN,
             Self::Sparse { symbols, .. } => symbols.get(&id).copied().unwrap_or(UNKNOWN),
         }
     }
 
+    /// The id of a symbol from 1 to [`Self::len`].
     #[inline]
     pub(crate) fn id(&self, symbol: u32) -> u32 {
         match self {
-            Self::Dense(_) => symbol - 1,
+            Self::Dense { .. } => symbol - 1,
             Self::Sparse { ids, .. } => ids[symbol as usize - 1],
         }
     }
 
     pub(crate) fn memory_usage(&self) -> usize {
         match self {
-            Self::Dense(_) => 0,
-            Self::Sparse { ids, symbols } => heap_bytes(ids) + symbols.capacity() * 9 * 8 / 7,
+            Self::Dense { .. } => 0,
+            Self::Sparse { ids, symbols } => {
+                // The standard map has a control byte for each slot, and fills 7 of every 8 slots.
+                let slots = symbols.capacity() * 8 / 7;
+                heap_bytes(ids) + slots * (size_of::<(u32, u32)>() + 1)
+            }
         }
     }
 }

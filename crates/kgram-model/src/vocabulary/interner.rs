@@ -1,87 +1,183 @@
-use super::lexicon::Lexicon;
-use super::word_index::{Probe, WordIndex};
-use super::word_list::WordList;
-use super::{PADDING, UNKNOWN};
+//! Gathers the distinct words of a text while it is read.
+//!
+//! A word's symbol is its rank, which is known only once all words have been seen. Until then each
+//! word has a *number*: 1 for the first word that came, 2 for the next new one, and so on.
+
+use super::symbol::{PADDING, UNKNOWN};
+use super::word_hash::{Probe, WordHasher};
+use super::word_index::GrowingIndex;
+use super::words::{Words, WordsBuilder};
 use crate::machine::Threads;
 
-/// Numbers words from 1.
-#[derive(Clone, Debug, Default)]
+/// How many words are looked up together. By then the first one's slot has reached the cache.
+const WAITING_WORDS: usize = 64;
+
+/// Gives each distinct word a number.
+#[derive(Clone, Debug)]
 pub(crate) struct Interner {
-    words: WordList,
-    index: WordIndex,
-    /// Short words whose slots are on their way into the cache, and their places in the text.
-    waiting: Vec<(Probe, usize)>,
+    /// The words, by their numbers.
+    words: WordsBuilder,
+    index: GrowingIndex,
+    waiting: Vec<WaitingWord>,
+}
+
+/// A short word whose slot has been prefetched, and whose number is still to be looked up.
+#[derive(Clone, Debug)]
+struct WaitingWord {
+    probe: Probe,
+    /// Where in the text its number belongs.
+    position: usize,
+}
+
+/// What an [`Interner`] has gathered.
+pub(crate) struct Sorted {
+    pub(crate) words: Words,
+    /// The symbol for each number.
+    pub(crate) symbols: Vec<u32>,
+}
+
+impl Default for Interner {
+    fn default() -> Self {
+        Self {
+            words: WordsBuilder::new(),
+            index: GrowingIndex::with_capacity(0, WordHasher::random()),
+            waiting: Vec::new(),
+        }
+    }
 }
 
 impl Interner {
-    /// Appends the word's number to `text`, where it may be 0 until the next [`Self::flush`].
+    /// Appends the word's number to `text`, or a 0 that [`Self::flush`] will replace with it. Until
+    /// then, every call has to be given the same `text`.
     #[inline]
     pub(crate) fn push(&mut self, word: &str, text: &mut Vec<u32>) {
         let probe = self.index.probe(word);
         if !probe.holds_word() {
-            return text.push(self.number_of(probe, word));
+            // A long word cannot wait, since it is only borrowed.
+            text.push(self.number_of_long(probe, word));
+            return;
         }
-        self.waiting.push((probe, text.len()));
+        let position = text.len();
+        self.waiting.push(WaitingWord { probe, position });
         text.push(0);
-        if self.waiting.len() == 64 {
+        if self.waiting.len() == WAITING_WORDS {
             self.flush(text);
         }
     }
 
+    /// Fills in the numbers that [`Self::push`] has left open.
     pub(crate) fn flush(&mut self, text: &mut [u32]) {
-        let mut waiting = std::mem::take(&mut self.waiting);
-        waiting
-            .drain(..)
-            .for_each(|(probe, place)| text[place] = self.number_of(probe, ""));
-        self.waiting = waiting;
+        for index in 0..self.waiting.len() {
+            let WaitingWord { probe, position } = self.waiting[index];
+            text[position] = self.number_of_short(probe);
+        }
+        self.waiting.clear();
     }
 
+    /// Returns the word's number at once.
     pub(crate) fn number(&mut self, word: &str) -> u32 {
-        self.number_of(self.index.probe(word), word)
-    }
-
-    /// `word` is read only if the probe does not hold it.
-    #[inline]
-    fn number_of(&mut self, probe: Probe, word: &str) -> u32 {
-        match self
-            .index
-            .find(probe, |number| self.words.get(number) == word)
-        {
-            UNKNOWN => self.add(probe, word),
-            number => number,
+        let probe = self.index.probe(word);
+        if probe.holds_word() {
+            self.number_of_short(probe)
+        } else {
+            self.number_of_long(probe, word)
         }
     }
 
+    #[inline]
+    fn number_of_short(&mut self, probe: Probe) -> u32 {
+        // The slot holds all of a short word, so there is nothing more to compare.
+        let number = self.index.find(probe, |_| true);
+        if number != UNKNOWN {
+            return number;
+        }
+        let mut buffer = [0; 12];
+        self.add(probe, probe.spell(&mut buffer))
+    }
+
+    #[inline]
+    fn number_of_long(&mut self, probe: Probe, word: &str) -> u32 {
+        let is_the_word = |number| self.words.get(number) == word;
+        let number = self.index.find(probe, is_the_word);
+        if number != UNKNOWN {
+            return number;
+        }
+        self.add(probe, word)
+    }
+
+    /// Most words have been seen before, so this is kept out of the loop that looks them up.
     #[inline(never)]
     fn add(&mut self, probe: Probe, word: &str) -> u32 {
-        let short = probe.with_word(|word| self.words.push(word));
-        let number = short.unwrap_or_else(|| self.words.push(word));
+        self.words.push(word);
+        let number = self.words.len();
         self.index.insert(probe, number);
         number
     }
 
-    /// Returns the words sorted, and the symbol for each number.
-    pub(crate) fn finish(self) -> (Lexicon, Vec<u32>) {
-        let Self {
-            words, mut index, ..
-        } = self;
-        let (len, threads) = (words.len() as usize, Threads::all(words.len() as usize));
-        let mut order = threads.collect(len, |at| (words.sort_key(at as u32 + 1), at as u32 + 1));
-        threads.sort_by_key(&mut order, |&(key, _)| key);
-        for tied in order.chunk_by_mut(|a, b| a.0 == b.0) {
-            tied.sort_unstable_by_key(|&(_, number)| words.get(number));
+    /// Sorts the words. No word may be waiting.
+    pub(crate) fn finish(self) -> Sorted {
+        let mut index = self.index;
+        let threads = Threads::all(self.words.len() as usize);
+        let order = sort(threads, &self.words);
+
+        // The index is kept, with symbols for numbers, which is quicker than building another.
+        let (words, symbols) = threads.join(
+            || words_in_order(&self.words, &order),
+            || {
+                let symbols = symbols_of_numbers(&order);
+                index.renumber(threads, &symbols);
+                symbols
+            },
+        );
+        Sorted {
+            words: words.with_index(index.freeze()),
+            symbols,
         }
-        let sort_words = || order.iter().map(|&(_, number)| words.get(number)).collect();
-        let renumber = || {
-            let mut symbols = vec![PADDING; len + 1];
-            order
-                .iter()
-                .zip(1..)
-                .for_each(|(&(_, old), new)| symbols[old as usize] = new);
-            index.renumber(threads, &symbols);
-            symbols
-        };
-        let (words, symbols) = threads.join(sort_words, renumber);
-        (Lexicon::with_index(words, index), symbols)
     }
+}
+
+/// A word as it is sorted.
+struct SortEntry {
+    /// Its first eight bytes, as a number that orders as they do. That decides most comparisons
+    /// without fetching the word.
+    prefix: u64,
+    number: u32,
+}
+
+fn sort(threads: Threads, words: &WordsBuilder) -> Vec<SortEntry> {
+    let mut order = threads.collect(words.len() as usize, |index| {
+        let number = index as u32 + 1;
+        let prefix = big_endian_prefix(words.get(number));
+        SortEntry { prefix, number }
+    });
+    threads.sort_by_key(&mut order, |entry| entry.prefix);
+    for tied in order.chunk_by_mut(|a, b| a.prefix == b.prefix) {
+        tied.sort_unstable_by_key(|entry| words.get(entry.number));
+    }
+    order
+}
+
+#[inline]
+fn big_endian_prefix(word: &str) -> u64 {
+    let mut prefix = 0;
+    for (index, byte) in word.bytes().take(8).enumerate() {
+        prefix |= u64::from(byte) << (56 - 8 * index);
+    }
+    prefix
+}
+
+fn words_in_order(words: &WordsBuilder, order: &[SortEntry]) -> Words {
+    let mut sorted = WordsBuilder::new();
+    for entry in order {
+        sorted.push(words.get(entry.number));
+    }
+    sorted.finish()
+}
+
+fn symbols_of_numbers(order: &[SortEntry]) -> Vec<u32> {
+    let mut symbols = vec![PADDING; order.len() + 1];
+    for (entry, symbol) in order.iter().zip(1..) {
+        symbols[entry.number as usize] = symbol;
+    }
+    symbols
 }

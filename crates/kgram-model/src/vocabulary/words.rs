@@ -1,115 +1,252 @@
+//! The vocabulary of every model over words.
+
+use std::io::Write;
 use std::ops::Range;
 
-use super::word_index::{Slot, WordIndex};
-use super::word_list::WordList;
-use crate::machine::{Staged, partition_point};
-use crate::store::Column;
+use bytestring::ByteString;
 
-/// A [`Lexicon`](super::Lexicon) in columns, so that it can be opened in place.
+use super::word_hash::{Probe, WordHasher};
+use super::word_index::{FrozenIndex, GrowingIndex};
+use crate::Error;
+use crate::machine::{Lazy, Staged, Threads, partition_point};
+use crate::store::{Column, ColumnReader, ColumnWriter};
+
+/// The most words that a file may have. It leaves symbols free for a language model's three markers
+/// and for [`UNKNOWN`](super::UNKNOWN).
+const MOST_WORDS: usize = u32::MAX as usize - 6;
+
+/// Distinct words in ascending order, with the symbols 1, 2, 3 and so on.
 ///
-/// The columns may come from a file that lies, so nothing here trusts them.
-#[derive(Clone, Debug)]
+/// They lie in columns, which were built in memory or are part of a file.
+#[derive(Debug)]
 pub(crate) struct Words {
-    text: Column<u8>,
+    /// The words, with nothing between them.
+    text: ByteString,
     /// 0, and then where each word ends.
     bounds: Column<u64>,
-    index: WordIndex<Column<Slot>>,
+    /// An index that came from a file is not checked against the words, so it may name any symbol.
+    index: Lazy<FrozenIndex>,
 }
 
 impl Words {
-    /// The words ascend. Their seed depends on them, so that it is no fixed target for collisions.
-    pub(crate) fn new(words: &WordList) -> Self {
-        let (mut text, mut bounds) = (Vec::new(), vec![0]);
-        for word in words.iter() {
-            text.extend(word.as_bytes());
-            bounds.push(text.len() as u64);
-        }
-        let index = WordIndex::of(words, crc32fast::hash(&text).into()).freeze();
-        Self {
-            text: text.into(),
-            bounds: bounds.into(),
-            index,
-        }
-    }
-
-    /// Returns `None` unless the words are text and ascend.
-    pub(crate) fn from_columns(
-        text: Column<u8>,
-        bounds: Column<u64>,
-        index: WordIndex<Column<Slot>>,
-    ) -> Option<Self> {
-        let (all, mut before) = (str::from_utf8(&text).ok()?, None);
-        (bounds.first() == Some(&0) && bounds.len() < u32::MAX as usize - 4).then_some(())?;
-        for pair in bounds.windows(2) {
-            let word = all.get(pair[0].try_into().ok()?..pair[1].try_into().ok()?)?;
-            (before.replace(word) < Some(word)).then_some(())?;
-        }
-        Some(Self {
-            text,
-            bounds,
-            index,
-        })
-    }
-
-    pub(crate) fn columns(&self) -> [&[u8]; 3] {
-        [
-            self.text.bytes(),
-            self.bounds.bytes(),
-            bytemuck::cast_slice(self.index.slots()),
-        ]
-    }
-
-    pub(crate) fn seed(&self) -> u64 {
-        self.index.seed()
-    }
-
+    /// The number of words, which is also the highest symbol.
     #[inline]
     pub(crate) fn len(&self) -> u32 {
         self.bounds.len() as u32 - 1
     }
 
-    /// Empty for a symbol that is no word's.
+    /// The word of a symbol. It is empty for a symbol that is no word's.
     #[inline]
     pub(crate) fn get(&self, symbol: u32) -> &str {
-        str::from_utf8(self.bytes(symbol)).unwrap_or_default()
+        word_at(&self.text, &self.bounds, symbol)
     }
 
+    /// The words, in ascending order.
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
+        (0..self.len()).map(|before| self.get(before + 1))
+    }
+
+    /// The symbol of a word, or [`UNKNOWN`](super::UNKNOWN).
     #[inline]
     pub(crate) fn symbol(&self, word: &str) -> u32 {
-        self.index.find(self.index.probe(word), |symbol| {
-            self.bytes(symbol) == word.as_bytes()
-        })
+        let index = self.index();
+        self.find(index, index.probe(word), word)
     }
 
-    /// As [`Self::symbol`] for each.
+    /// As [`Self::symbol`] for each word, but their cache misses overlap.
     #[inline]
     pub(crate) fn symbols(
         &self,
         words: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> impl Iterator<Item = u32> {
-        let probes = words
+        let index = self.index();
+        words
             .into_iter()
             .fuse()
-            .map(|word| (self.index.probe(word.as_ref()), word));
-        probes.ahead().map(|(probe, word)| {
-            self.index.find(probe, |symbol| {
-                self.bytes(symbol) == word.as_ref().as_bytes()
-            })
-        })
+            .map(|word| (index.probe(word.as_ref()), word))
+            .ahead()
+            .map(|(probe, word)| self.find(index, probe, word.as_ref()))
     }
 
     /// The symbols of the words that begin with `prefix`.
     pub(crate) fn beginning_with(&self, prefix: &str) -> Range<u32> {
-        let (prefix, end) = (prefix.as_bytes(), self.len() + 1);
-        let start = partition_point(1..end, |symbol| self.bytes(symbol) < prefix);
-        start..partition_point(start..end, |symbol| self.bytes(symbol).starts_with(prefix))
+        let after_last = self.len() + 1;
+        let start = partition_point(1..after_last, |symbol| self.get(symbol) < prefix);
+        let end = partition_point(start..after_last, |symbol| {
+            self.get(symbol).starts_with(prefix)
+        });
+        start..end
+    }
+
+    /// Builds the index, if that was not done yet.
+    pub(crate) fn prepare(&self) {
+        self.index();
+    }
+
+    pub(crate) fn memory_usage(&self) -> usize {
+        let index = self.index.get().map_or(&[][..], FrozenIndex::slots);
+        self.text.len() + self.bounds.bytes().len() + size_of_val(index)
+    }
+
+    #[inline(always)]
+    fn find(&self, index: &FrozenIndex, probe: Probe, word: &str) -> u32 {
+        index.find(probe, |symbol| self.get(symbol) == word)
     }
 
     #[inline]
-    fn bytes(&self, symbol: u32) -> &[u8] {
-        match self.bounds.get((symbol as usize).wrapping_sub(1)..) {
-            Some(&[start, end, ..]) => &self.text[start as usize..end as usize],
-            _ => &[],
+    fn index(&self) -> &FrozenIndex {
+        self.index
+            .get_or_build(Threads::Caller, |_| self.build_index(WordHasher::random()))
+    }
+
+    fn build_index(&self, hasher: WordHasher) -> FrozenIndex {
+        let mut index = GrowingIndex::with_capacity(self.len() as usize, hasher);
+        for (word, symbol) in self.iter().zip(1..) {
+            let probe = index.probe(word);
+            index.insert(probe, symbol);
+        }
+        index.freeze()
+    }
+
+    pub(super) fn with_index(self, index: FrozenIndex) -> Self {
+        Self {
+            index: Lazy::ready(index),
+            ..self
+        }
+    }
+}
+
+/// The words as columns of a file. Their text and bounds are data. The index is only a cache, so
+/// a file may keep it apart, and a reader may do without it.
+impl Words {
+    /// Shares these words, with an index that is fit to be stored: the same words always give the
+    /// same bytes.
+    pub(crate) fn for_storing(&self) -> Self {
+        // A fixed seed would let someone prepare words that collide. This one changes with the words.
+        let seed = crc32fast::hash(self.text.as_bytes());
+        let index = self.build_index(WordHasher::new(seed.into()));
+        Self {
+            text: self.text.clone(),
+            bounds: self.bounds.clone(),
+            index: Lazy::ready(index),
+        }
+    }
+
+    /// The seed of the index, which a file has to keep for [`Self::read_index`].
+    pub(crate) fn seed(&self) -> u64 {
+        self.index().seed()
+    }
+
+    /// Writes two columns.
+    pub(crate) fn write_data(&self, file: &mut ColumnWriter<impl Write>) -> Result<(), Error> {
+        file.put::<u8>(self.text.as_bytes())?;
+        file.put(&self.bounds)
+    }
+
+    /// Writes one column.
+    pub(crate) fn write_index(&self, file: &mut ColumnWriter<impl Write>) -> Result<(), Error> {
+        file.put(self.index().slots())
+    }
+
+    /// Takes what [`Self::write_data`] wrote, and checks it.
+    pub(crate) fn read_data(file: &mut ColumnReader) -> Result<Self, Error> {
+        let text = file.text()?;
+        let bounds = file.column()?;
+        if !are_ascending_words(&text, &bounds) {
+            return Err(file.impossible());
+        }
+        Ok(Self {
+            text,
+            bounds,
+            index: Lazy::new(),
+        })
+    }
+
+    /// Takes what [`Self::write_index`] wrote, so that no index has to be built.
+    pub(crate) fn read_index(self, file: &mut ColumnReader, seed: u64) -> Result<Self, Error> {
+        match FrozenIndex::from_slots(file.column()?, seed) {
+            Some(index) => Ok(self.with_index(index)),
+            None => Err(file.impossible()),
+        }
+    }
+}
+
+/// Whether `bounds` cut `text` between characters, into words that ascend strictly.
+fn are_ascending_words(text: &str, bounds: &[u64]) -> bool {
+    let Some((0, ends)) = bounds.split_first() else {
+        return false;
+    };
+    if ends.len() > MOST_WORDS {
+        return false;
+    }
+    let mut start = 0;
+    let mut previous = None;
+    for &end in ends {
+        let Ok(end) = usize::try_from(end) else {
+            return false;
+        };
+        let Some(word) = text.get(start..end) else {
+            return false;
+        };
+        if previous.is_some_and(|previous| previous >= word) {
+            return false;
+        }
+        previous = Some(word);
+        start = end;
+    }
+    true
+}
+
+/// The word with this number, counted from 1. It is empty if there is none.
+#[inline]
+fn word_at<'a>(text: &'a str, bounds: &[u64], number: u32) -> &'a str {
+    let before = (number as usize).wrapping_sub(1);
+    match bounds.get(before..) {
+        Some(&[start, end, ..]) => &text[start as usize..end as usize],
+        _ => "",
+    }
+}
+
+/// The columns of [`Words`] while they grow.
+#[derive(Clone, Debug)]
+pub(crate) struct WordsBuilder {
+    text: String,
+    bounds: Vec<u64>,
+}
+
+impl WordsBuilder {
+    pub(crate) fn new() -> Self {
+        Self {
+            text: String::new(),
+            bounds: vec![0],
+        }
+    }
+
+    /// The number of words, which is also the number of the latest.
+    pub(crate) fn len(&self) -> u32 {
+        self.bounds.len() as u32 - 1
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, word: &str) {
+        self.text.push_str(word);
+        self.bounds.push(self.text.len() as u64);
+    }
+
+    /// The word with this number, counted from 1.
+    #[inline]
+    pub(crate) fn get(&self, number: u32) -> &str {
+        word_at(&self.text, &self.bounds, number)
+    }
+
+    /// The words have to have come in strictly ascending order.
+    pub(crate) fn finish(mut self) -> Words {
+        self.text.shrink_to_fit();
+        self.bounds.shrink_to_fit();
+        Words {
+            text: self.text.into(),
+            bounds: self.bounds.into(),
+            index: Lazy::new(),
         }
     }
 }

@@ -202,7 +202,7 @@ fn bad_arguments_are_errors() {
         Err(Error::MisplacedPadding { place: 1 })
     ));
     assert!(matches!(
-        trainer.add_run([None; 3], 1),
+        trainer.add_run([None::<u32>; 3], 1),
         Err(Error::MisplacedPadding { .. })
     ));
     (0..2).for_each(|token| trainer.add_run([Some(token); 3], u64::MAX).unwrap());

@@ -13,7 +13,7 @@ mod storage;
 
 #[test]
 fn types_can_be_shared_between_threads() {
-    use kgram_model::{Continuation, Model, OwnedSampler, Prompt, Sampler, WordModel, WordTrainer};
+    use kgram_model::{Continuation, Model, Prompt, Sampler, WordModel, WordTrainer};
     fn is_shareable<T: Send + Sync + Clone + std::fmt::Debug>() {}
     is_shareable::<(
         Model,
@@ -24,7 +24,6 @@ fn types_can_be_shared_between_threads() {
         kgram_model::State,
         Prompt<Model>,
         Sampler<WordModel>,
-        OwnedSampler<WordModel>,
         Continuation<Model>,
     )>();
 }

@@ -5,7 +5,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::Error;
-use crate::counts::MAX_ROWS;
+use crate::MAX_ROWS;
 use crate::machine::prefetch;
 use crate::store::Aligned;
 use crate::vocabulary::PADDING;

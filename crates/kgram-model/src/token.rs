@@ -1,0 +1,245 @@
+//! All that differs between a model over ids and a model over words.
+
+use std::borrow::Borrow;
+use std::fmt::Debug;
+
+use crate::counts::stored::StoredTokens;
+use crate::vocabulary::{Alphabet, Interner, Sorted, Words, WordsBuilder};
+
+/// What a [`CountModel`](crate::CountModel) counts: `u32` for ids, or `str` for words. No other
+/// type can implement it.
+#[allow(
+    private_bounds,
+    reason = "a private supertrait seals it, and hides its methods"
+)]
+pub trait Token: TokenKind {
+    /// How a model gives out one token: as a `u32`, or as a `&str`.
+    type Ref<'a>: AsToken<Self> + Copy + Debug + Ord + Sync;
+}
+
+impl Token for u32 {
+    type Ref<'a> = u32;
+}
+
+impl Token for str {
+    type Ref<'a> = &'a str;
+}
+
+/// What can be passed as a token `T`: whatever borrows as a `u32`, or can be viewed as a `str`.
+pub trait AsToken<T: Token + ?Sized> {
+    /// Returns the token.
+    fn as_token(&self) -> T::Ref<'_>;
+}
+
+impl<I: Borrow<u32>> AsToken<u32> for I {
+    #[inline]
+    fn as_token(&self) -> u32 {
+        *self.borrow()
+    }
+}
+
+impl<W: AsRef<str>> AsToken<str> for W {
+    #[inline]
+    fn as_token(&self) -> &str {
+        self.as_ref()
+    }
+}
+
+/// How the tokens of one kind become symbols, and back.
+pub(crate) trait TokenKind: 'static {
+    /// The distinct tokens of a model.
+    type Vocabulary: StoredTokens + Send + Sync;
+    /// What a trainer needs to keep each token as a number, until the symbols are known.
+    type Numbering: Clone + Default + Send + Sync;
+
+    /// The name by which users know the model.
+    const MODEL_NAME: &str;
+    /// The name by which users know the trainer.
+    const TRAINER_NAME: &str;
+
+    /// The symbol of a token, or [`UNKNOWN`](crate::vocabulary::UNKNOWN).
+    fn symbol(vocabulary: &Self::Vocabulary, token: Self::Ref<'_>) -> u32
+    where
+        Self: Token;
+
+    /// As [`Self::symbol`] for each token.
+    fn symbols(
+        vocabulary: &Self::Vocabulary,
+        tokens: impl IntoIterator<Item = impl AsToken<Self>>,
+    ) -> impl Iterator<Item = u32>
+    where
+        Self: Token;
+
+    /// The token of a symbol.
+    fn token(vocabulary: &Self::Vocabulary, symbol: u32) -> Self::Ref<'_>
+    where
+        Self: Token;
+
+    /// The number of tokens, which is also the highest symbol.
+    fn len(vocabulary: &Self::Vocabulary) -> u32;
+
+    /// The vocabulary of tokens that ascend strictly.
+    fn from_sorted(tokens: Vec<Self::Ref<'_>>) -> Self::Vocabulary
+    where
+        Self: Token;
+
+    /// Builds any index that looking up a token would build.
+    fn prepare(vocabulary: &Self::Vocabulary);
+
+    fn memory_usage(vocabulary: &Self::Vocabulary) -> usize;
+
+    /// Returns the number that stands for a token while a model is trained.
+    fn number(numbering: &mut Self::Numbering, token: Self::Ref<'_>) -> u32
+    where
+        Self: Token;
+
+    /// Appends a token's number to `text`. It need not be right before [`Self::finish_numbering`].
+    fn push_number(numbering: &mut Self::Numbering, token: Self::Ref<'_>, text: &mut Vec<u32>)
+    where
+        Self: Token;
+
+    /// Makes the vocabulary, and replaces each number by its symbol: those that were pushed onto
+    /// `text`, and the `others`.
+    fn finish_numbering(
+        numbering: Self::Numbering,
+        text: &mut [u32],
+        others: &mut [u32],
+    ) -> Self::Vocabulary;
+}
+
+impl TokenKind for u32 {
+    type Vocabulary = Alphabet;
+    /// An id is its own number.
+    type Numbering = ();
+
+    const MODEL_NAME: &str = "Model";
+    const TRAINER_NAME: &str = "Trainer";
+
+    #[inline]
+    fn symbol(alphabet: &Alphabet, id: u32) -> u32 {
+        alphabet.symbol(id)
+    }
+
+    #[inline]
+    fn symbols(
+        alphabet: &Alphabet,
+        ids: impl IntoIterator<Item = impl AsToken<u32>>,
+    ) -> impl Iterator<Item = u32> {
+        ids.into_iter().map(|id| alphabet.symbol(id.as_token()))
+    }
+
+    #[inline]
+    fn token(alphabet: &Alphabet, symbol: u32) -> u32 {
+        alphabet.id(symbol)
+    }
+
+    fn len(alphabet: &Alphabet) -> u32 {
+        alphabet.len()
+    }
+
+    fn from_sorted(ids: Vec<u32>) -> Alphabet {
+        Alphabet::from_sorted(ids)
+    }
+
+    /// An alphabet is always ready.
+    fn prepare(_: &Alphabet) {}
+
+    fn memory_usage(alphabet: &Alphabet) -> usize {
+        alphabet.memory_usage()
+    }
+
+    fn number(_: &mut (), id: u32) -> u32 {
+        id
+    }
+
+    #[inline]
+    fn push_number(_: &mut (), id: u32, text: &mut Vec<u32>) {
+        text.push(id);
+    }
+
+    fn finish_numbering(_: (), text: &mut [u32], others: &mut [u32]) -> Alphabet {
+        let alphabet = Alphabet::from_texts(&[text, others]);
+        for ids in [text, others] {
+            for id in ids {
+                *id = alphabet.symbol(*id);
+            }
+        }
+        alphabet
+    }
+}
+
+impl TokenKind for str {
+    type Vocabulary = Words;
+    type Numbering = Interner;
+
+    const MODEL_NAME: &str = "WordModel";
+    const TRAINER_NAME: &str = "WordTrainer";
+
+    #[inline]
+    fn symbol(words: &Words, word: &str) -> u32 {
+        words.symbol(word)
+    }
+
+    #[inline]
+    fn symbols(
+        words: &Words,
+        tokens: impl IntoIterator<Item = impl AsToken<str>>,
+    ) -> impl Iterator<Item = u32> {
+        words.symbols(tokens.into_iter().map(TokenAsWord))
+    }
+
+    #[inline]
+    fn token(words: &Words, symbol: u32) -> &str {
+        words.get(symbol)
+    }
+
+    fn len(words: &Words) -> u32 {
+        words.len()
+    }
+
+    fn from_sorted(sorted: Vec<&str>) -> Words {
+        let mut words = WordsBuilder::new();
+        for word in sorted {
+            words.push(word);
+        }
+        words.finish()
+    }
+
+    fn prepare(words: &Words) {
+        words.prepare();
+    }
+
+    fn memory_usage(words: &Words) -> usize {
+        words.memory_usage()
+    }
+
+    fn number(interner: &mut Interner, word: &str) -> u32 {
+        interner.number(word)
+    }
+
+    #[inline]
+    fn push_number(interner: &mut Interner, word: &str, text: &mut Vec<u32>) {
+        interner.push(word, text);
+    }
+
+    fn finish_numbering(mut interner: Interner, text: &mut [u32], others: &mut [u32]) -> Words {
+        interner.flush(text);
+        let Sorted { words, symbols } = interner.finish();
+        for numbers in [text, others] {
+            for number in numbers {
+                *number = symbols[*number as usize];
+            }
+        }
+        words
+    }
+}
+
+/// Lets [`Words`], which knows nothing of [`AsToken`], read a token as a string.
+struct TokenAsWord<W>(W);
+
+impl<W: AsToken<str>> AsRef<str> for TokenAsWord<W> {
+    #[inline]
+    fn as_ref(&self) -> &str {
+        self.0.as_token()
+    }
+}
