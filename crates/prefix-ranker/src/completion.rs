@@ -1,8 +1,9 @@
 use std::fmt;
 
-use crate::query::Hit;
+use crate::EntryId;
+use crate::matching::Hit;
 use crate::segment::{Keying, Label, Record, text};
-use crate::store::{EntryId, Store};
+use crate::store::Store;
 
 /// An entry, borrowed from its ranker.
 pub struct Completion<'a, T = ()> {

@@ -1,9 +1,9 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use crate::Completion;
-use crate::query::{Found, Hit, Merge, Pattern, Typos, find_spans, has_several_keys};
+use crate::matching::{Found, Hit, Merge, Pattern, find_spans, has_several_keys};
 use crate::store::Store;
+use crate::{Completion, Typos};
 
 /// Completions in rank order. `nth` and `skip` seek, and `len` is exact.
 #[must_use = "iterators are lazy"]

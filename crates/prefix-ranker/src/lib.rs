@@ -1,21 +1,27 @@
 #![doc = include_str!("../README.md")]
 
+// The public types.
 mod builder;
 mod completion;
 mod completions;
 mod entry;
+mod entry_id;
 mod error;
-#[cfg(feature = "fold")]
-mod fold;
-mod index;
+mod faded;
+mod highlight;
 mod learned;
 #[cfg(feature = "serde")]
-mod learned_rows;
-#[cfg(feature = "fold")]
-mod loose;
+mod learned_serde;
 mod matches;
 mod query;
 mod ranker;
+mod typos;
+
+// The layers under them.
+#[cfg(feature = "fold")]
+mod folding;
+mod index;
+mod matching;
 mod ranking;
 mod segment;
 mod store;
@@ -24,14 +30,17 @@ pub use builder::Builder;
 pub use completion::Completion;
 pub use completions::Completions;
 pub use entry::Entry;
+pub use entry_id::EntryId;
 pub use error::Error;
+pub use faded::Faded;
+#[cfg(feature = "fold")]
+pub use folding::{fold, fold_loosely};
+pub use highlight::Highlight;
 pub use learned::Learned;
 pub use matches::{Match, Matches};
-pub use query::{Highlight, Query, Typos};
+pub use query::Query;
 pub use ranker::Ranker;
-pub use store::{EntryId, Faded};
-#[cfg(feature = "fold")]
-pub use {fold::fold, loose::fold_loosely};
+pub use typos::Typos;
 
 #[cfg(test)]
-mod random_operations;
+mod tests;

@@ -2,7 +2,8 @@ use std::fmt;
 use std::iter::FusedIterator;
 use std::ops::Deref;
 
-use crate::query::{Hit, Search, highlight};
+use crate::highlight::highlight;
+use crate::matching::{Hit, Search};
 use crate::store::Store;
 use crate::{Completion, Highlight, Query};
 

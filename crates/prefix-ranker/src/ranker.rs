@@ -2,7 +2,7 @@ use std::fmt;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use crate::query::{Hit, Merge, rank_of};
+use crate::matching::{Hit, Merge, rank_of};
 use crate::ranking::Part;
 use crate::segment::{Name, Span};
 use crate::store::{Place, Store};

@@ -1,11 +1,11 @@
 //! What changes beside a segment: its entries' scores, first pages, and deep-rank indexes.
 
-mod deep;
+mod counted_set;
+mod deep_index;
 mod paged;
 mod part;
 mod rank_tree;
 mod score;
-mod unused;
 
 pub(crate) use paged::Paged;
 pub(crate) use part::Part;

@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 
 use smallvec::SmallVec;
 
-use super::deep::Deep;
+use super::deep_index::Deep;
 use super::paged::Paged;
 use super::score::{Presence, Score, Standing};
 use crate::segment::{Best, NONE, PAGE, Record, SMALL, Segment, Span, Strings};

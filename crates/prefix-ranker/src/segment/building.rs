@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::column::Strings;
 use super::entries::{Entries, Labels, Record};
 use super::frozen::Segment;
-use super::keying::Keying;
+use super::key_rules::Keying;
 use super::rows::Rows;
 use super::sorting::{Sorted, sorted};
 use super::trie::NONE;

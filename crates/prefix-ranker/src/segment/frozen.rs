@@ -3,7 +3,7 @@ use std::sync::OnceLock;
 
 use super::column::{AnyColumn, Column, Strings};
 use super::entries::{Entries, Name, Record};
-use super::keying::MARK;
+use super::key_rules::MARK;
 use super::letters::Letters;
 use super::rows::{Rows, partition_point};
 use super::trie::{SMALL, Span, Trie};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::keying::MARK;
+use super::key_rules::MARK;
 use super::rows::{Rows, partition_point};
 
 /// In place of a character, for [`MARK`] or any other byte that begins none.

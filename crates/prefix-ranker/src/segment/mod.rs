@@ -1,23 +1,23 @@
 //! What is frozen: entries sorted by key, the tries over them, and their stored form.
 
-mod best;
 mod building;
 mod column;
 mod entries;
 mod frozen;
-mod keying;
+mod key_rules;
+mod leaders;
 mod letters;
 mod rows;
 mod sorting;
 pub(crate) mod stored;
 mod trie;
 
-pub(crate) use best::{Best, PAGE};
 pub(crate) use building::{Draft, merge};
 pub(crate) use column::{Strings, text};
 pub(crate) use entries::{Label, Labels, Name, Record};
 pub(crate) use frozen::Segment;
-pub(crate) use keying::{Folding, Keying, tag_prefix, words};
+pub(crate) use key_rules::{Folding, Keying, tag_prefix, words};
+pub(crate) use leaders::{Best, PAGE};
 pub(crate) use letters::{NO_LETTER, first_letter, letter_len};
 pub(crate) use rows::partition_point;
 pub(crate) use trie::{NONE, SMALL, Span};

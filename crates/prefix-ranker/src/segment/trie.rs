@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::best::{Best, PAGE};
 use super::column::{Column, columns};
+use super::leaders::{Best, PAGE};
 use super::rows::{Rows, partition_point};
 
 /// The most rows in a span that has no node, and is scanned instead.

@@ -1,8 +1,8 @@
 use super::parts::Parts;
-use super::slots::{EntryId, Place, Slots};
-use crate::Error;
+use super::slots::{Place, Slots};
 use crate::ranking::{Part, Presence, Standing};
 use crate::segment::{self, Draft, Keying, Labels, Name, Record, Segment, Strings};
+use crate::{EntryId, Error};
 
 pub(crate) const MAX_ENTRIES: u64 = 250_000_000;
 pub(crate) const MAX_BYTES: u64 = 4_000_000_000;

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::dictionary::Dictionary;
-use super::habit::{Faded, Habit};
-use super::slots::{EntryId, Place};
-use crate::Error;
+use super::slots::Place;
+use super::usage::Habit;
 use crate::ranking::{Paged, Presence, Standing};
 use crate::segment::{Labels, Name, Record, text};
+use crate::{EntryId, Error, Faded};
 
 /// A key, a text and an id.
 pub(crate) type FullName = (String, String, Option<String>);

@@ -5,9 +5,9 @@
 
 use std::sync::Arc;
 
+use super::counted_set::Unused;
 use super::rank_tree::RankTree;
 use super::score::{Score, Standing};
-use super::unused::Unused;
 use crate::segment::{Segment, Span};
 
 #[derive(Clone, Debug)]

@@ -6,9 +6,9 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use super::merge::{Hit, Merge};
-use super::options::Query;
 use super::typed::{Piece, Typed};
 use super::typos::{Found, find_spans};
+use crate::Query;
 use crate::ranking::Part;
 use crate::segment::{Keying, tag_prefix, text};
 use crate::store::Place;

@@ -1,7 +1,7 @@
 use std::ops::Range;
 
-use super::options::Query;
-use super::typed::Typed;
+use crate::Query;
+use crate::matching::Typed;
 use crate::segment::{Keying, Label, Record, text};
 
 /// Which key of an entry matched, and where.

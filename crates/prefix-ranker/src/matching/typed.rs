@@ -4,25 +4,25 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::automaton::Pattern;
-use super::options::Query;
+use crate::Query;
 use crate::segment::{Keying, words};
 
 /// The whole text, or one of its words.
 #[derive(Clone)]
-pub(super) struct Piece(String);
+pub(crate) struct Piece(String);
 
 impl Piece {
-    pub(super) fn bytes(&self) -> &[u8] {
+    pub(crate) fn bytes(&self) -> &[u8] {
         self.0.as_bytes()
     }
 
-    pub(super) fn pattern(&self) -> Pattern {
+    pub(crate) fn pattern(&self) -> Pattern {
         Pattern::new(&self.0)
     }
 }
 
 #[derive(Clone)]
-pub(super) struct Typed {
+pub(crate) struct Typed {
     /// At least one, and the longest first.
     pieces: Vec<Piece>,
     /// Whether each piece has to match a different word of one key. If not, there is only one.
@@ -32,7 +32,7 @@ pub(super) struct Typed {
 }
 
 impl Typed {
-    pub(super) fn new(keying: &Keying, query: &Query) -> Self {
+    pub(crate) fn new(keying: &Keying, query: &Query) -> Self {
         let folded = keying.fold(query.typed);
         let words = words(&folded).take_while(|_| keying.by_words);
         let mut pieces = Vec::from_iter(words.map(|word| Piece(folded[word].into())));
@@ -52,20 +52,20 @@ impl Typed {
         }
     }
 
-    pub(super) fn pieces(&self) -> &[Piece] {
+    pub(crate) fn pieces(&self) -> &[Piece] {
         &self.pieces
     }
 
-    pub(super) fn is_worded(&self) -> bool {
+    pub(crate) fn is_worded(&self) -> bool {
         self.is_worded
     }
 
-    pub(super) fn allowed(&self) -> u8 {
+    pub(crate) fn allowed(&self) -> u8 {
         self.allowed
     }
 
     /// The parts of a folded key that match within so many edits, if it does.
-    pub(super) fn matches(
+    pub(crate) fn matches(
         &self,
         key: &str,
         edits: u8,

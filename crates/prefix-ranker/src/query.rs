@@ -1,35 +1,4 @@
-/// How many edits a match may take. An edit inserts, deletes or replaces a character, or swaps two
-/// neighbours, and no character is edited twice.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Typos {
-    /// The key starts with exactly what was typed.
-    #[default]
-    Zero,
-    /// At most one edit.
-    One,
-    /// At most two edits.
-    Two,
-    /// None for up to two typed characters, one for up to five, and then two.
-    Auto,
-}
-
-impl Typos {
-    /// Allows this many edits, if that is 0, 1 or 2.
-    pub fn new(edits: usize) -> Option<Self> {
-        [Self::Zero, Self::One, Self::Two].get(edits).copied()
-    }
-
-    pub(crate) fn allowed(self, folded: &str) -> u8 {
-        match self {
-            Self::Auto => [2, 5]
-                .iter()
-                .map(|&most| u8::from(folded.chars().nth(most).is_some()))
-                .sum(),
-            fixed => fixed as u8,
-        }
-    }
-}
+use crate::Typos;
 
 /// What was typed, and how to match it. The options combine. See [`Ranker::search`](crate::Ranker::search).
 ///
@@ -43,12 +12,12 @@ impl Typos {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Query<'q> {
-    pub(super) typed: &'q str,
-    pub(super) tag: Option<&'q str>,
-    pub(super) typos: Typos,
-    pub(super) whole_first: bool,
-    pub(super) whole_only: bool,
-    pub(super) distinct: bool,
+    pub(crate) typed: &'q str,
+    pub(crate) tag: Option<&'q str>,
+    pub(crate) typos: Typos,
+    pub(crate) whole_first: bool,
+    pub(crate) whole_only: bool,
+    pub(crate) distinct: bool,
 }
 
 impl<'q> Query<'q> {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::fold::fold;
+use super::case::fold;
 
 /// The keys of the two-set keyboard for each first consonant, vowel and final, in Unicode's order.
 const FIRSTS: [&str; 19] = [
