@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 use std::num::NonZeroU64;
 
-use crate::segment::{Folding, Keying};
+use crate::segment::{Folding, KeyRules};
 use crate::store::{Dictionary, Store};
 use crate::{Entry, Error, Ranker, index};
 
@@ -15,7 +15,7 @@ use crate::{Entry, Error, Ranker, index};
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Builder {
-    keying: Keying,
+    key_rules: KeyRules,
     half_life: Option<u64>,
 }
 
@@ -24,9 +24,9 @@ impl Builder {
     #[cfg(feature = "fold")]
     pub fn fold(self) -> Self {
         Self {
-            keying: Keying {
+            key_rules: KeyRules {
                 folding: index::built_in("fold"),
-                ..self.keying
+                ..self.key_rules
             },
             ..self
         }
@@ -36,9 +36,9 @@ impl Builder {
     #[cfg(feature = "fold")]
     pub fn fold_loosely(self) -> Self {
         Self {
-            keying: Keying {
+            key_rules: KeyRules {
                 folding: index::built_in("loose"),
-                ..self.keying
+                ..self.key_rules
             },
             ..self
         }
@@ -56,9 +56,9 @@ impl Builder {
     /// ```
     pub fn fold_with(self, fold: impl Fn(&str) -> Cow<'_, str> + Send + Sync + 'static) -> Self {
         Self {
-            keying: Keying {
+            key_rules: KeyRules {
                 folding: Some(Folding::new(index::CUSTOM, fold)),
-                ..self.keying
+                ..self.key_rules
             },
             ..self
         }
@@ -74,9 +74,9 @@ impl Builder {
     /// ```
     pub fn words(self) -> Self {
         Self {
-            keying: Keying {
+            key_rules: KeyRules {
                 by_words: true,
-                ..self.keying
+                ..self.key_rules
             },
             ..self
         }
@@ -105,7 +105,7 @@ impl Builder {
     /// Builds a ranker with no entries.
     pub fn empty<T>(self) -> Ranker<T> {
         Ranker::from_store(
-            Store::new(Dictionary::empty(self.keying), self.half_life),
+            Store::new(Dictionary::empty(self.key_rules), self.half_life),
             "",
         )
     }
@@ -122,10 +122,10 @@ impl Builder {
         self,
         entries: impl IntoIterator<Item = impl Into<Entry<'a, T>>>,
     ) -> Result<Ranker<T>, Error> {
-        let dictionary = Dictionary::build(self.keying, |keying, take| {
+        let dictionary = Dictionary::build(self.key_rules, |key_rules, take| {
             entries.into_iter().try_for_each(|entry| {
                 let (entry, payload) = entry.into().without_payload();
-                take(entry.record(&keying.fold(entry.key())), payload)
+                take(entry.record(&key_rules.fold(entry.key())), payload)
             })
         })?;
         Ok(Ranker::from_store(
@@ -168,7 +168,7 @@ impl Builder {
         payload: impl FnMut(usize, &[u8]) -> Result<T, E>,
     ) -> Result<Ranker<T>, E> {
         let (dictionary, note) =
-            index::open(bytes::Bytes::from_owner(bytes), self.keying, payload)?;
+            index::open(bytes::Bytes::from_owner(bytes), self.key_rules, payload)?;
         Ok(Ranker::from_store(
             Store::new(dictionary, self.half_life),
             &note,

@@ -2,7 +2,7 @@ use std::fmt;
 
 use crate::EntryId;
 use crate::matching::Hit;
-use crate::segment::{Keying, Label, Record, text};
+use crate::segment::{KeyRules, LabelKind, Record, text};
 use crate::store::Store;
 
 /// An entry, borrowed from its ranker.
@@ -21,8 +21,8 @@ impl<'a, T> Completion<'a, T> {
         self.store.dictionary().record(self.hit.place)
     }
 
-    pub(crate) fn keying(&self) -> &'a Keying {
-        self.store.dictionary().keying()
+    pub(crate) fn key_rules(&self) -> &'a KeyRules {
+        self.store.dictionary().key_rules()
     }
 
     /// Returns the id that names it in the calls that change a ranker.
@@ -55,12 +55,12 @@ impl<'a, T> Completion<'a, T> {
 
     /// Returns its other keys, as they were given.
     pub fn aliases(&self) -> impl Iterator<Item = &'a str> + use<'a, T> {
-        self.record().labels.of_kind(Label::Alias)
+        self.record().labels.of_kind(LabelKind::Alias)
     }
 
     /// Returns its tags.
     pub fn tags(&self) -> impl Iterator<Item = &'a str> + use<'a, T> {
-        self.record().labels.of_kind(Label::Tag)
+        self.record().labels.of_kind(LabelKind::Tag)
     }
 
     /// Returns the dictionary's weight.

@@ -20,7 +20,7 @@ impl<'a, T> Completions<'a, T> {
         let dictionary = store.dictionary();
         let merge = Merge::of_prefix(
             dictionary.parts(),
-            dictionary.keying().fold(prefix).as_bytes(),
+            dictionary.key_rules().fold(prefix).as_bytes(),
         );
         Self {
             store,
@@ -30,8 +30,8 @@ impl<'a, T> Completions<'a, T> {
     }
 
     pub(crate) fn with_typos(store: &'a Store<T>, typed: &str, typos: Typos) -> Self {
-        let (keying, parts) = (store.dictionary().keying(), store.dictionary().parts());
-        let folded = keying.fold(typed);
+        let (key_rules, parts) = (store.dictionary().key_rules(), store.dictionary().parts());
+        let folded = key_rules.fold(typed);
         let (pattern, allowed, mut merge) = (
             Pattern::new(&folded),
             typos.allowed(&folded),
@@ -54,7 +54,7 @@ impl<'a, T> Completions<'a, T> {
             );
         }
         let mut listed = Vec::new();
-        if has_several_keys(keying, parts) {
+        if has_several_keys(key_rules, parts) {
             listed.extend(std::mem::take(&mut merge).into_hits(parts));
             listed.sort_unstable_by_key(|hit| (hit.place, hit.edits));
             listed.dedup_by_key(|hit| hit.place);

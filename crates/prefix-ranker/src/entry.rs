@@ -1,6 +1,6 @@
 use std::borrow::Cow;
 
-use crate::segment::{Label, Labels, Name, Record};
+use crate::segment::{LabelKind, Labels, Name, Record};
 
 /// An entry to put into a ranker. Its key, text and external id together identify it, as given,
 /// before folding.
@@ -51,14 +51,14 @@ impl<'a, T> Entry<'a, T> {
     /// Adds another key. The entry is still listed and counted once, and has one number of uses.
     #[must_use]
     pub fn with_alias(mut self, key: impl AsRef<str>) -> Self {
-        Labels::append(&mut self.labels, Label::Alias, key.as_ref());
+        Labels::append(&mut self.labels, LabelKind::Alias, key.as_ref());
         self
     }
 
     /// Adds a tag, which a [`Query`](crate::Query) can ask for. Each takes the room of all its keys again.
     #[must_use]
     pub fn with_tag(mut self, tag: impl AsRef<str>) -> Self {
-        Labels::append(&mut self.labels, Label::Tag, tag.as_ref());
+        Labels::append(&mut self.labels, LabelKind::Tag, tag.as_ref());
         self
     }
 

@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use crate::Query;
 use crate::matching::Typed;
-use crate::segment::{Keying, Label, Record, text};
+use crate::segment::{KeyRules, LabelKind, Record, text};
 
 /// Which key of an entry matched, and where.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -15,18 +15,18 @@ pub struct Highlight<'a> {
 }
 
 pub(crate) fn highlight<'a>(
-    keying: &Keying,
+    key_rules: &KeyRules,
     record: Record<'a>,
     query: &Query,
     edits: u8,
 ) -> Highlight<'a> {
-    let (own, typed) = (text(record.name.key), Typed::new(keying, query));
+    let (own, typed) = (text(record.name.key), Typed::new(key_rules, query));
     let matching = |key: &'a str| {
-        let parts = typed.matches(&keying.fold(key), edits, query.whole_only)?;
+        let parts = typed.matches(&key_rules.fold(key), edits, query.whole_only)?;
         let written = parts
             .into_iter()
             .filter(|part| !part.is_empty())
-            .map(|part| as_written(keying, key, part));
+            .map(|part| as_written(key_rules, key, part));
         let mut ranges: Vec<Range<usize>> = Vec::new();
         for range in written {
             // One character can fold to several words.
@@ -37,7 +37,9 @@ pub(crate) fn highlight<'a>(
         }
         Some(Highlight { key, ranges })
     };
-    let mut keys = [own].into_iter().chain(record.labels.of_kind(Label::Alias));
+    let mut keys = [own]
+        .into_iter()
+        .chain(record.labels.of_kind(LabelKind::Alias));
     keys.find_map(matching).unwrap_or(Highlight {
         key: own,
         ranges: Vec::new(),
@@ -45,9 +47,9 @@ pub(crate) fn highlight<'a>(
 }
 
 /// The characters of a key that fold to a part of the folded key, with the marks that follow them.
-fn as_written(keying: &Keying, key: &str, part: Range<usize>) -> Range<usize> {
+fn as_written(key_rules: &KeyRules, key: &str, part: Range<usize>) -> Range<usize> {
     let bounds = Vec::from_iter(key.char_indices().map(|(at, _)| at).chain([key.len()]));
-    let folded_len = |&bound: &usize| keying.fold(&key[..bound]).len();
+    let folded_len = |&bound: &usize| key_rules.fold(&key[..bound]).len();
     let last_within = |len: usize| {
         bounds[bounds
             .partition_point(|bound| folded_len(bound) <= len)

@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::Faded;
-use crate::store::{FullName, Habit, Lessons};
+use crate::store::{FullName, Lessons, Usage};
 
 /// All that a ranker has learned, as plain data to store. Entries are named by `(key, text)`, or by
 /// `(key, text, external id)`.
@@ -78,7 +78,7 @@ impl Learned {
     pub(crate) fn lessons(&self) -> Lessons {
         let habit = |(name, uses)| {
             let faded = self.faded.get(&name).copied();
-            (name, Habit { uses, faded })
+            (name, Usage { uses, faded })
         };
         let habits = joined(&self.uses, &self.uses_by_id).map(habit).collect();
         Lessons {

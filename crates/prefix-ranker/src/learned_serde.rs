@@ -3,7 +3,7 @@
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::store::{Habit, Lessons};
+use crate::store::{Lessons, Usage};
 use crate::{Faded, Learned};
 
 #[derive(Default, Deserialize, Serialize)]
@@ -43,7 +43,7 @@ impl Serialize for Learned {
         } = self.lessons();
         let uses = habits
             .into_iter()
-            .map(|((key, text, id), Habit { uses, faded })| Uses {
+            .map(|((key, text, id), Usage { uses, faded })| Uses {
                 key,
                 text,
                 id,
@@ -86,7 +86,7 @@ impl<'de> Deserialize<'de> for Learned {
                 .habits
                 .insert(
                     (key, text, id),
-                    Habit {
+                    Usage {
                         uses,
                         faded: faded.transpose()?,
                     },

@@ -24,7 +24,7 @@ impl<'a, 'q, T> Matches<'a, 'q, T> {
             store,
             query,
             search: Search::new(
-                store.dictionary().keying(),
+                store.dictionary().key_rules(),
                 store.dictionary().parts(),
                 &query,
             ),
@@ -94,7 +94,7 @@ impl<'a, T> Match<'a, '_, T> {
     /// ```
     pub fn highlight(&self) -> Highlight<'a> {
         highlight(
-            self.completion.keying(),
+            self.completion.key_rules(),
             self.completion.record(),
             &self.query,
             self.edits() as u8,

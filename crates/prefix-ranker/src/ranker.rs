@@ -240,7 +240,7 @@ impl<T> Ranker<T> {
 
     /// Returns whether it folds keys.
     pub fn folds(&self) -> bool {
-        self.store.dictionary().keying().folding.is_some()
+        self.store.dictionary().key_rules().folding.is_some()
     }
 
     /// Sets a note for its index to carry, such as how the dictionary was read.
@@ -285,7 +285,7 @@ impl<T> Ranker<T> {
 
     #[inline]
     fn fold<'a>(&self, text: &'a str) -> std::borrow::Cow<'a, str> {
-        self.store.dictionary().keying().fold(text)
+        self.store.dictionary().key_rules().fold(text)
     }
 
     fn spans(&self, folded: &str) -> impl Iterator<Item = (u32, Span)> {
@@ -576,7 +576,7 @@ impl<T> fmt::Debug for Ranker<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Ranker")
             .field("len", &self.len())
-            .field("keying", self.store.dictionary().keying())
+            .field("key_rules", self.store.dictionary().key_rules())
             .finish_non_exhaustive()
     }
 }

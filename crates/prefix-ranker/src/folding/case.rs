@@ -60,7 +60,7 @@ fn is_latin_or_greek(c: char) -> bool {
         && matches!(c, 'A'..='\u{3FF}' | '\u{1D00}'..='\u{1FFF}' | '\u{2C60}'..='\u{2C7F}' | '\u{A720}'..='\u{A7FF}')
 }
 
-/// Letters with a stroke or a join, which Unicode does not decompose.
+/// LetterTrie with a stroke or a join, which Unicode does not decompose.
 fn without_stroke(c: char) -> Option<&'static str> {
     Some(match c {
         'ⱥ' => "a",

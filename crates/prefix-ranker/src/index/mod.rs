@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use crate::Error;
-use crate::segment::stored::{self, Surroundings};
-use crate::segment::{Folding, Keying, Segment, Strings, text};
+use crate::segment::stored::{self, Attachments};
+use crate::segment::{Folding, KeyRules, Segment, Strings, text};
 use crate::store::{Dictionary, MAX_BYTES, Store};
 
 pub(crate) const CUSTOM: &str = "custom";
@@ -14,9 +14,9 @@ const PROBE: &str = "Aa Zz-09_'.,/ ÄßİŁé Σς Йё ﬁＡ 漢ガ";
 /// So many keys are folded again at opening.
 const SAMPLES: u32 = 500;
 
-fn folding_of(keying: &Keying) -> String {
-    match keying.folding_name() {
-        CUSTOM => format!("{CUSTOM} {}", keying.fold(PROBE)),
+fn folding_of(key_rules: &KeyRules) -> String {
+    match key_rules.folding_name() {
+        CUSTOM => format!("{CUSTOM} {}", key_rules.fold(PROBE)),
         name => name.into(),
     }
 }
@@ -44,12 +44,12 @@ pub(crate) fn write<T>(
         }
     }
     let (folding, by_words) = (
-        folding_of(dictionary.keying()),
-        dictionary.keying().by_words,
+        folding_of(dictionary.key_rules()),
+        dictionary.key_rules().by_words,
     );
     stored::write(
         &segment,
-        &Surroundings {
+        &Attachments {
             folding,
             by_words,
             note: note.into(),
@@ -62,18 +62,18 @@ pub(crate) fn write<T>(
 /// Returns the dictionary and the note. `wanted` is what the caller asked for, if anything.
 pub(crate) fn open<T, E: From<Error>>(
     file: bytes::Bytes,
-    wanted: Keying,
+    wanted: KeyRules,
     mut payload: impl FnMut(usize, &[u8]) -> Result<T, E>,
 ) -> Result<(Dictionary<T>, String), E> {
     let (segment, around, is_indexed) = stored::open(file)?;
     if wanted.by_words && !around.by_words {
         return Err(Error::NoWords.into());
     }
-    let keying = Keying {
+    let key_rules = KeyRules {
         folding: wanted.folding.or_else(|| built_in(&around.folding)),
         by_words: around.by_words,
     };
-    if folding_of(&keying) != around.folding || !folds_alike(&keying, &segment) {
+    if folding_of(&key_rules) != around.folding || !folds_alike(&key_rules, &segment) {
         let stored = around
             .folding
             .split(' ')
@@ -84,7 +84,7 @@ pub(crate) fn open<T, E: From<Error>>(
             .collect();
         return Err(Error::OtherFolding {
             stored,
-            given: keying.folding_name(),
+            given: key_rules.folding_name(),
         }
         .into());
     }
@@ -93,10 +93,10 @@ pub(crate) fn open<T, E: From<Error>>(
         payloads.push(Some(payload(entry as usize, around.payloads.get(entry))?));
     }
     let dictionary = if is_indexed {
-        Dictionary::new(keying, segment, payloads)
+        Dictionary::new(key_rules, segment, payloads)
     } else {
         let mut records = (0..).zip(payloads.into_iter().flatten());
-        Dictionary::build(keying, |_, take| {
+        Dictionary::build(key_rules, |_, take| {
             records.try_for_each(|(entry, payload)| take(segment.record(entry), payload))
         })
     };
@@ -113,9 +113,9 @@ pub(crate) fn built_in(name: &str) -> Option<Folding> {
     }
 }
 
-fn folds_alike(keying: &Keying, segment: &Segment) -> bool {
+fn folds_alike(key_rules: &KeyRules, segment: &Segment) -> bool {
     let mut names = (0..segment.len())
         .step_by((segment.len() / SAMPLES + 1) as usize)
         .map(|entry| segment.name(entry));
-    names.all(|name| keying.fold(text(name.key)).as_bytes() == name.folded)
+    names.all(|name| key_rules.fold(text(name.key)).as_bytes() == name.folded)
 }

@@ -5,7 +5,7 @@ use std::cmp::{Ordering, Reverse};
 use smallvec::SmallVec;
 
 use crate::ranking::Part;
-use crate::segment::{NONE, PAGE, Span};
+use crate::segment::{LEADERS, NONE, Span};
 use crate::store::Place;
 
 /// An entry that matched.
@@ -38,7 +38,7 @@ impl Hit {
             let part = &parts[part as usize];
             (
                 edits,
-                Reverse((part.standing(entry).heat, part.segment().weight(entry))),
+                Reverse((part.state(entry).heat, part.segment().weight(entry))),
             )
         };
         let name = |hit: Self| {
@@ -61,7 +61,7 @@ struct Cursor {
     rank: u32,
     count: u32,
     /// The first entries, as far as they were needed and take no deep-rank index.
-    first: SmallVec<[u32; PAGE]>,
+    first: SmallVec<[u32; LEADERS]>,
 }
 
 impl Cursor {
@@ -88,8 +88,8 @@ impl Cursor {
     }
 
     fn look_up(&mut self, part: &Part, rank: u32) -> Option<u32> {
-        if (rank as usize) < PAGE {
-            self.first = SmallVec::from_buf(part.first_page(self.span));
+        if (rank as usize) < LEADERS {
+            self.first = SmallVec::from_buf(part.leaders(self.span));
             part.segment().fetch(self.first.iter().copied());
         } else if rank < Part::SHALLOW && !part.is_indexed(self.span) {
             let most = if rank < 30 {

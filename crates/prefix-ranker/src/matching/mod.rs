@@ -5,11 +5,11 @@ mod merge;
 mod rank;
 mod search;
 mod typed;
-mod typos;
+mod typo_walk;
 
 pub(crate) use automaton::Pattern;
 pub(crate) use merge::{Hit, Merge};
 pub(crate) use rank::rank_of;
 pub(crate) use search::{Search, has_several_keys};
 pub(crate) use typed::Typed;
-pub(crate) use typos::{Found, find_spans};
+pub(crate) use typo_walk::{Found, find_spans};

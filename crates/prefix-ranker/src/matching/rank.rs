@@ -1,6 +1,6 @@
 use super::merge::Hit;
 use crate::ranking::Part;
-use crate::segment::{PAGE, partition_point};
+use crate::segment::{LEADERS, partition_point};
 use crate::store::Place;
 
 /// How many completions of a folded prefix come before an entry, if it is one of them.
@@ -16,7 +16,7 @@ pub(crate) fn rank_of(parts: &[Part], prefix: &[u8], place: Place) -> Option<usi
         let is_ahead = |rank| from.nth(span, rank).is_some_and(is_before);
         // Looking at the first pages first spares their entries the deep-rank index.
         let count = from.count(span);
-        let end = [PAGE as u32, Part::SHALLOW]
+        let end = [LEADERS as u32, Part::SHALLOW]
             .into_iter()
             .find(|&end| end < count && !is_ahead(end - 1));
         Some(partition_point(0..end.unwrap_or(count), is_ahead) as usize)

@@ -7,10 +7,10 @@ use std::collections::{BTreeSet, VecDeque};
 
 use super::merge::{Hit, Merge};
 use super::typed::{Piece, Typed};
-use super::typos::{Found, find_spans};
+use super::typo_walk::{Found, find_spans};
 use crate::Query;
 use crate::ranking::Part;
-use crate::segment::{Keying, tag_prefix, text};
+use crate::segment::{KeyRules, tag_prefix, text};
 use crate::store::Place;
 
 #[derive(Clone, Copy)]
@@ -44,7 +44,7 @@ enum Seen<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub(crate) fn new(keying: &Keying, parts: &'a [Part], query: &Query) -> Self {
+    pub(crate) fn new(key_rules: &KeyRules, parts: &'a [Part], query: &Query) -> Self {
         let (
             typed,
             &Query {
@@ -53,8 +53,8 @@ impl<'a> Search<'a> {
                 distinct,
                 ..
             },
-        ) = (Typed::new(keying, query), query);
-        let may_repeat = typed.allowed() > 0 && has_several_keys(keying, parts);
+        ) = (Typed::new(key_rules, query), query);
+        let may_repeat = typed.allowed() > 0 && has_several_keys(key_rules, parts);
         let seen = (distinct || typed.is_worded() || may_repeat).then(BTreeSet::new);
         let (scope, hits, wholes) = (
             query.tag.into_iter().flat_map(tag_prefix).collect(),
@@ -225,6 +225,6 @@ impl<'a> Search<'a> {
 }
 
 /// Whether an entry can be in two spans that do not overlap, under one tag or none.
-pub(crate) fn has_several_keys(keying: &Keying, parts: &[Part]) -> bool {
-    keying.by_words || parts.iter().any(|part| part.segment().has_aliases())
+pub(crate) fn has_several_keys(key_rules: &KeyRules, parts: &[Part]) -> bool {
+    key_rules.by_words || parts.iter().any(|part| part.segment().has_aliases())
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::automaton::Pattern;
 use crate::Query;
-use crate::segment::{Keying, words};
+use crate::segment::{KeyRules, words};
 
 /// The whole text, or one of its words.
 #[derive(Clone)]
@@ -32,9 +32,9 @@ pub(crate) struct Typed {
 }
 
 impl Typed {
-    pub(crate) fn new(keying: &Keying, query: &Query) -> Self {
-        let folded = keying.fold(query.typed);
-        let words = words(&folded).take_while(|_| keying.by_words);
+    pub(crate) fn new(key_rules: &KeyRules, query: &Query) -> Self {
+        let folded = key_rules.fold(query.typed);
+        let words = words(&folded).take_while(|_| key_rules.by_words);
         let mut pieces = Vec::from_iter(words.map(|word| Piece(folded[word].into())));
         pieces.sort_by_key(|piece| std::cmp::Reverse(piece.0.len()));
         let is_worded = match &pieces[..] {
@@ -47,7 +47,7 @@ impl Typed {
         Self {
             pieces,
             is_worded,
-            by_words: keying.by_words,
+            by_words: key_rules.by_words,
             allowed,
         }
     }

@@ -1,13 +1,13 @@
 /// A set of numbers below some length, which finds its n-th member. It is a bit for each, and a
 /// Fenwick tree of how many each block has.
 #[derive(Clone, Debug)]
-pub(super) struct Unused {
+pub(super) struct CountedSet {
     blocks: Vec<u64>,
     /// From 1, each sums as many blocks up to itself as its lowest bit says.
     sums: Vec<u32>,
 }
 
-impl Unused {
+impl CountedSet {
     pub(super) fn new(is_member: impl ExactSizeIterator<Item = bool>) -> Self {
         let mut blocks = vec![0u64; is_member.len().div_ceil(64)];
         is_member

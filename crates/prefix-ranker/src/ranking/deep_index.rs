@@ -5,31 +5,32 @@
 
 use std::sync::Arc;
 
-use super::counted_set::Unused;
+use super::counted_set::CountedSet;
 use super::rank_tree::RankTree;
-use super::score::{Score, Standing};
+use super::score::{EntryState, Score};
 use crate::segment::{Segment, Span};
 
 #[derive(Clone, Debug)]
-pub(super) struct Deep {
+pub(super) struct DeepIndex {
     used: RankTree,
-    unused: Unused,
+    unused: CountedSet,
     /// Each entry's score without its heat, ascending; or `None` if they are just the rows.
     order: Option<Arc<[u64]>>,
     first_row: u32,
 }
 
-impl Deep {
+impl DeepIndex {
     pub(super) fn new(segment: &Segment, span: Span, score: impl Fn(u32) -> Score) -> Self {
-        let unheated =
-            |entry| Score::new(Standing::default(), segment.seniority(entry), entry).without_heat();
+        let unheated = |entry| {
+            Score::new(EntryState::default(), segment.seniority(entry), entry).without_heat()
+        };
         let order = (!segment.is_in_rank_order()).then(|| {
             let mut order = Vec::from_iter(segment.rows().shown(span.rows()).map(unheated));
             order.sort_unstable();
             Arc::<[u64]>::from(order)
         });
         let (first_row, mut used) = (span.rows().start, Vec::new());
-        let unused = Unused::new(
+        let unused = CountedSet::new(
             (0..order
                 .as_ref()
                 .map_or(span.rows().len(), |order| order.len()))

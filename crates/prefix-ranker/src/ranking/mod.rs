@@ -9,4 +9,4 @@ mod score;
 
 pub(crate) use paged::Paged;
 pub(crate) use part::Part;
-pub(crate) use score::{Presence, Standing};
+pub(crate) use score::{EntryState, Presence};

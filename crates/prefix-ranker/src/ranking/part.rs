@@ -9,15 +9,15 @@ use std::sync::{Arc, OnceLock};
 
 use smallvec::SmallVec;
 
-use super::deep_index::Deep;
+use super::deep_index::DeepIndex;
 use super::paged::Paged;
-use super::score::{Presence, Score, Standing};
-use crate::segment::{Best, NONE, PAGE, Record, SMALL, Segment, Span, Strings};
+use super::score::{EntryState, Presence, Score};
+use crate::segment::{LEADERS, Leaders, NONE, Record, SMALL_SPAN, Segment, Span, Strings};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Part {
     segment: Arc<Segment>,
-    standings: Paged<Standing, 256>,
+    states: Paged<EntryState, 256>,
     /// A change to an entry writes to each node above it. So two clones that still share a page
     /// agree on all under its nodes, and either may build their indexes.
     nodes: Paged<Node, 16>,
@@ -28,9 +28,9 @@ pub(crate) struct Part {
 #[derive(Clone, Debug, Default)]
 struct Node {
     /// `None` while it is the segment's.
-    first_page: Option<Best<Score>>,
+    leaders: Option<Leaders<Score>>,
     unlisted: u32,
-    deep: OnceLock<Arc<Deep>>,
+    deep: OnceLock<Arc<DeepIndex>>,
 }
 
 impl Part {
@@ -38,10 +38,10 @@ impl Part {
     pub(crate) const SHALLOW: u32 = 100;
 
     pub(crate) fn new(segment: Segment) -> Self {
-        let (standings, nodes) = (Paged::new(0), Paged::new(segment.trie().len()));
+        let (states, nodes) = (Paged::new(0), Paged::new(segment.trie().len()));
         Self {
             segment: Arc::new(segment),
-            standings,
+            states,
             nodes,
             hidden: 0,
             removed: 0,
@@ -68,24 +68,21 @@ impl Part {
     }
 
     #[inline]
-    pub(crate) fn standing(&self, entry: u32) -> Standing {
-        self.standings
-            .get(entry as usize)
-            .copied()
-            .unwrap_or_default()
+    pub(crate) fn state(&self, entry: u32) -> EntryState {
+        self.states.get(entry as usize).copied().unwrap_or_default()
     }
 
     /// The entries that have uses, hidden ones too.
     pub(crate) fn used(&self) -> impl Iterator<Item = u32> {
-        self.standings
+        self.states
             .iter()
-            .filter(|(_, standing)| standing.heat > 0)
+            .filter(|(_, state)| state.heat > 0)
             .map(|(entry, _)| entry as u32)
     }
 
     #[inline]
     pub(crate) fn score(&self, entry: u32) -> Score {
-        Score::new(self.standing(entry), self.segment.seniority(entry), entry)
+        Score::new(self.state(entry), self.segment.seniority(entry), entry)
     }
 
     #[inline]
@@ -110,13 +107,13 @@ impl Part {
 
     /// Filled up with [`NONE`].
     #[inline]
-    pub(crate) fn first_page(&self, span: Span) -> [u32; PAGE] {
+    pub(crate) fn leaders(&self, span: Span) -> [u32; LEADERS] {
         let frozen = span
             .node()
             .filter(|&node| self.changed_page(node).is_none());
         frozen.map_or_else(
             || self.first_scores(span).values().map(Score::entry),
-            |node| *self.segment.trie().first_page(node),
+            |node| *self.segment.trie().leaders(node),
         )
     }
 
@@ -125,11 +122,11 @@ impl Part {
     pub(crate) fn nth(&self, span: Span, rank: u32) -> Option<u32> {
         let entry = match span.node() {
             None => {
-                let mut scores = SmallVec::<[Score; SMALL]>::from_iter(self.scores(span));
+                let mut scores = SmallVec::<[Score; SMALL_SPAN]>::from_iter(self.scores(span));
                 scores.get(rank as usize)?;
                 scores.select_nth_unstable(rank as usize).1.entry()
             }
-            Some(_) if (rank as usize) < PAGE => self.first_page(span)[rank as usize],
+            Some(_) if (rank as usize) < LEADERS => self.leaders(span)[rank as usize],
             Some(node) if rank >= Self::SHALLOW || self.is_indexed(span) => {
                 self.deep(node, span).nth(rank)?
             }
@@ -157,7 +154,7 @@ impl Part {
 
     /// The best `most` scores in order. A node is opened only if all of its first page is among them.
     pub(crate) fn best(&self, span: Span, most: usize) -> Vec<Score> {
-        let (mut found, mut bar) = (Vec::with_capacity(2 * most + SMALL), Score::NONE);
+        let (mut found, mut bar) = (Vec::with_capacity(2 * most + SMALL_SPAN), Score::NONE);
         let settle = |found: &mut Vec<Score>| {
             found.sort_unstable();
             found.dedup();
@@ -187,10 +184,10 @@ impl Part {
 
     /// The only way in which an entry changes.
     #[inline]
-    pub(crate) fn set_standing(&mut self, entry: u32, standing: Standing) {
+    pub(crate) fn set_state(&mut self, entry: u32, state: EntryState) {
         let (old, new) = (
             self.score(entry),
-            Score::new(standing, self.segment.seniority(entry), entry),
+            Score::new(state, self.segment.seniority(entry), entry),
         );
         let (segment, mut path) = (&*self.segment, SmallVec::<[_; 16]>::new());
         for row in segment.rows().of_entry(entry).filter(|_| old != new) {
@@ -208,9 +205,7 @@ impl Part {
         {
             node.unlisted =
                 node.unlisted + u32::from(new == Score::NONE) - u32::from(old == Score::NONE);
-            let page = node
-                .first_page
-                .get_or_insert_with(|| frozen_page(segment, at));
+            let page = node.leaders.get_or_insert_with(|| frozen_page(segment, at));
             if new < old {
                 page.lower(old, new);
             } else if old <= page.last() {
@@ -222,32 +217,31 @@ impl Part {
                 .for_each(|deep| indexes.push(deep));
         }
         if !indexes.is_empty() {
-            Deep::rescore_all(
+            DeepIndex::rescore_all(
                 &mut SmallVec::<[_; 16]>::from_iter(indexes.drain(..).map(Arc::make_mut)),
                 old,
                 new,
             );
         }
         drop(indexes);
-        let before = std::mem::replace(self.standings.get_mut(entry as usize), standing).presence;
+        let before = std::mem::replace(self.states.get_mut(entry as usize), state).presence;
         for (count, presence) in [
             (&mut self.hidden, Presence::Hidden),
             (&mut self.removed, Presence::Removed),
         ] {
-            *count =
-                *count + u32::from(standing.presence == presence) - u32::from(before == presence);
+            *count = *count + u32::from(state.presence == presence) - u32::from(before == presence);
         }
         // A node comes before its children, and its page is made of theirs.
         for (at, span) in fallen.into_iter().rev() {
-            self.nodes.get_mut(at).first_page = Some(self.page_from_below(at, span));
+            self.nodes.get_mut(at).leaders = Some(self.page_from_below(at, span));
         }
     }
 
-    fn page_from_below(&self, node: usize, span: Span) -> Best<Score> {
-        let mut best = Best::new([Score::NONE; PAGE]);
+    fn page_from_below(&self, node: usize, span: Span) -> Leaders<Score> {
+        let mut best = Leaders::new([Score::NONE; LEADERS]);
         if self.segment.trie().children(node).is_empty() {
             // Any number of texts may share a key, which is too many to scan each time.
-            let entries = (0..PAGE as u32).map_while(|rank| self.deep(node, span).nth(rank));
+            let entries = (0..LEADERS as u32).map_while(|rank| self.deep(node, span).nth(rank));
             entries.for_each(|entry| best.offer(self.score(entry)));
             return best;
         }
@@ -288,33 +282,37 @@ impl Part {
     }
 
     #[inline]
-    fn changed_page(&self, node: usize) -> Option<&Best<Score>> {
-        self.nodes.get(node)?.first_page.as_ref()
+    fn changed_page(&self, node: usize) -> Option<&Leaders<Score>> {
+        self.nodes.get(node)?.leaders.as_ref()
     }
 
     #[inline]
-    fn first_scores(&self, span: Span) -> Best<Score> {
+    fn first_scores(&self, span: Span) -> Leaders<Score> {
         if let Some(node) = span.node() {
             return self
                 .changed_page(node)
                 .copied()
                 .unwrap_or_else(|| frozen_page(&self.segment, node));
         }
-        let mut best = Best::new([Score::NONE; PAGE]);
+        let mut best = Leaders::new([Score::NONE; LEADERS]);
         self.scores(span)
             .for_each(|score| best.lower(Score::NONE, score));
         best
     }
 
     #[inline]
-    fn deep(&self, node: usize, span: Span) -> &Deep {
-        let build = || Arc::new(Deep::new(&self.segment, span, |entry| self.score(entry)));
+    fn deep(&self, node: usize, span: Span) -> &DeepIndex {
+        let build = || {
+            Arc::new(DeepIndex::new(&self.segment, span, |entry| {
+                self.score(entry)
+            }))
+        };
         self.nodes.get_or_default(node).deep.get_or_init(build)
     }
 
     pub(crate) fn memory_usage(&self) -> usize {
         let indexes = self.nodes.iter().filter_map(|(_, node)| node.deep.get());
-        let own = self.standings.memory_usage() + self.nodes.memory_usage();
+        let own = self.states.memory_usage() + self.nodes.memory_usage();
         own + self.segment.memory_usage() + indexes.map(|deep| deep.memory_usage()).sum::<usize>()
     }
 
@@ -324,7 +322,7 @@ impl Part {
         self.segment.check();
         let having = |presence| {
             (0..self.segment.len())
-                .filter(|&entry| self.standing(entry).presence == presence)
+                .filter(|&entry| self.state(entry).presence == presence)
                 .count()
         };
         assert_eq!(
@@ -342,9 +340,9 @@ impl Part {
             assert_eq!(self.count(span) as usize, sorted.len());
             assert!(
                 entries()
-                    .chain([NONE; PAGE])
-                    .take(PAGE)
-                    .eq(self.first_page(span))
+                    .chain([NONE; LEADERS])
+                    .take(LEADERS)
+                    .eq(self.leaders(span))
             );
             assert!(self.best(span, 30).iter().eq(sorted.iter().take(30)));
             assert!(
@@ -362,18 +360,18 @@ impl Part {
 enum Below {
     Entry(Score),
     /// With its first page.
-    Node(Span, Best<Score>),
+    Node(Span, Leaders<Score>),
 }
 
 /// The first page of a node under which nothing has changed.
 #[inline]
-fn frozen_page(segment: &Segment, node: usize) -> Best<Score> {
+fn frozen_page(segment: &Segment, node: usize) -> Leaders<Score> {
     let score = |entry| {
         if entry == NONE {
             Score::NONE
         } else {
-            Score::new(Standing::default(), segment.seniority(entry), entry)
+            Score::new(EntryState::default(), segment.seniority(entry), entry)
         }
     };
-    Best::new(segment.trie().first_page(node).map(score))
+    Leaders::new(segment.trie().leaders(node).map(score))
 }

@@ -1,6 +1,6 @@
 /// All that can change about an entry in its segment.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Standing {
+pub(crate) struct EntryState {
     /// What it ranks by: its uses, or a number that orders as their faded sum does. 0 if unused.
     pub(crate) heat: u64,
     pub(crate) presence: Presence,
@@ -24,7 +24,11 @@ impl Score {
     pub(crate) const NONE: Self = Self(u128::MAX);
 
     #[inline]
-    pub(super) fn new(Standing { heat, presence }: Standing, seniority: u32, entry: u32) -> Self {
+    pub(super) fn new(
+        EntryState { heat, presence }: EntryState,
+        seniority: u32,
+        entry: u32,
+    ) -> Self {
         let score = Self(u128::from(!heat) << 64 | u128::from(seniority) << 32 | u128::from(entry));
         if presence == Presence::Listed {
             score

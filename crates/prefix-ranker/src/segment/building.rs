@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::column::Strings;
 use super::entries::{Entries, Labels, Record};
 use super::frozen::Segment;
-use super::key_rules::Keying;
+use super::key_rules::KeyRules;
 use super::rows::Rows;
 use super::sorting::{Sorted, sorted};
 use super::trie::NONE;
@@ -78,13 +78,14 @@ impl Draft {
     /// The records are sorted. `check` is given the size of each one's extra keys.
     pub(crate) fn freeze<E>(
         self,
-        keying: &Keying,
+        key_rules: &KeyRules,
         mut check: impl FnMut(&Strings) -> Result<(), E>,
     ) -> Result<Segment, E> {
         let (mut keys, mut owners) = (Strings::default(), Vec::new());
-        for entry in (0..self.len()).take_while(|_| keying.by_words || self.entries.has_labels()) {
+        for entry in (0..self.len()).take_while(|_| key_rules.by_words || self.entries.has_labels())
+        {
             let mut extra = Strings::default();
-            keying.extra_keys(&self.record(entry), &mut extra);
+            key_rules.extra_keys(&self.record(entry), &mut extra);
             check(&extra)?;
             (0..extra.len()).for_each(|at| keys.push(extra.get(at)));
             owners.resize(keys.len() as usize, entry);

@@ -66,7 +66,7 @@ fn variant<'a>(string: &'a [u8], base: &[u8]) -> Option<&'a [u8]> {
 pub(crate) struct Labels<'a>(pub(crate) &'a [u8]);
 
 #[derive(Clone, Copy)]
-pub(crate) enum Label {
+pub(crate) enum LabelKind {
     Alias = b'a' as isize,
     Tag = b't' as isize,
 }
@@ -74,13 +74,13 @@ pub(crate) enum Label {
 impl<'a> Labels<'a> {
     const END: u8 = 0xFF;
 
-    pub(crate) fn append(packed: &mut Vec<u8>, kind: Label, label: &str) {
+    pub(crate) fn append(packed: &mut Vec<u8>, kind: LabelKind, label: &str) {
         packed.push(kind as u8);
         packed.extend(label.as_bytes());
         packed.push(Self::END);
     }
 
-    pub(crate) fn of_kind(self, kind: Label) -> impl Iterator<Item = &'a str> + Clone {
+    pub(crate) fn of_kind(self, kind: LabelKind) -> impl Iterator<Item = &'a str> + Clone {
         self.0
             .split(|&byte| byte == Self::END)
             .filter_map(move |label| label.strip_prefix(&[kind as u8]))

@@ -4,9 +4,9 @@ use std::sync::OnceLock;
 use super::column::{AnyColumn, Column, Strings};
 use super::entries::{Entries, Name, Record};
 use super::key_rules::MARK;
-use super::letters::Letters;
+use super::letter_trie::LetterTrie;
 use super::rows::{Rows, partition_point};
-use super::trie::{SMALL, Span, Trie};
+use super::trie::{SMALL_SPAN, Span, Trie};
 
 /// Entries sorted by key. It never changes, except that one made by `default` can grow until it
 /// would need a trie.
@@ -18,7 +18,7 @@ pub(crate) struct Segment {
     seniority: Column<u32>,
     trie: Trie,
     is_frozen: bool,
-    letters: OnceLock<Letters>,
+    letters: OnceLock<LetterTrie>,
     /// The entries whose text is not their key, by their texts.
     by_text: OnceLock<Vec<u32>>,
 }
@@ -86,7 +86,7 @@ impl Segment {
     }
 
     pub(crate) fn has_room(&self, rows: u32) -> bool {
-        !self.is_frozen && (self.rows.len() + rows) as usize <= SMALL
+        !self.is_frozen && (self.rows.len() + rows) as usize <= SMALL_SPAN
     }
 
     /// Adds an entry that there is room for, and returns its number.
@@ -127,8 +127,8 @@ impl Segment {
         &self.trie
     }
 
-    pub(crate) fn letters(&self) -> &Letters {
-        self.letters.get_or_init(|| Letters::new(&self.rows))
+    pub(crate) fn letters(&self) -> &LetterTrie {
+        self.letters.get_or_init(|| LetterTrie::new(&self.rows))
     }
 
     #[inline]
@@ -259,7 +259,7 @@ impl Segment {
             .map(|column| column.bytes().len())
             .sum::<usize>()
             + self.entries.slots_size()
-            + self.letters.get().map_or(0, Letters::memory_usage)
+            + self.letters.get().map_or(0, LetterTrie::memory_usage)
             + self
                 .by_text
                 .get()

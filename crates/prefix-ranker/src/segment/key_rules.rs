@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::column::{Strings, text};
-use super::entries::{Label, Record};
+use super::entries::{LabelKind, Record};
 
 /// No text has this byte. It stands around a tag, and after a word that is not a whole key.
 pub(crate) const MARK: u8 = 0xFF;
@@ -36,12 +36,12 @@ impl Folding {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Keying {
+pub(crate) struct KeyRules {
     pub(crate) folding: Option<Folding>,
     pub(crate) by_words: bool,
 }
 
-impl Keying {
+impl KeyRules {
     pub(crate) fn folding_name(&self) -> &'static str {
         self.folding.as_ref().map_or("none", |folding| folding.name)
     }
@@ -61,7 +61,7 @@ impl Keying {
         }
         let (own, aliases) = (
             Cow::Borrowed(text(record.name.folded)),
-            record.labels.of_kind(Label::Alias),
+            record.labels.of_kind(LabelKind::Alias),
         );
         let whole = Vec::from_iter(
             [own]
@@ -81,7 +81,7 @@ impl Keying {
         let mut row = Vec::new();
         for tag in [None]
             .into_iter()
-            .chain(record.labels.of_kind(Label::Tag).map(Some))
+            .chain(record.labels.of_kind(LabelKind::Tag).map(Some))
         {
             for &(key, mark) in all
                 .iter()
@@ -100,9 +100,9 @@ impl Keying {
     }
 }
 
-impl fmt::Debug for Keying {
+impl fmt::Debug for KeyRules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Keying")
+        f.debug_struct("KeyRules")
             .field("folding", &self.folding_name())
             .field("by_words", &self.by_words)
             .finish()

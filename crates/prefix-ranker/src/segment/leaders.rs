@@ -1,24 +1,24 @@
 /// How many completions each large prefix has ready.
-pub(crate) const PAGE: usize = 10;
+pub(crate) const LEADERS: usize = 10;
 
 /// The least few of some distinct values, in order, filled up with a value above all.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Best<S>([S; PAGE]);
+pub(crate) struct Leaders<S>([S; LEADERS]);
 
-impl<S: Ord + Copy> Best<S> {
+impl<S: Ord + Copy> Leaders<S> {
     #[inline]
-    pub(crate) fn new(sorted: [S; PAGE]) -> Self {
+    pub(crate) fn new(sorted: [S; LEADERS]) -> Self {
         Self(sorted)
     }
 
     #[inline]
-    pub(crate) fn values(&self) -> &[S; PAGE] {
+    pub(crate) fn values(&self) -> &[S; LEADERS] {
         &self.0
     }
 
     #[inline]
     pub(crate) fn last(&self) -> S {
-        self.0[PAGE - 1]
+        self.0[LEADERS - 1]
     }
 
     /// Takes in a value that may be there already.
@@ -33,7 +33,7 @@ impl<S: Ord + Copy> Best<S> {
     #[inline]
     pub(crate) fn lower(&mut self, old: S, new: S) {
         if new < self.last() {
-            let mut at = self.0[..PAGE - 1]
+            let mut at = self.0[..LEADERS - 1]
                 .iter()
                 .filter(|&&value| value < old)
                 .count();

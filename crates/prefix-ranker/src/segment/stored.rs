@@ -18,7 +18,7 @@ pub(super) const DATA_COLUMNS: usize = 12;
 
 /// What a file holds besides its segment.
 #[derive(Default)]
-pub(crate) struct Surroundings {
+pub(crate) struct Attachments {
     pub(crate) folding: String,
     pub(crate) by_words: bool,
     pub(crate) note: String,
@@ -28,7 +28,7 @@ pub(crate) struct Surroundings {
 
 pub(crate) fn write(
     segment: &Segment,
-    around: &Surroundings,
+    around: &Attachments,
     mut writer: impl Write,
 ) -> io::Result<()> {
     if cfg!(target_endian = "big") {
@@ -42,7 +42,7 @@ pub(crate) fn write(
     [&MAGIC[..], &VERSION.to_le_bytes(), &LAYOUT.to_le_bytes()]
         .into_iter()
         .try_for_each(&mut put)?;
-    let Surroundings {
+    let Attachments {
         folding,
         by_words,
         note,
@@ -69,7 +69,7 @@ pub(crate) fn write(
 }
 
 /// Also returns whether the segment has its index. If not, only its records can be read.
-pub(crate) fn open(file: Bytes) -> Result<(Segment, Surroundings, bool), Error> {
+pub(crate) fn open(file: Bytes) -> Result<(Segment, Attachments, bool), Error> {
     let damaged = |problem| Error::Damaged { problem };
     if file.is_empty() || file.iter().zip(MAGIC).any(|(&a, b)| a != b) {
         return Err(Error::NotAnIndex);
@@ -100,7 +100,7 @@ pub(crate) fn open(file: Bytes) -> Result<(Segment, Surroundings, bool), Error> 
         .ok_or(damaged("its columns do not fit together"))
 }
 
-fn read_columns(mut rest: Bytes, is_indexed: bool) -> Option<(Segment, Surroundings)> {
+fn read_columns(mut rest: Bytes, is_indexed: bool) -> Option<(Segment, Attachments)> {
     let mut next = || {
         let len = usize::try_from(u64::from_le_bytes(*rest.first_chunk()?)).ok()?;
         let padded = len
@@ -132,7 +132,7 @@ fn read_columns(mut rest: Bytes, is_indexed: bool) -> Option<(Segment, Surroundi
     };
     is_sound.then_some((
         segment,
-        Surroundings {
+        Attachments {
             folding,
             by_words,
             note,

@@ -1,6 +1,6 @@
 //! Finds the span of sorted rows that begin with a prefix.
 //!
-//! Only spans of more than [`SMALL`] rows have a node. A prefix that leaves the trie is found by
+//! Only spans of more than [`SMALL_SPAN`] rows have a node. A prefix that leaves the trie is found by
 //! binary search in the few rows that remain.
 
 use std::ops::Range;
@@ -8,11 +8,11 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use super::column::{Column, columns};
-use super::leaders::{Best, PAGE};
+use super::leaders::{LEADERS, Leaders};
 use super::rows::{Rows, partition_point};
 
 /// The most rows in a span that has no node, and is scanned instead.
-pub(crate) const SMALL: usize = 64;
+pub(crate) const SMALL_SPAN: usize = 64;
 /// In place of a node, or of an entry.
 pub(crate) const NONE: u32 = u32::MAX;
 
@@ -51,7 +51,7 @@ pub(crate) struct Trie {
     /// A node comes before its children.
     nodes: Column<Node>,
     /// For each node, its best entries before any is used.
-    firsts: Column<[u32; PAGE]>,
+    firsts: Column<[u32; LEADERS]>,
     /// Beside each of `children`: the byte that leads there plus one, or 0 where the keys end.
     labels: Column<u16>,
     children: Column<Span>,
@@ -75,7 +75,7 @@ impl Trie {
     pub(super) fn new(rows: &Rows, seniority: &Column<u32>) -> Self {
         let mut spans = Vec::new();
         let span = |start: u32, end: u32, spans: &mut Vec<Span>| {
-            let node = if (end - start) as usize > SMALL {
+            let node = if (end - start) as usize > SMALL_SPAN {
                 spans.len() as u32
             } else {
                 NONE
@@ -122,8 +122,13 @@ impl Trie {
         trie
     }
 
-    fn firsts(&self, spans: &[Span], rows: &Rows, seniority: &Column<u32>) -> Column<[u32; PAGE]> {
-        let mut all = vec![Best::new([u64::MAX; PAGE]); spans.len()];
+    fn firsts(
+        &self,
+        spans: &[Span],
+        rows: &Rows,
+        seniority: &Column<u32>,
+    ) -> Column<[u32; LEADERS]> {
+        let mut all = vec![Leaders::new([u64::MAX; LEADERS]); spans.len()];
         let value = |entry: u32| u64::from(seniority.or_index(entry)) << 32 | u64::from(entry);
         for (node, span) in spans.iter().enumerate().rev() {
             let (mut best, whole) = (
@@ -174,7 +179,7 @@ impl Trie {
 
     /// Filled up with [`NONE`].
     #[inline]
-    pub(crate) fn first_page(&self, node: usize) -> &[u32; PAGE] {
+    pub(crate) fn leaders(&self, node: usize) -> &[u32; LEADERS] {
         &self.firsts[node]
     }
 

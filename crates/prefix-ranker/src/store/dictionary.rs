@@ -1,16 +1,16 @@
 use super::parts::Parts;
 use super::slots::{Place, Slots};
-use crate::ranking::{Part, Presence, Standing};
-use crate::segment::{self, Draft, Keying, Labels, Name, Record, Segment, Strings};
+use crate::ranking::{EntryState, Part, Presence};
+use crate::segment::{self, Draft, KeyRules, Labels, Name, Record, Segment, Strings};
 use crate::{EntryId, Error};
 
 pub(crate) const MAX_ENTRIES: u64 = 250_000_000;
 pub(crate) const MAX_BYTES: u64 = 4_000_000_000;
 
-/// The entries, with their ids, payloads and standings. It knows nothing of learning.
+/// The entries, with their ids, payloads and states. It knows nothing of learning.
 #[derive(Clone)]
 pub(crate) struct Dictionary<T> {
-    keying: Keying,
+    key_rules: KeyRules,
     parts: Parts,
     slots: Slots<T>,
     /// Of keys and texts, counted against the limit so that no later merge can fail.
@@ -34,20 +34,23 @@ fn size_of_extra(keys: &Strings) -> u64 {
 }
 
 /// What a record takes in all, and the keys of its extra rows.
-fn measure(keying: &Keying, record: &Record) -> (u64, Strings) {
+fn measure(key_rules: &KeyRules, record: &Record) -> (u64, Strings) {
     let mut extra = Strings::default();
-    keying.extra_keys(record, &mut extra);
+    key_rules.extra_keys(record, &mut extra);
     (record.size() + size_of_extra(&extra), extra)
 }
 
 impl<T> Dictionary<T> {
     /// `fill` is given a function that takes each record and its payload.
     pub(crate) fn build(
-        keying: Keying,
-        fill: impl FnOnce(&Keying, &mut dyn FnMut(Record, T) -> Result<(), Error>) -> Result<(), Error>,
+        key_rules: KeyRules,
+        fill: impl FnOnce(
+            &KeyRules,
+            &mut dyn FnMut(Record, T) -> Result<(), Error>,
+        ) -> Result<(), Error>,
     ) -> Result<Self, Error> {
         let (mut draft, mut given, mut bytes) = (Draft::default(), Vec::new(), 0);
-        fill(&keying, &mut |record, payload| {
+        fill(&key_rules, &mut |record, payload| {
             bytes += record.size();
             check_limits(given.len() as u64 + 1, bytes)?;
             draft.push(Record {
@@ -62,32 +65,32 @@ impl<T> Dictionary<T> {
             payloads.push(given[index as usize].take());
             payloads.len() as u32 - 1
         });
-        let segment = draft.freeze(&keying, |extra| {
+        let segment = draft.freeze(&key_rules, |extra| {
             bytes += size_of_extra(extra);
             check_limits(0, bytes)
         })?;
-        Self::new(keying, segment, payloads)
+        Self::new(key_rules, segment, payloads)
     }
 
     /// The segment's entries are in the slots of their numbers.
     pub(crate) fn new(
-        keying: Keying,
+        key_rules: KeyRules,
         segment: Segment,
         payloads: Vec<Option<T>>,
     ) -> Result<Self, Error> {
         let bytes = segment.text_size();
         check_limits(segment.len().into(), bytes)?;
         Ok(Self {
-            keying,
+            key_rules,
             parts: Parts::new(segment),
             slots: Slots::new(payloads),
             bytes,
         })
     }
 
-    pub(crate) fn empty(keying: Keying) -> Self {
+    pub(crate) fn empty(key_rules: KeyRules) -> Self {
         Self {
-            keying,
+            key_rules,
             parts: Parts::default(),
             slots: Slots::new(Vec::new()),
             bytes: 0,
@@ -95,8 +98,8 @@ impl<T> Dictionary<T> {
     }
 
     #[inline]
-    pub(crate) fn keying(&self) -> &Keying {
-        &self.keying
+    pub(crate) fn key_rules(&self) -> &KeyRules {
+        &self.key_rules
     }
 
     #[inline]
@@ -115,13 +118,13 @@ impl<T> Dictionary<T> {
     }
 
     #[inline]
-    pub(crate) fn standing(&self, place: Place) -> Standing {
-        self.parts[place.part as usize].standing(place.entry)
+    pub(crate) fn state(&self, place: Place) -> EntryState {
+        self.parts[place.part as usize].state(place.entry)
     }
 
     #[inline]
     pub(crate) fn is_listed(&self, place: Place) -> bool {
-        self.standing(place).presence == Presence::Listed
+        self.state(place).presence == Presence::Listed
     }
 
     #[inline]
@@ -163,7 +166,7 @@ impl<T> Dictionary<T> {
             self.parts.iter().zip(0..).flat_map(move |(from, part)| {
                 entries(from).map(move |entry| Place { part, entry })
             });
-        all.filter(|&place| self.standing(place).presence != Presence::Removed)
+        all.filter(|&place| self.state(place).presence != Presence::Removed)
     }
 
     #[inline]
@@ -179,7 +182,7 @@ impl<T> Dictionary<T> {
 
     /// The entries of this key and text, whatever their ids.
     pub(crate) fn namesakes(&self, key: &str, text: &str) -> Vec<Place> {
-        let folded = self.keying.fold(key);
+        let folded = self.key_rules.fold(key);
         let name = Name::new(&folded, key, text, None);
         self.places(|part| part.segment().namesakes(name)).collect()
     }
@@ -192,7 +195,7 @@ impl<T> Dictionary<T> {
 
     /// Adds a record whose name is new.
     pub(super) fn insert(&mut self, record: Record, payload: T) -> Result<Place, Error> {
-        let (size, extra) = measure(&self.keying, &record);
+        let (size, extra) = measure(&self.key_rules, &record);
         check_limits(self.slots.len() as u64 + 1, self.bytes + size)?;
         self.bytes += size;
         let record = Record {
@@ -201,7 +204,7 @@ impl<T> Dictionary<T> {
         };
         Ok(self
             .parts
-            .insert(&self.keying, record, &extra, |slot, place| {
+            .insert(&self.key_rules, record, &extra, |slot, place| {
                 self.slots.set_place(slot, place)
             }))
     }
@@ -213,7 +216,7 @@ impl<T> Dictionary<T> {
         weight: u64,
         more: Labels,
     ) -> Result<Place, Error> {
-        let (old, standing) = (self.record(place), self.standing(place));
+        let (old, state) = (self.record(place), self.state(place));
         let labels = if more.0.is_empty() {
             old.labels.0.to_vec()
         } else {
@@ -228,15 +231,15 @@ impl<T> Dictionary<T> {
             labels: Labels(&labels),
             ..old
         });
-        let (record, old_size) = (copy.record(0), measure(&self.keying, &old).0);
-        let (size, extra) = measure(&self.keying, &record);
+        let (record, old_size) = (copy.record(0), measure(&self.key_rules, &old).0);
+        let (size, extra) = measure(&self.key_rules, &record);
         check_limits(0, self.bytes.saturating_sub(old_size) + size)?;
         self.bytes = self.bytes.saturating_sub(old_size) + size;
 
         let mut moved = |slot, place| self.slots.set_place(slot, place);
         self.parts.remove(place, &mut moved);
-        let place = self.parts.insert(&self.keying, record, &extra, moved);
-        self.parts.set_standing(place, standing);
+        let place = self.parts.insert(&self.key_rules, record, &extra, moved);
+        self.parts.set_state(place, state);
         Ok(place)
     }
 
@@ -244,15 +247,15 @@ impl<T> Dictionary<T> {
         let slot = self.slot(place);
         self.bytes = self
             .bytes
-            .saturating_sub(measure(&self.keying, &self.record(place)).0);
+            .saturating_sub(measure(&self.key_rules, &self.record(place)).0);
         self.parts
             .remove(place, |slot, place| self.slots.set_place(slot, place));
         self.slots.vacate(slot)
     }
 
     #[inline]
-    pub(super) fn set_standing(&mut self, place: Place, standing: Standing) {
-        self.parts.set_standing(place, standing);
+    pub(super) fn set_state(&mut self, place: Place, state: EntryState) {
+        self.parts.set_state(place, state);
     }
 
     /// One segment of the entries that `keep` chooses, in the slots of their numbers, and where
@@ -266,7 +269,7 @@ impl<T> Dictionary<T> {
                     part: part as u32,
                     entry,
                 };
-                (self.standing(place).presence != Presence::Removed && keep(place)).then(|| {
+                (self.state(place).presence != Presence::Removed && keep(place)).then(|| {
                     places.push(place);
                     places.len() as u32 - 1
                 })
@@ -295,7 +298,7 @@ impl<T> Dictionary<T> {
         }
         let sizes = places
             .iter()
-            .map(|&place| measure(&self.keying, &self.record(place)).0);
+            .map(|&place| measure(&self.key_rules, &self.record(place)).0);
         assert_eq!((self.slots.len(), self.bytes), (places.len(), sizes.sum()));
     }
 }

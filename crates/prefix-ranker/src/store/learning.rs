@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::dictionary::Dictionary;
 use super::slots::Place;
-use super::usage::Habit;
-use crate::ranking::{Paged, Presence, Standing};
+use super::usage::Usage;
+use crate::ranking::{EntryState, Paged, Presence};
 use crate::segment::{Labels, Name, Record, text};
 use crate::{EntryId, Error, Faded};
 
@@ -24,7 +24,7 @@ fn full_name(name: Name) -> FullName {
 /// All that was learned.
 #[derive(Default)]
 pub(crate) struct Lessons {
-    pub(crate) habits: BTreeMap<FullName, Habit>,
+    pub(crate) habits: BTreeMap<FullName, Usage>,
     /// With their weights.
     pub(crate) added: BTreeMap<FullName, u64>,
     pub(crate) hidden: BTreeSet<String>,
@@ -43,9 +43,9 @@ pub(crate) struct Store<T> {
     /// The latest time known. With it and a half-life, all uses have times.
     clock: Option<u64>,
     /// By slot, the habits that have a time. The uses of any other entry are its heat.
-    timed: Paged<Habit, 128>,
+    timed: Paged<Usage, 128>,
     /// Those of entries that are absent. Clones share these three until one changes them.
-    dormant: Arc<BTreeMap<FullName, Habit>>,
+    dormant: Arc<BTreeMap<FullName, Usage>>,
     added: Arc<BTreeMap<FullName, Added>>,
     hidden: Arc<BTreeSet<String>>,
 }
@@ -149,7 +149,7 @@ impl<T> Store<T> {
         if !self.added.is_empty() {
             Arc::make_mut(&mut self.added).remove(&full_name(self.dictionary.record(place).name));
         }
-        self.set_habit(place, Habit::default());
+        self.set_habit(place, Usage::default());
         self.dictionary.remove(place)
     }
 
@@ -203,22 +203,22 @@ impl<T> Store<T> {
     }
 
     fn set_presence(&mut self, place: Place, presence: Presence) {
-        self.dictionary.set_standing(
+        self.dictionary.set_state(
             place,
-            Standing {
+            EntryState {
                 presence,
-                ..self.dictionary.standing(place)
+                ..self.dictionary.state(place)
             },
         );
     }
 
     #[inline]
-    pub(crate) fn habit(&self, place: Place) -> Habit {
+    pub(crate) fn habit(&self, place: Place) -> Usage {
         let timed = self
             .clock
             .and_then(|_| self.timed.get(self.dictionary.slot(place) as usize));
-        let plain = || Habit {
-            uses: self.dictionary.standing(place).heat,
+        let plain = || Usage {
+            uses: self.dictionary.state(place).heat,
             faded: None,
         };
         timed
@@ -228,22 +228,22 @@ impl<T> Store<T> {
     }
 
     #[inline]
-    fn set_habit(&mut self, place: Place, habit: Habit) {
+    fn set_habit(&mut self, place: Place, habit: Usage) {
         let habit = habit.dated(self.clock.filter(|_| self.half_life.is_some()));
         if habit.faded.is_some() || self.habit(place).faded.is_some() {
             *self.timed.get_mut(self.dictionary.slot(place) as usize) = habit;
         }
-        self.dictionary.set_standing(
+        self.dictionary.set_state(
             place,
-            Standing {
+            EntryState {
                 heat: habit.heat(self.half_life),
-                ..self.dictionary.standing(place)
+                ..self.dictionary.state(place)
             },
         );
     }
 
     #[inline]
-    fn add_habit(&mut self, place: Place, more: Habit) {
+    fn add_habit(&mut self, place: Place, more: Usage) {
         let more = more.dated(self.clock.filter(|_| self.half_life.is_some()));
         self.set_habit(place, self.habit(place).plus(more, self.half_life));
     }
@@ -254,7 +254,7 @@ impl<T> Store<T> {
         time.into_iter().for_each(|time| self.note_time(time));
         self.add_habit(
             place,
-            Habit {
+            Usage {
                 uses: 1,
                 faded: time.and_then(|time| Faded::new(1.0, time)),
             },
@@ -325,7 +325,7 @@ impl<T> Store<T> {
             .for_each(|text| _ = self.set_hidden(text, lessons.hidden.contains(text)));
         self.used()
             .into_iter()
-            .for_each(|place| self.set_habit(place, Habit::default()));
+            .for_each(|place| self.set_habit(place, Usage::default()));
         self.dormant = Arc::default();
         self.clock = lessons
             .habits
@@ -341,7 +341,7 @@ impl<T> Store<T> {
             }
         }
         for ((key, text, id), weight) in lessons.added {
-            let folded = self.dictionary.keying().fold(&key);
+            let folded = self.dictionary.key_rules().fold(&key);
             let name = Name::new(&folded, &key, &text, id.as_deref());
             self.add(
                 Record {

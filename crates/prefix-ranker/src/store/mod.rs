@@ -9,4 +9,4 @@ mod usage;
 pub(crate) use dictionary::{Dictionary, MAX_BYTES, MAX_ENTRIES};
 pub(crate) use learning::{FullName, Lessons, Store};
 pub(crate) use slots::Place;
-pub(crate) use usage::Habit;
+pub(crate) use usage::Usage;

@@ -5,8 +5,8 @@
 //! entry is moved O(log n) times.
 
 use super::slots::Place;
-use crate::ranking::{Part, Presence, Standing};
-use crate::segment::{self, Draft, Keying, Record, Segment, Strings};
+use crate::ranking::{EntryState, Part, Presence};
+use crate::segment::{self, Draft, KeyRules, Record, Segment, Strings};
 
 /// How many times larger a part is than all those above it, at the least.
 const RATIO: u64 = 4;
@@ -33,7 +33,7 @@ impl Parts {
 
     pub(super) fn insert(
         &mut self,
-        keying: &Keying,
+        key_rules: &KeyRules,
         record: Record,
         extra_keys: &Strings,
         mut moved: impl FnMut(u32, Place),
@@ -49,7 +49,7 @@ impl Parts {
         } else {
             let mut draft = Draft::default();
             draft.push(record);
-            let Ok(segment) = draft.freeze(keying, |_| Ok::<(), std::convert::Infallible>(()));
+            let Ok(segment) = draft.freeze(key_rules, |_| Ok::<(), std::convert::Infallible>(()));
             self.0[part] = Part::new(segment);
             0
         };
@@ -62,14 +62,14 @@ impl Parts {
     }
 
     #[inline]
-    pub(super) fn set_standing(&mut self, place: Place, standing: Standing) {
-        self.0[place.part as usize].set_standing(place.entry, standing);
+    pub(super) fn set_state(&mut self, place: Place, state: EntryState) {
+        self.0[place.part as usize].set_state(place.entry, state);
     }
 
     pub(super) fn remove(&mut self, place: Place, moved: impl FnMut(u32, Place)) {
-        self.set_standing(
+        self.set_state(
             place,
-            Standing {
+            EntryState {
                 heat: 0,
                 presence: Presence::Removed,
             },
@@ -98,9 +98,9 @@ impl Parts {
         let merged = segment::merge(
             &Vec::from_iter(old.iter().map(Part::segment)),
             |from, number| {
-                let standing = Some(old[from].standing(number))
-                    .filter(|standing| standing.presence != Presence::Removed)?;
-                changed.extend((standing != Standing::default()).then_some((entry, standing)));
+                let state = Some(old[from].state(number))
+                    .filter(|state| state.presence != Presence::Removed)?;
+                changed.extend((state != EntryState::default()).then_some((entry, state)));
                 entry += 1;
                 Some(old[from].segment().slot(number))
             },
@@ -117,7 +117,7 @@ impl Parts {
         let mut part = Part::new(merged);
         changed
             .into_iter()
-            .for_each(|(entry, standing)| part.set_standing(entry, standing));
+            .for_each(|(entry, state)| part.set_state(entry, state));
         self.0.extend((entry > 0).then_some(part));
     }
 }

@@ -7,13 +7,13 @@ use crate::Faded;
 
 /// An entry's uses.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Habit {
+pub(crate) struct Usage {
     pub(crate) uses: u64,
     /// `None` if it has no uses, or they have no time.
     pub(crate) faded: Option<Faded>,
 }
 
-impl Habit {
+impl Usage {
     /// The same, with uses that have no time counted at `time`.
     #[inline]
     pub(super) fn dated(self, time: Option<u64>) -> Self {
@@ -68,7 +68,7 @@ impl Habit {
 
 #[test]
 fn with_no_uses_left_there_is_no_faded_sum() {
-    let habit = Habit {
+    let habit = Usage {
         uses: 2,
         faded: Faded::new(1.5, 7),
     };

@@ -11,14 +11,14 @@ pub(crate) const NO_LETTER: u32 = u32::MAX;
 /// Below the first node of one row there is just one more, where most walks end. The rest of the
 /// key is read from the row.
 #[derive(Clone, Debug)]
-pub(crate) struct Letters {
+pub(crate) struct LetterTrie {
     letters: Vec<u32>,
     /// For each node, and one more.
     first_children: Vec<u32>,
     rows: Vec<Range<u32>>,
 }
 
-impl Letters {
+impl LetterTrie {
     pub(super) fn new(rows: &Rows) -> Self {
         let mut this = Self {
             letters: vec![NO_LETTER],
