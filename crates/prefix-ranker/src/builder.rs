@@ -1,8 +1,13 @@
+//! The options that are fixed for a ranker's life, and the ways to make one.
+
 use std::borrow::Cow;
 use std::num::NonZeroU64;
 
-use crate::segment::{Folding, KeyRules};
-use crate::store::{Dictionary, Store};
+use bytes::Bytes;
+
+use crate::folding::Folding;
+use crate::segment::KeyRules;
+use crate::store::{Dictionary, DictionaryBuilder, Store};
 use crate::{Entry, Error, Ranker, index};
 
 /// Sets how a [`Ranker`] matches and learns, and builds or opens it.
@@ -20,28 +25,11 @@ pub struct Builder {
 }
 
 impl Builder {
-    /// Matches keys and prefixes after the default [`fold`](crate::fold()).
-    #[cfg(feature = "fold")]
-    pub fn fold(self) -> Self {
-        Self {
-            key_rules: KeyRules {
-                folding: index::built_in("fold"),
-                ..self.key_rules
-            },
-            ..self
-        }
-    }
-
     /// Matches keys and prefixes after [`fold_loosely`](crate::fold_loosely), which suits a search box.
     #[cfg(feature = "fold")]
-    pub fn fold_loosely(self) -> Self {
-        Self {
-            key_rules: KeyRules {
-                folding: index::built_in("loose"),
-                ..self.key_rules
-            },
-            ..self
-        }
+    pub fn fold_loosely(mut self) -> Self {
+        self.key_rules.folding = Folding::Loose;
+        self
     }
 
     /// Matches keys and prefixes after your own function. It must give the same result each time,
@@ -54,32 +42,25 @@ impl Builder {
     /// assert_eq!(ranker.count("ema"), 1);
     /// # Ok::<(), prefix_ranker::Error>(())
     /// ```
-    pub fn fold_with(self, fold: impl Fn(&str) -> Cow<'_, str> + Send + Sync + 'static) -> Self {
-        Self {
-            key_rules: KeyRules {
-                folding: Some(Folding::new(index::CUSTOM, fold)),
-                ..self.key_rules
-            },
-            ..self
-        }
+    pub fn fold_with(
+        mut self,
+        fold: impl Fn(&str) -> Cow<'_, str> + Send + Sync + 'static,
+    ) -> Self {
+        self.key_rules.folding = Folding::custom(fold);
+        self
     }
 
     /// Matches a key at the start of any of its words too. Words are parted by white space and
     /// punctuation, but not by an apostrophe. For several typed words, see [`Ranker::search`].
     ///
     /// ```
-    /// let ranker = prefix_ranker::Ranker::builder().fold().words().build(["St. Louis"])?;
+    /// let ranker = prefix_ranker::Ranker::builder().fold_loosely().words().build(["St. Louis"])?;
     /// assert_eq!((ranker.count("lou"), ranker.search("louis st").count()), (1, 1));
     /// # Ok::<(), prefix_ranker::Error>(())
     /// ```
-    pub fn words(self) -> Self {
-        Self {
-            key_rules: KeyRules {
-                by_words: true,
-                ..self.key_rules
-            },
-            ..self
-        }
+    pub fn words(mut self) -> Self {
+        self.key_rules.by_words = true;
+        self
     }
 
     /// Ranks by uses that lose half their worth in this time, in any unit, in place of their count.
@@ -95,19 +76,15 @@ impl Builder {
     /// assert!(ranker.completions("").map(|c| (c.text(), c.uses())).eq([("new", 1), ("old", 3)]));
     /// # Ok::<(), prefix_ranker::Error>(())
     /// ```
-    pub fn half_life(self, time: NonZeroU64) -> Self {
-        Self {
-            half_life: Some(time.get()),
-            ..self
-        }
+    pub fn half_life(mut self, time: NonZeroU64) -> Self {
+        self.half_life = Some(time.get());
+        self
     }
 
     /// Builds a ranker with no entries.
     pub fn empty<T>(self) -> Ranker<T> {
-        Ranker::from_store(
-            Store::new(Dictionary::empty(self.key_rules), self.half_life),
-            "",
-        )
+        let dictionary = Dictionary::empty(self.key_rules);
+        Ranker::from_store(Store::new(dictionary, self.half_life))
     }
 
     /// Builds a ranker of these entries. Repeated entries add their weights, join their aliases
@@ -122,16 +99,14 @@ impl Builder {
         self,
         entries: impl IntoIterator<Item = impl Into<Entry<'a, T>>>,
     ) -> Result<Ranker<T>, Error> {
-        let dictionary = Dictionary::build(self.key_rules, |key_rules, take| {
-            entries.into_iter().try_for_each(|entry| {
-                let (entry, payload) = entry.into().without_payload();
-                take(entry.record(&key_rules.fold(entry.key())), payload)
-            })
-        })?;
-        Ok(Ranker::from_store(
-            Store::new(dictionary, self.half_life),
-            "",
-        ))
+        let mut dictionary = DictionaryBuilder::new(self.key_rules);
+        for entry in entries {
+            let Entry { fields, payload } = entry.into();
+            let folded_key = dictionary.key_rules().fold(fields.key());
+            dictionary.push(fields.record(&folded_key), payload)?;
+        }
+        let store = Store::new(dictionary.finish()?, self.half_life);
+        Ok(Ranker::from_store(store))
     }
 
     /// Opens an index where it lies: in a `Vec`, an `Arc<[u8]>`, or a memory map, which processes
@@ -140,11 +115,15 @@ impl Builder {
     /// The index knows its folding, and whether it matches words. Only your own function has to be
     /// given again. Takes one pass over the bytes, to check them.
     ///
+    /// If the index was written with another version of the built-in folding, or of Unicode, its
+    /// keys are folded again. That takes the time and memory of [`Self::build`] at each opening,
+    /// until you write the index again.
+    ///
     /// ```
     /// use prefix_ranker::Ranker;
     ///
     /// let mut file = Vec::new();
-    /// Ranker::builder().fold().build(["Zürich"])?.write_to(&mut file)?;
+    /// Ranker::builder().fold_loosely().build(["Zürich"])?.write_to(&mut file)?;
     /// assert_eq!(Ranker::builder().open(file)?.count("zur"), 1);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
@@ -156,8 +135,8 @@ impl Builder {
         self.open_with(bytes, |_, _| Ok(()))
     }
 
-    /// As [`Self::open`]. `payload` makes each entry's, of its number and of the bytes that
-    /// [`Ranker::write_with`] stored for it.
+    /// As [`Self::open`]. `payload` makes each entry's payload from the entry's number and the bytes
+    /// that [`Ranker::write_with`] stored for it.
     ///
     /// # Errors
     ///
@@ -167,11 +146,8 @@ impl Builder {
         bytes: impl AsRef<[u8]> + Send + 'static,
         payload: impl FnMut(usize, &[u8]) -> Result<T, E>,
     ) -> Result<Ranker<T>, E> {
-        let (dictionary, note) =
-            index::open(bytes::Bytes::from_owner(bytes), self.key_rules, payload)?;
-        Ok(Ranker::from_store(
-            Store::new(dictionary, self.half_life),
-            &note,
-        ))
+        let opened = index::open(Bytes::from_owner(bytes), self.key_rules, payload)?;
+        let store = Store::new(opened.dictionary, self.half_life);
+        Ok(Ranker::from_store(store).with_note(opened.note))
     }
 }

@@ -1,105 +1,143 @@
+//! An entry as a query gives it: a place in the ranker, from which each field is read when asked for.
+
 use std::fmt;
 
-use crate::EntryId;
 use crate::matching::Hit;
-use crate::segment::{KeyRules, LabelKind, Record, text};
-use crate::store::Store;
+use crate::segment::{LabelKind, Record, Segment, as_text};
+use crate::store::{Place, Store};
+use crate::{EntryId, Highlight, Query};
 
 /// An entry, borrowed from its ranker.
-pub struct Completion<'a, T = ()> {
+///
+/// `T` is the type of its payload. `Q` is [`Query`] if [`Ranker::search`](crate::Ranker::search)
+/// found it: then it remembers the query, and has a [`highlight`](Self::highlight). A function that
+/// is generic over `Q` takes a completion from any call.
+pub struct Completion<'a, T = (), Q = ()> {
     store: &'a Store<T>,
-    hit: Hit,
+    place: Place,
+    edits: u8,
+    query: Q,
 }
 
 impl<'a, T> Completion<'a, T> {
     #[inline]
-    pub(crate) fn new(store: &'a Store<T>, hit: Hit) -> Self {
-        Self { store, hit }
+    pub(crate) fn new(store: &'a Store<T>, place: Place) -> Self {
+        Self {
+            store,
+            place,
+            edits: 0,
+            query: (),
+        }
     }
+}
 
-    pub(crate) fn record(&self) -> Record<'a> {
-        self.store.dictionary().record(self.hit.place)
-    }
-
-    pub(crate) fn key_rules(&self) -> &'a KeyRules {
-        self.store.dictionary().key_rules()
-    }
-
+impl<'a, T, Q> Completion<'a, T, Q> {
     /// Returns the id that names it in the calls that change a ranker.
     #[inline]
     pub fn id(&self) -> EntryId {
-        self.store.dictionary().id(self.hit.place)
+        self.store.dictionary().id(self.place)
     }
 
     /// Returns what is shown.
     #[inline]
     pub fn text(&self) -> &'a str {
-        text(
-            self.store
-                .dictionary()
-                .segment(self.hit.place)
-                .text(self.hit.place.entry),
-        )
+        as_text(self.segment().text(self.place.entry))
     }
 
     /// Returns its own key: what is typed, as it was given, before folding.
     #[inline]
     pub fn key(&self) -> &'a str {
-        text(self.record().name.key)
+        as_text(self.record().name.key)
     }
 
     /// Returns the id of your own that it was given.
     pub fn external_id(&self) -> Option<&'a str> {
-        self.record().name.id.map(text)
+        self.record().name.external_id.map(as_text)
     }
 
     /// Returns its other keys, as they were given.
-    pub fn aliases(&self) -> impl Iterator<Item = &'a str> + use<'a, T> {
+    pub fn aliases(&self) -> impl Iterator<Item = &'a str> + use<'a, T, Q> {
         self.record().labels.of_kind(LabelKind::Alias)
     }
 
     /// Returns its tags.
-    pub fn tags(&self) -> impl Iterator<Item = &'a str> + use<'a, T> {
+    pub fn tags(&self) -> impl Iterator<Item = &'a str> + use<'a, T, Q> {
         self.record().labels.of_kind(LabelKind::Tag)
     }
 
     /// Returns the dictionary's weight.
     #[inline]
     pub fn weight(&self) -> u64 {
-        self.store
-            .dictionary()
-            .segment(self.hit.place)
-            .weight(self.hit.place.entry)
+        self.segment().weight(self.place.entry)
     }
 
     /// Returns how many uses are recorded, however they have faded.
     #[inline]
     pub fn uses(&self) -> u64 {
-        self.store.habit(self.hit.place).uses
+        self.store.usage(self.place).uses
     }
 
     /// Returns the value that it carries.
     #[inline]
     pub fn payload(&self) -> &'a T {
-        self.store.dictionary().payload(self.hit.place)
+        self.store.dictionary().payload(self.place)
     }
 
     /// Returns how many typos it took to match. That is 0 unless typos were allowed.
     #[inline]
     pub fn edits(&self) -> usize {
-        self.hit.edits.into()
+        self.edits.into()
+    }
+
+    #[inline]
+    fn segment(&self) -> &'a Segment {
+        self.store.dictionary().segment(self.place)
+    }
+
+    fn record(&self) -> Record<'a> {
+        self.store.dictionary().record(self.place)
     }
 }
 
-impl<T> Clone for Completion<'_, T> {
+impl<'a, 'q, T> Completion<'a, T, Query<'q>> {
+    pub(crate) fn of_hit(store: &'a Store<T>, hit: Hit, query: Query<'q>) -> Self {
+        Self {
+            store,
+            place: hit.place,
+            edits: hit.edits,
+            query,
+        }
+    }
+
+    /// Returns which key matched the query, and which bytes of it.
+    ///
+    /// It folds the entry's keys again, so ask only for what you show.
+    ///
+    /// ```
+    /// use prefix_ranker::{Entry, Ranker};
+    ///
+    /// let munich = Entry::new("Munich").with_alias("München");
+    /// let ranker = Ranker::builder().fold_loosely().build([munich])?;
+    /// let highlight = ranker.search("munc").next().expect("a match").highlight();
+    /// assert_eq!(&highlight.key[highlight.ranges[0].clone()], "Münc");
+    /// # Ok::<(), prefix_ranker::Error>(())
+    /// ```
+    pub fn highlight(&self) -> Highlight<'a> {
+        let key_rules = self.store.dictionary().key_rules();
+        Highlight::new(key_rules, self.record(), &self.query, self.edits)
+    }
+}
+
+// Deriving these two would demand a payload that can be copied, although it is only borrowed.
+impl<T, Q: Copy> Clone for Completion<'_, T, Q> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<T> Copy for Completion<'_, T> {}
+impl<T, Q: Copy> Copy for Completion<'_, T, Q> {}
 
-impl<T> fmt::Debug for Completion<'_, T> {
+impl<T, Q> fmt::Debug for Completion<'_, T, Q> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Completion")
             .field("key", &self.key())

@@ -1,3 +1,5 @@
+//! An entry on its way into a ranker.
+
 use std::borrow::Cow;
 
 use crate::segment::{LabelKind, Labels, Name, Record};
@@ -16,23 +18,35 @@ use crate::segment::{LabelKind, Labels, Name, Record};
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry<'a, T = ()> {
+    pub(crate) fields: EntryFields<'a>,
+    pub(crate) payload: T,
+}
+
+/// All of an entry but its payload. A ranker copies these and takes the payload over, so the two
+/// are kept apart.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct EntryFields<'a> {
+    /// `None` if the key is the text.
     key: Option<Cow<'a, str>>,
     text: Cow<'a, str>,
-    id: Option<Cow<'a, str>>,
+    external_id: Option<Cow<'a, str>>,
+    /// The aliases and tags, packed as [`Labels`] reads them.
     labels: Vec<u8>,
     weight: u64,
-    payload: T,
 }
 
 impl<'a> Entry<'a> {
     /// An entry that is typed as it is shown, with weight 0.
     pub fn new(text: impl Into<Cow<'a, str>>) -> Self {
-        Self {
+        let fields = EntryFields {
             key: None,
             text: text.into(),
-            id: None,
+            external_id: None,
             labels: Vec::new(),
             weight: 0,
+        };
+        Self {
+            fields,
             payload: (),
         }
     }
@@ -41,86 +55,52 @@ impl<'a> Entry<'a> {
 impl<'a, T> Entry<'a, T> {
     /// Sets what is typed to find it.
     #[must_use]
-    pub fn with_key(self, key: impl Into<Cow<'a, str>>) -> Self {
-        Self {
-            key: Some(key.into()),
-            ..self
-        }
+    pub fn with_key(mut self, key: impl Into<Cow<'a, str>>) -> Self {
+        self.fields.key = Some(key.into());
+        self
     }
 
     /// Adds another key. The entry is still listed and counted once, and has one number of uses.
     #[must_use]
     pub fn with_alias(mut self, key: impl AsRef<str>) -> Self {
-        Labels::append(&mut self.labels, LabelKind::Alias, key.as_ref());
+        Labels::append(&mut self.fields.labels, LabelKind::Alias, key.as_ref());
         self
     }
 
-    /// Adds a tag, which a [`Query`](crate::Query) can ask for. Each takes the room of all its keys again.
+    /// Adds a tag, which a [`Query`](crate::Query) can ask for. Each tag takes as much memory again
+    /// as all the entry's keys.
     #[must_use]
     pub fn with_tag(mut self, tag: impl AsRef<str>) -> Self {
-        Labels::append(&mut self.labels, LabelKind::Tag, tag.as_ref());
+        Labels::append(&mut self.fields.labels, LabelKind::Tag, tag.as_ref());
         self
     }
 
-    /// Sets an id of your own, which keeps it apart from its namesakes, with what is learned of it.
+    /// Sets an id of your own. Entries with the same key and text stay apart if their ids differ,
+    /// and so does what is learned about them.
     #[must_use]
-    pub fn with_external_id(self, id: impl Into<Cow<'a, str>>) -> Self {
-        Self {
-            id: Some(id.into()),
-            ..self
-        }
+    pub fn with_external_id(mut self, id: impl Into<Cow<'a, str>>) -> Self {
+        self.fields.external_id = Some(id.into());
+        self
     }
 
     /// Sets the weight, which ranks entries that have equally many uses.
     #[must_use]
-    pub fn with_weight(self, weight: u64) -> Self {
-        Self { weight, ..self }
+    pub fn with_weight(mut self, weight: u64) -> Self {
+        self.fields.weight = weight;
+        self
     }
 
     /// Sets the value that it carries.
     #[must_use]
     pub fn with_payload<U>(self, payload: U) -> Entry<'a, U> {
-        let Entry {
-            key,
-            text,
-            id,
-            labels,
-            weight,
-            payload: (),
-        } = self.without_payload().0;
         Entry {
-            key,
-            text,
-            id,
-            labels,
-            weight,
+            fields: self.fields,
             payload,
         }
     }
+}
 
-    #[inline]
-    pub(crate) fn without_payload(self) -> (Entry<'a>, T) {
-        let Self {
-            key,
-            text,
-            id,
-            labels,
-            weight,
-            payload,
-        } = self;
-        (
-            Entry {
-                key,
-                text,
-                id,
-                labels,
-                weight,
-                payload: (),
-            },
-            payload,
-        )
-    }
-
+impl EntryFields<'_> {
     pub(crate) fn text(&self) -> &str {
         &self.text
     }
@@ -129,12 +109,13 @@ impl<'a, T> Entry<'a, T> {
         self.key.as_ref().unwrap_or(&self.text)
     }
 
+    /// Returns these fields as the layers take them. The dictionary fills in the slot.
     #[inline]
-    pub(crate) fn record<'r>(&'r self, folded: &'r str) -> Record<'r> {
-        let name = Name::new(folded, self.key(), &self.text, self.id.as_deref());
+    pub(crate) fn record<'r>(&'r self, folded_key: &'r str) -> Record<'r> {
+        let external_id = self.external_id.as_deref();
         Record {
-            name,
-            labels: Labels(&self.labels),
+            name: Name::new(folded_key, self.key(), &self.text, external_id),
+            labels: Labels::new(&self.labels),
             weight: self.weight,
             slot: 0,
         }

@@ -1,3 +1,5 @@
+//! What can go wrong when entries are taken in, or an index is opened.
+
 use crate::segment::stored::VERSION;
 use crate::store::{MAX_BYTES, MAX_ENTRIES};
 
@@ -20,7 +22,7 @@ pub enum Error {
     /// The bytes do not begin as an index does.
     #[error("expected an index, found some other file")]
     NotAnIndex,
-    /// The index was written by a newer release.
+    /// The index is intact, but was written by a newer release.
     #[error(
         "the index is from a newer release: expected format version {VERSION}, found {version}"
     )]
@@ -42,7 +44,7 @@ pub enum Error {
     OtherFolding {
         /// Its name in the index: `none`, `fold`, `loose` or `custom`.
         stored: String,
-        /// The name of the builder's.
+        /// The name of the builder's folding.
         given: &'static str,
     },
     /// The builder matches words, and the index was written without.

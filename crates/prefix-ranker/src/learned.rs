@@ -1,7 +1,9 @@
+//! What a ranker has learned, as plain data, and how that is copied out of a ranker and into one.
+
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::Faded;
-use crate::store::{FullName, Lessons, Usage};
+use crate::store::{FullName, Store, Usage};
+use crate::{Error, Faded};
 
 /// All that a ranker has learned, as plain data to store. Entries are named by `(key, text)`, or by
 /// `(key, text, external id)`.
@@ -26,65 +28,125 @@ pub struct Learned {
     pub faded: BTreeMap<(String, String, Option<String>), Faded>,
 }
 
-type Plain = BTreeMap<(String, String), u64>;
-type ById = BTreeMap<(String, String, String), u64>;
-
-fn joined<'a>(plain: &'a Plain, by_id: &'a ById) -> impl Iterator<Item = (FullName, u64)> + 'a {
-    let plain = plain
-        .iter()
-        .map(|((key, text), &number)| ((key.clone(), text.clone(), None), number));
-    plain.chain(
-        by_id.iter().map(|((key, text, id), &number)| {
-            ((key.clone(), text.clone(), Some(id.clone())), number)
-        }),
-    )
-}
-
-fn parted(numbers: impl IntoIterator<Item = (FullName, u64)>) -> (Plain, ById) {
-    let (mut plain, mut by_id) = (Plain::new(), ById::new());
-    for ((key, text, id), number) in numbers {
-        match id {
-            None => plain.insert((key, text), number),
-            Some(id) => by_id.insert((key, text, id), number),
-        };
-    }
-    (plain, by_id)
-}
-
 impl Learned {
-    pub(crate) fn new(
-        Lessons {
-            habits,
-            added,
-            hidden,
-        }: Lessons,
-    ) -> Self {
-        let faded = habits
-            .iter()
-            .filter_map(|(name, habit)| Some((name.clone(), habit.faded?)))
-            .collect();
-        let (uses, uses_by_id) = parted(habits.into_iter().map(|(name, habit)| (name, habit.uses)));
-        let (added, added_by_id) = parted(added);
-        Self {
-            uses,
-            added,
-            hidden,
-            uses_by_id,
-            added_by_id,
-            faded,
+    /// Copies all that a store has learned.
+    pub(crate) fn of_store<T>(store: &Store<T>) -> Self {
+        let mut learned = Self::default();
+        for (name, usage) in store.usages() {
+            learned.insert_usage(name, usage);
         }
+        for (name, weight) in store.added_entries() {
+            learned.insert_added(name.clone(), weight);
+        }
+        learned.hidden = store.hidden_texts().clone();
+        learned
     }
 
-    pub(crate) fn lessons(&self) -> Lessons {
-        let habit = |(name, uses)| {
-            let faded = self.faded.get(&name).copied();
-            (name, Usage { uses, faded })
-        };
-        let habits = joined(&self.uses, &self.uses_by_id).map(habit).collect();
-        Lessons {
-            habits,
-            added: joined(&self.added, &self.added_by_id).collect(),
-            hidden: self.hidden.clone(),
+    /// Replaces all that a store has learned by this. `payload` is given the key and text of each
+    /// added entry that the store lacks.
+    pub(crate) fn teach<T>(
+        &self,
+        store: &mut Store<T>,
+        mut payload: impl FnMut(&str, &str) -> T,
+    ) -> Result<(), Error> {
+        store.set_hidden_texts(&self.hidden);
+        store.forget_uses(self.latest_time());
+
+        // An entry that stays added is left where it is, so that it keeps its id and its payload.
+        store.retain_added(|name, weight| self.added_weight(name) == Some(weight));
+        for (name, weight) in self.added_entries() {
+            store.add_by_name(&name, weight, || payload(&name.key, &name.text))?;
         }
+
+        // The uses come last, because they may be those of added entries.
+        for (name, usage) in self.usages() {
+            store.add_usage_by_name(name, usage);
+        }
+        Ok(())
     }
+
+    /// Returns the usage of each entry, with or without an external id.
+    pub(crate) fn usages(&self) -> impl Iterator<Item = (FullName, Usage)> {
+        numbers_by_name(&self.uses, &self.uses_by_id).map(|(name, uses)| {
+            let faded = self.faded_sum(&name);
+            (name, Usage { uses, faded })
+        })
+    }
+
+    /// Returns each added entry, with or without an external id, and its weight.
+    pub(crate) fn added_entries(&self) -> impl Iterator<Item = (FullName, u64)> {
+        numbers_by_name(&self.added, &self.added_by_id)
+    }
+
+    /// Sets the usage of an entry. Returns whether it had none before.
+    pub(crate) fn insert_usage(&mut self, name: FullName, usage: Usage) -> bool {
+        if let Some(faded) = usage.faded {
+            self.faded.insert(name.clone().into_tuple(), faded);
+        }
+        insert_number(&mut self.uses, &mut self.uses_by_id, name, usage.uses)
+    }
+
+    /// Lists an entry as added. Returns whether it was not listed before.
+    pub(crate) fn insert_added(&mut self, name: FullName, weight: u64) -> bool {
+        insert_number(&mut self.added, &mut self.added_by_id, name, weight)
+    }
+
+    fn faded_sum(&self, name: &FullName) -> Option<Faded> {
+        // A lookup takes a copy of the name, which a ranker without times can do without.
+        if self.faded.is_empty() {
+            return None;
+        }
+        self.faded.get(&name.clone().into_tuple()).copied()
+    }
+
+    fn added_weight(&self, name: &FullName) -> Option<u64> {
+        let weight = match name.clone().into_tuple() {
+            (key, text, None) => self.added.get(&(key, text)),
+            (key, text, Some(id)) => self.added_by_id.get(&(key, text, id)),
+        };
+        weight.copied()
+    }
+
+    /// Returns the latest time of any uses. A faded sum of an entry that is not among the uses does
+    /// not count.
+    fn latest_time(&self) -> Option<u64> {
+        if self.faded.is_empty() {
+            return None;
+        }
+        let sums = self.usages().filter_map(|(_, usage)| usage.faded);
+        sums.map(|faded| faded.time()).max()
+    }
+}
+
+/// A number for each of some entries that have no external id, by key and text.
+type NumbersWithoutId = BTreeMap<(String, String), u64>;
+/// A number for each of some entries, by key, text and external id.
+type NumbersWithId = BTreeMap<(String, String, String), u64>;
+
+/// Reads a pair of maps as one.
+fn numbers_by_name(
+    without_id: &NumbersWithoutId,
+    with_id: &NumbersWithId,
+) -> impl Iterator<Item = (FullName, u64)> {
+    let without_id = without_id
+        .iter()
+        .map(|((key, text), &number)| (FullName::new(key, text, None), number));
+    let with_id = with_id
+        .iter()
+        .map(|((key, text, id), &number)| (FullName::new(key, text, Some(id)), number));
+    without_id.chain(with_id)
+}
+
+/// Puts a number into whichever of a pair of maps is for its name. Returns whether the name is new.
+fn insert_number(
+    without_id: &mut NumbersWithoutId,
+    with_id: &mut NumbersWithId,
+    name: FullName,
+    number: u64,
+) -> bool {
+    let replaced = match name.into_tuple() {
+        (key, text, None) => without_id.insert((key, text), number),
+        (key, text, Some(id)) => with_id.insert((key, text, id), number),
+    };
+    replaced.is_none()
 }

@@ -1,11 +1,12 @@
-//! The form that `serde` gives [`Learned`]. JSON has no maps whose keys are pairs.
+//! The form that `serde` gives [`Learned`]: lists of rows, because JSON has no maps whose keys are
+//! pairs. The types here only spell that form out. Their names and their fields are part of it.
 
-use serde::de::Error as _;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::store::{Lessons, Usage};
+use crate::store::{FullName, Usage};
 use crate::{Faded, Learned};
 
+/// Each list is written in ascending order of key, text and id.
 #[derive(Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 struct Rows {
@@ -36,76 +37,85 @@ struct Added {
 
 impl Serialize for Learned {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Lessons {
-            habits,
-            added,
-            hidden,
-        } = self.lessons();
-        let uses = habits
-            .into_iter()
-            .map(|((key, text, id), Usage { uses, faded })| Uses {
-                key,
-                text,
-                id,
-                uses,
-                faded: faded.map(|faded| (faded.sum(), faded.time())),
+        let mut rows = Rows::default();
+        for (name, usage) in sorted_by_name(self.usages()) {
+            rows.uses.push(Uses {
+                key: name.key,
+                text: name.text,
+                id: name.external_id,
+                uses: usage.uses,
+                faded: usage.faded.map(|faded| (faded.sum(), faded.time())),
             });
-        let added = added.into_iter().map(|((key, text, id), weight)| Added {
-            key,
-            text,
-            id,
-            weight,
-        });
-        Rows {
-            uses: uses.collect(),
-            added: added.collect(),
-            hidden: hidden.into_iter().collect(),
         }
-        .serialize(serializer)
+        for (name, weight) in sorted_by_name(self.added_entries()) {
+            rows.added.push(Added {
+                key: name.key,
+                text: name.text,
+                id: name.external_id,
+                weight,
+            });
+        }
+        rows.hidden.extend(self.hidden.iter().cloned());
+        rows.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Learned {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (rows, mut lessons) = (Rows::deserialize(deserializer)?, Lessons::default());
-        let repeated = || D::Error::custom("expected each entry once, found a repeated one");
-        for Uses {
-            key,
-            text,
-            id,
-            uses,
-            faded,
-        } in rows.uses
-        {
-            let faded = faded.map(|(sum, time)| {
-                Faded::new(sum, time).ok_or_else(|| {
-                    D::Error::custom(format_args!("expected a faded sum above 0, found {sum}"))
-                })
-            });
-            lessons
-                .habits
-                .insert(
-                    (key, text, id),
-                    Usage {
-                        uses,
-                        faded: faded.transpose()?,
-                    },
-                )
-                .map_or(Ok(()), |_| Err(repeated()))?;
+        let rows = Rows::deserialize(deserializer)?;
+        let mut learned = Self::default();
+        for row in rows.uses {
+            read_uses(&mut learned, row)?;
         }
-        for Added {
-            key,
-            text,
-            id,
-            weight,
-        } in rows.added
-        {
-            lessons
-                .added
-                .insert((key, text, id), weight)
-                .map_or(Ok(()), |_| Err(repeated()))?;
+        for row in rows.added {
+            read_added(&mut learned, row)?;
         }
-        lessons.hidden.extend(rows.hidden);
-        Ok(Self::new(lessons))
+        learned.hidden.extend(rows.hidden);
+        Ok(learned)
+    }
+}
+
+fn sorted_by_name<V>(values: impl Iterator<Item = (FullName, V)>) -> Vec<(FullName, V)> {
+    let mut values: Vec<_> = values.collect();
+    values.sort_by(|(one, _), (other, _)| one.cmp(other));
+    values
+}
+
+fn read_uses<E: de::Error>(learned: &mut Learned, row: Uses) -> Result<(), E> {
+    let name = FullName {
+        key: row.key,
+        text: row.text,
+        external_id: row.id,
+    };
+    let mut usage = Usage {
+        uses: row.uses,
+        faded: None,
+    };
+    if let Some((sum, time)) = row.faded {
+        usage.faded = Faded::new(sum, time);
+        if usage.faded.is_none() {
+            let message = format!("expected a faded sum above 0, found {sum}");
+            return Err(E::custom(message));
+        }
+    }
+    let is_new = learned.insert_usage(name, usage);
+    refuse_repeat(is_new)
+}
+
+fn read_added<E: de::Error>(learned: &mut Learned, row: Added) -> Result<(), E> {
+    let name = FullName {
+        key: row.key,
+        text: row.text,
+        external_id: row.id,
+    };
+    let is_new = learned.insert_added(name, row.weight);
+    refuse_repeat(is_new)
+}
+
+fn refuse_repeat<E: de::Error>(is_new: bool) -> Result<(), E> {
+    if is_new {
+        Ok(())
+    } else {
+        Err(E::custom("expected each entry once, found a repeated one"))
     }
 }

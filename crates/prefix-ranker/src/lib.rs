@@ -18,7 +18,6 @@ mod ranker;
 mod typos;
 
 // The layers under them.
-#[cfg(feature = "fold")]
 mod folding;
 mod index;
 mod matching;
@@ -34,10 +33,10 @@ pub use entry_id::EntryId;
 pub use error::Error;
 pub use faded::Faded;
 #[cfg(feature = "fold")]
-pub use folding::{fold, fold_loosely};
+pub use folding::fold_loosely;
 pub use highlight::Highlight;
 pub use learned::Learned;
-pub use matches::{Match, Matches};
+pub use matches::Matches;
 pub use query::Query;
 pub use ranker::Ranker;
 pub use typos::Typos;

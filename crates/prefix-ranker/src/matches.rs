@@ -1,11 +1,11 @@
+//! The iterator over what a query matches.
+
 use std::fmt;
 use std::iter::FusedIterator;
-use std::ops::Deref;
 
-use crate::highlight::highlight;
-use crate::matching::{Hit, Search};
+use crate::matching::Search;
 use crate::store::Store;
-use crate::{Completion, Highlight, Query};
+use crate::{Completion, Query};
 
 /// What a [`Query`] matches, best first, and none twice.
 ///
@@ -20,37 +20,31 @@ pub struct Matches<'a, 'q, T = ()> {
 
 impl<'a, 'q, T> Matches<'a, 'q, T> {
     pub(crate) fn new(store: &'a Store<T>, query: Query<'q>) -> Self {
+        let dictionary = store.dictionary();
+        let search = Search::new(dictionary.key_rules(), dictionary.parts(), &query);
         Self {
             store,
             query,
-            search: Search::new(
-                store.dictionary().key_rules(),
-                store.dictionary().parts(),
-                &query,
-            ),
+            search,
         }
     }
 }
 
 impl<'a, 'q, T> Iterator for Matches<'a, 'q, T> {
-    type Item = Match<'a, 'q, T>;
+    type Item = Completion<'a, T, Query<'q>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.nth(0)
+        let hit = self.search.next()?;
+        Some(Completion::of_hit(self.store, hit, self.query))
     }
 
     fn nth(&mut self, skipped: usize) -> Option<Self::Item> {
-        let hit: Hit = self.search.nth(skipped).ok()?;
-        Some(Match {
-            completion: Completion::new(self.store, hit),
-            query: self.query,
-        })
+        self.search.skip(skipped);
+        self.next()
     }
 
     fn count(mut self) -> usize {
-        self.search
-            .nth(usize::MAX)
-            .map_or_else(|lacking| usize::MAX - lacking, |_| usize::MAX)
+        self.search.skip(usize::MAX)
     }
 }
 
@@ -59,8 +53,9 @@ impl<T> FusedIterator for Matches<'_, '_, T> {}
 impl<T> Clone for Matches<'_, '_, T> {
     fn clone(&self) -> Self {
         Self {
+            store: self.store,
+            query: self.query,
             search: self.search.clone(),
-            ..*self
         }
     }
 }
@@ -70,56 +65,5 @@ impl<T> fmt::Debug for Matches<'_, '_, T> {
         f.debug_struct("Matches")
             .field("query", &self.query)
             .finish_non_exhaustive()
-    }
-}
-
-/// A [`Completion`] that knows how it matched.
-pub struct Match<'a, 'q, T = ()> {
-    completion: Completion<'a, T>,
-    query: Query<'q>,
-}
-
-impl<'a, T> Match<'a, '_, T> {
-    /// Returns which key matched, and which bytes of it.
-    ///
-    /// It folds the entry's keys again, so ask only for what you show.
-    ///
-    /// ```
-    /// use prefix_ranker::{Entry, Ranker};
-    ///
-    /// let ranker = Ranker::builder().fold().build([Entry::new("Munich").with_alias("München")])?;
-    /// let highlight = ranker.search("munc").next().expect("a match").highlight();
-    /// assert_eq!(&highlight.key[highlight.ranges[0].clone()], "Münc");
-    /// # Ok::<(), prefix_ranker::Error>(())
-    /// ```
-    pub fn highlight(&self) -> Highlight<'a> {
-        highlight(
-            self.completion.key_rules(),
-            self.completion.record(),
-            &self.query,
-            self.edits() as u8,
-        )
-    }
-}
-
-impl<'a, T> Deref for Match<'a, '_, T> {
-    type Target = Completion<'a, T>;
-
-    fn deref(&self) -> &Completion<'a, T> {
-        &self.completion
-    }
-}
-
-impl<T> Clone for Match<'_, '_, T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T> Copy for Match<'_, '_, T> {}
-
-impl<T> fmt::Debug for Match<'_, '_, T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.completion.fmt(f)
     }
 }

@@ -1,3 +1,5 @@
+//! What was typed, with the options of a search. The layer `matching` carries them out.
+
 use crate::Typos;
 
 /// What was typed, and how to match it. The options combine. See [`Ranker::search`](crate::Ranker::search).
@@ -15,6 +17,7 @@ pub struct Query<'q> {
     pub(crate) typed: &'q str,
     pub(crate) tag: Option<&'q str>,
     pub(crate) typos: Typos,
+    pub(crate) one_prefix: bool,
     pub(crate) whole_first: bool,
     pub(crate) whole_only: bool,
     pub(crate) distinct: bool,
@@ -27,6 +30,7 @@ impl<'q> Query<'q> {
             typed,
             tag: None,
             typos: Typos::Zero,
+            one_prefix: false,
             whole_first: false,
             whole_only: false,
             distinct: false,
@@ -41,9 +45,42 @@ impl<'q> Query<'q> {
         }
     }
 
-    /// Allows typos, in all the typed words together. Fewer come first.
+    /// Allows typos, in all the typed words together. Matches with fewer edits come first.
+    ///
+    /// Edits count the characters of the folded forms. With no more characters typed than edits
+    /// allowed, everything matches. The time goes by the ways of mistyping that the keys allow, and
+    /// the first query that looks for a typo takes a pass over the keys.
+    ///
+    /// ```
+    /// use prefix_ranker::{Query, Ranker, Typos};
+    ///
+    /// let ranker = Ranker::new([("tea", 9), ("tide", 5), ("time", 2)])?;
+    /// let found = ranker.search(Query::new("tim").typos(Typos::One));
+    /// assert!(found.map(|c| (c.text(), c.edits())).eq([("time", 0), ("tide", 1)]));
+    /// # Ok::<(), prefix_ranker::Error>(())
+    /// ```
     pub fn typos(self, typos: Typos) -> Self {
         Self { typos, ..self }
+    }
+
+    /// Takes what was typed as one prefix, spaces and all, as
+    /// [`Ranker::completions`](crate::Ranker::completions) does. Only a ranker with
+    /// [`words`](crate::Builder::words) would otherwise part it into words.
+    ///
+    /// ```
+    /// use prefix_ranker::{Query, Ranker, Typos};
+    ///
+    /// let ranker = Ranker::builder().words().build(["new york", "york new town"])?;
+    /// let query = Query::new("new yrok").typos(Typos::One);
+    /// assert_eq!(ranker.search(query).count(), 2);
+    /// assert!(ranker.search(query.one_prefix()).map(|c| c.text()).eq(["new york"]));
+    /// # Ok::<(), prefix_ranker::Error>(())
+    /// ```
+    pub fn one_prefix(self) -> Self {
+        Self {
+            one_prefix: true,
+            ..self
+        }
     }
 
     /// Among equal edits, puts the keys that were typed to their end before the longer ones. With

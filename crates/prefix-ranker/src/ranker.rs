@@ -1,13 +1,17 @@
+//! The ranker. It folds what it is given, turns ids into places and back, and leaves the work to the
+//! layers: `matching` answers queries, and `store` makes changes.
+
+use std::borrow::Cow;
 use std::fmt;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use crate::matching::{Hit, Merge, rank_of};
+use crate::matching::{Merge, rank_of};
 use crate::ranking::Part;
-use crate::segment::{Name, Span};
-use crate::store::{Place, Store};
+use crate::segment::Name;
+use crate::store::{OnRepeat, Place, Store};
 use crate::{
-    Builder, Completion, Completions, Entry, EntryId, Error, Learned, Matches, Query, Typos, index,
+    Builder, Completion, Completions, Entry, EntryId, Error, Learned, Matches, Query, index,
 };
 
 /// Entries that complete prefixes, in rank order. `T` is the type of their payloads.
@@ -39,8 +43,8 @@ impl Ranker {
         Builder::default()
     }
 
-    /// Writes its dictionary as an index, which [`Builder::open`] uses in place. That has the hidden
-    /// entries, and nothing that was learned.
+    /// Writes its dictionary as an index, which [`Builder::open`] uses in place. The index has
+    /// the hidden entries too, and nothing that was learned.
     ///
     /// Takes O(n) time.
     ///
@@ -66,10 +70,10 @@ impl<T> Ranker<T> {
         Builder::default().build(entries)
     }
 
-    pub(crate) fn from_store(store: Store<T>, note: &str) -> Self {
+    pub(crate) fn from_store(store: Store<T>) -> Self {
         Self {
             store,
-            note: note.into(),
+            note: Arc::default(),
         }
     }
 
@@ -104,29 +108,13 @@ impl<T> Ranker<T> {
     /// ```
     #[inline]
     pub fn completions(&self, prefix: &str) -> Completions<'_, T> {
-        Completions::of_prefix(&self.store, prefix)
-    }
-
-    /// Returns the entries whose key starts within `typos` edits of `typed`: fewer edits first,
-    /// then in the usual order, and none twice. Edits count the characters of the folded forms.
-    /// With no more characters typed than edits allowed, everything matches.
-    ///
-    /// Takes time for each way of mistyping that the keys allow, and where entries have aliases or
-    /// words, for each match. [`Self::search`] is lazy, and so quicker for the first few. The first
-    /// query with typos takes a pass over the keys.
-    ///
-    /// ```
-    /// let ranker = prefix_ranker::Ranker::new([("tea", 9), ("tide", 5), ("time", 2)])?;
-    /// let found = ranker.completions_with_typos("tim", prefix_ranker::Typos::One);
-    /// assert!(found.map(|c| (c.text(), c.edits())).eq([("time", 0), ("tide", 1)]));
-    /// # Ok::<(), prefix_ranker::Error>(())
-    /// ```
-    pub fn completions_with_typos(&self, typed: &str, typos: Typos) -> Completions<'_, T> {
-        Completions::with_typos(&self.store, typed, typos)
+        Completions::new(&self.store, prefix)
     }
 
     /// Returns what a string, or a [`Query`] with options, matches. With [`Builder::words`], several
     /// typed words match in any order: each has to begin a different word of one key.
+    ///
+    /// It is lazy: matches with one more typo are looked for only when those with fewer run out.
     ///
     /// ```
     /// use prefix_ranker::{Query, Ranker, Typos};
@@ -144,7 +132,7 @@ impl<T> Ranker<T> {
     ///
     /// Takes O(len(prefix) + log n) time, but see [`Self::prepare`] for the first rank past 100.
     pub fn completion(&self, prefix: &str, rank: usize) -> Option<Completion<'_, T>> {
-        self.place_at(prefix, |_| rank).map(|place| self.at(place))
+        self.completions(prefix).nth(rank)
     }
 
     /// Returns the rank of an entry among the completions of `prefix`, if it is one of them.
@@ -158,18 +146,16 @@ impl<T> Ranker<T> {
     /// # Ok::<(), prefix_ranker::Error>(())
     /// ```
     pub fn rank_of(&self, prefix: &str, id: EntryId) -> Option<usize> {
-        rank_of(
-            self.parts(),
-            self.fold(prefix).as_bytes(),
-            self.store.listed(id)?,
-        )
+        let place = self.store.listed_place(id)?;
+        rank_of(self.parts(), self.fold(prefix).as_bytes(), place)
     }
 
     /// Returns the entry with this id.
     ///
     /// Takes O(1) time.
     pub fn get(&self, id: EntryId) -> Option<Completion<'_, T>> {
-        self.store.listed(id).map(|place| self.at(place))
+        let place = self.store.listed_place(id)?;
+        Some(Completion::new(&self.store, place))
     }
 
     /// Returns the entry with exactly this key and text. For an entry that was given no key, the
@@ -177,10 +163,11 @@ impl<T> Ranker<T> {
     ///
     /// Takes O(len(key) + log n) time.
     pub fn find(&self, key: &str, text: &str) -> Option<Completion<'_, T>> {
-        self.listed(
-            self.named(key, text, None)
-                .or_else(|| self.store.heaviest(key, text))?,
-        )
+        let place = match self.place_of(key, text, None) {
+            Some(place) => place,
+            None => self.store.dictionary().heaviest_namesake(key, text)?,
+        };
+        self.unless_hidden(place)
     }
 
     /// As [`Self::find`], for the entry with this external id too.
@@ -199,15 +186,14 @@ impl<T> Ranker<T> {
         text: &str,
         external_id: &str,
     ) -> Option<Completion<'_, T>> {
-        self.listed(self.named(key, text, Some(external_id))?)
+        let place = self.place_of(key, text, Some(external_id))?;
+        self.unless_hidden(place)
     }
 
     /// Returns every entry, in no particular order.
     pub fn entries(&self) -> impl Iterator<Item = Completion<'_, T>> {
-        self.store
-            .dictionary()
-            .places(|part| 0..part.segment().len())
-            .filter_map(|place| self.listed(place))
+        let places = self.store.dictionary().all_places();
+        places.filter_map(|place| self.unless_hidden(place))
     }
 
     /// Returns the entries that have this text, under any key, in no particular order.
@@ -217,11 +203,10 @@ impl<T> Ranker<T> {
         &self,
         text: &str,
     ) -> impl Iterator<Item = Completion<'_, T>> + use<'_, T> {
-        self.store
-            .dictionary()
-            .with_text(text)
+        let places = self.store.dictionary().places_with_text(text);
+        places
             .into_iter()
-            .filter_map(|place| self.listed(place))
+            .filter_map(|place| self.unless_hidden(place))
     }
 
     /// Builds the deep-rank index of a prefix ahead, so that no query has to. Inserts and removals
@@ -229,8 +214,12 @@ impl<T> Ranker<T> {
     ///
     /// Takes O(c log c) time for its c completions.
     pub fn prepare(&self, prefix: &str) {
-        self.spans(&self.fold(prefix))
-            .for_each(|(part, span)| self.parts()[part as usize].prepare(span));
+        let folded = self.fold(prefix);
+        for part in self.parts() {
+            if let Some(span) = part.segment().span(folded.as_bytes()) {
+                part.prepare(span);
+            }
+        }
     }
 
     /// Returns about how many bytes it holds, mapped or shared ones too, but none that payloads own.
@@ -240,13 +229,14 @@ impl<T> Ranker<T> {
 
     /// Returns whether it folds keys.
     pub fn folds(&self) -> bool {
-        self.store.dictionary().key_rules().folding.is_some()
+        !self.store.dictionary().key_rules().folding.is_none()
     }
 
     /// Sets a note for its index to carry, such as how the dictionary was read.
     #[must_use]
-    pub fn with_note(self, note: impl Into<String>) -> Self {
-        Self::from_store(self.store, &note.into())
+    pub fn with_note(mut self, note: impl Into<String>) -> Self {
+        self.note = Arc::from(note.into());
+        self
     }
 
     /// Returns the note, which is empty unless one was set.
@@ -260,7 +250,8 @@ impl<T> Ranker<T> {
     /// ```
     /// use prefix_ranker::{Entry, Error, Ranker};
     ///
-    /// let (ranker, mut file) = (Ranker::new([Entry::new("tide").with_payload(7_u8)])?, Vec::new());
+    /// let ranker = Ranker::new([Entry::new("tide").with_payload(7_u8)])?;
+    /// let mut file = Vec::new();
     /// ranker.write_with(&mut file, |payload, bytes| bytes.push(*payload))?;
     /// let opened = Ranker::builder().open_with(file, |_, bytes| Ok::<_, Error>(bytes[0]))?;
     /// assert_eq!(opened.completion("t", 0).map(|c| *c.payload()), Some(7));
@@ -284,44 +275,22 @@ impl<T> Ranker<T> {
     }
 
     #[inline]
-    fn fold<'a>(&self, text: &'a str) -> std::borrow::Cow<'a, str> {
+    fn fold<'a>(&self, text: &'a str) -> Cow<'a, str> {
         self.store.dictionary().key_rules().fold(text)
     }
 
-    fn spans(&self, folded: &str) -> impl Iterator<Item = (u32, Span)> {
-        (0..)
-            .zip(self.parts())
-            .filter_map(|(index, part)| Some((index, part.segment().span(folded.as_bytes())?)))
-    }
-
-    /// The completion at the rank that `rank` makes of their number.
+    /// Returns where the entry of exactly this name is, even if it is hidden.
     #[inline]
-    fn place_at(&self, prefix: &str, rank: impl FnOnce(usize) -> usize) -> Option<Place> {
-        let prefix = self.fold(prefix);
-        let mut merge = Merge::of_prefix(self.parts(), prefix.as_bytes());
-        merge
-            .nth(self.parts(), rank(merge.len()))
-            .map(|hit| hit.place)
+    fn place_of(&self, key: &str, text: &str, external_id: Option<&str>) -> Option<Place> {
+        let folded_key = self.fold(key);
+        let name = Name::new(&folded_key, key, text, external_id);
+        self.store.dictionary().find(name)
     }
 
     #[inline]
-    fn named(&self, key: &str, text: &str, id: Option<&str>) -> Option<Place> {
-        self.store
-            .dictionary()
-            .find(Name::new(&self.fold(key), key, text, id))
-    }
-
-    #[inline]
-    fn at(&self, place: Place) -> Completion<'_, T> {
-        Completion::new(&self.store, Hit { place, edits: 0 })
-    }
-
-    #[inline]
-    fn listed(&self, place: Place) -> Option<Completion<'_, T>> {
-        self.store
-            .dictionary()
-            .is_listed(place)
-            .then(|| self.at(place))
+    fn unless_hidden(&self, place: Place) -> Option<Completion<'_, T>> {
+        let is_listed = self.store.dictionary().is_listed(place);
+        is_listed.then(|| Completion::new(&self.store, place))
     }
 }
 
@@ -347,7 +316,7 @@ impl<T> Ranker<T> {
     ///
     /// If the ranker would be past its limits.
     pub fn insert<'a>(&mut self, entry: impl Into<Entry<'a, T>>) -> Result<EntryId, Error> {
-        self.put(entry.into(), u64::saturating_add)
+        self.put(entry.into(), OnRepeat::AddWeights)
     }
 
     /// As [`Self::insert`], but an entry that is there already gets the new weight.
@@ -359,14 +328,15 @@ impl<T> Ranker<T> {
         &mut self,
         entry: impl Into<Entry<'a, T>>,
     ) -> Result<EntryId, Error> {
-        self.put(entry.into(), |_, new| new)
+        self.put(entry.into(), OnRepeat::ReplaceWeight)
     }
 
-    fn put(&mut self, entry: Entry<T>, weigh: fn(u64, u64) -> u64) -> Result<EntryId, Error> {
-        let (entry, payload) = entry.without_payload();
+    fn put(&mut self, entry: Entry<T>, on_repeat: OnRepeat) -> Result<EntryId, Error> {
+        let Entry { fields, payload } = entry;
+        let folded_key = self.fold(fields.key());
         let place = self
             .store
-            .insert(entry.record(&self.fold(entry.key())), payload, weigh)?;
+            .insert(fields.record(&folded_key), payload, on_repeat)?;
         Ok(self.store.dictionary().id(place))
     }
 
@@ -374,20 +344,22 @@ impl<T> Ranker<T> {
     ///
     /// Takes amortised O(len(key) log n) time.
     pub fn remove(&mut self, id: EntryId) -> Option<T> {
-        self.store.remove(self.store.dictionary().place(id)?)
+        let place = self.store.dictionary().place(id)?;
+        self.store.remove(place)
     }
 
     /// Sets an entry's weight, and returns the one that it had.
     ///
     /// Takes as long as [`Self::insert`].
     pub fn set_weight(&mut self, id: EntryId, weight: u64) -> Option<u64> {
-        self.store
-            .set_weight(self.store.dictionary().place(id)?, weight)
+        let place = self.store.dictionary().place(id)?;
+        self.store.set_weight(place, weight)
     }
 
     /// Returns the payload of an entry that is not hidden, to change it.
     pub fn payload_mut(&mut self, id: EntryId) -> Option<&mut T> {
-        Some(self.store.payload_mut(self.store.listed(id)?))
+        let place = self.store.listed_place(id)?;
+        Some(self.store.payload_mut(place))
     }
 }
 
@@ -397,7 +369,7 @@ impl<T> Ranker<T> {
     /// Records a use of the completion of `prefix` at `rank`, or of the last if there are no more
     /// than `rank`, and returns it. Returns `None` if there is no completion at all.
     ///
-    /// The rank is among [`Self::completions`]. For what [`Self::search`] or typos found, or a rank
+    /// The rank is among [`Self::completions`]. For what [`Self::search`] found, or a rank
     /// that must be exact, pass its id to [`Self::record_use`].
     ///
     /// ```
@@ -407,14 +379,16 @@ impl<T> Ranker<T> {
     /// ```
     #[inline]
     pub fn pick(&mut self, prefix: &str, rank: usize) -> Option<Completion<'_, T>> {
-        let place = self.place_at(prefix, |count| rank.min(count.saturating_sub(1)))?;
-        // The caller will read the text. Asking for it now hides that wait behind the update.
-        self.store
-            .dictionary()
-            .segment(place)
-            .fetch([place.entry].into_iter());
+        let mut completions = Merge::of_prefix(self.parts(), self.fold(prefix).as_bytes());
+        let last_rank = completions.len().checked_sub(1)?;
+        let place = completions.nth(self.parts(), rank.min(last_rank))?;
+
+        // The caller will read the text. Fetching it first overlaps that cache miss with the update.
+        let segment = self.store.dictionary().segment(place);
+        segment.fetch_keys(std::iter::once(place.entry));
+
         self.store.record_use(place, None);
-        Some(self.at(place))
+        Some(Completion::new(&self.store, place))
     }
 
     /// Adds one to an entry's uses, up to `u64::MAX`, and returns how many it has then. With a
@@ -429,34 +403,35 @@ impl<T> Ranker<T> {
     /// ```
     #[inline]
     pub fn record_use(&mut self, id: EntryId) -> Option<u64> {
-        let place = self.store.listed(id)?;
+        let place = self.store.listed_place(id)?;
         Some(self.store.record_use(place, None))
     }
 
     /// As [`Self::record_use`], at a time in the unit of the [half-life](Builder::half_life).
     pub fn record_use_at(&mut self, id: EntryId, time: u64) -> Option<u64> {
-        let place = self.store.listed(id)?;
+        let place = self.store.listed_place(id)?;
         Some(self.store.record_use(place, Some(time)))
     }
 
     /// Takes one from an entry's uses, down to 0, and returns how many it has then. A faded sum is
-    /// scaled in proportion, here and in the next two.
+    /// scaled in proportion.
     pub fn undo_use(&mut self, id: EntryId) -> Option<u64> {
-        let place = self.store.listed(id)?;
-        let fewer = self.at(place).uses().saturating_sub(1);
+        let place = self.store.listed_place(id)?;
+        let fewer = self.store.usage(place).uses.saturating_sub(1);
         self.store.set_uses(place, fewer);
         Some(fewer)
     }
 
-    /// Sets an entry's uses, and returns those that it had.
+    /// Sets an entry's uses, and returns those that it had. A faded sum is scaled in proportion.
     pub fn set_uses(&mut self, id: EntryId, uses: u64) -> Option<u64> {
-        let place = self.store.listed(id)?;
-        let old = self.at(place).uses();
+        let place = self.store.listed_place(id)?;
+        let old = self.store.usage(place).uses;
         self.store.set_uses(place, uses);
         Some(old)
     }
 
-    /// Halves all uses, rounding down. That includes the uses kept for hidden and absent entries.
+    /// Halves all uses, rounding down, and scales faded sums in proportion. That includes the uses
+    /// kept for hidden and absent entries.
     ///
     /// Takes as long as [`Self::set_uses`] for each entry that has uses.
     pub fn halve_uses(&mut self) {
@@ -484,11 +459,10 @@ impl<T> Ranker<T> {
     ///
     /// If the ranker would be past its limits.
     pub fn add<'a>(&mut self, entry: impl Into<Entry<'a, T>>) -> Result<EntryId, Error> {
-        let (entry, payload) = entry.into().without_payload();
-        let place = self
-            .store
-            .add(entry.record(&self.fold(entry.key())), || payload)?;
-        self.unhide(entry.text());
+        let Entry { fields, payload } = entry.into();
+        let folded_key = self.fold(fields.key());
+        let place = self.store.add(fields.record(&folded_key), || payload)?;
+        self.unhide(fields.text());
         Ok(self.store.dictionary().id(place))
     }
 
@@ -504,24 +478,24 @@ impl<T> Ranker<T> {
     /// # Ok::<(), prefix_ranker::Error>(())
     /// ```
     pub fn hide(&mut self, text: &str) -> usize {
-        self.store.set_hidden(text, true)
+        self.store.hide(text)
     }
 
     /// Brings a hidden text back, and returns how many entries have it.
     ///
     /// Takes as long as [`Self::hide`].
     pub fn unhide(&mut self, text: &str) -> usize {
-        self.store.set_hidden(text, false)
+        self.store.unhide(text)
     }
 
     /// Returns whether a text is hidden, whether or not an entry has it.
     pub fn is_hidden(&self, text: &str) -> bool {
-        self.store.is_hidden(text)
+        self.store.hidden_texts().contains(text)
     }
 
     /// Returns a copy of all that was learned, about absent entries too.
     pub fn learned(&self) -> Learned {
-        Learned::new(self.store.lessons())
+        Learned::of_store(&self.store)
     }
 
     /// Replaces all that was learned by `learned`. Added entries get the default payload.
@@ -556,9 +530,10 @@ impl<T> Ranker<T> {
         learned: &Learned,
         payload: impl FnMut(&str, &str) -> T,
     ) -> Result<(), Error> {
-        self.store.set_lessons(learned.lessons(), payload)
+        learned.teach(&mut self.store, payload)
     }
 
+    /// Panics unless all the invariants of the layers hold.
     #[cfg(test)]
     pub(crate) fn check(&self) {
         self.store.dictionary().check();

@@ -1,3 +1,5 @@
+//! How many typos a query forgives.
+
 /// How many edits a match may take. An edit inserts, deletes or replaces a character, or swaps two
 /// neighbours, and no character is edited twice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -20,13 +22,17 @@ impl Typos {
         [Self::Zero, Self::One, Self::Two].get(edits).copied()
     }
 
-    pub(crate) fn allowed(self, folded: &str) -> u8 {
+    /// Returns how many edits that is for what was typed, once it is folded.
+    pub(crate) fn allowed_edits(self, folded: &str) -> u8 {
         match self {
-            Self::Auto => [2, 5]
-                .iter()
-                .map(|&most| u8::from(folded.chars().nth(most).is_some()))
-                .sum(),
-            fixed => fixed as u8,
+            Self::Zero => 0,
+            Self::One => 1,
+            Self::Two => 2,
+            Self::Auto => match folded.chars().count() {
+                0..=2 => 0,
+                3..=5 => 1,
+                _ => 2,
+            },
         }
     }
 }

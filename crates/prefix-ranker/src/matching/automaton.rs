@@ -1,159 +1,204 @@
 //! Counts the edits between what was typed and a key, one letter of the key at a time.
 //!
-//! After d letters of the key, only the first d − 2 to d + 2 typed letters can be within two edits
-//! of it. So a state is five bits for each number of edits.
+//! The textbook fills a table with the edits between each start of the key and each start of what
+//! was typed. But after d letters of the key, only the typed starts of d − 2 to d + 2 letters can be
+//! within two edits. So a row of the table is a *band* of five cells, in which cell i stands for the
+//! first d + i − 2 typed letters. A state keeps that band as five bits for each number of edits.
 
-use crate::segment::{NO_LETTER, first_letter};
+use crate::segment::{NO_LETTER, first_letter, letter_len};
 
-pub(crate) const MOST_EDITS: u8 = 2;
-pub(crate) const TOO_MANY: u8 = MOST_EDITS + 1;
-const BAND: usize = 2 * MOST_EDITS as usize + 1;
+const MOST_EDITS: usize = 2;
+/// Stands for any number of edits above the most.
+const TOO_MANY: u8 = MOST_EDITS as u8 + 1;
+/// The number of cells in a band.
+const BAND: usize = 2 * MOST_EDITS + 1;
+/// Equals no letter of any key, and no mark.
+const PADDING: u32 = NO_LETTER - 1;
 
-/// What was typed.
+/// What was typed, as the automaton reads it.
 #[derive(Clone, Debug)]
-pub(crate) struct Pattern {
-    /// With two places before it and many after that match nothing.
-    letters: Vec<u32>,
+pub(super) struct Pattern {
+    /// The typed letters, with [`MOST_EDITS`] of padding before them and more after. So the letter
+    /// that follows the typed start of cell i is at d + i, wherever the band is.
+    padded: Vec<u32>,
+    /// The number of typed letters.
     len: usize,
 }
 
+/// What the automaton knows after some letters of a key.
 #[derive(Clone, Copy)]
-pub(crate) struct State {
-    /// For each number of edits, bit i says that they suffice for the first d + i − 2 typed letters.
-    within: [u8; 3],
-    /// Likewise for one and two edits, if the next letter completes a swap.
-    swapping: [u8; 2],
+pub(super) struct State {
+    /// Bit i of `within[e]` says that cell i takes at most e edits.
+    within: [u8; MOST_EDITS + 1],
+    /// Bit i of `half_swapped[e]` says that cell i took at most e edits one letter ago, and that the
+    /// key then had the second of the next two typed letters. If the first follows, that is a swap.
+    half_swapped: [u8; MOST_EDITS],
+    /// The number of letters read, d.
     depth: u32,
 }
 
-/// How a key matches.
+/// How near a key is to what was typed. Any number of edits above two is given as three.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Distance {
-    /// The edits to all of it, and to the nearest start of it.
-    pub(crate) whole: u8,
-    pub(crate) prefix: u8,
-    /// The bytes of the longest such start.
-    pub(crate) prefix_len: usize,
+pub(super) struct Distance {
+    /// The edits to all of the key.
+    pub(super) whole: u8,
+    /// The edits to the nearest start of the key.
+    pub(super) prefix: u8,
+    /// The length in bytes of that start, or of the longest if several are as near.
+    pub(super) prefix_len: usize,
+}
+
+/// A set of letters that may seem to hold more than it does. Bit i stands for all letters that are
+/// i modulo 64.
+#[derive(Clone, Copy)]
+pub(super) struct LetterFilter(u64);
+
+impl LetterFilter {
+    pub(super) const ALL: Self = Self(u64::MAX);
+
+    #[inline]
+    pub(super) fn may_contain(self, letter: u32) -> bool {
+        (self.0 >> (letter % 64)) & 1 == 1
+    }
 }
 
 impl Pattern {
-    pub(crate) fn new(typed: &str) -> Self {
-        let letters = [NO_LETTER - 1; 2]
-            .into_iter()
-            .chain(typed.chars().map(u32::from));
-        let letters = Vec::from_iter(letters.chain([NO_LETTER - 1; 2 * BAND]));
-        Self {
-            len: letters.len() - 2 - 2 * BAND,
-            letters,
-        }
+    pub(super) fn new(typed: &str) -> Self {
+        let mut padded = Vec::with_capacity(MOST_EDITS + typed.len() + 2 * BAND);
+        padded.extend([PADDING; MOST_EDITS]);
+        padded.extend(typed.chars().map(u32::from));
+        let len = padded.len() - MOST_EDITS;
+        padded.extend([PADDING; 2 * BAND]);
+        Self { padded, len }
     }
 
-    pub(crate) fn start(&self) -> State {
+    /// Returns the state before any letter of the key. There, n typed letters take n edits.
+    pub(super) fn start(&self) -> State {
+        let existing = self.existing_cells(0);
         State {
-            within: [0b00100, 0b01100, 0b11100].map(|bits| bits & self.valid(0)),
-            swapping: [0; 2],
+            within: [0b00100, 0b01100, 0b11100].map(|cells| cells & existing),
+            half_swapped: [0; MOST_EDITS],
             depth: 0,
         }
     }
 
-    /// The bits that stand for no more letters than were typed.
+    /// Returns the state after one more letter of the key.
+    ///
+    /// The band moves on with the key. So an edit that uses one typed letter for this letter stays in
+    /// its cell, and one that uses none goes down a cell.
     #[inline]
-    fn valid(&self, depth: u32) -> u8 {
-        (1 << (self.len + 3).saturating_sub(depth as usize).min(BAND)) - 1
-    }
+    pub(super) fn step(&self, state: &State, letter: u32) -> State {
+        let expecting = self.cells_expecting(state, letter);
+        let existing = self.existing_cells(state.depth + 1);
 
-    /// The typed letters that each bit of a living state expects next, and one more.
-    #[inline]
-    fn window(&self, state: &State) -> [u32; BAND + 1] {
-        *self.letters[state.depth as usize..]
-            .first_chunk()
-            .expect("the padding is longer than a state lives")
-    }
-
-    /// The letters that keep a state within `edits` when it has none to spare: bit i stands for
-    /// those that are i modulo 64.
-    #[inline]
-    pub(crate) fn expected(&self, state: &State, edits: u8) -> u64 {
-        let swapping = edits
-            .checked_sub(1)
-            .map_or(0, |fewer| state.swapping[usize::from(fewer)]);
-        let living = state.within[usize::from(edits)] | swapping >> 1;
-        let bit = |(at, letter): (u8, u32)| u64::from(living >> at & 1) << (letter % 64);
-        (0..)
-            .zip(self.window(state))
-            .map(bit)
-            .fold(0, |all, bit| all | bit)
-    }
-
-    #[inline]
-    pub(crate) fn step(&self, state: &State, letter: u32) -> State {
-        let equal = self
-            .window(state)
-            .iter()
-            .rev()
-            .fold(0, |bits, &typed| bits << 1 | u8::from(typed == letter));
-        let (valid, mut next) = (
-            self.valid(state.depth + 1),
-            State {
-                depth: state.depth + 1,
-                ..*state
-            },
-        );
-        next.within[0] &= equal;
-        for edits in 1..3 {
-            let fewer = state.within[edits - 1];
-            let (replaced, inserted, deleted) = (fewer, fewer >> 1, next.within[edits - 1] << 1);
-            let swapped = state.swapping[edits - 1] & equal << 1;
+        let mut next = *state;
+        next.depth += 1;
+        next.within[0] &= expecting;
+        for edits in 1..=MOST_EDITS {
+            let one_fewer = state.within[edits - 1];
+            let matched = state.within[edits] & expecting;
+            let replaced = one_fewer;
+            let only_in_key = one_fewer >> 1;
+            let only_typed = next.within[edits - 1] << 1;
+            let swapped = state.half_swapped[edits - 1] & (expecting << 1);
             next.within[edits] =
-                (state.within[edits] & equal | replaced | inserted | deleted | swapped) & valid;
-            next.swapping[edits - 1] = fewer & equal >> 1;
+                (matched | replaced | only_in_key | only_typed | swapped) & existing;
+            next.half_swapped[edits - 1] = one_fewer & (expecting >> 1);
         }
         next
     }
 
-    /// The edits from all that was typed to the key so far.
+    /// Returns the edits from all that was typed to the letters that were read.
     #[inline]
-    pub(crate) fn edits(&self, state: &State) -> u8 {
-        let bit = (self.len + 2).wrapping_sub(state.depth as usize).min(BAND);
-        state.within.iter().map(|bits| !bits >> bit & 1).sum()
+    pub(super) fn edits(&self, state: &State) -> u8 {
+        // If that cell is outside the band, on either side, this is a bit that is never set.
+        let cell = (self.len + MOST_EDITS).wrapping_sub(state.depth as usize);
+        let cell = cell.min(BAND);
+        // A cell that takes e edits is missing from just the first e sets.
+        state.within.iter().map(|cells| (!cells >> cell) & 1).sum()
     }
 
-    pub(crate) fn distance(&self, key: &[u8]) -> Distance {
-        let (mut state, mut at) = (self.start(), 0);
-        let mut found = Distance {
+    /// Returns the letters after which a state is still within `edits`, if it has none to spare.
+    #[inline]
+    pub(super) fn expected(&self, state: &State, edits: u8) -> LetterFilter {
+        let edits = usize::from(edits);
+        let mut cells = state.within[edits];
+        if edits > 0 {
+            // Half a swap is completed by the letter that the cell below expects.
+            cells |= state.half_swapped[edits - 1] >> 1;
+        }
+        let mut bits = 0;
+        for (cell, letter) in self.window(state).into_iter().enumerate() {
+            bits |= u64::from((cells >> cell) & 1) << (letter % 64);
+        }
+        LetterFilter(bits)
+    }
+
+    pub(super) fn distance(&self, key: &[u8]) -> Distance {
+        let mut state = self.start();
+        let mut distance = Distance {
             whole: TOO_MANY,
             prefix: self.edits(&state),
             prefix_len: 0,
         };
-        while state.at_best() < TOO_MANY {
-            let Some((letter, len)) = first_letter(&key[at..]) else {
-                return Distance {
-                    whole: self.edits(&state),
-                    ..found
-                };
+        let mut bytes_read = 0;
+        while state.fewest_edits_ahead() < TOO_MANY {
+            let Some(letter) = first_letter(&key[bytes_read..]) else {
+                distance.whole = self.edits(&state);
+                break;
             };
-            (state, at) = (self.step(&state, letter), at + len);
-            if self.edits(&state) <= found.prefix {
-                (found.prefix, found.prefix_len) = (self.edits(&state), at);
+            state = self.step(&state, letter);
+            bytes_read += letter_len(letter);
+
+            let edits = self.edits(&state);
+            if edits <= distance.prefix {
+                distance.prefix = edits;
+                distance.prefix_len = bytes_read;
             }
         }
-        found
+        distance
+    }
+
+    /// Returns the cells, at this depth, that stand for no more letters than were typed.
+    #[inline]
+    fn existing_cells(&self, depth: u32) -> u8 {
+        let count = (self.len + MOST_EDITS + 1).saturating_sub(depth as usize);
+        (1 << count.min(BAND)) - 1
+    }
+
+    /// Returns the cells whose next typed letter is this one.
+    #[inline]
+    fn cells_expecting(&self, state: &State, letter: u32) -> u8 {
+        let mut cells = 0;
+        for (cell, typed) in self.window(state).into_iter().enumerate() {
+            cells |= u8::from(typed == letter) << cell;
+        }
+        cells
+    }
+
+    /// Returns the next typed letter of each cell, and one more, with which the last cell can swap.
+    #[inline]
+    fn window(&self, state: &State) -> [u32; BAND + 1] {
+        *self.padded[state.depth as usize..].first_chunk().expect(
+            "a state with too many edits is not stepped, and the padding outlasts the others",
+        )
     }
 }
 
 impl State {
-    /// The state after the mark that ends a word. Nothing matches from there, and it is no whole key.
-    pub(crate) fn ended(self) -> Self {
+    /// Returns the state after the mark that ends a later word of a key. Such a word is no whole
+    /// key, and nothing follows it, so no cell is left.
+    pub(super) fn ended(self) -> Self {
         Self {
-            within: [0; 3],
-            swapping: [0; 2],
-            ..self
+            within: [0; MOST_EDITS + 1],
+            half_swapped: [0; MOST_EDITS],
+            depth: self.depth,
         }
     }
 
-    /// No longer key takes fewer edits.
+    /// Returns the least of the band. No key that goes on from here takes fewer edits.
     #[inline]
-    pub(crate) fn at_best(&self) -> u8 {
-        self.within.iter().map(|&bits| u8::from(bits == 0)).sum()
+    pub(super) fn fewest_edits_ahead(&self) -> u8 {
+        self.within.iter().map(|&cells| u8::from(cells == 0)).sum()
     }
 }

@@ -1,159 +1,59 @@
 //! Merges spans, of any parts, into one list in rank order.
-
-use std::cmp::{Ordering, Reverse};
+//!
+//! Each span has a cursor. One cursor alone is simply read. Several are kept in a binary heap,
+//! ordered by the entry that each has in sight.
 
 use smallvec::SmallVec;
 
+use super::cursor::Cursor;
+use super::rank::compare_ranks;
 use crate::ranking::Part;
-use crate::segment::{LEADERS, NONE, Span};
+use crate::segment::Span;
 use crate::store::Place;
 
-/// An entry that matched.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Hit {
-    pub(crate) place: Place,
-    pub(crate) edits: u8,
-}
-
-impl Hit {
-    /// Orders by rank.
-    #[inline]
-    pub(crate) fn compare(self, other: Self, parts: &[Part]) -> Ordering {
-        if self.place.part != other.place.part {
-            return self.compare_in_full(other, parts);
-        }
-        let score = |hit: Self| parts[hit.place.part as usize].score(hit.place.entry);
-        self.edits
-            .cmp(&other.edits)
-            .then_with(|| score(self).cmp(&score(other)))
-    }
-
-    /// The same order without trusting a stored seniority, so it is total whatever an index says.
-    /// Sorting needs that.
-    pub(crate) fn compare_in_full(self, other: Self, parts: &[Part]) -> Ordering {
-        let merit = |Self {
-                         place: Place { part, entry },
-                         edits,
-                     }| {
-            let part = &parts[part as usize];
-            (
-                edits,
-                Reverse((part.state(entry).heat, part.segment().weight(entry))),
-            )
-        };
-        let name = |hit: Self| {
-            parts[hit.place.part as usize]
-                .segment()
-                .name(hit.place.entry)
-        };
-        merit(self)
-            .cmp(&merit(other))
-            .then_with(|| name(self).cmp(&name(other)))
-    }
-}
-
-/// Reads one span in rank order.
-#[derive(Clone)]
-struct Cursor {
-    part: u32,
-    span: Span,
-    edits: u8,
-    rank: u32,
-    count: u32,
-    /// The first entries, as far as they were needed and take no deep-rank index.
-    first: SmallVec<[u32; LEADERS]>,
-}
-
-impl Cursor {
-    #[inline]
-    fn left(&self) -> u32 {
-        self.count - self.rank
-    }
-
-    #[inline(always)]
-    fn hit_at(&mut self, parts: &[Part], rank: u32) -> Option<Hit> {
-        let entry = self
-            .first
-            .get(rank as usize)
-            .copied()
-            .or_else(|| self.look_up(&parts[self.part as usize], rank));
-        let place = Place {
-            part: self.part,
-            entry: entry.filter(|&entry| entry != NONE)?,
-        };
-        Some(Hit {
-            place,
-            edits: self.edits,
-        })
-    }
-
-    fn look_up(&mut self, part: &Part, rank: u32) -> Option<u32> {
-        if (rank as usize) < LEADERS {
-            self.first = SmallVec::from_buf(part.leaders(self.span));
-            part.segment().fetch(self.first.iter().copied());
-        } else if rank < Part::SHALLOW && !part.is_indexed(self.span) {
-            let most = if rank < 30 {
-                30
-            } else {
-                Part::SHALLOW as usize
-            };
-            self.first = part
-                .best(self.span, most)
-                .iter()
-                .map(|score| score.entry())
-                .collect();
-        } else {
-            return part.nth(self.span, rank);
-        }
-        self.first.get(rank as usize).copied()
-    }
-
-    /// The last of the next `stride` hits, or of as many as are left.
-    fn peek(&mut self, parts: &[Part], stride: u32) -> Option<Hit> {
-        let ahead = stride.min(self.left()).checked_sub(1)?;
-        self.hit_at(parts, self.rank + ahead)
-    }
-}
-
-/// It borrows nothing, so each call is given the parts. An entry comes once for each span it is in.
+/// The entries of some spans, best first. An entry comes once for each span that it is in.
+///
+/// It borrows nothing, so each call is given the parts.
 #[derive(Clone, Default)]
 pub(crate) struct Merge {
     cursors: SmallVec<[Cursor; 2]>,
-    /// With several cursors, once stepping has begun: a binary heap of the index of each that has a
-    /// hit in sight, and that hit.
-    heads: SmallVec<[(u32, Hit); 2]>,
-    /// The hit last returned stays on top until the next is asked for, which may cost far more.
+    /// The heap, with the best head on top. It is written by hand because comparing needs the parts.
+    /// Between calls it is either empty, and yet to be built, or has the next entry of each cursor.
+    heads: SmallVec<[Head; 2]>,
+    /// Whether the top of the heap has been returned already. It is replaced only when the entry
+    /// after it is asked for, since finding that may take a larger batch or a deep-rank index.
     is_top_returned: bool,
+    /// How many entries are still to come.
     left: usize,
 }
 
+/// A cursor that has not run out, and the entry that it has in sight.
+#[derive(Clone, Copy)]
+struct Head {
+    cursor: u32,
+    place: Place,
+}
+
 impl Merge {
-    /// The rows of each part that begin with `prefix`.
+    /// Merges the rows of each part that begin with a folded prefix.
     #[inline]
     pub(crate) fn of_prefix(parts: &[Part], prefix: &[u8]) -> Self {
-        let mut this = Self::default();
-        for (from, part) in parts.iter().zip(0..) {
-            from.segment()
-                .span(prefix)
-                .into_iter()
-                .for_each(|span| this.push(parts, part, span, 0));
+        let mut merge = Self::default();
+        for (part_index, part) in (0..).zip(parts) {
+            if let Some(span) = part.segment().span(prefix) {
+                merge.push(parts, part_index, span);
+            }
         }
-        this
+        merge
     }
 
+    /// Adds a span. That has to be done before any entry is read.
     #[inline]
-    pub(crate) fn push(&mut self, parts: &[Part], part: u32, span: Span, edits: u8) {
-        let count = parts[part as usize].count(span);
+    pub(super) fn push(&mut self, parts: &[Part], part_index: u32, span: Span) {
+        let count = parts[part_index as usize].count(span);
         if count > 0 {
             self.left += count as usize;
-            self.cursors.push(Cursor {
-                part,
-                span,
-                edits,
-                rank: 0,
-                count,
-                first: SmallVec::new(),
-            });
+            self.cursors.push(Cursor::new(part_index, span, count));
         }
     }
 
@@ -163,103 +63,141 @@ impl Merge {
     }
 
     #[inline(always)]
-    pub(crate) fn next(&mut self, parts: &[Part]) -> Option<Hit> {
+    pub(crate) fn next(&mut self, parts: &[Part]) -> Option<Place> {
         self.left = self.left.checked_sub(1)?;
-        let [cursor] = &mut self.cursors[..] else {
-            return self.next_of_several(parts);
-        };
-        cursor.rank += 1;
-        cursor.hit_at(parts, cursor.rank - 1)
+        match &mut self.cursors[..] {
+            [only] => only.next(parts),
+            _ => self.next_of_several(parts),
+        }
     }
 
-    /// Passes over so many hits without visiting them, and returns the next.
-    ///
-    /// If each of s cursors looks `stride` hits ahead, fewer than s × stride hits come before the
-    /// best that they see. While that many are still to be skipped, its whole stride can go.
-    pub(crate) fn nth(&mut self, parts: &[Part], mut skipped: usize) -> Option<Hit> {
-        self.left = self.left.saturating_sub(skipped);
-        (self.left > 0).then_some(())?;
-        self.drop_returned(parts);
-        let cursors = self.cursors.len();
-        if let [cursor] = &mut self.cursors[..] {
-            cursor.rank += std::mem::take(&mut skipped) as u32;
-        }
-        while skipped > 0 {
-            let stride = (skipped / (2 * cursors)).max(1);
-            if stride > 1 || self.heads.is_empty() {
-                self.look_ahead(parts, stride as u32);
-            }
-            while skipped >= if stride > 1 { stride * cursors } else { 1 } {
-                skipped -= self.advance(parts, stride as u32)?;
-            }
-            if stride > 1 {
-                self.heads.clear();
-            }
-        }
+    /// Passes over so many entries without visiting them, and returns the next.
+    pub(crate) fn nth(&mut self, parts: &[Part], skipped: usize) -> Option<Place> {
+        self.skip(parts, skipped);
         self.next(parts)
     }
 
-    /// All its hits, in no order.
-    pub(crate) fn into_hits(self, parts: &[Part]) -> impl Iterator<Item = Hit> {
-        self.cursors.into_iter().flat_map(
-            |Cursor {
-                 part, span, edits, ..
-             }| {
-                parts[part as usize].entries(span).map(move |entry| Hit {
-                    place: Place { part, entry },
-                    edits,
-                })
-            },
-        )
+    /// Passes over so many entries, or all that are left, without visiting them.
+    #[inline]
+    pub(super) fn skip(&mut self, parts: &[Part], count: usize) {
+        self.left = self.left.saturating_sub(count);
+        if self.left == 0 {
+            return;
+        }
+        match &mut self.cursors[..] {
+            [only] => {
+                only.advance(count as u32);
+            }
+            _ => self.skip_in_several(parts, count),
+        }
+    }
+
+    /// Returns the entries of all its spans, whether or not they were read, in no order.
+    pub(super) fn into_unordered(self, parts: &[Part]) -> impl Iterator<Item = Place> {
+        let cursors = self.cursors.into_iter();
+        cursors.flat_map(|cursor| cursor.into_unordered(parts))
     }
 
     #[inline(never)]
-    fn next_of_several(&mut self, parts: &[Part]) -> Option<Hit> {
-        self.drop_returned(parts);
+    fn next_of_several(&mut self, parts: &[Part]) -> Option<Place> {
+        self.replace_returned_top(parts);
         if self.heads.is_empty() {
-            self.look_ahead(parts, 1);
+            self.build_heap(parts, 1);
         }
         self.is_top_returned = true;
-        Some(self.heads.first()?.1)
+        Some(self.heads.first()?.place)
     }
 
-    fn drop_returned(&mut self, parts: &[Part]) {
-        if std::mem::take(&mut self.is_top_returned) {
-            self.advance(parts, 1);
+    /// Skips in long strides first, then in ever shorter ones, and at last one entry at a time.
+    ///
+    /// Let each of s cursors look `stride` entries ahead, and take the best entry that they see.
+    /// No cursor has more than `stride` entries up to that one, so it is among the next s × stride
+    /// of the merge. While that many are still to be skipped, its cursor's whole stride can go.
+    fn skip_in_several(&mut self, parts: &[Part], mut to_skip: usize) {
+        self.replace_returned_top(parts);
+        let cursor_count = self.cursors.len();
+
+        loop {
+            // Each round skips about half of what is left, so there are O(log to_skip) rounds.
+            let stride = to_skip / (2 * cursor_count);
+            if stride <= 1 {
+                break;
+            }
+            self.build_heap(parts, stride as u32);
+            while to_skip >= stride * cursor_count {
+                let Some(moved) = self.advance_top(parts, stride as u32) else {
+                    return;
+                };
+                to_skip -= moved;
+            }
+            // These heads are a stride ahead, so they are of no use to what follows.
+            self.heads.clear();
+        }
+
+        if self.heads.is_empty() {
+            self.build_heap(parts, 1);
+        }
+        for _ in 0..to_skip {
+            self.advance_top(parts, 1);
         }
     }
 
-    fn look_ahead(&mut self, parts: &[Part], stride: u32) {
-        let peek = |(index, cursor): (u32, &mut Cursor)| Some((index, cursor.peek(parts, stride)?));
-        self.heads = (0..).zip(&mut self.cursors).filter_map(peek).collect();
-        (0..self.heads.len() / 2)
-            .rev()
-            .for_each(|at| self.sink(parts, at));
+    fn replace_returned_top(&mut self, parts: &[Part]) {
+        if self.is_top_returned {
+            self.is_top_returned = false;
+            self.advance_top(parts, 1);
+        }
     }
 
-    /// Moves the best cursor on by up to `stride`, and returns by how much.
-    fn advance(&mut self, parts: &[Part], stride: u32) -> Option<usize> {
-        let cursor = &mut self.cursors[self.heads.first()?.0 as usize];
-        let moved = stride.min(cursor.left());
-        cursor.rank += moved;
-        match cursor.peek(parts, stride) {
-            Some(hit) => self.heads[0].1 = hit,
-            None => _ = self.heads.swap_remove(0),
+    /// Builds the heap from the entry that each cursor sees at the end of a stride.
+    fn build_heap(&mut self, parts: &[Part], stride: u32) {
+        self.heads.clear();
+        self.heads.reserve(self.cursors.len());
+        for (index, cursor) in (0..).zip(&mut self.cursors) {
+            if let Some(place) = cursor.peek(parts, stride) {
+                self.heads.push(Head {
+                    cursor: index,
+                    place,
+                });
+            }
         }
-        self.sink(parts, 0);
+        for position in (0..self.heads.len() / 2).rev() {
+            self.sift_down(parts, position);
+        }
+    }
+
+    /// Moves the cursor on top of the heap on by up to `stride`, and returns by how much. Returns
+    /// `None` if all cursors have run out.
+    fn advance_top(&mut self, parts: &[Part], stride: u32) -> Option<usize> {
+        let top = self.heads.first_mut()?;
+        let cursor = &mut self.cursors[top.cursor as usize];
+        let moved = cursor.advance(stride);
+        if let Some(place) = cursor.peek(parts, stride) {
+            top.place = place;
+        } else {
+            self.heads.swap_remove(0);
+        }
+        self.sift_down(parts, 0);
         Some(moved as usize)
     }
 
-    fn sink(&mut self, parts: &[Part], mut at: usize) {
+    /// Moves a head down the heap until neither of its children is better.
+    fn sift_down(&mut self, parts: &[Part], mut position: usize) {
         let heads = &mut self.heads[..];
         loop {
-            let family = [at, 2 * at + 1, 2 * at + 2]
-                .into_iter()
-                .filter(|&at| at < heads.len());
-            match family.min_by(|&a, &b| heads[a].1.compare(heads[b].1, parts)) {
-                Some(best) if best != at => heads.swap(std::mem::replace(&mut at, best), best),
-                _ => return,
+            let mut best = position;
+            for child in [2 * position + 1, 2 * position + 2] {
+                if child < heads.len()
+                    && compare_ranks(parts, heads[child].place, heads[best].place).is_lt()
+                {
+                    best = child;
+                }
             }
+            if best == position {
+                return;
+            }
+            heads.swap(position, best);
+            position = best;
         }
     }
 }

@@ -1,15 +1,18 @@
-//! Finds the spans that match what was typed, and merges them in rank order.
+//! Finds the spans that match what was typed, and merges them in rank order. It only reads.
+//!
+//! A plain prefix is one span in each part, which `merge` reads as one list. A query with options
+//! is run by `search`, which reads one such list for each of its `stages`.
 
 mod automaton;
+mod cursor;
 mod merge;
 mod rank;
 mod search;
+mod stages;
 mod typed;
 mod typo_walk;
 
-pub(crate) use automaton::Pattern;
-pub(crate) use merge::{Hit, Merge};
+pub(crate) use merge::Merge;
 pub(crate) use rank::rank_of;
-pub(crate) use search::{Search, has_several_keys};
+pub(crate) use search::{Hit, Search};
 pub(crate) use typed::Typed;
-pub(crate) use typo_walk::{Found, find_spans};

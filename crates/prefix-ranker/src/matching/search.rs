@@ -1,230 +1,238 @@
-//! Runs a query in stages: for each number of edits, the whole keys and then the longer ones.
+//! Runs a query: reads the candidates of each of its stages in turn, and gives each match once.
 //!
-//! A stage is looked for only when the one before has run out. It may hold entries that an earlier
-//! one gave. Where those are just the whole keys, it still seeks; otherwise it remembers and scans.
+//! A stage's candidates are looked for only when those of the stage before have run out, so a
+//! reader of the first few matches rarely pays for typos. Some candidates may have been given
+//! already, or may fail to match. If a search knows which those are, it skips by seeking. If not,
+//! it has to look at each candidate that it skips.
 
 use std::collections::{BTreeSet, VecDeque};
 
-use super::merge::{Hit, Merge};
-use super::typed::{Piece, Typed};
-use super::typo_walk::{Found, find_spans};
+use super::merge::Merge;
+use super::rank::compare_ranks;
+use super::stages::{Stage, Stages, WholeKeys};
 use crate::Query;
 use crate::ranking::Part;
-use crate::segment::{KeyRules, tag_prefix, text};
+use crate::segment::{KeyRules, as_text};
 use crate::store::Place;
 
+/// An entry that matched, and the edits that it took.
 #[derive(Clone, Copy)]
-struct Stage {
-    edits: u8,
-    is_whole: bool,
+pub(crate) struct Hit {
+    pub(crate) place: Place,
+    pub(crate) edits: u8,
 }
 
 #[derive(Clone)]
 pub(crate) struct Search<'a> {
     parts: &'a [Part],
-    typed: Typed,
-    /// What all the rows to look at begin with.
-    scope: Vec<u8>,
-    whole_first: bool,
-    whole_only: bool,
-    /// `None` before the first.
-    stage: Option<Stage>,
-    hits: Merge,
-    /// The whole keys that were given, and that `hits` has yet to pass.
-    wholes: VecDeque<Hit>,
-    /// What was given, if it has to scan.
-    seen: Option<BTreeSet<Seen<'a>>>,
-    distinct: bool,
+    stages: Stages,
+    /// The stage that is being read, and those of its candidates that are still to come.
+    stage: Stage,
+    candidates: Merge,
+    /// `None` once the last stage has begun.
+    next_stage: Option<Stage>,
+    given: Given<'a>,
 }
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum Seen<'a> {
-    Entry(Place),
-    Text(&'a [u8]),
+/// What a search remembers of the matches that it has given or skipped, so as to give none twice.
+#[derive(Clone)]
+enum Given<'a> {
+    /// Every candidate matches, and none comes twice.
+    Nothing,
+    /// Every candidate matches, but those of a stage of whole keys come again in the next stage.
+    /// These are the ones that are still to come again, in rank order.
+    WholeKeys(VecDeque<Place>),
+    /// Any candidate may come again, or fail to match. These are all entries that were given.
+    Entries(BTreeSet<Place>),
+    /// As `Entries`, for a query that wants each text once. These are all texts that were given.
+    Texts(BTreeSet<&'a [u8]>),
 }
 
 impl<'a> Search<'a> {
     pub(crate) fn new(key_rules: &KeyRules, parts: &'a [Part], query: &Query) -> Self {
-        let (
-            typed,
-            &Query {
-                whole_first,
-                whole_only,
-                distinct,
-                ..
-            },
-        ) = (Typed::new(key_rules, query), query);
-        let may_repeat = typed.allowed() > 0 && has_several_keys(key_rules, parts);
-        let seen = (distinct || typed.is_worded() || may_repeat).then(BTreeSet::new);
-        let (scope, hits, wholes) = (
-            query.tag.into_iter().flat_map(tag_prefix).collect(),
-            Merge::default(),
-            VecDeque::new(),
-        );
+        let stages = Stages::new(key_rules, query);
+
+        // One span lists an entry once. But typos find many spans, and each key can be in another.
+        let has_typos = stages.typed.allowed_edits() > 0;
+        let may_repeat = has_typos && entries_have_several_keys(key_rules, parts);
+        let given = if query.distinct {
+            Given::Texts(BTreeSet::new())
+        } else if may_repeat || stages.typed.is_by_words() {
+            Given::Entries(BTreeSet::new())
+        } else if stages.whole_keys == WholeKeys::First {
+            Given::WholeKeys(VecDeque::new())
+        } else {
+            Given::Nothing
+        };
+
+        let first_stage = stages.first();
         Self {
             parts,
-            typed,
-            scope,
-            whole_first,
-            whole_only,
-            stage: None,
-            hits,
-            wholes,
-            seen,
-            distinct,
+            stages,
+            stage: first_stage,
+            candidates: Merge::default(),
+            next_stage: Some(first_stage),
+            given,
         }
     }
 
-    /// Passes over so many hits, and returns the next. If they run out, returns how many were lacking.
-    pub(crate) fn nth(&mut self, mut skipped: usize) -> Result<Hit, usize> {
-        loop {
-            let Some(stage) = self.stage.filter(|_| self.hits.len() > 0) else {
-                self.begin_next_stage().ok_or(skipped)?;
-                continue;
+    /// Returns the next match.
+    pub(crate) fn next(&mut self) -> Option<Hit> {
+        while self.find_candidates() {
+            if let Some(place) = self.take_candidate() {
+                let edits = self.stage.edits;
+                return Some(Hit { place, edits });
+            }
+        }
+        None
+    }
+
+    /// Passes over so many matches, or all that are left. Returns how many it passed.
+    pub(crate) fn skip(&mut self, wanted: usize) -> usize {
+        let mut skipped = 0;
+        while skipped < wanted && self.find_candidates() {
+            skipped += self.skip_within_stage(wanted - skipped);
+        }
+        skipped
+    }
+
+    /// Begins further stages until there is a candidate. Returns `false` if none has any.
+    fn find_candidates(&mut self) -> bool {
+        while self.candidates.len() == 0 {
+            let Some(stage) = self.next_stage else {
+                return false;
             };
-            let hit = if self.seen.is_some() || stage.is_whole && !self.whole_only {
-                self.step(stage).filter(|_| {
-                    skipped
-                        .checked_sub(1)
-                        .map(|fewer| skipped = fewer)
-                        .is_none()
-                })
-            } else {
-                self.seek(&mut skipped)
-            };
-            if let Some(hit) = hit {
-                return Ok(Hit {
-                    edits: stage.edits,
-                    ..hit
-                });
+            self.stage = stage;
+            self.next_stage = self.stages.after(stage);
+            self.candidates = self.stages.candidates(self.parts, stage);
+        }
+        true
+    }
+
+    /// Uses up one candidate, and returns it if it is a match that was not given before.
+    fn take_candidate(&mut self) -> Option<Place> {
+        let place = self.candidates.next(self.parts)?;
+        self.admit(place).then_some(place)
+    }
+
+    /// Returns whether a candidate is a match that was not given before, and notes it as given.
+    fn admit(&mut self, place: Place) -> bool {
+        let is_match = || has_typed_words(self.parts, &self.stages, self.stage, place);
+        match &mut self.given {
+            Given::Nothing => true,
+            Given::WholeKeys(to_come_again) if self.stage.is_whole => {
+                to_come_again.push_back(place);
+                true
+            }
+            Given::WholeKeys(to_come_again) => {
+                // Both stages are in rank order, so only the first of these can be the candidate.
+                let is_repeat = to_come_again.front() == Some(&place);
+                if is_repeat {
+                    to_come_again.pop_front();
+                }
+                !is_repeat
+            }
+            Given::Entries(entries) => admit_to(entries, place, is_match),
+            Given::Texts(texts) => {
+                let text = self.parts[place.part as usize].segment().text(place.entry);
+                admit_to(texts, text, is_match)
             }
         }
     }
 
-    /// The stage's next hit, if it is one to give.
-    fn step(&mut self, stage: Stage) -> Option<Hit> {
-        let hit = self.hits.next(self.parts)?;
-        let Some(seen) = &mut self.seen else {
-            self.wholes.push_back(hit);
-            return Some(hit);
-        };
-        let (segment, entry) = (
-            self.parts[hit.place.part as usize].segment(),
-            hit.place.entry,
-        );
-        let mark = if self.distinct {
-            Seen::Text(segment.text(entry))
-        } else {
-            Seen::Entry(hit.place)
-        };
-        let has_words = |key| {
-            self.typed
-                .matches(text(key), stage.edits, stage.is_whole)
-                .is_some()
-        };
-        let fits = !seen.contains(&mark)
-            && (!self.typed.is_worded() || segment.whole_keys(entry).any(has_words));
-        (fits && seen.insert(mark)).then_some(hit)
+    /// Uses up at least one candidate, in the quickest way that passes no more than `most` matches.
+    /// Returns how many matches it passed.
+    fn skip_within_stage(&mut self, most: usize) -> usize {
+        let passes_whole_stage = most >= self.candidates.len();
+        match &mut self.given {
+            Given::Nothing => seek(self.parts, &mut self.candidates, most),
+            Given::WholeKeys(to_come_again) if !self.stage.is_whole => {
+                seek_past_repeats(self.parts, &mut self.candidates, to_come_again, most)
+            }
+            Given::Entries(_) | Given::Texts(_) if passes_whole_stage => self.scan_rest_of_stage(),
+            // Each candidate has to be checked or noted, in rank order.
+            _ => usize::from(self.take_candidate().is_some()),
+        }
     }
 
-    /// Skips as far as the stage goes. Each whole key on the way leaves one more to skip.
-    fn seek(&mut self, skipped: &mut usize) -> Option<Hit> {
-        if let Some(beyond) = skipped.checked_sub(self.hits.len().saturating_sub(self.wholes.len()))
-        {
-            (*skipped, self.hits) = (beyond, Merge::default());
-            return None;
+    /// Passes all candidates that are left in the stage, and returns how many were matches.
+    ///
+    /// Their order cannot change that number, so they are not ranked, which saves most of the time.
+    /// The scan meets the candidates that were read before too, but admits none of them: each was
+    /// either noted as given, or fails to match again.
+    fn scan_rest_of_stage(&mut self) -> usize {
+        let candidates = std::mem::take(&mut self.candidates);
+        let candidates_left = candidates.len();
+        let mut matches = 0;
+        for place in candidates.into_unordered(self.parts) {
+            if self.admit(place) {
+                matches += 1;
+            }
         }
-        let hit = self.hits.nth(self.parts, std::mem::take(skipped))?;
-        let passed = self
-            .wholes
-            .partition_point(|whole| whole.compare(hit, self.parts).is_le());
-        self.wholes.drain(..passed);
-        *skipped = passed.saturating_sub(1);
-        (passed == 0).then_some(hit)
-    }
-
-    fn begin_next_stage(&mut self) -> Option<()> {
-        let is_whole = self.whole_first || self.whole_only;
-        let stage = match self.stage {
-            None => Stage { edits: 0, is_whole },
-            Some(Stage {
-                edits,
-                is_whole: true,
-            }) if !self.whole_only => Stage {
-                edits,
-                is_whole: false,
-            },
-            Some(Stage { edits, .. }) => Stage {
-                edits: Some(edits + 1).filter(|&more| more <= self.typed.allowed())?,
-                is_whole,
-            },
-        };
-        if stage.is_whole {
-            self.wholes.clear();
-        }
-        // Every word has to match, so the rarest has all that can.
-        let of_piece = |piece| {
-            self.merge(
-                piece,
-                Stage {
-                    is_whole: stage.is_whole && !self.typed.is_worded(),
-                    ..stage
-                },
-            )
-        };
-        (self.hits, self.stage) = (
-            self.typed
-                .pieces()
-                .iter()
-                .map(of_piece)
-                .min_by_key(Merge::len)?,
-            Some(stage),
-        );
-        Some(())
-    }
-
-    /// The rows that a piece matches with just so many edits, or as one of several with no more.
-    fn merge(&self, piece: &Piece, Stage { edits, is_whole }: Stage) -> Merge {
-        let (mut hits, parts) = (Merge::default(), self.parts);
-        let pattern = (edits > 0).then(|| piece.pattern());
-        let key = [&self.scope, piece.bytes()].concat();
-        for (segment, part) in parts.iter().map(Part::segment).zip(0..) {
-            let Some(pattern) = &pattern else {
-                let span = if is_whole {
-                    segment.span_of_key(&key)
-                } else {
-                    segment.span(&key)
-                };
-                span.into_iter()
-                    .for_each(|span| hits.push(parts, part, span, 0));
-                continue;
-            };
-            find_spans(
-                segment,
-                &self.scope,
-                pattern,
-                edits,
-                is_whole,
-                |span, found| {
-                    let belongs = match found {
-                        Found::Prefix(spent) => {
-                            !is_whole && (spent == edits || self.typed.is_worded())
-                        }
-                        Found::Whole(spent, as_prefix) => {
-                            spent == edits && (self.whole_only || as_prefix == edits)
-                        }
-                    };
-                    if belongs {
-                        hits.push(parts, part, span, 0);
-                    }
-                },
-            );
-        }
-        hits
+        // Only an index with wrong counts has more matches than candidates.
+        matches.min(candidates_left)
     }
 }
 
-/// Whether an entry can be in two spans that do not overlap, under one tag or none.
-pub(crate) fn has_several_keys(key_rules: &KeyRules, parts: &[Part]) -> bool {
+/// Passes up to `most` candidates without looking at them, and returns how many.
+fn seek(parts: &[Part], candidates: &mut Merge, most: usize) -> usize {
+    let passed = most.min(candidates.len());
+    candidates.skip(parts, passed);
+    passed
+}
+
+/// As [`seek`], where `repeats` are the candidates that were given before, in rank order. Returns
+/// how many others it passed, which may be fewer than `most` even if more are left.
+fn seek_past_repeats(
+    parts: &[Part],
+    candidates: &mut Merge,
+    repeats: &mut VecDeque<Place>,
+    most: usize,
+) -> usize {
+    // If all the new candidates are to go, it does not matter where the repeats are among them.
+    let new_left = candidates.len().saturating_sub(repeats.len());
+    if most >= new_left {
+        *candidates = Merge::default();
+        repeats.clear();
+        return new_left;
+    }
+
+    // Pass `most` candidates. The repeats among those are the ones that rank no later than the last.
+    let Some(last_passed) = candidates.nth(parts, most - 1) else {
+        return 0;
+    };
+    let repeats_passed =
+        repeats.partition_point(|&repeat| compare_ranks(parts, repeat, last_passed).is_le());
+    repeats.drain(..repeats_passed);
+    most.saturating_sub(repeats_passed)
+}
+
+/// Notes a candidate in `given`, and returns `true`, if it is new there and a match. Checking the
+/// match is the slower test, so it comes second.
+fn admit_to<K: Ord>(given: &mut BTreeSet<K>, candidate: K, is_match: impl Fn() -> bool) -> bool {
+    if given.contains(&candidate) || !is_match() {
+        return false;
+    }
+    given.insert(candidate);
+    true
+}
+
+/// Returns whether one key of a candidate has all the typed words, as the stage wants them. A query
+/// that does not match by words has no candidate that fails.
+fn has_typed_words(parts: &[Part], stages: &Stages, stage: Stage, place: Place) -> bool {
+    if !stages.typed.is_by_words() {
+        return true;
+    }
+    let segment = parts[place.part as usize].segment();
+    segment.whole_keys(place.entry).any(|key| {
+        let ranges = stages
+            .typed
+            .matches(as_text(key), stage.edits, stage.is_whole);
+        ranges.is_some()
+    })
+}
+
+/// Returns whether an entry can have several rows under one tag, or under none.
+fn entries_have_several_keys(key_rules: &KeyRules, parts: &[Part]) -> bool {
     key_rules.by_words || parts.iter().any(|part| part.segment().has_aliases())
 }

@@ -1,122 +1,196 @@
 //! Finds the spans whose keys are within a few edits of what was typed.
 //!
-//! It walks a trie of letters, and stops where no longer start can do better. So the spans that it
-//! reports as prefixes never overlap.
+//! The walk goes down a segment's trie of letters with the automaton. The letters on the way to a
+//! node are the *path*. A key matches as a prefix with the fewest edits of any start of it. Where no
+//! longer path can take fewer edits than some start of this one, all keys below match alike, and are
+//! reported as one span. So the spans that are reported as prefixes never overlap.
 
-use super::automaton::{Pattern, State};
+use super::automaton::{LetterFilter, Pattern, State};
 use crate::segment::{NO_LETTER, Segment, Span, first_letter, letter_len};
 
+/// How all the keys of a span match.
 #[derive(Clone, Copy)]
-pub(crate) enum Found {
-    /// Keys whose nearest start takes so many edits.
-    Prefix(u8),
-    /// Keys that take so many edits as a whole, and so many for their nearest start.
-    Whole(u8, u8),
+pub(super) enum SpanMatch {
+    /// The nearest start of each key takes so many edits.
+    Prefix { edits: u8 },
+    /// The keys are equal, and take `edits` as a whole. Their nearest start may take fewer.
+    Whole { edits: u8, edits_as_prefix: u8 },
 }
 
+/// What to look for, and where.
+pub(super) struct TypoWalk<'a> {
+    pub(super) segment: &'a Segment,
+    pub(super) pattern: &'a Pattern,
+    pub(super) allowed_edits: u8,
+    /// Whether to report whole keys too. Only those are looked for below a reported prefix.
+    pub(super) wants_whole_keys: bool,
+}
+
+/// A path that the walk has reached.
 #[derive(Clone, Copy)]
-struct Walk {
+struct Path {
+    /// The deepest node of the letter trie on the path. Past a leaf, the path follows its only key.
     node: u32,
-    /// The length of the key so far.
-    bytes: usize,
+    /// The length of the path in bytes, with the scope.
+    len: usize,
     state: State,
-    /// The fewest edits to any start of the key so far.
-    edits: u8,
+    /// The fewest edits from what was typed to any start of the path.
+    prefix_edits: u8,
+    /// Whether all keys below were reported as prefixes already.
     is_reported: bool,
 }
 
-/// Searches the rows that begin with `scope`. It goes on below a prefix only for `wholes`.
-pub(crate) fn find_spans(
-    segment: &Segment,
-    scope: &[u8],
-    typed: &Pattern,
-    allowed: u8,
-    wholes: bool,
-    mut report: impl FnMut(Span, Found),
-) {
-    let (letters, rows) = (segment.letters(), segment.rows());
-    let mut walk = Walk {
-        node: 0,
-        bytes: 0,
-        state: typed.start(),
-        edits: typed.edits(&typed.start()),
-        is_reported: false,
-    };
-    while let Some((wanted, len)) = first_letter(&scope[walk.bytes..]) {
-        let mut found = None;
-        for_each_child(segment, &walk, |node, letter| {
-            found = found.or((letter == wanted).then_some(node))
-        });
-        let Some(node) = found else { return };
-        (walk.node, walk.bytes) = (node, walk.bytes + len);
+impl TypoWalk<'_> {
+    /// Reports the matching spans among the rows that begin with `scope`, which takes no edits.
+    pub(super) fn run(&self, scope: &[u8], mut report: impl FnMut(Span, SpanMatch)) {
+        let Some(start) = self.path_of_scope(scope) else {
+            return;
+        };
+        let mut pending = vec![start];
+        while let Some(mut path) = pending.pop() {
+            if self.wants_whole_keys {
+                self.report_whole_key(&path, &mut report);
+            }
+            if self.has_unreported_prefix(&path) {
+                self.report_prefix(&mut path, &mut report);
+            }
+            let can_match_more = path.state.fewest_edits_ahead() <= self.allowed_edits;
+            if can_match_more && (self.wants_whole_keys || !path.is_reported) {
+                self.push_children(&path, &mut pending);
+            }
+        }
     }
 
-    let mut pending = vec![walk];
-    while let Some(mut walk) = pending.pop() {
-        let key = || rows.key(letters.rows(walk.node).start);
-        let start = || key().get(..walk.bytes).unwrap_or_default();
-        let (at_best, whole) = (walk.state.at_best(), typed.edits(&walk.state));
-        let is_matching = walk.edits <= allowed && !walk.is_reported;
-        if wholes && whole <= allowed && key().len() == walk.bytes {
-            segment
-                .span_of_key(start())
-                .into_iter()
-                .for_each(|span| report(span, Found::Whole(whole, walk.edits)));
-        }
-        if is_matching && at_best >= walk.edits {
-            segment
-                .span(start())
-                .into_iter()
-                .for_each(|span| report(span, Found::Prefix(walk.edits)));
-            walk.is_reported = true;
-        } else if is_matching && key().len() == walk.bytes {
-            segment
-                .span_of_key(start())
-                .into_iter()
-                .for_each(|span| report(span, Found::Prefix(walk.edits)));
-        }
-        if at_best > allowed || walk.is_reported && !wholes {
-            continue;
-        }
-        // With no edit to spare, only a letter that was typed about here can follow.
-        let expected = if at_best == allowed {
-            typed.expected(&walk.state, allowed)
-        } else {
-            !0
+    /// Follows the scope letter by letter, and starts the automaton there.
+    fn path_of_scope(&self, scope: &[u8]) -> Option<Path> {
+        let state = self.pattern.start();
+        let mut path = Path {
+            node: 0,
+            len: 0,
+            state,
+            prefix_edits: self.pattern.edits(&state),
+            is_reported: false,
         };
-        for_each_child(segment, &walk, |node, letter| {
-            // A mark at the very start begins the rows of the tags.
-            if expected >> (letter % 64) & 1 == 0 || letter == NO_LETTER && walk.bytes == 0 {
+        while let Some(wanted) = first_letter(&scope[path.len..]) {
+            let mut child = None;
+            self.for_each_child(&path, |node, letter| {
+                if letter == wanted && child.is_none() {
+                    child = Some(node);
+                }
+            });
+            path.node = child?;
+            path.len += letter_len(wanted);
+        }
+        Some(path)
+    }
+
+    #[inline]
+    fn has_unreported_prefix(&self, path: &Path) -> bool {
+        path.prefix_edits <= self.allowed_edits && !path.is_reported
+    }
+
+    /// Reports the keys that end with the path, if all of it is near enough.
+    #[inline]
+    fn report_whole_key(&self, path: &Path, report: &mut impl FnMut(Span, SpanMatch)) {
+        let edits = self.pattern.edits(&path.state);
+        if edits <= self.allowed_edits
+            && let Some(span) = self.span_ending_with(path)
+        {
+            let found = SpanMatch::Whole {
+                edits,
+                edits_as_prefix: path.prefix_edits,
+            };
+            report(span, found);
+        }
+    }
+
+    /// Reports the keys below a path, some start of which matches, as far as their edits are settled.
+    #[inline]
+    fn report_prefix(&self, path: &mut Path, report: &mut impl FnMut(Span, SpanMatch)) {
+        let edits = path.prefix_edits;
+        let span = if path.state.fewest_edits_ahead() >= edits {
+            path.is_reported = true;
+            let bytes = self.first_key(path).get(..path.len).unwrap_or_default();
+            self.segment.span(bytes)
+        } else {
+            // A longer key may take fewer edits, so only those that end here are settled.
+            self.span_ending_with(path)
+        };
+        if let Some(span) = span {
+            report(span, SpanMatch::Prefix { edits });
+        }
+    }
+
+    /// Returns the rows whose key is just the path. If there are any, they sort first below it.
+    #[inline]
+    fn span_ending_with(&self, path: &Path) -> Option<Span> {
+        let key = self.first_key(path);
+        if key.len() != path.len {
+            return None;
+        }
+        self.segment.span_of_key(key)
+    }
+
+    #[inline]
+    fn first_key(&self, path: &Path) -> &[u8] {
+        let row = self.segment.letter_trie().first_row(path.node);
+        self.segment.rows().key(row)
+    }
+
+    /// Adds the paths that are one letter longer, and may still lead to something to report.
+    #[inline]
+    fn push_children(&self, path: &Path, pending: &mut Vec<Path>) {
+        // With no edit to spare, only a letter that was typed about here can follow. Testing for
+        // that is much quicker than a step of the automaton.
+        let expected = if path.state.fewest_edits_ahead() == self.allowed_edits {
+            self.pattern.expected(&path.state, self.allowed_edits)
+        } else {
+            LetterFilter::ALL
+        };
+        self.for_each_child(path, |node, letter| {
+            // A mark at the very start begins the rows of the tags, which were not asked for.
+            let begins_tags = letter == NO_LETTER && path.len == 0;
+            if !expected.may_contain(letter) || begins_tags {
                 return;
             }
-            let state = if letter == NO_LETTER {
-                walk.state.ended()
-            } else {
-                typed.step(&walk.state, letter)
-            };
-            let edits = walk.edits.min(typed.edits(&state));
-            if state.at_best() <= allowed || edits <= allowed && !walk.is_reported {
-                pending.push(Walk {
-                    node,
-                    bytes: walk.bytes + letter_len(letter),
-                    state,
-                    edits,
-                    ..walk
-                });
+            let child = self.extended(path, node, letter);
+            if child.state.fewest_edits_ahead() <= self.allowed_edits
+                || self.has_unreported_prefix(&child)
+            {
+                pending.push(child);
             }
         });
     }
-}
 
-/// The children of a walk are those of its node, or the next letter of its only key.
-#[inline]
-fn for_each_child(segment: &Segment, walk: &Walk, mut take: impl FnMut(u32, u32)) {
-    let children = segment.letters().children(walk.node);
-    if children.len() > 0 {
-        return children.for_each(|(node, letter)| take(node, letter));
+    #[inline]
+    fn extended(&self, path: &Path, node: u32, letter: u32) -> Path {
+        let state = if letter == NO_LETTER {
+            path.state.ended()
+        } else {
+            self.pattern.step(&path.state, letter)
+        };
+        Path {
+            node,
+            len: path.len + letter_len(letter),
+            state,
+            prefix_edits: path.prefix_edits.min(self.pattern.edits(&state)),
+            is_reported: path.is_reported,
+        }
     }
-    let key = segment.rows().key(segment.letters().rows(walk.node).start);
-    if let Some((letter, _)) = key.get(walk.bytes..).and_then(first_letter) {
-        take(walk.node, letter);
+
+    /// Visits each letter that can follow a path, with the node that it leads to. Those are the
+    /// children of the path's node or, past a leaf, the next letter of its only key.
+    #[inline]
+    fn for_each_child(&self, path: &Path, mut visit: impl FnMut(u32, u32)) {
+        let children = self.segment.letter_trie().children(path.node);
+        if children.len() > 0 {
+            for (node, letter) in children {
+                visit(node, letter);
+            }
+        } else if let Some(rest) = self.first_key(path).get(path.len..)
+            && let Some(letter) = first_letter(rest)
+        {
+            visit(path.node, letter);
+        }
     }
 }

@@ -15,7 +15,7 @@ pub(super) struct DeepIndex {
     used: RankTree,
     unused: CountedSet,
     /// Each entry's score without its heat, ascending; or `None` if they are just the rows.
-    order: Option<Arc<[u64]>>,
+    order: Option<Arc<[super::score::ColdScore]>>,
     first_row: u32,
 }
 
@@ -24,10 +24,10 @@ impl DeepIndex {
         let unheated = |entry| {
             Score::new(EntryState::default(), segment.seniority(entry), entry).without_heat()
         };
-        let order = (!segment.is_in_rank_order()).then(|| {
-            let mut order = Vec::from_iter(segment.rows().shown(span.rows()).map(unheated));
+        let order = (!segment.is_in_order_of_seniority()).then(|| {
+            let mut order = Vec::from_iter(segment.rows().shown_entries(span.rows()).map(unheated));
             order.sort_unstable();
-            Arc::<[u64]>::from(order)
+            Arc::<[_]>::from(order)
         });
         let (first_row, mut used) = (span.rows().start, Vec::new());
         let unused = CountedSet::new(
@@ -38,10 +38,10 @@ impl DeepIndex {
                     let score = score(
                         order
                             .as_ref()
-                            .map_or(first_row + at as u32, |order| order[at] as u32),
+                            .map_or(first_row + at as u32, |order| order[at].entry()),
                     );
                     used.extend(score.is_used().then_some(score));
-                    is_unused(score)
+                    score.is_unused()
                 }),
         );
         used.sort_unstable();
@@ -62,17 +62,17 @@ impl DeepIndex {
         Some(
             self.order
                 .as_ref()
-                .map_or(self.first_row + at as u32, |order| order[at] as u32),
+                .map_or(self.first_row + at as u32, |order| order[at].entry()),
         )
     }
 
     /// Notes in each index that an entry's score went from `old` to `new`.
     #[inline]
     pub(super) fn rescore_all(indexes: &mut [&mut Self], old: Score, new: Score) {
-        let unused = if is_unused(old) { old } else { new };
+        let unused = if old.is_unused() { old } else { new };
         for this in indexes
             .iter_mut()
-            .filter(|_| is_unused(old) != is_unused(new))
+            .filter(|_| old.is_unused() != new.is_unused())
         {
             this.unused.toggle(match &this.order {
                 Some(order) => order.partition_point(|&other| other < unused.without_heat()),
@@ -92,9 +92,4 @@ impl DeepIndex {
             + self.unused.memory_usage()
             + self.order.as_deref().map_or(0, size_of_val)
     }
-}
-
-#[inline]
-fn is_unused(score: Score) -> bool {
-    !score.is_used() && score != Score::NONE
 }

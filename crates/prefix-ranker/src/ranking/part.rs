@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use super::deep_index::DeepIndex;
 use super::paged::Paged;
 use super::score::{EntryState, Presence, Score};
-use crate::segment::{LEADERS, Leaders, NONE, Record, SMALL_SPAN, Segment, Span, Strings};
+use crate::segment::{LEADERS, Leaders, NO_ENTRY, Record, SMALL_SPAN, Segment, Span, Strings};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Part {
@@ -35,10 +35,10 @@ struct Node {
 
 impl Part {
     /// How many completions of a prefix are found without a deep-rank index.
-    pub(crate) const SHALLOW: u32 = 100;
+    pub(crate) const SHALLOW_RANKS: u32 = 100;
 
     pub(crate) fn new(segment: Segment) -> Self {
-        let (states, nodes) = (Paged::new(0), Paged::new(segment.trie().len()));
+        let (states, nodes) = (Paged::new(0), Paged::new(segment.trie().node_count()));
         Self {
             segment: Arc::new(segment),
             states,
@@ -73,10 +73,10 @@ impl Part {
     }
 
     /// The entries that have uses, hidden ones too.
-    pub(crate) fn used(&self) -> impl Iterator<Item = u32> {
+    pub(crate) fn used_entries(&self) -> impl Iterator<Item = u32> {
         self.states
             .iter()
-            .filter(|(_, state)| state.heat > 0)
+            .filter(|(_, state)| state.heat != super::Heat::UNUSED)
             .map(|(entry, _)| entry as u32)
     }
 
@@ -91,7 +91,7 @@ impl Part {
             Some(node) => self
                 .segment
                 .trie()
-                .entries(node)
+                .entry_count(node)
                 .saturating_sub(self.nodes.get(node).map_or(0, |node| node.unlisted)),
             None if self.hidden + self.removed == 0 && !self.segment.rows().has_extra() => {
                 span.rows().len() as u32
@@ -101,11 +101,11 @@ impl Part {
     }
 
     /// Those that are listed, in no order.
-    pub(crate) fn entries(&self, span: Span) -> impl Iterator<Item = u32> {
+    pub(crate) fn listed_entries(&self, span: Span) -> impl Iterator<Item = u32> {
         self.scores(span).map(Score::entry)
     }
 
-    /// Filled up with [`NONE`].
+    /// Filled up with [`NO_ENTRY`].
     #[inline]
     pub(crate) fn leaders(&self, span: Span) -> [u32; LEADERS] {
         let frozen = span
@@ -127,19 +127,19 @@ impl Part {
                 scores.select_nth_unstable(rank as usize).1.entry()
             }
             Some(_) if (rank as usize) < LEADERS => self.leaders(span)[rank as usize],
-            Some(node) if rank >= Self::SHALLOW || self.is_indexed(span) => {
+            Some(node) if rank >= Self::SHALLOW_RANKS || self.has_deep_index(span) => {
                 self.deep(node, span).nth(rank)?
             }
             Some(_) => self
-                .best(span, rank as usize + 1)
+                .best_scores(span, rank as usize + 1)
                 .get(rank as usize)?
                 .entry(),
         };
-        (entry != NONE).then_some(entry)
+        (entry != NO_ENTRY).then_some(entry)
     }
 
     #[inline]
-    pub(crate) fn is_indexed(&self, span: Span) -> bool {
+    pub(crate) fn has_deep_index(&self, span: Span) -> bool {
         span.node()
             .and_then(|node| self.nodes.get(node)?.deep.get())
             .is_some()
@@ -148,18 +148,18 @@ impl Part {
     /// Builds the deep-rank index of a span, if it can need one.
     pub(crate) fn prepare(&self, span: Span) {
         span.node()
-            .filter(|_| self.count(span) > Self::SHALLOW)
+            .filter(|_| self.count(span) > Self::SHALLOW_RANKS)
             .map(|node| self.deep(node, span));
     }
 
     /// The best `most` scores in order. A node is opened only if all of its first page is among them.
-    pub(crate) fn best(&self, span: Span, most: usize) -> Vec<Score> {
-        let (mut found, mut bar) = (Vec::with_capacity(2 * most + SMALL_SPAN), Score::NONE);
+    pub(crate) fn best_scores(&self, span: Span, most: usize) -> Vec<Score> {
+        let (mut found, mut bar) = (Vec::with_capacity(2 * most + SMALL_SPAN), Score::UNLISTED);
         let settle = |found: &mut Vec<Score>| {
             found.sort_unstable();
             found.dedup();
             found.truncate(most);
-            found.get(most - 1).copied().unwrap_or(Score::NONE)
+            found.get(most - 1).copied().unwrap_or(Score::UNLISTED)
         };
         let (mut closed, mut spans) = (BinaryHeap::from([(Reverse(None), 0)]), vec![span]);
         while let Some((Reverse(last), at)) = closed.pop() {
@@ -191,10 +191,13 @@ impl Part {
         );
         let (segment, mut path) = (&*self.segment, SmallVec::<[_; 16]>::new());
         for row in segment.rows().of_entry(entry).filter(|_| old != new) {
-            let above = segment.trie().path(segment.rows(), row);
-            above
-                .filter(|(_, span)| segment.rows().shows(row, span.rows().start))
-                .for_each(|node| path.push(node));
+            segment
+                .trie()
+                .for_each_node_above(segment.rows(), row, |node, span| {
+                    if segment.rows().shows(row, span.rows().start) {
+                        path.push((node, span));
+                    }
+                });
         }
         path.sort_unstable_by_key(|&(at, _)| at);
         let (mut fallen, mut indexes) = (Vec::new(), SmallVec::<[_; 16]>::new());
@@ -203,8 +206,8 @@ impl Part {
             .get_each_mut(path.iter().map(|&(at, _)| at))
             .zip(&path)
         {
-            node.unlisted =
-                node.unlisted + u32::from(new == Score::NONE) - u32::from(old == Score::NONE);
+            node.unlisted = node.unlisted + u32::from(new == Score::UNLISTED)
+                - u32::from(old == Score::UNLISTED);
             let page = node.leaders.get_or_insert_with(|| frozen_page(segment, at));
             if new < old {
                 page.lower(old, new);
@@ -238,7 +241,7 @@ impl Part {
     }
 
     fn page_from_below(&self, node: usize, span: Span) -> Leaders<Score> {
-        let mut best = Leaders::new([Score::NONE; LEADERS]);
+        let mut best = Leaders::new([Score::UNLISTED; LEADERS]);
         if self.segment.trie().children(node).is_empty() {
             // Any number of texts may share a key, which is too many to scan each time.
             let entries = (0..LEADERS as u32).map_while(|rank| self.deep(node, span).nth(rank));
@@ -276,9 +279,9 @@ impl Part {
     fn scores(&self, span: Span) -> impl Iterator<Item = Score> {
         self.segment
             .rows()
-            .shown(span.rows())
+            .shown_entries(span.rows())
             .map(|entry| self.score(entry))
-            .filter(|&score| score != Score::NONE)
+            .filter(|&score| score != Score::UNLISTED)
     }
 
     #[inline]
@@ -294,9 +297,9 @@ impl Part {
                 .copied()
                 .unwrap_or_else(|| frozen_page(&self.segment, node));
         }
-        let mut best = Leaders::new([Score::NONE; LEADERS]);
+        let mut best = Leaders::new([Score::UNLISTED; LEADERS]);
         self.scores(span)
-            .for_each(|score| best.lower(Score::NONE, score));
+            .for_each(|score| best.lower(Score::UNLISTED, score));
         best
     }
 
@@ -334,19 +337,20 @@ impl Part {
             let scores = span
                 .rows()
                 .map(|row| self.score(self.segment.rows().entry(row)));
-            let sorted =
-                std::collections::BTreeSet::from_iter(scores.filter(|&score| score != Score::NONE));
+            let sorted = std::collections::BTreeSet::from_iter(
+                scores.filter(|&score| score != Score::UNLISTED),
+            );
             let entries = || sorted.iter().map(|score| score.entry());
             assert_eq!(self.count(span) as usize, sorted.len());
             assert!(
                 entries()
-                    .chain([NONE; LEADERS])
+                    .chain([NO_ENTRY; LEADERS])
                     .take(LEADERS)
                     .eq(self.leaders(span))
             );
-            assert!(self.best(span, 30).iter().eq(sorted.iter().take(30)));
+            assert!(self.best_scores(span, 30).iter().eq(sorted.iter().take(30)));
             assert!(
-                !self.is_indexed(span)
+                !self.has_deep_index(span)
                     || (0..).map_while(|rank| self.nth(span, rank)).eq(entries())
             );
             spans.extend(
@@ -367,8 +371,8 @@ enum Below {
 #[inline]
 fn frozen_page(segment: &Segment, node: usize) -> Leaders<Score> {
     let score = |entry| {
-        if entry == NONE {
-            Score::NONE
+        if entry == NO_ENTRY {
+            Score::UNLISTED
         } else {
             Score::new(EntryState::default(), segment.seniority(entry), entry)
         }

@@ -14,7 +14,7 @@ const HALF: usize = WIDTH / 2;
 /// How full a new tree's leaves and branches are.
 const FILL: usize = 12;
 
-/// Ascending, and filled up with `Score::NONE`. The last place is free between calls.
+/// Ascending, and filled up with `Score::UNLISTED`. The last place is free between calls.
 type Scores = [Score; WIDTH];
 
 #[derive(Clone, Debug)]
@@ -34,7 +34,7 @@ struct Leaf(Scores);
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
 struct Branch {
-    /// No score under a child is above its bound. The tree's last bound is `Score::NONE`.
+    /// No score under a child is above its bound. The tree's last bound is `Score::UNLISTED`.
     bounds: Scores,
     sizes: [u32; WIDTH],
     children: [u32; WIDTH],
@@ -53,7 +53,7 @@ impl Branch {
     fn new(children: impl IntoIterator<Item = Child>) -> Self {
         let mut this = Self {
             len: 0,
-            bounds: [Score::NONE; WIDTH],
+            bounds: [Score::UNLISTED; WIDTH],
             sizes: [0; WIDTH],
             children: [0; WIDTH],
         };
@@ -129,7 +129,7 @@ fn touch(scores: &Scores) -> u32 {
 
 fn leaf_of(scores: &[Score]) -> Leaf {
     Leaf(std::array::from_fn(|at| {
-        scores.get(at).copied().unwrap_or(Score::NONE)
+        scores.get(at).copied().unwrap_or(Score::UNLISTED)
     }))
 }
 
@@ -144,7 +144,7 @@ impl RankTree {
         let child = |(chunk, index): (&[Score], u32)| {
             let is_last = index as usize == leaves.len() - 1;
             let bound = if is_last {
-                Score::NONE
+                Score::UNLISTED
             } else {
                 chunk[FILL - 1]
             };
@@ -244,7 +244,7 @@ impl RankTree {
         leaf.copy_within(at..WIDTH - 1, at + 1);
         leaf[at] = score;
         self.len += 1;
-        if leaf[WIDTH - 1] != Score::NONE {
+        if leaf[WIDTH - 1] != Score::UNLISTED {
             self.split(score);
         }
     }
@@ -292,7 +292,7 @@ impl RankTree {
             self.branches.push(low);
         }
         let upper = Child {
-            bound: Score::NONE,
+            bound: Score::UNLISTED,
             size: upper_size,
             index: self.root,
         };
@@ -313,7 +313,7 @@ impl RankTree {
         let scores = level.iter().flat_map(|&leaf| self.leaves[leaf as usize].0);
         *self = Self::new(
             &scores
-                .filter(|&score| score != Score::NONE)
+                .filter(|&score| score != Score::UNLISTED)
                 .collect::<Vec<_>>(),
         );
     }

@@ -1,40 +1,53 @@
-/// All that can change about an entry in its segment.
+//! What can change about an entry, and the one integer by which it then ranks in its segment.
+
+use super::heat::Heat;
+
+/// All that can change about an entry while it stays in its segment. By default it is unused and
+/// listed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct EntryState {
-    /// What it ranks by: its uses, or a number that orders as their faded sum does. 0 if unused.
-    pub(crate) heat: u64,
+    pub(crate) heat: Heat,
     pub(crate) presence: Presence,
+}
+
+impl EntryState {
+    pub(crate) const REMOVED: Self = Self {
+        heat: Heat::UNUSED,
+        presence: Presence::Removed,
+    };
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Presence {
+    /// Queries see it.
     #[default]
     Listed,
+    /// No query sees it, but it keeps its id, its payload and its heat.
     Hidden,
+    /// It only takes up room, until its segment is merged.
     Removed,
 }
 
-/// An entry's place in the order of its segment, in one integer, so that no comparison reads a
-/// string. Lower is better. From the top: its heat, counted down; its seniority; and its number.
+/// An entry's position in the order of its segment, in one integer, so that no comparison reads a
+/// string. A lower score is better.
+///
+/// From the top, it has 64 bits of heat, counted down; 32 of seniority; and 32 of the entry's number.
+/// No two entries have the same seniority, so the number decides nothing and only comes along.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Score(u128);
 
 impl Score {
-    /// That of an entry that is not listed, and the filler of unused places.
-    pub(crate) const NONE: Self = Self(u128::MAX);
+    /// The score of any entry that is not listed. It is worse than all others, so it also fills the
+    /// free positions of sorted arrays. Its entry is `NO_ENTRY`.
+    pub(super) const UNLISTED: Self = Self(u128::MAX);
 
     #[inline]
-    pub(super) fn new(
-        EntryState { heat, presence }: EntryState,
-        seniority: u32,
-        entry: u32,
-    ) -> Self {
-        let score = Self(u128::from(!heat) << 64 | u128::from(seniority) << 32 | u128::from(entry));
-        if presence == Presence::Listed {
-            score
-        } else {
-            Self::NONE
+    pub(super) fn new(state: EntryState, seniority: u32, entry: u32) -> Self {
+        if state.presence != Presence::Listed {
+            return Self::UNLISTED;
         }
+        let coldness = u128::from(state.heat.coldness());
+        Self((coldness << 64) | (u128::from(seniority) << 32) | u128::from(entry))
     }
 
     #[inline]
@@ -43,13 +56,36 @@ impl Score {
     }
 
     #[inline]
-    pub(super) fn is_used(self) -> bool {
-        (self.0 >> 64) as u64 != u64::MAX
+    pub(super) fn is_listed(self) -> bool {
+        self != Self::UNLISTED
     }
 
-    /// What orders it among entries of equal heat.
+    /// Returns whether the entry is listed, and has uses.
     #[inline]
-    pub(super) fn without_heat(self) -> u64 {
-        self.0 as u64
+    pub(super) fn is_used(self) -> bool {
+        (self.0 >> 64) as u64 != Heat::UNUSED.coldness()
+    }
+
+    /// Returns whether the entry is listed, and has no uses.
+    #[inline]
+    pub(super) fn is_unused(self) -> bool {
+        !self.is_used() && self.is_listed()
+    }
+
+    #[inline]
+    pub(super) fn without_heat(self) -> ColdScore {
+        ColdScore(self.0 as u64)
+    }
+}
+
+/// The part of a score that never changes: the seniority, and the entry's number. It orders the
+/// entries that have equal heats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct ColdScore(u64);
+
+impl ColdScore {
+    #[inline]
+    pub(super) fn entry(self) -> u32 {
+        self.0 as u32
     }
 }

@@ -1,206 +1,185 @@
-//! Makes a segment: of entries in any order by sorting, or of other segments by merging.
+//! Makes a segment of records that come in any order: they are collected, sorted, and frozen.
 
 use std::cmp::Reverse;
+use std::hint::black_box;
 
-use super::column::Strings;
-use super::entries::{Entries, Labels, Record};
+use super::entries::Entries;
 use super::frozen::Segment;
-use super::key_rules::KeyRules;
-use super::rows::Rows;
-use super::sorting::{Sorted, sorted};
-use super::trie::NONE;
+use super::key_rules::{KeyRules, size_of_extra_rows};
+use super::record::{Labels, Record};
+use super::rows::{ExtraRow, Rows};
+use super::sorting::{SortItem, sorted_order};
+use super::strings::Strings;
 
-/// Records, in the order in which they came.
+/// How many records are brought into the cache together, to be copied in sorted order.
+const FETCH_BATCH: usize = 64;
+
+/// Records, in the order in which they were pushed.
 #[derive(Default)]
 pub(crate) struct Draft {
-    folded: Strings,
+    folded_keys: Strings,
     entries: Entries,
+}
+
+/// The extra rows of a draft would take more bytes than there is room for.
+pub(crate) struct TooLarge {
+    /// The bytes of those that were made before that showed.
+    pub(crate) extra_bytes: u64,
 }
 
 impl Draft {
     #[inline]
     pub(crate) fn len(&self) -> u32 {
-        self.folded.len()
+        self.folded_keys.len()
     }
 
     #[inline]
     pub(crate) fn push(&mut self, record: Record) {
         self.entries.push(self.len(), record);
-        self.folded.push(record.name.folded);
+        self.folded_keys.push(record.name.folded);
     }
 
     #[inline]
     pub(crate) fn record(&self, index: u32) -> Record<'_> {
-        self.entries.record(index, self.folded.get(index))
+        self.entries.record(index, self.folded_keys.get(index))
     }
 
-    /// Sorts the records, and joins those of one name. `slot` is given the index of the last of each
-    /// name in turn, and returns its slot.
-    pub(crate) fn sorted(self, mut slot: impl FnMut(u32) -> u32) -> Self {
-        const BATCH: usize = 64;
-        let order = sorted(&self.folded, |equal| {
-            let name = |row: &Sorted| self.record(row.index).name;
-            equal.sort_unstable_by_key(|row| (name(row), row.index));
-            (1..equal.len())
-                .for_each(|at| equal[at].is_repeat = name(&equal[at - 1]) == name(&equal[at]));
-        });
-        let (mut result, mut batches, mut fetched) = (Self::default(), order.chunks(BATCH), 0);
-        for repeats in order.chunk_by(|_, next| next.is_repeat) {
-            while fetched < repeats.len()
-                && let Some(batch) = batches.next()
-            {
-                self.folded.fetch(batch.iter().map(|row| row.index));
-                std::hint::black_box(
-                    batch
-                        .iter()
-                        .fold(0, |any, row| any | self.entries.weight(row.index)),
-                );
-                fetched += batch.len();
+    /// Returns the records sorted by name, with those of one name joined, and each with its new index
+    /// as its slot. For each of them in turn, `note_origin` is given the index of the last record
+    /// that went into it.
+    pub(crate) fn sorted(self, mut note_origin: impl FnMut(u32)) -> Self {
+        let order = sorted_order(&self.folded_keys, |items| self.sort_by_name(items));
+
+        let mut sorted = Self::default();
+        let mut copied = 0;
+        let mut fetched = 0;
+        for same_name in order.chunk_by(|_, next| next.is_repeat) {
+            while fetched < copied + same_name.len() {
+                let batch_end = order.len().min(fetched + FETCH_BATCH);
+                self.fetch(&order[fetched..batch_end]);
+                fetched = batch_end;
             }
-            fetched -= repeats.len();
-            let (mut record, mut labels) = (self.record(repeats[0].index), Vec::new());
-            for repeat in repeats[1..].iter().map(|repeat| self.record(repeat.index)) {
-                record.weight = record.weight.saturating_add(repeat.weight);
-                labels.extend(repeat.labels.0);
-            }
-            if !labels.is_empty() {
-                labels = record.labels.united(Labels(&labels));
-                record.labels = Labels(&labels);
-            }
-            result.push(Record {
-                slot: slot(repeats[repeats.len() - 1].index),
-                ..record
-            });
+            sorted.push_joined(&self, same_name);
+            copied += same_name.len();
+            note_origin(same_name[same_name.len() - 1].index);
         }
-        result
+        sorted
     }
 
-    /// The records are sorted. `check` is given the size of each one's extra keys.
-    pub(crate) fn freeze<E>(
-        self,
-        key_rules: &KeyRules,
-        mut check: impl FnMut(&Strings) -> Result<(), E>,
-    ) -> Result<Segment, E> {
-        let (mut keys, mut owners) = (Strings::default(), Vec::new());
-        for entry in (0..self.len()).take_while(|_| key_rules.by_words || self.entries.has_labels())
-        {
-            let mut extra = Strings::default();
-            key_rules.extra_keys(&self.record(entry), &mut extra);
-            check(&extra)?;
-            (0..extra.len()).for_each(|at| keys.push(extra.get(at)));
-            owners.resize(keys.len() as usize, entry);
+    /// Sorts records of one folded key by the rest of their names, and marks those that repeat one.
+    fn sort_by_name(&self, items: &mut [SortItem]) {
+        let name = |item: &SortItem| self.record(item.index).name;
+        items.sort_unstable_by_key(|item| (name(item), item.index));
+        for position in 1..items.len() {
+            items[position].is_repeat = name(&items[position - 1]) == name(&items[position]);
         }
-        let extra = sorted(&keys, |equal| equal.sort_unstable_by_key(|row| row.index));
-        let entries = 0..self.len();
-        Ok(self.finish(
-            extra
-                .iter()
-                .map(|row| (keys.get(row.index), owners[row.index as usize])),
-            entries,
-        ))
     }
 
-    /// The sort by seniority is quick if `entries` come in a few runs that are sorted already.
-    fn finish<'a>(
-        self,
-        extra: impl ExactSizeIterator<Item = (&'a [u8], u32)>,
-        entries: impl Iterator<Item = u32>,
-    ) -> Segment {
-        let entries = entries.take_while(|_| self.entries.has_weights());
-        let mut order =
-            Vec::from_iter(entries.map(|entry| (Reverse(self.entries.weight(entry)), entry)));
-        order.sort();
-        Segment::new(
-            self.entries,
-            Rows::new(self.folded, extra),
-            order.into_iter().map(|(_, entry)| entry),
-        )
-    }
-}
-
-/// Merges the entries of some segments to which `slot` gives a slot. It is asked about each in the
-/// order of the result, by the index of its segment and its number there.
-pub(crate) fn merge(
-    segments: &[&Segment],
-    mut slot: impl FnMut(usize, u32) -> Option<u32>,
-) -> Segment {
-    let (mut draft, mut numbers) = (
-        Draft::default(),
-        Vec::from_iter(segments.iter().map(|from| vec![NONE; from.len() as usize])),
-    );
-    let mut extra = Vec::new();
-    for_each_row(segments, |from, row| {
-        let Some(entry) = segments[from].owner(row) else {
-            return extra.push((from, row));
-        };
-        if let Some(slot) = slot(from, entry) {
-            numbers[from][entry as usize] = draft.len();
-            draft.push(Record {
-                slot,
-                ..segments[from].record(entry)
-            });
+    /// Brings the keys and weights of some records into the cache. In sorted order they lie at
+    /// random, and reading them ahead lets the processor overlap the misses.
+    #[inline]
+    fn fetch(&self, batch: &[SortItem]) {
+        self.folded_keys.fetch(batch.iter().map(|item| item.index));
+        let mut all_read = 0;
+        for item in batch {
+            all_read |= self.entries.weight(item.index);
         }
-    });
-    let renumbered = |(from, row): (usize, u32)| {
-        let rows = segments[from].rows();
-        Some((rows.key(row), numbers[from][rows.entry(row) as usize])).filter(|row| row.1 != NONE)
-    };
-    let extra = Vec::from_iter(extra.into_iter().filter_map(renumbered));
-    let by_seniority = segments
-        .iter()
-        .zip(&numbers)
-        .flat_map(|(segment, numbers)| {
-            // A file that lies may give two entries one seniority. Those that are left over come last.
-            let mut order = vec![NONE; numbers.len()];
-            let mut left_over = Vec::new();
-            for (entry, &number) in (0..).zip(numbers) {
-                match order.get_mut(segment.seniority(entry) as usize) {
-                    Some(place @ &mut NONE) => *place = number,
-                    _ => left_over.push(number),
+        black_box(all_read);
+    }
+
+    /// Adds one record for those of `source` that have one name, with the sum of their weights and
+    /// all their labels.
+    #[inline]
+    fn push_joined(&mut self, source: &Self, same_name: &[SortItem]) {
+        let mut record = source.record(same_name[0].index);
+        record.slot = self.len();
+
+        let mut later_labels = Vec::new();
+        for item in &same_name[1..] {
+            let repeat = source.record(item.index);
+            record.weight = record.weight.saturating_add(repeat.weight);
+            later_labels.extend(repeat.labels.packed());
+        }
+        let all_labels;
+        if !later_labels.is_empty() {
+            all_labels = record.labels.united(Labels::new(&later_labels));
+            record.labels = Labels::new(&all_labels);
+        }
+        self.push(record);
+    }
+
+    /// Makes a segment of records that are sorted, unless their extra rows take over `room` bytes.
+    pub(crate) fn freeze(self, key_rules: &KeyRules, room: u64) -> Result<Segment, TooLarge> {
+        let mut extra_keys = Strings::default();
+        let mut owners = Vec::new();
+        let mut extra_bytes = 0;
+        if key_rules.by_words || self.entries.has_labels() {
+            for entry in 0..self.len() {
+                let keys = key_rules.extra_keys(&self.record(entry));
+                extra_bytes += size_of_extra_rows(&keys);
+                if extra_bytes > room {
+                    return Err(TooLarge { extra_bytes });
+                }
+                for key in keys.iter() {
+                    extra_keys.push(key);
+                    owners.push(entry);
                 }
             }
-            order
-                .into_iter()
-                .chain(left_over)
-                .filter(|&number| number != NONE)
-        });
-    draft.finish(extra.into_iter(), by_seniority)
-}
-
-/// Visits the rows of all segments in order. The first are the largest, so it merges from the last.
-fn for_each_row(segments: &[&Segment], mut visit: impl FnMut(usize, u32)) {
-    let order = |from: usize, row| {
-        let owner = segments[from].owner(row);
-        (
-            owner.is_none(),
-            owner.map(|entry| segments[from].name(entry)),
-        )
-    };
-    let mut merged: Vec<(u32, u32)> = Vec::new();
-    for (from, segment) in segments.iter().enumerate().rev() {
-        let (later, rows, mut next) = (std::mem::take(&mut merged), segment.rows(), 0);
-        let mut take = |source: usize, row| {
-            if from == 0 {
-                visit(source, row)
-            } else {
-                merged.push((source as u32, row))
-            }
-        };
-        for (other, theirs) in later.into_iter().map(|(other, row)| (other as usize, row)) {
-            let key = segments[other].rows().key(theirs);
-            while next < rows.len()
-                && rows
-                    .key(next)
-                    .iter()
-                    .cmp(key)
-                    .then_with(|| order(from, next).cmp(&order(other, theirs)))
-                    .is_lt()
-            {
-                take(from, next);
-                next += 1;
-            }
-            take(other, theirs);
         }
-        (next..rows.len()).for_each(|row| take(from, row));
+        Ok(self.freeze_with(&extra_keys, &owners))
+    }
+
+    /// Makes a segment of one record, whose extra keys are known.
+    pub(crate) fn freeze_one(record: Record, extra_keys: &Strings) -> Segment {
+        let mut draft = Self::default();
+        draft.push(record);
+        draft.freeze_with(extra_keys, &vec![0; extra_keys.len() as usize])
+    }
+
+    /// The extra keys come in any order, and `owners` has the entry of each.
+    fn freeze_with(self, extra_keys: &Strings, owners: &[u32]) -> Segment {
+        let order = sorted_order(extra_keys, |items| {
+            items.sort_unstable_by_key(|item| item.index);
+        });
+        let extra_rows = order.iter().map(|item| ExtraRow {
+            key: extra_keys.get(item.index),
+            entry: owners[item.index as usize],
+        });
+        let entries = 0..self.len();
+        self.into_segment(extra_rows, entries)
+    }
+
+    /// Makes a segment of records and extra rows that are both sorted.
+    ///
+    /// `entries` lists each entry once, in any order. They have to be sorted by seniority, which is
+    /// quick if they come in a few runs that are sorted already.
+    pub(super) fn into_segment<'a>(
+        self,
+        extra_rows: impl ExactSizeIterator<Item = ExtraRow<'a>>,
+        entries: impl Iterator<Item = u32>,
+    ) -> Segment {
+        let seniority = self.seniority(entries);
+        let rows = Rows::new(self.folded_keys, extra_rows);
+        Segment::new(self.entries, rows, seniority)
+    }
+
+    /// Returns each entry's rank by weight and then name. With no weights that is the entry's own
+    /// number, and the result is left empty.
+    fn seniority(&self, entries: impl Iterator<Item = u32>) -> Vec<u32> {
+        if !self.entries.has_weights() {
+            return Vec::new();
+        }
+        // The entries are numbered in the order of their names, so the numbers break the ties.
+        let mut order: Vec<_> = entries
+            .map(|entry| (Reverse(self.entries.weight(entry)), entry))
+            .collect();
+        // Unlike the unstable sort, this one finds the sorted runs and only merges them.
+        order.sort();
+
+        let mut seniority = vec![0; order.len()];
+        for (rank, (_, entry)) in (0..).zip(order) {
+            seniority[entry as usize] = rank;
+        }
+        seniority
     }
 }

@@ -1,158 +1,180 @@
-use std::cmp::Reverse;
+//! A segment: entries, their sorted rows, their seniority, and the tries that search the rows.
+//!
+//! A segment that was built or opened is *frozen*, and never changes. One made by `default` takes
+//! further entries one at a time, for as long as its rows are few enough to need no trie.
+
+use std::cmp::{Ordering, Reverse};
+use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::column::{AnyColumn, Column, Strings};
-use super::entries::{Entries, Name, Record};
+use super::column::{AnyColumn, Column};
+use super::entries::Entries;
 use super::key_rules::MARK;
 use super::letter_trie::LetterTrie;
+use super::record::{Name, Record};
 use super::rows::{Rows, partition_point};
+use super::strings::Strings;
 use super::trie::{SMALL_SPAN, Span, Trie};
 
-/// Entries sorted by key. It never changes, except that one made by `default` can grow until it
-/// would need a trie.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Segment {
     entries: Entries,
     rows: Rows,
-    /// Each entry's rank by weight and name: the one that it has if none is used.
+    /// Each entry's rank by weight and name, which is its rank if no entry is used. Empty if that is
+    /// each entry's own number.
     seniority: Column<u32>,
     trie: Trie,
     is_frozen: bool,
-    letters: OnceLock<LetterTrie>,
-    /// The entries whose text is not their key, by their texts.
+    /// Built by the first query that looks for typos.
+    letter_trie: OnceLock<LetterTrie>,
+    /// The entries whose text is not their key, sorted by text. Built by the first lookup of a text.
     by_text: OnceLock<Vec<u32>>,
 }
 
+/// Making, storing and growing one.
 impl Segment {
-    /// `by_seniority` lists the entries, or none if they are in that order.
-    pub(super) fn new(
-        entries: Entries,
-        rows: Rows,
-        by_seniority: impl ExactSizeIterator<Item = u32>,
-    ) -> Self {
-        let mut seniority = vec![0; by_seniority.len()];
-        by_seniority
-            .zip(0..)
-            .for_each(|(entry, rank)| seniority[entry as usize] = rank);
+    /// So many of the first [`Self::columns`] are all that it takes to read the records: those of
+    /// the entries, the keys of the rows, and each entry's own row.
+    pub(super) const DATA_COLUMNS: usize = 12;
+
+    pub(super) fn new(entries: Entries, rows: Rows, seniority: Vec<u32>) -> Self {
         let seniority = Column::Owned(seniority);
         let trie = Trie::new(&rows, &seniority);
-        let mut this = Self {
+        let mut segment = Self {
             entries,
             rows,
             seniority,
             trie,
-            ..Self::blank()
+            ..Self::frozen_and_empty()
         };
-        this.columns_mut().into_iter().for_each(AnyColumn::shrink);
-        this
+        for column in segment.columns_mut() {
+            column.shrink_to_fit();
+        }
+        segment
     }
 
-    /// One to load columns into.
-    pub(super) fn blank() -> Self {
+    /// Returns one to load the columns of a file into.
+    pub(super) fn frozen_and_empty() -> Self {
         Self {
             is_frozen: true,
             ..Self::default()
         }
     }
 
-    /// The first [`DATA_COLUMNS`](super::stored::DATA_COLUMNS) are all that the records need.
+    /// Returns its columns, in the order in which they are stored.
     pub(super) fn columns(&self) -> Vec<&dyn AnyColumn> {
-        [
-            self.entries.columns(),
-            self.rows.columns(),
-            vec![&self.seniority],
-            self.trie.columns(),
-        ]
-        .concat()
+        let mut columns = self.entries.columns();
+        columns.extend(self.rows.columns());
+        columns.push(&self.seniority);
+        columns.extend(self.trie.columns());
+        columns
     }
 
+    /// As [`Self::columns`], in the same order.
     pub(super) fn columns_mut(&mut self) -> Vec<&mut dyn AnyColumn> {
-        let Self {
-            entries,
-            rows,
-            seniority,
-            trie,
-            ..
-        } = self;
-        [
-            entries.columns_mut(),
-            rows.columns_mut(),
-            vec![seniority],
-            trie.columns_mut(),
-        ]
-        .into_iter()
-        .flatten()
-        .collect()
+        let mut columns = self.entries.columns_mut();
+        columns.extend(self.rows.columns_mut());
+        columns.push(&mut self.seniority);
+        columns.extend(self.trie.columns_mut());
+        columns
     }
 
-    pub(crate) fn has_room(&self, rows: u32) -> bool {
-        !self.is_frozen && (self.rows.len() + rows) as usize <= SMALL_SPAN
+    /// Returns whether no query or change can panic on it. If it comes from a file that lies, its
+    /// answers could still be wrong.
+    pub(super) fn is_sound(&self) -> bool {
+        self.rows.has_sound_data() && self.rows.has_sound_links() && self.trie.is_sound(&self.rows)
     }
 
-    /// Adds an entry that there is room for, and returns its number.
+    /// Returns whether it can take an entry that has so many rows.
+    pub(crate) fn has_room(&self, row_count: u32) -> bool {
+        !self.is_frozen && (self.rows.len() + row_count) as usize <= SMALL_SPAN
+    }
+
+    /// Adds an entry that there is room for, and returns its number. No other entry's number changes.
     pub(crate) fn push(&mut self, record: Record, extra_keys: &Strings) -> u32 {
-        let (entry, row) = (
-            self.len(),
-            self.first_row_from(0..self.rows.len(), record.name),
-        );
-        let mut rank = 0;
-        for (other, seniority) in (0..).zip(self.seniority.to_mut()) {
-            let is_ahead = (Reverse(self.entries.weight(other)), self.rows.own(other))
-                < (Reverse(record.weight), row);
-            (rank, *seniority) = (
-                rank + u32::from(is_ahead),
-                *seniority + u32::from(!is_ahead),
-            );
-        }
-        self.seniority.to_mut().push(rank);
+        let entry = self.len();
+        let own_row = self.first_row_from(0..self.rows.len(), record.name);
+        self.push_seniority(record.weight, own_row);
         self.entries.push(entry, record);
-        self.rows.push(row, record.name.folded, extra_keys);
-        (self.letters, self.by_text) = Default::default();
+        self.rows.push(own_row, record.name.folded, extra_keys);
+
+        self.letter_trie = OnceLock::new();
+        self.by_text = OnceLock::new();
         entry
     }
 
-    /// The number of entries.
+    /// Ranks a new entry among the others, and moves those that it beats down by one. Its own row is
+    /// about to be inserted at `own_row`, so the own rows before that are those of earlier names.
+    fn push_seniority(&mut self, weight: u64, own_row: u32) {
+        let seniority = self.seniority.to_mut();
+        let mut rank = 0;
+        for (other, other_rank) in (0..).zip(seniority.iter_mut()) {
+            let other_merit = (
+                Reverse(self.entries.weight(other)),
+                self.rows.own_row(other),
+            );
+            let is_ahead = other_merit < (Reverse(weight), own_row);
+            // Which of the two holds cannot be predicted, so both are counted without a branch.
+            rank += u32::from(is_ahead);
+            *other_rank += u32::from(!is_ahead);
+        }
+        seniority.push(rank);
+    }
+
+    /// Returns the bytes of all its columns, mapped or not, and of what it has built since.
+    pub(crate) fn memory_usage(&self) -> usize {
+        let mut bytes = self.entries.slots_size();
+        for column in self.columns() {
+            bytes += column.bytes().len();
+        }
+        if let Some(letter_trie) = self.letter_trie.get() {
+            bytes += letter_trie.memory_usage();
+        }
+        if let Some(by_text) = self.by_text.get() {
+            bytes += by_text.capacity() * size_of::<u32>();
+        }
+        bytes
+    }
+
+    /// Returns the bytes of its strings, as they count against a ranker's limit.
+    pub(crate) fn text_size(&self) -> u64 {
+        self.entries.text_size() + self.rows.text_size()
+    }
+}
+
+/// Reading an entry.
+impl Segment {
+    /// Returns the number of entries.
     #[inline]
     pub(crate) fn len(&self) -> u32 {
-        self.rows.entries()
-    }
-
-    #[inline]
-    pub(crate) fn rows(&self) -> &Rows {
-        &self.rows
-    }
-
-    #[inline]
-    pub(crate) fn trie(&self) -> &Trie {
-        &self.trie
-    }
-
-    pub(crate) fn letters(&self) -> &LetterTrie {
-        self.letters.get_or_init(|| LetterTrie::new(&self.rows))
+        self.rows.entry_count()
     }
 
     #[inline]
     pub(crate) fn record(&self, entry: u32) -> Record<'_> {
-        self.entries.record(entry, self.folded(entry))
+        self.entries.record(entry, self.folded_key(entry))
     }
 
     #[inline]
     pub(crate) fn name(&self, entry: u32) -> Name<'_> {
-        self.entries.name(entry, self.folded(entry))
+        self.entries.name(entry, self.folded_key(entry))
     }
 
     #[inline(always)]
-    fn folded(&self, entry: u32) -> &[u8] {
-        self.rows.key(self.rows.own(entry))
+    fn folded_key(&self, entry: u32) -> &[u8] {
+        self.rows.key(self.rows.own_row(entry))
     }
 
+    /// Returns the text of [`Self::name`], and reads no more columns than it has to.
     #[inline(always)]
     pub(crate) fn text(&self, entry: u32) -> &[u8] {
-        let as_given = self
-            .entries
-            .own_text(entry)
-            .or_else(|| self.entries.own_key(entry));
-        as_given.unwrap_or_else(|| self.folded(entry))
+        if let Some(text) = self.entries.text_unless_key(entry) {
+            return text;
+        }
+        if let Some(key) = self.entries.key_unless_folded(entry) {
+            return key;
+        }
+        self.folded_key(entry)
     }
 
     #[inline]
@@ -167,133 +189,142 @@ impl Segment {
 
     #[inline]
     pub(crate) fn seniority(&self, entry: u32) -> u32 {
-        self.seniority.or_index(entry)
+        self.seniority.get_or_index(entry)
     }
 
-    /// Whether the rows are the entries, and in the order of their seniority.
-    pub(crate) fn is_in_rank_order(&self) -> bool {
-        self.seniority.is_empty() && !self.rows.has_extra()
-    }
-
-    /// An entry's folded keys, its own and its aliases.
+    /// Returns an entry's folded key and aliases: its rows without those of tags and later words.
     pub(crate) fn whole_keys(&self, entry: u32) -> impl Iterator<Item = &[u8]> {
         let keys = self.rows.of_entry(entry).map(|row| self.rows.key(row));
+        // The rows of tags begin with the mark, so they sort last. Later words end with it.
         keys.take_while(|key| key.first() != Some(&MARK))
             .filter(|key| key.last() != Some(&MARK))
     }
 
-    /// Whether it has extra rows besides those of tags, which sort last.
+    /// Brings these entries' folded keys into the cache together.
+    #[inline]
+    pub(crate) fn fetch_keys(&self, entries: impl Iterator<Item = u32>) {
+        self.rows
+            .fetch(entries.map(|entry| self.rows.own_row(entry)));
+    }
+}
+
+/// Searching.
+impl Segment {
+    #[inline]
+    pub(crate) fn rows(&self) -> &Rows {
+        &self.rows
+    }
+
+    #[inline]
+    pub(crate) fn trie(&self) -> &Trie {
+        &self.trie
+    }
+
+    pub(crate) fn letter_trie(&self) -> &LetterTrie {
+        self.letter_trie.get_or_init(|| LetterTrie::new(&self.rows))
+    }
+
+    /// Returns whether row i is entry i, and has seniority i, for all i.
+    pub(crate) fn is_in_order_of_seniority(&self) -> bool {
+        self.seniority.is_empty() && !self.rows.has_extra()
+    }
+
+    /// Returns whether it has extra rows besides those of tags: aliases, or later words.
     pub(crate) fn has_aliases(&self) -> bool {
+        // The rows of tags sort last. If all others are own rows, there are as many of those as
+        // there are entries, and the next row is that of a tag.
         self.rows.has_extra() && self.rows.key(self.len()).first() != Some(&MARK)
     }
 
-    /// Brings these entries' keys into the cache together.
-    #[inline]
-    pub(crate) fn fetch(&self, entries: impl Iterator<Item = u32>) {
-        self.rows.fetch(entries.map(|entry| self.rows.own(entry)));
-    }
-
-    /// The rows that begin with `prefix`.
+    /// Returns the rows that begin with `prefix`, unless there are none.
     #[inline]
     pub(crate) fn span(&self, prefix: &[u8]) -> Option<Span> {
         self.trie.span(&self.rows, prefix)
     }
 
-    /// The rows whose key is `key`.
+    /// Returns the rows whose key is `key`, unless there are none.
     pub(crate) fn span_of_key(&self, key: &[u8]) -> Option<Span> {
         self.trie.ending_at(&self.rows, self.span(key)?, key.len())
     }
 
-    /// The entries with this name, or with a later id.
+    /// Returns the entries of exactly this name. There are several only if the name was removed
+    /// and inserted again, since a removed entry stays in its segment.
     #[inline]
-    pub(crate) fn namesakes(&self, name: Name) -> impl Iterator<Item = u32> {
-        let rows = self
-            .trie
-            .descend(&self.rows, name.folded)
-            .map_or(0..0, |(span, _)| span.rows());
-        let entries =
-            (self.first_row_from(rows.clone(), name)..rows.end).map_while(|row| self.owner(row));
-        entries.take_while(move |&entry| {
-            Name {
-                id: name.id,
-                ..self.name(entry)
-            } == name
-        })
+    pub(crate) fn entries_named(&self, name: Name) -> impl Iterator<Item = u32> {
+        self.entries_from(name)
+            .take_while(move |&entry| self.name(entry) == name)
     }
 
-    /// The entries that have this text, and some other key.
+    /// Returns the entries that have the key and text of `name`, and its external id or a later one.
+    pub(crate) fn namesakes_from(&self, name: Name) -> impl Iterator<Item = u32> {
+        self.entries_from(name)
+            .take_while(move |&entry| self.name(entry).is_namesake_of(&name))
+    }
+
+    /// Returns entries in the order of their names, from the first that is not before `name`. They go
+    /// on at least as far as they have its folded key.
+    #[inline]
+    fn entries_from(&self, name: Name) -> impl Iterator<Item = u32> {
+        let rows = match self.trie.descend(&self.rows, name.folded) {
+            Some(descent) => descent.span.rows(),
+            None => 0..0,
+        };
+        let first_row = self.first_row_from(rows.clone(), name);
+        // The own rows of a key come before its extra rows, so the first extra row ends them.
+        (first_row..rows.end).map_while(|row| self.owner(row))
+    }
+
+    /// Returns the entries that have this text, and some other key.
     pub(crate) fn shown_as(&self, text: &[u8]) -> impl Iterator<Item = u32> {
-        let by_text = self.by_text.get_or_init(|| {
-            let mut entries = Vec::from_iter(
-                (0..self.len()).filter(|&entry| self.entries.own_text(entry).is_some()),
-            );
-            entries.sort_by_key(|&entry| self.text(entry));
-            entries
-        });
+        let by_text = self.by_text.get_or_init(|| self.sort_by_text());
         let first = by_text.partition_point(|&entry| self.text(entry) < text);
-        by_text[first..]
-            .iter()
-            .copied()
-            .take_while(move |&entry| self.text(entry) == text)
+        let entries = by_text[first..].iter().copied();
+        entries.take_while(move |&entry| self.text(entry) == text)
     }
 
-    /// The entry whose own row this is.
+    fn sort_by_text(&self) -> Vec<u32> {
+        let mut entries: Vec<u32> = (0..self.len())
+            .filter(|&entry| self.entries.text_unless_key(entry).is_some())
+            .collect();
+        entries.sort_by_key(|&entry| self.text(entry));
+        entries
+    }
+
+    /// Returns the entry whose own row this is, or `None` for an extra row.
     #[inline]
     pub(super) fn owner(&self, row: u32) -> Option<u32> {
-        Some(self.rows.entry(row)).filter(|&entry| self.rows.own(entry) == row)
+        let entry = self.rows.entry(row);
+        (self.rows.own_row(entry) == row).then_some(entry)
     }
 
+    /// Returns where, among `rows`, the own row of an entry with this name is or would be.
     #[inline]
-    fn first_row_from(&self, rows: std::ops::Range<u32>, name: Name) -> u32 {
+    fn first_row_from(&self, rows: Range<u32>, name: Name) -> u32 {
+        // Keys differ early, so comparing them as iterators beats a call to `memcmp`.
         partition_point(rows, |row| {
-            let by_name = || self.owner(row).is_some_and(|entry| self.name(entry) < name);
-            let by_key = self.rows.key(row).iter().cmp(name.folded);
-            by_key.is_lt() || by_key.is_eq() && by_name()
+            match self.rows.key(row).iter().cmp(name.folded) {
+                Ordering::Less => true,
+                Ordering::Equal => self.owner(row).is_some_and(|entry| self.name(entry) < name),
+                Ordering::Greater => false,
+            }
         })
     }
+}
 
-    /// The bytes of all its columns, mapped or not.
-    pub(crate) fn memory_usage(&self) -> usize {
-        self.columns()
-            .iter()
-            .map(|column| column.bytes().len())
-            .sum::<usize>()
-            + self.entries.slots_size()
-            + self.letters.get().map_or(0, LetterTrie::memory_usage)
-            + self
-                .by_text
-                .get()
-                .map_or(0, |entries| 4 * entries.capacity())
-    }
-
-    /// The bytes of its keys and texts.
-    pub(crate) fn text_size(&self) -> u64 {
-        self.entries.size() + self.rows.size()
-    }
-
-    /// Whether no query or change can panic on it. Only its answers could still be wrong.
-    pub(crate) fn is_sound(&self) -> bool {
-        self.rows.is_readable() && self.rows.is_linked() && self.trie.is_sound(&self.rows)
-    }
-
+#[cfg(test)]
+impl Segment {
     /// Panics unless its rows and its seniority are in order.
-    #[cfg(test)]
     pub(crate) fn check(&self) {
-        let order = |row| {
-            (
-                self.rows.key(row),
-                self.owner(row).is_none(),
-                self.owner(row).map(|entry| self.name(entry)),
-            )
-        };
-        assert!(self.is_sound() && (0..self.rows.len()).is_sorted_by_key(order));
-        let mut entries = Vec::from_iter(0..self.len());
-        entries.sort_by_key(|&entry| (Reverse(self.weight(entry)), self.rows.own(entry)));
-        assert!(
-            entries
-                .iter()
-                .map(|&entry| self.seniority(entry))
-                .eq(0..self.len())
-        );
+        assert!(self.is_sound());
+        assert!((0..self.rows.len()).is_sorted_by_key(|row| {
+            let owner_name = self.owner(row).map(|entry| self.name(entry));
+            (self.rows.key(row), owner_name.is_none(), owner_name)
+        }));
+
+        let mut entries: Vec<u32> = (0..self.len()).collect();
+        entries.sort_by_key(|&entry| (Reverse(self.weight(entry)), self.rows.own_row(entry)));
+        for (rank, entry) in (0..).zip(entries) {
+            assert_eq!(self.seniority(entry), rank);
+        }
     }
 }

@@ -1,134 +1,150 @@
-//! Turns what is typed, and an entry's keys, into the bytes that rows are sorted by.
+//! Turns an entry's keys, and what is typed, into the bytes that rows are sorted by.
 //!
-//! Besides its own folded key, an entry has an *extra* row for each alias; with words, one for each
-//! later word of a key; and all of these again behind each of its tags.
+//! An entry's *own* row is its folded key. It has an *extra* row for each alias; with words, one for
+//! each later word of a key; and all of its rows again behind each of its tags. With `|` for
+//! [`MARK`], "New York" with the tag "US" has the rows `new york`, `york|`, `|US|new york` and
+//! `|US|york|`. So a query for a word or a tag is a query for a prefix like any other.
 
 use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
-use std::sync::Arc;
 
-use super::column::{Strings, text};
-use super::entries::{LabelKind, Record};
+use super::record::{LabelKind, Record};
+use super::strings::{Strings, as_text};
+use crate::folding::Folding;
 
-/// No text has this byte. It stands around a tag, and after a word that is not a whole key.
-pub(crate) const MARK: u8 = 0xFF;
+/// A byte that no text has, and that sorts after all that it has. It stands around a tag, and after
+/// a later word, so that the word is not taken for a whole key.
+pub(super) const MARK: u8 = 0xFF;
 
-type FoldFn = dyn Fn(&str) -> Cow<'_, str> + Send + Sync;
-
-/// A function that folds keys, and the name that a stored index knows it by.
-#[derive(Clone)]
-pub(crate) struct Folding {
-    name: &'static str,
-    fold: Arc<FoldFn>,
-}
-
-impl Folding {
-    pub(crate) fn new(
-        name: &'static str,
-        fold: impl Fn(&str) -> Cow<'_, str> + Send + Sync + 'static,
-    ) -> Self {
-        Self {
-            name,
-            fold: Arc::new(fold),
-        }
-    }
-}
-
+/// Which rows an entry gets. They are fixed for the life of a ranker.
 #[derive(Clone, Default)]
 pub(crate) struct KeyRules {
-    pub(crate) folding: Option<Folding>,
+    pub(crate) folding: Folding,
     pub(crate) by_words: bool,
 }
 
-impl KeyRules {
-    pub(crate) fn folding_name(&self) -> &'static str {
-        self.folding.as_ref().map_or("none", |folding| folding.name)
-    }
+/// What an entry is found by, before any tag is put in front.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Term<'a> {
+    folded: &'a str,
+    /// If not, it is a whole key.
+    is_later_word: bool,
+}
 
+impl KeyRules {
     #[inline]
     pub(crate) fn fold<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        self.folding
-            .as_ref()
-            .map_or(Cow::Borrowed(text), |folding| (folding.fold)(text))
+        self.folding.fold(text)
     }
 
-    /// Appends the keys of a record's extra rows.
+    /// Returns the keys of a record's extra rows.
     #[inline]
-    pub(crate) fn extra_keys(&self, record: &Record, keys: &mut Strings) {
-        if !self.by_words && record.labels.0.is_empty() {
-            return;
+    pub(crate) fn extra_keys(&self, record: &Record) -> Strings {
+        let mut keys = Strings::default();
+        if self.by_words || !record.labels.is_empty() {
+            self.push_extra_keys(record, &mut keys);
         }
-        let (own, aliases) = (
-            Cow::Borrowed(text(record.name.folded)),
-            record.labels.of_kind(LabelKind::Alias),
-        );
-        let whole = Vec::from_iter(
-            [own]
-                .into_iter()
-                .chain(aliases.map(|alias| self.fold(alias))),
-        );
-        let mut all = Vec::from_iter(whole.iter().map(|key| (&key[..], None)));
-        for key in whole.iter().filter(|_| self.by_words) {
-            all.extend(
-                words(key)
-                    .filter(|word| word.start > 0)
-                    .map(|word| (&key[word], Some(MARK))),
-            );
-        }
-        all.sort_unstable();
-        all.dedup();
-        let mut row = Vec::new();
-        for tag in [None]
-            .into_iter()
-            .chain(record.labels.of_kind(LabelKind::Tag).map(Some))
-        {
-            for &(key, mark) in all
-                .iter()
-                .filter(|&&key| tag.is_some() || key != (&whole[0], None))
-            {
-                row.clear();
-                row.extend(
-                    tag.into_iter()
-                        .flat_map(tag_prefix)
-                        .chain(key.bytes())
-                        .chain(mark),
-                );
-                keys.push(&row);
+        keys
+    }
+
+    fn push_extra_keys(&self, record: &Record, keys: &mut Strings) {
+        let own_key = as_text(record.name.folded);
+        let aliases = record.labels.of_kind(LabelKind::Alias);
+        let aliases: Vec<_> = aliases.map(|alias| self.fold(alias)).collect();
+        let terms = self.terms(own_key, &aliases);
+
+        let mut buffer = Vec::new();
+        for &term in &terms {
+            let is_own_row = !term.is_later_word && term.folded == own_key;
+            if !is_own_row {
+                keys.push(row_key(None, term, &mut buffer));
             }
         }
+        for tag in record.labels.of_kind(LabelKind::Tag) {
+            for &term in &terms {
+                keys.push(row_key(Some(tag), term, &mut buffer));
+            }
+        }
+    }
+
+    /// Returns these folded keys and, with words, their later words: ascending, and each once.
+    fn terms<'a>(&self, own_key: &'a str, aliases: &'a [Cow<str>]) -> Vec<Term<'a>> {
+        let mut terms = Vec::new();
+        for key in std::iter::once(own_key).chain(aliases.iter().map(|alias| &**alias)) {
+            terms.push(Term {
+                folded: key,
+                is_later_word: false,
+            });
+            if self.by_words {
+                let later_words = words(key).filter(|word| word.start > 0);
+                terms.extend(later_words.map(|word| Term {
+                    folded: &key[word],
+                    is_later_word: true,
+                }));
+            }
+        }
+        terms.sort_unstable();
+        terms.dedup();
+        terms
     }
 }
 
 impl fmt::Debug for KeyRules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("KeyRules")
-            .field("folding", &self.folding_name())
+            .field("folding", &self.folding.name())
             .field("by_words", &self.by_words)
             .finish()
     }
 }
 
-/// What the rows of a tag begin with.
+/// Spells out the key of a row in `buffer`, and returns it.
+fn row_key<'b>(tag: Option<&str>, term: Term, buffer: &'b mut Vec<u8>) -> &'b [u8] {
+    buffer.clear();
+    if let Some(tag) = tag {
+        buffer.extend(tag_prefix(tag));
+    }
+    buffer.extend_from_slice(term.folded.as_bytes());
+    if term.is_later_word {
+        buffer.push(MARK);
+    }
+    buffer
+}
+
+/// Returns what extra rows count against the limit on bytes. Each counts one byte more than its key,
+/// so that the number of empty ones is limited too.
+pub(crate) fn size_of_extra_rows(keys: &Strings) -> u64 {
+    keys.size() + u64::from(keys.len())
+}
+
+/// Returns what the rows of a tag begin with.
 pub(crate) fn tag_prefix(tag: &str) -> impl Iterator<Item = u8> {
     [MARK].into_iter().chain(tag.bytes()).chain([MARK])
 }
 
-/// Where the words of a folded key are.
+/// Returns where the words of a folded key are.
 pub(crate) fn words(key: &str) -> impl Iterator<Item = Range<usize>> {
-    let start = move |word: &str| word.as_ptr().addr() - key.as_ptr().addr();
-    key.split(parts_words)
-        .filter(|word| !word.is_empty())
-        .map(move |word| start(word)..start(word) + word.len())
+    let words = key.split(is_between_words).filter(|word| !word.is_empty());
+    words.map(move |word| {
+        // Each word is a slice of the key, so their addresses tell where it starts.
+        let start = word.as_ptr().addr() - key.as_ptr().addr();
+        start..start + word.len()
+    })
 }
 
-/// White space and punctuation, but no apostrophe. Stored indexes depend on it.
-fn parts_words(c: char) -> bool {
+/// Returns whether it is white space or punctuation. The rows of stored indexes depend on this, so
+/// a change to it needs a new version of their format.
+fn is_between_words(c: char) -> bool {
     match c {
+        // Apostrophes belong to their words, and so do the symbols that ASCII calls punctuation.
         '\'' | '‘' | '’' | '$' | '+' | '<' | '=' | '>' | '^' | '`' | '|' | '~' => false,
+        // The punctuation of particular scripts.
         '¡' | '§' | '«' | '¶' | '»' | '¿' | '։' | '־' | '،' | '؛' | '؟' | '۔' | '।' | '॥'
         | '・' => true,
+        // The blocks of general and supplemental punctuation.
         '\u{2010}'..='\u{2027}' | '\u{2030}'..='\u{205E}' | '\u{2E00}'..='\u{2E4F}' => true,
+        // The punctuation of Chinese, Japanese and Korean, and its full-width forms.
         '\u{3001}'..='\u{3003}' | '\u{3008}'..='\u{3011}' | '\u{3014}'..='\u{301F}' => true,
         '！' | '（' | '）' | '，' | '－' | '．' | '／' | '：' | '；' | '？' => true,
         _ => c.is_ascii_punctuation() || c.is_whitespace(),

@@ -1,4 +1,7 @@
 //! What is frozen: entries sorted by key, the tries over them, and their stored form.
+//!
+//! An *entry* is known by its number in its segment. It has one or more *rows*, which are sorted by
+//! their folded keys, so the rows that begin with a prefix are one range: a *span*.
 
 mod building;
 mod column;
@@ -7,17 +10,21 @@ mod frozen;
 mod key_rules;
 mod leaders;
 mod letter_trie;
+mod merging;
+mod record;
 mod rows;
 mod sorting;
 pub(crate) mod stored;
+mod strings;
 mod trie;
 
-pub(crate) use building::{Draft, merge};
-pub(crate) use column::{Strings, text};
-pub(crate) use entries::{LabelKind, Labels, Name, Record};
+pub(crate) use building::Draft;
 pub(crate) use frozen::Segment;
-pub(crate) use key_rules::{Folding, KeyRules, tag_prefix, words};
+pub(crate) use key_rules::{KeyRules, size_of_extra_rows, tag_prefix, words};
 pub(crate) use leaders::{LEADERS, Leaders};
 pub(crate) use letter_trie::{NO_LETTER, first_letter, letter_len};
+pub(crate) use merging::merge;
+pub(crate) use record::{LabelKind, Labels, NO_ENTRY, Name, Record};
 pub(crate) use rows::partition_point;
-pub(crate) use trie::{NONE, SMALL_SPAN, Span};
+pub(crate) use strings::{Strings, as_text};
+pub(crate) use trie::{SMALL_SPAN, Span};

@@ -1,118 +1,158 @@
 //! Folded keys in order, each leading to an entry. A prefix is a range of them.
 //!
-//! An entry may have many rows in a range. Only the first *shows* it: the one whose entry's row
-//! before lies outside. So every range has each of its entries exactly once.
+//! An entry may have several rows in one range, and yet has to be counted and listed once. So each
+//! row knows the previous row of its entry. A row *shows* its entry in a range only if that previous
+//! row lies before the range, which holds for exactly one row of each entry there.
 
 use std::ops::Range;
 
-use super::column::{Column, Strings, columns};
+use super::column::{Column, stored_columns};
+use super::strings::Strings;
 
+/// Among equal keys, the own rows come first, in the order of their entries' names.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rows {
     keys: Strings,
-    /// Each entry's own row, and each row's entry. Empty where the two are the same.
-    own: Column<u32>,
+    /// Each entry's own row, and each row's entry. Both are empty if row i is entry i.
+    own_rows: Column<u32>,
     entries: Column<u32>,
-    /// One more than the entry's row before, or 0. Empty, as the next two, with no extra rows.
-    previous: Column<u32>,
-    /// The rows by entry, and where each entry's begin among those.
+
+    // The links between the rows of an entry. All three are empty if there are no extra rows.
+    /// For each row, one more than the previous row of its entry, or 0 if there is none.
+    after_previous: Column<u32>,
+    /// All rows, grouped by entry, and ascending within each group.
     by_entry: Column<u32>,
-    bounds: Column<u32>,
+    /// Where each entry's group begins in `by_entry`, and where the last ends.
+    group_starts: Column<u32>,
 }
 
+/// A row that is not its entry's own.
+pub(super) struct ExtraRow<'a> {
+    pub(super) key: &'a [u8],
+    pub(super) entry: u32,
+}
+
+/// Making them.
 impl Rows {
-    columns!(
-        keys.bytes, keys.ends, own, entries, previous, by_entry, bounds
+    stored_columns!(
+        keys.bytes,
+        keys.ends,
+        own_rows,
+        entries,
+        after_previous,
+        by_entry,
+        group_starts
     );
 
-    /// Both lists ascend. Among equal keys the own rows come first.
+    /// Merges each entry's own key with the extra rows. Both lists are sorted.
     pub(super) fn new<'a>(
-        own: Strings,
-        extra: impl ExactSizeIterator<Item = (&'a [u8], u32)>,
+        own_keys: Strings,
+        extra_rows: impl ExactSizeIterator<Item = ExtraRow<'a>>,
     ) -> Self {
-        if extra.len() == 0 {
-            return Self {
-                keys: own,
-                ..Self::default()
-            };
+        let mut rows = Self::default();
+        if extra_rows.len() == 0 {
+            rows.keys = own_keys;
+            return rows;
         }
-        let (mut this, mut extra) = (Self::default(), extra.peekable());
-        for entry in 0..=own.len() {
-            while let Some((key, owner)) =
-                extra.next_if(|&(key, _)| entry == own.len() || key < own.get(entry))
-            {
-                this.keys.push(key);
-                this.entries.to_mut().push(owner);
+
+        let mut extra_rows = extra_rows.peekable();
+        for (entry, own_key) in (0..).zip(own_keys.iter()) {
+            while let Some(extra) = extra_rows.next_if(|extra| extra.key < own_key) {
+                rows.append(extra.key, extra.entry);
             }
-            if entry < own.len() {
-                this.own.to_mut().push(this.keys.len());
-                this.keys.push(own.get(entry));
-                this.entries.to_mut().push(entry);
-            }
+            let own_row = rows.len();
+            rows.own_rows.to_mut().push(own_row);
+            rows.append(own_key, entry);
         }
-        this.link();
-        this
+        for extra in extra_rows {
+            rows.append(extra.key, extra.entry);
+        }
+        rows.link();
+        rows
     }
 
-    /// Adds an entry, whose own row is to be `row`, to rows that only ever grew by this.
-    pub(super) fn push(&mut self, row: u32, key: &[u8], extra: &Strings) {
-        let entry = self.own.len() as u32;
-        self.insert(row, key, entry);
-        self.own.to_mut().push(row);
-        for key in (0..extra.len()).map(|at| extra.get(at)) {
-            self.insert(
-                partition_point(0..self.len(), |row| self.key(row) <= key),
-                key,
-                entry,
-            );
+    #[inline]
+    fn append(&mut self, key: &[u8], entry: u32) {
+        self.keys.push(key);
+        self.entries.to_mut().push(entry);
+    }
+
+    /// Adds an entry, with its own key at `own_row`. All earlier entries must have come this way too,
+    /// so that no column was left empty.
+    pub(super) fn push(&mut self, own_row: u32, own_key: &[u8], extra_keys: &Strings) {
+        let entry = self.own_rows.len() as u32;
+        self.insert(own_row, own_key, entry);
+        self.own_rows.to_mut().push(own_row);
+
+        for key in extra_keys.iter() {
+            let after_equal_keys = partition_point(0..self.len(), |row| self.key(row) <= key);
+            self.insert(after_equal_keys, key, entry);
         }
-        if self.entries.len() > self.own.len() {
+        let has_extra_rows = self.entries.len() > self.own_rows.len();
+        if has_extra_rows {
             self.link();
         }
     }
 
+    /// Inserts a row, and moves all later ones up. That leaves the links out of date.
     fn insert(&mut self, row: u32, key: &[u8], entry: u32) {
         self.keys.insert(row, key);
         self.entries.to_mut().insert(row as usize, entry);
-        self.own
-            .to_mut()
-            .iter_mut()
-            .for_each(|own| *own += u32::from(*own >= row));
+        for own_row in self.own_rows.to_mut() {
+            *own_row += u32::from(*own_row >= row);
+        }
     }
 
+    /// Makes the links between the rows of each entry. Grouping them is a counting sort by entry.
     fn link(&mut self) {
-        let (mut bounds, mut by_entry) = (vec![0; self.own.len() + 2], vec![0; self.entries.len()]);
-        self.entries
-            .iter()
-            .for_each(|&entry| bounds[entry as usize + 2] += 1);
-        (1..bounds.len()).for_each(|at| bounds[at] += bounds[at - 1]);
-        let mut latest = vec![0; self.own.len()];
-        let note = |(&entry, row): (&u32, u32)| {
-            by_entry[bounds[entry as usize + 1] as usize] = row;
-            bounds[entry as usize + 1] += 1;
-            std::mem::replace(&mut latest[entry as usize], row + 1)
-        };
-        self.previous = self.entries.iter().zip(0..).map(note).collect();
-        bounds.pop();
-        (self.by_entry, self.bounds) = (Column::Owned(by_entry), Column::Owned(bounds));
-    }
+        let entries: &[u32] = &self.entries;
+        let entry_count = self.own_rows.len();
 
+        let mut group_starts = vec![0; entry_count + 1];
+        for &entry in entries {
+            group_starts[entry as usize + 1] += 1;
+        }
+        for entry in 0..entry_count {
+            group_starts[entry + 1] += group_starts[entry];
+        }
+
+        let mut next_in_group = group_starts.clone();
+        let mut after_latest_row = vec![0; entry_count];
+        let mut by_entry = vec![0; entries.len()];
+        let mut after_previous = Vec::with_capacity(entries.len());
+        for (row, &entry) in (0..).zip(entries) {
+            let entry = entry as usize;
+            by_entry[next_in_group[entry] as usize] = row;
+            next_in_group[entry] += 1;
+            after_previous.push(after_latest_row[entry]);
+            after_latest_row[entry] = row + 1;
+        }
+
+        self.after_previous = Column::Owned(after_previous);
+        self.by_entry = Column::Owned(by_entry);
+        self.group_starts = Column::Owned(group_starts);
+    }
+}
+
+/// Reading them.
+impl Rows {
     #[inline]
     pub(crate) fn len(&self) -> u32 {
         self.keys.len()
     }
 
-    /// The bytes of its keys, and one for each extra row.
-    pub(super) fn size(&self) -> u64 {
-        self.keys.size() + u64::from(self.len().saturating_sub(self.entries()))
-    }
-
-    pub(crate) fn entries(&self) -> u32 {
-        if self.own.is_empty() {
+    pub(super) fn entry_count(&self) -> u32 {
+        if self.own_rows.is_empty() {
             self.len()
         } else {
-            self.own.len() as u32
+            self.own_rows.len() as u32
         }
+    }
+
+    /// Returns the bytes of the keys, and one more for each extra row.
+    pub(super) fn text_size(&self) -> u64 {
+        let extra_rows = self.len().saturating_sub(self.entry_count());
+        self.keys.size() + u64::from(extra_rows)
     }
 
     #[inline(always)]
@@ -122,99 +162,121 @@ impl Rows {
 
     #[inline(always)]
     pub(crate) fn entry(&self, row: u32) -> u32 {
-        self.entries.or_index(row)
+        self.entries.get_or_index(row)
     }
 
     #[inline(always)]
-    pub(crate) fn own(&self, entry: u32) -> u32 {
-        self.own.or_index(entry)
+    pub(super) fn own_row(&self, entry: u32) -> u32 {
+        self.own_rows.get_or_index(entry)
     }
 
+    /// Returns whether any entry has more rows than its own.
     #[inline]
     pub(crate) fn has_extra(&self) -> bool {
-        !self.previous.is_empty()
+        !self.after_previous.is_empty()
     }
 
-    /// Whether a row shows its entry, in a range that begins at `start`.
+    /// Returns whether a row is the first of its entry, in a range that begins at `start`.
     #[inline]
     pub(crate) fn shows(&self, row: u32, start: u32) -> bool {
-        self.previous
-            .get(row as usize)
-            .is_none_or(|&previous| previous <= start)
+        let after_previous = self.after_previous.get(row as usize);
+        after_previous.is_none_or(|&after_previous| after_previous <= start)
     }
 
-    /// Each entry in a range, once.
+    /// Returns each entry that has a row in the range, once.
     #[inline]
-    pub(crate) fn shown(&self, rows: Range<u32>) -> impl Iterator<Item = u32> {
+    pub(crate) fn shown_entries(&self, rows: Range<u32>) -> impl Iterator<Item = u32> {
         let start = rows.start;
         rows.filter(move |&row| self.shows(row, start))
             .map(|row| self.entry(row))
     }
 
-    /// An entry's rows, ascending.
+    /// Returns an entry's rows, ascending.
     #[inline]
     pub(crate) fn of_entry(&self, entry: u32) -> impl Iterator<Item = u32> {
-        let (only, all) = match self.bounds.get(entry as usize..) {
-            Some(&[start, end, ..]) => (None, &self.by_entry[start as usize..end as usize]),
-            _ => (Some(self.own(entry)), &[][..]),
-        };
-        only.into_iter().chain(all.iter().copied())
+        // With links, the entry's group has all its rows. Without, its own row is its only one.
+        let mut group: &[u32] = &[];
+        let mut only_row = None;
+        match self.group_starts.get(entry as usize..) {
+            Some(&[start, end, ..]) => group = &self.by_entry[start as usize..end as usize],
+            _ => only_row = Some(self.own_row(entry)),
+        }
+        only_row.into_iter().chain(group.iter().copied())
     }
 
     /// Brings these rows' keys into the cache together.
     #[inline]
-    pub(crate) fn fetch(&self, rows: impl Iterator<Item = u32>) {
+    pub(super) fn fetch(&self, rows: impl Iterator<Item = u32>) {
         self.keys.fetch(rows);
-    }
-
-    /// Whether the data can be read without a panic.
-    pub(super) fn is_readable(&self) -> bool {
-        self.keys.ends.len() < u32::MAX as usize && self.own.iter().all(|&row| row < self.len())
-    }
-
-    /// Whether the ways from rows to entries and back agree.
-    pub(super) fn is_linked(&self) -> bool {
-        if !self.has_extra() {
-            let is_permutation = self.own.len() == self.len() as usize
-                && self
-                    .own
-                    .iter()
-                    .zip(0..)
-                    .all(|(&row, entry)| self.entry(row) == entry);
-            return self.bounds.is_empty()
-                && (is_permutation || self.own.is_empty() && self.entries.is_empty());
-        }
-        let is_chain = |entry| {
-            let mut latest = 0;
-            let follows = |row: u32| {
-                let before = std::mem::replace(&mut latest, row.saturating_add(1));
-                before <= row
-                    && self.previous.get(row as usize) == Some(&before)
-                    && self.entry(row) == entry
-            };
-            self.of_entry(entry).all(follows) && self.entry(self.own(entry)) == entry
-        };
-        [&self.entries, &self.previous, &self.by_entry]
-            .iter()
-            .all(|column| column.len() == self.len() as usize)
-            && self.bounds.len() == self.own.len() + 1
-            && self.bounds.is_sorted()
-            && [self.bounds[0], self.bounds[self.own.len()]] == [0, self.len()]
-            && (0..self.entries()).all(is_chain)
     }
 }
 
-/// The first of `range` for which `is_before` does not hold.
+/// Checking those that come from a file.
+impl Rows {
+    /// Returns whether the rows can be numbered, and each entry's own row is one of them.
+    pub(super) fn has_sound_data(&self) -> bool {
+        let is_countable = self.keys.ends.len() < u32::MAX as usize;
+        is_countable && self.own_rows.iter().all(|&row| row < self.len())
+    }
+
+    /// Returns whether the ways from rows to entries and back agree.
+    pub(super) fn has_sound_links(&self) -> bool {
+        if !self.has_extra() {
+            return self.group_starts.is_empty() && self.has_one_row_for_each_entry();
+        }
+        self.has_sound_groups() && (0..self.entry_count()).all(|entry| self.is_linked(entry))
+    }
+
+    fn has_one_row_for_each_entry(&self) -> bool {
+        if self.own_rows.is_empty() {
+            return self.entries.is_empty();
+        }
+        let mut own_rows = (0..).zip(self.own_rows.iter());
+        self.own_rows.len() == self.len() as usize
+            && own_rows.all(|(entry, &row)| self.entry(row) == entry)
+    }
+
+    /// Returns whether the columns have a value for each row, and the groups divide those up.
+    fn has_sound_groups(&self) -> bool {
+        let row_count = self.len() as usize;
+        self.entries.len() == row_count
+            && self.after_previous.len() == row_count
+            && self.by_entry.len() == row_count
+            && self.group_starts.len() == self.own_rows.len() + 1
+            && self.group_starts.is_sorted()
+            && self.group_starts.first() == Some(&0)
+            && self.group_starts.last() == Some(&self.len())
+    }
+
+    /// Returns whether an entry's rows ascend, lead back to it, and each know the one before.
+    fn is_linked(&self, entry: u32) -> bool {
+        let mut after_latest_row = 0;
+        for row in self.of_entry(entry) {
+            let is_next = after_latest_row <= row
+                && self.after_previous.get(row as usize) == Some(&after_latest_row)
+                && self.entry(row) == entry;
+            if !is_next {
+                return false;
+            }
+            after_latest_row = row + 1;
+        }
+        self.entry(self.own_row(entry)) == entry
+    }
+}
+
+/// Returns the first number of `range` for which `is_before` does not hold, or else its end. It has
+/// to hold for all before that, and for none after.
 #[inline]
 pub(crate) fn partition_point(range: Range<u32>, is_before: impl Fn(u32) -> bool) -> u32 {
-    let (mut low, mut high) = (range.start, range.end);
+    let mut low = range.start;
+    let mut high = range.end;
     while low < high {
         let middle = low.midpoint(high);
-        (low, high) = if is_before(middle) {
-            (middle + 1, high)
+        if is_before(middle) {
+            low = middle + 1;
         } else {
-            (low, middle)
-        };
+            high = middle;
+        }
     }
     low
 }

@@ -1,73 +1,106 @@
 //! Sorts strings by seven bytes at a time, so that comparisons follow no pointer.
+//!
+//! Each string's next seven bytes are copied into an integer, its *chunk*, and the integers are
+//! sorted. Strings whose chunks tie are sorted again among themselves, by the bytes that follow.
 
-use super::column::Strings;
+use std::ops::Range;
 
-const CHUNK: usize = 7;
+use super::strings::Strings;
 
-/// A string's place in the sorted order.
+/// How many bytes of a string a chunk holds. Its eighth and lowest byte is a length.
+const CHUNK_BYTES: usize = 7;
+/// The length in a chunk whose string goes on after it.
+const GOES_ON: u8 = 8;
+
+/// A string in the order that is being made.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Sorted {
+pub(super) struct SortItem {
     chunk: u64,
+    /// Which of the strings it is.
     pub(super) index: u32,
-    /// Whether it equals the string before it.
+    /// For the caller to set, if this is to be joined with the item before it.
     pub(super) is_repeat: bool,
 }
 
-/// `sort_equal` is given each group of equal strings, and may say which of them are no repeats.
-pub(super) fn sorted(strings: &Strings, mut sort_equal: impl FnMut(&mut [Sorted])) -> Vec<Sorted> {
-    let unsorted = |index| Sorted {
-        chunk: 0,
-        index,
-        is_repeat: false,
-    };
-    let mut order: Vec<Sorted> = (0..strings.len()).map(unsorted).collect();
-    let mut pending = vec![(0..order.len(), 0)];
-    while let Some((range, depth)) = pending.pop() {
-        let mut start = range.start;
-        let group = &mut order[range];
-        group
-            .iter_mut()
-            .for_each(|row| row.chunk = chunk(&strings.get(row.index)[depth..]));
-        group.sort_unstable_by_key(|row| row.chunk);
-        for tied in group.chunk_by_mut(|a, b| a.chunk == b.chunk) {
-            match tied {
-                [_] => {}
-                [first, ..] if first.chunk as u8 > CHUNK as u8 => {
-                    let shared = depth + CHUNK + shared_len(strings, tied, depth + CHUNK);
-                    pending.push((start..start + tied.len(), shared));
-                }
-                _ => sort_equal(tied),
+/// Items that have yet to be sorted among themselves.
+struct Group {
+    positions: Range<usize>,
+    /// How many bytes all their strings are known to share.
+    depth: usize,
+}
+
+/// Returns the order of some strings. `sort_equal` is given each run of two or more equal ones.
+pub(super) fn sorted_order(
+    strings: &Strings,
+    mut sort_equal: impl FnMut(&mut [SortItem]),
+) -> Vec<SortItem> {
+    let mut order: Vec<SortItem> = (0..strings.len())
+        .map(|index| SortItem {
+            chunk: 0,
+            index,
+            is_repeat: false,
+        })
+        .collect();
+
+    let mut pending = vec![Group {
+        positions: 0..order.len(),
+        depth: 0,
+    }];
+    while let Some(Group { positions, depth }) = pending.pop() {
+        let mut start = positions.start;
+        let items = &mut order[positions];
+        for item in items.iter_mut() {
+            item.chunk = chunk(&strings.get(item.index)[depth..]);
+        }
+        items.sort_unstable_by_key(|item| item.chunk);
+
+        for tied in items.chunk_by_mut(|one, next| one.chunk == next.chunk) {
+            let end = start + tied.len();
+            let strings_go_on = tied[0].chunk as u8 == GOES_ON;
+            if tied.len() > 1 && strings_go_on {
+                let after_chunk = depth + CHUNK_BYTES;
+                pending.push(Group {
+                    positions: start..end,
+                    depth: after_chunk + shared_len(strings, tied, after_chunk),
+                });
+            } else if tied.len() > 1 {
+                sort_equal(tied);
             }
-            start += tied.len();
+            start = end;
         }
     }
     order
 }
 
-/// How many more bytes all these strings share, so that a long common start is read only once.
-fn shared_len(strings: &Strings, tied: &[Sorted], depth: usize) -> usize {
-    let rest = |row: &Sorted| &strings.get(row.index)[depth..];
-    let narrow = |shared: &[u8], row| {
-        shared
-            .iter()
-            .zip(rest(row))
-            .take_while(|(a, b)| a == b)
-            .count()
-    };
-    let shared = tied[1..].iter().try_fold(rest(&tied[0]), |shared, row| {
-        Some(&shared[..narrow(shared, row)]).filter(|shared| !shared.is_empty())
-    });
-    shared.map_or(0, <[u8]>::len)
-}
-
-/// The first seven bytes, and in the last byte how many there are, or 8 for more.
-#[inline]
-fn chunk(bytes: &[u8]) -> u64 {
-    match bytes.first_chunk::<8>() {
-        Some(first) => u64::from_be_bytes(*first) & !0xFF | 8,
-        None => {
-            let placed = |(at, &byte): (usize, &u8)| u64::from(byte) << (56 - 8 * at);
-            bytes.iter().enumerate().map(placed).sum::<u64>() | bytes.len() as u64
+/// Returns how many bytes all these strings share from `depth` on. Passing over those saves a round
+/// of sorting for every seven bytes of a long common start.
+fn shared_len(strings: &Strings, items: &[SortItem], depth: usize) -> usize {
+    let mut shared = &strings.get(items[0].index)[depth..];
+    for item in &items[1..] {
+        let rest = &strings.get(item.index)[depth..];
+        shared = &shared[..common_prefix_len(shared, rest)];
+        if shared.is_empty() {
+            break;
         }
     }
+    shared.len()
+}
+
+#[inline]
+pub(super) fn common_prefix_len(one: &[u8], other: &[u8]) -> usize {
+    one.iter().zip(other).take_while(|(a, b)| a == b).count()
+}
+
+/// Returns the first seven bytes, filled up with zeros, and then how many there are, or [`GOES_ON`].
+/// The length sorts a string before a longer one that goes on with zeros.
+#[inline]
+fn chunk(bytes: &[u8]) -> u64 {
+    if let Some(&first_eight) = bytes.first_chunk() {
+        return (u64::from_be_bytes(first_eight) & !0xFF) | u64::from(GOES_ON);
+    }
+    let mut chunk = bytes.len() as u64;
+    for (position, &byte) in bytes.iter().enumerate() {
+        chunk |= u64::from(byte) << (56 - 8 * position);
+    }
+    chunk
 }

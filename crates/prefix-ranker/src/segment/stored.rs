@@ -1,142 +1,208 @@
-//! The stored form of a segment: a header, and columns that are used where they lie.
+//! The stored form of a segment: a header, columns that are used where they lie, and a checksum.
 //!
-//! The *data* comes first. The *index* after it follows from the data and belongs to a layout. A
-//! file of an unknown layout is read as data alone. `docs/formats.md` describes it.
+//! The columns of *data* come first. Those after them follow from the data, and belong to a
+//! *layout*. A file of an unknown layout is read as data alone. `docs/formats.md` has the details.
+//!
+//! Every version of the format has to keep the magic, the version after it, and the checksum at the
+//! end. That is how a release tells a newer file from a damaged one.
 
 use std::io::{self, Write};
 
 use bytes::Bytes;
 
-use super::column::{AnyColumn, Strings, text};
+use super::column::AnyColumn;
 use super::frozen::Segment;
+use super::strings::{Strings, as_text};
 use crate::Error;
 
 const MAGIC: [u8; 8] = *b"\x89RANKER\n";
 pub(crate) const VERSION: u32 = 1;
 const LAYOUT: u32 = 1;
-pub(super) const DATA_COLUMNS: usize = 12;
+
+/// The magic, the version and the layout.
+const HEADER_LEN: usize = MAGIC.len() + 2 * size_of::<u32>();
+/// Each column is padded to a multiple of this, so that the next is aligned for any of its values.
+const ALIGNMENT: usize = 8;
 
 /// What a file holds besides its segment.
-#[derive(Default)]
 pub(crate) struct Attachments {
+    /// Says how the keys were folded.
     pub(crate) folding: String,
     pub(crate) by_words: bool,
     pub(crate) note: String,
-    /// By entry, without the empty ones at the end.
+    /// The bytes that were stored for each entry's payload.
     pub(crate) payloads: Strings,
+}
+
+/// A file that was opened.
+pub(crate) struct Contents {
+    pub(crate) segment: Segment,
+    pub(crate) attachments: Attachments,
+    /// If not, the segment has only its data: its records can be read, but it cannot be searched.
+    pub(crate) has_known_layout: bool,
 }
 
 pub(crate) fn write(
     segment: &Segment,
-    around: &Attachments,
-    mut writer: impl Write,
+    attachments: &Attachments,
+    writer: impl Write,
 ) -> io::Result<()> {
     if cfg!(target_endian = "big") {
         return Err(io::Error::other(Error::BigEndian));
     }
-    let mut checksum = crc32fast::Hasher::new();
-    let mut put = |bytes: &[u8]| {
-        checksum.update(bytes);
-        writer.write_all(bytes)
+    let mut file = FileWriter {
+        writer,
+        checksum: crc32fast::Hasher::new(),
     };
-    [&MAGIC[..], &VERSION.to_le_bytes(), &LAYOUT.to_le_bytes()]
-        .into_iter()
-        .try_for_each(&mut put)?;
-    let Attachments {
-        folding,
-        by_words,
-        note,
-        payloads,
-    } = around;
-    let first = [
-        folding.as_bytes(),
-        &[u8::from(*by_words)],
-        note.as_bytes(),
-        payloads.bytes.bytes(),
-        payloads.ends.bytes(),
-    ];
-    for column in first
-        .into_iter()
-        .chain(segment.columns().iter().map(|column| column.bytes()))
-    {
-        let padding = &[0; 8][..column.len().wrapping_neg() % 8];
-        [&(column.len() as u64).to_le_bytes(), column, padding]
-            .into_iter()
-            .try_for_each(&mut put)?;
+    file.put(&MAGIC)?;
+    file.put(&VERSION.to_le_bytes())?;
+    file.put(&LAYOUT.to_le_bytes())?;
+
+    file.put_column(attachments.folding.as_bytes())?;
+    file.put_column(&[u8::from(attachments.by_words)])?;
+    file.put_column(attachments.note.as_bytes())?;
+    file.put_column(attachments.payloads.bytes.bytes())?;
+    file.put_column(attachments.payloads.ends.bytes())?;
+    for column in segment.columns() {
+        file.put_column(column.bytes())?;
     }
-    writer.write_all(&checksum.finalize().to_le_bytes())?;
-    writer.flush()
+    file.finish()
 }
 
-/// Also returns whether the segment has its index. If not, only its records can be read.
-pub(crate) fn open(file: Bytes) -> Result<(Segment, Attachments, bool), Error> {
-    let damaged = |problem| Error::Damaged { problem };
-    if file.is_empty() || file.iter().zip(MAGIC).any(|(&a, b)| a != b) {
+/// A writer that keeps the checksum of all that it wrote.
+struct FileWriter<W> {
+    writer: W,
+    checksum: crc32fast::Hasher,
+}
+
+impl<W: Write> FileWriter<W> {
+    fn put(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.checksum.update(bytes);
+        self.writer.write_all(bytes)
+    }
+
+    fn put_column(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let padding = bytes.len().next_multiple_of(ALIGNMENT) - bytes.len();
+        self.put(&(bytes.len() as u64).to_le_bytes())?;
+        self.put(bytes)?;
+        self.put(&[0; ALIGNMENT][..padding])
+    }
+
+    fn finish(mut self) -> io::Result<()> {
+        let checksum = self.checksum.finalize();
+        self.writer.write_all(&checksum.to_le_bytes())?;
+        self.writer.flush()
+    }
+}
+
+/// Checks a file, so that nothing that is done with its segment can panic.
+pub(crate) fn open(file: Bytes) -> Result<Contents, Error> {
+    // A file that ends within the magic is an index that was cut short.
+    let start = &file[..file.len().min(MAGIC.len())];
+    if start.is_empty() || !MAGIC.starts_with(start) {
         return Err(Error::NotAnIndex);
     }
     if cfg!(target_endian = "big") {
         return Err(Error::BigEndian);
     }
-    let (body, checksum) = file.split_last_chunk().ok_or(damaged("it is cut short"))?;
-    let number = |at: usize| {
-        body.get(at..)
-            .and_then(<[u8]>::first_chunk)
-            .map(|&bytes| u32::from_le_bytes(bytes))
-    };
-    let (version, layout) = number(8)
-        .zip(number(12))
-        .ok_or(damaged("it is cut short"))?;
+
+    // The checksum comes before the version. Otherwise damage to those four bytes would be reported
+    // as a newer release, with a number that no release ever wrote.
+    let body = without_checksum(&file)?;
+    let version = number_at(&body, MAGIC.len());
+    let layout = number_at(&body, MAGIC.len() + size_of::<u32>());
     if version > VERSION {
         return Err(Error::NewerVersion { version });
     }
-    if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
-        return Err(damaged(
-            "the checksum does not match, so it was changed or cut short",
-        ));
+    if version == 0 {
+        return Err(damaged("its format version is 0"));
     }
-    let read =
-        read_columns(file.slice(16..body.len()), layout == LAYOUT).filter(|_| version == VERSION);
-    read.map(|(segment, around)| (segment, around, layout == LAYOUT))
-        .ok_or(damaged("its columns do not fit together"))
+
+    let columns = ColumnReader {
+        rest: body.slice(HEADER_LEN..),
+    };
+    read_contents(columns, layout == LAYOUT).ok_or(damaged("its columns do not fit together"))
 }
 
-fn read_columns(mut rest: Bytes, is_indexed: bool) -> Option<(Segment, Attachments)> {
-    let mut next = || {
-        let len = usize::try_from(u64::from_le_bytes(*rest.first_chunk()?)).ok()?;
-        let padded = len
-            .checked_next_multiple_of(8)?
-            .checked_add(8)
-            .filter(|&end| end <= rest.len())?;
-        Some(rest.split_to(padded).slice(8..8 + len))
+fn damaged(problem: &'static str) -> Error {
+    Error::Damaged { problem }
+}
+
+/// Returns all that comes before the checksum, if that has a whole header and the checksum is right.
+fn without_checksum(file: &Bytes) -> Result<Bytes, Error> {
+    let (body, checksum) = match file.split_last_chunk() {
+        Some((body, checksum)) if body.len() >= HEADER_LEN => (body, checksum),
+        _ => return Err(damaged("it is cut short")),
     };
-    let (folding, by_words, note) = (
-        text(&next()?).into(),
-        *next()? == [1],
-        text(&next()?).into(),
-    );
-    let (mut payloads, mut segment) = (Strings::default(), Segment::blank());
-    payloads.bytes.load(next()?)?;
-    payloads.ends.load(next()?)?;
-    let columns =
-        segment
-            .columns_mut()
-            .into_iter()
-            .take(if is_indexed { usize::MAX } else { DATA_COLUMNS });
-    columns
-        .into_iter()
-        .try_for_each(|column| column.load(next()?))?;
-    let is_sound = if is_indexed {
-        rest.is_empty() && segment.is_sound()
+    if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
+        let problem = "the checksum does not match, so it was changed or cut short";
+        return Err(damaged(problem));
+    }
+    Ok(file.slice(..body.len()))
+}
+
+fn number_at(header: &[u8], offset: usize) -> u32 {
+    let bytes = header[offset..].first_chunk().expect("the header is whole");
+    u32::from_le_bytes(*bytes)
+}
+
+/// Returns `None` if a column is missing, or the columns contradict each other.
+fn read_contents(mut columns: ColumnReader, has_known_layout: bool) -> Option<Contents> {
+    let folding = as_text(&columns.next()?).to_owned();
+    let by_words = *columns.next()? == [1];
+    let note = as_text(&columns.next()?).to_owned();
+    let mut payloads = Strings::default();
+    payloads.bytes.load(columns.next()?)?;
+    payloads.ends.load(columns.next()?)?;
+
+    let mut segment = Segment::frozen_and_empty();
+    let mut wanted = segment.columns_mut();
+    if !has_known_layout {
+        wanted.truncate(Segment::DATA_COLUMNS);
+    }
+    for column in wanted {
+        column.load(columns.next()?)?;
+    }
+
+    let is_sound = if has_known_layout {
+        columns.rest.is_empty() && segment.is_sound()
     } else {
-        segment.rows().is_readable()
+        segment.rows().has_sound_data()
     };
-    is_sound.then_some((
+    if !is_sound {
+        return None;
+    }
+    let attachments = Attachments {
+        folding,
+        by_words,
+        note,
+        payloads,
+    };
+    Some(Contents {
         segment,
-        Attachments {
-            folding,
-            by_words,
-            note,
-            payloads,
-        },
-    ))
+        attachments,
+        has_known_layout,
+    })
+}
+
+/// Cuts a file into its columns, without copying them.
+struct ColumnReader {
+    rest: Bytes,
+}
+
+impl ColumnReader {
+    /// Returns `None` if the file ends before the column does.
+    fn next(&mut self) -> Option<Bytes> {
+        const LEN_BYTES: usize = size_of::<u64>();
+        let len = u64::from_le_bytes(*self.rest.first_chunk()?);
+        let len = usize::try_from(len).ok()?;
+        let end = len
+            .checked_next_multiple_of(ALIGNMENT)?
+            .checked_add(LEN_BYTES)?;
+        if end > self.rest.len() {
+            return None;
+        }
+        let column = self.rest.split_to(end);
+        Some(column.slice(LEN_BYTES..LEN_BYTES + len))
+    }
 }

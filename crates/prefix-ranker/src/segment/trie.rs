@@ -1,20 +1,25 @@
 //! Finds the span of sorted rows that begin with a prefix.
 //!
-//! Only spans of more than [`SMALL_SPAN`] rows have a node. A prefix that leaves the trie is found by
-//! binary search in the few rows that remain.
+//! Only a span of more than [`SMALL_SPAN`] rows has a node, which knows how many entries it has and
+//! which are its leaders. A prefix that leaves the nodes is found by binary search in the few rows
+//! that remain. Bytes that all keys of a node share take no nodes of their own.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::column::{Column, columns};
+use super::column::{Column, stored_columns};
 use super::leaders::{LEADERS, Leaders};
+use super::record::NO_ENTRY;
 use super::rows::{Rows, partition_point};
+use super::sorting::common_prefix_len;
 
-/// The most rows in a span that has no node, and is scanned instead.
+/// The most rows in a span that has no node. So few are quicker to scan than to keep track of.
 pub(crate) const SMALL_SPAN: usize = 64;
-/// In place of a node, or of an entry.
-pub(crate) const NONE: u32 = u32::MAX;
+const NO_NODE: u32 = u32::MAX;
+/// About so many keys share a cache line, so reading every such key fetches them all.
+const KEYS_PER_CACHE_LINE: usize = 6;
 
 /// The rows that begin with some prefix, or that have some key.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -22,13 +27,14 @@ pub(crate) const NONE: u32 = u32::MAX;
 pub(crate) struct Span {
     start: u32,
     end: u32,
+    /// [`NO_NODE`] if the span is small.
     node: u32,
 }
 
 impl Span {
     #[inline]
     pub(crate) fn node(self) -> Option<usize> {
-        (self.node != NONE).then_some(self.node as usize)
+        (self.node != NO_NODE).then_some(self.node as usize)
     }
 
     #[inline]
@@ -36,24 +42,23 @@ impl Span {
         self.start..self.end
     }
 
+    /// Returns a span without a node, unless it would be empty.
     #[inline]
     fn small(start: u32, end: u32) -> Option<Self> {
-        (start < end).then_some(Self {
-            start,
-            end,
-            node: NONE,
-        })
+        let node = NO_NODE;
+        (start < end).then_some(Self { start, end, node })
     }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Trie {
-    /// A node comes before its children.
+    /// Numbered breadth first, so a node comes before its children. Empty if all rows are few.
     nodes: Column<Node>,
-    /// For each node, its best entries before any is used.
-    firsts: Column<[u32; LEADERS]>,
-    /// Beside each of `children`: the byte that leads there plus one, or 0 where the keys end.
-    labels: Column<u16>,
+    /// For each node, its best entries by seniority, filled up with [`NO_ENTRY`].
+    leaders: Column<[u32; LEADERS]>,
+    /// Beside each of `children`, the [`edge`] that leads to it.
+    edges: Column<u16>,
+    /// The children of each node in turn. They divide its rows by the byte after those that all share.
     children: Column<Span>,
 }
 
@@ -62,125 +67,164 @@ pub(crate) struct Trie {
 struct Node {
     /// How many bytes all its keys share.
     depth: u32,
-    /// It has none if all its keys are equal.
     first_child: u32,
-    children: u16,
-    nodes_below: u16,
-    entries: u32,
+    /// 0 if all its keys are equal.
+    child_count: u16,
+    /// How many of its children are large enough to have nodes.
+    large_child_count: u16,
+    /// How many distinct entries its rows have.
+    entry_count: u32,
 }
 
+/// How far the nodes lead towards a prefix.
+pub(super) struct Descent {
+    /// The rows that begin with the first `depth` bytes of the prefix. Unless that is all of the
+    /// prefix, the span is small.
+    pub(super) span: Span,
+    depth: usize,
+}
+
+/// Returns what a child is known by: 0 for the keys that end at the node, which sort first, and
+/// otherwise one more than the keys' next byte.
+#[inline]
+fn edge(next_byte: Option<&u8>) -> u16 {
+    next_byte.map_or(0, |&byte| u16::from(byte) + 1)
+}
+
+/// Building one.
 impl Trie {
-    columns!(nodes, firsts, labels, children);
+    stored_columns!(nodes, leaders, edges, children);
 
     pub(super) fn new(rows: &Rows, seniority: &Column<u32>) -> Self {
-        let mut spans = Vec::new();
-        let span = |start: u32, end: u32, spans: &mut Vec<Span>| {
-            let node = if (end - start) as usize > SMALL_SPAN {
-                spans.len() as u32
-            } else {
-                NONE
-            };
-            spans.extend((node != NONE).then_some(Span { start, end, node }));
-            Span { start, end, node }
-        };
-        span(0, rows.len(), &mut spans);
         let mut trie = Self::default();
-        while let Some(&Span { mut start, end, .. }) = spans.get(trie.nodes.len()) {
-            let entries = if rows.has_extra() {
-                rows.shown(start..end).count() as u32
-            } else {
-                end - start
-            };
-            let (first, last) = (rows.key(start), rows.key(end - 1));
-            let depth = first.iter().zip(last).take_while(|(a, b)| a == b).count();
-            let label = |row| {
-                rows.key(row)
-                    .get(depth)
-                    .map_or(0, |&byte| u16::from(byte) + 1)
-            };
-            let (first_child, nodes_before) = (trie.children.len(), spans.len());
-            while start < end && depth < last.len() {
-                let own = label(start);
-                let next = partition_point(start + 1..end, |row| label(row) == own);
-                trie.labels.to_mut().push(own);
-                trie.children.to_mut().push(span(start, next, &mut spans));
-                start = next;
-            }
-            let (children, nodes_below) = (
-                (trie.children.len() - first_child) as u16,
-                (spans.len() - nodes_before) as u16,
-            );
-            trie.nodes.to_mut().push(Node {
-                depth: depth as u32,
-                first_child: first_child as u32,
-                children,
-                nodes_below,
-                entries,
-            });
+        // The span of each node. Those past the nodes that are made so far wait for their turn.
+        let mut node_spans = Vec::new();
+        new_span(0..rows.len(), &mut node_spans);
+        while let Some(&span) = node_spans.get(trie.nodes.len()) {
+            trie.push_node(rows, span, &mut node_spans);
         }
-        trie.firsts = trie.firsts(&spans, rows, seniority);
+        trie.leaders = Column::Owned(trie.find_leaders(rows, seniority, &node_spans));
         trie
     }
 
-    fn firsts(
-        &self,
-        spans: &[Span],
-        rows: &Rows,
-        seniority: &Column<u32>,
-    ) -> Column<[u32; LEADERS]> {
-        let mut all = vec![Leaders::new([u64::MAX; LEADERS]); spans.len()];
-        let value = |entry: u32| u64::from(seniority.or_index(entry)) << 32 | u64::from(entry);
-        for (node, span) in spans.iter().enumerate().rev() {
-            let (mut best, whole) = (
-                all[node],
-                [Span {
-                    node: NONE,
-                    ..*span
-                }],
-            );
-            for child in Some(self.children(node))
-                .filter(|all| !all.is_empty())
-                .unwrap_or(&whole)
-            {
-                match child.node() {
-                    Some(child) => all[child]
-                        .values()
-                        .iter()
-                        .for_each(|&value| best.offer(value)),
-                    None => child
-                        .rows()
-                        .for_each(|row| best.offer(value(rows.entry(row)))),
-                }
+    /// Makes the next node and its children, and adds the large ones of those to `node_spans`.
+    fn push_node(&mut self, rows: &Rows, span: Span, node_spans: &mut Vec<Span>) {
+        // The keys are sorted, so what the first and the last share, all share.
+        let last_key = rows.key(span.end - 1);
+        let depth = common_prefix_len(rows.key(span.start), last_key);
+        let first_child = self.children.len();
+        let nodes_before = node_spans.len();
+
+        let are_all_keys_equal = depth == last_key.len();
+        if !are_all_keys_equal {
+            let edge_of = |row| edge(rows.key(row).get(depth));
+            let mut start = span.start;
+            while start < span.end {
+                let edge = edge_of(start);
+                let end = partition_point(start + 1..span.end, |row| edge_of(row) == edge);
+                self.edges.to_mut().push(edge);
+                self.children
+                    .to_mut()
+                    .push(new_span(start..end, node_spans));
+                start = end;
             }
-            all[node] = best;
         }
-        all.iter()
-            .map(|best| best.values().map(|value| value as u32))
-            .collect()
+
+        let entry_count = if rows.has_extra() {
+            rows.shown_entries(span.rows()).count()
+        } else {
+            span.rows().len()
+        };
+        let node = Node {
+            depth: depth as u32,
+            first_child: first_child as u32,
+            child_count: (self.children.len() - first_child) as u16,
+            large_child_count: (node_spans.len() - nodes_before) as u16,
+            entry_count: entry_count as u32,
+        };
+        self.nodes.to_mut().push(node);
     }
 
-    pub(crate) fn len(&self) -> usize {
+    /// Returns the leaders of each node. They are among those of its large children and the rows of
+    /// its small ones, so going from the last node to the first reads each row once.
+    fn find_leaders(
+        &self,
+        rows: &Rows,
+        seniority: &Column<u32>,
+        node_spans: &[Span],
+    ) -> Vec<[u32; LEADERS]> {
+        // A candidate is an entry with its seniority above it, so that candidates order by that.
+        // The filler is cut down to `NO_ENTRY` in the same way as the others are to their entries.
+        const FILLER: u64 = u64::MAX;
+        let offer_rows = |leaders: &mut Leaders<u64>, span: Span| {
+            for row in span.rows() {
+                let entry = rows.entry(row);
+                leaders.offer((u64::from(seniority.get_or_index(entry)) << 32) | u64::from(entry));
+            }
+        };
+
+        let mut by_node = vec![Leaders::new([FILLER; LEADERS]); node_spans.len()];
+        for (node, &span) in node_spans.iter().enumerate().rev() {
+            let mut leaders = by_node[node];
+            let children = self.children(node);
+            if children.is_empty() {
+                offer_rows(&mut leaders, span);
+            }
+            for &child in children {
+                let Some(child_node) = child.node() else {
+                    offer_rows(&mut leaders, child);
+                    continue;
+                };
+                for &candidate in by_node[child_node].values() {
+                    leaders.offer(candidate);
+                }
+            }
+            by_node[node] = leaders;
+        }
+
+        let entries = |leaders: &Leaders<u64>| leaders.values().map(|candidate| candidate as u32);
+        by_node.iter().map(entries).collect()
+    }
+}
+
+/// Returns the span of some rows. If they are many, it gets the next node, and joins `node_spans`.
+fn new_span(rows: Range<u32>, node_spans: &mut Vec<Span>) -> Span {
+    let mut span = Span {
+        start: rows.start,
+        end: rows.end,
+        node: NO_NODE,
+    };
+    if rows.len() > SMALL_SPAN {
+        span.node = node_spans.len() as u32;
+        node_spans.push(span);
+    }
+    span
+}
+
+/// Reading it.
+impl Trie {
+    pub(crate) fn node_count(&self) -> usize {
         self.nodes.len()
     }
 
     #[inline]
-    pub(super) fn root(&self, rows: &Rows) -> Span {
+    fn root(&self, rows: &Rows) -> Span {
         Span {
             start: 0,
             end: rows.len(),
-            node: if self.nodes.is_empty() { NONE } else { 0 },
+            node: if self.nodes.is_empty() { NO_NODE } else { 0 },
         }
     }
 
     #[inline]
-    pub(crate) fn entries(&self, node: usize) -> u32 {
-        self.nodes[node].entries
+    pub(crate) fn entry_count(&self, node: usize) -> u32 {
+        self.nodes[node].entry_count
     }
 
-    /// Filled up with [`NONE`].
+    /// Returns a node's best entries by seniority, filled up with [`NO_ENTRY`].
     #[inline]
     pub(crate) fn leaders(&self, node: usize) -> &[u32; LEADERS] {
-        &self.firsts[node]
+        &self.leaders[node]
     }
 
     #[inline]
@@ -190,122 +234,163 @@ impl Trie {
 
     #[inline]
     fn child_range(&self, node: usize) -> Range<usize> {
-        let Node {
-            first_child,
-            children,
-            ..
-        } = self.nodes[node];
-        first_child as usize..first_child as usize + usize::from(children)
+        let node = &self.nodes[node];
+        let first = node.first_child as usize;
+        first..first + usize::from(node.child_count)
     }
 
-    /// The rows that begin with `prefix`.
+    /// Returns the rows that begin with `prefix`, unless there are none. With no rows at all, the
+    /// empty prefix has an empty span.
     #[inline]
     pub(super) fn span(&self, rows: &Rows, prefix: &[u8]) -> Option<Span> {
-        let (span, depth) = self.descend(rows, prefix)?;
+        let Descent { span, depth } = self.descend(rows, prefix)?;
         if depth == prefix.len() {
             return Some(span);
         }
-        let order = |row| {
-            compare(
-                rows.key(row).get(depth..).unwrap_or_default(),
-                &prefix[depth..],
-            )
-        };
+        let order = |row| compare_with_prefix(key_from(rows, row, depth), &prefix[depth..]);
         let start = partition_point(span.rows(), |row| order(row).is_lt());
-        Span::small(
-            start,
-            partition_point(start..span.end, |row| order(row).is_eq()),
-        )
+        let end = partition_point(start..span.end, |row| order(row).is_eq());
+        Span::small(start, end)
     }
 
-    /// Follows `bytes` as far as there are nodes. Returns the rows that begin with so many of them.
+    /// Follows a prefix as far as there are nodes. Returns `None` if they show that no key has it.
     #[inline]
-    pub(super) fn descend(&self, rows: &Rows, mut bytes: &[u8]) -> Option<(Span, usize)> {
-        let (mut span, mut depth) = (self.root(rows), 0);
-        let rest = |row, depth| rows.key(row).get(depth..).unwrap_or_default();
-        while let (Some(node), [byte, ..]) = (span.node(), bytes) {
-            let mut matched = (self.nodes[node].depth as usize)
-                .saturating_sub(depth)
-                .min(bytes.len());
-            if matched == 0 {
-                let range = self.child_range(node);
-                let at = self.labels[range.clone()]
-                    .binary_search(&(u16::from(*byte) + 1))
-                    .ok()?;
-                (span, matched) = (self.children[range.start + at], 1);
-                if span.node().is_none() {
-                    rows.fetch(span.rows().step_by(6));
+    pub(super) fn descend(&self, rows: &Rows, prefix: &[u8]) -> Option<Descent> {
+        let mut span = self.root(rows);
+        let mut depth = 0;
+        while let Some(node) = span.node()
+            && depth < prefix.len()
+        {
+            let node_depth = self.nodes[node].depth as usize;
+            if depth < node_depth {
+                // All keys of the node share these bytes, so its first key answers for all.
+                let shared = &prefix[depth..node_depth.min(prefix.len())];
+                if !key_from(rows, span.start, depth).starts_with(shared) {
+                    return None;
                 }
-            } else if !rest(span.start, depth).starts_with(&bytes[..matched]) {
-                return None;
+                depth += shared.len();
+            } else {
+                span = self.child(node, edge(prefix.get(depth)))?;
+                depth += 1;
+                if span.node().is_none() {
+                    // A binary search of these keys follows, which would miss the cache in turn.
+                    rows.fetch(span.rows().step_by(KEYS_PER_CACHE_LINE));
+                }
             }
-            (depth, bytes) = (depth + matched, &bytes[matched..]);
         }
-        Some((span, depth))
+        Some(Descent { span, depth })
     }
 
-    /// Of `span`, whose keys share `depth` bytes, the part whose keys end there.
-    pub(super) fn ending_at(&self, rows: &Rows, span: Span, depth: usize) -> Option<Span> {
-        let ends = |row| rows.key(row).len() == depth;
-        match span.node() {
-            Some(node) => ends(span.start).then(|| *self.children(node).first().unwrap_or(&span)),
-            None => Span::small(span.start, partition_point(span.rows(), ends)),
-        }
-    }
-
-    /// The spans with a node that hold `row`, from the root down.
     #[inline]
-    pub(crate) fn path(&self, rows: &Rows, row: u32) -> impl Iterator<Item = (usize, Span)> {
-        let below = move |&(node, _): &(usize, Span)| {
-            let children = (self.nodes[node].nodes_below > 0).then(|| self.children(node))?;
-            let child = children[children.partition_point(|child| child.end <= row)];
-            Some((child.node()?, child))
-        };
-        let root = self.root(rows);
-        std::iter::successors(root.node().map(|node| (node, root)), below)
+    fn child(&self, node: usize, edge: u16) -> Option<Span> {
+        let range = self.child_range(node);
+        let position = self.edges[range.clone()].binary_search(&edge).ok()?;
+        Some(self.children[range.start + position])
     }
 
-    /// Whether it is a tree whose nodes' children divide their rows, as all that walks it relies on.
-    pub(super) fn is_sound(&self, rows: &Rows) -> bool {
-        let mut spans = Vec::from_iter(self.nodes.first().map(|_| self.root(rows)));
-        let is_sound = |(at, node): (usize, &Node)| {
-            let (span, before) = (*spans.get(at)?, spans.len());
-            let children = self
-                .children
-                .get(node.first_child as usize..)?
-                .get(..node.children.into())?;
-            let mut end = span.start;
-            for child in children {
-                let is_next = child.start == std::mem::replace(&mut end, child.end)
-                    && child.start < child.end;
-                (is_next && child.node().is_none_or(|node| node == spans.len())).then_some(())?;
-                spans.extend(child.node().map(|_| *child));
-            }
-            let is_counted = node.entries <= span.end - span.start
-                && spans.len() - before == node.nodes_below.into();
-            (is_counted && (children.is_empty() || end == span.end)).then_some(())
+    /// Of a span whose keys share `depth` bytes, returns the rows whose keys end there.
+    pub(super) fn ending_at(&self, rows: &Rows, span: Span, depth: usize) -> Option<Span> {
+        let ends_there = |row| rows.key(row).len() == depth;
+        let Some(node) = span.node() else {
+            return Span::small(span.start, partition_point(span.rows(), ends_there));
         };
-        self.nodes
-            .iter()
-            .enumerate()
-            .try_for_each(is_sound)
-            .is_some()
-            && [spans.len(), self.firsts.len()] == [self.len(); 2]
-            && self.labels.len() == self.children.len()
-            && self
-                .firsts
-                .as_flattened()
-                .iter()
-                .all(|&entry| entry < rows.entries() || entry == NONE)
+        if !ends_there(span.start) {
+            return None;
+        }
+        // Such keys sort first, so they are the first child. With no children, they are all.
+        Some(self.children(node).first().copied().unwrap_or(span))
+    }
+
+    /// Visits the spans that have a node and hold `row`, from the root down, each with its node.
+    #[inline]
+    pub(crate) fn for_each_node_above(
+        &self,
+        rows: &Rows,
+        row: u32,
+        mut visit: impl FnMut(usize, Span),
+    ) {
+        let mut span = self.root(rows);
+        while let Some(node) = span.node() {
+            visit(node, span);
+            // This saves reading the children, only to find that the row is in a small one.
+            if self.nodes[node].large_child_count == 0 {
+                return;
+            }
+            let children = self.children(node);
+            span = children[children.partition_point(|child| child.end <= row)];
+        }
     }
 }
 
-/// Orders `key` against the keys that begin with `prefix`. Keys differ early, so a loop beats a
-/// call to `memcmp`.
+/// Checking one that comes from a file.
+impl Trie {
+    /// Returns whether it is a tree in which the children of each node divide its rows, and whose
+    /// leaders are entries. Whatever walks it relies on that, and on no more.
+    pub(super) fn is_sound(&self, rows: &Rows) -> bool {
+        // The nodes are met as building makes them: each must have been announced by its parent.
+        let mut node_spans = Vec::new();
+        if !self.nodes.is_empty() {
+            node_spans.push(self.root(rows));
+        }
+        for (index, node) in self.nodes.iter().enumerate() {
+            let Some(&span) = node_spans.get(index) else {
+                return false;
+            };
+            if !self.is_sound_node(node, span, &mut node_spans) {
+                return false;
+            }
+        }
+
+        let entry_count = rows.entry_count();
+        let mut all_leaders = self.leaders.as_flattened().iter();
+        node_spans.len() == self.nodes.len()
+            && self.leaders.len() == self.nodes.len()
+            && self.edges.len() == self.children.len()
+            && all_leaders.all(|&entry| entry < entry_count || entry == NO_ENTRY)
+    }
+
+    /// Checks one node against its span, and adds its large children to `node_spans`.
+    fn is_sound_node(&self, node: &Node, span: Span, node_spans: &mut Vec<Span>) -> bool {
+        let from_first_child = self.children.get(node.first_child as usize..);
+        let children = from_first_child.and_then(|rest| rest.get(..node.child_count.into()));
+        let Some(children) = children else {
+            return false;
+        };
+
+        let nodes_before = node_spans.len();
+        let mut next_row = span.start;
+        for &child in children {
+            if child.start != next_row || child.start >= child.end {
+                return false;
+            }
+            next_row = child.end;
+            if let Some(child_node) = child.node() {
+                if child_node != node_spans.len() {
+                    return false;
+                }
+                node_spans.push(child);
+            }
+        }
+
+        (children.is_empty() || next_row == span.end)
+            && node_spans.len() - nodes_before == usize::from(node.large_child_count)
+            && node.entry_count <= span.end - span.start
+    }
+}
+
+/// Returns a row's key without its first `depth` bytes.
 #[inline]
-fn compare(key: &[u8], prefix: &[u8]) -> std::cmp::Ordering {
+fn key_from(rows: &Rows, row: u32, depth: usize) -> &[u8] {
+    rows.key(row).get(depth..).unwrap_or_default()
+}
+
+/// Orders a key against the keys that begin with `prefix`: it is equal if it is one of them. Keys
+/// differ early, so a loop beats a call to `memcmp`.
+#[inline]
+fn compare_with_prefix(key: &[u8], prefix: &[u8]) -> Ordering {
     match key.iter().zip(prefix).find(|(a, b)| a != b) {
-        Some((a, b)) => a.cmp(b),
-        None => key.len().min(prefix.len()).cmp(&prefix.len()),
+        Some((in_key, in_prefix)) => in_key.cmp(in_prefix),
+        None if key.len() < prefix.len() => Ordering::Less,
+        None => Ordering::Equal,
     }
 }

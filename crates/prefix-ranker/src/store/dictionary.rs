@@ -1,85 +1,36 @@
+//! The entries, with their ids, payloads and states. It knows nothing of learning.
+//!
+//! No two entries that are not removed have the same name, and each has a slot that knows its place.
+
+use std::cmp::Reverse;
+
+use super::limits::{check_bytes, check_entries};
 use super::parts::Parts;
 use super::slots::{Place, Slots};
-use crate::ranking::{EntryState, Part, Presence};
-use crate::segment::{self, Draft, KeyRules, Labels, Name, Record, Segment, Strings};
+use crate::ranking::{EntryState, Heat, Part, Presence};
+use crate::segment::{self, Draft, KeyRules, Labels, Name, Record, Segment, size_of_extra_rows};
 use crate::{EntryId, Error};
 
-pub(crate) const MAX_ENTRIES: u64 = 250_000_000;
-pub(crate) const MAX_BYTES: u64 = 4_000_000_000;
-
-/// The entries, with their ids, payloads and states. It knows nothing of learning.
 #[derive(Clone)]
 pub(crate) struct Dictionary<T> {
     key_rules: KeyRules,
     parts: Parts,
     slots: Slots<T>,
-    /// Of keys and texts, counted against the limit so that no later merge can fail.
+    /// The bytes of all entries and their extra rows, as they count against the limit.
     bytes: u64,
 }
 
-fn check_limits(entries: u64, bytes: u64) -> Result<(), Error> {
-    if entries > MAX_ENTRIES {
-        return Err(Error::TooManyEntries { entries });
-    }
-    if bytes > MAX_BYTES {
-        Err(Error::TooMuchText { bytes })
-    } else {
-        Ok(())
-    }
-}
-
-/// An extra row counts a byte more, so that even empty ones are limited.
-fn size_of_extra(keys: &Strings) -> u64 {
-    keys.size() + u64::from(keys.len())
-}
-
-/// What a record takes in all, and the keys of its extra rows.
-fn measure(key_rules: &KeyRules, record: &Record) -> (u64, Strings) {
-    let mut extra = Strings::default();
-    key_rules.extra_keys(record, &mut extra);
-    (record.size() + size_of_extra(&extra), extra)
-}
-
+/// Making one, and reading it.
 impl<T> Dictionary<T> {
-    /// `fill` is given a function that takes each record and its payload.
-    pub(crate) fn build(
-        key_rules: KeyRules,
-        fill: impl FnOnce(
-            &KeyRules,
-            &mut dyn FnMut(Record, T) -> Result<(), Error>,
-        ) -> Result<(), Error>,
-    ) -> Result<Self, Error> {
-        let (mut draft, mut given, mut bytes) = (Draft::default(), Vec::new(), 0);
-        fill(&key_rules, &mut |record, payload| {
-            bytes += record.size();
-            check_limits(given.len() as u64 + 1, bytes)?;
-            draft.push(Record {
-                slot: draft.len(),
-                ..record
-            });
-            given.push(Some(payload));
-            Ok(())
-        })?;
-        let mut payloads = Vec::with_capacity(given.len());
-        let draft = draft.sorted(|index| {
-            payloads.push(given[index as usize].take());
-            payloads.len() as u32 - 1
-        });
-        let segment = draft.freeze(&key_rules, |extra| {
-            bytes += size_of_extra(extra);
-            check_limits(0, bytes)
-        })?;
-        Self::new(key_rules, segment, payloads)
-    }
-
-    /// The segment's entries are in the slots of their numbers.
+    /// Makes a dictionary of one segment, in which each entry's slot is its number.
     pub(crate) fn new(
         key_rules: KeyRules,
         segment: Segment,
         payloads: Vec<Option<T>>,
     ) -> Result<Self, Error> {
         let bytes = segment.text_size();
-        check_limits(segment.len().into(), bytes)?;
+        check_entries(segment.len().into())?;
+        check_bytes(bytes)?;
         Ok(Self {
             key_rules,
             parts: Parts::new(segment),
@@ -104,12 +55,12 @@ impl<T> Dictionary<T> {
 
     #[inline]
     pub(crate) fn parts(&self) -> &[Part] {
-        &self.parts
+        self.parts.as_slice()
     }
 
     #[inline]
     pub(crate) fn segment(&self, place: Place) -> &Segment {
-        self.parts[place.part as usize].segment()
+        self.parts()[place.part as usize].segment()
     }
 
     #[inline]
@@ -118,8 +69,8 @@ impl<T> Dictionary<T> {
     }
 
     #[inline]
-    pub(crate) fn state(&self, place: Place) -> EntryState {
-        self.parts[place.part as usize].state(place.entry)
+    pub(super) fn state(&self, place: Place) -> EntryState {
+        self.parts()[place.part as usize].state(place.entry)
     }
 
     #[inline]
@@ -128,7 +79,12 @@ impl<T> Dictionary<T> {
     }
 
     #[inline]
-    pub(crate) fn slot(&self, place: Place) -> u32 {
+    fn is_removed(&self, place: Place) -> bool {
+        self.state(place).presence == Presence::Removed
+    }
+
+    #[inline]
+    pub(super) fn slot(&self, place: Place) -> u32 {
         self.segment(place).slot(place.entry)
     }
 
@@ -137,10 +93,10 @@ impl<T> Dictionary<T> {
         self.slots.id(self.slot(place))
     }
 
-    /// Where an entry is, hidden or not.
+    /// Returns where an entry is, even if it is hidden.
     #[inline]
     pub(crate) fn place(&self, id: EntryId) -> Option<Place> {
-        self.slots.find(id)
+        self.slots.place(id)
     }
 
     #[inline]
@@ -150,161 +106,190 @@ impl<T> Dictionary<T> {
             .expect("an entry keeps its slot")
     }
 
-    pub(crate) fn payload_mut(&mut self, place: Place) -> &mut T {
-        self.slots
-            .payload_mut(self.slot(place))
-            .expect("an entry keeps its slot")
+    /// Returns one segment of the entries that `keep` chooses, and the place that each has here. In
+    /// that segment, each entry's slot is its number.
+    pub(crate) fn merged(&self, keep: impl Fn(Place) -> bool) -> (Segment, Vec<Place>) {
+        let segments: Vec<_> = self.parts().iter().map(Part::segment).collect();
+        let mut places = Vec::new();
+        let merged = segment::merge(&segments, |source, new_entry| {
+            let place = Place::new(source.segment, source.entry);
+            if self.is_removed(place) || !keep(place) {
+                return None;
+            }
+            places.push(place);
+            Some(new_entry)
+        });
+        (merged, places)
     }
 
-    /// Those of each part's `entries` that are not removed.
-    #[inline]
-    pub(crate) fn places<'a, I: Iterator<Item = u32>>(
-        &'a self,
-        entries: impl Fn(&'a Part) -> I,
-    ) -> impl Iterator<Item = Place> {
-        let all =
-            self.parts.iter().zip(0..).flat_map(move |(from, part)| {
-                entries(from).map(move |entry| Place { part, entry })
-            });
-        all.filter(|&place| self.state(place).presence != Presence::Removed)
+    pub(super) fn memory_usage(&self) -> usize {
+        let parts: usize = self.parts().iter().map(Part::memory_usage).sum();
+        parts + self.slots.memory_usage()
     }
+}
 
+/// Finding entries. All of these find hidden entries too, and no removed ones.
+impl<T> Dictionary<T> {
     #[inline]
     pub(crate) fn find(&self, name: Name) -> Option<Place> {
-        let is_named = |part: &Part, entry: &u32| part.segment().name(*entry).id == name.id;
-        self.places(|part| {
-            part.segment()
-                .namesakes(name)
-                .take_while(move |entry| is_named(part, entry))
+        self.places(|part| part.segment().entries_named(name))
+            .next()
+    }
+
+    /// Of the entries with this key and text, returns the one that ranks first if none is used.
+    pub(crate) fn heaviest_namesake(&self, key: &str, text: &str) -> Option<Place> {
+        self.namesakes(key, text).into_iter().min_by_key(|&place| {
+            let record = self.record(place);
+            (Reverse(record.weight), record.name.external_id)
         })
-        .next()
     }
 
-    /// The entries of this key and text, whatever their ids.
-    pub(crate) fn namesakes(&self, key: &str, text: &str) -> Vec<Place> {
-        let folded = self.key_rules.fold(key);
-        let name = Name::new(&folded, key, text, None);
-        self.places(|part| part.segment().namesakes(name)).collect()
-    }
-
-    pub(crate) fn with_text(&self, text: &str) -> Vec<Place> {
+    pub(crate) fn places_with_text(&self, text: &str) -> Vec<Place> {
+        // The rows find the entries whose key is their text. The others are indexed apart.
         let mut places = self.namesakes(text, text);
         places.extend(self.places(|part| part.segment().shown_as(text.as_bytes())));
         places
     }
 
-    /// Adds a record whose name is new.
-    pub(super) fn insert(&mut self, record: Record, payload: T) -> Result<Place, Error> {
-        let (size, extra) = measure(&self.key_rules, &record);
-        check_limits(self.slots.len() as u64 + 1, self.bytes + size)?;
-        self.bytes += size;
-        let record = Record {
-            slot: self.slots.occupy(payload),
-            ..record
-        };
-        Ok(self
-            .parts
-            .insert(&self.key_rules, record, &extra, |slot, place| {
-                self.slots.set_place(slot, place)
-            }))
+    pub(crate) fn all_places(&self) -> impl Iterator<Item = Place> {
+        self.places(|part| 0..part.segment().len())
     }
 
-    /// Gives an entry another weight and more labels, which moves it to the top part.
+    /// Returns the entries that have uses. Changing their uses does not move them.
+    pub(super) fn used_places(&self) -> Vec<Place> {
+        self.places(Part::used_entries).collect()
+    }
+
+    /// Returns the entries with this key and text, whatever their external ids.
+    fn namesakes(&self, key: &str, text: &str) -> Vec<Place> {
+        let folded_key = self.key_rules.fold(key);
+        let name = Name::new(&folded_key, key, text, None);
+        self.places(|part| part.segment().namesakes_from(name))
+            .collect()
+    }
+
+    /// Returns the places of the entries that `choose` gives for each part, without the removed ones.
+    #[inline]
+    fn places<'a, I: Iterator<Item = u32>>(
+        &'a self,
+        choose: impl Fn(&'a Part) -> I,
+    ) -> impl Iterator<Item = Place> {
+        let chosen = (0..).zip(self.parts()).flat_map(move |(part_index, part)| {
+            choose(part).map(move |entry| Place::new(part_index, entry))
+        });
+        chosen.filter(|&place| !self.is_removed(place))
+    }
+}
+
+/// Changing it. Inserting, revising and removing may move any entry, and so end all earlier places.
+impl<T> Dictionary<T> {
+    /// Adds a record whose name is new.
+    pub(super) fn insert(&mut self, mut record: Record, payload: T) -> Result<Place, Error> {
+        let extra_keys = self.key_rules.extra_keys(&record);
+        let bytes = self.bytes + record.size() + size_of_extra_rows(&extra_keys);
+        check_entries(self.slots.len() as u64 + 1)?;
+        check_bytes(bytes)?;
+        self.bytes = bytes;
+
+        record.slot = self.slots.occupy(payload);
+        let places = self.slots.places_mut();
+        Ok(self.parts.insert(record, &extra_keys, places))
+    }
+
+    /// Gives an entry another weight and more labels, and returns its place. A segment cannot
+    /// change, so the entry is removed and inserted again, with the same slot and state.
     pub(super) fn revise(
         &mut self,
         place: Place,
         weight: u64,
-        more: Labels,
+        more_labels: Labels,
     ) -> Result<Place, Error> {
-        let (old, state) = (self.record(place), self.state(place));
-        let labels = if more.0.is_empty() {
-            old.labels.0.to_vec()
+        let old = self.record(place);
+        let labels = if more_labels.is_empty() {
+            old.labels.packed().to_vec()
         } else {
-            old.labels.united(more)
+            old.labels.united(more_labels)
         };
-        if weight == old.weight && labels == old.labels.0 {
+        if weight == old.weight && labels == old.labels.packed() {
             return Ok(place);
         }
+
+        // The old record borrows from a segment that its removal may drop, so it is copied out.
         let mut copy = Draft::default();
         copy.push(Record {
             weight,
-            labels: Labels(&labels),
+            labels: Labels::new(&labels),
             ..old
         });
-        let (record, old_size) = (copy.record(0), measure(&self.key_rules, &old).0);
-        let (size, extra) = measure(&self.key_rules, &record);
-        check_limits(0, self.bytes.saturating_sub(old_size) + size)?;
-        self.bytes = self.bytes.saturating_sub(old_size) + size;
+        let record = copy.record(0);
 
-        let mut moved = |slot, place| self.slots.set_place(slot, place);
-        self.parts.remove(place, &mut moved);
-        let place = self.parts.insert(&self.key_rules, record, &extra, moved);
-        self.parts.set_state(place, state);
-        Ok(place)
+        let extra_keys = self.key_rules.extra_keys(&record);
+        let bytes = self.bytes_without(place) + record.size() + size_of_extra_rows(&extra_keys);
+        check_bytes(bytes)?;
+        self.bytes = bytes;
+
+        let state = self.state(place);
+        self.parts.remove(place, self.slots.places_mut());
+        let new_place = self
+            .parts
+            .insert(record, &extra_keys, self.slots.places_mut());
+        self.parts.set_state(new_place, state);
+        Ok(new_place)
     }
 
+    /// Removes an entry, and returns its payload.
     pub(super) fn remove(&mut self, place: Place) -> Option<T> {
         let slot = self.slot(place);
-        self.bytes = self
-            .bytes
-            .saturating_sub(measure(&self.key_rules, &self.record(place)).0);
-        self.parts
-            .remove(place, |slot, place| self.slots.set_place(slot, place));
+        self.bytes = self.bytes_without(place);
+        self.parts.remove(place, self.slots.places_mut());
         self.slots.vacate(slot)
     }
 
     #[inline]
-    pub(super) fn set_state(&mut self, place: Place, state: EntryState) {
-        self.parts.set_state(place, state);
+    pub(super) fn set_heat(&mut self, place: Place, heat: Heat) {
+        let presence = self.state(place).presence;
+        self.parts.set_state(place, EntryState { heat, presence });
     }
 
-    /// One segment of the entries that `keep` chooses, in the slots of their numbers, and where
-    /// each was.
-    pub(crate) fn merged(&self, keep: impl Fn(Place) -> bool) -> (Segment, Vec<Place>) {
-        let mut places = Vec::new();
-        let merged = segment::merge(
-            &Vec::from_iter(self.parts.iter().map(Part::segment)),
-            |part, entry| {
-                let place = Place {
-                    part: part as u32,
-                    entry,
-                };
-                (self.state(place).presence != Presence::Removed && keep(place)).then(|| {
-                    places.push(place);
-                    places.len() as u32 - 1
-                })
-            },
-        );
-        (merged, places)
+    /// Hides an entry, or lists it again.
+    pub(super) fn set_presence(&mut self, place: Place, presence: Presence) {
+        let heat = self.state(place).heat;
+        self.parts.set_state(place, EntryState { heat, presence });
     }
 
-    pub(crate) fn memory_usage(&self) -> usize {
-        self.slots.memory_usage() + self.parts.iter().map(Part::memory_usage).sum::<usize>()
+    pub(super) fn payload_mut(&mut self, place: Place) -> &mut T {
+        self.slots
+            .payload_mut(self.slot(place))
+            .expect("an entry keeps its slot")
     }
 
-    /// Panics unless the parts are in order, and each entry is found by its id and by its name.
-    #[cfg(test)]
-    pub(crate) fn check(&self) {
-        self.parts.iter().for_each(Part::check);
-        let places = Vec::from_iter(self.places(|part| 0..part.segment().len()));
-        for &place in &places {
-            assert_eq!(
-                [
-                    self.place(self.id(place)),
-                    self.find(self.record(place).name)
-                ],
-                [Some(place); 2]
-            );
-        }
-        let sizes = places
-            .iter()
-            .map(|&place| measure(&self.key_rules, &self.record(place)).0);
-        assert_eq!((self.slots.len(), self.bytes), (places.len(), sizes.sum()));
+    fn bytes_without(&self, place: Place) -> u64 {
+        // An index that lies may have stored fewer bytes than its entries are worth.
+        self.bytes.saturating_sub(self.size_of_entry(place))
+    }
+
+    fn size_of_entry(&self, place: Place) -> u64 {
+        let record = self.record(place);
+        record.size() + size_of_extra_rows(&self.key_rules.extra_keys(&record))
     }
 }
 
-#[test]
-fn the_limits_can_be_reached_and_not_passed() {
-    assert_eq!(check_limits(MAX_ENTRIES, MAX_BYTES), Ok(()));
-    assert!(check_limits(MAX_ENTRIES + 1, 0).is_err() && check_limits(0, MAX_BYTES + 1).is_err());
+#[cfg(test)]
+impl<T> Dictionary<T> {
+    /// Panics unless the parts are in order, and each entry is found by its id and by its name.
+    pub(crate) fn check(&self) {
+        for part in self.parts() {
+            part.check();
+        }
+        let mut entries = 0;
+        let mut bytes = 0;
+        for place in self.all_places() {
+            assert_eq!(self.place(self.id(place)), Some(place));
+            assert_eq!(self.find(self.record(place).name), Some(place));
+            entries += 1;
+            bytes += self.size_of_entry(place);
+        }
+        assert_eq!(self.slots.len(), entries);
+        assert_eq!(self.bytes, bytes);
+    }
 }

@@ -1,66 +1,64 @@
-//! A dictionary, and what was learned about it, kept apart.
+//! A dictionary, and what was learned about it: uses, added entries and hidden texts.
+//!
+//! What was learned has to outlast an edition of the dictionary, so it is never mixed into it. An
+//! entry that the user added is in the dictionary to be found, but is also listed here, so that it
+//! can be told from the others. The uses of an entry that is absent wait here until it arrives.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::dictionary::Dictionary;
+use super::full_name::FullName;
 use super::slots::Place;
 use super::usage::Usage;
-use crate::ranking::{EntryState, Paged, Presence};
-use crate::segment::{Labels, Name, Record, text};
-use crate::{EntryId, Error, Faded};
+use crate::ranking::{Paged, Presence};
+use crate::segment::{Labels, Name, Record, as_text};
+use crate::{EntryId, Error};
 
-/// A key, a text and an id.
-pub(crate) type FullName = (String, String, Option<String>);
-
-fn full_name(name: Name) -> FullName {
-    (
-        text(name.key).into(),
-        text(name.text).into(),
-        name.id.map(|id| text(id).into()),
-    )
-}
-
-/// All that was learned.
-#[derive(Default)]
-pub(crate) struct Lessons {
-    pub(crate) habits: BTreeMap<FullName, Usage>,
-    /// With their weights.
-    pub(crate) added: BTreeMap<FullName, u64>,
-    pub(crate) hidden: BTreeSet<String>,
-}
-
-#[derive(Clone, Copy)]
-struct Added {
-    weight: u64,
-    is_in_dictionary: bool,
-}
-
+/// The collections behind an `Arc` are shared with clones until one side changes them.
 #[derive(Clone)]
 pub(crate) struct Store<T> {
     dictionary: Dictionary<T>,
     half_life: Option<u64>,
-    /// The latest time known. With it and a half-life, all uses have times.
-    clock: Option<u64>,
-    /// By slot, the habits that have a time. The uses of any other entry are its heat.
-    timed: Paged<Usage, 128>,
-    /// Those of entries that are absent. Clones share these three until one changes them.
-    dormant: Arc<BTreeMap<FullName, Usage>>,
+    /// The latest time that any use was given. Once there is one, and a half-life, the uses of all
+    /// present entries have times.
+    latest_time: Option<u64>,
+    /// By slot, the usage of each present entry whose uses have a time. Any other present entry
+    /// takes no room here: its heat is its number of uses.
+    timed_usages: Paged<Usage, 128>,
+    /// The usage of the entries that the dictionary lacks.
+    absent_usages: Arc<BTreeMap<FullName, Usage>>,
     added: Arc<BTreeMap<FullName, Added>>,
-    hidden: Arc<BTreeSet<String>>,
+    hidden_texts: Arc<BTreeSet<String>>,
 }
 
+/// What is known of an entry that the user added.
+#[derive(Clone, Copy)]
+struct Added {
+    /// The weight that it was added with, which counts only while the dictionary lacks it.
+    weight: u64,
+    /// Whether the dictionary has it too, so that it would stay if it were no longer added.
+    is_in_dictionary: bool,
+}
+
+/// What becomes of the weight of an entry that is inserted again.
+#[derive(Clone, Copy)]
+pub(crate) enum OnRepeat {
+    AddWeights,
+    ReplaceWeight,
+}
+
+/// The dictionary, and changes to it.
 impl<T> Store<T> {
     pub(crate) fn new(dictionary: Dictionary<T>, half_life: Option<u64>) -> Self {
-        let (dormant, added, hidden) = Default::default();
         Self {
             dictionary,
             half_life,
-            clock: None,
-            timed: Paged::new(0),
-            dormant,
-            added,
-            hidden,
+            latest_time: None,
+            timed_usages: Paged::new(0),
+            absent_usages: Arc::default(),
+            added: Arc::default(),
+            hidden_texts: Arc::default(),
         }
     }
 
@@ -69,343 +67,349 @@ impl<T> Store<T> {
         &self.dictionary
     }
 
+    /// Returns where an entry is, unless it is hidden or removed.
+    #[inline]
+    pub(crate) fn listed_place(&self, id: EntryId) -> Option<Place> {
+        let place = self.dictionary.place(id)?;
+        self.dictionary.is_listed(place).then_some(place)
+    }
+
     pub(crate) fn payload_mut(&mut self, place: Place) -> &mut T {
         self.dictionary.payload_mut(place)
     }
 
-    /// Puts a record into the dictionary. If its name is there, `weigh` makes one of both weights.
+    /// Puts a record into the dictionary, or joins it with the entry of its name.
     pub(crate) fn insert(
         &mut self,
         record: Record,
         payload: T,
-        weigh: fn(u64, u64) -> u64,
+        on_repeat: OnRepeat,
     ) -> Result<Place, Error> {
-        let Some(place) = self.dictionary.find(record.name) else {
+        let Some(old_place) = self.dictionary.find(record.name) else {
             return self.insert_new(record, payload);
         };
-        // The weight that an entry was added with yields to the dictionary's.
-        let was_only_added = self.is_only_added(place);
-        let weight = if was_only_added {
-            record.weight
-        } else {
-            weigh(self.dictionary.record(place).weight, record.weight)
-        };
-        let place = self.dictionary.revise(place, weight, record.labels)?;
-        if was_only_added {
-            Arc::make_mut(&mut self.added)
-                .entry(full_name(record.name))
-                .and_modify(|added| added.is_in_dictionary = true);
-        }
-        *self.dictionary.payload_mut(place) = payload;
-        Ok(place)
-    }
 
-    fn insert_new(&mut self, record: Record, payload: T) -> Result<Place, Error> {
-        let place = self.dictionary.insert(record, payload)?;
-        if !self.hidden.is_empty() && self.is_hidden(text(record.name.text)) {
-            self.set_presence(place, Presence::Hidden);
-        }
-        if !self.dormant.is_empty() {
-            for name in [
-                record.name,
-                Name {
-                    id: None,
-                    ..record.name
-                },
-            ]
-            .map(full_name)
-            {
-                let waiting = self
-                    .dormant
-                    .contains_key(&name)
-                    .then(|| Arc::make_mut(&mut self.dormant).remove(&name));
-                waiting
-                    .flatten()
-                    .into_iter()
-                    .for_each(|habit| self.add_habit(place, habit));
+        // The weight that the user added an entry with yields to the dictionary's.
+        let was_only_added = self.is_only_added(old_place);
+        let weight = match on_repeat {
+            OnRepeat::AddWeights if !was_only_added => {
+                let old_weight = self.dictionary.record(old_place).weight;
+                old_weight.saturating_add(record.weight)
+            }
+            _ => record.weight,
+        };
+        let place = self.dictionary.revise(old_place, weight, record.labels)?;
+        *self.dictionary.payload_mut(place) = payload;
+
+        if was_only_added {
+            let name = FullName::of(record.name);
+            if let Some(added) = Arc::make_mut(&mut self.added).get_mut(&name) {
+                added.is_in_dictionary = true;
             }
         }
         Ok(place)
     }
 
-    pub(crate) fn is_only_added(&self, place: Place) -> bool {
-        let added = (!self.added.is_empty()).then(|| {
-            self.added
-                .get(&full_name(self.dictionary.record(place).name))
-        });
-        added.flatten().is_some_and(|added| !added.is_in_dictionary)
+    /// Inserts a record whose name is new, and applies what was learned about it in its absence.
+    fn insert_new(&mut self, record: Record, payload: T) -> Result<Place, Error> {
+        let place = self.dictionary.insert(record, payload)?;
+
+        // The tests for emptiness spare most inserts the work of preparing a lookup.
+        if !self.hidden_texts.is_empty() && self.hidden_texts.contains(as_text(record.name.text)) {
+            self.dictionary.set_presence(place, Presence::Hidden);
+        }
+        if !self.absent_usages.is_empty() {
+            self.claim_absent_usage(place, record.name);
+            // Uses that name no external id go to the first namesake that arrives.
+            let without_id = Name {
+                external_id: None,
+                ..record.name
+            };
+            self.claim_absent_usage(place, without_id);
+        }
+        Ok(place)
     }
 
+    /// Gives an entry the uses that were kept under a name, if there are any.
+    fn claim_absent_usage(&mut self, place: Place, name: Name) {
+        let name = FullName::of(name);
+        // Looking first avoids copying a map that a clone shares, only to find nothing in it.
+        if let Some(&usage) = self.absent_usages.get(&name) {
+            Arc::make_mut(&mut self.absent_usages).remove(&name);
+            self.add_usage(place, usage);
+        }
+    }
+
+    /// Sets an entry's weight, and returns the one that it had.
     pub(crate) fn set_weight(&mut self, place: Place, weight: u64) -> Option<u64> {
-        let old = self.dictionary.record(place).weight;
-        // With no new label it takes no more room, so this cannot fail.
+        let old_weight = self.dictionary.record(place).weight;
+        // With no new label the entry takes no more room, so this cannot pass a limit.
         self.dictionary
             .revise(place, weight, Labels::default())
-            .ok()
-            .map(|_| old)
+            .ok()?;
+        Some(old_weight)
     }
 
+    /// Removes an entry with its uses, and from the added ones. Returns its payload.
     pub(crate) fn remove(&mut self, place: Place) -> Option<T> {
         if !self.added.is_empty() {
-            Arc::make_mut(&mut self.added).remove(&full_name(self.dictionary.record(place).name));
+            let name = self.full_name(place);
+            Arc::make_mut(&mut self.added).remove(&name);
         }
-        self.set_habit(place, Usage::default());
+        self.set_usage(place, Usage::default());
         self.dictionary.remove(place)
     }
 
-    /// Adds an entry of the user's own, unless it is there. `payload` is called only then.
+    pub(crate) fn memory_usage(&self) -> usize {
+        let names = self.absent_usages.keys().chain(self.added.keys());
+        let strings = names.flat_map(FullName::strings).chain(&*self.hidden_texts);
+        // The nodes of the trees are guessed at as much again as the strings' own fields.
+        let learned: usize = strings
+            .map(|string| string.capacity() + 2 * size_of::<String>())
+            .sum();
+        learned + self.dictionary.memory_usage() + self.timed_usages.memory_usage()
+    }
+
+    fn full_name(&self, place: Place) -> FullName {
+        FullName::of(self.dictionary.record(place).name)
+    }
+
+    fn find(&self, name: &FullName) -> Option<Place> {
+        let folded_key = self.dictionary.key_rules().fold(&name.key);
+        self.dictionary.find(name.with_folded_key(&folded_key))
+    }
+}
+
+/// The entries that the user added.
+impl<T> Store<T> {
+    /// Returns each of them, with the weight that it was added with.
+    pub(crate) fn added_entries(&self) -> impl Iterator<Item = (&FullName, u64)> {
+        self.added.iter().map(|(name, added)| (name, added.weight))
+    }
+
+    /// Returns whether an entry is there only because the user added it.
+    pub(crate) fn is_only_added(&self, place: Place) -> bool {
+        if self.added.is_empty() {
+            return false;
+        }
+        let added = self.added.get(&self.full_name(place));
+        added.is_some_and(|added| !added.is_in_dictionary)
+    }
+
+    /// Lists an entry as added, and inserts it unless it is there. `payload` is called only then.
     pub(crate) fn add(
         &mut self,
         record: Record,
         payload: impl FnOnce() -> T,
     ) -> Result<Place, Error> {
-        let known = self.dictionary.find(record.name);
-        let place = known.map_or_else(|| self.insert_new(record, payload()), Ok)?;
+        let known_place = self.dictionary.find(record.name);
+        let place = match known_place {
+            Some(place) => place,
+            None => self.insert_new(record, payload())?,
+        };
         let added = Added {
             weight: record.weight,
-            is_in_dictionary: known.is_some(),
+            is_in_dictionary: known_place.is_some(),
         };
-        Arc::make_mut(&mut self.added)
-            .entry(full_name(record.name))
-            .or_insert(added);
+        // If it was added before, what was noted then still holds.
+        let name = FullName::of(record.name);
+        Arc::make_mut(&mut self.added).entry(name).or_insert(added);
         Ok(place)
     }
 
-    pub(crate) fn is_hidden(&self, text: &str) -> bool {
-        self.hidden.contains(text)
-    }
-
-    /// Returns how many entries that changed.
-    pub(crate) fn set_hidden(&mut self, text: &str, is_hidden: bool) -> usize {
-        if self.is_hidden(text) == is_hidden {
-            return 0;
-        }
-        let (hidden, places) = (
-            Arc::make_mut(&mut self.hidden),
-            self.dictionary.with_text(text),
-        );
-        _ = if is_hidden {
-            hidden.insert(text.into())
-        } else {
-            hidden.remove(text)
-        };
-        places.iter().for_each(|&place| {
-            self.set_presence(
-                place,
-                if is_hidden {
-                    Presence::Hidden
-                } else {
-                    Presence::Listed
-                },
-            )
-        });
-        places.len()
-    }
-
-    fn set_presence(&mut self, place: Place, presence: Presence) {
-        self.dictionary.set_state(
-            place,
-            EntryState {
-                presence,
-                ..self.dictionary.state(place)
-            },
-        );
-    }
-
-    #[inline]
-    pub(crate) fn habit(&self, place: Place) -> Usage {
-        let timed = self
-            .clock
-            .and_then(|_| self.timed.get(self.dictionary.slot(place) as usize));
-        let plain = || Usage {
-            uses: self.dictionary.state(place).heat,
-            faded: None,
-        };
-        timed
-            .copied()
-            .filter(|habit| habit.faded.is_some())
-            .unwrap_or_else(plain)
-    }
-
-    #[inline]
-    fn set_habit(&mut self, place: Place, habit: Usage) {
-        let habit = habit.dated(self.clock.filter(|_| self.half_life.is_some()));
-        if habit.faded.is_some() || self.habit(place).faded.is_some() {
-            *self.timed.get_mut(self.dictionary.slot(place) as usize) = habit;
-        }
-        self.dictionary.set_state(
-            place,
-            EntryState {
-                heat: habit.heat(self.half_life),
-                ..self.dictionary.state(place)
-            },
-        );
-    }
-
-    #[inline]
-    fn add_habit(&mut self, place: Place, more: Usage) {
-        let more = more.dated(self.clock.filter(|_| self.half_life.is_some()));
-        self.set_habit(place, self.habit(place).plus(more, self.half_life));
-    }
-
-    /// Returns the uses that it has then.
-    #[inline]
-    pub(crate) fn record_use(&mut self, place: Place, time: Option<u64>) -> u64 {
-        time.into_iter().for_each(|time| self.note_time(time));
-        self.add_habit(
-            place,
-            Usage {
-                uses: 1,
-                faded: time.and_then(|time| Faded::new(1.0, time)),
-            },
-        );
-        self.habit(place).uses
-    }
-
-    pub(crate) fn set_uses(&mut self, place: Place, uses: u64) {
-        self.set_habit(place, self.habit(place).scaled_to(uses));
-    }
-
-    pub(crate) fn halve_uses(&mut self) {
-        self.used()
-            .into_iter()
-            .for_each(|place| self.set_uses(place, self.habit(place).uses / 2));
-        Arc::make_mut(&mut self.dormant).retain(|_, habit| {
-            *habit = habit.scaled_to(habit.uses / 2);
-            habit.uses > 0
-        });
-    }
-
-    /// The uses that had no time get the first that is known.
-    fn note_time(&mut self, time: u64) {
-        let was_unknown = self.clock.is_none();
-        self.clock = self.clock.max(Some(time));
-        if was_unknown && self.half_life.is_some() {
-            self.used()
-                .into_iter()
-                .for_each(|place| self.set_habit(place, self.habit(place)));
-        }
-    }
-
-    fn used(&self) -> Vec<Place> {
-        self.dictionary.places(|part| part.used()).collect()
-    }
-
-    pub(crate) fn lessons(&self) -> Lessons {
-        let habit = |place| {
-            (
-                full_name(self.dictionary.record(place).name),
-                self.habit(place),
-            )
-        };
-        Lessons {
-            habits: self
-                .used()
-                .into_iter()
-                .map(habit)
-                .chain(BTreeMap::clone(&self.dormant))
-                .collect(),
-            added: self
-                .added
-                .iter()
-                .map(|(name, added)| (name.clone(), added.weight))
-                .collect(),
-            hidden: BTreeSet::clone(&self.hidden),
-        }
-    }
-
-    pub(crate) fn set_lessons(
+    /// As [`Self::add`], for an entry that has no labels.
+    pub(crate) fn add_by_name(
         &mut self,
-        lessons: Lessons,
-        mut payload: impl FnMut(&str, &str) -> T,
-    ) -> Result<(), Error> {
-        let changed = Vec::from_iter(self.hidden.symmetric_difference(&lessons.hidden).cloned());
-        changed
-            .iter()
-            .for_each(|text| _ = self.set_hidden(text, lessons.hidden.contains(text)));
-        self.used()
-            .into_iter()
-            .for_each(|place| self.set_habit(place, Usage::default()));
-        self.dormant = Arc::default();
-        self.clock = lessons
-            .habits
-            .values()
-            .filter_map(|habit| Some(habit.faded?.time()))
-            .max();
+        name: &FullName,
+        weight: u64,
+        payload: impl FnOnce() -> T,
+    ) -> Result<Place, Error> {
+        let folded_key = self.dictionary.key_rules().fold(&name.key);
+        let record = Record {
+            name: name.with_folded_key(&folded_key),
+            labels: Labels::default(),
+            weight,
+            slot: 0,
+        };
+        self.add(record, payload)
+    }
 
-        for (name, added) in Arc::unwrap_or_clone(std::mem::take(&mut self.added)) {
-            if lessons.added.get(&name) == Some(&added.weight) {
+    /// Takes back the adding of each entry for whose name and weight `keep` does not hold.
+    pub(crate) fn retain_added(&mut self, keep: impl Fn(&FullName, u64) -> bool) {
+        let all_added = Arc::unwrap_or_clone(std::mem::take(&mut self.added));
+        for (name, added) in all_added {
+            if keep(&name, added.weight) {
                 Arc::make_mut(&mut self.added).insert(name, added);
-            } else if let Some(place) = self.find(&name).filter(|_| !added.is_in_dictionary) {
+            } else if !added.is_in_dictionary
+                && let Some(place) = self.find(&name)
+            {
+                self.set_usage(place, Usage::default());
                 self.dictionary.remove(place);
             }
         }
-        for ((key, text, id), weight) in lessons.added {
-            let folded = self.dictionary.key_rules().fold(&key);
-            let name = Name::new(&folded, &key, &text, id.as_deref());
-            self.add(
-                Record {
-                    name,
-                    labels: Labels::default(),
-                    weight,
-                    slot: 0,
-                },
-                || payload(&key, &text),
-            )?;
+    }
+}
+
+/// The hidden texts.
+impl<T> Store<T> {
+    pub(crate) fn hidden_texts(&self) -> &BTreeSet<String> {
+        &self.hidden_texts
+    }
+
+    /// Hides a text, and returns how many entries that changed.
+    pub(crate) fn hide(&mut self, text: &str) -> usize {
+        if self.hidden_texts.contains(text) {
+            return 0;
         }
-        for (name, habit) in lessons
-            .habits
-            .into_iter()
-            .filter(|(_, habit)| habit.uses > 0)
-        {
-            match self
-                .find(&name)
-                .or_else(|| self.heaviest(&name.0, &name.1).filter(|_| name.2.is_none()))
-            {
-                Some(place) => self.add_habit(place, habit),
-                None => _ = Arc::make_mut(&mut self.dormant).insert(name, habit),
+        Arc::make_mut(&mut self.hidden_texts).insert(text.to_owned());
+        self.set_presence_of_text(text, Presence::Hidden)
+    }
+
+    /// Brings a text back, and returns how many entries that changed.
+    pub(crate) fn unhide(&mut self, text: &str) -> usize {
+        if !self.hidden_texts.contains(text) {
+            return 0;
+        }
+        Arc::make_mut(&mut self.hidden_texts).remove(text);
+        self.set_presence_of_text(text, Presence::Listed)
+    }
+
+    /// Hides just these texts, and brings all others back.
+    pub(crate) fn set_hidden_texts(&mut self, texts: &BTreeSet<String>) {
+        let changed = self.hidden_texts.symmetric_difference(texts);
+        let changed: Vec<String> = changed.cloned().collect();
+        for text in &changed {
+            if texts.contains(text) {
+                self.hide(text);
+            } else {
+                self.unhide(text);
             }
         }
-        Ok(())
     }
 
-    fn find(&self, (key, text, id): &FullName) -> Option<Place> {
-        let has_id = |&place: &Place| {
-            self.dictionary.record(place).name.id == id.as_deref().map(str::as_bytes)
-        };
-        self.dictionary
-            .namesakes(key, text)
-            .into_iter()
-            .find(has_id)
+    /// Returns how many entries have the text.
+    fn set_presence_of_text(&mut self, text: &str, presence: Presence) -> usize {
+        let places = self.dictionary.places_with_text(text);
+        for &place in &places {
+            self.dictionary.set_presence(place, presence);
+        }
+        places.len()
     }
+}
 
-    /// Of the entries with this key and text, the one that ranks first if none is used.
-    pub(crate) fn heaviest(&self, key: &str, text: &str) -> Option<Place> {
-        self.dictionary
-            .namesakes(key, text)
-            .into_iter()
-            .min_by_key(|&place| {
-                let record = self.dictionary.record(place);
-                (std::cmp::Reverse(record.weight), record.name.id)
-            })
-    }
-
-    /// The place of an entry that is not hidden.
+/// The uses.
+impl<T> Store<T> {
     #[inline]
-    pub(crate) fn listed(&self, id: EntryId) -> Option<Place> {
-        self.dictionary
-            .place(id)
-            .filter(|&place| self.dictionary.is_listed(place))
+    pub(crate) fn usage(&self, place: Place) -> Usage {
+        self.timed_usage(place).unwrap_or_else(|| Usage {
+            uses: self.dictionary.state(place).heat.uses(),
+            faded: None,
+        })
     }
 
-    pub(crate) fn memory_usage(&self) -> usize {
-        let names = self.dormant.keys().chain(self.added.keys());
-        let texts = names
-            .flat_map(|(key, text, id)| [key, text].into_iter().chain(id))
-            .chain(&*self.hidden);
-        let learned: usize = texts
-            .map(|text| text.capacity() + 2 * size_of::<String>())
-            .sum();
-        learned + self.dictionary.memory_usage() + self.timed.memory_usage()
+    /// Returns the usage of each entry that has uses, whether it is listed, hidden or absent.
+    pub(crate) fn usages(&self) -> impl Iterator<Item = (FullName, Usage)> {
+        let places = self.dictionary.used_places().into_iter();
+        let present = places.map(|place| (self.full_name(place), self.usage(place)));
+        let absent = self.absent_usages.iter();
+        present.chain(absent.map(|(name, &usage)| (name.clone(), usage)))
+    }
+
+    /// Adds one use, at a time if that is known. Returns the uses that the entry has then.
+    #[inline]
+    pub(crate) fn record_use(&mut self, place: Place, time: Option<u64>) -> u64 {
+        if let Some(time) = time {
+            self.note_time(time);
+        }
+        self.add_usage(place, Usage::once(time));
+        self.usage(place).uses
+    }
+
+    pub(crate) fn set_uses(&mut self, place: Place, uses: u64) {
+        self.set_usage(place, self.usage(place).scaled_to(uses));
+    }
+
+    pub(crate) fn halve_uses(&mut self) {
+        for place in self.dictionary.used_places() {
+            self.set_uses(place, self.usage(place).uses / 2);
+        }
+        let absent_usages = Arc::make_mut(&mut self.absent_usages);
+        for usage in absent_usages.values_mut() {
+            *usage = usage.scaled_to(usage.uses / 2);
+        }
+        absent_usages.retain(|_, usage| usage.uses > 0);
+    }
+
+    /// Forgets all uses and their times. `latest_time` is that of the uses which are to replace them.
+    pub(crate) fn forget_uses(&mut self, latest_time: Option<u64>) {
+        for place in self.dictionary.used_places() {
+            self.set_usage(place, Usage::default());
+        }
+        self.absent_usages = Arc::default();
+        self.latest_time = latest_time;
+    }
+
+    /// Adds uses to the entry of a name, or keeps them until it arrives. Their time must be no later
+    /// than the latest known. Without an external id, the name may stand for its heaviest namesake.
+    pub(crate) fn add_usage_by_name(&mut self, name: FullName, usage: Usage) {
+        if usage.uses == 0 {
+            return;
+        }
+        let mut place = self.find(&name);
+        if place.is_none() && name.external_id.is_none() {
+            place = self.dictionary.heaviest_namesake(&name.key, &name.text);
+        }
+        if let Some(place) = place {
+            self.add_usage(place, usage);
+        } else {
+            Arc::make_mut(&mut self.absent_usages).insert(name, usage);
+        }
+    }
+
+    #[inline]
+    fn add_usage(&mut self, place: Place, more: Usage) {
+        let more = more.dated(self.time_of_undated_uses());
+        self.set_usage(place, self.usage(place).plus(more, self.half_life));
+    }
+
+    /// Every change of a present entry's uses ends here, which keeps its heat in step with them.
+    #[inline]
+    fn set_usage(&mut self, place: Place, usage: Usage) {
+        let usage = usage.dated(self.time_of_undated_uses());
+        // A usage without a time is written only to replace one that had a time.
+        if usage.faded.is_some() || self.timed_usage(place).is_some() {
+            let slot = self.dictionary.slot(place);
+            *self.timed_usages.get_mut(slot as usize) = usage;
+        }
+        self.dictionary.set_heat(place, usage.heat(self.half_life));
+    }
+
+    /// Returns the usage of an entry whose uses have a time.
+    #[inline]
+    fn timed_usage(&self, place: Place) -> Option<Usage> {
+        // Until a time is known there is none, and the entry's slot need not be read.
+        self.latest_time?;
+        let slot = self.dictionary.slot(place);
+        let usage = *self.timed_usages.get(slot as usize)?;
+        usage.faded.is_some().then_some(usage)
+    }
+
+    /// Returns the time at which uses count that were given none. They need one only if they fade.
+    #[inline]
+    fn time_of_undated_uses(&self) -> Option<u64> {
+        self.half_life.and(self.latest_time)
+    }
+
+    fn note_time(&mut self, time: u64) {
+        let is_first_time = self.latest_time.is_none();
+        self.latest_time = self.latest_time.max(Some(time));
+
+        // Until here the heats were counts, which cannot be compared with faded sums. Setting each
+        // usage again dates it at this time.
+        if is_first_time && self.half_life.is_some() {
+            for place in self.dictionary.used_places() {
+                self.set_usage(place, self.usage(place));
+            }
+        }
     }
 }

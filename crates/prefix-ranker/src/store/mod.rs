@@ -1,12 +1,21 @@
 //! The parts as one set of entries, with ids and with what was learned. Only this changes them.
+//!
+//! A [`Store`] is a [`Dictionary`] and what was learned about it. A dictionary is its `parts`, which
+//! hold the entries, and its `slots`, which keep track of them as they move.
 
 mod dictionary;
+mod dictionary_builder;
+mod full_name;
 mod learning;
+mod limits;
 mod parts;
 mod slots;
 mod usage;
 
-pub(crate) use dictionary::{Dictionary, MAX_BYTES, MAX_ENTRIES};
-pub(crate) use learning::{FullName, Lessons, Store};
+pub(crate) use dictionary::Dictionary;
+pub(crate) use dictionary_builder::DictionaryBuilder;
+pub(crate) use full_name::FullName;
+pub(crate) use learning::{OnRepeat, Store};
+pub(crate) use limits::{MAX_BYTES, MAX_ENTRIES};
 pub(crate) use slots::Place;
 pub(crate) use usage::Usage;

@@ -2,122 +2,130 @@
 //!
 //! The parts form a stack, each far smaller than the one below. A new entry goes into a small
 //! segment on top. When that is full, the parts that have come too close in size are merged, so an
-//! entry is moved O(log n) times.
+//! entry is moved O(log n) times. A removal only marks its entry, until half of a part is marks.
 
-use super::slots::Place;
+use super::slots::{Place, Places};
 use crate::ranking::{EntryState, Part, Presence};
-use crate::segment::{self, Draft, KeyRules, Record, Segment, Strings};
+use crate::segment::{self, Draft, Record, Segment, Strings};
 
-/// How many times larger a part is than all those above it, at the least.
+/// A part is merged with all those above it unless it is more than so many times their size.
 const RATIO: u64 = 4;
 
-/// Whatever moves an entry tells `moved` its slot and its new place.
+/// The stack, from the bottom up. Each method that moves entries notes their places in [`Places`].
 #[derive(Clone, Debug, Default)]
-pub(super) struct Parts(Vec<Part>);
-
-impl std::ops::Deref for Parts {
-    type Target = [Part];
-
-    #[inline]
-    fn deref(&self) -> &[Part] {
-        &self.0
-    }
+pub(super) struct Parts {
+    stack: Vec<Part>,
 }
 
 impl Parts {
     pub(super) fn new(segment: Segment) -> Self {
-        Self(Vec::from_iter(
-            (segment.len() > 0).then(|| Part::new(segment)),
-        ))
+        if segment.len() == 0 {
+            return Self::default();
+        }
+        Self {
+            stack: vec![Part::new(segment)],
+        }
     }
 
+    #[inline]
+    pub(super) fn as_slice(&self) -> &[Part] {
+        &self.stack
+    }
+
+    /// Adds a record, which has its slot already, and returns its place.
     pub(super) fn insert(
         &mut self,
-        key_rules: &KeyRules,
         record: Record,
         extra_keys: &Strings,
-        mut moved: impl FnMut(u32, Place),
+        places: &mut Places,
     ) -> Place {
-        let has_room = |segment: &Segment| segment.has_room(1 + extra_keys.len());
-        if !self.last().is_some_and(|top| has_room(top.segment())) {
-            self.merge(&mut moved);
-            self.0.push(Part::new(Segment::default()));
-        }
-        let part = self.len() - 1;
-        let entry = if has_room(self[part].segment()) {
-            self.0[part].push(record, extra_keys)
-        } else {
-            let mut draft = Draft::default();
-            draft.push(record);
-            let Ok(segment) = draft.freeze(key_rules, |_| Ok::<(), std::convert::Infallible>(()));
-            self.0[part] = Part::new(segment);
-            0
+        let row_count = 1 + extra_keys.len();
+        let entry = match self.stack.last_mut() {
+            Some(top) if top.segment().has_room(row_count) => top.push(record, extra_keys),
+            _ => {
+                self.restore_ratio(places);
+                self.stack.push(Part::new(segment_of(record, extra_keys)));
+                0
+            }
         };
-        let place = Place {
-            part: part as u32,
-            entry,
-        };
-        moved(record.slot, place);
+        let place = Place::new(self.stack.len() as u32 - 1, entry);
+        places.set(record.slot, place);
         place
     }
 
     #[inline]
     pub(super) fn set_state(&mut self, place: Place, state: EntryState) {
-        self.0[place.part as usize].set_state(place.entry, state);
+        self.stack[place.part as usize].set_state(place.entry, state);
     }
 
-    pub(super) fn remove(&mut self, place: Place, moved: impl FnMut(u32, Place)) {
-        self.set_state(
-            place,
-            EntryState {
-                heat: 0,
-                presence: Presence::Removed,
-            },
-        );
-        let part = &self[place.part as usize];
+    pub(super) fn remove(&mut self, place: Place, places: &mut Places) {
+        self.set_state(place, EntryState::REMOVED);
+        let part = &self.stack[place.part as usize];
         if 2 * part.kept() < part.segment().len() {
-            self.replace_from(place.part as usize, moved);
+            // The part shrinks, so those above it may no longer be far smaller. They go into it.
+            self.merge_from(place.part as usize, places);
         }
     }
 
-    /// Merges the top part with any below that are too small, if there are such.
-    fn merge(&mut self, moved: impl FnMut(u32, Place)) {
-        let top = self.len().saturating_sub(1);
-        let (mut first, mut above) = (top, self.get(top).map_or(0, |part| u64::from(part.kept())));
-        while first > 0 && u64::from(self[first - 1].kept()) <= RATIO * above {
-            first -= 1;
-            above += u64::from(self[first].kept());
+    /// Merges the top part with those below that are not large enough to stay apart, if any.
+    fn restore_ratio(&mut self, places: &mut Places) {
+        let Some((top, below)) = self.stack.split_last() else {
+            return;
+        };
+        let mut first_merged = below.len();
+        let mut merged_size = u64::from(top.kept());
+        for part in below.iter().rev() {
+            let size = u64::from(part.kept());
+            if size > RATIO * merged_size {
+                break;
+            }
+            first_merged -= 1;
+            merged_size += size;
         }
-        if first < top {
-            self.replace_from(first, moved);
+        if first_merged < below.len() {
+            self.merge_from(first_merged, places);
         }
     }
 
-    fn replace_from(&mut self, first: usize, mut moved: impl FnMut(u32, Place)) {
-        let (old, mut changed, mut entry) = (self.0.split_off(first), Vec::new(), 0);
-        let merged = segment::merge(
-            &Vec::from_iter(old.iter().map(Part::segment)),
-            |from, number| {
-                let state = Some(old[from].state(number))
-                    .filter(|state| state.presence != Presence::Removed)?;
-                changed.extend((state != EntryState::default()).then_some((entry, state)));
-                entry += 1;
-                Some(old[from].segment().slot(number))
-            },
-        );
-        (0..merged.len()).for_each(|entry| {
-            moved(
-                merged.slot(entry),
-                Place {
-                    part: first as u32,
-                    entry,
-                },
-            )
+    /// Replaces the part at `first`, and all above it, by one part without their removed entries.
+    fn merge_from(&mut self, first: usize, places: &mut Places) {
+        let old_parts = self.stack.split_off(first);
+        let old_segments: Vec<_> = old_parts.iter().map(Part::segment).collect();
+
+        // A segment knows nothing of uses or hiding, so those are carried over beside it.
+        let mut carried_states = Vec::new();
+        let merged = segment::merge(&old_segments, |source, new_entry| {
+            let old_part = &old_parts[source.segment as usize];
+            let state = old_part.state(source.entry);
+            if state.presence == Presence::Removed {
+                return None;
+            }
+            if state != EntryState::default() {
+                carried_states.push((new_entry, state));
+            }
+            Some(old_part.segment().slot(source.entry))
         });
+        if merged.len() == 0 {
+            return;
+        }
+
+        for entry in 0..merged.len() {
+            places.set(merged.slot(entry), Place::new(first as u32, entry));
+        }
         let mut part = Part::new(merged);
-        changed
-            .into_iter()
-            .for_each(|(entry, state)| part.set_state(entry, state));
-        self.0.extend((entry > 0).then_some(part));
+        for (entry, state) in carried_states {
+            part.set_state(entry, state);
+        }
+        self.stack.push(part);
     }
+}
+
+/// Returns a segment of one record. It can grow, unless the record alone has too many rows for that.
+fn segment_of(record: Record, extra_keys: &Strings) -> Segment {
+    let mut segment = Segment::default();
+    if !segment.has_room(1 + extra_keys.len()) {
+        return Draft::freeze_one(record, extra_keys);
+    }
+    segment.push(record, extra_keys);
+    segment
 }

@@ -45,8 +45,8 @@ impl Item {
     }
 }
 
-impl From<Completion<'_, u32>> for Item {
-    fn from(c: Completion<u32>) -> Self {
+impl<Q> From<Completion<'_, u32, Q>> for Item {
+    fn from(c: Completion<u32, Q>) -> Self {
         let (aliases, tags) = (
             c.aliases().map(String::from).collect(),
             c.tags().map(String::from).collect(),
@@ -554,8 +554,10 @@ impl Trial {
                 .min()
         };
         let expected = self.ranked(|item| in_any_key(item).filter(|&edits| edits <= allowed));
-        let found = self.ranker.completions_with_typos(&typed, typos);
-        assert_eq!(found.len(), expected.len());
+        let found = self
+            .ranker
+            .search(Query::new(&typed).typos(typos).one_prefix());
+        assert_eq!(found.clone().count(), expected.len());
         assert!(found.map(|c| (c.edits(), c.into())).eq(expected), "{typed}");
 
         let words = self.words(&folded);
@@ -604,7 +606,7 @@ impl Trial {
                 .search(query)
                 .skip(skipped)
                 .step_by(stride)
-                .map(|found| (found.edits(), Item::from(*found)));
+                .map(|found| (found.edits(), Item::from(found)));
             let expected = expected
                 .iter()
                 .skip(skipped)

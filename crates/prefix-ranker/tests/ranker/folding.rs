@@ -1,7 +1,7 @@
-use prefix_ranker::{Ranker, fold, fold_loosely};
+use prefix_ranker::{Ranker, fold_loosely};
 
 fn finds(typed: &str, key: &str) -> bool {
-    let ranker = Ranker::builder().fold().build([key]).unwrap();
+    let ranker = Ranker::builder().fold_loosely().build([key]).unwrap();
     ranker
         .completion(typed, 0)
         .is_some_and(|found| found.text() == key)
@@ -37,7 +37,6 @@ fn case_form_accents_and_strokes_fold() {
 fn marks_that_make_other_letters_stay() {
     for (a, b) in [
         ("и", "й"),
-        ("е", "ё"),
         ("か", "が"),
         ("は", "ぱ"),
         ("कि", "की"),
@@ -50,7 +49,6 @@ fn marks_that_make_other_letters_stay() {
 #[test]
 fn folding_twice_changes_nothing() {
     for text in ('\0'..'\u{3400}').map(String::from) {
-        assert_eq!(fold(&fold(&text)), fold(&text), "{text:?}");
         assert_eq!(
             fold_loosely(&fold_loosely(&text)),
             fold_loosely(&text),
@@ -62,7 +60,7 @@ fn folding_twice_changes_nothing() {
 #[test]
 fn entries_that_fold_alike_stay_apart() {
     let ranker = Ranker::builder()
-        .fold()
+        .fold_loosely()
         .build(["polish", "pole", "Polish", "polish"])
         .unwrap();
     assert!(
@@ -95,10 +93,7 @@ fn what_people_leave_out_folds_loosely() {
         ("كتاب", "كِتَـابٌ"),
         ("uber", "Ü\u{ad}ber"),
     ] {
-        assert!(
-            finds_loosely(a, b) && finds_loosely(b, a) && !finds(a, b),
-            "{a} {b}"
-        );
+        assert!(finds_loosely(a, b) && finds_loosely(b, a), "{a} {b}");
     }
     for (a, b) in [
         ("и", "й"),

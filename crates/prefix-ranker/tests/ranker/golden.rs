@@ -1,16 +1,19 @@
-//! An index that the release 6b851e7 wrote, which folds loosely and is large enough to use every
-//! structure of its format.
+//! Two indexes that the release 6b851e7 wrote. Never write them again.
 //!
-//! It has words, aliases, tags, ids and payloads, and many levels of prefixes that are too large to
-//! be searched row by row. Never write it again.
+//! The small one has the folding `fold`, which is no longer offered. The large one folds loosely,
+//! and uses every structure of the format: words, aliases, tags, ids, payloads, and many levels of
+//! prefixes that are too large to be searched row by row. Neither records any version of its folding.
 
-use prefix_ranker::{Entry, Error, Query, Ranker, Typos};
+use prefix_ranker::{Entry, Query, Ranker, Typos};
 
-use crate::index::with_checksum;
+use crate::index_files::{
+    LOOSE_OF_THE_RELEASE, answers, current_loose_field, folding_field, open, open_by,
+    opens_in_place, with_folding_field, with_unknown_layout, written,
+};
+use crate::texts;
 
-const INDEX: &[u8] = include_bytes!("../golden/index-v1-loose.ranker");
-/// Where the header has the layout.
-const LAYOUT_PLACE: usize = 12;
+pub(crate) const SMALL_INDEX: &[u8] = include_bytes!("../golden/index-v1.ranker");
+const LOOSE_INDEX: &[u8] = include_bytes!("../golden/index-v1-loose.ranker");
 
 const SYLLABLES: [&str; 8] = ["sa", "sa", "San", "ré", "ß", "ko", "n’", " "];
 /// Each is what was typed, and a text that only loose folding finds by it.
@@ -22,26 +25,33 @@ const LOOSE_MATCHES: [(&str, &str); 5] = [
     ("한그", "한글"),
 ];
 
-/// The ranker that the index was written from. It has a generator of its own, so that no update of
-/// a library can change it.
-fn ranker() -> Ranker<u8> {
-    let mut state = 1_u64;
-    let mut below = |bound: u64| {
-        state = state
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1);
-        (state >> 33) % bound
-    };
+/// Returns the entries that the small index was written from, folded loosely.
+pub(crate) fn small_ranker() -> Ranker<u8> {
+    let munich = Entry::new("Munich")
+        .with_alias("München")
+        .with_tag("DE")
+        .with_external_id("7")
+        .with_weight(1 << 40);
+    let hello = Entry::new("你好").with_key("Ni Hao").with_weight(3);
+    let mut entries = vec![munich, hello, Entry::new("")];
+    entries.extend((0..70).map(|number| Entry::new(format!("n{number}"))));
+    numbered_ranker(entries)
+}
+
+/// Returns the ranker that the loose index was written from.
+fn loose_ranker() -> Ranker<u8> {
+    let mut numbers = Numbers { state: 1 };
     let mut entries: Vec<Entry> = LOOSE_MATCHES
         .iter()
         .map(|&(_, text)| Entry::new(text))
         .collect();
     for number in 0..600 {
         let mut text = String::new();
-        for _ in 0..2 + below(5) {
-            text += SYLLABLES[below(8) as usize];
+        for _ in 0..2 + numbers.below(5) {
+            text += SYLLABLES[numbers.below(8) as usize];
         }
-        let mut entry = Entry::new(text.clone()).with_weight(below(50) << below(40));
+        let weight = numbers.below(50) << numbers.below(40);
+        let mut entry = Entry::new(text.clone()).with_weight(weight);
         if number % 7 == 0 {
             entry = entry.with_alias(format!("Ко {text}"));
         }
@@ -55,69 +65,107 @@ fn ranker() -> Ranker<u8> {
         }
         entries.push(entry);
     }
-    let numbered = entries.into_iter().zip((0..=u8::MAX).cycle());
-    let builder = Ranker::builder().fold_loosely().words();
-    let ranker = builder.build(numbered.map(|(entry, number)| entry.with_payload(number)));
+    numbered_ranker(entries)
+}
+
+/// A generator of its own, so that no update of a library can change the entries.
+struct Numbers {
+    state: u64,
+}
+
+impl Numbers {
+    fn below(&mut self, bound: u64) -> u64 {
+        self.state = self
+            .state
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1);
+        (self.state >> 33) % bound
+    }
+}
+
+/// Builds a ranker in which each entry's payload is the lowest byte of its position.
+fn numbered_ranker(entries: Vec<Entry>) -> Ranker<u8> {
+    let numbered = entries.into_iter().enumerate();
+    let entries = numbered.map(|(position, entry)| entry.with_payload(position as u8));
+    let ranker = Ranker::builder().fold_loosely().words().build(entries);
     ranker.unwrap().with_note("golden")
 }
 
-/// All that a query finds, in order.
-fn answers(ranker: &Ranker<u8>, query: Query) -> Vec<String> {
-    let mut answers = Vec::new();
-    for found in ranker.search(query) {
-        let aliases: Vec<_> = found.aliases().collect();
-        answers.push(format!(
-            "{found:?} {:?} {} {aliases:?}",
-            found.external_id(),
-            found.payload()
-        ));
+#[test]
+fn the_index_with_the_weaker_folding_opens_whole_and_matches_loosely() {
+    assert_eq!(folding_field(SMALL_INDEX), "fold");
+    assert!(!opens_in_place(SMALL_INDEX));
+    let built = small_ranker();
+
+    for file in [SMALL_INDEX.to_vec(), with_unknown_layout(SMALL_INDEX)] {
+        for builder in [Ranker::builder(), Ranker::builder().fold_loosely().words()] {
+            let opened = open_by(builder, &file).unwrap();
+            assert_eq!(opened.len(), 73);
+            assert_eq!(opened.note(), "golden");
+            assert!(opened.folds());
+            // The index holds every field of every entry, so equal bytes mean that nothing is lost.
+            assert!(written(&opened) == written(&built));
+
+            // Only loose folding passes over a soft hyphen.
+            assert_eq!(texts(opened.search("MÜN\u{AD}CH")), ["Munich"]);
+            assert_eq!(texts(opened.search("hao")), ["你好"]);
+            assert_eq!(texts(opened.search(Query::new("").tag("DE"))), ["Munich"]);
+        }
     }
-    answers
+}
+
+/// Its keys fold alike either way, so only the folding field differs.
+#[test]
+fn the_small_index_is_still_written_alike() {
+    let expected = with_folding_field(SMALL_INDEX, &current_loose_field());
+    assert!(written(&small_ranker()) == expected);
 }
 
 #[test]
-fn the_loose_index_opens_whole_in_its_layout_and_in_an_unknown_one() {
-    let built = ranker();
-    let mut typed: Vec<String> = ["", "key", "ко s"].map(String::from).to_vec();
+fn the_loose_index_opens_whole_in_place_and_when_it_is_built_again() {
+    let built = loose_ranker();
+    let mut prefixes: Vec<String> = ["", "key", "ко s"].map(String::from).to_vec();
     for first in SYLLABLES {
-        typed.push(first.to_owned());
-        typed.extend(SYLLABLES.map(|second| format!("{first}{second}")));
+        prefixes.push(first.to_owned());
+        prefixes.extend(SYLLABLES.map(|second| format!("{first}{second}")));
     }
-    let mut other_layout = INDEX.to_vec();
-    other_layout[LAYOUT_PLACE] = 99;
 
-    for file in [INDEX.to_vec(), with_checksum(other_layout)] {
-        let opened = Ranker::builder()
-            .open_with(file, |_, bytes| Ok::<u8, Error>(bytes[0]))
-            .unwrap();
-        assert_eq!((opened.note(), opened.len()), ("golden", built.len()));
+    for file in [
+        LOOSE_INDEX.to_vec(),
+        with_unknown_layout(LOOSE_INDEX),
+        with_folding_field(LOOSE_INDEX, "loose 0 15.0.0 15.0.0"),
+    ] {
+        let opened = open(&file).unwrap();
+        assert_eq!(opened.note(), "golden");
+        assert_eq!(opened.len(), built.len());
         for (typed, text) in LOOSE_MATCHES {
-            assert!(
-                opened.search(typed).map(|found| found.text()).eq([text]),
-                "{typed}"
-            );
+            assert_eq!(texts(opened.search(typed)), [text]);
         }
-        for typed in &typed {
-            for query in [
-                Query::new(typed),
-                Query::new(typed).tag("N"),
-                Query::new(typed).typos(Typos::Auto),
-            ] {
+        for prefix in &prefixes {
+            let plain = Query::new(prefix);
+            for query in [plain, plain.tag("N"), plain.typos(Typos::Auto)] {
                 assert!(
                     answers(&opened, query) == answers(&built, query),
                     "{query:?}"
                 );
             }
-            assert_eq!(opened.count(typed), built.count(typed), "{typed}");
+            assert_eq!(opened.count(prefix), built.count(prefix), "{prefix}");
         }
     }
 }
 
 #[test]
+fn an_index_without_versions_opens_in_place_just_while_they_are_those_of_its_release() {
+    assert_eq!(folding_field(LOOSE_INDEX), "loose");
+    let are_versions_equal = current_loose_field() == LOOSE_OF_THE_RELEASE;
+    assert_eq!(opens_in_place(LOOSE_INDEX), are_versions_equal);
+}
+
+#[test]
 fn the_loose_index_is_still_written_alike() {
-    let mut written = Vec::new();
-    ranker()
-        .write_with(&mut written, |&payload, bytes| bytes.push(payload))
+    let mut file = Vec::new();
+    loose_ranker()
+        .write_with(&mut file, |&payload, bytes| bytes.push(payload))
         .unwrap();
-    assert!(written == INDEX);
+    assert!(file == with_folding_field(LOOSE_INDEX, &current_loose_field()));
 }

@@ -1,165 +1,196 @@
+//! What an index holds, and what opening makes of files that are wrong.
+
 use fastrand::Rng;
-use prefix_ranker::{Entry, Error, Query, Ranker};
+use prefix_ranker::{Builder, Entry, Error, Query, Ranker};
 
-const GOLDEN: &[u8] = include_bytes!("../golden/index-v1.ranker");
+use crate::exercise::exercise;
+use crate::golden::{SMALL_INDEX, small_ranker};
+use crate::index_files::{
+    VERSION_OFFSET, answers, current_loose_field, open, open_by, opens_in_place, with_checksum,
+    with_folding_field, written,
+};
+use crate::texts;
 
-fn golden_ranker() -> Ranker<u8> {
-    let munich = Entry::new("Munich")
-        .with_alias("München")
-        .with_tag("DE")
-        .with_external_id("7")
-        .with_weight(1 << 40);
-    let others = [
-        munich,
-        Entry::new("你好").with_key("Ni Hao").with_weight(3),
-        Entry::new(""),
-    ];
-    let entries = others
-        .into_iter()
-        .chain((0..70).map(|n| Entry::new(format!("n{n}"))));
-    let builder = Ranker::builder().fold().words();
-    builder
-        .build(entries.zip(0..).map(|(entry, n)| entry.with_payload(n)))
-        .unwrap()
-        .with_note("golden")
-}
-
-fn open(bytes: Vec<u8>) -> Result<Ranker<u8>, Error> {
-    Ranker::builder().open_with(bytes, |_, bytes| Ok(bytes.first().copied().unwrap_or(0)))
-}
-
-pub(crate) fn with_checksum(mut file: Vec<u8>) -> Vec<u8> {
-    file.truncate(file.len() - 4);
-    file.extend(crc32fast::hash(&file).to_le_bytes());
-    file
-}
-
-fn described(ranker: &Ranker<u8>) -> Vec<String> {
-    let queries = ["", "hao", "munc", "n1"]
-        .map(Query::new)
-        .into_iter()
-        .chain([Query::new("m").tag("DE")]);
-    let found = queries.flat_map(|query| ranker.search(query));
-    found
-        .map(|c| {
-            format!(
-                "{c:?} {:?} {} {:?}",
-                c.external_id(),
-                c.payload(),
-                Vec::from_iter(c.aliases())
-            )
-        })
-        .collect()
-}
+const CHECKSUM_MISMATCH: Error = Error::Damaged {
+    problem: "the checksum does not match, so it was changed or cut short",
+};
 
 #[test]
-fn the_golden_file_opens_whole_at_any_alignment_and_in_an_unknown_layout() {
-    let (mut written, mut other_layout) = (Vec::new(), GOLDEN.to_vec());
-    golden_ranker()
-        .write_with(&mut written, |&payload, bytes| {
-            bytes.extend((payload > 0).then_some(payload))
-        })
-        .unwrap();
-    assert_eq!(written, GOLDEN);
-    other_layout[12] = 99;
-    let shifted: &'static [u8] = &[&[0][..], GOLDEN].concat().leak()[1..];
-    assert_eq!(Ranker::builder().open(shifted).unwrap().count("munc"), 1);
-    for ranker in [written, with_checksum(other_layout)].map(|file| open(file).unwrap()) {
-        assert_eq!((ranker.note(), ranker.folds()), ("golden", true));
-        assert_eq!(described(&ranker), described(&golden_ranker()));
+fn an_index_opens_at_any_alignment() {
+    let built = small_ranker();
+    let file = written(&built);
+    for shift in 0..8 {
+        let padded = [&vec![0; shift], &file[..]].concat().leak();
+        let shifted: &'static [u8] = &padded[shift..];
+        let opened = Ranker::builder()
+            .open_with(shifted, |_, bytes| Ok::<u8, Error>(bytes.iter().sum()))
+            .unwrap();
+        for typed in ["", "hao", "munc", "n1"] {
+            let query = Query::new(typed);
+            assert_eq!(answers(&opened, query), answers(&built, query));
+        }
     }
 }
 
 #[test]
 fn an_index_holds_the_dictionary_and_nothing_learned() {
-    let (mut ranker, mut file) = (
-        Ranker::new([("ant", 1), ("bee", 2), ("cat", 3)]).unwrap(),
-        Vec::new(),
-    );
+    let mut ranker = Ranker::new([("ant", 1), ("bee", 2), ("cat", 3)]).unwrap();
     ranker.pick("ant", 0);
     ranker.hide("bee");
     ranker.remove(ranker.find("cat", "cat").unwrap().id());
-    ranker
-        .add("dog")
-        .and_then(|_| ranker.insert("eel"))
-        .unwrap();
+    ranker.add("dog").unwrap();
+    ranker.insert("eel").unwrap();
+
+    let mut file = Vec::new();
     ranker.write_to(&mut file).unwrap();
     let opened = Ranker::builder()
         .open_with(file, |number, _| Ok::<_, Error>(number))
         .unwrap();
-    let listed = opened
+    let listed: Vec<_> = opened
         .completions("")
-        .map(|c| (c.text(), c.uses(), *c.payload()));
-    assert!(listed.eq([("bee", 0, 1), ("ant", 0, 0), ("eel", 0, 2)]));
+        .map(|c| (c.text(), c.uses(), *c.payload()))
+        .collect();
+    assert_eq!(listed, [("bee", 0, 1), ("ant", 0, 0), ("eel", 0, 2)]);
+}
+
+/// Returns a builder whose folding drops one character.
+fn dropping(dropped: char) -> Builder {
+    Ranker::builder().fold_with(move |key| key.replace(dropped, "").into())
+}
+
+fn written_by(builder: Builder) -> Vec<u8> {
+    let entries = ["e-mail", "x☃y"].map(|text| Entry::new(text).with_payload(0));
+    written(&builder.build(entries).unwrap())
 }
 
 #[test]
-fn a_builder_that_contradicts_the_index_is_an_error() {
-    let own =
-        |dropped: char| Ranker::builder().fold_with(move |key| key.replace(dropped, "").into());
-    let written = |builder: prefix_ranker::Builder| {
-        let mut file = Vec::new();
-        builder
-            .build(["e-mail", "x☃y"])
-            .unwrap()
-            .write_to(&mut file)
-            .map(|()| file)
-            .unwrap()
-    };
-    assert_eq!(own('-').open(written(own('-'))).unwrap().count("ema"), 1);
-    for (opening, writing) in [
-        (Ranker::builder(), own('-')),
-        (own('_'), own('.')),
-        (own('☃'), own('☂')),
-        (Ranker::builder().fold(), Ranker::builder()),
-        (own('-'), Ranker::builder().fold()),
+fn a_custom_folding_opens_its_own_index() {
+    let opened = open_by(dropping('-'), &written_by(dropping('-'))).unwrap();
+    assert_eq!(texts(opened.completions("ema")), ["e-mail"]);
+}
+
+#[test]
+fn a_builder_with_another_folding_is_an_error_that_names_both() {
+    let unfolded = Ranker::builder;
+    let loose = || Ranker::builder().fold_loosely();
+    for (writing, opening, names) in [
+        (dropping('-'), unfolded(), ("custom", "none")),
+        (dropping('-'), loose(), ("custom", "loose")),
+        // Only the fixed text tells these two apart, and only the keys the next two.
+        (dropping('.'), dropping('_'), ("custom", "custom")),
+        (dropping('☂'), dropping('☃'), ("custom", "custom")),
+        (unfolded(), loose(), ("none", "loose")),
+        (unfolded(), dropping('☂'), ("none", "custom")),
+        (loose(), dropping('-'), ("loose", "custom")),
     ] {
-        assert!(matches!(
-            opening.open(written(writing)),
-            Err(Error::OtherFolding { .. })
-        ));
+        let error = open_by(opening, &written_by(writing)).unwrap_err();
+        let Error::OtherFolding { stored, given, .. } = error else {
+            panic!("{error}");
+        };
+        assert_eq!((&*stored, given), names);
     }
-    assert_eq!(
-        Ranker::builder()
-            .words()
-            .open(written(Ranker::builder()))
-            .unwrap_err(),
-        Error::NoWords
-    );
 }
 
 #[test]
-fn damage_is_an_error_or_under_a_mended_checksum_harmless() {
-    assert_eq!(open("some words".into()).unwrap_err(), Error::NotAnIndex);
-    assert_eq!(
-        open([&GOLDEN[..8], &[2], &GOLDEN[9..]].concat()).unwrap_err(),
-        Error::NewerVersion { version: 2 }
-    );
-    let (rng, mut opened) = (&mut Rng::with_seed(1), 0);
-    for at in (1..GOLDEN.len()).cycle().take(4 * GOLDEN.len()) {
-        assert!(matches!(
-            open(GOLDEN[..at].to_vec()),
-            Err(Error::Damaged { .. })
-        ));
-        let mut changed = GOLDEN.to_vec();
-        changed[at] ^= if rng.bool() {
+fn a_builder_that_wants_words_needs_an_index_with_words() {
+    let with_words = || Ranker::builder().words();
+    let error = open_by(with_words(), &written_by(Ranker::builder())).unwrap_err();
+    assert_eq!(error, Error::NoWords);
+
+    let opened = open(&written_by(with_words())).unwrap();
+    assert_eq!(texts(opened.completions("mail")), ["e-mail"]);
+}
+
+#[test]
+fn other_files_are_no_index() {
+    for file in ["", "some words", "\u{89}RANKER\n"] {
+        assert_eq!(open(file.as_bytes()).unwrap_err(), Error::NotAnIndex);
+    }
+}
+
+fn with_version(version: u32) -> Vec<u8> {
+    let mut file = SMALL_INDEX.to_vec();
+    file[VERSION_OFFSET..][..4].copy_from_slice(&version.to_le_bytes());
+    file
+}
+
+#[test]
+fn an_intact_file_of_a_later_version_is_from_a_newer_release() {
+    for version in [2, 300] {
+        let error = open(&with_checksum(with_version(version))).unwrap_err();
+        assert_eq!(error, Error::NewerVersion { version });
+        let ending = format!("expected format version 1, found {version}");
+        assert!(error.to_string().ends_with(&ending), "{error}");
+    }
+}
+
+#[test]
+fn damage_to_the_version_is_not_taken_for_a_newer_release() {
+    for bit in 0..32 {
+        let file = with_version(1 ^ (1 << bit));
+        assert_eq!(open(&file).unwrap_err(), CHECKSUM_MISMATCH);
+    }
+    let problem = "its format version is 0";
+    let error = open(&with_checksum(with_version(0))).unwrap_err();
+    assert_eq!(error, Error::Damaged { problem });
+}
+
+#[test]
+fn a_file_that_is_cut_short_is_damaged() {
+    for len in 1..SMALL_INDEX.len() {
+        let error = open(&SMALL_INDEX[..len]).unwrap_err();
+        assert!(matches!(error, Error::Damaged { .. }), "{len}: {error}");
+    }
+}
+
+/// Changes each byte of a file in turn, several times over. Returns how many of those files opened
+/// once their checksums were mended, and so were exercised.
+fn exercise_damaged(file: &[u8], rounds: usize) -> usize {
+    let mut rng = Rng::with_seed(1);
+    let mut opened = 0;
+    for offset in (0..file.len()).cycle().take(rounds * file.len()) {
+        // A small change to a number is the likeliest to pass the checks.
+        let flipped = if rng.bool() {
             rng.u8(1..8)
         } else {
             rng.u8(1..)
         };
-        assert!(open(changed.clone()).is_err());
-        if let Ok(ranker) = open(with_checksum(changed)) {
+        let mut changed = file.to_vec();
+        changed[offset] ^= flipped;
+
+        let expected = if offset < VERSION_OFFSET {
+            Error::NotAnIndex
+        } else {
+            CHECKSUM_MISMATCH
+        };
+        assert_eq!(open(&changed).unwrap_err(), expected);
+
+        if let Ok(ranker) = open(&with_checksum(changed)) {
             opened += 1;
-            crate::exercise::exercise(ranker);
+            exercise(ranker);
         }
     }
+    opened
+}
+
+#[test]
+fn damage_to_an_index_in_place_is_an_error_or_under_a_mended_checksum_harmless() {
+    let file = written(&small_ranker());
+    assert!(opens_in_place(&file));
+    let opened = exercise_damaged(&file, 4);
     assert!(opened > 1000, "{opened}");
 }
 
 #[test]
-fn an_index_whose_order_contradicts_its_weights_can_still_be_sorted() {
-    let mut changed = include_bytes!("../golden/index-v1.ranker").to_vec();
-    for (at, byte) in [
+fn damage_to_an_index_that_is_folded_again_is_an_error_or_harmless_too() {
+    let opened = exercise_damaged(SMALL_INDEX, 1);
+    assert!(opened > 250, "{opened}");
+}
+
+#[test]
+fn an_index_whose_order_contradicts_its_weights_can_still_be_used() {
+    let mut changed = SMALL_INDEX.to_vec();
+    for (offset, byte) in [
         (1390, 68),
         (806, 183),
         (1577, 165),
@@ -167,7 +198,9 @@ fn an_index_whose_order_contradicts_its_weights_can_still_be_sorted() {
         (3935, 230),
         (1269, 233),
     ] {
-        changed[at] = byte;
+        changed[offset] = byte;
     }
-    crate::exercise::exercise(Ranker::builder().open(with_checksum(changed)).unwrap());
+    let file = with_folding_field(&changed, &current_loose_field());
+    assert!(opens_in_place(&file));
+    exercise(open(&file).unwrap());
 }

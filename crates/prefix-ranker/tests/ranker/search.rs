@@ -2,7 +2,7 @@ use prefix_ranker::{Entry, Query, Ranker, Typos};
 
 fn marked(key: &str, query: Query) -> String {
     let ranker = Ranker::builder()
-        .fold()
+        .fold_loosely()
         .words()
         .build([Entry::new("x").with_alias(key)])
         .unwrap();
@@ -48,7 +48,11 @@ fn highlights_are_of_the_key_as_written() {
 #[test]
 fn no_typed_word_may_take_its_match_from_another_key() {
     let entry = Entry::new("New Amsterdam").with_alias("Old York");
-    let ranker = Ranker::builder().fold().words().build([entry]).unwrap();
+    let ranker = Ranker::builder()
+        .fold_loosely()
+        .words()
+        .build([entry])
+        .unwrap();
     assert_eq!(
         ["york old", "new york"].map(|typed| ranker.search(typed).count()),
         [1, 0]

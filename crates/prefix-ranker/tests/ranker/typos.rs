@@ -1,5 +1,5 @@
 use fastrand::Rng;
-use prefix_ranker::{Entry, Ranker, Typos};
+use prefix_ranker::{Entry, Query, Ranker, Typos};
 
 use crate::word;
 
@@ -55,8 +55,8 @@ fn typo_search_agrees_with_brute_force() {
                 .enumerate()
             {
                 let expected = &all[..all.partition_point(|&(edits, _)| edits <= most)];
-                let found = ranker.completions_with_typos(&typed, typos);
-                assert_eq!(found.len(), expected.len());
+                let found = ranker.search(Query::new(&typed).typos(typos));
+                assert_eq!(found.clone().count(), expected.len());
                 let rank = rng.usize(..=expected.len());
                 assert_eq!(
                     found.clone().nth(rank).map(|c| c.id()),

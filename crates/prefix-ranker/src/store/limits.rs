@@ -1,0 +1,43 @@
+//! How much a ranker can hold.
+//!
+//! A segment numbers its rows and bytes with 32 bits, and any merge may put all entries into one
+//! segment. So the limits are checked for the whole dictionary as each entry arrives, and then no
+//! merge can fail.
+
+use crate::Error;
+
+pub(crate) const MAX_ENTRIES: u64 = 250_000_000;
+pub(crate) const MAX_BYTES: u64 = 4_000_000_000;
+
+pub(super) fn check_entries(entries: u64) -> Result<(), Error> {
+    if entries > MAX_ENTRIES {
+        return Err(Error::TooManyEntries { entries });
+    }
+    Ok(())
+}
+
+pub(super) fn check_bytes(bytes: u64) -> Result<(), Error> {
+    if bytes > MAX_BYTES {
+        return Err(Error::TooMuchText { bytes });
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_limits_can_be_reached_and_not_passed() {
+        assert_eq!(check_entries(MAX_ENTRIES), Ok(()));
+        let entries = MAX_ENTRIES + 1;
+        assert_eq!(
+            check_entries(entries),
+            Err(Error::TooManyEntries { entries })
+        );
+
+        assert_eq!(check_bytes(MAX_BYTES), Ok(()));
+        let bytes = MAX_BYTES + 1;
+        assert_eq!(check_bytes(bytes), Err(Error::TooMuchText { bytes }));
+    }
+}
