@@ -3,7 +3,8 @@
 //! A slab's runs are sorted and added to the rows so far. It has only a few times as many runs as
 //! the text has distinct ones, so memory follows those, however often they repeat.
 
-use super::packing::{Key, Packing, same_key, with_key};
+use super::key::{Key, same_key, with_key};
+use super::packing::Packing;
 use super::slab::Slabs;
 use super::table::Table;
 use super::totals::Totals;

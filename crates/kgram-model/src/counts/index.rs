@@ -3,7 +3,8 @@
 use std::hash::Hasher;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::packing::{Key, Packed, hash_limbs, same_key, with_key};
+use super::key::{Key, hash_limbs, same_key, with_key};
+use super::packing::Packed;
 use super::table::Table;
 use crate::machine::{Bits, Staged, Threads, heap_bytes, prefetch};
 use crate::vocabulary::PADDING;

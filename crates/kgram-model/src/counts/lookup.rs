@@ -4,8 +4,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::frequent::most_frequent;
 use super::index::RowIndex;
-use super::packing::{Key, Packed, with_key};
-use super::table::{PhraseRows, Table};
+use super::key::{Key, with_key};
+use super::packing::Packed;
+use super::phrases::PhraseRows;
+use super::table::Table;
 use crate::Error;
 use crate::machine::{Lazy, Threads};
 

@@ -1,7 +1,8 @@
 //! Makes a table of runs that were counted before.
 
-use super::packing::{Key, WideKey, with_key};
-use super::table::{Table, TableBuilder};
+use super::builder::TableBuilder;
+use super::key::{Key, WideKey, with_key};
+use super::table::Table;
 use crate::Error;
 
 /// Sums runs of k + 1 symbols each, which come in any order and may repeat.

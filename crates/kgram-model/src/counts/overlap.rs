@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::packing::{Key, with_key};
+use super::key::{Key, with_key};
 use super::table::Table;
 use crate::vocabulary::UNKNOWN;
 

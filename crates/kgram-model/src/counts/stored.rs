@@ -6,8 +6,9 @@
 use std::hint::select_unpredictable;
 use std::io::{Read, Write};
 
-use super::packing::{Key, with_key};
-use super::table::{Table, TableBuilder};
+use super::builder::TableBuilder;
+use super::key::{Key, with_key};
+use super::table::Table;
 use crate::store::varint::{self, Parsed};
 use crate::store::{CUT_SHORT, Format, FrameReader, FrameWriter, Problem};
 use crate::vocabulary::{Alphabet, PADDING, UNKNOWN, Words, WordsBuilder, misplaced_padding};
