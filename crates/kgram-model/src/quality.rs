@@ -1,7 +1,10 @@
+//! The quality of a sentence, which is the count of its rarest run.
+
 use std::ops::Range;
+use std::slice::Windows;
 
 use crate::Error;
-use crate::counts::Counts;
+use crate::counts::{Counts, WORK_OF_A_COUNT};
 use crate::machine::Threads;
 use crate::vocabulary::SymbolLists;
 
@@ -16,61 +19,96 @@ pub struct Quality {
 }
 
 impl Quality {
+    /// Fails if the sentence is empty.
     pub(crate) fn of(counts: &Counts, sentence: &[u32]) -> Result<Self, Error> {
-        let len = run_len(counts, sentence.len());
-        counts.check_len(len)?;
-        let found = sentence
-            .windows(len)
-            .map(|run| counts.count(run.iter().copied()));
-        Ok(Self::weakest(found.flatten(), len))
+        let run_len = run_len(counts, sentence.len());
+        counts.check_len(run_len)?;
+
+        let mut quality = Self::before_any_run(run_len);
+        for (start, run) in runs_of(counts, sentence).enumerate() {
+            let count = counts.count(run.iter().copied())?;
+            quality.take_in(start..start + run_len, count);
+        }
+        Ok(quality)
     }
 
-    /// `symbols` looks up a part of the sentences, whose lengths are `lens`.
+    /// As [`Self::of`] for each sentence, as a batch.
+    ///
+    /// The sentences are still tokens, and `lens` has their lengths. `look_up` turns some of them
+    /// into symbols, on whichever thread those are given to.
     pub(crate) fn of_each<S: Sync>(
         counts: &Counts,
         sentences: &[S],
         lens: impl ExactSizeIterator<Item = usize>,
-        symbols: impl Fn(&[S]) -> SymbolLists + Sync,
+        look_up: impl Fn(&[S]) -> SymbolLists + Sync,
     ) -> Result<Vec<Self>, Error> {
-        let mut runs = 0;
+        let mut whole_runs = 0;
         for len in lens {
             counts.check_len(run_len(counts, len))?;
-            runs += len.saturating_sub(counts.table().k());
+            whole_runs += len.saturating_sub(counts.table().k());
         }
-        counts.expect_runs(runs, Threads::all);
-        Ok(Threads::all(8 * runs).answer(
-            sentences,
-            Self {
-                count: 0,
-                weakest: 0..0,
-            },
-            |part, qualities| {
-                let sentences = symbols(part);
-                let runs_of =
-                    |sentence| <[u32]>::windows(sentence, run_len(counts, <[u32]>::len(sentence)));
-                let runs = sentences.slices().flat_map(runs_of);
-                let mut found = vec![0; runs.clone().count()];
-                counts.count_each(runs.map(|run| run.iter().copied()), &mut found);
-                let mut found = found.into_iter();
-                for (sentence, quality) in sentences.slices().zip(qualities) {
-                    *quality = Self::weakest(
-                        found.by_ref().take(runs_of(sentence).len()),
-                        run_len(counts, sentence.len()),
-                    );
-                }
-            },
-        ))
+        counts.expect_runs(whole_runs, Threads::all);
+
+        let threads = Threads::all(WORK_OF_A_COUNT * whole_runs);
+        let blank = Self::before_any_run(0);
+        let qualities = threads.answer(sentences, blank, |part, qualities| {
+            Self::write_each(counts, &look_up(part), qualities);
+        });
+        Ok(qualities)
     }
 
-    fn weakest(counts: impl Iterator<Item = u64>, len: usize) -> Self {
-        let (count, start) = counts.zip(0..).min().unwrap_or_default();
+    /// Writes the quality of each sentence into `qualities`. No sentence may be empty.
+    fn write_each(counts: &Counts, sentences: &SymbolLists, qualities: &mut [Self]) {
+        // The runs of all sentences are counted as one stream, so that the lookups can run ahead
+        // across the ends of short sentences.
+        let runs = sentences
+            .slices()
+            .flat_map(|sentence| runs_of(counts, sentence));
+        let mut run_counts = vec![0; runs.clone().count()];
+        counts.count_each(runs.map(|run| run.iter().copied()), &mut run_counts);
+
+        let mut counts_left = run_counts.as_slice();
+        for (sentence, quality) in sentences.slices().zip(qualities) {
+            let (own_counts, later_counts) = counts_left.split_at(runs_of(counts, sentence).len());
+            *quality = Self::of_run_counts(own_counts, run_len(counts, sentence.len()));
+            counts_left = later_counts;
+        }
+    }
+
+    /// The quality of a sentence whose runs, of `run_len` tokens each, have these counts.
+    fn of_run_counts(run_counts: &[u64], run_len: usize) -> Self {
+        let mut quality = Self::before_any_run(run_len);
+        for (start, &count) in run_counts.iter().enumerate() {
+            quality.take_in(start..start + run_len, count);
+        }
+        quality
+    }
+
+    /// What [`Self::take_in`] starts from. It is also right if every run has the greatest count.
+    fn before_any_run(run_len: usize) -> Self {
         Self {
-            count,
-            weakest: start..start + len,
+            count: u64::MAX,
+            weakest: 0..run_len,
+        }
+    }
+
+    /// Makes this run the weakest, if it is rarer than all before it.
+    #[inline]
+    fn take_in(&mut self, run: Range<usize>, count: u64) {
+        if count < self.count {
+            self.count = count;
+            self.weakest = run;
         }
     }
 }
 
+/// The length of the runs that a sentence of so many tokens is judged by. One that is shorter than
+/// k + 1 is its own only run.
 fn run_len(counts: &Counts, tokens: usize) -> usize {
     tokens.min(counts.table().k() + 1)
+}
+
+/// The runs that a sentence is judged by. It must not be empty.
+fn runs_of<'s>(counts: &Counts, sentence: &'s [u32]) -> Windows<'s, u32> {
+    sentence.windows(run_len(counts, sentence.len()))
 }

@@ -5,8 +5,8 @@ use super::table::Table;
 use super::totals::Totals;
 use crate::Error;
 
-/// Takes distinct rows in ascending order.
-pub(crate) struct TableBuilder {
+/// Takes distinct runs in ascending order, and makes a [`Table`]. It does not check the order.
+pub(super) struct TableBuilder {
     packing: Packing,
     highest: u32,
     keys: Vec<u64>,
@@ -14,27 +14,29 @@ pub(crate) struct TableBuilder {
 }
 
 impl TableBuilder {
-    pub(crate) fn new(k: usize, highest: u32) -> Self {
-        let (packing, totals) = (Packing::new(k + 1, highest), Totals::with_capacity(0));
+    /// Starts a table of runs of `k` + 1 symbols, none of them above `highest`.
+    pub(super) fn new(k: usize, highest: u32) -> Self {
         Self {
-            packing,
+            packing: Packing::new(k + 1, highest),
             highest,
             keys: Vec::new(),
-            totals,
+            totals: Totals::new(),
         }
     }
 
-    pub(crate) fn packing(&self) -> &Packing {
+    /// How the keys for [`Self::push`] have to be packed.
+    pub(super) fn packing(&self) -> &Packing {
         &self.packing
     }
 
+    /// Adds a row, whose count is at least 1. Fails if the rows or their total pass their limits.
     #[inline]
-    pub(crate) fn push(&mut self, key: &[u64], count: u64) -> Result<(), Error> {
+    pub(super) fn push(&mut self, key: &[u64], count: u64) -> Result<(), Error> {
         self.keys.extend_from_slice(key);
         self.totals.push(count)
     }
 
-    pub(crate) fn finish(self) -> Table {
+    pub(super) fn finish(self) -> Table {
         Table::new(self.packing, self.highest, self.keys, self.totals)
     }
 }

@@ -6,41 +6,84 @@ use super::table::Table;
 use crate::machine::gallop;
 use crate::vocabulary::PADDING;
 
-/// The `most` most frequent phrases of `len` tokens: the first row of each, and its count.
+/// Returns up to `most` phrases of `len` tokens, each as its first row and its count. The most
+/// frequent comes first, and equally frequent ones ascend.
 pub(crate) fn most_frequent_phrases(table: &Table, len: usize, most: usize) -> Vec<(u32, u64)> {
-    let mut rows = table.unpadded_rows();
-    let phrases = std::iter::from_fn(|| {
-        let first = rows.next()?;
-        if len <= table.k() {
-            rows.start = gallop(rows.clone(), |row| table.shared_len(first, row) >= len);
+    let mut most_frequent = MostFrequent::new(most);
+    let mut start = table.unpadded_rows().start;
+    while start < table.len() {
+        let end = end_of_phrase(table, start, len);
+        // Near the end of a document, a run has too few tokens to hold a phrase of this length.
+        let is_all_tokens = table.symbol(start, len - 1) != PADDING;
+        if is_all_tokens {
+            most_frequent.offer(start, table.total(start..end));
         }
-        Some((first, table.total(first..rows.start)))
-    });
-    most_frequent(
-        phrases.filter(|&(row, _)| table.symbol(row, len - 1) != PADDING),
-        most,
-    )
+        start = end;
+    }
+    most_frequent.finish()
 }
 
-/// The first `most` pairs by falling count. They come in ascending order, which equal counts keep.
-pub(super) fn most_frequent(
-    pairs: impl Iterator<Item = (u32, u64)>,
+/// The first row after `row` that does not begin with the same `len` symbols.
+#[inline]
+fn end_of_phrase(table: &Table, row: u32, len: usize) -> u32 {
+    // No two rows have the same whole run.
+    if len > table.k() {
+        return row + 1;
+    }
+    let later_rows = row + 1..table.len();
+    gallop(later_rows, |later| table.shared_len(row, later) >= len)
+}
+
+/// Keeps the most frequent of the items that it is offered. An item is a row or a symbol.
+///
+/// It gathers up to about twice as many as are wanted, and then drops the less frequent half. So each
+/// sort is paid for by as many new items as it keeps, and most items are turned away by one comparison.
+pub(super) struct MostFrequent {
+    /// How many are wanted.
     most: usize,
-) -> Vec<(u32, u64)> {
-    let (mut kept, mut to_beat) = (Vec::new(), 0);
-    let cut = |kept: &mut Vec<(u32, u64)>| {
-        kept.sort_by_key(|&(_, count)| Reverse(count));
-        kept.truncate(most);
-    };
-    pairs.for_each(|pair| {
-        if pair.1 > to_beat {
-            kept.push(pair);
-            if kept.len() / 2 > most {
-                cut(&mut kept);
-                to_beat = kept.last().map_or(u64::MAX, |last| last.1);
-            }
+    /// Each item that may still be among those, with its count.
+    kept: Vec<(u32, u64)>,
+    /// An item with no higher count than this is behind `most` others already.
+    count_to_beat: u64,
+}
+
+impl MostFrequent {
+    pub(super) fn new(most: usize) -> Self {
+        Self {
+            most,
+            kept: Vec::new(),
+            count_to_beat: 0,
         }
-    });
-    cut(&mut kept);
-    kept
+    }
+
+    /// Of two items with the same count, the one that was offered first ranks first.
+    #[inline]
+    pub(super) fn offer(&mut self, item: u32, count: u64) {
+        if count <= self.count_to_beat {
+            return;
+        }
+        self.kept.push((item, count));
+
+        // `most` may be `usize::MAX`, so it cannot be doubled.
+        if self.kept.len() / 2 > self.most {
+            self.sort_and_cut();
+            self.count_to_beat = match self.kept.last() {
+                Some(&(_, least_count)) => least_count,
+                // None are wanted.
+                None => u64::MAX,
+            };
+        }
+    }
+
+    /// Returns the most frequent items with their counts, by falling count.
+    pub(super) fn finish(mut self) -> Vec<(u32, u64)> {
+        self.sort_and_cut();
+        self.kept
+    }
+
+    fn sort_and_cut(&mut self) {
+        // The sort is stable, so equal counts stay in the order in which they were offered.
+        self.kept.sort_by_key(|&(_, count)| Reverse(count));
+        self.kept.truncate(self.most);
+    }
 }

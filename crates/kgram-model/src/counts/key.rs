@@ -1,14 +1,23 @@
 //! The types that hold a packed run.
+//!
+//! A run is packed into a *key* of one or more 64-bit *limbs*. How many depends on k and on the
+//! number of tokens, so it is known only when the program runs. But hot loops are much faster on an
+//! array whose length the compiler knows, since that stays in registers and its loops unroll. So
+//! such code is generic over [`Key`], and [`with_key`] chooses the type once, outside the loop.
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-/// The limbs of a packed run.
+/// The limbs of a packed run. Keys compare as their runs do.
+///
+/// Generic code should take the number of limbs from `key.as_ref().len()`, which for an array is a
+/// constant.
 pub(crate) trait Key:
     AsRef<[u64]> + AsMut<[u64]> + Clone + Ord + Hash + Send + Sync
 {
-    /// A run that is all padding.
+    /// The key of a run that is all padding, which is all zeros.
     fn blank(limbs: usize) -> Self;
 
+    /// Sets these bits in one limb, and leaves its other bits as they are.
     fn add_bits(&mut self, limb: usize, bits: u64);
 }
 
@@ -18,15 +27,19 @@ impl<const LIMBS: usize> Key for [u64; LIMBS] {
         [0; LIMBS]
     }
 
-    /// Indexing would take the limbs out of their registers.
     #[inline(always)]
     fn add_bits(&mut self, limb: usize, bits: u64) {
-        *self =
-            std::array::from_fn(|at| self[at] | if LIMBS == 1 || at == limb { bits } else { 0 });
+        // `self[limb] |= bits` would force the array into memory, since a variable cannot index
+        // registers. So every limb is rewritten, and all but one of them have nothing added.
+        *self = std::array::from_fn(|index| {
+            let is_the_limb = LIMBS == 1 || index == limb;
+            let added = if is_the_limb { bits } else { 0 };
+            self[index] | added
+        });
     }
 }
 
-/// A key of any size.
+/// A key of any number of limbs.
 pub(crate) type WideKey = smallvec::SmallVec<[u64; 8]>;
 
 impl Key for WideKey {
@@ -41,34 +54,54 @@ impl Key for WideKey {
     }
 }
 
-/// Evaluates `$work` with `$K` as the [`Key`] for a packing. One whose size is known when compiling
-/// stays in registers.
+/// `with_key!(packing, K => work)` evaluates `work`, in which `K` names the fastest [`Key`] type
+/// that fits the packing. The work is compiled once for each type.
 macro_rules! with_key {
     ($packing:expr, $K:ident => $work:expr) => {
-        with_key!(@ $packing.limbs(), $K => $work, 1 2 3 4)
-    };
-    (@ $limbs:expr, $K:ident => $work:expr, $($known:literal)*) => {
-        match $limbs {
-            $($known => { type $K = [u64; $known]; $work })*
-            _ => { type $K = $crate::counts::WideKey; $work }
+        match $packing.limbs() {
+            1 => {
+                type $K = [u64; 1];
+                $work
+            }
+            2 => {
+                type $K = [u64; 2];
+                $work
+            }
+            3 => {
+                type $K = [u64; 3];
+                $work
+            }
+            4 => {
+                type $K = [u64; 4];
+                $work
+            }
+            _ => {
+                type $K = $crate::counts::WideKey;
+                $work
+            }
         }
     };
 }
 pub(crate) use with_key;
 
-/// Whether `b` begins with `a`. Most keys are a limb or two, which beats a call to `memcmp`.
+/// Whether two keys agree in all the limbs that both have.
+///
+/// `==` on slices would call `memcmp`, which takes longer than comparing a limb or two in place.
 #[inline]
-pub(super) fn same_key(a: &[u64], b: &[u64]) -> bool {
-    a.iter()
-        .zip(b)
-        .fold(0, |differences, (a, b)| differences | (a ^ b))
-        == 0
+pub(super) fn same_limbs(a: &[u64], b: &[u64]) -> bool {
+    let mut differing_bits = 0;
+    for (limb_of_a, limb_of_b) in a.iter().zip(b) {
+        differing_bits |= limb_of_a ^ limb_of_b;
+    }
+    differing_bits == 0
 }
 
-/// A hasher that has been given these limbs.
+/// Begins a hash with these limbs. The caller may write more before it finishes the hash.
 #[inline(always)]
-pub(super) fn hash_limbs(hasher: &crate::Hasher, limbs: &[u64]) -> impl Hasher {
-    let mut hasher = hasher.build_hasher();
-    limbs.iter().for_each(|&limb| hasher.write_u64(limb));
-    hasher
+pub(super) fn start_hash(hasher: &crate::Hasher, limbs: &[u64]) -> impl Hasher {
+    let mut state = hasher.build_hasher();
+    for &limb in limbs {
+        state.write_u64(limb);
+    }
+    state
 }

@@ -1,8 +1,13 @@
 //! Answers how often phrases occur.
+//!
+//! A binary search in the table can count any phrase. A hash index counts a whole run much faster,
+//! but building it takes a pass over the table, which a program with few queries should not pay for.
+//! So the searches for whole runs are tallied, and the index is built once they have cost about as
+//! much as it will. The answers are the same either way.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::frequent::most_frequent;
+use super::followers::{Followers, TopFollowers};
 use super::index::RowIndex;
 use super::key::{Key, with_key};
 use super::packing::Packed;
@@ -11,29 +16,33 @@ use super::table::Table;
 use crate::Error;
 use crate::machine::{Lazy, Threads};
 
+/// About how many items of plain work, as [`Threads::all`] counts them, counting one phrase is.
+pub(crate) const WORK_OF_A_COUNT: usize = 8;
+
 /// About how many rows can be indexed in the time of one binary search.
 const ROWS_PER_SEARCH: usize = 32;
 
-/// A table, and an index of its whole runs once the searches without one have cost about as much.
+/// How many of the empty phrase's followers are kept ready.
+const KEPT_FOLLOWERS: usize = 100;
+
+/// A table, and what speeds up the queries on it.
 #[derive(Debug)]
 pub(crate) struct Counts {
     table: Table,
-    runs: Lazy<RowIndex>,
-    searches: AtomicUsize,
-    /// Those of the empty phrase, which take a pass over all tokens.
-    first_followers: Lazy<FirstFollowers>,
+    run_index: Lazy<RowIndex>,
+    /// How many whole runs were asked for while there was no index.
+    unindexed_lookups: AtomicUsize,
+    /// The first followers of the empty phrase. Finding them takes a pass over all tokens.
+    top_tokens: Lazy<TopFollowers>,
 }
-
-/// The most frequent few of a phrase's followers, and the number of all.
-type FirstFollowers = (Vec<(u32, u64)>, usize);
 
 impl Counts {
     pub(crate) fn new(table: Table) -> Self {
         Self {
             table,
-            runs: Lazy::new(),
-            searches: AtomicUsize::new(0),
-            first_followers: Lazy::new(),
+            run_index: Lazy::new(),
+            unindexed_lookups: AtomicUsize::new(0),
+            top_tokens: Lazy::new(),
         }
     }
 
@@ -42,141 +51,174 @@ impl Counts {
         &self.table
     }
 
+    /// Checks that a phrase of so many tokens can be counted: it has from 1 to k + 1.
     #[inline]
     pub(crate) fn check_len(&self, tokens: usize) -> Result<(), Error> {
         let longest = self.table.k() + 1;
-        if (1..=longest).contains(&tokens) {
-            Ok(())
-        } else {
-            Err(Error::PhraseLength { tokens, longest })
+        if !(1..=longest).contains(&tokens) {
+            return Err(Error::PhraseLength { tokens, longest });
+        }
+        Ok(())
+    }
+
+    /// How often a phrase occurs. Fails if it is empty or longer than a run.
+    #[inline(always)]
+    pub(crate) fn count(&self, symbols: impl Iterator<Item = u32>) -> Result<u64, Error> {
+        with_key!(self.table.packing(), K => self.count_with::<K>(symbols))
+    }
+
+    /// [`Self::count`] for one type of key.
+    #[inline(always)]
+    fn count_with<K: Key>(&self, symbols: impl Iterator<Item = u32>) -> Result<u64, Error> {
+        let phrase: Packed<K> = self.table.packing().pack(symbols);
+        if let Some(index) = self.run_index.get()
+            && index.covers(&phrase)
+        {
+            let row = index.find(&self.table, phrase.key.as_ref());
+            return Ok(self.count_of_row(row));
+        }
+        self.count_without_index(phrase.key, phrase.len, phrase.is_known)
+    }
+
+    /// The slow path of [`Self::count`].
+    ///
+    /// It takes the fields of a [`Packed`] one by one. The struct would be passed through memory, and
+    /// the compiler could then keep it there on the fast path too.
+    #[inline]
+    fn count_without_index(&self, key: impl Key, len: usize, is_known: bool) -> Result<u64, Error> {
+        self.check_len(len)?;
+        let is_whole_run = len > self.table.k();
+        if is_whole_run {
+            // A single query starts no threads.
+            self.expect_runs(1, |_| Threads::Caller);
+        }
+        Ok(self.count_by_search(Packed { key, len, is_known }))
+    }
+
+    /// Counts a phrase of a valid length by binary search. It is kept out of line, so that the loops
+    /// which use the index stay small.
+    #[inline(never)]
+    fn count_by_search(&self, phrase: Packed<impl Key>) -> u64 {
+        if !phrase.is_known {
+            return 0;
+        }
+        let packing = self.table.packing();
+        let symbols = (0..phrase.len).map(|place| packing.symbol(phrase.key.as_ref(), place));
+        self.table.count_of(symbols)
+    }
+
+    /// The count of a run, given what the index found for it.
+    #[inline]
+    fn count_of_row(&self, row: Option<u32>) -> u64 {
+        match row {
+            Some(row) => self.table.count(row),
+            None => 0,
         }
     }
 
-    #[inline(always)]
-    pub(crate) fn count(&self, symbols: impl Iterator<Item = u32>) -> Result<u64, Error> {
-        with_key!(self.table.packing(), K => {
-            let phrase: Packed<K> = self.table.packing().pack(symbols);
-            match self.runs.get().filter(|runs| runs.covers(&phrase)) {
-                Some(runs) => Ok(self.count_row(runs.find(&self.table, phrase.key.as_ref()))),
-                None => self.count_unindexed(phrase.key, phrase.len, phrase.is_known),
-            }
-        })
-    }
-
-    /// As [`Self::count`] for each phrase, after [`Self::expect_phrases`].
+    /// Writes the count of each phrase into `counts`, which has one entry for each.
+    ///
+    /// This neither checks their lengths nor builds the index. [`Self::expect_phrases`] does both,
+    /// once for a whole batch, before its parts come here on their several threads.
     #[inline]
     pub(crate) fn count_each<P: Iterator<Item = u32>>(
         &self,
         phrases: impl Iterator<Item = P>,
         counts: &mut [u64],
     ) {
-        let table = &self.table;
-        let Some(runs) = self.runs.get() else {
-            return phrases
-                .zip(counts)
-                .for_each(|(phrase, count)| *count = table.count_of(phrase));
-        };
-        with_key!(table.packing(), K => {
-            let phrases = phrases.map(|phrase| table.packing().pack::<K>(phrase));
-            let found = runs.find_each(table, phrases, |row| table.prefetch_count(row));
-            found.enumerate().for_each(|(at, (phrase, row))| {
-                counts[at] = if runs.covers(&phrase) { self.count_row(row) } else { self.search(phrase) };
-            });
-        })
+        if let Some(index) = self.run_index.get() {
+            with_key!(self.table.packing(), K => self.count_each_with::<K, P>(index, phrases, counts));
+        } else {
+            for (phrase, count) in phrases.zip(counts) {
+                *count = self.table.count_of(phrase);
+            }
+        }
     }
 
-    /// Checks the lengths of a batch, builds the index if that is due, and says who is to count.
+    /// [`Self::count_each`] through the index, for one type of key.
+    #[inline]
+    fn count_each_with<K: Key, P: Iterator<Item = u32>>(
+        &self,
+        index: &RowIndex,
+        phrases: impl Iterator<Item = P>,
+        counts: &mut [u64],
+    ) {
+        let table = &self.table;
+        let packed = phrases.map(|symbols| table.packing().pack::<K>(symbols));
+        let found = index.find_each(table, packed, |row| table.prefetch_count(row));
+        for (number, (phrase, row)) in found.enumerate() {
+            counts[number] = if index.covers(&phrase) {
+                self.count_of_row(row)
+            } else {
+                self.count_by_search(phrase)
+            };
+        }
+    }
+
+    /// Gets ready for a batch of phrases of these lengths. It checks the lengths, builds the index if
+    /// the batch pays for it, and returns the threads that the batch is worth.
     pub(crate) fn expect_phrases(
         &self,
         lens: impl ExactSizeIterator<Item = usize>,
     ) -> Result<Threads, Error> {
-        let (phrases, mut runs) = (lens.len(), 0);
+        let phrases = lens.len();
+        let mut whole_runs = 0;
         for len in lens {
             self.check_len(len)?;
-            runs += usize::from(len > self.table.k());
+            whole_runs += usize::from(len > self.table.k());
         }
-        self.expect_runs(runs, Threads::all);
-        Ok(Threads::all(8 * phrases))
+        self.expect_runs(whole_runs, Threads::all);
+        Ok(Threads::all(WORK_OF_A_COUNT * phrases))
     }
 
-    /// Notes that so many whole runs are asked for, and builds their index if it is due.
-    pub(crate) fn expect_runs(&self, runs: usize, threads: impl FnOnce(usize) -> Threads) {
+    /// Notes that so many whole runs are about to be counted, and builds the index if it is due.
+    ///
+    /// Only then is `threads_for` asked which threads may index so many rows, since that can start a
+    /// pool.
+    pub(crate) fn expect_runs(&self, runs: usize, threads_for: impl FnOnce(usize) -> Threads) {
+        if self.run_index.get().is_some() {
+            return;
+        }
+        let earlier_lookups = self.unindexed_lookups.fetch_add(runs, Relaxed);
         let rows = self.table.len() as usize;
-        if self.runs.get().is_none()
-            && self.searches.fetch_add(runs, Relaxed) + runs > rows / ROWS_PER_SEARCH
-        {
-            self.index_runs(threads(rows));
+        if earlier_lookups + runs > rows / ROWS_PER_SEARCH {
+            self.build_run_index(threads_for(rows));
         }
     }
 
-    /// The symbols after a phrase with their counts, the most frequent first.
+    /// Each symbol that follows a phrase, which is shorter than a run, and how often it does. The
+    /// most frequent comes first, and equally frequent ones ascend.
     pub(crate) fn followers(
         &self,
         phrase: PhraseRows,
     ) -> impl ExactSizeIterator<Item = (u32, u64)> {
-        const FEW: usize = 100;
-        let counted = move || {
-            let extensions = self.table.extensions(phrase);
-            extensions.map(|(symbol, longer)| (symbol, self.table.total(longer.rows())))
+        let top = if phrase.len == 0 {
+            self.top_tokens().clone()
+        } else {
+            TopFollowers::all(&self.table, phrase)
         };
-        let first = |_| {
-            let mut len = 0;
-            (most_frequent(counted().inspect(|_| len += 1), FEW), len)
-        };
-        let (mut sorted, len) = match phrase.len {
-            0 => self
-                .first_followers
-                .get_or_build(Threads::Caller, first)
-                .clone(),
-            _ => {
-                let all = most_frequent(counted(), usize::MAX);
-                let len = all.len();
-                (all, len)
-            }
-        };
-        (0..len).map(move |at| {
-            if at == sorted.len() {
-                sorted = most_frequent(counted(), usize::MAX);
-            }
-            sorted[at]
-        })
+        Followers::new(&self.table, phrase, top)
     }
 
+    /// Builds all that a query would build on first use.
     pub(crate) fn prepare(&self, threads: Threads) {
-        self.index_runs(threads);
-        _ = self.followers(self.table.empty_phrase());
+        self.build_run_index(threads);
+        self.top_tokens();
     }
 
-    fn index_runs(&self, threads: Threads) {
-        self.runs
+    fn build_run_index(&self, threads: Threads) {
+        self.run_index
             .get_or_build(threads, |threads| RowIndex::of_runs(threads, &self.table));
     }
 
+    fn top_tokens(&self) -> &TopFollowers {
+        self.top_tokens.get_or_build(Threads::Caller, |_| {
+            TopFollowers::new(&self.table, self.table.empty_phrase(), KEPT_FOLLOWERS)
+        })
+    }
+
     pub(crate) fn memory_usage(&self) -> usize {
-        self.table.memory_usage() + self.runs.get().map_or(0, RowIndex::memory_usage)
-    }
-
-    #[inline]
-    fn count_row(&self, row: Option<u32>) -> u64 {
-        row.map_or(0, |row| self.table.count(row))
-    }
-
-    #[inline]
-    fn count_unindexed(&self, key: impl Key, len: usize, is_known: bool) -> Result<u64, Error> {
-        self.check_len(len)?;
-        if len > self.table.k() {
-            self.expect_runs(1, |_| Threads::Caller);
-        }
-        Ok(self.search(Packed { key, len, is_known }))
-    }
-
-    #[inline(never)]
-    fn search(&self, Packed { key, len, is_known }: Packed<impl Key>) -> u64 {
-        let symbols = (0..len).map(|place| self.table.packing().symbol(key.as_ref(), place));
-        if is_known {
-            self.table.count_of(symbols)
-        } else {
-            0
-        }
+        let run_index = self.run_index.get().map_or(0, RowIndex::memory_usage);
+        self.table.memory_usage() + run_index
     }
 }

@@ -1,56 +1,115 @@
-//! Makes a table of runs that were counted before.
+//! Makes a table of runs that were counted before: of a list of them, or of two other tables.
+
+use std::iter::Peekable;
 
 use super::builder::TableBuilder;
 use super::key::{Key, WideKey, with_key};
+use super::packing::Packing;
 use super::table::Table;
 use crate::Error;
 
-/// Sums runs of k + 1 symbols each, which come in any order and may repeat.
+/// A run that is not packed, and how often it occurs.
+struct CountedRun<'a> {
+    symbols: &'a [u32],
+    count: u64,
+}
+
+/// Makes a table of runs that come in any order and may repeat.
+///
+/// `symbols` has `k` + 1 symbols for each run, none of them above `highest`. `counts` has a count of
+/// at least 1 for each.
 pub(crate) fn sum_runs(
     k: usize,
     highest: u32,
     symbols: &[u32],
     counts: impl Iterator<Item = u64>,
 ) -> Result<Table, Error> {
+    let mut runs: Vec<CountedRun> = symbols
+        .chunks(k + 1)
+        .zip(counts)
+        .map(|(symbols, count)| CountedRun { symbols, count })
+        .collect();
+    runs.sort_unstable_by_key(|run| run.symbols);
+
     let mut builder = TableBuilder::new(k, highest);
-    let mut runs: Vec<(&[u32], u64)> = symbols.chunks(k + 1).zip(counts).collect();
-    runs.sort_unstable_by_key(|&(run, _)| run);
-    for repeats in runs.chunk_by(|a, b| a.0 == b.0) {
-        let count = repeats
-            .iter()
-            .try_fold(0, |sum, run| run.1.checked_add(sum));
-        let key: WideKey = builder.packing().pack(repeats[0].0.iter().copied()).key;
-        builder.push(&key, count.ok_or(Error::CountOverflow)?)?;
+    for repeats in runs.chunk_by(|a, b| a.symbols == b.symbols) {
+        let mut count = 0;
+        for repeat in repeats {
+            count = add_counts(count, repeat.count)?;
+        }
+        let run = repeats[0].symbols.iter().copied();
+        let key: WideKey = builder.packing().pack(run).key;
+        builder.push(&key, count)?;
     }
     Ok(builder.finish())
 }
 
-/// Sums two tables, given for each the symbols that its own become, in the same order.
+/// Adds up two tables that have the same k, in one pass over both.
+///
+/// Each comes with a list that gives, for each of its symbols, the symbol in the new table. Those
+/// lists have to ascend, so that each table's rows stay in order. No new symbol is above `highest`.
 pub(crate) fn merge(tables: [(&Table, &[u32]); 2], highest: u32) -> Result<Table, Error> {
-    let builder = TableBuilder::new(tables[0].0.k(), highest);
-    with_key!(builder.packing(), K => merge_into::<K>(builder, tables))
+    let [(ours, our_symbols), (theirs, their_symbols)] = tables;
+    let builder = TableBuilder::new(ours.k(), highest);
+    let packing = builder.packing().clone();
+    with_key!(packing, K => {
+        let our_rows = repack::<K>(ours, our_symbols, &packing);
+        let their_rows = repack::<K>(theirs, their_symbols, &packing);
+        merge_rows(builder, our_rows, their_rows)
+    })
 }
 
-fn merge_into<K: Key>(
+/// A row of a table that is being merged, with its run packed as the new table will have it.
+struct Row<K> {
+    key: K,
+    count: u64,
+}
+
+/// The rows of a table, with each symbol s replaced by `new_symbols[s]`.
+fn repack<K: Key>(
+    table: &Table,
+    new_symbols: &[u32],
+    new_packing: &Packing,
+) -> impl Iterator<Item = Row<K>> {
+    (0..table.len()).map(move |row| {
+        let run = table.symbols(row).map(|old| new_symbols[old as usize]);
+        Row {
+            key: new_packing.pack(run).key,
+            count: table.count(row),
+        }
+    })
+}
+
+/// Makes a table of two ascending lists of rows.
+fn merge_rows<K: Key>(
     mut builder: TableBuilder,
-    tables: [(&Table, &[u32]); 2],
+    ours: impl Iterator<Item = Row<K>>,
+    theirs: impl Iterator<Item = Row<K>>,
 ) -> Result<Table, Error> {
-    let packing = &builder.packing().clone();
-    let [mut ours, mut theirs] = tables.map(|(table, symbols)| {
-        let symbols = move |row| table.symbols(row).map(|old| symbols[old as usize]);
-        let rows = 0..table.len();
-        rows.map(move |row| (packing.pack::<K>(symbols(row)).key, table.count(row)))
-            .peekable()
-    });
-    while let Some((key, _)) = [ours.peek(), theirs.peek()]
-        .into_iter()
-        .flatten()
-        .min()
-        .cloned()
-    {
-        let [a, b] = [&mut ours, &mut theirs]
-            .map(|rows| rows.next_if(|row| row.0 == key).map_or(0, |row| row.1));
-        builder.push(key.as_ref(), a.checked_add(b).ok_or(Error::CountOverflow)?)?;
+    let mut ours = ours.peekable();
+    let mut theirs = theirs.peekable();
+    loop {
+        let least = match (ours.peek(), theirs.peek()) {
+            (Some(our), Some(their)) => std::cmp::min(&our.key, &their.key).clone(),
+            (Some(only), None) | (None, Some(only)) => only.key.clone(),
+            (None, None) => return Ok(builder.finish()),
+        };
+        let our_count = take_count(&mut ours, &least);
+        let their_count = take_count(&mut theirs, &least);
+        builder.push(least.as_ref(), add_counts(our_count, their_count)?)?;
     }
-    Ok(builder.finish())
+}
+
+/// If the next row has this key, takes it and returns its count. Otherwise returns 0.
+#[inline]
+fn take_count<K: Key>(rows: &mut Peekable<impl Iterator<Item = Row<K>>>, key: &K) -> u64 {
+    match rows.next_if(|row| row.key == *key) {
+        Some(row) => row.count,
+        None => 0,
+    }
+}
+
+#[inline]
+fn add_counts(a: u64, b: u64) -> Result<u64, Error> {
+    a.checked_add(b).ok_or(Error::CountOverflow)
 }

@@ -1,116 +1,211 @@
-//! Each run is dealt into the bucket of its first symbol, and then the buckets are sorted.
+//! Sorts the runs of a slab.
+//!
+//! There is one *bucket* for each symbol, which holds the runs that begin with it. Counting the
+//! slab's symbols tells how large each bucket is, so the buckets can lie back to back in one array.
+//! Each run is *dealt* straight into its bucket, and then each bucket is sorted on its own. Most
+//! buckets are small enough to be sorted within the cache.
+//!
+//! A *row* here is the number of a key in that array.
 
 use super::key::Key;
+use super::packing::Packing;
 use super::slab::Slab;
 use crate::machine::{Threads, prefetch};
 
-/// How many runs are dealt together, so that their cache misses overlap.
+/// How many runs are dealt together. Each goes to some random row, and their cache misses overlap.
 const HAND: usize = 64;
 
-impl Slab<'_> {
-    /// The keys of all its runs in ascending order, after so many limbs of room.
-    pub(super) fn sorted_keys<K: Key>(&self, room: usize) -> Vec<u64> {
-        let (mut starts, limbs) = (self.bucket_starts(), self.packing.limbs());
-        let runs = starts.pop().unwrap_or(0) as usize;
-        let (mut keys, threads) = (vec![0; room + runs * limbs], Threads::all(runs));
+/// Buckets that have no more limbs than this in all are not worth splitting between threads.
+const LIMBS_PER_TASK: usize = 1 << 15;
 
-        // Two threads each go through the text, and deal half of the buckets.
-        let middle = match threads {
-            Threads::Caller => 0,
-            #[cfg(feature = "parallel")]
-            _ => starts
-                .partition_point(|&start| (start as usize) < runs / 2)
-                .min(starts.len() - 1),
-        };
-        let (low_keys, high_keys) = keys[room..].split_at_mut(starts[middle] as usize * limbs);
-        let (low, high) = starts.split_at_mut(middle);
-        threads.join(
-            || self.deal::<K>(0, low, low_keys),
-            || self.deal::<K>(middle, high, high_keys),
-        );
-        sort_buckets(threads, &mut keys[room..], limbs, 0, &starts);
-        keys
-    }
+/// Returns `spare_limbs` zeros, and after them the keys of all the slab's runs in ascending order.
+/// A run is there as often as it occurs.
+pub(super) fn sorted_keys<K: Key>(slab: &Slab, spare_limbs: usize) -> Vec<u64> {
+    let limbs = slab.packing().limbs();
+    let mut bucket_starts = slab.runs_below_each_symbol();
+    let runs = bucket_starts.pop().unwrap_or(0) as usize;
+    let threads = Threads::all(runs);
 
-    /// For each symbol, and one more, the number of runs that begin with a lower one.
-    fn bucket_starts(&self) -> Vec<u32> {
-        let mut starts = vec![0; self.highest as usize + 2];
-        for piece in &self.pieces {
-            starts[1] += u32::from(piece.is_at_start) * (self.packing.width() as u32 - 1);
-            piece.rest[..piece.len as usize]
-                .iter()
-                .for_each(|&first| starts[first as usize + 1] += 1);
-        }
-        (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
-        starts
-    }
+    let mut buffer = vec![0; spare_limbs + runs * limbs];
+    let keys = &mut buffer[spare_limbs..];
+    let bucket_ends = deal_runs::<K>(threads, slab, bucket_starts, keys);
+    sort_buckets(threads, keys, limbs, 0, &bucket_ends);
+    buffer
+}
 
-    /// Fills the buckets of the symbols from `first` on, and turns their starts into their ends.
-    fn deal<K: Key>(&self, first: usize, starts: &mut [u32], keys: &mut [u64]) {
-        let Some(&first_row) = starts.first() else {
+/// Writes the key of each run into its bucket within `keys`. Returns the row at which each bucket ends.
+fn deal_runs<K: Key>(
+    threads: Threads,
+    slab: &Slab,
+    bucket_starts: Vec<u32>,
+    keys: &mut [u64],
+) -> Vec<u32> {
+    let packing = slab.packing();
+
+    // Two threads each go through the whole slab, and keep the runs for their own half of the
+    // buckets. So they never write to the same memory. A single thread has all buckets in one half.
+    let middle_symbol = if threads == Threads::Caller {
+        0
+    } else {
+        middle_bucket(&bucket_starts, keys.len() / packing.limbs())
+    };
+    let middle_row = bucket_starts[middle_symbol];
+
+    let mut next_rows = bucket_starts;
+    let (low_next_rows, high_next_rows) = next_rows.split_at_mut(middle_symbol);
+    let (low_keys, high_keys) = keys.split_at_mut(middle_row as usize * packing.limbs());
+    let low = Buckets {
+        packing,
+        first_symbol: 0,
+        first_row: 0,
+        next_rows: low_next_rows,
+        keys: low_keys,
+    };
+    let high = Buckets {
+        packing,
+        first_symbol: middle_symbol,
+        first_row: middle_row,
+        next_rows: high_next_rows,
+        keys: high_keys,
+    };
+    threads.join(|| low.fill::<K>(slab), || high.fill::<K>(slab));
+
+    // Every bucket is full, so its next row is its end.
+    next_rows
+}
+
+/// The first bucket that starts in the second half of the runs, or else the last bucket.
+fn middle_bucket(bucket_starts: &[u32], runs: usize) -> usize {
+    let in_first_half = bucket_starts.partition_point(|&start| (start as usize) < runs / 2);
+    in_first_half.min(bucket_starts.len() - 1)
+}
+
+/// The buckets of some consecutive symbols, while one thread fills them.
+struct Buckets<'a> {
+    packing: &'a Packing,
+    /// The symbol of the first of these buckets.
+    first_symbol: usize,
+    /// The row at which that bucket starts, which is where `keys` begins.
+    first_row: u32,
+    /// For each of these buckets, its first row that is still free.
+    next_rows: &'a mut [u32],
+    keys: &'a mut [u64],
+}
+
+impl Buckets<'_> {
+    /// Deals those runs of the slab that belong in these buckets.
+    fn fill<K: Key>(mut self, slab: &Slab) {
+        let buckets = self.next_rows.len();
+        if buckets == 0 {
             return;
-        };
-        let (buckets, bucket) = (starts.len(), |key: &K| {
-            (self.packing.first_symbol(key.as_ref()) as usize).wrapping_sub(first)
-        });
-        let mut write = |hand: &[K]| {
-            let mut rows = [0; HAND];
-            for (row, key) in rows.iter_mut().zip(hand) {
-                *row = (starts[bucket(key)] - first_row) as usize;
-                starts[bucket(key)] += 1;
-                prefetch(keys, *row * key.as_ref().len());
-            }
-            for (row, key) in rows.into_iter().zip(hand.iter().map(K::as_ref)) {
-                keys[row * key.len()..][..key.len()].copy_from_slice(key);
-            }
-        };
-        let (mut hand, mut len) = (vec![K::blank(self.packing.limbs()); HAND], 0);
-        self.for_each_run(|key: &K| {
-            // Every key is copied and only some are kept, which takes no branch.
-            hand[len].as_mut().copy_from_slice(key.as_ref());
-            len += usize::from(bucket(key) < buckets);
-            if len == HAND {
-                write(&hand[..std::mem::take(&mut len)]);
+        }
+
+        let mut hand = vec![K::blank(self.packing.limbs()); HAND];
+        let mut held = 0;
+        slab.for_each_run(|key: &K| {
+            // With two threads, a branch on whose run this is would be mispredicted half of the time.
+            // So every key is copied into the hand, where the next overwrites it unless it is ours.
+            hand[held].as_mut().copy_from_slice(key.as_ref());
+            let is_ours = self.bucket_of(key) < buckets;
+            held += usize::from(is_ours);
+
+            if held == HAND {
+                self.deal(&hand);
+                held = 0;
             }
         });
-        write(&hand[..len]);
+        self.deal(&hand[..held]);
+    }
+
+    /// Which of these buckets a key belongs in. For a key of any other bucket the answer is out of
+    /// range, since a lower symbol wraps round to a huge number.
+    #[inline]
+    fn bucket_of(&self, key: &impl Key) -> usize {
+        let symbol = self.packing.first_symbol(key.as_ref()) as usize;
+        symbol.wrapping_sub(self.first_symbol)
+    }
+
+    /// Writes up to [`HAND`] keys into their buckets.
+    #[inline]
+    fn deal<K: Key>(&mut self, hand: &[K]) {
+        // First claim a row for each key and prefetch it, so that the memory is there for the writes.
+        let mut offsets = [0; HAND];
+        for (offset, key) in offsets.iter_mut().zip(hand) {
+            let bucket = self.bucket_of(key);
+            let row = self.next_rows[bucket];
+            self.next_rows[bucket] = row + 1;
+            *offset = (row - self.first_row) as usize * key.as_ref().len();
+            prefetch(self.keys, *offset);
+        }
+
+        for (&offset, key) in offsets.iter().zip(hand) {
+            let key = key.as_ref();
+            self.keys[offset..][..key.len()].copy_from_slice(key);
+        }
     }
 }
 
-/// Sorts the buckets that end at `ends`. `keys` begins with the first, at row `first`.
-fn sort_buckets(threads: Threads, keys: &mut [u64], limbs: usize, first: u32, ends: &[u32]) {
-    let offset = |row: u32| (row - first) as usize * limbs;
-    if keys.len() > 1 << 15 && ends.len() > 1 {
-        let middle = ends.partition_point(|&end| offset(end) < keys.len() / 2);
-        let (low, high) = ends.split_at(middle.clamp(1, ends.len() - 1));
-        let (low_keys, high_keys) = keys.split_at_mut(offset(low[low.len() - 1]));
-        threads.join(
-            || sort_buckets(threads, low_keys, limbs, first, low),
-            || sort_buckets(threads, high_keys, limbs, low[low.len() - 1], high),
-        );
+/// Sorts each of some consecutive buckets. `keys` holds just those, and the first starts at `first_row`.
+fn sort_buckets(
+    threads: Threads,
+    keys: &mut [u64],
+    limbs: usize,
+    first_row: u32,
+    bucket_ends: &[u32],
+) {
+    let offset_of = |row: u32| (row - first_row) as usize * limbs;
+
+    if keys.len() <= LIMBS_PER_TASK || bucket_ends.len() <= 1 {
+        let mut start = first_row;
+        for &end in bucket_ends {
+            if end - start > 1 {
+                sort_keys(&mut keys[offset_of(start)..offset_of(end)], limbs);
+            }
+            start = end;
+        }
         return;
     }
-    let mut start = first;
-    for &end in ends {
-        if end - start > 1 {
-            sort_keys(&mut keys[offset(start)..offset(end)], limbs);
-        }
-        start = end;
+
+    // Buckets differ much in size, so halve the keys and not the buckets. Each side gets at least
+    // one bucket, or the recursion would not end.
+    let in_first_half = bucket_ends.partition_point(|&end| offset_of(end) < keys.len() / 2);
+    let low_buckets = in_first_half.clamp(1, bucket_ends.len() - 1);
+    let (low_ends, high_ends) = bucket_ends.split_at(low_buckets);
+    let middle_row = low_ends[low_buckets - 1];
+    let (low_keys, high_keys) = keys.split_at_mut(offset_of(middle_row));
+    threads.join(
+        || sort_buckets(threads, low_keys, limbs, first_row, low_ends),
+        || sort_buckets(threads, high_keys, limbs, middle_row, high_ends),
+    );
+}
+
+/// Sorts keys of so many limbs each, which lie one after another.
+fn sort_keys(keys: &mut [u64], limbs: usize) {
+    match limbs {
+        1 => keys.sort_unstable(),
+        // Comparing one number takes no branch, whereas comparing two arrays does.
+        2 => as_arrays(keys).sort_unstable_by_key(as_one_number),
+        3 => as_arrays::<3>(keys).sort_unstable(),
+        4 => as_arrays::<4>(keys).sort_unstable(),
+        _ => sort_wide_keys(keys, limbs),
     }
 }
 
-fn sort_keys(keys: &mut [u64], limbs: usize) {
-    let as_one = |&[a, b]: &[u64; 2]| u128::from(a) << 64 | u128::from(b);
-    match limbs {
-        1 => keys.sort_unstable(),
-        2 => keys.as_chunks_mut().0.sort_unstable_by_key(as_one),
-        3 => keys.as_chunks_mut::<3>().0.sort_unstable(),
-        4 => keys.as_chunks_mut::<4>().0.sort_unstable(),
-        _ => {
-            let mut order: Vec<&[u64]> = keys.chunks(limbs).collect();
-            order.sort_unstable();
-            let sorted = order.concat();
-            keys.copy_from_slice(&sorted);
-        }
-    }
+#[inline]
+fn as_arrays<const LIMBS: usize>(keys: &mut [u64]) -> &mut [[u64; LIMBS]] {
+    let (arrays, _) = keys.as_chunks_mut();
+    arrays
+}
+
+#[inline]
+fn as_one_number(&[high, low]: &[u64; 2]) -> u128 {
+    (u128::from(high) << 64) | u128::from(low)
+}
+
+/// A sort can move only items whose size is a constant. So this sorts references, and then copies.
+fn sort_wide_keys(keys: &mut [u64], limbs: usize) {
+    let mut order: Vec<&[u64]> = keys.chunks(limbs).collect();
+    order.sort_unstable();
+    let sorted = order.concat();
+    keys.copy_from_slice(&sorted);
 }

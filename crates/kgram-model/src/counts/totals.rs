@@ -1,16 +1,40 @@
+//! The counts of a table's rows, kept as running totals.
+//!
+//! The sum of the counts in any range of rows is then the difference of two totals, and so is the
+//! count of a single row.
+//!
+//! A total is a `u64`. But most corpora have fewer than 2^32 tokens, so the two halves of the totals
+//! lie in separate arrays, and that of the high halves stays empty until a total needs it. That
+//! halves the memory, and the cache that lookups take up.
+//!
+//! ```text
+//! counts    3  1  4
+//! low       0  3  4  8
+//! high      (empty)
+//! ```
+
 use crate::machine::{heap_bytes, prefetch};
 use crate::{Error, MAX_ROWS};
 
-/// The sum of the counts before each row, and then of all. The high halves of the sums are stored
-/// only from the first that needs one.
+// `Totals::push` relies on this.
+const _: () = assert!(MAX_ROWS <= u32::MAX as u64);
+
+/// For each row, the sum of the counts before it, and then the sum of all counts.
 #[derive(Clone, Debug)]
 pub(super) struct Totals {
+    /// The low 32 bits of each total.
     low: Vec<u32>,
+    /// The high 32 bits of each total, or nothing at all while those are all 0.
     high: Vec<u32>,
+    /// The last total, whole.
     sum: u64,
 }
 
 impl Totals {
+    pub(super) fn new() -> Self {
+        Self::with_capacity(0)
+    }
+
     pub(super) fn with_capacity(rows: usize) -> Self {
         let mut low = Vec::with_capacity(rows + 1);
         low.push(0);
@@ -25,46 +49,59 @@ impl Totals {
         self.low.len() - 1
     }
 
+    /// Adds a row, whose count is at least 1. After an error the totals must not be used.
     #[inline]
     pub(super) fn push(&mut self, count: u64) -> Result<(), Error> {
         let Some(sum) = self.sum.checked_add(count) else {
             return Err(Error::CountOverflow);
         };
         self.sum = sum;
-        // Too many rows would have a large sum too.
+
+        // One comparison rules out both rare cases. A sum up to `MAX_ROWS` has no high half. And
+        // since each row adds at least 1 to the sum, there are no more rows than that either.
         if self.sum > MAX_ROWS {
-            self.push_large()?;
+            self.check_rows_and_push_high_half()?;
         }
         self.low.push(self.sum as u32);
         Ok(())
     }
 
+    /// The part of [`Self::push`] that only a large sum needs, kept out of its callers' loops.
     #[inline(never)]
-    fn push_large(&mut self) -> Result<(), Error> {
+    fn check_rows_and_push_high_half(&mut self) -> Result<(), Error> {
         if self.rows() as u64 == MAX_ROWS {
             return Err(Error::TooManyRuns { runs: MAX_ROWS + 1 });
         }
-        if self.sum >> 32 > 0 {
+        let high_half = (self.sum >> 32) as u32;
+        if high_half > 0 {
+            // The first time, this fills in the zeros of all earlier totals.
             self.high.resize(self.low.len(), 0);
-            self.high.push((self.sum >> 32) as u32);
+            self.high.push(high_half);
         }
         Ok(())
     }
 
+    /// The sum of the counts before `row`, which may be one past the last row.
     #[inline]
     pub(super) fn before(&self, row: u32) -> u64 {
         let high = self.high.get(row as usize).copied().unwrap_or(0);
-        u64::from(high) << 32 | u64::from(self.low[row as usize])
+        let low = self.low[row as usize];
+        (u64::from(high) << 32) | u64::from(low)
     }
 
+    /// The count of one row.
     #[inline]
     pub(super) fn count(&self, row: u32) -> u64 {
-        match self.low.get(row as usize..) {
-            Some([before, after, ..]) if self.high.is_empty() => (after - before).into(),
-            _ => self.before(row + 1) - self.before(row),
+        // Every lookup ends here, so the usual case gets a shortcut that reads only the low halves.
+        if let Some([before, after, ..]) = self.low.get(row as usize..)
+            && self.high.is_empty()
+        {
+            return u64::from(after - before);
         }
+        self.before(row + 1) - self.before(row)
     }
 
+    /// Prefetches what [`Self::count`] will usually read.
     #[inline]
     pub(super) fn prefetch(&self, row: u32) {
         prefetch(&self.low, row as usize);
@@ -77,5 +114,30 @@ impl Totals {
     pub(super) fn shrink_to_fit(&mut self) {
         self.low.shrink_to_fit();
         self.high.shrink_to_fit();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn totals_are_exact_on_both_sides_of_each_limit() {
+        for limit in [MAX_ROWS, 1 << 32, 1 << 33, u64::MAX - 3] {
+            let counts = [5, limit - 7, 1, 1, 1, 2];
+            let mut totals = Totals::new();
+            for (row, &count) in counts.iter().enumerate() {
+                totals.push(count).unwrap();
+
+                // A push may add the high halves, so look at the earlier rows again.
+                let mut sum = 0;
+                for (earlier, &expected) in (0..).zip(&counts[..=row]) {
+                    assert_eq!(totals.count(earlier), expected);
+                    sum += expected;
+                    assert_eq!(totals.before(earlier + 1), sum);
+                }
+                assert_eq!(totals.high.is_empty(), sum < 1 << 32);
+            }
+        }
     }
 }
