@@ -1,55 +1,127 @@
-//! Models large enough for threads, prefetching and counting in the cache.
+//! Models that are large enough for threads, for several slabs, and for counting by hashing.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 use kgram_model::{Constraints, Model, Trainer, WordModel};
 
 use crate::plain::Corpus;
 
-/// Two documents in which some passages are repeated.
+const DOCUMENT_LEN: usize = 40_000;
+
+/// The passages that a document repeats begin among its first so many tokens.
+const REPEATED_PART: usize = 2000;
+
+/// Random tokens, between which passages from the document's start come again.
+fn document(rng: &mut Rng, tokens: u32) -> Vec<u32> {
+    let mut text: Vec<u32> = Vec::new();
+    while text.len() < DOCUMENT_LEN {
+        text.extend((0..30).map(|_| rng.u32(..tokens)));
+        let start = rng.usize(..text.len().min(REPEATED_PART) - 20);
+        let end = start + rng.usize(..20);
+        text.extend_from_within(start..end);
+    }
+    text
+}
+
 fn corpus(rng: &mut Rng, k: usize, tokens: u32) -> Corpus {
-    let mut document = |_| {
-        let mut text: Vec<u32> = Vec::new();
-        while text.len() < 40_000 {
-            text.extend((0..30).map(|_| rng.u32(..tokens)));
-            let start = rng.usize(..text.len().min(2000) - 20);
-            text.extend_from_within(start..start + rng.usize(..20));
-        }
-        text
-    };
-    Corpus::new(k, [0, 1].map(&mut document).into())
+    Corpus::new(k, vec![document(rng, tokens), document(rng, tokens)])
 }
 
 /// The same runs, each `factor` times as often.
 fn scaled(model: &Model, factor: u64) -> Model {
     let mut trainer = Trainer::new(model.k()).unwrap();
-    model
-        .runs()
-        .for_each(|(run, count)| trainer.add_run(run, count * factor).unwrap());
+    for (run, count) in model.runs() {
+        trainer.add_run(run, count * factor).unwrap();
+    }
     trainer.finish().unwrap()
 }
 
-/// The best quality of each number of new tokens up to `longest`, by relaxing step by step.
-fn qualities<'c>(followers: &Followers<'c>, prompt: &'c [u32], longest: usize) -> Vec<u64> {
-    let mut reached = HashMap::from([(prompt, u64::MAX)]);
-    let step = |_| {
-        for (context, quality) in std::mem::take(&mut reached) {
-            for (&next, &count) in followers.get(context).into_iter().flatten() {
-                let best = reached.entry(next).or_insert(0);
-                *best = quality.min(count).max(*best);
-            }
-        }
-        reached.values().copied().max().unwrap_or(0)
-    };
-    (0..longest).map(step).collect()
+/// The quality of a text, and its number of new tokens. The greater is the better.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Merit {
+    quality: u64,
+    len: usize,
 }
 
-/// The contexts that come after each context, with the count of the run between them.
-type Followers<'c> = HashMap<&'c [u32], HashMap<&'c [u32], u64>>;
+/// The textbook way to the best text, which is fast enough for short texts of a large model.
+#[derive(Default)]
+struct PlainGraph<'c> {
+    /// The contexts that come after each context, with the count of the run between them.
+    edges: HashMap<&'c [u32], HashMap<&'c [u32], u64>>,
+}
+
+impl<'c> PlainGraph<'c> {
+    fn of(corpus: &'c Corpus) -> Self {
+        let mut graph = Self::default();
+        for document in &corpus.documents {
+            for run in document.windows(corpus.k + 1) {
+                graph.add(run, 1);
+            }
+        }
+        graph
+    }
+
+    fn add(&mut self, run: &'c [u32], count: u64) {
+        let from = &run[..run.len() - 1];
+        let to = &run[1..];
+        *self.edges.entry(from).or_default().entry(to).or_default() += count;
+    }
+
+    /// For each number of new tokens up to `longest`, the best quality after a context, or 0 if there
+    /// is no such text. The entry for no new tokens is not used.
+    fn qualities(&self, context: &'c [u32], longest: usize) -> Vec<u64> {
+        let mut qualities = vec![0];
+        // The contexts that the steps so far reach, each with the best quality of a way there.
+        let mut reached = HashMap::from([(context, u64::MAX)]);
+        for _ in 0..longest {
+            let mut reached_next = HashMap::new();
+            for (from, quality) in reached {
+                for (&to, &count) in self.edges.get(from).into_iter().flatten() {
+                    let best = reached_next.entry(to).or_insert(0);
+                    *best = quality.min(count).max(*best);
+                }
+            }
+            reached = reached_next;
+            qualities.push(reached.values().copied().max().unwrap_or(0));
+        }
+        qualities
+    }
+}
+
+/// The merit of the best text of these lengths, given the best quality of each length.
+fn best_merit(qualities: &[u64], lengths: RangeInclusive<usize>) -> Option<Merit> {
+    lengths
+        .map(|len| Merit {
+            quality: qualities[len],
+            len,
+        })
+        .filter(|merit| merit.quality > 0)
+        .max()
+}
+
+/// The merit of the model's best text. Checks that the text has the quality that it claims.
+fn found_merit(model: &Model, prompt: &[u32], lengths: RangeInclusive<usize>) -> Option<Merit> {
+    let wanted = Constraints::lengths(lengths);
+    let best = model.prompt(prompt).best(&wanted).unwrap()?;
+    let text = prompt.iter().copied().chain(best.tokens());
+    assert_eq!(model.quality(text).unwrap().count, best.quality());
+    Some(Merit {
+        quality: best.quality(),
+        len: best.tokens().len(),
+    })
+}
+
+fn random_lengths(rng: &mut Rng, longest: usize) -> RangeInclusive<usize> {
+    let shortest = rng.usize(1..=longest);
+    shortest..=rng.usize(shortest..=longest)
+}
 
 #[test]
 fn counts_agree_with_the_documents() {
+    // The first three are counted by hashing. The last four have keys of 1, 2, 3 and 7 limbs.
     for (k, tokens) in [
         (1, 1),
         (2, 3),
@@ -62,78 +134,144 @@ fn counts_agree_with_the_documents() {
     ] {
         let corpus = corpus(&mut Rng::with_seed(3), k, tokens);
         let model = corpus.model();
-        for run in corpus.documents.concat().windows(k + 1) {
-            assert_eq!(model.count(run).unwrap(), corpus.count(run));
+        let joined = corpus.documents.concat();
+        // With the right total, no row can be there besides those that are counted below.
+        assert_eq!(model.total_tokens(), joined.len() as u64);
+
+        let runs: Vec<&[u32]> = joined.windows(k + 1).collect();
+        let expected: Vec<u64> = runs.iter().map(|run| corpus.count(run)).collect();
+        for (&run, &count) in runs.iter().zip(&expected) {
+            assert_eq!(model.count(run).unwrap(), count);
         }
+        // A batch builds the index on all threads, whereas single queries build it on one.
+        assert_eq!(corpus.model().count_each(&runs).unwrap(), expected);
     }
 }
 
 #[test]
 fn best_texts_agree_with_relaxing_step_by_step() {
+    // Five times this is the most that a `u16` holds, so some of the scaled counts fit and some do not.
+    const FACTOR: u64 = 13_107;
+
     for (k, tokens) in [(2, 400), (7, 3), (5, 5000)] {
         let rng = &mut Rng::with_seed(4);
         let corpus = corpus(rng, k, tokens);
-        let mut followers = Followers::new();
-        for run in corpus
-            .documents
-            .iter()
-            .flat_map(|document| document.windows(k + 1))
-        {
-            *followers
-                .entry(&run[..k])
-                .or_default()
-                .entry(&run[1..])
-                .or_default() += 1;
-        }
-        // The greater counts pass what a `u16` holds, and the lesser do not.
-        let models = [
-            (corpus.model(), 1),
-            (scaled(&corpus.model(), 13_107), 13_107),
-        ];
+        let graph = PlainGraph::of(&corpus);
+        let model = corpus.model();
+        let scaled_model = scaled(&model, FACTOR);
+
         for _ in 0..300 {
+            // Runs in the repeated part are frequent, and those near the end are mostly unique.
             let start = if rng.bool() {
-                rng.usize(..2000)
+                rng.usize(..REPEATED_PART)
             } else {
-                rng.usize(39_000..39_990)
+                rng.usize(DOCUMENT_LEN - 1000..DOCUMENT_LEN - 20)
             };
-            let prompt = &corpus.documents[0][start..][..k];
-            let (shortest, qualities) = (rng.usize(1..=6), qualities(&followers, prompt, 6));
-            let lengths = shortest..=rng.usize(shortest..=6);
-            let expected = lengths
-                .clone()
-                .map(|len| (qualities[len - 1], len))
-                .max()
-                .unwrap();
-            for (model, factor) in &models {
-                let best = model
-                    .prompt(prompt)
-                    .best(&Constraints::lengths(lengths.clone()));
-                let best = best.unwrap().unwrap();
-                let text: Vec<u32> = prompt.iter().copied().chain(best.tokens()).collect();
-                assert_eq!((corpus.quality(&text), best.tokens().len()), expected);
-                assert_eq!(best.quality(), expected.0 * factor);
-            }
+            let prompt = &corpus.documents[0][start..start + k];
+            let lengths = random_lengths(rng, 6);
+
+            let mut expected = best_merit(&graph.qualities(prompt, 6), lengths.clone()).unwrap();
+            assert_eq!(found_merit(&model, prompt, lengths.clone()), Some(expected));
+            expected.quality *= FACTOR;
+            assert_eq!(found_merit(&scaled_model, prompt, lengths), Some(expected));
         }
+    }
+}
+
+/// Nearly every count is a floor of its own, so most floors keep no table of their longest walks.
+#[test]
+fn a_table_of_distinct_counts_agrees_with_relaxing_step_by_step() {
+    const IDS: u32 = 2500;
+    const LONGEST: usize = 7;
+
+    let rng = &mut Rng::with_seed(7);
+    let runs: Vec<[u32; 2]> = (0..5000)
+        .map(|_| [rng.u32(..IDS), rng.u32(..IDS)])
+        .collect();
+    let prompts: Vec<[u32; 1]> = (0..IDS).map(|id| [id]).collect();
+    let mut graph = PlainGraph::default();
+    let mut trainer = Trainer::new(1).unwrap();
+    for run in &runs {
+        let count = rng.u64(1..1 << 30);
+        trainer.add_run(run.map(Some), count).unwrap();
+        graph.add(run, count);
+    }
+    let model = trainer.finish().unwrap();
+
+    let mut qualities_from_nothing = [0; LONGEST + 2];
+    for prompt in &prompts {
+        let qualities = graph.qualities(prompt, LONGEST);
+        let lengths = random_lengths(rng, LONGEST);
+        let expected = best_merit(&qualities, lengths.clone());
+        assert_eq!(found_merit(&model, prompt, lengths), expected);
+
+        // The empty prompt can begin with this prompt's token, and so have a text of one token more.
+        for (len, &quality) in qualities.iter().enumerate() {
+            let best = &mut qualities_from_nothing[len + 1];
+            *best = quality.max(*best);
+        }
+    }
+
+    for shortest in 2..=LONGEST + 1 {
+        let lengths = shortest..=LONGEST + 1;
+        let expected = best_merit(&qualities_from_nothing, lengths.clone());
+        assert_eq!(found_merit(&model, &[], lengths), expected);
     }
 }
 
 #[test]
 fn many_words_short_and_long_are_told_apart() {
     let rng = &mut Rng::with_seed(5);
-    let word = |_| format!("{:é<1$}", rng.u32(..20_000), rng.usize(4..12));
-    let words: Vec<String> = (0..80_000).map(word).collect();
+    let mut words = Vec::new();
+    for _ in 0..80_000 {
+        let number = rng.u32(..20_000);
+        let letters = rng.usize(4..12);
+        words.push(format!("{number:é<letters$}"));
+    }
     let mut counts = HashMap::new();
-    words
-        .windows(2)
-        .for_each(|run| *counts.entry(run).or_insert(0) += 1);
+    for run in words.windows(2) {
+        *counts.entry(run).or_insert(0) += 1;
+    }
+    let mut distinct = words.clone();
+    distinct.sort();
+    distinct.dedup();
 
     let model = WordModel::train(1, [&words]).unwrap();
-    assert!(model.tokens().is_sorted_by(|a, b| a < b));
-    counts
-        .iter()
-        .for_each(|(&run, &count)| assert_eq!(model.count(run).unwrap(), count));
+    assert_eq!(model.tokens().collect::<Vec<_>>(), distinct);
+    for (run, count) in counts {
+        assert_eq!(model.count(run).unwrap(), count);
+    }
     assert_eq!(model.quality(&words).unwrap().count, 1);
     assert_eq!(model.count(["é"]).unwrap(), 0);
+}
+
+/// Asks enough of each kind of query for the model to build its indexes, and checks the answers.
+fn ask_everything(model: &Model, corpus: &Corpus) {
+    let k = corpus.k;
+    let four_tokens = Constraints::length(4);
+    for run in corpus.documents[0].windows(k + 1).take(4000) {
+        assert_eq!(model.count(run).unwrap(), corpus.count(run));
+
+        let prompt = &run[..k];
+        let best = model.prompt(prompt).best(&four_tokens).unwrap().unwrap();
+        let text: Vec<u32> = prompt.iter().copied().chain(best.tokens()).collect();
+        assert_eq!(text.len(), k + 4);
+        assert_eq!(corpus.quality(&text), best.quality());
+    }
+
+    // Whether so short a walk leads from a document's start to an end depends on the corpus.
+    let short_document = Constraints::lengths(1..9).finish();
+    let sampler = model.start().sampler(&short_document).unwrap();
+    let best = model.start().best(&short_document).unwrap();
+    assert_eq!(sampler.is_some(), best.is_some());
+    if let Some(sampler) = sampler {
+        let text: Vec<u32> = sampler.sample(1).tokens().collect();
+        let last_context = &text[text.len() - k..];
+        let documents = &corpus.documents;
+        assert!(corpus.quality(&text) > 0);
+        assert!(documents.iter().any(|whole| whole.starts_with(&text[..k])));
+        assert!(documents.iter().any(|whole| whole.ends_with(last_context)));
+    }
 }
 
 /// An index is built under a lock, and would never be done if it needed the threads that wait there.
@@ -147,21 +285,7 @@ fn first_queries_may_come_from_inside_and_outside_the_pool_at_once() {
             if round % 2 == 1 {
                 model.prepare();
             }
-            let runs = corpus.documents[0].windows(4).take(5000);
-            for run in runs {
-                assert!(
-                    model
-                        .prompt(&run[..3])
-                        .best(&Constraints::length(1))
-                        .unwrap()
-                        .is_some()
-                );
-                assert_eq!(model.count(run).unwrap(), corpus.count(run));
-            }
-            model
-                .start()
-                .sampler(&Constraints::lengths(1..9).finish())
-                .unwrap();
+            ask_everything(&model, &corpus);
         };
         rayon::in_place_scope(|scope| {
             scope.spawn_broadcast(|_, _| ask());
@@ -170,94 +294,58 @@ fn first_queries_may_come_from_inside_and_outside_the_pool_at_once() {
     }
 }
 
-/// Nearly every count is a floor of its own, so most floors keep no walks.
 #[test]
-fn a_table_of_distinct_counts_agrees_with_relaxing_step_by_step() {
-    let rng = &mut Rng::with_seed(7);
-    let ids = Vec::from_iter(0..2500);
-    let (mut followers, mut trainer) = (Followers::new(), Trainer::new(1).unwrap());
-    for _ in 0..5000 {
-        let (run, count) = ([rng.usize(..2500), rng.usize(..2500)], rng.u64(1..1 << 30));
-        trainer.add_run(run.map(|id| Some(ids[id])), count).unwrap();
-        let [from, to] = run.map(|id| &ids[id..=id]);
-        *followers.entry(from).or_default().entry(to).or_default() += count;
-    }
-    let model = trainer.finish().unwrap();
-    let of_each = Vec::from_iter(ids.chunks(1).map(|prompt| qualities(&followers, prompt, 7)));
-    let check = |prompt: &[u32], qualities: &[u64], lengths: std::ops::RangeInclusive<usize>| {
-        let expected = lengths.clone().map(|len| (qualities[len - 1], len)).max();
-        let best = model
-            .prompt(prompt)
-            .best(&Constraints::lengths(lengths))
-            .unwrap();
-        let found = best.map(|best| {
-            let text = Vec::from_iter(prompt.iter().copied().chain(best.tokens()));
-            assert_eq!(model.quality(text).unwrap().count, best.quality());
-            (best.quality(), best.tokens().len())
-        });
-        assert_eq!(found, expected.filter(|&(quality, _)| quality > 0));
-    };
-    for (prompt, qualities) in ids.chunks(1).zip(&of_each) {
-        let shortest = rng.usize(1..=7);
-        check(prompt, qualities, shortest..=rng.usize(shortest..=7));
-    }
-    // The empty prompt spends its first token on the opening.
-    let of_any = (0..7).map(|len| {
-        of_each
-            .iter()
-            .map(|qualities| qualities[len])
-            .max()
-            .unwrap()
-    });
-    let of_any = Vec::from_iter([0].into_iter().chain(of_any));
-    (2..=8).for_each(|shortest| check(&[], &of_any, shortest..=8));
-}
-
-fn ask_everything(model: &Model, corpus: &Corpus) {
-    for run in corpus.documents[0].windows(3).take(4000) {
-        assert!(
-            model
-                .prompt(&run[..2])
-                .best(&Constraints::length(4))
-                .unwrap()
-                .is_some()
-        );
-        assert_eq!(model.count(run).unwrap(), corpus.count(run));
-    }
-    model
-        .start()
-        .sampler(&Constraints::lengths(1..9).finish())
-        .unwrap();
-}
-
-#[test]
-fn racing_threads_keep_just_what_one_would_and_preparing_leaves_nothing_to_build() {
+fn racing_threads_keep_just_the_indexes_that_one_would() {
     let corpus = corpus(&mut Rng::with_seed(8), 2, 300);
-    let [alone, raced, prepared] = [(); 3].map(|()| corpus.model());
-    let fresh = alone.memory_usage();
+    let alone = corpus.model();
     ask_everything(&alone, &corpus);
+
+    let raced = corpus.model();
     std::thread::scope(|scope| {
-        (0..16).for_each(|_| _ = scope.spawn(|| ask_everything(&raced, &corpus)))
+        for _ in 0..16 {
+            scope.spawn(|| ask_everything(&raced, &corpus));
+        }
     });
     assert_eq!(raced.memory_usage(), alone.memory_usage());
-
-    prepared.prepare();
-    let full = prepared.memory_usage();
-    ask_everything(&prepared, &corpus);
-    assert_eq!(prepared.memory_usage(), full);
-    assert!(
-        12 * alone.runs().len() < fresh
-            && 3 * fresh < alone.memory_usage()
-            && alone.memory_usage() <= full
-    );
 }
 
 #[test]
+fn queries_build_indexes_unless_preparing_has() {
+    let corpus = corpus(&mut Rng::with_seed(8), 2, 300);
+    let asked = corpus.model();
+
+    // A row has a key of 8 bytes and a total of 4, and little else is there at first.
+    let fresh_bytes = asked.memory_usage();
+    let rows = asked.runs().len();
+    assert!((12 * rows..13 * rows).contains(&fresh_bytes));
+
+    ask_everything(&asked, &corpus);
+    assert!(asked.memory_usage() > 3 * fresh_bytes);
+
+    let prepared = corpus.model();
+    prepared.prepare();
+    let prepared_bytes = prepared.memory_usage();
+    assert!(prepared_bytes >= asked.memory_usage());
+    ask_everything(&prepared, &corpus);
+    assert_eq!(prepared.memory_usage(), prepared_bytes);
+}
+
+/// The first hundred are kept ready, and the others are sorted when they are reached.
+#[test]
 fn all_tokens_follow_the_empty_prompt_by_falling_count() {
-    let corpus = corpus(&mut Rng::with_seed(9), 1, 3000);
-    let mut expected = Vec::from_iter(corpus.tokens.iter().map(|&id| (id, corpus.count(&[id]))));
-    expected.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    let model = corpus.model();
-    assert_eq!(model.prompt([0; 0]).followers().len(), expected.len());
-    assert_eq!(Vec::from_iter(model.prompt([0; 0]).followers()), expected);
+    for tokens in [99, 100, 101, 3000] {
+        let corpus = corpus(&mut Rng::with_seed(9), 1, tokens);
+        let mut expected: Vec<(u32, u64)> = (0..tokens)
+            .map(|token| (token, corpus.count(&[token])))
+            .collect();
+        expected.sort_by_key(|&(_, count)| Reverse(count));
+
+        let model = corpus.model();
+        let mut followers = model.prompt([0; 0]).followers();
+        for (given, &follower) in expected.iter().enumerate() {
+            assert_eq!(followers.len(), expected.len() - given);
+            assert_eq!(followers.next(), Some(follower));
+        }
+        assert_eq!(followers.next(), None);
+    }
 }

@@ -10,20 +10,28 @@ mod plain;
 mod sampling;
 mod search;
 mod storage;
+mod tokens;
 
+use std::fmt::Debug;
+
+use kgram_model::{
+    Continuation, LanguageModel, LanguageModelBuilder, Model, Prompt, Sampler, State, Trainer,
+    WordModel, WordTrainer,
+};
+
+/// The compiler checks this one.
 #[test]
 fn types_can_be_shared_between_threads() {
-    use kgram_model::{Continuation, Model, Prompt, Sampler, WordModel, WordTrainer};
-    fn is_shareable<T: Send + Sync + Clone + std::fmt::Debug>() {}
-    is_shareable::<(
-        Model,
-        WordModel,
-        WordTrainer,
-        kgram_model::LanguageModel,
-        kgram_model::LanguageModelBuilder,
-        kgram_model::State,
-        Prompt<Model>,
-        Sampler<WordModel>,
-        Continuation<Model>,
-    )>();
+    fn is_shareable<T: Send + Sync + Clone + Debug>() {}
+
+    is_shareable::<Model>();
+    is_shareable::<WordModel>();
+    is_shareable::<Trainer>();
+    is_shareable::<WordTrainer>();
+    is_shareable::<Prompt<Model>>();
+    is_shareable::<Sampler<WordModel>>();
+    is_shareable::<Continuation<Model>>();
+    is_shareable::<LanguageModel>();
+    is_shareable::<LanguageModelBuilder>();
+    is_shareable::<State>();
 }
