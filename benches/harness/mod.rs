@@ -1,26 +1,45 @@
 //! Times us and our peers in alternation, so that the machine's drift cancels in each ratio.
+//!
+//! A [`Suite`] is a list of [`Case`]s. A case is one piece of work, and each of its *entrants* does
+//! that work once in each *round*:
+//!
+//! ```text
+//! suite.case("Train", words, 1).time("ours", train).time("markov", feed).run();
+//! ```
 
 #![allow(dead_code, reason = "no benchmark needs all of it")]
 
+mod chart;
 pub(crate) mod data;
+mod figures;
 mod heap;
+mod outcome;
 mod report;
 
 use std::hint::black_box;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use report::{Outcome, Timing};
+use heap::Heap;
+pub(crate) use outcome::quantile;
+use outcome::{Outcome, Timing};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 const MOST_ROUNDS: usize = 15;
 const FEWEST_ROUNDS: usize = 3;
-/// No further round of a case begins after this long.
+/// Once a case has had its fewest rounds, no further one begins after this long.
 const PATIENCE: Duration = Duration::from_secs(4);
 
 /// Whether to run each benchmark once on a tiny input, as `cargo test --benches` does.
 pub(crate) fn is_smoke_test() -> bool {
-    !std::env::args().any(|flag| flag == "--bench") || std::env::args().any(|flag| flag == "--test")
+    !has_flag("--bench") || has_flag("--test")
 }
 
+fn has_flag(flag: &str) -> bool {
+    std::env::args().any(|argument| argument == flag)
+}
+
+/// The cases of one benchmark program.
 pub(crate) struct Suite {
     name: &'static str,
     /// Only work whose name has this in it is timed.
@@ -28,44 +47,34 @@ pub(crate) struct Suite {
     outcomes: Vec<Outcome>,
 }
 
-/// One piece of work. The first to do it is the one that the others are compared with.
-#[must_use = "nothing is timed until it is run"]
-pub(crate) struct Case<'a> {
-    suite: &'a mut Suite,
-    outcome: Outcome,
-    operations: usize,
-    /// Each does the work once, and returns the seconds that count.
-    runs: Vec<Box<dyn FnMut() -> f64 + 'a>>,
-}
-
 impl Suite {
+    /// The program's first argument that is no flag chooses the cases.
     pub(crate) fn new(name: &'static str) -> Self {
-        let filter = std::env::args().skip(1).find(|word| !word.starts_with('-'));
+        let mut arguments = std::env::args().skip(1);
         Self {
             name,
-            filter,
+            filter: arguments.find(|argument| !argument.starts_with('-')),
             outcomes: Vec::new(),
         }
     }
 
-    /// One run of it is so many `operations`, which should be enough to leave the cache.
+    /// Begins a case. `size` is that of its input, and is only shown.
+    ///
+    /// Doing the work once is so many `operations`, and the time of one is reported. They should be
+    /// enough to leave the cache.
     pub(crate) fn case(
         &mut self,
         work: impl Into<String>,
         size: usize,
         operations: usize,
     ) -> Case<'_> {
-        let outcome = Outcome {
-            work: work.into(),
-            size,
-            is_growth: false,
-            timings: Vec::new(),
-        };
         Case {
             suite: self,
-            outcome,
+            work: work.into(),
+            size,
             operations,
-            runs: Vec::new(),
+            is_growth: false,
+            entrants: Vec::new(),
         }
     }
 
@@ -78,94 +87,128 @@ impl Suite {
         run: impl FnMut() -> R,
     ) {
         let mut case = self.case(work, size, operations);
-        case.outcome.is_growth = true;
+        case.is_growth = true;
         case.time("ours", run).run();
     }
 
+    /// Reports the cases that were run.
     pub(crate) fn finish(self) {
         report::write(self.name, &self.outcomes);
     }
 }
 
-impl<'a> Case<'a> {
-    fn is_wanted(&self) -> bool {
-        self.suite
-            .filter
-            .as_ref()
-            .is_none_or(|filter| self.outcome.work.contains(filter))
-    }
+/// One piece of work. Its first entrant is the one that the others are compared with.
+#[must_use = "nothing is timed until it is run"]
+pub(crate) struct Case<'a> {
+    suite: &'a mut Suite,
+    work: String,
+    size: usize,
+    operations: usize,
+    is_growth: bool,
+    entrants: Vec<Entrant<'a>>,
+}
 
-    /// Enters `run`, which times itself.
-    pub(crate) fn measure(mut self, who: &str, run: impl FnMut() -> f64 + 'a) -> Self {
-        self.outcome.timings.push(Timing {
-            who: who.into(),
-            seconds: Vec::new(),
-            heap: None,
-        });
-        self.runs.push(Box::new(run));
-        self
+/// One way to do the work of a case, and its times so far.
+struct Entrant<'a> {
+    /// Does the work once, and returns the seconds that count.
+    run: Box<dyn FnMut() -> f64 + 'a>,
+    timing: Timing,
+}
+
+impl Entrant<'_> {
+    fn take_turn(&mut self, operations: usize) {
+        let seconds = (self.run)();
+        self.timing.seconds.push(seconds / operations as f64);
+    }
+}
+
+impl<'a> Case<'a> {
+    /// Enters `run`, which times itself and returns the seconds.
+    pub(crate) fn measure(self, who: &str, run: impl FnMut() -> f64 + 'a) -> Self {
+        self.enter(who, None, run)
     }
 
     /// Enters `run`. Dropping what it returns is not timed.
     pub(crate) fn time<R>(self, who: &str, mut run: impl FnMut() -> R + 'a) -> Self {
-        self.measure(who, move || seconds(&mut run))
+        self.enter(who, None, move || seconds(&mut run))
     }
 
-    /// Enters `build`, and measures the heap that it needs and that its result holds.
+    /// As [`Self::time`], but also measures the heap that `build` needs and that its result holds.
+    /// That takes a call of its own, which is not timed.
     pub(crate) fn time_build<R>(self, who: &str, mut build: impl FnMut() -> R + 'a) -> Self {
-        let heap = self.is_wanted().then(|| heap::measure(&mut build));
-        let mut this = self.time(who, build);
-        this.outcome
-            .timings
-            .last_mut()
-            .expect("it was just entered")
-            .heap = heap;
-        this
+        let heap = if self.is_wanted() {
+            Some(heap::measure(&mut build))
+        } else {
+            None
+        };
+        self.enter(who, heap, move || seconds(&mut build))
     }
 
-    /// In each round all take their turn, and every other round goes backwards.
+    /// Times the entrants, and adds the outcome to the suite.
     pub(crate) fn run(mut self) {
         if !self.is_wanted() {
             return;
         }
-        eprintln!("{}, {}", self.outcome.work, self.outcome.size);
-        let (start, mut turns) = (
-            Instant::now(),
-            Vec::from_iter(self.runs.iter_mut().zip(&mut self.outcome.timings)),
-        );
-        for round in 0..if is_smoke_test() { 1 } else { MOST_ROUNDS } {
+        eprintln!("{}, {}", self.work, self.size);
+
+        let rounds = if is_smoke_test() { 1 } else { MOST_ROUNDS };
+        let start = Instant::now();
+        for round in 0..rounds {
             if round >= FEWEST_ROUNDS && start.elapsed() > PATIENCE {
                 break;
             }
-            turns
-                .iter_mut()
-                .for_each(|(run, timing)| timing.seconds.push(run() / self.operations as f64));
-            turns.reverse();
+            self.run_round(round);
         }
-        self.suite.outcomes.push(self.outcome);
+
+        let timings = self.entrants.into_iter().map(|entrant| entrant.timing);
+        self.suite.outcomes.push(Outcome {
+            work: self.work,
+            size: self.size,
+            is_growth: self.is_growth,
+            timings: timings.collect(),
+        });
+    }
+
+    /// Every other round goes backwards, so that no entrant gains by its place in the order.
+    fn run_round(&mut self, round: usize) {
+        let mut order: Vec<&mut Entrant> = self.entrants.iter_mut().collect();
+        if round % 2 == 1 {
+            order.reverse();
+        }
+        for entrant in order {
+            entrant.take_turn(self.operations);
+        }
+    }
+
+    fn enter(mut self, who: &str, heap: Option<Heap>, run: impl FnMut() -> f64 + 'a) -> Self {
+        let timing = Timing {
+            who: who.into(),
+            seconds: Vec::new(),
+            heap,
+        };
+        let run = Box::new(run);
+        self.entrants.push(Entrant { run, timing });
+        self
+    }
+
+    fn is_wanted(&self) -> bool {
+        match &self.suite.filter {
+            Some(filter) => self.work.contains(filter),
+            None => true,
+        }
     }
 }
 
+/// How long `run` takes, without dropping what it returns.
 pub(crate) fn seconds<R>(run: impl FnOnce() -> R) -> f64 {
     let start = Instant::now();
     let _kept = black_box(run());
     start.elapsed().as_secs_f64()
 }
 
-/// The time that this share of the times stay within.
-pub(crate) fn quantile(share: f64, times: impl IntoIterator<Item = f64>) -> f64 {
-    let mut times = Vec::from_iter(times);
-    times.sort_by(f64::total_cmp);
-    times[((times.len() - 1) as f64 * share).round() as usize]
-}
-
-/// Runs `work` with `kgram-model` held to one thread.
+/// Runs `work` with `kgram-model` held to one thread. That library uses the pool that it is called in.
 pub(crate) fn on_one_thread<R: Send>(work: impl FnOnce() -> R + Send) -> R {
-    static POOL: std::sync::LazyLock<rayon::ThreadPool> = std::sync::LazyLock::new(|| {
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(1)
-            .build()
-            .unwrap()
-    });
+    static POOL: LazyLock<ThreadPool> =
+        LazyLock::new(|| ThreadPoolBuilder::new().num_threads(1).build().unwrap());
     POOL.install(work)
 }

@@ -1,188 +1,106 @@
-//! Prints the results as tables. If `NEXTUP_REPORT` names the manual's page of benchmarks, puts
-//! them there too, with a chart.
+//! Prints the results as Markdown tables. If `NEXTUP_REPORT` names the manual's page of benchmarks,
+//! it puts them there too, with a chart.
 
+use std::fs;
 use std::path::Path;
 
-use super::heap::Heap;
-use super::quantile;
-
-pub(super) struct Outcome {
-    pub(super) work: String,
-    pub(super) size: usize,
-    pub(super) is_growth: bool,
-    /// Ours comes first.
-    pub(super) timings: Vec<Timing>,
-}
-
-pub(super) struct Timing {
-    pub(super) who: String,
-    /// For one operation, in each round.
-    pub(super) seconds: Vec<f64>,
-    pub(super) heap: Option<Heap>,
-}
-
-impl Timing {
-    /// Its time over that of `ours` in the same round: the quartiles and the median.
-    fn ratios(&self, ours: &Self) -> [f64; 3] {
-        let ratios = || {
-            self.seconds
-                .iter()
-                .zip(&ours.seconds)
-                .map(|(theirs, ours)| theirs / ours)
-        };
-        [0.24, 0.5, 0.76].map(|share| quantile(share, ratios()))
-    }
-
-    fn describe(&self) -> String {
-        let megabytes = |bytes: isize| figure(bytes as f64 / 1e6);
-        let heap = |heap: Heap| {
-            format!(
-                ", {} MB (peak {})",
-                megabytes(heap.held),
-                megabytes(heap.peak)
-            )
-        };
-        duration(quantile(0.5, self.seconds.clone())) + &self.heap.map(heap).unwrap_or_default()
-    }
-}
+use super::chart;
+use super::figures::{amount, duration, figure, megabytes};
+use super::outcome::{Outcome, Timing};
 
 pub(super) fn write(suite: &str, outcomes: &[Outcome]) {
-    let (growth, compared): (Vec<_>, Vec<_>) =
+    let (growths, comparisons): (Vec<_>, Vec<_>) =
         outcomes.iter().partition(|outcome| outcome.is_growth);
-    let mut section = table(&compared) + &growth_table(growth);
-    println!("\n{section}");
-    let Some(page) = std::env::var_os("NEXTUP_REPORT") else {
-        return;
-    };
-    // Cargo runs a benchmark in its own folder, and the path is from the root.
-    let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(page);
-    let (marker, image) = (format!("<!-- {suite} -->\n"), format!("charts/{suite}.svg"));
-    let text = std::fs::read_to_string(&page).expect("NEXTUP_REPORT names a page");
-    let [before, _, after] = text.split(&marker).collect::<Vec<_>>()[..] else {
+    let tables = comparison_table(&comparisons) + &growth_table(growths);
+    println!("\n{tables}");
+
+    if let Some(page) = std::env::var_os("NEXTUP_REPORT") {
+        // Cargo runs a benchmark in its own folder, and the path is from the workspace's root.
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+        update_page(&root.join(page), suite, &tables, chart::draw(&comparisons));
+    }
+}
+
+/// Replaces what the page has between the suite's two markers. The chart goes in a file of its own.
+fn update_page(page: &Path, suite: &str, tables: &str, chart: Option<String>) {
+    let marker = format!("<!-- {suite} -->\n");
+    let old_text = fs::read_to_string(page).expect("NEXTUP_REPORT names a page");
+    let parts: Vec<&str> = old_text.split(&marker).collect();
+    let [before, _, after] = parts[..] else {
         panic!("the page needs {marker} twice")
     };
-    if let Some(chart) = chart(&compared) {
-        std::fs::write(page.with_file_name(&image), chart).expect("the chart can be written");
-        section = format!("![Each peer's time over ours]({image})\n\n{section}");
+
+    let mut section = String::new();
+    if let Some(chart) = chart {
+        let image = format!("charts/{suite}.svg");
+        fs::write(page.with_file_name(&image), chart).expect("the chart can be written");
+        section += &format!("![Each peer's time over ours]({image})\n\n");
     }
-    std::fs::write(&page, [before, &section, after].join(&marker))
-        .expect("the page can be written");
+    section += tables;
+
+    let new_text = format!("{before}{marker}{section}{marker}{after}");
+    fs::write(page, new_text).expect("the page can be written");
 }
 
-fn duration(seconds: f64) -> String {
-    let units = [(1.0, "s"), (1e3, "ms"), (1e6, "µs")];
-    let (scale, unit) = units
-        .into_iter()
-        .find(|unit| seconds * unit.0 >= 1.0)
-        .unwrap_or((1e9, "ns"));
-    format!("{} {unit}", figure(seconds * scale))
-}
-
-/// Two or three significant digits.
-fn figure(value: f64) -> String {
-    let places = if value < 0.1 && value > 0.0 {
-        1 - value.log10().floor() as i32
-    } else {
-        i32::from(value < 2.0) + i32::from(value < 20.0)
-    };
-    format!("{value:.*}", places as usize)
-}
-
-fn amount(size: usize) -> String {
-    match size as f64 {
-        size @ 1e6.. => format!("{}M", (size / 1e5).round() / 10.0),
-        size @ 1e4.. => format!("{:.0}k", size / 1e3),
-        _ => size.to_string(),
-    }
-}
-
-fn table(outcomes: &[&Outcome]) -> String {
-    let mut rows = String::from(
-        "| Work | Size | Ours | Others, and their time over ours |\n| --- | --- | --- | --- |\n",
-    );
-    for Outcome {
-        work,
-        size,
-        timings,
-        ..
-    } in outcomes
-    {
-        let other = |other: &Timing| {
-            let [low, ratio, high] = other.ratios(&timings[0]).map(figure);
-            format!(
-                "{}: {}, **{ratio}×** ({low}–{high})",
-                other.who,
-                other.describe()
-            )
-        };
-        let others = Vec::from_iter(timings[1..].iter().map(other)).join("<br>");
-        rows += &format!(
-            "| {work} | {} | {} | {others} |\n",
-            amount(*size),
-            timings[0].describe()
-        );
-    }
-    rows
-}
-
-fn growth_table(mut outcomes: Vec<&Outcome>) -> String {
-    if outcomes.is_empty() {
-        return String::new();
-    }
-    let mut rows = String::from(
-        "\n| How the time grows | Small | 10 times that | 100 times |\n| --- | --- | --- | --- |\n",
-    );
-    outcomes.sort_by_key(|outcome| (&outcome.work, outcome.size));
-    for sizes in outcomes.chunk_by(|a, b| a.work == b.work) {
-        let times = Vec::from_iter(sizes.iter().map(|outcome| outcome.timings[0].describe()));
-        rows += &format!(
-            "| {}, from {} | {} |\n",
-            sizes[0].work,
-            amount(sizes[0].size),
-            times.join(" | ")
-        );
-    }
-    rows
-}
-
-/// One bar for each peer, on a logarithmic scale, with a line for its spread.
-fn chart(outcomes: &[&Outcome]) -> Option<String> {
-    const AXIS: f64 = 620.0;
-    let (mut svg, mut y) = (String::new(), 30);
-    for Outcome {
-        work,
-        size,
-        timings,
-        ..
-    } in outcomes
-    {
-        for peer in timings
+fn comparison_table(outcomes: &[&Outcome]) -> String {
+    let mut table = String::new();
+    table += "| Work | Size | Ours | Others, and their time over ours |\n";
+    table += "| --- | --- | --- | --- |\n";
+    for outcome in outcomes {
+        let work = &outcome.work;
+        let size = amount(outcome.size);
+        let ours = describe(outcome.ours());
+        let others: Vec<String> = outcome
+            .others()
             .iter()
-            .filter(|other| !other.who.starts_with("ours"))
-        {
-            let ratios = peer.ratios(&timings[0]);
-            let [low, end, high] = ratios.map(|ratio| (AXIS + 120.0 * ratio.log10()).round());
-            let (left, width) = (end.min(AXIS), (end - AXIS).abs().max(1.0));
-            let colour = if end < AXIS { "#c8553d" } else { "#2a7f62" };
-            let (baseline, right) = (y + 12, high.max(AXIS) + 6.0);
-            svg += &format!(
-                "<text x='8' y='{baseline}'>{work} ({}): {}</text>",
-                amount(*size),
-                peer.who
-            );
-            svg +=
-                &format!("<rect x='{left}' y='{y}' width='{width}' height='15' fill='{colour}'/>");
-            svg += &format!("<path d='M{low} {}H{high}' stroke='black'/>", y + 7);
-            svg += &format!(
-                "<text x='{right}' y='{baseline}'>{}×</text>\n",
-                figure(ratios[1])
-            );
-            y += 21;
-        }
+            .map(|other| compare(other, outcome.ours()))
+            .collect();
+        let others = others.join("<br>");
+        table += &format!("| {work} | {size} | {ours} | {others} |\n");
     }
-    (!svg.is_empty()).then(|| format!(
-        "<svg xmlns='http://www.w3.org/2000/svg' width='1000' height='{y}' font-family='sans-serif' font-size='12'>\n\
-         <rect width='1000' height='{y}' fill='white'/><path d='M{AXIS} 24V{y}' stroke='gray'/>\n\
-         <text x='8' y='16' font-weight='bold'>The peer's time over ours (logarithmic). To the right of the line, we are faster</text>\n{svg}</svg>\n"
-    ))
+    table
+}
+
+/// One row for each work, with its times from the smallest size to the largest.
+fn growth_table(mut outcomes: Vec<&Outcome>) -> String {
+    let mut table = String::new();
+    if outcomes.is_empty() {
+        return table;
+    }
+    table += "\n| How the time grows | Small | 10 times that | 100 times |\n";
+    table += "| --- | --- | --- | --- |\n";
+
+    outcomes.sort_by_key(|outcome| (&outcome.work, outcome.size));
+    for of_one_work in outcomes.chunk_by(|a, b| a.work == b.work) {
+        let work = &of_one_work[0].work;
+        let smallest = amount(of_one_work[0].size);
+        let times: Vec<String> = of_one_work
+            .iter()
+            .map(|outcome| describe(outcome.ours()))
+            .collect();
+        let times = times.join(" | ");
+        table += &format!("| {work}, from {smallest} | {times} |\n");
+    }
+    table
+}
+
+/// An entrant's time, and its heap if that was measured: `85 ms, 31 MB (peak 54)`.
+fn describe(timing: &Timing) -> String {
+    let time = duration(timing.median_seconds());
+    let Some(heap) = timing.heap else {
+        return time;
+    };
+    let held = megabytes(heap.held);
+    let peak = megabytes(heap.peak);
+    format!("{time}, {held} MB (peak {peak})")
+}
+
+/// Another entrant's time, and its ratio to ours: `markov: 1.20 s, **14.1×** (13.8–14.6)`.
+fn compare(other: &Timing, ours: &Timing) -> String {
+    let ratio = other.over(ours);
+    let median = figure(ratio.median);
+    let low = figure(ratio.low);
+    let high = figure(ratio.high);
+    let time = describe(other);
+    format!("{}: {time}, **{median}×** ({low}–{high})", other.who)
 }

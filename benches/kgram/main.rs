@@ -7,11 +7,11 @@ mod language_model;
 
 use harness::{Suite, data};
 
+const GENERATED_WORDS: usize = 2_000_000;
+
 fn main() {
-    let (mut suite, text) = (
-        Suite::new("kgram"),
-        data::text("gcide.txt", 2_000_000, data::corpus),
-    );
+    let mut suite = Suite::new("kgram");
+    let text = data::text("gcide.txt", GENERATED_WORDS, data::corpus);
     counts::run(&mut suite, &text);
     language_model::run(&mut suite, &text);
     suite.finish();
