@@ -44,7 +44,8 @@ fn main() {
     suite.finish();
 }
 
-/// Builds the examples as `cargo install` would, unless this is a debug build. Returns their folder.
+/// Builds the examples as `cargo install` would, unless this is a debug build. Returns their
+/// folder.
 fn build_examples(problems: &[Problem]) -> PathBuf {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));

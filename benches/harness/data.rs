@@ -37,7 +37,8 @@ pub(crate) fn zipf(rng: &mut Rng, len: usize) -> usize {
     (rank - 1).min(len - 1)
 }
 
-/// Distinct words of 2 to 14 letters, in random order. Some letters are far more common than others.
+/// Distinct words of 2 to 14 letters, in random order. Some letters are far more common than
+/// others.
 pub(crate) fn vocabulary(rng: &mut Rng, len: usize) -> Vec<String> {
     let mut distinct = BTreeSet::new();
     while distinct.len() < len {

@@ -1,6 +1,6 @@
 //! Writes numbers with no more digits than a measurement deserves.
 
-/// Two significant digits, or three if the first is a 1: `0.034`, `1.25`, `7.5`, `12.5`, `75`. A
+/// Two or three significant digits: `0.034`, `1.25`, `7.5`, `12.5`, `75`. A
 /// larger number keeps all its whole digits.
 pub(super) fn figure(value: f64) -> String {
     let decimals = if value > 0.0 && value < 0.1 {

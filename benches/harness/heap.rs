@@ -6,7 +6,8 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering::Relaxed};
 
 static IS_COUNTING: AtomicBool = AtomicBool::new(false);
-/// The bytes allocated since counting began, less those freed. Freeing older ones can make it negative.
+/// The bytes allocated since counting began, less those freed. Freeing older ones can make it
+/// negative.
 static HELD: AtomicIsize = AtomicIsize::new(0);
 /// The most that [`HELD`] has been.
 static PEAK: AtomicIsize = AtomicIsize::new(0);

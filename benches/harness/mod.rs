@@ -206,7 +206,8 @@ pub(crate) fn seconds<R>(run: impl FnOnce() -> R) -> f64 {
     start.elapsed().as_secs_f64()
 }
 
-/// Runs `work` with `kgram-model` held to one thread. That library uses the pool that it is called in.
+/// Runs `work` with `kgram-model` held to one thread. That library uses the pool that it is called
+/// in.
 pub(crate) fn on_one_thread<R: Send>(work: impl FnOnce() -> R + Send) -> R {
     static POOL: LazyLock<ThreadPool> =
         LazyLock::new(|| ThreadPoolBuilder::new().num_threads(1).build().unwrap());

@@ -234,8 +234,8 @@ fn time_rare_ending(suite: &mut Suite, size: usize, model: &WordModel) {
     let empty_prompt = || model.prompt([""; 0]);
     let (rarest, _) = empty_prompt().followers().last().unwrap();
 
-    // A wide range of lengths is served by one search for distances to the ending. The narrow one is
-    // just too narrow for that, and takes a sweep for each length.
+    // A wide range of lengths is served by one search for distances to the ending. The narrow one
+    // is just too narrow for that, and takes a sweep for each length.
     let narrow = Constraints::lengths(1..=32).end_on(rarest);
     let wide = Constraints::lengths(1..=1000).end_on(rarest);
     suite
@@ -301,7 +301,8 @@ fn words_of(line: Continuation<'_, WordModel>) -> Vec<&str> {
 
 /// Draws lines until they have more than [`SAMPLED_WORDS`] words, and returns how many they have.
 ///
-/// The iterator is `dyn` so that the compiler has to make each line, and cannot just find its length.
+/// The iterator is `dyn` so that the compiler has to make each line, and cannot just find its
+/// length.
 fn draw_enough_words(lines: &mut dyn Iterator<Item = Vec<&str>>) -> usize {
     let mut words = 0;
     for line in lines {

@@ -1,8 +1,8 @@
 //! Counts the runs of a text.
 //!
-//! As a rule it sorts them, a slab at a time, and adds each slab to the rows so far. A slab has only
-//! a few times as many runs as the text has distinct ones. So the memory depends on the distinct
-//! runs, however often they repeat.
+//! As a rule it sorts them, a slab at a time, and adds each slab to the rows so far. A slab has
+//! only a few times as many runs as the text has distinct ones. So the memory depends on the
+//! distinct runs, however often they repeat.
 //!
 //! Where few runs repeat very often, as in DNA or tunes, a hash map counts them faster. Both ways
 //! give the same table, so a wrong choice costs only time.
@@ -18,7 +18,8 @@ use super::table::Table;
 use super::totals::Totals;
 use crate::{Error, HashMap};
 
-/// The fewest runs in a slab that is sorted. It is tiny in tests, so that small texts take many slabs.
+/// The fewest runs in a slab that is sorted. It is tiny in tests, so that small texts take many
+/// slabs.
 const LEAST_SLAB_RUNS: usize = if cfg!(test) { 1 << 4 } else { 1 << 15 };
 
 /// The runs in a slab for each distinct run. Adding a slab goes through all rows so far, so with

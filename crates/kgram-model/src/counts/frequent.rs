@@ -36,8 +36,9 @@ fn end_of_phrase(table: &Table, row: u32, len: usize) -> u32 {
 
 /// Keeps the most frequent of the items that it is offered. An item is a row or a symbol.
 ///
-/// It gathers up to about twice as many as are wanted, and then drops the less frequent half. So each
-/// sort is paid for by as many new items as it keeps, and most items are turned away by one comparison.
+/// It gathers up to about twice as many as are wanted, and then drops the less frequent half. So
+/// each sort is paid for by as many new items as it keeps, and most items are turned away by one
+/// comparison.
 pub(super) struct MostFrequent {
     /// How many are wanted.
     most: usize,

@@ -35,8 +35,8 @@ const ROWS_PER_TASK: u32 = 1 << 14;
 /// An index of a table's runs, or of its contexts. Each method has to be given that same table.
 #[derive(Debug)]
 pub(crate) struct RowIndex {
-    /// At least one is empty, so every search ends. They are atomic only so that several threads can
-    /// fill them, and never change after that.
+    /// At least one is empty, so every search ends. They are atomic only so that several threads
+    /// can fill them, and never change after that.
     slots: Vec<AtomicU32>,
     /// The bits of a slot that hold the row. The others hold the tag.
     row_mask: u32,
@@ -62,7 +62,8 @@ impl RowIndex {
         index
     }
 
-    /// An index that finds the first row of a context. `first_rows` has to be the set of those rows.
+    /// An index that finds the first row of a context. `first_rows` has to be the set of those
+    /// rows.
     pub(crate) fn of_contexts(threads: Threads, table: &Table, first_rows: &Bits) -> Self {
         let index = Self {
             slots: empty_slots(threads, SLOTS_PER_CONTEXT * first_rows.len()),
@@ -128,11 +129,11 @@ impl RowIndex {
         }
     }
 
-    /// As [`Self::find`] for each phrase, but their cache misses overlap. Each phrase comes back with
-    /// its row, or with `None` if it has none or is not [covered](Self::covers).
+    /// As [`Self::find`] for each phrase, but their cache misses overlap. Each phrase comes back
+    /// with its row, or with `None` if it has none or is not [covered](Self::covers).
     ///
-    /// `prefetch_for_row` is told early which row a phrase is likely to have, so that the caller can
-    /// prefetch what it will read about that row.
+    /// `prefetch_for_row` is told early which row a phrase is likely to have, so that the caller
+    /// can prefetch what it will read about that row.
     #[inline]
     pub(crate) fn find_each<K: Key>(
         &self,
@@ -310,8 +311,8 @@ mod tests {
     use super::*;
     use crate::counts::{WideKey, count_text};
 
-    /// Only a table of billions of rows leaves no bits for a tag. Then every row that a search meets
-    /// is a candidate, and only the keys tell them apart.
+    /// Only a table of billions of rows leaves no bits for a tag. Then every row that a search
+    /// meets is a candidate, and only the keys tell them apart.
     #[test]
     fn an_index_without_tags_agrees_with_binary_search() {
         let mut rng = Rng::with_seed(1);

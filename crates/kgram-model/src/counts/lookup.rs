@@ -1,9 +1,9 @@
 //! Answers how often phrases occur.
 //!
 //! A binary search in the table can count any phrase. A hash index counts a whole run much faster,
-//! but building it takes a pass over the table, which a program with few queries should not pay for.
-//! So the searches for whole runs are tallied, and the index is built once they have cost about as
-//! much as it will. The answers are the same either way.
+//! but building it takes a pass over the table, which a program with few queries should not pay
+//! for. So the searches for whole runs are tallied, and the index is built once they have cost
+//! about as much as it will. The answers are the same either way.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -82,8 +82,8 @@ impl Counts {
 
     /// The slow path of [`Self::count`].
     ///
-    /// It takes the fields of a [`Packed`] one by one. The struct would be passed through memory, and
-    /// the compiler could then keep it there on the fast path too.
+    /// It takes the fields of a [`Packed`] one by one. The struct would be passed through memory,
+    /// and the compiler could then keep it there on the fast path too.
     #[inline]
     fn count_without_index(&self, key: impl Key, len: usize, is_known: bool) -> Result<u64, Error> {
         self.check_len(len)?;
@@ -95,8 +95,8 @@ impl Counts {
         Ok(self.count_by_search(Packed { key, len, is_known }))
     }
 
-    /// Counts a phrase of a valid length by binary search. It is kept out of line, so that the loops
-    /// which use the index stay small.
+    /// Counts a phrase of a valid length by binary search. It is kept out of line, so that the
+    /// loops which use the index stay small.
     #[inline(never)]
     fn count_by_search(&self, phrase: Packed<impl Key>) -> u64 {
         if !phrase.is_known {
@@ -126,13 +126,13 @@ impl Counts {
         phrases: impl Iterator<Item = P>,
         counts: &mut [u64],
     ) {
-        if let Some(index) = self.run_index.get() {
-            with_key!(self.table.packing(), K => self.count_each_with::<K, P>(index, phrases, counts));
-        } else {
+        let Some(index) = self.run_index.get() else {
             for (phrase, count) in phrases.zip(counts) {
                 *count = self.table.count_of(phrase);
             }
-        }
+            return;
+        };
+        with_key!(self.table.packing(), K => self.count_each_with::<K, P>(index, phrases, counts));
     }
 
     /// [`Self::count_each`] through the index, for one type of key.
@@ -155,8 +155,8 @@ impl Counts {
         }
     }
 
-    /// Gets ready for a batch of phrases of these lengths. It checks the lengths, builds the index if
-    /// the batch pays for it, and returns the threads that the batch is worth.
+    /// Gets ready for a batch of phrases of these lengths. It checks the lengths, builds the index
+    /// if the batch pays for it, and returns the threads that the batch is worth.
     pub(crate) fn expect_phrases(
         &self,
         lens: impl ExactSizeIterator<Item = usize>,
@@ -173,8 +173,8 @@ impl Counts {
 
     /// Notes that so many whole runs are about to be counted, and builds the index if it is due.
     ///
-    /// Only then is `threads_for` asked which threads may index so many rows, since that can start a
-    /// pool.
+    /// Only then is `threads_for` asked which threads may index so many rows, since that can start
+    /// a pool.
     pub(crate) fn expect_runs(&self, runs: usize, threads_for: impl FnOnce(usize) -> Threads) {
         if self.run_index.get().is_some() {
             return;

@@ -16,8 +16,8 @@ struct CountedRun<'a> {
 
 /// Makes a table of runs that come in any order and may repeat.
 ///
-/// `symbols` has `k` + 1 symbols for each run, none of them above `highest`. `counts` has a count of
-/// at least 1 for each.
+/// `symbols` has `k` + 1 symbols for each run, none of them above `highest`. `counts` has a count
+/// of at least 1 for each.
 pub(crate) fn sum_runs(
     k: usize,
     highest: u32,

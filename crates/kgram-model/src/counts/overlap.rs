@@ -1,9 +1,9 @@
 //! Finds how much of a text the corpus has.
 //!
 //! For each position in the text, take the phrase of up to k + 1 symbols from there, and find where
-//! in the table it would be sorted. The table is in order, so no row has a longer start in common with
-//! the phrase than one of the two on either side of that point. So one binary search is enough for
-//! all lengths.
+//! in the table it would be sorted. The table is in order, so no row has a longer start in common
+//! with the phrase than one of the two on either side of that point. So one binary search is enough
+//! for all lengths.
 
 use std::ops::Range;
 
@@ -29,8 +29,8 @@ pub(crate) fn overlap<'a>(table: &Table, texts: impl Iterator<Item = &'a [u32]>)
     lens
 }
 
-/// Appends the phrase from each position of a text. It has up to `longest` symbols, and stops before
-/// an unknown token, which could not be packed. So the phrase at an unknown token is empty.
+/// Appends the phrase from each position of a text. It has up to `longest` symbols, and stops
+/// before an unknown token, which could not be packed. So the phrase at an unknown token is empty.
 fn push_phrases<'a>(text: &'a [u32], longest: usize, phrases: &mut Vec<&'a [u32]>) {
     phrases.reserve(text.len());
     for stretch in text.split_inclusive(|&symbol| symbol == UNKNOWN) {
@@ -49,7 +49,8 @@ fn push_overlaps<K: Key>(table: &Table, phrases: &[&[u32]], lens: &mut Vec<usize
         .map(|phrase| Search::new(table, phrase))
         .collect();
 
-    // Each step prefetches the key for the search's next one, which comes after all the others' steps.
+    // Each step prefetches the key for the search's next one, which comes after all the others'
+    // steps.
     while !searches.iter().all(Search::is_done) {
         for search in &mut searches {
             if !search.is_done() {
@@ -109,8 +110,8 @@ impl<K: Key> Search<K> {
     }
 }
 
-/// How many first symbols `phrase` has in common with `row` or with the row before it, whichever has
-/// more. Either row may lie outside the table.
+/// How many first symbols `phrase` has in common with `row` or with the row before it, whichever
+/// has more. Either row may lie outside the table.
 #[inline]
 fn longest_match_around(table: &Table, row: u32, phrase: &[u32]) -> usize {
     let neighbours = row.saturating_sub(1)..table.len().min(row + 1);

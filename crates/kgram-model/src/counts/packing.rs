@@ -18,8 +18,8 @@ use crate::vocabulary::UNKNOWN;
 
 /// A phrase that was asked for, packed with padding after it.
 ///
-/// Packing checks nothing, so that it takes no branch. The key means something only if the phrase is
-/// known and is no longer than a run.
+/// Packing checks nothing, so that it takes no branch. The key means something only if the phrase
+/// is known and is no longer than a run.
 #[derive(Clone, Copy)]
 pub(crate) struct Packed<K> {
     pub(crate) key: K,
@@ -98,7 +98,8 @@ impl Packing {
         self.layouts.len()
     }
 
-    /// The bits of a symbol that is not shifted. In a key's last limb, they are the run's last symbol.
+    /// The bits of a symbol that is not shifted. In a key's last limb, they are the run's last
+    /// symbol.
     #[inline]
     pub(super) fn symbol_mask(&self) -> u64 {
         (1 << self.bits_per_symbol) - 1

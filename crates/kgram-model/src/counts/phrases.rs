@@ -1,8 +1,8 @@
 //! Finds the rows of a phrase by binary search.
 //!
 //! The rows that begin with a phrase are one range of the table. Within it they are sorted by the
-//! symbol that comes next, with padding first. So a search starts from the whole table, which is the
-//! range of the empty phrase, and narrows it by one symbol at a time.
+//! symbol that comes next, with padding first. So a search starts from the whole table, which is
+//! the range of the empty phrase, and narrows it by one symbol at a time.
 
 use std::ops::Range;
 
@@ -10,8 +10,8 @@ use super::table::Table;
 use crate::machine::{gallop, partition_point};
 use crate::vocabulary::{PADDING, UNKNOWN};
 
-/// The rows that begin with some phrase. A search that finds a phrase gives at least one row, unless
-/// the table is empty.
+/// The rows that begin with some phrase. A search that finds a phrase gives at least one row,
+/// unless the table is empty.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PhraseRows {
     pub(crate) start: u32,
@@ -27,7 +27,8 @@ impl PhraseRows {
 }
 
 impl Table {
-    /// How often a phrase of up to k + 1 symbols occurs. The empty phrase occurs once for each token.
+    /// How often a phrase of up to k + 1 symbols occurs. The empty phrase occurs once for each
+    /// token.
     pub(crate) fn count_of(&self, symbols: impl IntoIterator<Item = u32>) -> u64 {
         let Some(phrase) = self.find(symbols) else {
             return 0;
@@ -56,8 +57,8 @@ impl Table {
         Some(phrase)
     }
 
-    /// The rows that go on with `symbol` after `phrase`, which is shorter than a run. Returns `None`
-    /// if there are none.
+    /// The rows that go on with `symbol` after `phrase`, which is shorter than a run. Returns
+    /// `None` if there are none.
     #[inline]
     pub(crate) fn extend(&self, phrase: PhraseRows, symbol: u32) -> Option<PhraseRows> {
         if symbol == UNKNOWN {
@@ -75,8 +76,8 @@ impl Table {
         Some(longer)
     }
 
-    /// Each token that follows `phrase`, which is shorter than a run, in ascending order. Each comes
-    /// with the rows of the phrase that it extends `phrase` to.
+    /// Each token that follows `phrase`, which is shorter than a run, in ascending order. Each
+    /// comes with the rows of the phrase that it extends `phrase` to.
     pub(crate) fn extensions(&self, phrase: PhraseRows) -> impl Iterator<Item = (u32, PhraseRows)> {
         Extensions {
             table: self,

@@ -1,9 +1,9 @@
 //! Cuts a text into slabs, so that its runs can be counted without holding all of them at once.
 //!
-//! A *slab* is the runs that begin in one stretch of the text. Each run is in exactly one slab, even
-//! if it ends beyond that stretch. A slab may span many documents or be a part of one, so it is a
-//! list of *pieces*, one for each document that it touches. With k = 2 and `_` for padding, the
-//! document `a b c d` could be cut into these two pieces:
+//! A *slab* is the runs that begin in one stretch of the text. Each run is in exactly one slab,
+//! even if it ends beyond that stretch. A slab may span many documents or be a part of one, so it
+//! is a list of *pieces*, one for each document that it touches. With k = 2 and `_` for padding,
+//! the document `a b c d` could be cut into these two pieces:
 //!
 //! ```text
 //! piece   its runs
@@ -17,7 +17,8 @@ use super::key::Key;
 use super::packing::Packing;
 use crate::vocabulary::PADDING;
 
-/// The most runs that a slab is cut for. It may get up to k more, and their number has to fit a `u32`.
+/// The most runs that a slab is cut for. It may get up to k more, and their number has to fit a
+/// `u32`.
 const MOST_RUNS: usize = i32::MAX as usize;
 
 /// The part of a text that has not been cut into slabs yet. A clone cuts the same part again.

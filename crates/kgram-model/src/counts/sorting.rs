@@ -33,7 +33,8 @@ pub(super) fn sorted_keys<K: Key>(slab: &Slab, spare_limbs: usize) -> Vec<u64> {
     buffer
 }
 
-/// Writes the key of each run into its bucket within `keys`. Returns the row at which each bucket ends.
+/// Writes the key of each run into its bucket within `keys`. Returns the row at which each bucket
+/// ends.
 fn deal_runs<K: Key>(
     threads: Threads,
     slab: &Slab,
@@ -103,8 +104,9 @@ impl Buckets<'_> {
         let mut hand = vec![K::blank(self.packing.limbs()); HAND];
         let mut held = 0;
         slab.for_each_run(|key: &K| {
-            // With two threads, a branch on whose run this is would be mispredicted half of the time.
-            // So every key is copied into the hand, where the next overwrites it unless it is ours.
+            // With two threads, a branch on whose run this is would be mispredicted half of the
+            // time. So every key is copied into the hand, where the next overwrites it unless it is
+            // ours.
             hand[held].as_mut().copy_from_slice(key.as_ref());
             let is_ours = self.bucket_of(key) < buckets;
             held += usize::from(is_ours);
@@ -128,7 +130,8 @@ impl Buckets<'_> {
     /// Writes up to [`HAND`] keys into their buckets.
     #[inline]
     fn deal<K: Key>(&mut self, hand: &[K]) {
-        // First claim a row for each key and prefetch it, so that the memory is there for the writes.
+        // First claim a row for each key and prefetch it, so that the memory is there for the
+        // writes.
         let mut offsets = [0; HAND];
         for (offset, key) in offsets.iter_mut().zip(hand) {
             let bucket = self.bucket_of(key);
@@ -145,7 +148,8 @@ impl Buckets<'_> {
     }
 }
 
-/// Sorts each of some consecutive buckets. `keys` holds just those, and the first starts at `first_row`.
+/// Sorts each of some consecutive buckets. `keys` holds just those, and the first starts at
+/// `first_row`.
 fn sort_buckets(
     threads: Threads,
     keys: &mut [u64],

@@ -15,8 +15,8 @@
 //!
 //! The phrase `b` has the rows 2 and 3, and so the count 5 − 3.
 //!
-//! In every table the rows ascend strictly, each count is at least 1, and each run has a token, with
-//! padding only before and after its tokens.
+//! In every table the rows ascend strictly, each count is at least 1, and each run has a token,
+//! with padding only before and after its tokens.
 
 use std::ops::Range;
 
@@ -168,8 +168,9 @@ impl Table {
         self.totals.before(rows.end) - self.totals.before(rows.start)
     }
 
-    /// Numbers the occurrences of the runs in `rows` from 0, row after row, and returns the row that
-    /// has the `nth`. That has to be below their total. So a uniform `nth` draws a row by its count.
+    /// Numbers the occurrences of the runs in `rows` from 0, row after row, and returns the row
+    /// that has the `nth`. That has to be below their total. So a uniform `nth` draws a row by its
+    /// count.
     #[inline]
     pub(crate) fn row_of_occurrence(&self, rows: Range<u32>, nth: u64) -> u32 {
         let occurrence = self.totals.before(rows.start) + nth;
@@ -178,7 +179,8 @@ impl Table {
         row_after - 1
     }
 
-    /// The number of rows that begin with a symbol below this one, which may be one past the highest.
+    /// The number of rows that begin with a symbol below this one, which may be one past the
+    /// highest.
     #[inline]
     pub(super) fn rows_below(&self, symbol: u32) -> u32 {
         self.first_rows[symbol as usize]
@@ -226,7 +228,8 @@ impl Table {
 fn find_first_rows(packing: &Packing, highest: u32, keys: &[u64]) -> Vec<u32> {
     let mut first_rows = vec![0; highest as usize + 2];
 
-    // The next symbol's rows start where a symbol's rows end. Its last row is the last to write that.
+    // The next symbol's rows start where a symbol's rows end. Its last row is the last to write
+    // that.
     for (key, rows_so_far) in keys.chunks_exact(packing.limbs()).zip(1..) {
         let next_symbol = packing.first_symbol(key) as usize + 1;
         first_rows[next_symbol] = rows_so_far;

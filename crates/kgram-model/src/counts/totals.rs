@@ -3,9 +3,9 @@
 //! The sum of the counts in any range of rows is then the difference of two totals, and so is the
 //! count of a single row.
 //!
-//! A total is a `u64`. But most corpora have fewer than 2^32 tokens, so the two halves of the totals
-//! lie in separate arrays, and that of the high halves stays empty until a total needs it. That
-//! halves the memory, and the cache that lookups take up.
+//! A total is a `u64`. But most corpora have fewer than 2^32 tokens, so the two halves of the
+//! totals lie in separate arrays, and that of the high halves stays empty until a total needs it.
+//! That halves the memory, and the cache that lookups take up.
 //!
 //! ```text
 //! counts    3  1  4

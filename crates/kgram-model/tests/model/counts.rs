@@ -11,7 +11,7 @@ use crate::plain::{Corpus, Query};
 /// An id that most random corpora lack.
 const RARE_ID: u32 = 77;
 
-/// From runs that fill a few bits of a key to runs that take ten limbs.
+/// From runs that fill a few bits of a key to runs that take many limbs.
 fn random_corpus(rng: &mut Rng) -> Corpus {
     let k = [1, 2, 3, 4, 7, 12, 20, 40, 64][rng.usize(..9)];
     let tokens = [1, 2, 3, 5, 9, 600][rng.usize(..6)];

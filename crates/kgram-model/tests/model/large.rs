@@ -70,8 +70,8 @@ impl<'c> PlainGraph<'c> {
         *self.edges.entry(from).or_default().entry(to).or_default() += count;
     }
 
-    /// For each number of new tokens up to `longest`, the best quality after a context, or 0 if there
-    /// is no such text. The entry for no new tokens is not used.
+    /// For each number of new tokens up to `longest`, the best quality after a context, or 0 if
+    /// there is no such text. The entry for no new tokens is not used.
     fn qualities(&self, context: &'c [u32], longest: usize) -> Vec<u64> {
         let mut qualities = vec![0];
         // The contexts that the steps so far reach, each with the best quality of a way there.
@@ -121,7 +121,7 @@ fn random_lengths(rng: &mut Rng, longest: usize) -> RangeInclusive<usize> {
 
 #[test]
 fn counts_agree_with_the_documents() {
-    // The first three are counted by hashing. The last four have keys of 1, 2, 3 and 7 limbs.
+    // The first three are counted by hashing. The last five have keys of 1, 2, 3, 4 and 7 limbs.
     for (k, tokens) in [
         (1, 1),
         (2, 3),
@@ -130,6 +130,7 @@ fn counts_agree_with_the_documents() {
         (2, 5000),
         (6, 5000),
         (11, 5000),
+        (14, 5000),
         (25, 5000),
     ] {
         let corpus = corpus(&mut Rng::with_seed(3), k, tokens);
@@ -150,7 +151,8 @@ fn counts_agree_with_the_documents() {
 
 #[test]
 fn best_texts_agree_with_relaxing_step_by_step() {
-    // Five times this is the most that a `u16` holds, so some of the scaled counts fit and some do not.
+    // Five times this is the most that a `u16` holds, so some of the scaled counts fit and some do
+    // not.
     const FACTOR: u64 = 13_107;
 
     for (k, tokens) in [(2, 400), (7, 3), (5, 5000)] {
@@ -205,7 +207,8 @@ fn a_table_of_distinct_counts_agrees_with_relaxing_step_by_step() {
         let expected = best_merit(&qualities, lengths.clone());
         assert_eq!(found_merit(&model, prompt, lengths), expected);
 
-        // The empty prompt can begin with this prompt's token, and so have a text of one token more.
+        // The empty prompt can begin with this prompt's token, and so have a text of one token
+        // more.
         for (len, &quality) in qualities.iter().enumerate() {
             let best = &mut qualities_from_nothing[len + 1];
             *best = quality.max(*best);
@@ -274,7 +277,8 @@ fn ask_everything(model: &Model, corpus: &Corpus) {
     }
 }
 
-/// An index is built under a lock, and would never be done if it needed the threads that wait there.
+/// An index is built under a lock, and would never be done if it needed the threads that wait
+/// there.
 #[cfg(feature = "parallel")]
 #[test]
 fn first_queries_may_come_from_inside_and_outside_the_pool_at_once() {
