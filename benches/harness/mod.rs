@@ -21,6 +21,7 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use heap::Heap;
+#[allow(unused_imports, reason = "not every benchmark needs it")]
 pub(crate) use outcome::quantile;
 use outcome::{Outcome, Timing};
 use rayon::{ThreadPool, ThreadPoolBuilder};
