@@ -4,7 +4,9 @@
 extern crate alloc;
 
 mod blend;
-mod counts;
+mod blend_picks;
+#[cfg(feature = "serde")]
+mod checkpoint;
 mod course;
 mod epochs;
 mod error;
@@ -16,11 +18,13 @@ mod schedule;
 mod sequence;
 mod shares;
 mod source;
+mod stages;
 mod tie;
 mod weighted;
 mod worker;
 
-pub use blend::{Blend, BlendPicks};
+pub use blend::Blend;
+pub use blend_picks::BlendPicks;
 pub use course::Course;
 pub use epochs::Epochs;
 pub use error::{Error, MAX_SOURCES};

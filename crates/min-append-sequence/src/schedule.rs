@@ -2,8 +2,8 @@ use alloc::{sync::Arc, vec, vec::Vec};
 use core::fmt;
 
 use crate::Method;
-use crate::counts::Counts;
 use crate::error::Error;
+use crate::even::Counts;
 use crate::even::Rounds;
 use crate::pick::Pick;
 use crate::picks::Picks;

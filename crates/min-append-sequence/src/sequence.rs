@@ -3,8 +3,8 @@ use core::fmt;
 use core::iter::FusedIterator;
 use core::ops::AddAssign;
 
-use crate::counts::Counts;
 use crate::error::{Error, check_source_count};
+use crate::even::Counts;
 use crate::even::{Rounds, Walker};
 use crate::pick::size_hint;
 use crate::schedule::{Engine, Schedule};

@@ -1,8 +1,8 @@
 use alloc::{sync::Arc, vec::Vec};
 use core::hash::{Hash, Hasher};
 
-use crate::counts::Counts;
 use crate::error::{Error, MAX_SOURCES, check_source_count};
+use crate::even::Counts;
 use crate::method::Claim;
 
 /// One of the parties that take turns: a data set, a shard, a state.

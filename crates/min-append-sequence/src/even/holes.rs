@@ -7,8 +7,8 @@
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
+use super::counts::Counts;
 use super::{Phase, Spot};
-use crate::counts::Counts;
 
 #[derive(Clone, Debug)]
 pub(super) struct Holes {

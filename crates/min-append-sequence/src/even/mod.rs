@@ -4,6 +4,7 @@
 //! a standing of at most L, go in ascending order. Rounds with the same members form a phase. So a
 //! position is a phase, a level and a rank, and its source is the member of that rank.
 
+mod counts;
 mod holes;
 mod wavelet;
 
@@ -11,8 +12,7 @@ use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
 
 use once_cell::race::OnceBox;
 
-use crate::counts::Counts;
-
+pub(crate) use counts::Counts;
 use holes::Holes;
 use wavelet::{MemberList, Wavelet};
 

@@ -8,7 +8,7 @@
 use alloc::{vec, vec::Vec};
 use core::hint::select_unpredictable;
 
-use crate::counts::Counts;
+use super::counts::Counts;
 
 #[derive(Clone, Debug)]
 pub(super) struct Wavelet {

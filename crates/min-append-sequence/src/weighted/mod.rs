@@ -4,7 +4,7 @@
 //! surely has too few claims under it and one that surely has too many. Only O(M) claims lie
 //! between them, and a selection settles those.
 
-mod estimate;
+mod curve;
 mod tournament;
 
 use alloc::vec::Vec;
@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 
 use crate::method::{Claim, Estimate, Method, Threshold};
 use crate::source::Source;
-use estimate::Estimator;
+use curve::Estimator;
 pub(crate) use tournament::Tournament;
 
 /// How many new turns each source has had.

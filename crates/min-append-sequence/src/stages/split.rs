@@ -1,25 +1,25 @@
 //! How one node of the tree deals its picks to its two sides.
 
 /// One pick, in the fixed point that debts are kept in.
-pub(super) const ONE: i128 = 1 << 64;
+pub(crate) const ONE: i128 = 1 << 64;
 
 /// The sources under a node, taken together.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Group {
-    pub(super) weight: u64,
-    pub(super) debt: i128,
+pub(crate) struct Group {
+    pub(crate) weight: u64,
+    pub(crate) debt: i128,
 }
 
 /// Of a node's first p picks, ⌊(p × left + offset) / (left + right)⌋ go left.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Split {
+pub(crate) struct Split {
     weights: [u64; 2],
     offset: u64,
 }
 
 impl Split {
     /// Rounds to the nearest, but leans towards the side that is owed more than its share.
-    pub(super) fn new([left, right]: [Group; 2]) -> Self {
+    pub(crate) fn new([left, right]: [Group; 2]) -> Self {
         let total = left.weight + right.weight;
         let fair = share_of_debt(left.debt + right.debt, left.weight, total);
         let lean = (ONE / 2 + left.debt - fair).clamp(0, ONE - 1) as u128;
@@ -35,13 +35,13 @@ impl Split {
     }
 
     /// The fewest picks of which `picks`, at least one, go to a side, if that fits.
-    pub(super) fn picks_until(&self, side: usize, picks: u64) -> Option<u64> {
+    pub(crate) fn picks_until(&self, side: usize, picks: u64) -> Option<u64> {
         let offset = [self.offset, self.total() - 1 - self.offset][side];
         let needed = u128::from(picks) * u128::from(self.total()) - u128::from(offset);
         needed.div_ceil(self.weights[side].into()).try_into().ok()
     }
 
-    pub(super) fn dial(&self) -> Dial {
+    pub(crate) fn dial(&self) -> Dial {
         let total = self.total();
         Dial {
             step: fraction(self.weights[0], total),
@@ -66,7 +66,7 @@ fn fraction(part: u64, total: u64) -> u128 {
 ///
 /// It is exact. 2⁶⁴ roundings of under 2⁻¹²⁸ add up to less than the least step, 1 / total.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Dial {
+pub(crate) struct Dial {
     step: u128,
     phase: u128,
 }
@@ -74,7 +74,7 @@ pub(super) struct Dial {
 impl Dial {
     /// Deals this many picks, and returns how many went to each side.
     #[inline]
-    pub(super) fn skip(&mut self, picks: u64) -> [u64; 2] {
+    pub(crate) fn skip(&mut self, picks: u64) -> [u64; 2] {
         const LOW: u128 = u64::MAX as u128;
         let low = u128::from(picks) * (self.step & LOW) + (self.phase & LOW);
         let high = u128::from(picks) * (self.step >> 64) + (self.phase >> 64) + (low >> 64);
@@ -85,7 +85,7 @@ impl Dial {
 
     /// Deals one pick, and returns whether it went left.
     #[inline]
-    pub(super) fn turn(&mut self) -> bool {
+    pub(crate) fn turn(&mut self) -> bool {
         let is_left;
         (self.phase, is_left) = self.phase.overflowing_add(self.step);
         is_left

@@ -4,10 +4,10 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::split::ONE;
-use super::stage::{Account, Stage};
-use super::{Blend, check_weights, plan};
+use crate::blend::{Blend, check_weights, plan};
 use crate::error::{Error, check_source_count};
+use crate::stages::split::ONE;
+use crate::stages::stage::{Account, Stage};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Blend", deny_unknown_fields)]

@@ -1,20 +1,13 @@
 //! An order that is even in every batch.
 
-mod picks;
-mod split;
-mod stage;
-#[cfg(feature = "serde")]
-mod stored;
-mod tree;
-
 use alloc::{vec, vec::Vec};
 use core::fmt;
 
+use crate::blend_picks::BlendPicks;
 use crate::error::{Error, MOST_BLEND_CELLS};
 use crate::pick::Pick;
 use crate::source::{Source, collect_sources};
-pub use picks::BlendPicks;
-use stage::{Account, Stage, stages_from};
+use crate::stages::stage::{Account, Stage, stages_from};
 
 /// An order of sources that keeps each close to its share at every position, open at any of them.
 ///
@@ -33,14 +26,14 @@ use stage::{Account, Stage, stages_from};
 /// Queries return `Ok(None)` for what lies past the end. Below, M is the number of sources, and S
 /// that of the stages. D is the depth of a source, which is about log₂ of 1 / its share.
 ///
-#[doc = include_str!("../../ORDER.md")]
+#[doc = include_str!("../ORDER.md")]
 #[derive(Clone)]
 pub struct Blend {
-    caps: Vec<u64>,
+    pub(crate) caps: Vec<u64>,
     /// There is at least one, and they ascend strictly by their start.
-    stages: Vec<Stage>,
+    pub(crate) stages: Vec<Stage>,
     /// The first position that is not forgotten.
-    first: u64,
+    pub(crate) first: u64,
 }
 
 impl Blend {
@@ -127,7 +120,12 @@ impl Blend {
     }
 
     /// Plans no stage that begins after `until`, where the caller has other weights to set.
-    fn replan(&mut self, position: u64, weights: Vec<u64>, until: u64) -> Result<(), Error> {
+    pub(crate) fn replan(
+        &mut self,
+        position: u64,
+        weights: Vec<u64>,
+        until: u64,
+    ) -> Result<(), Error> {
         let sources = self.caps.len();
         if weights.len() < sources {
             return Err(Error::TooFewWeights {
@@ -310,7 +308,12 @@ impl Blend {
 
 /// A stage, and those that follow it up to `until` as sources reach their caps. `earlier` stages come
 /// before it.
-fn plan(first: Stage, caps: &[u64], earlier: usize, until: u64) -> Result<Vec<Stage>, Error> {
+pub(crate) fn plan(
+    first: Stage,
+    caps: &[u64],
+    earlier: usize,
+    until: u64,
+) -> Result<Vec<Stage>, Error> {
     let mut stages = vec![first];
     loop {
         check_size(earlier + stages.len(), caps.len())?;
@@ -334,7 +337,7 @@ fn check_size(stages: usize, sources: usize) -> Result<(), Error> {
     }
 }
 
-fn check_weights(weights: impl Iterator<Item = u64>) -> Result<(), Error> {
+pub(crate) fn check_weights(weights: impl Iterator<Item = u64>) -> Result<(), Error> {
     match weights.map(u128::from).sum() {
         0 => Err(Error::AllWeightsZero),
         sum if sum > u128::from(u64::MAX) => Err(Error::WeightsOverflow { sum }),

@@ -7,26 +7,26 @@ use super::tree::Tree;
 
 /// A source at some position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Account {
+pub(crate) struct Account {
     /// 0 once it has reached its cap.
-    pub(super) weight: u64,
-    pub(super) count: u64,
+    pub(crate) weight: u64,
+    pub(crate) count: u64,
     /// The sum of its shares so far, less its picks, in units of [`ONE`].
-    pub(super) debt: i128,
+    pub(crate) debt: i128,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Stage {
-    pub(super) start: u64,
+pub(crate) struct Stage {
+    pub(crate) start: u64,
     /// As they are at its start. Sources that were added later have none.
-    pub(super) accounts: Vec<Account>,
+    pub(crate) accounts: Vec<Account>,
     /// `None` if no source is left, so that the blend ends at `start`.
-    pub(super) tree: Option<Tree>,
+    pub(crate) tree: Option<Tree>,
 }
 
 impl Stage {
     /// The sources that have reached their caps lose their weights, which sum to a `u64`.
-    pub(super) fn new(start: u64, mut accounts: Vec<Account>, caps: &[u64]) -> Self {
+    pub(crate) fn new(start: u64, mut accounts: Vec<Account>, caps: &[u64]) -> Self {
         for (account, _) in accounts
             .iter_mut()
             .zip(caps)
@@ -45,7 +45,7 @@ impl Stage {
         }
     }
 
-    pub(super) fn account(&self, source: usize) -> Account {
+    pub(crate) fn account(&self, source: usize) -> Account {
         self.accounts.get(source).copied().unwrap_or_default()
     }
 
@@ -57,7 +57,7 @@ impl Stage {
     }
 
     /// How many picks each source gets from its start up to `position`.
-    pub(super) fn taken_before(&self, position: u64) -> Vec<u64> {
+    pub(crate) fn taken_before(&self, position: u64) -> Vec<u64> {
         match &self.tree {
             Some(tree) => tree.taken(position - self.start),
             None => vec![0; self.accounts.len()],
@@ -65,7 +65,7 @@ impl Stage {
     }
 
     /// The accounts just before the pick at `position`.
-    pub(super) fn accounts_at(&self, position: u64) -> Vec<Account> {
+    pub(crate) fn accounts_at(&self, position: u64) -> Vec<Account> {
         let (picks, total) = (
             u128::from(position - self.start),
             self.total_weight().max(1),
@@ -89,7 +89,7 @@ impl Stage {
     }
 
     /// The stage that begins when the first of its sources reaches its cap.
-    pub(super) fn next(&self, caps: &[u64]) -> Option<Self> {
+    pub(crate) fn next(&self, caps: &[u64]) -> Option<Self> {
         let turns_left = self
             .accounts
             .iter()
@@ -102,7 +102,7 @@ impl Stage {
     }
 
     /// Whether each source has the same share in both.
-    pub(super) fn has_shares_of(&self, other: &Self) -> bool {
+    pub(crate) fn has_shares_of(&self, other: &Self) -> bool {
         let (mine, theirs) = (self.total_weight(), other.total_weight());
         let is_same = |source| {
             u128::from(self.account(source).weight) * theirs
@@ -115,6 +115,6 @@ impl Stage {
 
 /// The stages from the one that holds `position`, which is not before the first.
 #[inline]
-pub(super) fn stages_from(stages: &[Stage], position: u64) -> &[Stage] {
+pub(crate) fn stages_from(stages: &[Stage], position: u64) -> &[Stage] {
     &stages[stages[1..].partition_point(|stage| stage.start <= position)..]
 }

@@ -8,7 +8,7 @@ use super::split::{Dial, Group, Split};
 
 /// The sources have the numbers below `sources`, and the nodes the next, children before parents.
 #[derive(Clone, Debug)]
-pub(super) struct Tree {
+pub(crate) struct Tree {
     sources: usize,
     root: usize,
     nodes: Vec<Node>,
@@ -33,7 +33,7 @@ impl Node {
 
 impl Tree {
     /// Returns `None` if no source has a weight. The weights sum to a `u64`.
-    pub(super) fn new(mut groups: Vec<Group>) -> Option<Self> {
+    pub(crate) fn new(mut groups: Vec<Group>) -> Option<Self> {
         let sources = groups.len();
         let mut leaves: Vec<usize> = (0..sources).filter(|&id| groups[id].weight > 0).collect();
         leaves.sort_by_key(|&id| groups[id].weight);
@@ -75,7 +75,7 @@ impl Tree {
 
     /// The source of the pick that has `before` picks before it, and how many of those it had.
     #[inline]
-    pub(super) fn seek(&self, mut before: u64) -> (usize, u64) {
+    pub(crate) fn seek(&self, mut before: u64) -> (usize, u64) {
         let mut id = self.root;
         while let Some(&Node { mut dial, children }) = self.nodes.get(id.wrapping_sub(self.sources))
         {
@@ -99,13 +99,13 @@ impl Tree {
     }
 
     /// How many of this many picks each source gets.
-    pub(super) fn taken(&self, picks: u64) -> Vec<u64> {
+    pub(crate) fn taken(&self, picks: u64) -> Vec<u64> {
         let mut taken = self.dealt(picks);
         taken.truncate(self.sources);
         taken
     }
 
-    pub(super) fn dealer_after(&self, picks: u64) -> Dealer {
+    pub(crate) fn dealer_after(&self, picks: u64) -> Dealer {
         let (mut nodes, mut taken) = (self.nodes.clone(), self.dealt(picks));
         let ahead = nodes
             .iter_mut()
@@ -123,7 +123,7 @@ impl Tree {
     }
 
     /// The fewest picks of which a source with a weight gets `picks`, if that fits.
-    pub(super) fn picks_until(&self, source: usize, mut picks: u64) -> Option<u64> {
+    pub(crate) fn picks_until(&self, source: usize, mut picks: u64) -> Option<u64> {
         let mut id = source;
         while id != self.root {
             let parent = self.parents[id] as usize;
@@ -135,7 +135,7 @@ impl Tree {
     }
 
     /// The fewest picks that use up the turns that some source has left, if that fits.
-    pub(super) fn picks_until_spent(&self, turns_left: impl Iterator<Item = u64>) -> Option<u64> {
+    pub(crate) fn picks_until_spent(&self, turns_left: impl Iterator<Item = u64>) -> Option<u64> {
         let mut lasts: Vec<Option<u64>> = turns_left.take(self.sources).map(Some).collect();
         for (node, split) in self.nodes.iter().zip(&self.splits) {
             let by_side =
@@ -148,7 +148,7 @@ impl Tree {
 
 /// Deals one pick after another, with an addition at each node.
 #[derive(Clone, Debug)]
-pub(super) struct Dealer {
+pub(crate) struct Dealer {
     root: usize,
     nodes: Vec<Node>,
     /// Where each node sends its next pick, so that the way down waits for no arithmetic.
@@ -160,7 +160,7 @@ pub(super) struct Dealer {
 impl Dealer {
     /// As [`Tree::seek`], for the next pick.
     #[inline]
-    pub(super) fn deal(&mut self) -> (usize, u64) {
+    pub(crate) fn deal(&mut self) -> (usize, u64) {
         let mut id = self.root;
         while let Some(place) = id.checked_sub(self.taken.len()) {
             id = replace(&mut self.ahead[place], self.nodes[place].deal()) as usize;

@@ -1,11 +1,11 @@
 use core::fmt;
 use core::iter::FusedIterator;
 
-use super::stage::{Stage, stages_from};
-use super::tree::Dealer;
 use crate::pick::{Pick, size_hint};
+use crate::stages::stage::{Stage, stages_from};
+use crate::stages::tree::Dealer;
 
-/// The iterator that [`Blend::picks`](super::Blend::picks) returns.
+/// The iterator that [`Blend::picks`](crate::Blend::picks) returns.
 #[derive(Clone)]
 #[must_use = "iterators are lazy"]
 pub struct BlendPicks<'a> {
@@ -19,7 +19,7 @@ pub struct BlendPicks<'a> {
 }
 
 impl<'a> BlendPicks<'a> {
-    pub(super) fn new(stages: &'a [Stage], from: u64, end: u64) -> Self {
+    pub(crate) fn new(stages: &'a [Stage], from: u64, end: u64) -> Self {
         Self {
             stages: stages_from(stages, from),
             next: from.min(end),
