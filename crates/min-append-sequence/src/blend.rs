@@ -1,13 +1,15 @@
-//! An order that is even in every batch.
+//! The public face of a blend. The `stages` layer does the work.
 
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 use core::fmt;
 
 use crate::blend_picks::BlendPicks;
-use crate::error::{Error, MOST_BLEND_CELLS};
+use crate::error::Error;
 use crate::pick::Pick;
 use crate::source::{Source, collect_sources};
-use crate::stages::stage::{Account, Stage, stages_from};
+#[cfg(feature = "serde")]
+use crate::stages::Checkpoint;
+use crate::stages::Timeline;
 
 /// An order of sources that keeps each close to its share at every position, open at any of them.
 ///
@@ -23,17 +25,14 @@ use crate::stages::stage::{Account, Stage, stages_from};
 /// # Ok::<(), min_append_sequence::Error>(())
 /// ```
 ///
-/// Queries return `Ok(None)` for what lies past the end. Below, M is the number of sources, and S
-/// that of the stages. D is the depth of a source, which is about log₂ of 1 / its share.
+/// Queries return `Ok(None)` for what lies past the end. In the costs below, M is the number of
+/// sources, and S is the number of stages. D is the depth of a source in its stage's tree, which is
+/// about log₂ of 1 / its share.
 ///
 #[doc = include_str!("../ORDER.md")]
 #[derive(Clone)]
 pub struct Blend {
-    pub(crate) caps: Vec<u64>,
-    /// There is at least one, and they ascend strictly by their start.
-    pub(crate) stages: Vec<Stage>,
-    /// The first position that is not forgotten.
-    pub(crate) first: u64,
+    timeline: Timeline,
 }
 
 impl Blend {
@@ -57,27 +56,8 @@ impl Blend {
     /// sources come to over 10 million.
     pub fn new(sources: impl IntoIterator<Item = Source>) -> Result<Self, Error> {
         let sources = collect_sources(sources)?;
-        check_weights(sources.iter().map(Source::weight))?;
-        let caps: Vec<u64> = sources
-            .iter()
-            .map(|s| s.cap().unwrap_or(u64::MAX))
-            .collect();
-        let account = |s: &Source| Account {
-            weight: s.weight(),
-            count: s.count(),
-            debt: 0,
-        };
-        let stages = plan(
-            Stage::new(0, sources.iter().map(account).collect(), &caps),
-            &caps,
-            0,
-            u64::MAX,
-        )?;
-        Ok(Self {
-            caps,
-            stages,
-            first: 0,
-        })
+        let timeline = Timeline::new(&sources)?;
+        Ok(Self { timeline })
     }
 
     /// Builds the blend of sources with these weights. For floats, see
@@ -93,8 +73,9 @@ impl Blend {
     /// Lets these weights hold from `position` on, in place of any that were set for there or later.
     ///
     /// No earlier pick changes, and each source goes on with its next turn and with what it is
-    /// owed. Weights in the proportions that hold already change nothing. Weight 0 rests a source,
-    /// and further weights add sources, which have no cap.
+    /// owed. Weights in the proportions that hold already change nothing. A source of weight 0 is
+    /// not picked until it gets a weight again. Weights beyond the last source add sources, which
+    /// have no cap.
     ///
     /// It builds one stage, and one more for each cap that is still to be reached.
     ///
@@ -116,56 +97,8 @@ impl Blend {
         position: u64,
         weights: impl IntoIterator<Item = u64>,
     ) -> Result<(), Error> {
-        self.replan(position, collect_sources(weights)?, u64::MAX)
-    }
-
-    /// Plans no stage that begins after `until`, where the caller has other weights to set.
-    pub(crate) fn replan(
-        &mut self,
-        position: u64,
-        weights: Vec<u64>,
-        until: u64,
-    ) -> Result<(), Error> {
-        let sources = self.caps.len();
-        if weights.len() < sources {
-            return Err(Error::TooFewWeights {
-                weights: weights.len(),
-                sources,
-            });
-        }
-        check_weights(weights.iter().copied())?;
-        if !self.lasts_for(position)? {
-            return Err(Error::EndsBefore {
-                position,
-                picks: self.end(),
-            });
-        }
-        let mut caps = self.caps.clone();
-        caps.resize(weights.len(), u64::MAX);
-
-        let kept = self.stages.partition_point(|stage| stage.start < position);
-        let before = &self.stages[kept.saturating_sub(1)];
-        let mut accounts = before.accounts_at(position);
-        accounts.resize(weights.len(), Account::default());
-        accounts
-            .iter_mut()
-            .zip(weights)
-            .for_each(|(account, weight)| account.weight = weight);
-        let stage = Stage::new(position, accounts, &caps);
-        let goes_on = kept > 0 && stage.has_shares_of(before);
-        let next = if goes_on {
-            before.next(&caps)
-        } else {
-            Some(stage)
-        };
-        let planned = next
-            .filter(|next| next.start <= until)
-            .map_or(Ok(Vec::new()), |next| plan(next, &caps, kept, until))?;
-        check_size(kept + planned.len(), caps.len())?;
-
-        self.stages.splice(kept.., planned);
-        self.caps = caps;
-        Ok(())
+        let weights = collect_sources(weights)?;
+        self.timeline.set_weights(position, &weights)
     }
 
     /// Frees the stages that lie before `position`, so that weights can keep changing for ever.
@@ -184,21 +117,13 @@ impl Blend {
     /// # Ok::<(), min_append_sequence::Error>(())
     /// ```
     pub fn forget_before(&mut self, position: u64) {
-        self.first = position.clamp(self.first, self.end());
-        // New weights at `first` are compared with those just before it.
-        let earlier = self
-            .stages
-            .partition_point(|stage| stage.start < self.first);
-        self.stages.drain(..earlier.saturating_sub(1));
+        self.timeline.forget_before(position);
     }
 
     /// Returns the number of picks after which all sources are spent, or `None` if they outlast
     /// the last position, which is `u64::MAX - 1`.
     pub fn total_picks(&self) -> Option<u64> {
-        self.stages
-            .last()
-            .filter(|last| last.tree.is_none())
-            .map(|last| last.start)
+        self.timeline.total_picks()
     }
 
     /// Returns the pick at `position`, in O(D + log S) time.
@@ -208,31 +133,23 @@ impl Blend {
     /// If it is forgotten.
     #[inline]
     pub fn get(&self, position: u64) -> Result<Option<Pick>, Error> {
-        self.check_known(position)?;
-        let stage = &stages_from(&self.stages, position)[0];
-        Ok(stage
-            .tree
-            .as_ref()
-            .filter(|_| position < u64::MAX)
-            .map(|tree| {
-                let (source, taken) = tree.seek(position - stage.start);
-                Pick {
-                    position,
-                    source,
-                    turn: stage.accounts[source].count + taken,
-                }
-            }))
+        self.timeline.check_known(position)?;
+        Ok(self.timeline.pick_at(position))
     }
 
     /// Returns the picks from position `from` on. A step takes amortised O(D) time, and `nth` and
     /// `skip` seek.
     ///
+    /// To share a run among workers, give each its own blocks of positions, as
+    /// [`Worker`](crate::Worker) does.
+    ///
     /// # Errors
     ///
     /// If that position is forgotten.
     pub fn picks(&self, from: u64) -> Result<BlendPicks<'_>, Error> {
-        self.check_known(from)?;
-        Ok(BlendPicks::new(&self.stages, from, self.end()))
+        self.timeline.check_known(from)?;
+        let end = self.timeline.end();
+        Ok(BlendPicks::new(self.timeline.stages(), from, end))
     }
 
     /// Returns every source's count after this many picks, starting counts included, in O(M) time.
@@ -241,16 +158,11 @@ impl Blend {
     ///
     /// If that position is forgotten.
     pub fn counts_after(&self, picks: u64) -> Result<Option<Vec<u64>>, Error> {
-        Ok(self.lasts_for(picks)?.then(|| {
-            let stage = &stages_from(&self.stages, picks)[0];
-            let mut counts = stage.taken_before(picks);
-            counts
-                .iter_mut()
-                .zip(&stage.accounts)
-                .for_each(|(count, a)| *count += a.count);
-            counts.resize(self.caps.len(), 0);
-            counts
-        }))
+        self.timeline.check_known(picks)?;
+        if picks > self.timeline.end() {
+            return Ok(None);
+        }
+        Ok(Some(self.timeline.counts_at(picks)))
     }
 
     /// Returns the position at which the source at `index` takes this turn, in O(D + log S) time.
@@ -267,90 +179,32 @@ impl Blend {
     ///
     /// If there is no such source, the turn is forgotten, or it would come after the last position.
     pub fn position_of(&self, index: usize, turn: u64) -> Result<Option<u64>, Error> {
-        let unknown = Error::UnknownSource {
-            index,
-            sources: self.caps.len(),
-        };
-        let cap = *self.caps.get(index).ok_or(unknown)?;
-        let begun = self
-            .stages
-            .partition_point(|stage| stage.account(index).count <= turn);
-        let Some(stage) = self.stages[..begun].last() else {
-            return self.check_known(0).map(|()| None);
-        };
-        let Account { weight, count, .. } = stage.account(index);
-        let Some(tree) = stage.tree.as_ref().filter(|_| weight > 0 && turn < cap) else {
-            return Ok(None);
-        };
-        let picks = tree.picks_until(index, turn - count + 1);
-        let after = picks.and_then(|picks| stage.start.checked_add(picks));
-        let position = after.ok_or(Error::PositionOverflow { index, turn })? - 1;
-        self.check_known(position).map(|()| Some(position))
-    }
-
-    fn end(&self) -> u64 {
-        self.total_picks().unwrap_or(u64::MAX)
-    }
-
-    #[inline]
-    fn check_known(&self, position: u64) -> Result<(), Error> {
-        if position < self.first {
-            Err(Error::Forgotten { first: self.first })
-        } else {
-            Ok(())
-        }
-    }
-
-    fn lasts_for(&self, picks: u64) -> Result<bool, Error> {
-        self.check_known(picks).map(|()| picks <= self.end())
-    }
-}
-
-/// A stage, and those that follow it up to `until` as sources reach their caps. `earlier` stages come
-/// before it.
-pub(crate) fn plan(
-    first: Stage,
-    caps: &[u64],
-    earlier: usize,
-    until: u64,
-) -> Result<Vec<Stage>, Error> {
-    let mut stages = vec![first];
-    loop {
-        check_size(earlier + stages.len(), caps.len())?;
-        match stages
-            .last()
-            .and_then(|last| last.next(caps))
-            .filter(|next| next.start <= until)
-        {
-            Some(next) => stages.push(next),
-            None => return Ok(stages),
-        }
-    }
-}
-
-fn check_size(stages: usize, sources: usize) -> Result<(), Error> {
-    let fits = stages.saturating_mul(sources) <= MOST_BLEND_CELLS;
-    if fits {
-        Ok(())
-    } else {
-        Err(Error::TooManyStages { stages, sources })
-    }
-}
-
-pub(crate) fn check_weights(weights: impl Iterator<Item = u64>) -> Result<(), Error> {
-    match weights.map(u128::from).sum() {
-        0 => Err(Error::AllWeightsZero),
-        sum if sum > u128::from(u64::MAX) => Err(Error::WeightsOverflow { sum }),
-        _ => Ok(()),
+        self.timeline.position_of(index, turn)
     }
 }
 
 impl fmt::Debug for Blend {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Blend")
-            .field("sources", &self.caps.len())
-            .field("stages", &self.stages.len())
+            .field("sources", &self.timeline.caps().len())
+            .field("stages", &self.timeline.stages().len())
             .field("total_picks", &self.total_picks())
             .finish_non_exhaustive()
+    }
+}
+
+#[cfg(feature = "serde")]
+impl serde::Serialize for Blend {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Checkpoint::of(&self.timeline).serialize(serializer)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Blend {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let checkpoint = Checkpoint::deserialize(deserializer)?;
+        let timeline = checkpoint.replay().map_err(serde::de::Error::custom)?;
+        Ok(Self { timeline })
     }
 }

@@ -1,20 +1,28 @@
+//! Iterating over a blend.
+//!
+//! A dealer gives each pick more quickly than a seek does, but takes O(M) time to set up. So the
+//! iterator begins by seeking, and sets up a dealer only once the caller has taken enough picks in
+//! a row to pay for it. A jump, or the start of a stage, begins that afresh.
+
 use core::fmt;
 use core::iter::FusedIterator;
 
 use crate::pick::{Pick, size_hint};
-use crate::stages::stage::{Stage, stages_from};
-use crate::stages::tree::Dealer;
+use crate::stages::{Dealer, Stage, stages_from};
 
 /// The iterator that [`Blend::picks`](crate::Blend::picks) returns.
 #[derive(Clone)]
 #[must_use = "iterators are lazy"]
 pub struct BlendPicks<'a> {
-    /// The first holds the position before `next`, or `next` itself.
+    /// The current stage, and all after it. The current one holds `next`, or ends just there.
     stages: &'a [Stage],
+    /// The position of the next pick, which is never past `end`.
     next: u64,
+    /// The first position that has no pick.
     end: u64,
-    /// How many picks in a row were sought. A dealer is set up once they have paid for it.
-    sought: usize,
+    /// How many picks in a row were found by seeking.
+    seeks: usize,
+    /// If there is one, it belongs to the current stage, and deals the pick at `next`.
     dealer: Option<Dealer>,
 }
 
@@ -24,14 +32,33 @@ impl<'a> BlendPicks<'a> {
             stages: stages_from(stages, from),
             next: from.min(end),
             end,
-            sought: 0,
+            seeks: 0,
             dealer: None,
         }
     }
 
+    /// Starts afresh at `position`, which is not before `next`.
     fn jump_to(&mut self, position: u64) {
         *self = Self::new(self.stages, position, self.end);
     }
+
+    /// Finds the pick at `position` without a dealer, and sets one up for the picks after it if
+    /// that is due.
+    #[inline]
+    fn seek(&mut self, position: u64) -> Option<Pick> {
+        let stage = &self.stages[0];
+        self.seeks += 1;
+        if self.seeks > seeks_per_dealer(stage.sources()) {
+            self.dealer = stage.dealer_from(position + 1);
+        }
+        stage.seek(position)
+    }
+}
+
+/// Returns about how many seeks take as long as setting up a dealer for this many sources.
+#[inline]
+fn seeks_per_dealer(sources: usize) -> usize {
+    8 + sources / 4
 }
 
 impl Iterator for BlendPicks<'_> {
@@ -39,32 +66,22 @@ impl Iterator for BlendPicks<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Pick> {
-        let position = Some(self.next).filter(|&next| next < self.end)?;
-        if self
-            .stages
-            .get(1)
-            .is_some_and(|stage| stage.start == position)
+        let position = self.next;
+        if position >= self.end {
+            return None;
+        }
+        if let Some(next_stage) = self.stages.get(1)
+            && next_stage.start() == position
         {
             self.jump_to(position);
         }
-        let stage = &self.stages[0];
-        let (source, taken) = match &mut self.dealer {
-            Some(dealer) => dealer.deal(),
-            None => {
-                let (tree, before) = (stage.tree.as_ref()?, position - stage.start);
-                self.sought += 1;
-                if self.sought > 8 + stage.accounts.len() / 4 {
-                    self.dealer = Some(tree.dealer_after(before + 1));
-                }
-                tree.seek(before)
-            }
+
+        let pick = match &mut self.dealer {
+            Some(dealer) => self.stages[0].to_pick(position, dealer.deal()),
+            None => self.seek(position)?,
         };
         self.next += 1;
-        Some(Pick {
-            position,
-            source,
-            turn: stage.accounts[source].count + taken,
-        })
+        Some(pick)
     }
 
     #[inline]
@@ -80,7 +97,10 @@ impl Iterator for BlendPicks<'_> {
     }
 
     fn last(mut self) -> Option<Pick> {
-        self.jump_to(self.next.max(self.end.saturating_sub(1)));
+        if self.next >= self.end {
+            return None;
+        }
+        self.jump_to(self.end - 1);
         self.next()
     }
 

@@ -1,7 +1,13 @@
-/// The most sources that a schedule can have.
+//! What can go wrong, and the limits and checks that schedules and blends share.
+
+use alloc::string::String;
+
+/// The most sources that a schedule or a sequence can have.
+///
+/// A blend has a lower limit, which [`Blend::new`](crate::Blend::new) states.
 pub const MAX_SOURCES: usize = 100_000_000;
 
-/// The most that a blend's stages times its sources can come to.
+/// The most that a blend's stages times its sources can come to. Each takes about 110 bytes.
 pub(crate) const MOST_BLEND_CELLS: usize = 10_000_000;
 
 /// Why a schedule or a blend could not be built, or an answer does not fit in a `u64`.
@@ -32,7 +38,7 @@ pub enum Error {
     #[error("expected sainte-lague, dhondt, huntington-hill or adams, found {name:?}")]
     UnknownMethod {
         /// The name given.
-        name: alloc::string::String,
+        name: String,
     },
     /// New weights left sources out. To retire one, give it the weight 0.
     #[error("expected a weight for each of {sources} sources, found {weights}")]
@@ -94,17 +100,26 @@ pub enum Error {
         /// Which one.
         index: usize,
         /// Its value, as it prints.
-        share: alloc::string::String,
+        share: String,
     },
     /// A data set has no rows.
     #[error("expected at least one row, found none")]
     NoRows,
 }
 
+/// Fails if there are no sources, or too many. Any index of a source then fits in a `u32`.
 pub(crate) fn check_source_count(sources: usize) -> Result<(), Error> {
     match sources {
         0 => Err(Error::NoSources),
         1..=MAX_SOURCES => Ok(()),
         _ => Err(Error::TooManySources { sources }),
     }
+}
+
+/// Fails if new weights leave out some of the sources that there are.
+pub(crate) fn check_weight_count(weights: usize, sources: usize) -> Result<(), Error> {
+    if weights < sources {
+        return Err(Error::TooFewWeights { weights, sources });
+    }
+    Ok(())
 }

@@ -5,8 +5,6 @@ extern crate alloc;
 
 mod blend;
 mod blend_picks;
-#[cfg(feature = "serde")]
-mod checkpoint;
 mod course;
 mod epochs;
 mod error;

@@ -1,93 +1,100 @@
-//! How one node of the tree deals its picks to its two sides.
+//! How one node of the tree divides its picks between its two sides.
+//!
+//! The left side's share of the first p picks is seldom a whole number, so it is rounded. Without
+//! debts it is rounded to the nearest. With debts the rounding leans towards the side that is owed
+//! more, which is how a stage repays what the stages before it left open.
 
-/// One pick, in the fixed point that debts are kept in.
-pub(crate) const ONE: i128 = 1 << 64;
+use super::dial::Dial;
+use super::sides::{Side, Sides};
 
-/// The sources under a node, taken together.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Group {
-    pub(crate) weight: u64,
-    pub(crate) debt: i128,
+/// A debt of one pick. Debts are kept in fixed point, with 64 bits of fraction.
+pub(super) const ONE_PICK: i128 = 1 << 64;
+
+/// One source, or all the sources under a node taken together.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Group {
+    pub(super) weight: u64,
+    /// How many picks the group is owed, times [`ONE_PICK`]. It is negative if the group is ahead.
+    pub(super) debt: i128,
 }
 
-/// Of a node's first p picks, ⌊(p × left + offset) / (left + right)⌋ go left.
+impl Group {
+    /// Returns the group of the sources on both sides of a node.
+    pub(super) fn joining(sides: Sides<Self>) -> Self {
+        Self {
+            weight: sides.left.weight + sides.right.weight,
+            debt: sides.left.debt + sides.right.debt,
+        }
+    }
+
+    /// Returns ⌊debt × `weight` / the group's weight⌋: the part of its debt that would fall to
+    /// members of that weight, if the debt were spread in proportion.
+    fn debt_in_proportion_to(self, weight: u64) -> i128 {
+        // The product could overflow, so the debt is divided first, and its remainder scaled apart.
+        let quotient = self.debt.div_euclid(self.weight.into());
+        let remainder = self.debt.rem_euclid(self.weight.into()) as u128;
+        let scaled_remainder = remainder * u128::from(weight) / u128::from(self.weight);
+        quotient * i128::from(weight) + scaled_remainder as i128
+    }
+}
+
+/// The rule of one node: of its first p picks, ⌊(p × left weight + offset) / total weight⌋ go left.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Split {
-    weights: [u64; 2],
+pub(super) struct Split {
+    weights: Sides<u64>,
+    /// Sets the rounding. 0 always rounds the left side's share down, and the greatest value, which
+    /// is the total weight less 1, always rounds it up.
     offset: u64,
 }
 
 impl Split {
-    /// Rounds to the nearest, but leans towards the side that is owed more than its share.
-    pub(crate) fn new([left, right]: [Group; 2]) -> Self {
-        let total = left.weight + right.weight;
-        let fair = share_of_debt(left.debt + right.debt, left.weight, total);
-        let lean = (ONE / 2 + left.debt - fair).clamp(0, ONE - 1) as u128;
-        let offset = ((lean * u128::from(total)) >> 64) as u64;
+    /// Returns the split between two groups, both of which have a weight above 0.
+    pub(super) fn new(sides: Sides<Group>) -> Self {
+        let both = Group::joining(sides);
+
+        // What both sides are owed in proportion is for the nodes above to repay, by sending more
+        // picks here. This node can only even out what one side is owed beyond that.
+        let left_excess = sides.left.debt - both.debt_in_proportion_to(sides.left.weight);
+
+        // Adding half a pick before rounding down rounds to the nearest. The lean stays below a
+        // whole pick, so that neither side has had a pick before the node has dealt one.
+        let lean = (ONE_PICK / 2 + left_excess).clamp(0, ONE_PICK - 1) as u128;
+
+        // The lean is in units of 2⁻⁶⁴ of a pick, and the offset in units of 1 / total weight.
+        let offset = (lean * u128::from(both.weight)) >> 64;
         Self {
-            weights: [left.weight, right.weight],
-            offset,
+            weights: Sides {
+                left: sides.left.weight,
+                right: sides.right.weight,
+            },
+            offset: offset as u64,
         }
     }
 
-    fn total(&self) -> u64 {
-        self.weights[0] + self.weights[1]
+    fn total_weight(&self) -> u64 {
+        self.weights.left + self.weights.right
     }
 
-    /// The fewest picks of which `picks`, at least one, go to a side, if that fits.
-    pub(crate) fn picks_until(&self, side: usize, picks: u64) -> Option<u64> {
-        let offset = [self.offset, self.total() - 1 - self.offset][side];
-        let needed = u128::from(picks) * u128::from(self.total()) - u128::from(offset);
-        needed.div_ceil(self.weights[side].into()).try_into().ok()
+    /// Returns the dial that deals by this rule.
+    pub(super) fn dial(&self) -> Dial {
+        Dial::new(self.weights.left, self.offset, self.total_weight())
     }
 
-    pub(crate) fn dial(&self) -> Dial {
-        let total = self.total();
-        Dial {
-            step: fraction(self.weights[0], total),
-            phase: fraction(self.offset, total),
-        }
-    }
-}
+    /// Returns how many picks the node has to deal until `side` has had `wanted` of them, or `None`
+    /// if that overflows. `wanted` is at least 1.
+    pub(super) fn picks_until(&self, side: Side, wanted: u64) -> Option<u64> {
+        let total_weight = self.total_weight();
 
-/// ⌊debt × weight / total⌋, whose product may not fit.
-fn share_of_debt(debt: i128, weight: u64, total: u64) -> i128 {
-    let (whole, rest) = (debt.div_euclid(total.into()), debt.rem_euclid(total.into()));
-    whole * i128::from(weight) + (rest as u128 * u128::from(weight) / u128::from(total)) as i128
-}
+        // The right side gets all that the left does not. That comes to the same formula as the
+        // left side's, with its own weight and the offset mirrored.
+        let (weight, offset) = match side {
+            Side::Left => (self.weights.left, self.offset),
+            Side::Right => (self.weights.right, total_weight - 1 - self.offset),
+        };
 
-/// ⌈2¹²⁸ × part / total⌉, for a part below the total.
-fn fraction(part: u64, total: u64) -> u128 {
-    let (shifted, total) = (u128::from(part) << 64, u128::from(total));
-    ((shifted / total) << 64) + ((shifted % total) << 64).div_ceil(total)
-}
-
-/// A split that needs no division: each pick turns the dial, and goes left if it comes full circle.
-///
-/// It is exact. 2⁶⁴ roundings of under 2⁻¹²⁸ add up to less than the least step, 1 / total.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Dial {
-    step: u128,
-    phase: u128,
-}
-
-impl Dial {
-    /// Deals this many picks, and returns how many went to each side.
-    #[inline]
-    pub(crate) fn skip(&mut self, picks: u64) -> [u64; 2] {
-        const LOW: u128 = u64::MAX as u128;
-        let low = u128::from(picks) * (self.step & LOW) + (self.phase & LOW);
-        let high = u128::from(picks) * (self.step >> 64) + (self.phase >> 64) + (low >> 64);
-        self.phase = high << 64 | low & LOW;
-        let left = (high >> 64) as u64;
-        [left, picks - left]
-    }
-
-    /// Deals one pick, and returns whether it went left.
-    #[inline]
-    pub(crate) fn turn(&mut self) -> bool {
-        let is_left;
-        (self.phase, is_left) = self.phase.overflowing_add(self.step);
-        is_left
+        // The answer is the least p for which p × weight + offset ≥ wanted × total weight.
+        let least_product = u128::from(wanted) * u128::from(total_weight) - u128::from(offset);
+        let picks = least_product.div_ceil(weight.into());
+        u64::try_from(picks).ok()
     }
 }

@@ -1,171 +1,165 @@
-//! A Huffman tree of the sources, down which each pick is dealt.
+//! A Huffman tree of the sources, down which each pick of a stage is dealt.
+//!
+//! A node sees only the picks that reach it, and numbers them from 0. Its split says which side
+//! its p-th pick goes to, and how many went there before, which is that pick's number at the child.
+//! So a position leads to its source in one walk down, and a turn to its position in one walk up.
+//! Heavy sources lie near the root, so the walks are short on average.
 
 use alloc::{vec, vec::Vec};
-use core::hint::select_unpredictable;
-use core::mem::replace;
 
-use super::split::{Dial, Group, Split};
+use super::dealer::{Dealer, Dealt, Node};
+use super::huffman::{Join, Queues};
+use super::sides::{Side, Sides};
+use super::split::{Group, Split};
 
-/// The sources have the numbers below `sources`, and the nodes the next, children before parents.
+/// The tree of one stage. It never changes: a query turns copies of the dials.
+///
+/// Sources and nodes share one range of *ids*. A source's id is its index, and the node at index i
+/// of `nodes` has the id `sources + i`. A child's id is always below its parent's.
 #[derive(Clone, Debug)]
-pub(crate) struct Tree {
+pub(super) struct Tree {
+    /// The number of sources, including those of weight 0, which are not in the tree.
     sources: usize,
+    /// The id of the root. That is a source if only one has a weight.
     root: usize,
     nodes: Vec<Node>,
+    /// The split of each node. Only walks up need it, so it is kept out of the way of walks down.
     splits: Vec<Split>,
-    /// The place of each one's parent in `nodes`.
+    /// For each id in the tree but the root's, the index of its parent in `nodes`.
     parents: Vec<u32>,
 }
 
-/// What dealing a pick reads.
-#[derive(Clone, Copy, Debug)]
-struct Node {
-    dial: Dial,
-    children: [u32; 2],
-}
-
-impl Node {
-    #[inline]
-    fn deal(&mut self) -> u32 {
-        select_unpredictable(self.dial.turn(), self.children[0], self.children[1])
-    }
-}
-
 impl Tree {
-    /// Returns `None` if no source has a weight. The weights sum to a `u64`.
-    pub(crate) fn new(mut groups: Vec<Group>) -> Option<Self> {
+    /// Returns the tree of these sources, or `None` if none has a weight. Their weights must sum to
+    /// a `u64`.
+    pub(super) fn new(groups: Vec<Group>) -> Option<Self> {
         let sources = groups.len();
-        let mut leaves: Vec<usize> = (0..sources).filter(|&id| groups[id].weight > 0).collect();
-        leaves.sort_by_key(|&id| groups[id].weight);
-        let joins = leaves.len().checked_sub(1)?;
-        let mut tree = Self {
-            sources,
-            root: leaves[0],
-            nodes: Vec::with_capacity(joins),
-            splits: Vec::with_capacity(joins),
-            parents: vec![0; sources + joins],
-        };
-        // Nodes are made in order of weight, so they are a second sorted queue.
-        let (mut leaves, mut nodes) = (leaves.into_iter().peekable(), sources..);
-        for place in 0..joins {
-            let mut take_lightest = || {
-                let node = groups.get(nodes.start);
-                let is_first = |&leaf: &usize| node.is_none_or(|n| groups[leaf].weight <= n.weight);
-                leaves.next_if(is_first).or_else(|| nodes.next())
-            };
-            let children = [take_lightest()?, take_lightest()?];
-            let [left, right] = children.map(|child| groups[child]);
-            let split = Split::new([left, right]);
-            children
-                .iter()
-                .for_each(|&child| tree.parents[child] = place as u32);
-            tree.nodes.push(Node {
+        let mut queues = Queues::new(groups);
+        // Each node takes two out of the queues and puts one back, until only the root is left.
+        let node_count = queues.len().checked_sub(1)?;
+
+        let mut nodes = Vec::with_capacity(node_count);
+        let mut splits = Vec::with_capacity(node_count);
+        let mut parents = vec![0; sources + node_count];
+        for index in 0..node_count {
+            let Join { ids, groups } = queues.join_lightest();
+            parents[ids.left] = index as u32;
+            parents[ids.right] = index as u32;
+
+            let split = Split::new(groups);
+            nodes.push(Node {
                 dial: split.dial(),
-                children: children.map(|id| id as u32),
+                children: Sides {
+                    left: ids.left as u32,
+                    right: ids.right as u32,
+                },
             });
-            tree.splits.push(split);
-            tree.root = groups.len();
-            groups.push(Group {
-                weight: left.weight + right.weight,
-                debt: left.debt + right.debt,
-            });
+            splits.push(split);
         }
-        Some(tree)
-    }
 
-    /// The source of the pick that has `before` picks before it, and how many of those it had.
-    #[inline]
-    pub(crate) fn seek(&self, mut before: u64) -> (usize, u64) {
-        let mut id = self.root;
-        while let Some(&Node { mut dial, children }) = self.nodes.get(id.wrapping_sub(self.sources))
-        {
-            let dealt = dial.skip(before);
-            let is_left = dial.turn();
-            id = select_unpredictable(is_left, children[0], children[1]) as usize;
-            before = select_unpredictable(is_left, dealt[0], dealt[1]);
-        }
-        (id, before)
-    }
-
-    /// How many of this many picks each source gets, and then each node.
-    fn dealt(&self, picks: u64) -> Vec<u64> {
-        let mut taken = vec![0; self.parents.len()];
-        taken[self.root] = picks;
-        for (place, &Node { mut dial, children }) in self.nodes.iter().enumerate().rev() {
-            let [left, right] = children.map(|child| child as usize);
-            [taken[left], taken[right]] = dial.skip(taken[self.sources + place]);
-        }
-        taken
-    }
-
-    /// How many of this many picks each source gets.
-    pub(crate) fn taken(&self, picks: u64) -> Vec<u64> {
-        let mut taken = self.dealt(picks);
-        taken.truncate(self.sources);
-        taken
-    }
-
-    pub(crate) fn dealer_after(&self, picks: u64) -> Dealer {
-        let (mut nodes, mut taken) = (self.nodes.clone(), self.dealt(picks));
-        let ahead = nodes
-            .iter_mut()
-            .zip(taken.drain(self.sources..))
-            .map(|(node, picks)| {
-                node.dial.skip(picks);
-                node.deal()
-            });
-        Dealer {
-            root: self.root,
-            ahead: ahead.collect(),
+        Some(Self {
+            sources,
+            root: queues.take_lightest(),
             nodes,
-            taken,
+            splits,
+            parents,
+        })
+    }
+
+    /// Returns the node with this id, or `None` if the id is a source's.
+    #[inline]
+    fn node(&self, id: usize) -> Option<&Node> {
+        // A source's id wraps round to an index far out of range, so one comparison serves both to
+        // tell sources from nodes and to check the bounds.
+        self.nodes.get(id.wrapping_sub(self.sources))
+    }
+
+    /// Deals the pick that follows the stage's first `picks_before` picks.
+    #[inline]
+    pub(super) fn seek(&self, picks_before: u64) -> Dealt {
+        let mut id = self.root;
+        // How many picks reached `id` before the one that is sought.
+        let mut earlier_picks = picks_before;
+        while let Some(node) = self.node(id) {
+            let mut dial = node.dial;
+            let earlier_by_side = dial.deal_many(earlier_picks);
+            let goes_left = dial.deal_one();
+            id = node.children.choose(goes_left) as usize;
+            earlier_picks = earlier_by_side.choose(goes_left);
+        }
+        Dealt {
+            source: id,
+            earlier_picks,
         }
     }
 
-    /// The fewest picks of which a source with a weight gets `picks`, if that fits.
-    pub(crate) fn picks_until(&self, source: usize, mut picks: u64) -> Option<u64> {
+    /// Returns how many of the stage's first `picks` picks reach each source and each node.
+    fn picks_by_id(&self, picks: u64) -> Vec<u64> {
+        let mut picks_by_id = vec![0; self.parents.len()];
+        picks_by_id[self.root] = picks;
+        // Going backwards visits each parent before its children.
+        for (index, node) in self.nodes.iter().enumerate().rev() {
+            let mut dial = node.dial;
+            let by_side = dial.deal_many(picks_by_id[self.sources + index]);
+            picks_by_id[node.children.left as usize] = by_side.left;
+            picks_by_id[node.children.right as usize] = by_side.right;
+        }
+        picks_by_id
+    }
+
+    /// Returns how many of the stage's first `picks` picks each source gets.
+    pub(super) fn picks_by_source(&self, picks: u64) -> Vec<u64> {
+        let mut picks_by_id = self.picks_by_id(picks);
+        picks_by_id.truncate(self.sources);
+        picks_by_id
+    }
+
+    /// Returns a dealer that goes on after the stage's first `picks` picks, in O(M) time.
+    pub(super) fn dealer_after(&self, picks: u64) -> Dealer {
+        Dealer::new(self.root, self.nodes.clone(), self.picks_by_id(picks))
+    }
+
+    /// Returns how many picks the stage has to deal until `source` has had `wanted` of them, or
+    /// `None` if that overflows. The source has a weight, and `wanted` is at least 1.
+    pub(super) fn picks_until(&self, source: usize, wanted: u64) -> Option<u64> {
         let mut id = source;
+        // How many picks have to reach `id`.
+        let mut picks = wanted;
         while id != self.root {
             let parent = self.parents[id] as usize;
-            let side = usize::from(self.nodes[parent].children[1] as usize == id);
+            let side = if self.nodes[parent].children.left as usize == id {
+                Side::Left
+            } else {
+                Side::Right
+            };
             picks = self.splits[parent].picks_until(side, picks)?;
             id = self.sources + parent;
         }
         Some(picks)
     }
 
-    /// The fewest picks that use up the turns that some source has left, if that fits.
-    pub(crate) fn picks_until_spent(&self, turns_left: impl Iterator<Item = u64>) -> Option<u64> {
-        let mut lasts: Vec<Option<u64>> = turns_left.take(self.sources).map(Some).collect();
+    /// Returns how many picks the stage has to deal until some source has used up its turns, or
+    /// `None` if that overflows.
+    ///
+    /// `turns_left` has a number for each source, which is at least 1 for those in the tree.
+    pub(super) fn picks_until_one_is_spent(
+        &self,
+        turns_left: impl Iterator<Item = u64>,
+    ) -> Option<u64> {
+        // For each id, how many picks have to reach it until a source under it is spent. Working
+        // from the children to their parents visits each node once, where a walk up from every
+        // source would visit the upper ones again and again.
+        let mut limits: Vec<Option<u64>> = turns_left.map(Some).collect();
         for (node, split) in self.nodes.iter().zip(&self.splits) {
-            let by_side =
-                |side: usize| split.picks_until(side, lasts[node.children[side] as usize]?);
-            lasts.push([0, 1].into_iter().filter_map(by_side).min());
+            let limit_set_by = |side, child: u32| split.picks_until(side, limits[child as usize]?);
+            let by_left = limit_set_by(Side::Left, node.children.left);
+            let by_right = limit_set_by(Side::Right, node.children.right);
+            let limit = match (by_left, by_right) {
+                (Some(by_left), Some(by_right)) => Some(by_left.min(by_right)),
+                _ => by_left.or(by_right),
+            };
+            limits.push(limit);
         }
-        lasts[self.root]
-    }
-}
-
-/// Deals one pick after another, with an addition at each node.
-#[derive(Clone, Debug)]
-pub(crate) struct Dealer {
-    root: usize,
-    nodes: Vec<Node>,
-    /// Where each node sends its next pick, so that the way down waits for no arithmetic.
-    ahead: Vec<u32>,
-    /// How many picks each source has had.
-    taken: Vec<u64>,
-}
-
-impl Dealer {
-    /// As [`Tree::seek`], for the next pick.
-    #[inline]
-    pub(crate) fn deal(&mut self) -> (usize, u64) {
-        let mut id = self.root;
-        while let Some(place) = id.checked_sub(self.taken.len()) {
-            id = replace(&mut self.ahead[place], self.nodes[place].deal()) as usize;
-        }
-        self.taken[id] += 1;
-        (id, self.taken[id] - 1)
+        limits[self.root]
     }
 }
