@@ -8,7 +8,7 @@ use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
 use super::counts::Counts;
-use super::{Phase, Spot};
+use super::rounds::{Phase, Spot};
 
 #[derive(Clone, Debug)]
 pub(super) struct Holes {
