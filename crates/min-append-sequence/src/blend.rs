@@ -6,7 +6,7 @@ use core::fmt;
 use crate::blend_picks::BlendPicks;
 use crate::error::Error;
 use crate::pick::Pick;
-use crate::source::{Source, collect_sources};
+use crate::source::{Source, collect_per_source};
 #[cfg(feature = "serde")]
 use crate::stages::Checkpoint;
 use crate::stages::Timeline;
@@ -55,7 +55,7 @@ impl Blend {
     /// If there are no sources, the weights are all zero or do not sum to a `u64`, or stages times
     /// sources come to over 10 million.
     pub fn new(sources: impl IntoIterator<Item = Source>) -> Result<Self, Error> {
-        let sources = collect_sources(sources)?;
+        let sources = collect_per_source(sources)?;
         let timeline = Timeline::new(&sources)?;
         Ok(Self { timeline })
     }
@@ -97,7 +97,7 @@ impl Blend {
         position: u64,
         weights: impl IntoIterator<Item = u64>,
     ) -> Result<(), Error> {
-        let weights = collect_sources(weights)?;
+        let weights = collect_per_source(weights)?;
         self.timeline.set_weights(position, &weights)
     }
 

@@ -1,7 +1,11 @@
-//! Changing the weights midway.
+//! Changing a schedule's weights midway.
+//!
+//! The sources are all the state that a schedule has. So a change of course takes them as they are
+//! at that point, gives them their new weights and standings, and builds another schedule.
 
-use crate::source::collect_sources;
-use crate::{Error, Schedule, Source};
+use crate::error::{Error, check_weight_count};
+use crate::schedule::Schedule;
+use crate::source::{Source, collect_per_source};
 
 /// How a schedule goes on with new weights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,12 +20,26 @@ pub enum Course {
     FromHere,
 }
 
+impl Course {
+    /// Returns the source with the standing from which it goes on.
+    fn set_standing(self, source: Source) -> Source {
+        match self {
+            // All the turns that it has ever had count against it.
+            Self::CatchUp => source.without_standing(),
+            Self::FromHere => source.with_standing(0),
+        }
+    }
+}
+
 impl Schedule {
     /// Returns the schedule that takes over after this many picks, with new weights. Its position
     /// 0 is the first pick after the change, and every source goes on with its next turn number.
     ///
-    /// Weight 0 retires a source, and further weights add sources. Caps stay as they are; to set
-    /// others, edit the [`sources`](Self::sources) of the result and pass them to [`Self::new`].
+    /// Returns `None` if the schedule ends before that many picks.
+    ///
+    /// Weight 0 retires a source, and weights beyond the last source add sources. Caps stay as they
+    /// are; to set others, edit the [`sources`](Self::sources) of the result and pass them to
+    /// [`Self::new`].
     /// A source that is far behind, as one whose cap is lifted may be, gets all picks until it has
     /// caught up.
     ///
@@ -46,23 +64,17 @@ impl Schedule {
         weights: impl IntoIterator<Item = u64>,
         course: Course,
     ) -> Result<Option<Self>, Error> {
-        let weights = collect_sources(weights)?;
-        if weights.len() < self.sources.len() {
-            return Err(Error::TooFewWeights {
-                weights: weights.len(),
-                sources: self.sources.len(),
-            });
-        }
-        let Some(sources) = self.advanced(picks)? else {
+        let weights = collect_per_source(weights)?;
+        check_weight_count(weights.len(), self.sources().len())?;
+        let Some(present) = self.iter_sources_after(picks)? else {
             return Ok(None);
         };
-        let sources = sources
-            .chain(core::iter::repeat(Source::new(0)))
-            .zip(weights);
-        let changed = sources.map(|(source, weight)| match course {
-            Course::CatchUp => source.with_weight(weight).without_standing(),
-            Course::FromHere => source.with_weight(weight).with_standing(0),
-        });
+
+        let added = core::iter::repeat(Source::new(0));
+        let changed = present
+            .chain(added)
+            .zip(weights)
+            .map(|(source, weight)| course.set_standing(source.with_weight(weight)));
         Self::new(changed, self.method()).map(Some)
     }
 }

@@ -1,8 +1,20 @@
+//! Which row of a data set to read at a turn.
+//!
+//! The shuffle is worked out for one row at a time, and needs no table. It is a series of passes,
+//! each of which pairs all rows off and swaps some of the pairs. Both rows of a pair come to the
+//! same decision, so each pass is a permutation, and so is the whole series.
+
 use core::num::NonZeroU64;
 
-use crate::Error;
+use crate::error::Error;
 
-/// Turns a source's turns into the rows of its data set, over and over.
+/// How many passes a shuffle has. Like all numbers here, it is part of the promised order.
+const PASSES: usize = 32;
+
+/// What the generator of the passes' keys, SplitMix64, adds to its state for each key.
+const STATE_INCREMENT: u64 = 0x9E37_79B9_7F4A_7C15;
+
+/// Says which row of its data set a source reads at each turn. An epoch reads every row once.
 ///
 /// ```
 /// use min_append_sequence::Epochs;
@@ -37,6 +49,7 @@ use crate::Error;
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct Epochs {
     rows: NonZeroU64,
+    /// Without a seed, the rows are not shuffled.
     seed: Option<u64>,
 }
 
@@ -47,13 +60,12 @@ impl Epochs {
     ///
     /// If there are no rows.
     pub fn new(rows: u64) -> Result<Self, Error> {
-        Ok(Self {
-            rows: NonZeroU64::new(rows).ok_or(Error::NoRows)?,
-            seed: None,
-        })
+        let rows = NonZeroU64::new(rows).ok_or(Error::NoRows)?;
+        Ok(Self { rows, seed: None })
     }
 
-    /// Gives each epoch an order of its own. Data sets of one length need different seeds.
+    /// Gives each epoch an order of its own. Data sets of the same length are shuffled alike
+    /// unless their seeds differ.
     #[must_use]
     pub const fn shuffled(self, seed: u64) -> Self {
         Self {
@@ -69,28 +81,39 @@ impl Epochs {
 
     /// Returns the row to read at this turn, in O(1) time.
     pub fn row(&self, turn: u64) -> u64 {
-        let (rows, mut row) = (self.rows.get(), turn % self.rows);
-        let Some(seed) = self.seed else { return row };
+        let mut row = turn % self.rows;
+        let Some(seed) = self.seed else {
+            return row;
+        };
+
         let mut state = mix(mix(seed).wrapping_add(self.epoch(turn)));
-        for _ in 0..32 {
-            state = state.wrapping_add(0x9E37_79B9_7F4A_7C15);
-            let key = mix(state);
-            let sum = ((u128::from(key) * u128::from(rows)) >> 64) as u64;
-            let partner = if sum >= row {
-                sum - row
-            } else {
-                rows - (row - sum)
-            };
-            if mix(key.wrapping_add(row.max(partner))) & 1 == 1 {
-                row = partner;
-            }
+        for _ in 0..PASSES {
+            state = state.wrapping_add(STATE_INCREMENT);
+            row = swap_or_not(row, self.rows.get(), mix(state));
         }
         row
     }
 }
 
+/// Returns where the pass with this key takes `row`: to its partner, or nowhere.
+#[inline]
+fn swap_or_not(row: u64, rows: u64, key: u64) -> u64 {
+    // The key, scaled down to a row, is what a row and its partner add up to, modulo `rows`.
+    let pair_sum = ((u128::from(key) * u128::from(rows)) >> 64) as u64;
+    let partner = if pair_sum >= row {
+        pair_sum - row
+    } else {
+        rows - (row - pair_sum)
+    };
+
+    // The greater of the two stands for the pair, so that both toss the same coin.
+    let coin = mix(key.wrapping_add(row.max(partner)));
+    if coin & 1 == 1 { partner } else { row }
+}
+
+/// Scrambles a number, so that each bit of it affects all bits of the result, as SplitMix64 does.
 fn mix(z: u64) -> u64 {
-    let z = (z ^ z >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    let z = (z ^ z >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-    z ^ z >> 31
+    let z = (z ^ (z >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let z = (z ^ (z >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    z ^ (z >> 31)
 }

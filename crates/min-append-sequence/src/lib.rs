@@ -5,7 +5,9 @@ extern crate alloc;
 
 mod blend;
 mod blend_picks;
+mod claims;
 mod course;
+mod engine;
 mod epochs;
 mod error;
 mod even;

@@ -1,3 +1,5 @@
+//! A pick, and what the iterators over picks share.
+
 /// One step of a schedule or a blend. Picks order by position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -10,7 +12,14 @@ pub struct Pick {
     pub turn: u64,
 }
 
-pub(crate) fn size_hint(left: u128) -> (usize, Option<usize>) {
-    let exact = usize::try_from(left).ok();
-    (exact.unwrap_or(usize::MAX), exact)
+/// The number of positions that a `u64` can name.
+pub(crate) const POSITIONS: u128 = 1 << 64;
+
+/// Returns the size hint of an iterator that has exactly this many items left, which can be more
+/// than a `usize` holds.
+pub(crate) fn size_hint(items_left: u128) -> (usize, Option<usize>) {
+    match usize::try_from(items_left) {
+        Ok(exact) => (exact, Some(exact)),
+        Err(_) => (usize::MAX, None),
+    }
 }

@@ -1,39 +1,29 @@
+//! Iterating over a schedule.
+
 use core::fmt;
 use core::iter::FusedIterator;
 
-use crate::even::Walker;
+use crate::engine::Cursor;
 use crate::pick::{Pick, size_hint};
-use crate::schedule::{Engine, Schedule};
-use crate::weighted::Tournament;
 
-/// The iterator that [`Schedule::picks`] returns.
+/// The iterator that [`Schedule::picks`](crate::Schedule::picks) returns.
 #[derive(Clone)]
 #[must_use = "iterators are lazy"]
 pub struct Picks<'a> {
-    schedule: &'a Schedule,
+    cursor: Cursor<'a>,
+    /// The position of the next pick, which is never past `end`.
     next: u128,
-    walker: Walker,
-    tournament: Tournament,
+    /// The first position that has no pick. It can be 2⁶⁴, which is why both have 128 bits.
+    end: u128,
 }
 
 impl<'a> Picks<'a> {
-    pub(crate) fn new(schedule: &'a Schedule, from: u64) -> Self {
+    pub(crate) fn new(cursor: Cursor<'a>, from: u64, end: u128) -> Self {
         Self {
-            schedule,
-            next: from.into(),
-            walker: Walker::default(),
-            tournament: Tournament::default(),
+            cursor,
+            next: end.min(from.into()),
+            end,
         }
-    }
-
-    /// The pick at `position`, which must exist and not be before the one last visited.
-    #[inline]
-    pub(crate) fn visit(&mut self, position: u64) -> Pick {
-        let (source, standing) = match &self.schedule.engine {
-            Engine::Even(rounds) => self.walker.visit(rounds, position),
-            Engine::Weighted(weighted) => self.tournament.visit(weighted, position),
-        };
-        self.schedule.pick(position, source, standing)
     }
 }
 
@@ -48,8 +38,12 @@ impl Iterator for Picks<'_> {
     #[inline]
     fn nth(&mut self, skipped: usize) -> Option<Pick> {
         let position = self.next + skipped as u128;
-        self.next = (position + 1).min(self.schedule.reach);
-        (position < self.schedule.reach).then(|| self.visit(position as u64))
+        if position >= self.end {
+            self.next = self.end;
+            return None;
+        }
+        self.next = position + 1;
+        Some(self.cursor.visit(position as u64))
     }
 
     fn count(self) -> usize {
@@ -57,11 +51,15 @@ impl Iterator for Picks<'_> {
     }
 
     fn last(mut self) -> Option<Pick> {
-        (self.next < self.schedule.reach).then(|| self.visit((self.schedule.reach - 1) as u64))
+        if self.next >= self.end {
+            return None;
+        }
+        let last_position = (self.end - 1) as u64;
+        Some(self.cursor.visit(last_position))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        size_hint(self.schedule.reach.saturating_sub(self.next))
+        size_hint(self.end - self.next)
     }
 }
 

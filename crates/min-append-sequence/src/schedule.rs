@@ -1,19 +1,27 @@
-use alloc::{sync::Arc, vec, vec::Vec};
+//! The public face of a schedule.
+//!
+//! Each query first asks the extent whether its position exists, and then asks the engine.
+
+use alloc::{vec, vec::Vec};
 use core::fmt;
 
-use crate::Method;
+use crate::engine::{Cursor, Engine, Extent, Request, answer_requests};
 use crate::error::Error;
 use crate::even::Counts;
-use crate::even::Rounds;
+use crate::method::Method;
 use crate::pick::Pick;
 use crate::picks::Picks;
-use crate::source::{Source, Sources, collect_sources};
-use crate::weighted::{Taken, Tournament, Weighted};
+use crate::source::{Source, collect_per_source};
+use crate::weighted::NewTurns;
 
 /// The order in which sources take turns, open at any position.
 ///
 /// Position 0 is the first new pick. Queries return `Ok(None)` for what lies past the end, and an
-/// error only for a source that does not exist or a number that does not fit in a `u64`.
+/// error only for a source that does not exist or a number that does not fit in a `u64`. In the costs
+/// below, M is the number of sources.
+///
+/// A schedule is fair in the end, but a source can be far from its share on the way. To mix data so
+/// that every batch is even, use a [`Blend`](crate::Blend).
 ///
 /// ```
 /// let schedule = min_append_sequence::Schedule::from_weights([2, 1])?;
@@ -23,21 +31,8 @@ use crate::weighted::{Taken, Tournament, Weighted};
 /// ```
 #[derive(Clone)]
 pub struct Schedule {
-    pub(crate) sources: Sources,
-    method: Method,
-    pub(crate) engine: Engine,
-    /// The number of picks, if caps end them.
-    end: Option<u128>,
-    /// The source and position of the first pick that would overflow a count.
-    overflow: Option<(usize, u64)>,
-    /// The number of positions that have a pick.
-    pub(crate) reach: u128,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Engine {
-    Even(Rounds),
-    Weighted(Weighted),
+    engine: Engine,
+    extent: Extent,
 }
 
 impl Schedule {
@@ -49,20 +44,11 @@ impl Schedule {
     ///
     /// If there are no sources or too many, or all weights are zero.
     pub fn new(sources: impl IntoIterator<Item = Source>, method: Method) -> Result<Self, Error> {
-        let sources = collect_sources(sources)?;
+        let sources = collect_per_source(sources)?;
         if sources.iter().all(|source| source.weight() == 0) {
             return Err(Error::AllWeightsZero);
         }
-        let is_even = |s: &Source| s.weight() == sources[0].weight() && s.cap().is_none();
-        let engine = if sources.iter().all(is_even) {
-            Engine::Even(Rounds::new(
-                Counts::Wide(sources.iter().map(Source::standing).collect()).into(),
-                0,
-            ))
-        } else {
-            Engine::Weighted(Weighted::new(&sources, method))
-        };
-        Ok(Self::assemble(Sources::Full(sources), method, engine))
+        Ok(Self::from_engine(Engine::new(sources, method)))
     }
 
     /// Builds the schedule of sources with these weights, by the default [`Method`].
@@ -86,153 +72,96 @@ impl Schedule {
     ///
     /// If there are no counts, or too many.
     pub fn from_counts(counts: impl IntoIterator<Item = u64>) -> Result<Self, Error> {
-        Ok(Self::even(Counts::Wide(collect_sources(counts)?), 0))
+        let counts = Counts::Wide(collect_per_source(counts)?);
+        Ok(Self::from_engine(Engine::from_counts(counts, 0)))
     }
 
-    pub(crate) fn even(counts: Counts, budget: usize) -> Self {
-        let counts = Arc::new(counts);
-        let engine = Engine::Even(Rounds::new(Arc::clone(&counts), budget));
-        Self::assemble(Sources::Counts(counts), Method::default(), engine)
+    pub(crate) fn from_engine(engine: Engine) -> Self {
+        let extent = Extent::of(&engine);
+        Self { engine, extent }
     }
 
-    fn assemble(sources: Sources, method: Method, engine: Engine) -> Self {
-        let end = sources
-            .iter()
-            .map(|source| source.turns_left().map(u128::from))
-            .sum();
-        let mut this = Self {
-            sources,
-            method,
-            engine,
-            end,
-            overflow: None,
-            reach: 0,
-        };
-        this.overflow = this.first_overflow();
-        let last = this
-            .overflow
-            .map_or(1 << 64, |(_, position)| position.into());
-        this.reach = end.map_or(last, |end| end.min(last));
-        this
-    }
-
-    fn first_overflow(&self) -> Option<(usize, u64)> {
-        let (index, source) = match &self.sources {
-            // Equal counts fill up together, in the round of level `u64::MAX`.
-            Sources::Counts(_) => (0, self.sources.get(0)),
-            Sources::Full(sources) => {
-                let outlasts = |s: &Source| s.turns_left().is_none_or(|left| left > s.headroom());
-                let last_claim = |s: &Source| s.claim(s.headroom());
-                let at_risk = sources
-                    .iter()
-                    .copied()
-                    .enumerate()
-                    .filter(|(_, s)| outlasts(s));
-                at_risk
-                    .min_by(|(_, a), (_, b)| self.method.compare(last_claim(a), last_claim(b)))?
-            }
-        };
-        let position = self.claims_before(index, source.claim(source.headroom()).standing);
-        Some((index, position.try_into().ok()?))
+    #[inline]
+    pub(crate) fn engine(&self) -> &Engine {
+        &self.engine
     }
 
     /// Returns the sources as they are before position 0.
     pub fn sources(&self) -> impl ExactSizeIterator<Item = Source> + Clone {
-        self.sources.iter()
+        self.engine.sources().iter()
     }
 
     /// Returns the divisor method.
     pub fn method(&self) -> Method {
-        self.method
+        self.engine.method()
     }
 
     /// Returns the number of picks after which all sources are spent, or `None` if that never
     /// happens. Caps can add up to more than a `u64` holds.
     pub fn total_picks(&self) -> Option<u128> {
-        self.end
+        self.extent.total_picks()
     }
 
     /// Returns the pick at `position`.
     ///
-    /// Takes O(log M) time with equal weights and no caps, and O(M) otherwise.
+    /// Takes O(log M) time with equal weights and no caps, and O(M) otherwise. In the first case,
+    /// the first query about a position before all sources have drawn level also builds a table, in
+    /// O(M log M) time.
     ///
     /// # Errors
     ///
     /// If a count overflows at or before this pick.
     #[inline]
     pub fn get(&self, position: u64) -> Result<Option<Pick>, Error> {
-        if !self.lasts_for(u128::from(position) + 1)? {
+        if !self.extent.has_pick_at(position)? {
             return Ok(None);
         }
-        Ok(match &self.engine {
-            Engine::Even(rounds) => {
-                let spot = rounds.locate(position);
-                Some(self.pick(position, rounds.source_at(spot), spot.level))
-            }
-            Engine::Weighted(weighted) => {
-                let seek = weighted.seek(position);
-                let turn = |source| self.sources.get(source).count() + seek.taken[source];
-                seek.next.map(|source| Pick {
-                    position,
-                    source,
-                    turn: turn(source),
-                })
-            }
-        })
+        Ok(Some(self.engine.pick_at(position)))
     }
 
     /// Returns the pick at each of `positions`, which may be in any order.
     ///
-    /// This is faster than calling [`Self::get`] for each. Lookups overlap their cache misses;
-    /// with weights or caps, positions within about M of each other share one seek.
+    /// This is faster than calling [`Self::get`] for each. With equal weights and no caps, the
+    /// lookups overlap their cache misses. Otherwise, positions within about M of each other share
+    /// one seek.
     ///
     /// # Errors
     ///
     /// As [`Self::get`].
     pub fn get_many(&self, positions: &[u64]) -> Result<Vec<Option<Pick>>, Error> {
-        let mut asked = Vec::with_capacity(positions.len());
-        for (place, &position) in positions.iter().enumerate() {
-            if self.lasts_for(u128::from(position) + 1)? {
-                asked.push((position, place));
+        let mut requests = Vec::with_capacity(positions.len());
+        for (answer_index, &position) in positions.iter().enumerate() {
+            if self.extent.has_pick_at(position)? {
+                requests.push(Request {
+                    position,
+                    answer_index,
+                });
             }
         }
-        let mut picks = vec![None; positions.len()];
-        if let Engine::Even(rounds) = &self.engine {
-            let mut places = asked.iter();
-            rounds.for_each_at(
-                asked.iter().map(|&(position, _)| position),
-                |source, level| {
-                    if let Some(&(position, place)) = places.next() {
-                        picks[place] = Some(self.pick(position, source, level));
-                    }
-                },
-            );
-            return Ok(picks);
-        }
-        asked.sort_unstable();
-        let mut cursor = self.picks(0);
-        for cluster in asked.chunk_by(|a, b| Tournament::can_step(self.sources.len(), a.0, b.0)) {
-            for &(position, place) in cluster {
-                let is_alone = cluster.len() == 1;
-                picks[place] = if is_alone {
-                    self.get(position)?
-                } else {
-                    Some(cursor.visit(position))
-                };
-            }
-        }
-        Ok(picks)
+
+        let mut answers = vec![None; positions.len()];
+        answer_requests(&self.engine, &mut requests, &mut answers);
+        Ok(answers)
     }
 
     /// Returns the picks from position `from` on.
     ///
-    /// `nth` and `skip` seek, so worker r of w takes `picks(from + r).step_by(w)`. A step takes
-    /// amortised O(1) time with equal weights and no caps, and O(min(w log M, M)) otherwise.
+    /// A step takes amortised O(1) time with equal weights and no caps, and O(log M) otherwise.
+    /// `nth` and `skip` seek where that is faster, so with weights or caps, passing over n picks
+    /// takes O(min(n log M, M)) time.
+    ///
+    /// To share a run among workers, give each its own blocks of positions, as
+    /// [`Worker`](crate::Worker) does. Do not give each every n-th pick: such a stride can fall into
+    /// step with the weights, so that a worker never sees some source.
     ///
     /// The iterator ends when all sources are spent, or before a position or count would overflow.
     /// [`Self::get`] tells the two apart.
     pub fn picks(&self, from: u64) -> Picks<'_> {
-        Picks::new(self, from)
+        Picks::new(
+            Cursor::new(&self.engine),
+            from,
+            self.extent.reachable_picks(),
+        )
     }
 
     /// Returns every source's count after this many picks, starting counts included.
@@ -243,9 +172,10 @@ impl Schedule {
     ///
     /// If a count overflows by then.
     pub fn counts_after(&self, picks: u64) -> Result<Option<Vec<u64>>, Error> {
-        Ok(self
-            .advanced(picks)?
-            .map(|sources| sources.map(|source| source.count()).collect()))
+        let Some(sources) = self.iter_sources_after(picks)? else {
+            return Ok(None);
+        };
+        Ok(Some(sources.map(|source| source.count()).collect()))
     }
 
     /// Returns the count of the source at `index` after this many picks.
@@ -257,10 +187,12 @@ impl Schedule {
     /// If there is no such source, or a count overflows by then.
     pub fn count_after(&self, index: usize, picks: u64) -> Result<Option<u64>, Error> {
         let source = self.source(index)?;
-        Ok(self.lasts_for(picks.into())?.then(|| match &self.engine {
-            Engine::Even(rounds) => source.count() + even_turns(rounds, picks)(index, source),
-            Engine::Weighted(weighted) => source.count() + weighted.seek(picks).taken[index],
-        }))
+        if !self.extent.lasts_for(picks.into())? {
+            return Ok(None);
+        }
+        Ok(Some(
+            source.count() + self.engine.new_turns_of(index, picks),
+        ))
     }
 
     /// Returns the sources as they are after this many picks: a checkpoint. A schedule built from
@@ -282,7 +214,7 @@ impl Schedule {
     ///
     /// If a count overflows by then.
     pub fn sources_after(&self, picks: u64) -> Result<Option<Vec<Source>>, Error> {
-        Ok(self.advanced(picks)?.map(Iterator::collect))
+        Ok(self.iter_sources_after(picks)?.map(Iterator::collect))
     }
 
     /// Returns the position at which the source at `index` takes this turn, or `None` if it never
@@ -301,102 +233,67 @@ impl Schedule {
     /// If there is no such source, or the position or a count on the way overflows.
     pub fn position_of(&self, index: usize, turn: u64) -> Result<Option<u64>, Error> {
         let source = self.source(index)?;
-        let is_due = |taken: &u64| source.turns_left().is_none_or(|left| *taken < left);
-        let Some(taken) = turn.checked_sub(source.count()).filter(is_due) else {
+        let Some(new_turns) = turn.checked_sub(source.count()) else {
             return Ok(None);
         };
-        let position =
-            self.claims_before(index, source.claim(taken.min(source.headroom())).standing);
-        let position =
-            u64::try_from(position).map_err(|_| Error::PositionOverflow { index, turn })?;
-        self.lasts_for(u128::from(position) + 1)?;
+        if !source.is_due_turn_after(new_turns) {
+            return Ok(None);
+        }
+
+        // A turn beyond the source's headroom has no standing in 64 bits. The turn that overflows
+        // stands in for it, and fails one of the two checks below.
+        let new_turns = new_turns.min(source.headroom());
+        let Ok(position) = u64::try_from(self.engine.position_after(index, new_turns)) else {
+            return Err(Error::PositionOverflow { index, turn });
+        };
+
+        // The turn is due, so it cannot lie past the end. But a count may overflow before it.
+        self.extent.has_pick_at(position)?;
         Ok(Some(position))
     }
 
+    /// Returns the source at an index that a caller gave.
     fn source(&self, index: usize) -> Result<Source, Error> {
-        let sources = self.sources.len();
-        if index < sources {
-            Ok(self.sources.get(index))
-        } else {
-            Err(Error::UnknownSource { index, sources })
+        let sources = self.engine.sources();
+        if index >= sources.len() {
+            return Err(Error::UnknownSource {
+                index,
+                sources: sources.len(),
+            });
         }
+        Ok(sources.get(index))
     }
 
-    /// Whether there are at least this many picks.
-    #[inline]
-    fn lasts_for(&self, picks: u128) -> Result<bool, Error> {
-        match self.overflow {
-            Some((index, position))
-                if picks > self.reach && self.end.is_none_or(|end| picks <= end) =>
-            {
-                Err(Error::CountOverflow { index, position })
-            }
-            _ => Ok(picks <= self.reach),
+    /// Returns how many of the first `picks` picks go to each source, if there are that many.
+    pub(crate) fn new_turns(&self, picks: u64) -> Result<Option<NewTurns>, Error> {
+        if !self.extent.lasts_for(picks.into())? {
+            return Ok(None);
         }
+        Ok(Some(self.engine.new_turns(picks)))
     }
 
-    #[inline]
-    pub(crate) fn pick(&self, position: u64, source: u32, standing: u64) -> Pick {
-        let source = source as usize;
-        Pick {
-            position,
-            source,
-            turn: self.sources.turn_at(source, standing),
-        }
-    }
-
-    fn claims_before(&self, index: usize, standing: u64) -> u128 {
-        match &self.engine {
-            Engine::Even(rounds) => rounds.position_of(index as u32, standing),
-            Engine::Weighted(weighted) => weighted.position_of(index as u32, standing),
-        }
-    }
-
-    pub(crate) fn taken_after(&self, picks: u64) -> Result<Option<Taken>, Error> {
-        Ok(self.lasts_for(picks.into())?.then(|| match &self.engine {
-            Engine::Even(rounds) => {
-                let turns = even_turns(rounds, picks);
-                self.sources
-                    .iter()
-                    .enumerate()
-                    .map(|(index, source)| turns(index, source))
-                    .collect()
-            }
-            Engine::Weighted(weighted) => weighted.seek(picks).taken,
-        }))
-    }
-
-    pub(crate) fn advanced(
+    /// As [`Self::sources_after`], without collecting them.
+    pub(crate) fn iter_sources_after(
         &self,
         picks: u64,
     ) -> Result<Option<impl Iterator<Item = Source>>, Error> {
-        let advance = |taken: Taken| {
-            self.sources
-                .iter()
-                .zip(taken)
-                .map(|(s, turns)| s.after(turns))
+        let Some(new_turns) = self.new_turns(picks)? else {
+            return Ok(None);
         };
-        Ok(self.taken_after(picks)?.map(advance))
-    }
-}
-
-/// How many of the first `picks` picks go to a source.
-fn even_turns(rounds: &Rounds, picks: u64) -> impl Fn(usize, Source) -> u64 {
-    let spot = rounds.locate(picks);
-    let next = rounds.source_at(spot) as usize;
-    move |index, source| {
-        spot.level
-            .checked_sub(source.standing())
-            .map_or(0, |rounds| rounds + u64::from(index < next))
+        let sources = self
+            .sources()
+            .zip(new_turns)
+            .map(|(source, turns)| source.after(turns));
+        Ok(Some(sources))
     }
 }
 
 impl fmt::Debug for Schedule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Schedule")
-            .field("sources", &self.sources.len())
-            .field("method", &self.method)
-            .field("total_picks", &self.end)
+            .field("sources", &self.sources().len())
+            .field("method", &self.method())
+            .field("total_picks", &self.total_picks())
             .finish_non_exhaustive()
     }
 }

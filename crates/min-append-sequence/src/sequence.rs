@@ -1,13 +1,17 @@
-use alloc::{vec, vec::Vec};
+//! The contest problem: starting values, and then always the rarest.
+//!
+//! Each value is a source, and its count is how often it occurs among the starting values. The
+//! appended values are then the picks of an even schedule.
+
+use alloc::vec::Vec;
 use core::fmt;
 use core::iter::FusedIterator;
-use core::ops::AddAssign;
 
+use crate::engine::Engine;
 use crate::error::{Error, check_source_count};
-use crate::even::Counts;
-use crate::even::{Rounds, Walker};
-use crate::pick::size_hint;
-use crate::schedule::{Engine, Schedule};
+use crate::even::{Batch, Counts, Rounds, Walker};
+use crate::pick::{POSITIONS, size_hint};
+use crate::schedule::Schedule;
 
 /// Some starting values, and after them, without end, the value that has occurred least so far;
 /// among equals, the smallest.
@@ -22,28 +26,36 @@ use crate::schedule::{Engine, Schedule};
 /// ```
 #[derive(Clone)]
 pub struct Sequence {
-    start: Vec<u32>,
+    starting_values: Vec<u32>,
+    /// The schedule of the appended values, which is always even.
     schedule: Schedule,
+}
+
+/// Where the value at a position of a sequence comes from.
+enum Origin {
+    /// It is this starting value.
+    Given(u32),
+    /// It is the pick at this position of the schedule.
+    Appended(u64),
 }
 
 impl Sequence {
     /// Builds the sequence over the values `0..sources` that begins with `start`.
     ///
-    /// Takes O(N + M) time.
+    /// Takes O(N + M) time, for N starting values and M sources. Part of that work is put off until
+    /// the first query that needs it.
     ///
     /// # Errors
     ///
     /// If `sources` is 0 or too large, or a starting value is not below it.
     pub fn new(start: impl IntoIterator<Item = u32>, sources: usize) -> Result<Self, Error> {
         check_source_count(sources)?;
-        let start: Vec<u32> = start.into_iter().collect();
-        let counts = match u32::try_from(start.len()) {
-            Ok(_) => Counts::Narrow(tally(&start, sources)?),
-            Err(_) => Counts::Wide(tally(&start, sources)?),
-        };
+        let starting_values: Vec<u32> = start.into_iter().collect();
+        let counts = Counts::tally(&starting_values, sources)?;
+        let engine = Engine::from_counts(counts, starting_values.len());
         Ok(Self {
-            schedule: Schedule::even(counts, start.len()),
-            start,
+            starting_values,
+            schedule: Schedule::from_engine(engine),
         })
     }
 
@@ -58,24 +70,33 @@ impl Sequence {
     /// Takes O(log M) time at worst, and about two cache misses as a rule.
     #[inline]
     pub fn get(&self, position: u64) -> u32 {
-        match self.appended_before(position) {
-            Some(picks) => self.rounds().source_at(self.rounds().locate(picks)),
-            None => self.start[position as usize],
+        match self.origin(position) {
+            Origin::Given(value) => value,
+            Origin::Appended(pick_position) => self.rounds().claim_at(pick_position).source,
         }
     }
 
     /// Returns the value at each of `positions`, faster than [`Self::get`] would one by one.
     pub fn get_many(&self, positions: &[u64]) -> Vec<u32> {
         let mut values = Vec::with_capacity(positions.len());
-        let picks = positions
-            .iter()
-            .map(|&position| self.appended_before(position).unwrap_or(0));
-        self.rounds()
-            .for_each_at(picks, |value, _| values.push(value));
-        for (value, &position) in values.iter_mut().zip(positions) {
-            if self.appended_before(position).is_none() {
-                *value = self.start[position as usize];
-            }
+        let mut batch = Batch::default();
+        for chunk in positions.chunks(Batch::LEN) {
+            // A starting value needs no lookup. It gets that of the first pick, which is ignored,
+            // so that the claims stay in line with the positions.
+            let pick_positions = chunk
+                .iter()
+                .map(|position| position.saturating_sub(self.starting_len()));
+            let claims = batch.look_up(self.rounds(), pick_positions);
+
+            let found =
+                chunk
+                    .iter()
+                    .zip(claims)
+                    .map(|(&position, claim)| match self.origin(position) {
+                        Origin::Given(value) => value,
+                        Origin::Appended(_) => claim.source,
+                    });
+            values.extend(found);
         }
         values
     }
@@ -92,33 +113,31 @@ impl Sequence {
     }
 
     #[inline]
-    fn appended_before(&self, position: u64) -> Option<u64> {
-        position.checked_sub(self.start.len() as u64)
+    fn starting_len(&self) -> u64 {
+        self.starting_values.len() as u64
     }
 
     #[inline]
-    fn rounds(&self) -> &Rounds {
-        match &self.schedule.engine {
-            Engine::Even(rounds) => rounds,
-            Engine::Weighted(_) => unreachable!("a sequence has no weights"),
+    fn origin(&self, position: u64) -> Origin {
+        match position.checked_sub(self.starting_len()) {
+            Some(pick_position) => Origin::Appended(pick_position),
+            None => Origin::Given(self.starting_values[position as usize]),
         }
     }
-}
 
-fn tally<C: Copy + From<u8> + AddAssign>(values: &[u32], sources: usize) -> Result<Vec<C>, Error> {
-    let mut counts = vec![C::from(0); sources];
-    for index in values.iter().map(|&value| value as usize) {
-        *counts
-            .get_mut(index)
-            .ok_or(Error::UnknownSource { index, sources })? += C::from(1);
+    /// Returns the schedule's rounds. Asking them directly skips the schedule's check for overflow,
+    /// which a sequence does not need: no value can occur more often than there are positions.
+    #[inline]
+    fn rounds(&self) -> &Rounds {
+        let rounds = self.schedule.engine().rounds();
+        rounds.expect("a schedule of bare counts is even")
     }
-    Ok(counts)
 }
 
 impl fmt::Debug for Sequence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Sequence")
-            .field("start", &self.start.len())
+            .field("start", &self.starting_values.len())
             .field("schedule", &self.schedule)
             .finish()
     }
@@ -129,11 +148,10 @@ impl fmt::Debug for Sequence {
 #[must_use = "iterators are lazy"]
 pub struct Values<'a> {
     sequence: &'a Sequence,
+    /// The position of the next value. It reaches 2⁶⁴ after the last, which is why it has 128 bits.
     next: u128,
     walker: Walker,
 }
-
-const POSITIONS: u128 = 1 << 64;
 
 impl Iterator for Values<'_> {
     type Item = u32;
@@ -145,13 +163,20 @@ impl Iterator for Values<'_> {
 
     #[inline]
     fn nth(&mut self, skipped: usize) -> Option<u32> {
-        let position = self.next + skipped as u128;
-        self.next = (position + 1).min(POSITIONS);
-        let position = u64::try_from(position).ok()?;
-        Some(match self.sequence.appended_before(position) {
-            Some(picks) => self.walker.visit(self.sequence.rounds(), picks).0,
-            None => self.sequence.start[position as usize],
-        })
+        let Ok(position) = u64::try_from(self.next + skipped as u128) else {
+            self.next = POSITIONS;
+            return None;
+        };
+        self.next = u128::from(position) + 1;
+
+        let value = match self.sequence.origin(position) {
+            Origin::Given(value) => value,
+            Origin::Appended(pick_position) => {
+                let claim = self.walker.visit(self.sequence.rounds(), pick_position);
+                claim.source
+            }
+        };
+        Some(value)
     }
 
     fn count(self) -> usize {
@@ -159,7 +184,10 @@ impl Iterator for Values<'_> {
     }
 
     fn last(self) -> Option<u32> {
-        (self.next < POSITIONS).then(|| self.sequence.get(u64::MAX))
+        if self.next >= POSITIONS {
+            return None;
+        }
+        Some(self.sequence.get(u64::MAX))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

@@ -1,14 +1,16 @@
-use alloc::{sync::Arc, vec::Vec};
+//! A source, and how many turns it has left.
+
+use alloc::vec::Vec;
 use core::hash::{Hash, Hasher};
 
 use crate::error::{Error, MAX_SOURCES, check_source_count};
-use crate::even::Counts;
-use crate::method::Claim;
 
 /// One of the parties that take turns: a data set, a shard, a state.
 ///
-/// Its four numbers are all the state there is, and it equals any source that has the same.
-/// Store those of [`Schedule::sources_after`](crate::Schedule::sources_after) to checkpoint a schedule.
+/// It has a weight, a count, a standing and a cap, and equals any source that has the same four.
+/// They are all the state that a schedule has, so to checkpoint one, store what
+/// [`Schedule::sources_after`](crate::Schedule::sources_after) returns. A [`Blend`](crate::Blend)
+/// also keeps what each source is owed, so store the blend itself.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
@@ -16,12 +18,13 @@ pub struct Source {
     weight: u64,
     #[cfg_attr(feature = "serde", serde(default))]
     count: u64,
+    /// `None` means that the standing is the count, and stays so if the count is set.
     standing: Option<u64>,
     cap: Option<u64>,
 }
 
 impl Source {
-    /// A source with this weight, no turns taken and no cap. Weight 0 is never picked.
+    /// Returns a source with this weight, no turns taken and no cap. Weight 0 is never picked.
     pub const fn new(weight: u64) -> Self {
         Self {
             weight,
@@ -45,7 +48,8 @@ impl Source {
 
     /// Sets the count that decides its priority, where that differs from the turns it has had.
     ///
-    /// Both go up by one with each pick.
+    /// The count and the standing both go up by one with each pick. Only a schedule heeds the
+    /// standing.
     ///
     /// ```
     /// use min_append_sequence::{Method, Schedule, Source};
@@ -92,41 +96,41 @@ impl Source {
         self.cap
     }
 
-    fn numbers(&self) -> (u64, u64, u64, Option<u64>) {
+    /// Returns what equality and hashing go by. The fields would not do, because a standing that
+    /// was set to the count has to equal one that was never set.
+    fn identity(&self) -> impl Eq + Hash + use<> {
         (self.weight, self.count, self.standing(), self.cap)
     }
 
-    /// How many more turns it is due, or `None` for no end of them.
+    /// Returns how many more turns it is due, or `None` if there is no end of them.
     pub(crate) fn turns_left(&self) -> Option<u64> {
         if self.weight == 0 {
-            Some(0)
-        } else {
-            self.cap.map(|cap| cap.saturating_sub(self.count))
+            return Some(0);
         }
+        self.cap.map(|cap| cap.saturating_sub(self.count))
     }
 
-    /// How many more turns fit in its counters.
+    /// Returns whether it is due another turn once it has had `new_turns` more.
+    pub(crate) fn is_due_turn_after(&self, new_turns: u64) -> bool {
+        self.turns_left()
+            .is_none_or(|turns_left| new_turns < turns_left)
+    }
+
+    /// Returns how many more turns it can have before its count or its standing overflows.
     pub(crate) fn headroom(&self) -> u64 {
         u64::MAX - self.count.max(self.standing())
     }
 
-    /// Its claim once it has had `taken` more turns, which must be within its headroom.
-    pub(crate) fn claim(&self, taken: u64) -> Claim {
-        Claim {
-            standing: self.standing() + taken,
-            weight: self.weight,
-        }
-    }
-
-    pub(crate) fn after(self, taken: u64) -> Self {
+    /// Returns the source as it is after `new_turns` more turns, which are within its headroom.
+    pub(crate) fn after(self, new_turns: u64) -> Self {
         Self {
-            count: self.count + taken,
-            standing: self.standing.map(|n| n + taken),
+            count: self.count + new_turns,
+            standing: self.standing.map(|standing| standing + new_turns),
             ..self
         }
     }
 
-    /// The same source, with a standing that follows its count.
+    /// Returns the same source, with a standing that follows its count.
     pub(crate) fn without_standing(self) -> Self {
         Self {
             standing: None,
@@ -137,7 +141,7 @@ impl Source {
 
 impl PartialEq for Source {
     fn eq(&self, other: &Self) -> bool {
-        self.numbers() == other.numbers()
+        self.identity() == other.identity()
     }
 }
 
@@ -145,51 +149,23 @@ impl Eq for Source {}
 
 impl Hash for Source {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.numbers().hash(state);
+        self.identity().hash(state);
     }
 }
 
-/// A schedule's sources. Bare counts take far less room, and the engine shares them.
-#[derive(Clone, Debug)]
-pub(crate) enum Sources {
-    Counts(Arc<Counts>),
-    Full(Vec<Source>),
-}
-
-impl Sources {
-    pub(crate) fn len(&self) -> usize {
-        match self {
-            Self::Counts(counts) => counts.len(),
-            Self::Full(sources) => sources.len(),
-        }
-    }
-
-    #[inline]
-    pub(crate) fn get(&self, index: usize) -> Source {
-        match self {
-            Self::Counts(counts) => Source::new(1).with_count(counts.get(index)),
-            Self::Full(sources) => sources[index],
-        }
-    }
-
-    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = Source> + Clone {
-        (0..self.len()).map(|index| self.get(index))
-    }
-
-    /// The number of the turn that a source takes at this standing.
-    #[inline]
-    pub(crate) fn turn_at(&self, index: usize, standing: u64) -> u64 {
-        match self {
-            Self::Counts(_) => standing,
-            Self::Full(sources) => sources[index].count + (standing - sources[index].standing()),
-        }
-    }
-}
-
-/// Collects one item for each source, without taking in more than the limit.
-pub(crate) fn collect_sources<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>, Error> {
+/// Collects one item for each source. Fails if there are none or too many, even if they never end.
+pub(crate) fn collect_per_source<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>, Error> {
     let items = items.into_iter();
-    check_source_count(items.size_hint().0.max(1))?;
+
+    // An iterator that admits to being too long is refused before any memory goes to it.
+    let (fewest_items, _) = items.size_hint();
+    if fewest_items > MAX_SOURCES {
+        return Err(Error::TooManySources {
+            sources: fewest_items,
+        });
+    }
+
+    // One item beyond the limit is enough to show that there are too many.
     let items: Vec<T> = items.take(MAX_SOURCES + 1).collect();
     check_source_count(items.len())?;
     Ok(items)

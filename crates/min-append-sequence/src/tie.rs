@@ -1,6 +1,14 @@
+//! Ties that the order of the sources had to decide.
+//!
+//! A tie decides the counts when the last claim that was granted equals one that is still waiting.
+//! A source's quotients ascend strictly, so only its last granted claim and its next one can be
+//! part of that tie.
+
 use alloc::vec::Vec;
 
-use crate::{Error, Schedule};
+use crate::claims::Quotient;
+use crate::error::Error;
+use crate::schedule::Schedule;
 
 /// Sources whose claims were exactly equal, when only some of them could be granted.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -29,23 +37,52 @@ impl Schedule {
     ///
     /// If a count overflows by then.
     pub fn tie_after(&self, picks: u64) -> Result<Option<Tie>, Error> {
-        let Some(taken) = self.taken_after(picks)? else {
+        let Some(new_turns) = self.new_turns(picks)? else {
             return Ok(None);
         };
-        let states = || self.sources.iter().zip(taken.iter().copied()).enumerate();
-        let granted = || states().filter_map(|(i, (s, n))| Some((i, s.claim(n.checked_sub(1)?))));
-        let waiting = states()
-            .filter(|(_, (source, taken))| source.turns_left() != Some(*taken))
-            .map(|(index, (source, taken))| (index, source.claim(taken)));
-        let Some((_, last)) = granted().max_by(|a, b| self.method().compare(a.1, b.1)) else {
+
+        let granted = self.last_granted_claims(&new_turns);
+        let Some(last_granted) = granted
+            .map(|(_, quotient)| quotient)
+            .max_by(|a, b| a.compare(*b, self.method()))
+        else {
+            // Nothing has been picked yet.
             return Ok(None);
         };
-        let if_tied = |(index, claim)| self.method().compare(claim, last).is_eq().then_some(index);
-        let losers: Vec<usize> = waiting.filter_map(if_tied).collect();
-        let tie = Tie {
-            winners: granted().filter_map(if_tied).collect(),
-            losers,
-        };
-        Ok((!tie.losers.is_empty()).then_some(tie))
+
+        let losers = self.sources_tied_with(last_granted, self.waiting_claims(&new_turns));
+        if losers.is_empty() {
+            return Ok(None);
+        }
+        let winners = self.sources_tied_with(last_granted, self.last_granted_claims(&new_turns));
+        Ok(Some(Tie { winners, losers }))
+    }
+
+    /// Returns the index of each source that has had a new turn, and the quotient of its latest.
+    fn last_granted_claims(&self, new_turns: &[u64]) -> impl Iterator<Item = (usize, Quotient)> {
+        self.sources()
+            .enumerate()
+            .filter(|&(index, _)| new_turns[index] > 0)
+            .map(|(index, source)| (index, Quotient::after(&source, new_turns[index] - 1)))
+    }
+
+    /// Returns the index of each source that is due another turn, and the quotient of that turn.
+    fn waiting_claims(&self, new_turns: &[u64]) -> impl Iterator<Item = (usize, Quotient)> {
+        self.sources()
+            .enumerate()
+            .filter(|(index, source)| source.is_due_turn_after(new_turns[*index]))
+            .map(|(index, source)| (index, Quotient::after(&source, new_turns[index])))
+    }
+
+    /// Returns the sources of those claims whose quotient is exactly `tied`.
+    fn sources_tied_with(
+        &self,
+        tied: Quotient,
+        claims: impl Iterator<Item = (usize, Quotient)>,
+    ) -> Vec<usize> {
+        claims
+            .filter(|(_, quotient)| quotient.compare(tied, self.method()).is_eq())
+            .map(|(index, _)| index)
+            .collect()
     }
 }

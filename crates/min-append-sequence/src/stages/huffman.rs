@@ -53,6 +53,7 @@ impl Queues {
     }
 
     /// Takes out the two lightest, and queues a node over them. At least two must be waiting.
+    #[inline]
     pub(super) fn join_lightest(&mut self) -> Join {
         let left = self.take_lightest();
         let right = self.take_lightest();
@@ -68,6 +69,7 @@ impl Queues {
     }
 
     /// Takes out the lightest, and returns its id. A source goes before a node of the same weight.
+    #[inline]
     pub(super) fn take_lightest(&mut self) -> usize {
         if let Some(&source) = self.sorted_sources.get(self.sources_joined) {
             let front_node = self.groups.get(self.front_node);

@@ -1,171 +1,128 @@
-//! Any weights, standings and caps.
+//! Finds the state of a weighted schedule at any position, in O(M) time.
 //!
-//! The picks are all the sources' claims in ascending order. To seek, take one threshold that
-//! surely has too few claims under it and one that surely has too many. Only O(M) claims lie
-//! between them, and a selection settles those.
+//! The curve gives one threshold that surely has too few claims under it, and one that surely has
+//! too many. All claims under the first are granted at once. Only O(M) claims lie between the two,
+//! and a selection finds which of those come before the position.
 
-use alloc::vec::Vec;
 use core::cmp::Ordering;
 
 use smallvec::SmallVec;
 
-use super::curve::Estimator;
-use crate::method::{Claim, Estimate, Method, Threshold};
+use super::claimants::Claimants;
+use super::curve::Curve;
+use crate::claims::{Bracket, Claim, Estimate};
+use crate::method::Method;
 use crate::source::Source;
 
-/// How many new turns each source has had.
-pub(crate) type Taken = SmallVec<[u64; 16]>;
+/// How many turns each source has had since position 0. For a few sources it needs no allocation.
+pub(crate) type NewTurns = SmallVec<[u64; 16]>;
 
+/// The state of a schedule just before a position.
+pub(crate) struct State {
+    pub(crate) new_turns: NewTurns,
+    /// The source that is picked at the position, or `None` if no claim is left.
+    pub(crate) next_source: Option<usize>,
+}
+
+/// A weighted schedule, prepared for seeking.
 #[derive(Clone, Debug)]
-pub(crate) struct Weighted {
-    method: Method,
-    pub(super) bidders: Vec<Bidder>,
-    estimator: Estimator,
+pub(crate) struct Seeker {
+    pub(super) claimants: Claimants,
+    curve: Curve,
 }
 
-/// A source, reduced to what orders its claims.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Bidder {
-    weight: u64,
-    scale: f64,
-    /// It claims each standing in `first..end`. Without a cap, `end` is where a counter is full.
-    pub(super) first: u64,
-    end: u64,
-}
-
+/// A claim inside the bracket, which may come before the position or not.
 #[derive(Clone, Copy)]
 struct Candidate {
     estimate: Estimate,
-    standing: u64,
-    source: u32,
+    claim: Claim,
 }
 
-/// The state before a position, and the source picked there.
-pub(crate) struct Seek {
-    pub(crate) taken: Taken,
-    pub(crate) next: Option<usize>,
-}
-
-impl Weighted {
+impl Seeker {
     pub(crate) fn new(sources: &[Source], method: Method) -> Self {
-        let bidder = |source: &Source| {
-            let (weight, first) = (source.weight(), source.standing());
-            let turns = source
-                .turns_left()
-                .unwrap_or(u64::MAX)
-                .min(source.headroom());
-            Bidder {
-                weight,
-                scale: method.scale(weight),
-                first,
-                end: first + turns,
-            }
-        };
-        let bidders = sources.iter().map(bidder).collect();
         Self {
-            method,
-            bidders,
-            estimator: Estimator::new(sources),
+            claimants: Claimants::new(sources, method),
+            curve: Curve::new(sources),
         }
     }
 
-    /// `position` is neither past the end nor past a pick that overflows a count.
-    pub(crate) fn seek(&self, position: u64) -> Seek {
-        // Rounding moves each source's share by at most one claim.
-        let (wanted, slack) = (i128::from(position), self.bidders.len() as i128);
-        let low = self.estimator.threshold_for(wanted - slack);
-        let high = self
-            .estimator
-            .threshold_for(wanted + slack)
-            .map_or(0, |t| t.saturating_add(1));
+    /// Returns the state just before `position`, which lies neither past the end nor past a pick
+    /// that overflows a count.
+    pub(crate) fn seek(&self, position: u64) -> State {
+        let sources = self.claimants.len();
+        let bracket = self.bracket(position);
 
-        let mut taken = Taken::with_capacity(self.bidders.len());
-        let mut open = SmallVec::<[Candidate; 48]>::with_capacity(self.bidders.len() * 9 / 4);
-        let mut missing = position;
-        for (source, bidder) in (0..).zip(&self.bidders) {
-            let settled = low.map_or(bidder.first, |low| self.standing_at(bidder, low));
-            taken.push(settled - bidder.first);
-            missing -= settled - bidder.first;
-            for standing in settled..self.standing_at(bidder, high) {
-                let estimate = self.method.estimate(standing, bidder.scale);
-                open.push(Candidate {
-                    estimate,
-                    standing,
-                    source,
+        // Grant all claims below the bracket, and gather those inside it. They are about two for
+        // each source, and a little more room than that spares the list from growing.
+        let mut new_turns = NewTurns::with_capacity(sources);
+        let mut candidates = SmallVec::<[Candidate; 48]>::with_capacity(sources * 9 / 4);
+        let mut still_to_grant = position;
+        for (source, claimant) in self.claimants.iter() {
+            let standings = self.claimants.standings_inside(claimant, bracket);
+            let granted = standings.start - claimant.first_standing;
+            new_turns.push(granted);
+            still_to_grant -= granted;
+
+            for standing in standings {
+                candidates.push(Candidate {
+                    estimate: self.claimants.estimate(claimant, standing),
+                    claim: Claim { source, standing },
                 });
             }
         }
-        let missing = missing as usize;
-        let next = (missing < open.len()).then(|| {
-            open.select_nth_unstable_by(missing, |a, b| self.order(a, b))
-                .1
-                .source as usize
-        });
-        open[..missing]
-            .iter()
-            .for_each(|candidate| taken[candidate.source as usize] += 1);
-        Seek { taken, next }
-    }
 
-    /// The bidder's standing once it has been granted all its claims up to `threshold`.
-    #[inline]
-    fn standing_at(&self, bidder: &Bidder, threshold: Threshold) -> u64 {
-        self.method
-            .claims_within(threshold, bidder.weight)
-            .max(bidder.first)
-            .min(bidder.end)
-    }
+        // The earliest candidates make up the rest, and the one after them is the position's own.
+        let still_to_grant = still_to_grant as usize;
+        let next_source = self.move_earliest_to_front(&mut candidates, still_to_grant);
+        for candidate in &candidates[..still_to_grant] {
+            new_turns[candidate.claim.source as usize] += 1;
+        }
 
-    /// The estimate of a source's claim at `standing`, if it makes one.
-    #[inline]
-    pub(super) fn estimate(&self, source: u32, standing: u64) -> Estimate {
-        let bidder = &self.bidders[source as usize];
-        if standing < bidder.end {
-            self.method.estimate(standing, bidder.scale)
-        } else {
-            Estimate::NEVER
+        State {
+            new_turns,
+            next_source,
         }
     }
 
+    /// Returns a bracket around the claim that is granted at `position`.
+    fn bracket(&self, position: u64) -> Bracket {
+        // The curve is off by at most one claim for each source. So where it is at most
+        // `position - slack`, there are at most `position` claims, and where it is above
+        // `position + slack`, there are more than `position`.
+        let position = u128::from(position);
+        let slack = self.claimants.len() as u128;
+        let low = position
+            .checked_sub(slack)
+            .map(|turns| self.curve.highest_threshold_within(turns));
+        let just_below_high = self.curve.highest_threshold_within(position + slack);
+        Bracket {
+            low,
+            high: just_below_high.step_up(),
+        }
+    }
+
+    /// Moves the `count` earliest candidates to the front, in any order, and returns the source of
+    /// the earliest among the rest.
+    fn move_earliest_to_front(&self, candidates: &mut [Candidate], count: usize) -> Option<usize> {
+        if count >= candidates.len() {
+            return None;
+        }
+        let (_, next, _) = candidates.select_nth_unstable_by(count, |a, b| self.order(a, b));
+        Some(next.claim.source as usize)
+    }
+
+    /// Orders two candidates as the schedule does, by their estimates if those can tell.
     #[inline]
     fn order(&self, a: &Candidate, b: &Candidate) -> Ordering {
         if a.estimate.is_close_to(b.estimate) {
-            self.exact_order((a.source, a.standing), (b.source, b.standing))
+            self.claimants.exact_order(a.claim, b.claim)
         } else {
             a.estimate.cmp(&b.estimate)
         }
     }
 
-    /// Orders two (source, standing) pairs.
-    #[inline(never)]
-    pub(super) fn exact_order(&self, a: (u32, u64), b: (u32, u64)) -> Ordering {
-        let claim = |(source, standing): (u32, u64)| Claim {
-            standing,
-            weight: self.bidders[source as usize].weight,
-        };
-        self.method.compare(claim(a), claim(b)).then(a.0.cmp(&b.0))
-    }
-
-    /// The number of claims that come before that of `source` at `standing`.
-    pub(crate) fn position_of(&self, source: u32, standing: u64) -> u128 {
-        let weight = u128::from(self.bidders[source as usize].weight);
-        // The claim's value is between these, so they leave little for the exact search.
-        let low = ((u128::from(standing) << 64) / weight).checked_sub(1);
-        let high = (u128::from(standing) << 64)
-            .div_ceil(weight)
-            .saturating_add((1 << 64) / weight + 1);
-        let claims_before = |(other, bidder): (u32, &Bidder)| {
-            let mut below = low.map_or(bidder.first, |low| self.standing_at(bidder, low));
-            let mut above = self.standing_at(bidder, high);
-            while below < above {
-                let middle = below.midpoint(above);
-                match self.exact_order((other, middle), (source, standing)) {
-                    Ordering::Less => below = middle + 1,
-                    _ => above = middle,
-                }
-            }
-            u128::from(below - bidder.first)
-        };
-        (0..).zip(&self.bidders).map(claims_before).sum()
+    /// Returns the position at which a claim is granted, even if that is beyond 64 bits.
+    pub(crate) fn position_of(&self, claim: Claim) -> u128 {
+        self.claimants.count_before(claim)
     }
 }

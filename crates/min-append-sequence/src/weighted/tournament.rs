@@ -1,147 +1,227 @@
 //! Steps from pick to pick with a tree of losers.
 //!
-//! Each inner node keeps the claim that lost its match. Replacing the winner replays one fixed path
-//! to the root, so unlike a heap's there is no branch on the data, but for close calls.
+//! Each source enters a knockout tournament with its next claim, and the earlier claim wins a
+//! match. The champion is the next pick, and each match remembers its loser. When the champion's
+//! claim is granted, its source enters the following one. That has to play only those whom the
+//! champion beat, and they are the losers on the way from its leaf to the root.
+//!
+//! This path is known beforehand, whereas the path through a heap depends on each comparison. So a
+//! step has no branch to mispredict, except where two claims are too close for their estimates.
 
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
-use super::Weighted;
-use crate::method::Estimate;
+use super::claimants::Claimants;
+use super::seeker::Seeker;
+use crate::claims::{Claim, Estimate};
 
+/// Visits ascending positions of a weighted schedule. It is empty until the first visit.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tournament {
-    /// The position of the winner's pick.
+    /// The position at which the champion is picked.
     position: u64,
+    /// The standing of the claim with which each source is playing.
     standings: Vec<u64>,
-    /// Each source's claim after its present one, worked out before a step has to wait for it.
+    /// The estimate of the claim that each source will enter after that one. It is worked out a
+    /// turn early, so that a step's matches need not wait for the arithmetic.
     upcoming: Vec<Estimate>,
-    /// The winner, then the losers in heap order. Source s is the leaf `len + s`.
+    /// Node 0 holds the champion, and every other node the loser of its match.
+    ///
+    /// With M sources there are M nodes. Node 1 is the final, and the match at node n is between
+    /// the winners of 2n and 2n + 1. The number M + s stands for source s itself, and is not stored.
     nodes: Vec<Player>,
 }
 
+/// A source, with the estimate of the claim that it is playing with.
 #[derive(Clone, Copy, Debug)]
 struct Player {
     estimate: Estimate,
     source: u32,
 }
 
-impl Tournament {
-    /// The source and standing of the pick at `position`, which must exist and not be before the
-    /// one last visited.
+impl Player {
+    /// Returns `if_true` or `if_false`, without a branch.
     #[inline]
-    pub(crate) fn visit(&mut self, weighted: &Weighted, position: u64) -> (u32, u64) {
+    fn select(condition: bool, if_true: Self, if_false: Self) -> Self {
+        // Selecting each field apart keeps both players in registers.
+        Self {
+            estimate: Estimate::select(condition, if_true.estimate, if_false.estimate),
+            source: select_unpredictable(condition, if_true.source, if_false.source),
+        }
+    }
+}
+
+/// The outcome of one match.
+struct Outcome {
+    winner: Player,
+    loser: Player,
+}
+
+impl Tournament {
+    /// Returns the claim that is granted at `position`. That position must have a pick, and not lie
+    /// before the one last visited.
+    #[inline]
+    pub(crate) fn visit(&mut self, seeker: &Seeker, position: u64) -> Claim {
         let steps = position - self.position;
-        if self.nodes.is_empty() || (steps > 1 && steps > steps_per_seek(self.nodes.len())) {
-            self.restart(weighted, position);
+        let has_started = !self.nodes.is_empty();
+        if has_started && is_stepping_faster(steps, self.nodes.len()) {
+            for _ in 0..steps {
+                self.step(&seeker.claimants);
+            }
         } else {
-            (0..steps).for_each(|_| self.step(weighted));
+            self.restart(seeker, position);
         }
         self.position = position;
-        let source = self.nodes[0].source;
-        (source, self.standings[source as usize])
+        self.claim_of(self.nodes[0])
     }
 
-    /// Whether stepping from one position to another is faster than seeking.
-    pub(crate) fn can_step(sources: usize, from: u64, to: u64) -> bool {
-        to - from <= steps_per_seek(sources)
-    }
-
+    /// Seeks to `position`, and plays the whole tournament there.
     #[inline(never)]
-    fn restart(&mut self, weighted: &Weighted, position: u64) {
-        let taken = weighted.seek(position).taken;
-        self.standings.clear();
-        self.standings.extend(
-            weighted
-                .bidders
-                .iter()
-                .zip(taken)
-                .map(|(b, turns)| b.first + turns),
-        );
+    fn restart(&mut self, seeker: &Seeker, position: u64) {
+        let claimants = &seeker.claimants;
+        let new_turns = seeker.seek(position).new_turns;
 
-        // First each node takes its subtree's winner, bottom up; then, top down, its loser.
-        let len = self.standings.len();
-        self.upcoming.clear();
-        let upcoming = |(&standing, source): (&u64, u32)| {
-            weighted.estimate(source, standing.saturating_add(1))
-        };
-        self.upcoming
-            .extend(self.standings.iter().zip(0..).map(upcoming));
-        self.nodes.clear();
-        self.nodes.resize(len, self.player(weighted, 0));
-        let play = |this: &Self, node: usize| {
-            let [a, b] = [2 * node, 2 * node + 1].map(|child| match child.checked_sub(len) {
-                Some(source) => this.player(weighted, source as u32),
-                None => this.nodes[child],
-            });
-            if this.beats(weighted, a, b) {
-                (a, b)
-            } else {
-                (b, a)
-            }
-        };
-        for node in (1..len).rev() {
-            self.nodes[node] = play(self, node).0;
+        self.standings.resize(claimants.len(), 0);
+        self.upcoming.resize(claimants.len(), Estimate::NEVER);
+        for ((source, claimant), &turns) in claimants.iter().zip(&new_turns) {
+            let standing = claimant.first_standing + turns;
+            self.standings[source as usize] = standing;
+            self.upcoming[source as usize] = estimate_after(claimants, source, standing);
         }
-        self.nodes[0] = self.nodes[1.min(len - 1)];
-        for node in 1..len {
-            self.nodes[node] = play(self, node).1;
+
+        self.play_all_matches(claimants);
+    }
+
+    /// Fills the nodes from the standings.
+    fn play_all_matches(&mut self, claimants: &Claimants) {
+        // A lone source plays no match, and stays the champion that it is made here.
+        let sources = claimants.len();
+        self.nodes.clear();
+        self.nodes.resize(sources, self.player(claimants, 0));
+
+        // A match needs the winners of the two below it. So first each node holds its winner, from
+        // the leaves up to the final.
+        for node in (1..sources).rev() {
+            self.nodes[node] = self.play(claimants, node).winner;
+        }
+        if let Some(&champion) = self.nodes.get(1) {
+            self.nodes[0] = champion;
+        }
+
+        // Then each node takes its loser instead. This goes from the final down, so that the nodes
+        // below still hold their winners.
+        for node in 1..sources {
+            self.nodes[node] = self.play(claimants, node).loser;
         }
     }
 
+    /// Plays the match at `node`, while the nodes below it hold their winners.
+    #[inline]
+    fn play(&self, claimants: &Claimants, node: usize) -> Outcome {
+        let left = self.winner_at(claimants, 2 * node);
+        let right = self.winner_at(claimants, 2 * node + 1);
+        if self.beats(claimants, left, right) {
+            Outcome {
+                winner: left,
+                loser: right,
+            }
+        } else {
+            Outcome {
+                winner: right,
+                loser: left,
+            }
+        }
+    }
+
+    /// Returns the player who comes up from a leaf, or from a node that holds its winner.
+    #[inline]
+    fn winner_at(&self, claimants: &Claimants, node: usize) -> Player {
+        match node.checked_sub(self.nodes.len()) {
+            Some(source) => self.player(claimants, source as u32),
+            None => self.nodes[node],
+        }
+    }
+
+    /// Grants the champion's claim, and finds the next champion.
     #[inline(always)]
-    fn step(&mut self, weighted: &Weighted) {
+    fn step(&mut self, claimants: &Claimants) {
         let source = self.nodes[0].source;
-        let standing = &mut self.standings[source as usize];
-        *standing += 1;
-        let upcoming = weighted.estimate(source, standing.saturating_add(1));
+        let index = source as usize;
+
+        // The source moves on to its next claim, whose estimate is ready.
+        let standing = self.standings[index] + 1;
+        self.standings[index] = standing;
         let mut winner = Player {
-            estimate: core::mem::replace(&mut self.upcoming[source as usize], upcoming),
+            estimate: self.upcoming[index],
             source,
         };
-        let mut node = (self.nodes.len() + source as usize) / 2;
+        self.upcoming[index] = estimate_after(claimants, source, standing);
+
+        // At each match on its way up, the loser stays and the winner goes on.
+        let leaf = self.nodes.len() + index;
+        let mut node = leaf / 2;
         while node > 0 {
             let rival = self.nodes[node];
-            let wins = self.beats(weighted, winner, rival);
-            self.nodes[node] = select(wins, rival, winner);
-            winner = select(wins, winner, rival);
+            let wins_again = self.beats(claimants, winner, rival);
+            self.nodes[node] = Player::select(wins_again, rival, winner);
+            winner = Player::select(wins_again, winner, rival);
             node /= 2;
         }
         self.nodes[0] = winner;
     }
 
+    /// Returns a source as a player, at its present standing.
     #[inline]
-    fn player(&self, weighted: &Weighted, source: u32) -> Player {
+    fn player(&self, claimants: &Claimants, source: u32) -> Player {
+        let standing = self.standings[source as usize];
         Player {
-            estimate: weighted.estimate(source, self.standings[source as usize]),
+            estimate: claimants.estimate_or_never(source, standing),
             source,
         }
     }
 
     #[inline]
-    fn beats(&self, weighted: &Weighted, a: Player, b: Player) -> bool {
+    fn claim_of(&self, player: Player) -> Claim {
+        Claim {
+            source: player.source,
+            standing: self.standings[player.source as usize],
+        }
+    }
+
+    /// Returns whether the claim of `a` comes before that of `b`.
+    #[inline]
+    fn beats(&self, claimants: &Claimants, a: Player, b: Player) -> bool {
+        // Two spent sources have no claims to compare, and it does not matter which of them wins.
         if a.estimate.is_close_to(b.estimate) && a.estimate != Estimate::NEVER {
-            return self.beats_exactly(weighted, a, b);
+            return self.beats_exactly(claimants, a, b);
         }
         a.estimate < b.estimate
     }
 
+    /// As [`Self::beats`], for the rare claims whose estimates are too close to tell.
     #[cold]
-    fn beats_exactly(&self, weighted: &Weighted, a: Player, b: Player) -> bool {
-        let claim = |player: Player| (player.source, self.standings[player.source as usize]);
-        weighted.exact_order(claim(a), claim(b)).is_lt()
+    fn beats_exactly(&self, claimants: &Claimants, a: Player, b: Player) -> bool {
+        let order = claimants.exact_order(self.claim_of(a), self.claim_of(b));
+        order.is_lt()
     }
 }
 
+/// Estimates the claim that a source makes after the one at `standing`.
 #[inline]
-fn select(first: bool, a: Player, b: Player) -> Player {
-    Player {
-        estimate: Estimate(select_unpredictable(first, a.estimate.0, b.estimate.0)),
-        source: select_unpredictable(first, a.source, b.source),
-    }
+fn estimate_after(claimants: &Claimants, source: u32, standing: u64) -> Estimate {
+    // No claim is made at `u64::MAX`, so saturating gives `NEVER`, as it should.
+    claimants.estimate_or_never(source, standing.saturating_add(1))
 }
 
-/// About how many steps take as long as one seek.
+/// Returns whether this many steps take less time than one seek, among this many sources.
+#[inline]
+pub(crate) fn is_stepping_faster(steps: u64, sources: usize) -> bool {
+    // A single step is by far the most common case, and is spared the division below.
+    steps <= 1 || steps <= steps_per_seek(sources)
+}
+
+/// Returns about how many steps take as long as one seek. A seek takes time in proportion to the
+/// number of sources, and a step in proportion to its logarithm.
 fn steps_per_seek(sources: usize) -> u64 {
     16 + 24 * sources as u64 / u64::from(sources.ilog2() + 2)
 }
