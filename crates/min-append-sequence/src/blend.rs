@@ -105,7 +105,7 @@ impl Blend {
     /// No later pick changes, and to ask about an earlier one is then an error.
     ///
     /// ```
-    /// use min_append_sequence::Blend;
+    /// use min_append_sequence::{Blend, Error};
     ///
     /// let mut blend = Blend::from_weights([9000, 990, 10])?;
     /// for batch in 1..=1000 {
@@ -113,7 +113,7 @@ impl Blend {
     ///     blend.forget_before(batch * 256);
     /// }
     /// assert_eq!(blend.counts_after(256_000)?.expect("no end")[2], 256);
-    /// assert!(blend.get(0).is_err());
+    /// assert_eq!(blend.get(0), Err(Error::Forgotten { first: 256_000 }));
     /// # Ok::<(), min_append_sequence::Error>(())
     /// ```
     pub fn forget_before(&mut self, position: u64) {

@@ -1,66 +1,98 @@
+//! How far a source can stray from its share.
+
 use fastrand::Rng;
 use min_append_sequence::{Blend, Source};
 
-use crate::plain::random_weights;
+use crate::random::random_weights;
 
-/// How far the worst source is from its share after this many picks.
-fn deviation(blend: &Blend, weights: &[u64], picks: u64) -> f64 {
-    let total: u64 = weights.iter().sum();
-    let off = |(count, &weight): (u64, &u64)| {
-        (u128::from(count) * u128::from(total)).abs_diff(u128::from(picks) * u128::from(weight))
-    };
+/// Returns how many picks the worst source is from its share, after this many picks.
+fn worst_deviation(blend: &Blend, weights: &[u64], picks: u64) -> f64 {
+    let total_weight: u64 = weights.iter().sum();
     let counts = blend.counts_after(picks).unwrap().unwrap();
-    counts.into_iter().zip(weights).map(off).max().unwrap() as f64 / total as f64
+    assert_eq!(counts.len(), weights.len());
+
+    // Both the count and the share are scaled by the total weight, which keeps them exact.
+    let mut worst = 0;
+    for (&count, &weight) in counts.iter().zip(weights) {
+        let scaled_count = u128::from(count) * u128::from(total_weight);
+        let scaled_share = u128::from(picks) * u128::from(weight);
+        worst = worst.max(scaled_count.abs_diff(scaled_share));
+    }
+    worst as f64 / total_weight as f64
+}
+
+/// Returns the weights that make the deepest tree, on which the bound is worked out.
+fn fibonacci_weights() -> Vec<u64> {
+    let mut weights = vec![1, 1];
+    for index in 2..88 {
+        weights.push(weights[index - 1] + weights[index - 2]);
+    }
+    weights
 }
 
 #[test]
 fn every_source_stays_within_the_bound() {
-    let fibonacci = std::iter::successors(Some((1, 1)), |&(a, b)| Some((b, a + b))).map(|(a, _)| a);
-    let hard = [
-        fibonacci.take(88).collect(),
-        [vec![1000], vec![1; 1000]].concat(),
-    ];
-    let random =
-        (0..300).map(|seed| random_weights(&mut Rng::with_seed(seed), 1 + seed as usize % 50));
     let rng = &mut Rng::with_seed(2);
-    for weights in hard.into_iter().chain(random) {
+    let one_heavy_and_many_light = [vec![1000], vec![1; 1000]].concat();
+    let mut all_weights = vec![fibonacci_weights(), one_heavy_and_many_light];
+    for case in 0..300 {
+        all_weights.push(random_weights(rng, 1 + case % 50));
+    }
+
+    for weights in all_weights {
         let blend = Blend::from_weights(weights.clone()).unwrap();
-        for picks in (0..300).chain((0..300).map(|_| rng.u64(..))) {
-            assert!(
-                deviation(&blend, &weights, picks) < 1.68,
-                "{weights:?} at {picks}"
-            );
+        for near in 0..300 {
+            let far = rng.u64(..);
+            for picks in [near, far] {
+                let deviation = worst_deviation(&blend, &weights, picks);
+                assert!(deviation < 1.68, "{deviation} for {weights:?} at {picks}");
+            }
         }
     }
 }
 
 #[test]
 fn no_pattern_of_changes_starves_a_source() {
-    for seed in 0..36 {
-        let rng = &mut Rng::with_seed(seed);
-        let (len, longest) = (
-            [3, 20, 200][seed as usize % 3],
-            [1, 16, 256][seed as usize / 3 % 3],
-        );
-        let (is_alternating, sets) = (seed % 2 == 0, [(); 2].map(|()| random_weights(rng, len)));
-        let mut blend = Blend::from_weights(vec![1; len]).unwrap();
-        let (mut position, mut owed) = (0, vec![0.0; len]);
-        for stage in 0..3000 {
-            let weights = if is_alternating {
-                sets[stage % 2].clone()
-            } else {
-                random_weights(rng, len)
-            };
-            let (total, picks) = (weights.iter().sum::<u64>() as f64, rng.u64(1..=longest));
-            blend.set_weights_from(position, weights.clone()).unwrap();
-            blend.forget_before(position);
-            position += picks;
-            let counts = blend.counts_after(position).unwrap().unwrap();
-            for source in 0..len {
-                owed[source] += picks as f64 * weights[source] as f64 / total;
-                let off = owed[source] - counts[source] as f64;
-                assert!(off.abs() < 4.0, "seed {seed}, stage {stage}: {off}");
+    let rng = &mut Rng::with_seed(3);
+    for sources in [3, 20, 200] {
+        for longest_stage in [1, 16, 256] {
+            // Two sets of weights in turn could fall into step with the rounding.
+            for distinct_weights in [2, 2, STAGES, STAGES] {
+                let cycle: Vec<Vec<u64>> = (0..distinct_weights)
+                    .map(|_| random_weights(rng, sources))
+                    .collect();
+                check_changes(rng, &cycle, longest_stage);
             }
+        }
+    }
+}
+
+/// How many changes of weights each blend goes through.
+const STAGES: usize = 3000;
+
+/// Goes round and round a cycle of weights, and checks after each stage that no source is 4 picks
+/// from the sum of its shares.
+fn check_changes(rng: &mut Rng, cycle: &[Vec<u64>], longest_stage: u64) {
+    let sources = cycle[0].len();
+    let mut blend = Blend::from_weights(vec![1; sources]).unwrap();
+    let mut position = 0;
+    let mut shares = vec![0.0; sources];
+
+    for weights in cycle.iter().cycle().take(STAGES) {
+        blend.set_weights_from(position, weights.clone()).unwrap();
+        blend.forget_before(position);
+        let picks = rng.u64(1..=longest_stage);
+        position += picks;
+
+        let total_weight: u64 = weights.iter().sum();
+        let counts = blend.counts_after(position).unwrap().unwrap();
+        for source in 0..sources {
+            shares[source] += picks as f64 * weights[source] as f64 / total_weight as f64;
+            let owed = shares[source] - counts[source] as f64;
+            assert!(
+                owed.abs() < 4.0,
+                "{owed} for source {source} of {sources} at {position}"
+            );
         }
     }
 }

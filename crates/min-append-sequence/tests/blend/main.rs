@@ -7,4 +7,6 @@ mod evenness;
 mod pinned;
 mod plain;
 mod queries;
+mod random;
+mod shares;
 mod workers;

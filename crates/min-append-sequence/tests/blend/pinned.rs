@@ -2,6 +2,7 @@
 
 use min_append_sequence::{Blend, Epochs, Source, weights_from_shares};
 
+/// Returns a blend with a starting count, a cap, two changes of weights and an added source.
 pub(crate) fn staged() -> Blend {
     let sources = [
         Source::new(6),
@@ -15,6 +16,7 @@ pub(crate) fn staged() -> Blend {
     blend
 }
 
+/// Returns the sources of the first 48 picks, as one digit each.
 fn first_picks(blend: &Blend) -> String {
     blend
         .picks(0)

@@ -2,173 +2,262 @@
 
 use std::collections::VecDeque;
 
-use fastrand::Rng;
-use min_append_sequence::{Blend, Source};
+use min_append_sequence::{Blend, Error, Pick, Source};
 use num_bigint::BigInt;
 use num_integer::Integer;
 
-#[derive(Clone)]
+/// What a test compares of a pick. Its position is told by its place in a list.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Turn {
+    pub(crate) source: usize,
+    pub(crate) turn: u64,
+}
+
+impl From<Pick> for Turn {
+    fn from(pick: Pick) -> Self {
+        Self {
+            source: pick.source,
+            turn: pick.turn,
+        }
+    }
+}
+
+/// Returns up to `most` of a blend's picks, from position `from` on.
+pub(crate) fn turns(blend: &Blend, from: u64, most: usize) -> Vec<Turn> {
+    blend
+        .picks(from)
+        .unwrap()
+        .take(most)
+        .map(Turn::from)
+        .collect()
+}
+
+/// A debt of one pick.
+fn one() -> BigInt {
+    BigInt::from(1) << 64
+}
+
+/// A source or a node of the tree.
 struct Item {
     weight: BigInt,
     debt: BigInt,
-    source: usize,
-    children: Vec<Item>,
+    kind: Kind,
+}
+
+enum Kind {
+    Source(usize),
+    Node { left: Box<Item>, right: Box<Item> },
+}
+
+/// Step 1: returns the root of the tree. Some source must have a weight.
+fn tree(weights: &[u64], debts: &[BigInt]) -> Item {
+    let mut order: Vec<usize> = (0..weights.len())
+        .filter(|&source| weights[source] > 0)
+        .collect();
+    order.sort_by_key(|&source| (weights[source], source));
+
+    let mut sources = VecDeque::new();
+    for source in order {
+        sources.push_back(Item {
+            weight: weights[source].into(),
+            debt: debts[source].clone(),
+            kind: Kind::Source(source),
+        });
+    }
+
+    let mut nodes = VecDeque::new();
+    while sources.len() + nodes.len() > 1 {
+        let left = Box::new(take_lighter(&mut sources, &mut nodes));
+        let right = Box::new(take_lighter(&mut sources, &mut nodes));
+        nodes.push_back(Item {
+            weight: &left.weight + &right.weight,
+            debt: &left.debt + &right.debt,
+            kind: Kind::Node { left, right },
+        });
+    }
+    take_lighter(&mut sources, &mut nodes)
+}
+
+/// Takes the lighter of the two fronts, or the source if they are equal.
+fn take_lighter(sources: &mut VecDeque<Item>, nodes: &mut VecDeque<Item>) -> Item {
+    let queue = match (sources.front(), nodes.front()) {
+        (Some(source), Some(node)) if node.weight < source.weight => nodes,
+        (Some(_), _) => sources,
+        (None, _) => nodes,
+    };
+    queue.pop_front().unwrap()
 }
 
 impl Item {
-    fn pick(&self, p: BigInt) -> (usize, u64) {
-        let [left, right] = &self.children[..] else {
-            return (self.source, p.try_into().unwrap());
-        };
-        let one: BigInt = BigInt::from(1) << 64;
-        let fair = (&self.debt * &left.weight).div_floor(&self.weight);
-        let lean: BigInt = &one / 2 + &left.debt - fair;
-        let offset = lean.clamp(0.into(), &one - 1) * &self.weight / one;
-        let go_left = |p: &BigInt| (p * &left.weight + &offset) / &self.weight;
-        if go_left(&(&p + 1)) > go_left(&p) {
-            left.pick(go_left(&p))
-        } else {
-            right.pick(&p - go_left(&p))
+    /// Step 2: returns how many of this node's first `picks` picks go to its left child.
+    fn picks_going_left(&self, left: &Item, picks: &BigInt) -> BigInt {
+        let proportional_debt = (&self.debt * &left.weight).div_floor(&self.weight);
+        let lean: BigInt = one() / 2 + &left.debt - proportional_debt;
+        let lean = lean.clamp(0.into(), one() - 1);
+        let offset = lean * &self.weight / one();
+        (picks * &left.weight + offset) / &self.weight
+    }
+
+    /// Step 3: deals the pick that has `earlier` picks before it here. Its turn counts from the
+    /// start of the stage.
+    fn deal(&self, earlier: BigInt) -> Turn {
+        match &self.kind {
+            Kind::Source(source) => Turn {
+                source: *source,
+                turn: earlier.try_into().unwrap(),
+            },
+            Kind::Node { left, right } => {
+                let earlier_left = self.picks_going_left(left, &earlier);
+                if self.picks_going_left(left, &(&earlier + 1)) > earlier_left {
+                    left.deal(earlier_left)
+                } else {
+                    right.deal(earlier - earlier_left)
+                }
+            }
         }
     }
 }
 
-fn tree(weights: &[u64], debts: &[BigInt]) -> Option<Item> {
-    let mut order: Vec<usize> = (0..weights.len()).filter(|&i| weights[i] > 0).collect();
-    order.sort_by_key(|&i| (weights[i], i));
-    let leaf = |i: usize| Item {
-        weight: weights[i].into(),
-        debt: debts[i].clone(),
-        source: i,
-        children: vec![],
-    };
-    let (mut leaves, mut nodes) = (
-        VecDeque::from_iter(order.into_iter().map(leaf)),
-        VecDeque::<Item>::new(),
-    );
-    loop {
-        let mut take = || match (leaves.front(), nodes.front()) {
-            (Some(leaf), Some(node)) if node.weight < leaf.weight => nodes.pop_front(),
-            _ => leaves.pop_front().or_else(|| nodes.pop_front()),
-        };
-        let left = take()?;
-        let Some(right) = take() else {
-            return Some(left);
-        };
-        let (weight, debt) = (&left.weight + &right.weight, &left.debt + &right.debt);
-        nodes.push_back(Item {
-            weight,
-            debt,
-            source: 0,
-            children: vec![left, right],
-        });
+/// Returns the pick at any position, with fixed weights.
+pub(crate) fn turn_at(weights: &[u64], position: u64) -> Turn {
+    let debts = vec![BigInt::ZERO; weights.len()];
+    tree(weights, &debts).deal(position.into())
+}
+
+/// A stage, with each source's weight, count and debt at its start.
+struct Stage {
+    start: u64,
+    weights: Vec<u64>,
+    counts: Vec<u64>,
+    debts: Vec<BigInt>,
+    root: Item,
+}
+
+impl Stage {
+    fn new(start: u64, weights: Vec<u64>, counts: Vec<u64>, debts: Vec<BigInt>) -> Self {
+        let root = tree(&weights, &debts);
+        Self {
+            start,
+            weights,
+            counts,
+            debts,
+            root,
+        }
+    }
+
+    /// Returns whether these weights give each source the share that it has already.
+    fn has_shares(&self, weights: &[u64]) -> bool {
+        let total: u64 = weights.iter().sum();
+        self.weights
+            .iter()
+            .zip(weights)
+            .all(|(&own, &other)| BigInt::from(own) * total == other * &self.root.weight)
+    }
+
+    /// Step 4: returns the debts at `position`, where the sources have these counts.
+    fn debts_at(&self, position: u64, counts: &[u64]) -> Vec<BigInt> {
+        let stage_picks = BigInt::from(position - self.start);
+        let mut debts = self.debts.clone();
+        for (source, debt) in debts.iter_mut().enumerate() {
+            let share = &stage_picks * self.weights[source] * one() / &self.root.weight;
+            let picks = counts[source] - self.counts[source];
+            *debt += share - picks * one();
+        }
+        debts
+    }
+
+    fn turn_at(&self, position: u64) -> Turn {
+        let Turn { source, turn } = self.root.deal((position - self.start).into());
+        Turn {
+            source,
+            turn: self.counts[source] + turn,
+        }
     }
 }
 
-/// The source and turn at any position, with fixed weights.
-pub(crate) fn pick_at(weights: &[u64], position: u64) -> (usize, u64) {
-    tree(weights, &vec![0.into(); weights.len()])
-        .unwrap()
-        .pick(position.into())
+/// Weights that take over at a position.
+pub(crate) struct Change {
+    pub(crate) position: u64,
+    pub(crate) weights: Vec<u64>,
 }
 
+/// Everything that a caller tells a blend.
 pub(crate) struct Plan {
     pub(crate) sources: Vec<Source>,
-    pub(crate) changes: Vec<(u64, Vec<u64>)>,
-}
-
-pub(crate) fn random_weights(rng: &mut Rng, len: usize) -> Vec<u64> {
-    let heaviest = [1, 4, 1000, u64::MAX / len as u64][rng.usize(..4)];
-    let is_skewed = rng.bool();
-    let mut weights: Vec<u64> = (0..len)
-        .map(|_| {
-            rng.u64(..=heaviest)
-                >> if is_skewed {
-                    rng.u32(..=heaviest.ilog2())
-                } else {
-                    0
-                }
-        })
-        .collect();
-    weights[rng.usize(..len)] = heaviest;
-    weights
+    /// Their positions never fall, and neither does their number of weights.
+    pub(crate) changes: Vec<Change>,
 }
 
 impl Plan {
-    pub(crate) fn random(rng: &mut Rng) -> Self {
-        let len = if rng.bool() {
-            rng.usize(1..5)
-        } else {
-            rng.usize(1..25)
-        };
-        let (capped, base) = (rng.u8(..3), [0, 0, 1 << 60, u64::MAX - 60][rng.usize(..4)]);
-        let mut weights = random_weights(rng, len);
-        let source = |&weight: &u64| {
-            let cap = (capped == 0 || capped == 1 && rng.bool()).then(|| base + rng.u64(..50));
-            Source::new(weight)
-                .with_count(base + rng.u64(..5))
-                .with_cap(cap)
-        };
-        let sources = weights.iter().map(source).collect();
-        let (mut position, longest) = (0, [3, 30, 150][rng.usize(..3)]);
-        let change = |_| {
-            position += rng.u64(..longest);
-            if rng.u8(..4) > 0 {
-                let len = weights.len() + usize::from(rng.u8(..8) == 0);
-                weights = random_weights(rng, len);
-            }
-            (position, weights.clone())
-        };
-        Self {
-            sources,
-            changes: (0..8).map(change).collect(),
-        }
-    }
-
-    /// Leaves out the changes that come after the end.
+    /// Builds the real blend, and checks that it refuses just the changes that come after its end.
     pub(crate) fn blend(&self) -> Blend {
         let mut blend = Blend::new(self.sources.iter().copied()).unwrap();
-        for (position, weights) in &self.changes {
-            let is_in_time = blend.total_picks().is_none_or(|end| *position <= end);
-            let result = blend.set_weights_from(*position, weights.iter().copied());
-            assert_eq!(result.is_ok(), is_in_time);
+        for change in &self.changes {
+            let position = change.position;
+            let expected = match blend.total_picks() {
+                Some(picks) if picks < position => Err(Error::EndsBefore { position, picks }),
+                _ => Ok(()),
+            };
+            assert_eq!(
+                blend.set_weights_from(position, change.weights.clone()),
+                expected
+            );
         }
         blend
     }
 
-    /// The source and turn of each pick, up to `most` of them.
-    pub(crate) fn simulate(&self, most: u64) -> Vec<(usize, u64)> {
-        const ROOM: usize = 40;
-        let source = |i| self.sources.get(i).copied().unwrap_or(Source::new(0));
-        let mut stated: Vec<u64> = self.sources.iter().map(Source::weight).collect();
-        let mut counts: Vec<u64> = (0..ROOM).map(|i| source(i).count()).collect();
-        let (mut weights, mut debts) = (vec![0; ROOM], vec![BigInt::from(0); ROOM]);
-        let (mut start, mut opening, mut root, mut picks) = (0, counts.clone(), None, Vec::new());
-        for position in 0..most {
-            if let Some((_, new)) = self.changes.iter().rfind(|change| change.0 == position) {
-                stated.clone_from(new);
-            }
-            let has_turns = |i: usize| counts[i] < source(i).cap().unwrap_or(u64::MAX);
-            let now: Vec<u64> = (0..ROOM)
-                .map(|i| stated.get(i).copied().filter(|_| has_turns(i)).unwrap_or(0))
-                .collect();
-            let [total, total_now] = [&weights, &now].map(|w| u128::from(w.iter().sum::<u64>()));
-            let differs =
-                |i: usize| u128::from(weights[i]) * total_now != u128::from(now[i]) * total;
-            if total_now == 0 {
-                break;
-            } else if total == 0 || (0..ROOM).any(differs) {
-                for i in 0..ROOM {
-                    let due = ((BigInt::from(position - start) * weights[i]) << 64) / total.max(1);
-                    debts[i] += due - (BigInt::from(counts[i] - opening[i]) << 64);
-                }
-                (root, start, opening, weights) =
-                    (tree(&now, &debts), position, counts.clone(), now);
-            }
-            let (picked, before) = root.as_ref().unwrap().pick((position - start).into());
-            picks.push((picked, opening[picked] + before));
-            counts[picked] += 1;
+    /// Returns the picks by the written order, up to `most` of them.
+    pub(crate) fn simulate(&self, most: u64) -> Vec<Turn> {
+        // The sources that changes add are there from the start, with the weight 0.
+        let mut sources = self.sources.clone();
+        if let Some(last) = self.changes.last() {
+            sources.resize(last.weights.len(), Source::new(0));
         }
-        picks
+
+        let mut stage: Option<Stage> = None;
+        let mut turns = Vec::new();
+        for position in 0..most {
+            self.apply_changes_at(position, &mut sources);
+            let weights: Vec<u64> = sources.iter().map(weight_unless_spent).collect();
+            if weights.iter().all(|&weight| weight == 0) {
+                break;
+            }
+
+            let counts: Vec<u64> = sources.iter().map(Source::count).collect();
+            let current = match stage {
+                Some(previous) if previous.has_shares(&weights) => previous,
+                Some(previous) => {
+                    let debts = previous.debts_at(position, &counts);
+                    Stage::new(position, weights, counts, debts)
+                }
+                None => Stage::new(position, weights, counts, vec![BigInt::ZERO; sources.len()]),
+            };
+
+            let next = current.turn_at(position);
+            sources[next.source] = sources[next.source].with_count(next.turn + 1);
+            turns.push(next);
+            stage = Some(current);
+        }
+        turns
+    }
+
+    fn apply_changes_at(&self, position: u64, sources: &mut [Source]) {
+        for change in self
+            .changes
+            .iter()
+            .filter(|change| change.position == position)
+        {
+            for (source, &weight) in sources.iter_mut().zip(&change.weights) {
+                *source = source.with_weight(weight);
+            }
+        }
+    }
+}
+
+fn weight_unless_spent(source: &Source) -> u64 {
+    if source.count() < source.cap().unwrap_or(u64::MAX) {
+        source.weight()
+    } else {
+        0
     }
 }

@@ -72,7 +72,8 @@ fn the_counts_far_out() {
     );
 }
 
-/// With a light source that has had one turn or two, the methods part even here.
+/// The methods differ most over a source that has had only a turn or two. These weights have such
+/// sources even this far out.
 #[test]
 fn the_counts_far_out_tell_the_methods_apart() {
     let weights = [1 << 62, 1 << 40, 1_000_003, 29, 28, 26, 1];

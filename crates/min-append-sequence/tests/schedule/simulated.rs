@@ -1,255 +1,231 @@
+//! Every query of a schedule, against a simulation of its first few hundred picks.
+
 use fastrand::Rng;
-use min_append_sequence::{Error, Method, Pick, Schedule, Sequence, Source};
+use min_append_sequence::{Method, Schedule, Source};
 
-use crate::plain::{METHODS, claim, compare, is_waiting, simulate};
+use crate::plain::{METHODS, Quotient, Turn, is_waiting, simulate, take_turn};
+use crate::random::random_sources;
 
+/// How far the simulation goes.
 const PICKS: usize = 300;
-
-pub(crate) fn random_sources(rng: &mut Rng) -> Vec<Source> {
-    let heaviest = [1, 1, 4, 1000, u64::MAX][rng.usize(..5)];
-    let base = [0, 0, 1 << 60][rng.usize(..3)];
-    let spread = [0, 3, 40][rng.usize(..3)];
-    let (capped, standings) = (rng.u8(..4), rng.u8(..4) == 0);
-    let len = if rng.bool() {
-        rng.usize(1..6)
-    } else {
-        rng.usize(1..40)
-    };
-    let source = |index| {
-        let lightest = u64::from(index == 0 || heaviest == 1);
-        let count = base + rng.u64(..=spread);
-        let source = Source::new(rng.u64(lightest..=heaviest)).with_count(count);
-        let source = if standings {
-            source.with_standing(rng.u64(..=spread))
-        } else {
-            source
-        };
-        source.with_cap((capped == 0 || capped == 1 && rng.bool()).then(|| base + rng.u64(..50)))
-    };
-    (0..len).map(source).collect()
-}
-
-fn pair(pick: Pick) -> (usize, u64) {
-    (pick.source, pick.turn)
-}
-
-fn check(schedule: &Schedule, rng: &mut Rng) {
-    let (sources, method): (Vec<_>, _) = (schedule.sources().collect(), schedule.method());
-    let steps = simulate(&sources, method, PICKS);
-    let expected: Vec<_> = steps.iter().map(|step| (step.source, step.turn)).collect();
-    let ends = steps.len() < PICKS;
-    assert_eq!(
-        schedule.total_picks().filter(|&n| n < PICKS as u128),
-        ends.then_some(steps.len() as u128)
-    );
-
-    let mut now = sources.clone();
-    for (at, step) in steps.iter().enumerate() {
-        let position = at as u64;
-        assert_eq!(
-            schedule.get(position).unwrap().map(pair),
-            Some(expected[at])
-        );
-        assert_eq!(
-            schedule.position_of(step.source, step.turn),
-            Ok(Some(position))
-        );
-        let counts: Vec<u64> = now.iter().map(Source::count).collect();
-        let index = rng.usize(..now.len());
-        assert_eq!(
-            schedule.count_after(index, position),
-            Ok(Some(counts[index]))
-        );
-        assert_eq!(schedule.counts_after(position), Ok(Some(counts)));
-
-        let is_tied = |other| compare(method, other, step.claim).is_eq();
-        let winners: Vec<_> = steps[..at]
-            .iter()
-            .rev()
-            .take_while(|s| is_tied(s.claim))
-            .collect();
-        let tie = (!winners.is_empty()).then(|| {
-            let losers = (0..now.len()).filter(|&i| is_waiting(&now[i]) && is_tied(claim(&now[i])));
-            (
-                winners.iter().rev().map(|s| s.source).collect(),
-                losers.collect(),
-            )
-        });
-        assert_eq!(
-            schedule
-                .tie_after(position)
-                .unwrap()
-                .map(|t| (t.winners, t.losers)),
-            tie
-        );
-
-        let picked = &mut now[step.source];
-        *picked = picked
-            .with_count(step.turn + 1)
-            .with_standing(step.claim.1 + 1);
-    }
-    if ends {
-        let end = steps.len() as u64;
-        assert_eq!(schedule.get(end), Ok(None));
-        assert_eq!(schedule.tie_after(end), Ok(None));
-        assert_eq!(schedule.picks(0).last().map(pair), expected.last().copied());
-        assert_eq!(
-            schedule.counts_after(end),
-            Ok(Some(now.iter().map(Source::count).collect()))
-        );
-        assert_eq!(schedule.counts_after(end + 1), Ok(None));
-        assert_eq!(
-            schedule.picks(0).size_hint(),
-            (steps.len(), Some(steps.len()))
-        );
-        for (index, source) in now.iter().enumerate() {
-            assert_eq!(schedule.position_of(index, source.count()), Ok(None));
-        }
-    }
-    for stride in [1, 2, 7, 90] {
-        let from = rng.usize(..20);
-        let picks = schedule.picks(from as u64).step_by(stride);
-        let picks: Vec<_> = picks
-            .take_while(|p| p.position < PICKS as u64)
-            .map(pair)
-            .collect();
-        assert_eq!(
-            picks,
-            expected
-                .iter()
-                .copied()
-                .skip(from)
-                .step_by(stride)
-                .collect::<Vec<_>>()
-        );
-    }
-    let positions: Vec<u64> = (0..rng.usize(..30))
-        .map(|_| rng.u64(..PICKS as u64))
-        .collect();
-    let many = schedule
-        .get_many(&positions)
-        .unwrap()
-        .into_iter()
-        .map(|pick| pick.map(pair));
-    assert!(
-        many.eq(positions
-            .iter()
-            .map(|&at| expected.get(at as usize).copied()))
-    );
-}
 
 #[test]
 fn every_query_agrees_with_a_simulation() {
+    let mut schedules_that_end = 0;
     for seed in 0..240 {
-        let mut rng = Rng::with_seed(seed);
-        let schedule = Schedule::new(random_sources(&mut rng), METHODS[seed as usize % 4]).unwrap();
-        check(&schedule, &mut rng);
+        let rng = &mut Rng::with_seed(seed);
+        let method = METHODS[seed as usize % 4];
+        let sources = random_sources(rng);
+        let schedule = Schedule::new(sources.clone(), method).unwrap();
+        check(&schedule, &sources, method, rng);
+        if schedule.get(PICKS as u64) == Ok(None) {
+            schedules_that_end += 1;
+        }
     }
+    assert!(
+        (20..200).contains(&schedules_that_end),
+        "{schedules_that_end}"
+    );
 }
 
 #[test]
 fn bare_counts_agree_with_a_simulation() {
     for seed in 0..60 {
-        let mut rng = Rng::with_seed(seed);
+        let rng = &mut Rng::with_seed(seed);
         let highest = [2, 30, u64::MAX - 1000][seed as usize % 3];
         let counts: Vec<u64> = (0..rng.usize(1..30)).map(|_| rng.u64(..highest)).collect();
-        check(&Schedule::from_counts(counts).unwrap(), &mut rng);
-    }
-}
-
-/// The picks from these counts, round by round, until all are level.
-fn by_rounds(counts: &[u64]) -> Vec<u32> {
-    let levels = *counts.iter().min().unwrap()..=*counts.iter().max().unwrap();
-    let round = |level| {
-        (0..)
-            .zip(counts)
-            .filter(move |(_, c)| **c <= level)
-            .map(|(i, _)| i)
-    };
-    levels.flat_map(round).collect()
-}
-
-#[test]
-fn counts_that_all_differ() {
-    for len in [63, 64, 65, 700] {
-        let mut counts: Vec<u64> = (0..len).collect();
-        Rng::with_seed(len).shuffle(&mut counts);
-        let expected = by_rounds(&counts);
+        let sources: Vec<Source> = counts
+            .iter()
+            .map(|&count| Source::new(1).with_count(count))
+            .collect();
         let schedule = Schedule::from_counts(counts).unwrap();
-        for stride in [1, 5, 1000] {
-            let picks = schedule
-                .picks(3)
-                .step_by(stride)
-                .map(|pick| pick.source as u32);
-            let expected = expected[3..].iter().copied().step_by(stride);
-            assert!(picks.take(expected.len()).eq(expected));
+        check(&schedule, &sources, Method::default(), rng);
+    }
+}
+
+#[test]
+fn quotients_that_floats_cannot_tell_apart_are_ordered_exactly() {
+    for seed in 0..40 {
+        let rng = &mut Rng::with_seed(seed);
+        let method = METHODS[seed as usize % 4];
+
+        // The sources differ only in bits that a double rounds away, or barely keeps.
+        let least_count = rng.choice([0, 1 << 55]).unwrap();
+        let mut sources = Vec::new();
+        for _ in 0..6 {
+            let weight = (1 << 60) + rng.u64(..300);
+            sources.push(Source::new(weight).with_count(least_count + rng.u64(..3)));
         }
-        let positions: Vec<u64> = (0..expected.len() as u64).collect();
-        let many = schedule.get_many(&positions).unwrap();
-        assert!(
-            many.iter()
-                .map(|pick| pick.unwrap().source as u32)
-                .eq(expected)
-        );
+
+        let schedule = Schedule::new(sources.clone(), method).unwrap();
+        check(&schedule, &sources, method, rng);
     }
 }
 
-#[test]
-fn a_sequence_is_its_start_and_then_the_rounds() {
-    for seed in 0..200 {
-        let mut rng = Rng::with_seed(seed);
-        let sources = rng.u32(1..300);
-        let skewed =
-            |rng: &mut Rng| (rng.f64().powi(1 + seed as i32 % 5) * f64::from(sources)) as u32;
-        let mut expected: Vec<u32> = (0..rng.usize(..400)).map(|_| skewed(&mut rng)).collect();
-        let sequence = Sequence::new(expected.clone(), sources as usize).unwrap();
-        let count = |value| expected.iter().filter(|&&v| v == value).count() as u64;
-        expected.extend(by_rounds(&(0..sources).map(count).collect::<Vec<_>>()));
+/// Compares a schedule with the simulation of the sources and the method that it was built from.
+fn check(schedule: &Schedule, sources: &[Source], method: Method, rng: &mut Rng) {
+    assert_eq!(schedule.sources().collect::<Vec<_>>(), sources);
+    assert_eq!(schedule.method(), method);
+    let expected = simulate(sources, method, PICKS);
 
-        let positions: Vec<u64> = (0..expected.len() as u64).collect();
-        assert_eq!(sequence.get_many(&positions), expected);
-        assert!(
-            positions
-                .iter()
-                .all(|&at| sequence.get(at) == expected[at as usize])
-        );
-        assert!(
-            sequence
-                .values(0)
-                .take(expected.len())
-                .eq(expected.iter().copied())
-        );
-        let last = (u64::MAX - expected.len() as u64) % u64::from(sources);
-        assert!(sequence.values(u64::MAX).eq([last as u32]));
-    }
-}
-
-#[test]
-fn bad_arguments_are_errors() {
-    assert_eq!(Schedule::from_counts([]).unwrap_err(), Error::NoSources);
-    assert_eq!(
-        Schedule::new([], Method::Adams).unwrap_err(),
-        Error::NoSources
-    );
-    assert_eq!(
-        Schedule::from_weights([0, 0]).unwrap_err(),
-        Error::AllWeightsZero
-    );
-    assert!(matches!(
-        Schedule::from_weights(1..),
-        Err(Error::TooManySources { .. })
-    ));
-    assert!(matches!(
-        Sequence::new([], usize::MAX),
-        Err(Error::TooManySources { .. })
-    ));
-    let unknown = Error::UnknownSource {
-        index: 2,
-        sources: 2,
+    let mut progress = Progress {
+        sources: sources.to_vec(),
+        granted: Vec::new(),
     };
-    assert_eq!(Sequence::new([2], 2).unwrap_err(), unknown);
+    for &next in &expected {
+        check_position(schedule, &progress, next, rng);
+        progress.grant(next.source);
+    }
+
+    if expected.len() < PICKS {
+        check_end(schedule, &progress, &expected);
+    } else {
+        let total_picks = schedule.total_picks();
+        assert!(total_picks.is_none_or(|total| total >= PICKS as u128));
+    }
+    check_strides(schedule, &expected, rng);
+    check_get_many(schedule, &expected, rng);
+}
+
+/// A simulation, part of the way through.
+struct Progress {
+    /// The sources as they are after the picks so far.
+    sources: Vec<Source>,
+    /// The source and the quotient of each of those picks.
+    granted: Vec<(usize, Quotient)>,
+}
+
+impl Progress {
+    fn grant(&mut self, source: usize) {
+        self.granted
+            .push((source, Quotient::of(&self.sources[source])));
+        take_turn(&mut self.sources[source]);
+    }
+
+    fn counts(&self) -> Vec<u64> {
+        self.sources.iter().map(Source::count).collect()
+    }
+
+    /// Returns the sources that were granted a turn with this quotient.
+    fn winners(&self, tied: Quotient, method: Method) -> Vec<usize> {
+        self.granted
+            .iter()
+            .filter(|(_, quotient)| quotient.compare(tied, method).is_eq())
+            .map(|&(source, _)| source)
+            .collect()
+    }
+
+    /// Returns the sources that wait for a turn with this quotient.
+    fn losers(&self, tied: Quotient, method: Method) -> Vec<usize> {
+        (0..self.sources.len())
+            .filter(|&index| is_waiting(&self.sources[index]))
+            .filter(|&index| {
+                Quotient::of(&self.sources[index])
+                    .compare(tied, method)
+                    .is_eq()
+            })
+            .collect()
+    }
+}
+
+/// Asks every question about the position that the simulation has reached.
+fn check_position(schedule: &Schedule, progress: &Progress, next: Turn, rng: &mut Rng) {
+    let position = progress.granted.len() as u64;
+    let pick = schedule.get(position).unwrap().unwrap();
+    assert_eq!(pick.position, position);
+    assert_eq!(Turn::from(pick), next);
     assert_eq!(
-        Schedule::from_weights([1, 2]).unwrap().position_of(2, 0),
-        Err(unknown)
+        schedule.position_of(next.source, next.turn),
+        Ok(Some(position))
     );
+
+    let counts = progress.counts();
+    let index = rng.usize(..counts.len());
+    assert_eq!(
+        schedule.count_after(index, position),
+        Ok(Some(counts[index]))
+    );
+    assert_eq!(schedule.counts_after(position), Ok(Some(counts)));
+    assert_eq!(
+        schedule.sources_after(position),
+        Ok(Some(progress.sources.clone()))
+    );
+
+    // There is a tie if some pick so far had the same quotient as the next one.
+    let next_quotient = Quotient::of(&progress.sources[next.source]);
+    let winners = progress.winners(next_quotient, schedule.method());
+    let tie = schedule.tie_after(position).unwrap();
+    if winners.is_empty() {
+        assert_eq!(tie, None);
+    } else {
+        let tie = tie.unwrap();
+        assert_eq!(tie.winners, winners);
+        assert_eq!(
+            tie.losers,
+            progress.losers(next_quotient, schedule.method())
+        );
+    }
+}
+
+/// Checks that the schedule has nothing beyond the expected picks, which `progress` has all granted.
+fn check_end(schedule: &Schedule, progress: &Progress, expected: &[Turn]) {
+    let end = expected.len() as u64;
+    assert_eq!(schedule.total_picks(), Some(end.into()));
+    assert_eq!(schedule.get(end), Ok(None));
+    assert_eq!(schedule.tie_after(end), Ok(None));
+    assert_eq!(schedule.counts_after(end), Ok(Some(progress.counts())));
+    assert_eq!(schedule.counts_after(end + 1), Ok(None));
+    assert_eq!(schedule.count_after(0, end + 1), Ok(None));
+
+    let mut picks = schedule.picks(0);
+    assert_eq!(picks.size_hint(), (expected.len(), Some(expected.len())));
+    assert_eq!(
+        picks.clone().last().map(Turn::from),
+        expected.last().copied()
+    );
+    // Skipping past the end uses the iterator up.
+    assert_eq!(picks.nth(expected.len()), None);
+    assert_eq!(picks.next(), None);
+    assert_eq!(schedule.picks(end + 5).size_hint(), (0, Some(0)));
+    assert_eq!(schedule.picks(end + 5).last(), None);
+
+    for (index, source) in progress.sources.iter().enumerate() {
+        assert_eq!(schedule.position_of(index, source.count()), Ok(None));
+    }
+}
+
+/// Skips through the picks, by strides that the iterator steps and by ones that it seeks.
+fn check_strides(schedule: &Schedule, expected: &[Turn], rng: &mut Rng) {
+    for stride in [1, 2, 7, 90] {
+        let from = rng.usize(..20);
+        let picks = schedule.picks(from as u64).step_by(stride);
+        let found: Vec<Turn> = picks
+            .take_while(|pick| pick.position < PICKS as u64)
+            .map(Turn::from)
+            .collect();
+        let wanted: Vec<Turn> = expected
+            .iter()
+            .copied()
+            .skip(from)
+            .step_by(stride)
+            .collect();
+        assert_eq!(found, wanted, "stride {stride} from {from}");
+    }
+}
+
+/// Asks for positions in any order. Some may repeat, and some may lie past the end.
+fn check_get_many(schedule: &Schedule, expected: &[Turn], rng: &mut Rng) {
+    let positions: Vec<u64> = (0..rng.usize(..30))
+        .map(|_| rng.u64(..PICKS as u64))
+        .collect();
+    let picks = schedule.get_many(&positions).unwrap();
+    assert_eq!(picks.len(), positions.len());
+
+    for (pick, position) in picks.into_iter().zip(positions) {
+        assert_eq!(
+            pick.map(Turn::from),
+            expected.get(position as usize).copied()
+        );
+        assert_eq!(Ok(pick), schedule.get(position));
+    }
 }
