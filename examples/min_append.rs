@@ -9,6 +9,8 @@ use anyhow::Result;
 use min_append_sequence::Sequence;
 use nextup_io::contest::min_append::{read, write_answer};
 
+use cli::Output;
+
 /// Gives the value at each position, when the least frequent value is appended without end.
 ///
 /// The input is `N M`, N starting values from 1 to M, `Q`, and Q positions counted from 1.
@@ -26,15 +28,21 @@ struct Arguments {
 }
 
 fn main() -> std::process::ExitCode {
-    cli::run(|Arguments { file, text }, output| {
-        let values = cli::show_progress("solving", || text.read(&file, solve))?;
-        Ok(values
-            .into_iter()
-            .try_for_each(|value| write_answer(&mut *output, value))?)
-    })
+    cli::run(answer)
 }
 
+fn answer(arguments: Arguments, output: &mut Output) -> Result<()> {
+    let Arguments { file, text } = arguments;
+    let values = cli::show_progress("solving", || text.read(&file, solve))?;
+    for value in values {
+        write_answer(&mut *output, value)?;
+    }
+    Ok(())
+}
+
+/// Reads the problem, and returns the value at each position that it asks about.
 fn solve(input: &mut dyn Read) -> Result<Vec<u32>> {
-    let input = read(input)?;
-    Ok(Sequence::new(input.start, input.sources)?.get_many(&input.positions))
+    let problem = read(input)?;
+    let sequence = Sequence::new(problem.start, problem.sources)?;
+    Ok(sequence.get_many(&problem.positions))
 }

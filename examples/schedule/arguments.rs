@@ -1,3 +1,5 @@
+//! The command line of `schedule`. The doc comments of the arguments are its `--help`.
+
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::{Path, PathBuf};
 
@@ -22,7 +24,7 @@ pub(crate) struct Arguments {
     pub(crate) command: Command,
     /// `even` for a blend, or a divisor method: sainte-lague (the default without a column `from`),
     /// dhondt, huntington-hill or adams. `mix` always blends
-    #[arg(long, global = true, value_parser = rule)]
+    #[arg(long, global = true, value_parser = parse_rule)]
     pub(crate) method: Option<Rule>,
     /// The column of names, if not `name`: a heading, or else a number from 1
     #[arg(long = "name", global = true, value_name = "COL")]
@@ -96,14 +98,15 @@ pub(crate) struct Mix {
     #[arg(long, value_name = "S")]
     pub(crate) seed: Option<u64>,
     /// Print only the blocks of worker I, counted from 1, of W
-    #[arg(long, default_value = "1/1", value_parser = worker, value_name = "I/W")]
-    pub(crate) worker: (u64, u64),
+    #[arg(long, default_value = "1/1", value_parser = parse_worker, value_name = "I/W")]
+    pub(crate) worker: WorkerChoice,
     /// How many positions a block has
     #[arg(long, default_value = "256", value_name = "B")]
     pub(crate) block: NonZeroU64,
 }
 
 impl Command {
+    /// Returns the path of the table, which every command has.
     pub(crate) fn table(&self) -> &Path {
         match self {
             Self::At { table, .. }
@@ -115,27 +118,40 @@ impl Command {
     }
 }
 
+/// What `--method` chooses.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Rule {
+    /// A schedule by this method.
     Divisor(Method),
+    /// A blend.
     Even,
 }
 
-fn rule(name: &str) -> Result<Rule, &'static str> {
-    let rule = if name == "even" {
-        Ok(Rule::Even)
-    } else {
-        name.parse().map(Rule::Divisor)
-    };
-    rule.map_err(|_| "expected even, sainte-lague, dhondt, huntington-hill or adams")
+fn parse_rule(name: &str) -> Result<Rule, &'static str> {
+    if name == "even" {
+        return Ok(Rule::Even);
+    }
+    match name.parse() {
+        Ok(method) => Ok(Rule::Divisor(method)),
+        Err(_) => Err("expected even, sainte-lague, dhondt, huntington-hill or adams"),
+    }
 }
 
-/// The worker, from 0, and their number.
-fn worker(text: &str) -> Result<(u64, u64), &'static str> {
-    let parts = text
-        .split_once('/')
-        .and_then(|(i, w)| from_one(i).ok().zip(w.parse().ok()));
-    parts
-        .filter(|(worker, workers)| worker < workers)
-        .ok_or("expected I/W with I from 1 to W, such as 3/8")
+/// What `--worker` chooses.
+#[derive(Clone, Copy)]
+pub(crate) struct WorkerChoice {
+    /// Counts from 0, and is below `workers`.
+    pub(crate) index: u64,
+    pub(crate) workers: u64,
+}
+
+fn parse_worker(text: &str) -> Result<WorkerChoice, &'static str> {
+    if let Some((number, workers)) = text.split_once('/')
+        && let Ok(index) = from_one(number)
+        && let Ok(workers) = workers.parse()
+        && index < workers
+    {
+        return Ok(WorkerChoice { index, workers });
+    }
+    Err("expected I/W with I from 1 to W, such as 3/8")
 }

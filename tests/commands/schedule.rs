@@ -1,5 +1,8 @@
+//! The command `schedule`.
+
 use crate::sandbox::Sandbox;
 
+/// Returns a sandbox that has this table as the file `t`.
 fn with_table(table: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("t", table);
@@ -34,43 +37,66 @@ fn positions_count_from_one_and_turns_include_the_starting_count() {
 #[test]
 fn each_method_gives_its_own_seats() {
     let sandbox = with_table("Party;Votes\na;700\nb;210\nc;48\nd;42\n");
-    let seats = |method| {
-        let counts = sandbox.answer(&format!(
-            "schedule counts t 12 --name party --weight votes --method {method}"
-        ));
-        counts
-            .lines()
-            .map(|row| row[2..].parse().unwrap())
-            .collect::<Vec<u64>>()
-    };
-    assert_eq!(
-        ["sainte-lague", "dhondt", "huntington-hill", "adams"].map(seats),
-        [[8, 3, 1, 0], [10, 2, 0, 0], [8, 2, 1, 1], [7, 3, 1, 1]]
-    );
+    for (method, [a, b, c, d]) in [
+        ("sainte-lague", [8, 3, 1, 0]),
+        ("dhondt", [10, 2, 0, 0]),
+        ("huntington-hill", [8, 2, 1, 1]),
+        ("adams", [7, 3, 1, 1]),
+    ] {
+        let line = format!("schedule counts t 12 --name party --weight votes --method {method}");
+        assert_eq!(
+            sandbox.answer(&line),
+            format!("a\t{a}\nb\t{b}\nc\t{c}\nd\t{d}\n"),
+            "{method}"
+        );
+    }
     assert_eq!(
         sandbox.answer("schedule counts t 12"),
         "a\t8\nb\t3\nc\t1\nd\t0\n"
+    );
+    sandbox.assert_fails(
+        "schedule counts t 12 --method hare",
+        2,
+        "expected even, sainte-lague",
     );
 }
 
 #[test]
 fn a_tie_is_reported_only_when_it_decides() {
     let sandbox = with_table("name\na\n\"b\tc\x1b\"\n");
-    assert!(
-        sandbox
-            .run("schedule counts t 3")
-            .stderr
-            .contains("a got a turn, and b\\tc\\u{1b} went without")
-    );
-    let even = sandbox.run("schedule counts t 4");
-    assert_eq!(
-        (&even.stdout[..], &even.stderr[..]),
-        ("a\t2\nb\\tc\\u{1b}\t2\n", "")
+
+    let tied = sandbox.run("schedule counts t 3");
+    assert_eq!(tied.code, Some(0));
+    assert_eq!(tied.stdout, "a\t2\nb\\tc\\u{1b}\t1\n");
+    let note = "a got a turn, and b\\tc\\u{1b} went without";
+    assert!(tied.stderr.contains(note), "{tied:?}");
+
+    let level = sandbox.run("schedule counts t 4");
+    assert_eq!(level.stdout, "a\t2\nb\\tc\\u{1b}\t2\n");
+    assert_eq!(level.stderr, "");
+}
+
+#[test]
+fn a_message_lists_at_most_ten_names() {
+    let sandbox = with_table("name\na\nb\nc\nd\ne\nf\ng\nh\ni\nj\nk\nl\n");
+    sandbox.assert_fails(
+        "schedule when t z 1",
+        2,
+        "(a, b, c, d, e, f, g, h, i, j and 2 more)",
     );
 }
 
 #[test]
-fn bad_tables_and_overflows_are_refused() {
+fn a_listing_stops_at_the_last_position_that_can_be_printed() {
+    let sandbox = with_table("name\na\nb\n");
+    assert_eq!(
+        sandbox.answer("schedule list t --from 18446744073709551615"),
+        "18446744073709551615\ta\t9223372036854775808\n"
+    );
+}
+
+#[test]
+fn bad_tables_are_refused() {
     with_table("name,weight\na,0\n").assert_fails("schedule list t", 2, "all weights are zero");
     with_table("name\na\na\n").assert_fails("schedule list t", 2, "line 3");
     let ambiguous = with_table("name;weight\na;1.250\nb;5\n");
@@ -79,7 +105,10 @@ fn bad_tables_and_overflows_are_refused() {
         ambiguous.answer("schedule counts t 5 --decimal ."),
         "a\t1\nb\t4\n"
     );
+}
 
+#[test]
+fn overflows_are_refused() {
     let nearly_full = with_table("name,count\na,18446744073709551614\n");
     assert_eq!(
         nearly_full.answer("schedule at t 1"),
@@ -108,7 +137,10 @@ fn a_blend_answers_the_same_questions_and_changes_its_weights() {
     sandbox.assert_fails("schedule when t a 6 --method even", 1, "never picked");
     assert_eq!(sandbox.answer("schedule list t"), answer("list t"));
     sandbox.assert_fails("schedule list t --method dhondt", 2, "means a blend");
+}
 
+#[test]
+fn bad_changes_of_weights_are_refused() {
     for (rows, cause) in [
         ("a,1,0,\n", "counts from 1"),
         ("a,1,2,\n", "at position 1"),
@@ -122,8 +154,14 @@ fn a_blend_answers_the_same_questions_and_changes_its_weights() {
             cause,
         );
     }
+}
+
+#[test]
+fn weights_that_come_after_the_end_are_noted() {
     let late = with_table("name,from,cap\na,1,2\nb,9,\n").run("schedule list t --method even");
-    assert!(late.stderr.contains("from 9 on never") && late.stdout.lines().count() == 2);
+    assert_eq!(late.code, Some(0));
+    assert_eq!(late.stdout, "1\ta\t1\n2\ta\t2\n");
+    assert!(late.stderr.contains("from 9 on never"), "{late:?}");
 }
 
 #[test]
@@ -131,9 +169,9 @@ fn mix_repeats_each_file_until_its_cap() {
     let sandbox = Sandbox::new();
     std::fs::create_dir(sandbox.path("d")).unwrap();
     sandbox.write("d/t", "name,weight,count,cap\na,1,0,5\nb,1,1,3\n");
-    sandbox
-        .write("d/a", "\u{feff}a1\r\n\r\n \na2\t\"é\" \r\na3")
-        .write("d/b", "b1\nb2\n\n");
+    // A byte-order mark, blank lines and line endings are dropped, and all else is kept as it is.
+    sandbox.write("d/a", "\u{feff}a1\r\n\r\n \na2\t\"é\" \r\na3");
+    sandbox.write("d/b", "b1\nb2\n\n");
     assert_eq!(
         sandbox.answer("schedule mix d/t"),
         "a1\nb2\na2\t\"é\" \nb1\na3\na1\na2\t\"é\" \n"
@@ -145,68 +183,89 @@ fn mix_repeats_each_file_until_its_cap() {
     assert_eq!(sandbox.answer("schedule mix d/t --from 99"), "");
 }
 
+/// Returns a sandbox whose table names more files than a mix keeps open. Half the weight goes to
+/// `big`, whose lines are the numbers below 100. Each of 300 others has its name as its only line.
+fn with_many_files() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let numbers: String = (0..100).map(|row| format!("{row}\n")).collect();
+    sandbox.write("big", numbers);
+
+    let mut table = String::from("name,weight\nbig,300\n");
+    for index in 0..300 {
+        let name = format!("f{index}");
+        sandbox.write(&name, &name);
+        table += &format!("{name},1\n");
+    }
+    sandbox.write("t", table);
+    sandbox
+}
+
+/// Returns the lines that `mix` prints with these options.
+fn mix_lines(sandbox: &Sandbox, options: &str) -> Vec<String> {
+    let printed = sandbox.answer(&format!("schedule mix t {options}"));
+    printed.lines().map(String::from).collect()
+}
+
+#[test]
+fn a_seed_shuffles_each_epoch_of_a_mix() {
+    let sandbox = with_many_files();
+    let lines = mix_lines(&sandbox, "--take 1200 --seed 5");
+    assert_ne!(lines, mix_lines(&sandbox, "--take 1200 --seed 6"));
+
+    let rows_of_big: Vec<u32> = lines.iter().filter_map(|line| line.parse().ok()).collect();
+    assert_eq!(rows_of_big.len(), 600);
+    assert_ne!(rows_of_big[..100], rows_of_big[100..200]);
+    for epoch in rows_of_big.chunks(100) {
+        let mut sorted = epoch.to_vec();
+        sorted.sort_unstable();
+        assert!(sorted.into_iter().eq(0..100), "{epoch:?}");
+    }
+
+    for index in 0..300 {
+        let name = format!("f{index}");
+        let times = lines.iter().filter(|&line| *line == name).count();
+        assert_eq!(times, 2, "{name}");
+    }
+}
+
 #[test]
 fn the_workers_of_a_mix_together_print_what_one_does() {
-    // More files than stay open.
-    let sandbox = with_table(
-        &(0..300).fold("name,weight\nbig,300\n".into(), |table: String, i| {
-            format!("{table}f{i},1\n")
-        }),
-    );
-    sandbox.write(
-        "big",
-        (0..100).map(|row| format!("{row}\n")).collect::<String>(),
-    );
-    (0..300).for_each(|i| _ = sandbox.write(&format!("f{i}"), format!("f{i}")));
-    let lines = |options: &str| -> Vec<String> {
-        sandbox
-            .answer(&format!("schedule mix t {options}"))
-            .lines()
-            .map(String::from)
-            .collect()
-    };
-    let whole = lines("--take 1200 --seed 5");
-    let rows: Vec<u32> = whole.iter().filter_map(|line| line.parse().ok()).collect();
-    assert!(
-        rows.len() == 600
-            && rows[..100] != rows[100..200]
-            && whole != lines("--take 1200 --seed 6")
-    );
-    assert!(
-        rows.chunks(100)
-            .all(|epoch| (0..100).all(|row| epoch.contains(&row)))
-    );
+    let sandbox = with_many_files();
+    let whole = mix_lines(&sandbox, "--take 1200 --seed 5");
 
-    for worker in 0..3 {
-        let options = format!(
-            "--seed 5 --from 31 --take 1000 --block 7 --worker {}/3",
-            worker + 1
-        );
-        let positions = (30..1030).filter(|position| position / 7 % 3 == worker);
-        assert!(
-            positions
-                .map(|position| &whole[position])
-                .eq(&lines(&options))
-        );
+    for index in 0..3 {
+        let expected: Vec<&str> = (30..1030)
+            .filter(|position| position / 7 % 3 == index)
+            .map(|position| whole[position].as_str())
+            .collect();
+        let number = index + 1;
+        let options = format!("--seed 5 --from 31 --take 1000 --block 7 --worker {number}/3");
+        assert_eq!(mix_lines(&sandbox, &options), expected);
     }
-    assert_eq!(lines("--seed 5 --take 600 --worker 2/2"), whole[256..512]);
-    sandbox.assert_fails("schedule mix t --worker 0/2", 2, "I/W");
+
+    // By default a block has 256 positions.
+    assert_eq!(
+        mix_lines(&sandbox, "--seed 5 --take 600 --worker 2/2"),
+        whole[256..512]
+    );
+    for worker in ["0/2", "3/2", "1", "1/x"] {
+        sandbox.assert_fails(&format!("schedule mix t --worker {worker}"), 2, "I/W");
+    }
 }
 
 #[test]
 fn mix_prints_nothing_unless_every_file_can_be_read() {
     let sandbox = with_table("name,weight\ngood,1\nbad,1\n");
-    sandbox
-        .write("good", "x\n")
-        .assert_fails("schedule mix t", 2, "bad: ");
+    sandbox.write("good", "x\n");
+    sandbox.assert_fails("schedule mix t", 2, "bad: ");
+
     for (contents, cause) in [
         (&b" \n"[..], "not blank"),
         (b"\x1F\x8B\x08", "gzip"),
         (b"\xFF\xFEx\0", "UTF-16"),
     ] {
-        sandbox
-            .write("bad", contents)
-            .assert_fails("schedule mix t", 2, cause);
+        sandbox.write("bad", contents);
+        sandbox.assert_fails("schedule mix t", 2, cause);
     }
 }
 
@@ -223,9 +282,7 @@ fn a_checkpoint_with_standings_resumes_a_schedule_and_no_blend() {
 #[test]
 fn mix_opens_no_source_that_is_never_picked() {
     let sandbox = with_table("name,weight,count,cap,from\noff,0\nspent,1,2,2\na,1\nlater,1,,,4\n");
-    assert_eq!(
-        sandbox.write("a", "x\n").answer("schedule mix t --take 3"),
-        "x\nx\nx\n"
-    );
+    sandbox.write("a", "x\n");
+    assert_eq!(sandbox.answer("schedule mix t --take 3"), "x\nx\nx\n");
     sandbox.assert_fails("schedule mix t --take 9", 2, "later: ");
 }
