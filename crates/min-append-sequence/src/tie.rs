@@ -20,6 +20,12 @@ pub struct Tie {
     pub losers: Vec<usize>,
 }
 
+/// A claim that may be part of a tie.
+struct Contender {
+    source: usize,
+    quotient: Quotient,
+}
+
 impl Schedule {
     /// Returns the tie that decided the counts after this many picks, if one did: the last pick
     /// and the next have exactly equal claims.
@@ -42,10 +48,8 @@ impl Schedule {
         };
 
         let granted = self.last_granted_claims(&new_turns);
-        let Some(last_granted) = granted
-            .map(|(_, quotient)| quotient)
-            .max_by(|a, b| a.compare(*b, self.method()))
-        else {
+        let quotients = granted.map(|claim| claim.quotient);
+        let Some(last_granted) = quotients.max_by(|a, b| a.compare(*b, self.method())) else {
             // Nothing has been picked yet.
             return Ok(None);
         };
@@ -58,31 +62,37 @@ impl Schedule {
         Ok(Some(Tie { winners, losers }))
     }
 
-    /// Returns the index of each source that has had a new turn, and the quotient of its latest.
-    fn last_granted_claims(&self, new_turns: &[u64]) -> impl Iterator<Item = (usize, Quotient)> {
+    /// Returns the latest claim of each source that has had a new turn.
+    fn last_granted_claims(&self, new_turns: &[u64]) -> impl Iterator<Item = Contender> {
         self.sources()
             .enumerate()
             .filter(|&(index, _)| new_turns[index] > 0)
-            .map(|(index, source)| (index, Quotient::after(&source, new_turns[index] - 1)))
+            .map(|(index, source)| Contender {
+                source: index,
+                quotient: Quotient::after(&source, new_turns[index] - 1),
+            })
     }
 
-    /// Returns the index of each source that is due another turn, and the quotient of that turn.
-    fn waiting_claims(&self, new_turns: &[u64]) -> impl Iterator<Item = (usize, Quotient)> {
+    /// Returns the next claim of each source that is due another turn.
+    fn waiting_claims(&self, new_turns: &[u64]) -> impl Iterator<Item = Contender> {
         self.sources()
             .enumerate()
             .filter(|(index, source)| source.is_due_turn_after(new_turns[*index]))
-            .map(|(index, source)| (index, Quotient::after(&source, new_turns[index])))
+            .map(|(index, source)| Contender {
+                source: index,
+                quotient: Quotient::after(&source, new_turns[index]),
+            })
     }
 
     /// Returns the sources of those claims whose quotient is exactly `tied`.
     fn sources_tied_with(
         &self,
         tied: Quotient,
-        claims: impl Iterator<Item = (usize, Quotient)>,
+        claims: impl Iterator<Item = Contender>,
     ) -> Vec<usize> {
         claims
-            .filter(|(_, quotient)| quotient.compare(tied, self.method()).is_eq())
-            .map(|(index, _)| index)
+            .filter(|claim| claim.quotient.compare(tied, self.method()).is_eq())
+            .map(|claim| claim.source)
             .collect()
     }
 }
