@@ -168,8 +168,7 @@ pub(super) fn weight(count: u64, greatest: u64, temperature: f64) -> f64 {
 /// finish where a document does, the end of a document competes with the tokens.
 fn probabilities(search: &Search, context: PhraseRows, temperature: f64) -> impl Fn(u64) -> f64 {
     let table: &Table = search.table;
-    let is_blank = context.len == usize::from(search.start.is_anchored());
-    let endings = (search.rules.must_finish() && !is_blank).then(|| table.endings(context));
+    let endings = search.rules.must_finish().then(|| table.endings(context));
     let counts = || {
         let tokens = table
             .extensions(context)
