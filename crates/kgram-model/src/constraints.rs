@@ -81,7 +81,7 @@ impl<T> Constraints<T> {
     }
 
     /// Adds a token that must be among the new ones, before or after the others. There may be up to
-    /// [`MAX_INCLUDED`].
+    /// [`MAX_INCLUDED`] different ones. To add a token again changes nothing.
     ///
     /// ```
     /// use kgram_model::{Constraints, WordModel};
@@ -92,8 +92,13 @@ impl<T> Constraints<T> {
     /// assert!(best.tokens().eq(["a", "lion", "ate", "a", "honey"]));
     /// # Ok::<(), kgram_model::Error>(())
     /// ```
-    pub fn include(mut self, token: T) -> Self {
-        self.included.push(token);
+    pub fn include(mut self, token: T) -> Self
+    where
+        T: PartialEq,
+    {
+        if !self.included.contains(&token) {
+            self.included.push(token);
+        }
         self
     }
 
