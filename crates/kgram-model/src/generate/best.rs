@@ -7,8 +7,8 @@ use super::goal::Goal;
 use super::graph::{Nearby, Rung, Walks};
 use super::greedy::{Greed, walk_greedily};
 use super::opening::{Opening, Step};
-use super::reach::Reach;
-use super::search::{Search, Text};
+use super::query::{Search, Text};
+use super::viability::Reach;
 use crate::machine::{last_success, partition_point};
 
 #[inline]

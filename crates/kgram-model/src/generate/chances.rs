@@ -6,8 +6,8 @@
 
 use super::goal::Goal;
 use super::opening::{Opening, Step};
+use super::query::Search;
 use super::rules::Owed;
-use super::search::Search;
 use crate::counts::{PhraseRows, Table};
 use crate::machine::Threads;
 

@@ -1,6 +1,6 @@
 use super::graph::Subgraph;
+use super::query::Search;
 use super::rules::Owed;
-use super::search::Search;
 
 /// What a walk in one subgraph has to do.
 #[derive(Clone, Copy)]

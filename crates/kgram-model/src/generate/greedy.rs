@@ -3,7 +3,7 @@
 //! A better walk has to leave this one before its weakest edge, by an edge that is more frequent
 //! than that. So there is none unless some runner-up on the way is that frequent.
 
-use super::search::{Search, Text};
+use super::query::{Search, Text};
 use crate::machine::{Threads, prefetch};
 
 pub(super) enum Greed {

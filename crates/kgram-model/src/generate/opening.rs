@@ -1,8 +1,8 @@
 //! The first tokens of a text, until the context has k of them.
 
 use super::goal::State;
+use super::query::{Search, Text};
 use super::rules::Owed;
-use super::search::{Search, Text};
 use crate::counts::PhraseRows;
 use crate::vocabulary::PADDING;
 

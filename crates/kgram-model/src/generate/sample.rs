@@ -7,11 +7,11 @@ use fastrand::Rng;
 
 use super::chances::{Chances, weight};
 use super::graph::Graph;
-use super::guide::{Guide, whole_goal};
 use super::opening::Step;
-use super::reach::Reach;
+use super::query::{Search, Start, Text};
 use super::rules::Rules;
-use super::search::{Search, Start, Text};
+use super::viability::Reach;
+use super::viable_steps::{Guide, whole_goal};
 use crate::counts::Table;
 use crate::machine::{Lazy, Threads};
 

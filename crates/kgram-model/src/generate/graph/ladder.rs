@@ -6,8 +6,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::longest::Walks;
 use super::subgraph::Subgraph;
+use super::walks::Walks;
 use crate::counts::Table;
 use crate::machine::heap_bytes;
 

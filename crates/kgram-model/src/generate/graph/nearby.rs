@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use super::longest::ENDLESS;
 use super::subgraph::Subgraph;
+use super::walks::ENDLESS;
 use crate::HashMap;
 use crate::counts::Table;
 

@@ -2,8 +2,8 @@
 
 use super::goal::{Goal, State};
 use super::opening::{Opening, Step};
-use super::reach::Reach;
-use super::search::Search;
+use super::query::Search;
+use super::viability::Reach;
 use crate::counts::PhraseRows;
 
 pub(super) struct Guide<'a> {
