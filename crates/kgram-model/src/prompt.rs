@@ -65,9 +65,9 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
         let graph = model.linked().graph(Threads::all(table.len() as usize));
         Threads::all(ROWS_PER_QUERY * prompts.len()).answer(prompts, blank, |part, found| {
             let phrases = symbols(part);
-            graph.find_each(table, &phrases, |at, phrase| {
-                found[at].symbols.extend_from_slice(phrases.get(at));
-                found[at].start = phrase.map(|phrase| Start {
+            graph.find_each(table, &phrases, found, |prompt, symbols, phrase| {
+                prompt.symbols.extend_from_slice(symbols);
+                prompt.start = phrase.map(|phrase| Start {
                     phrase,
                     used: phrase.len,
                 });

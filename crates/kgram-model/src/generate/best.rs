@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::goal::Goal;
-use super::graph::{Nearby, Rung, Walks};
+use super::graph::{NearbyWalks, Rung, WalkTable};
 use super::greedy::{Greed, walk_greedily};
 use super::opening::{Opening, Step};
 use super::query::{Search, Text};
@@ -104,8 +104,8 @@ fn best_of_any_tokens(
     openings: &[Opening],
 ) -> Option<Text> {
     let needed = search.shortest_walk() - search.opening_len();
-    let walks = |at| (at < rung.floors_with_walks()).then(|| rung.walks(search.table, at));
-    let nearby = |at: usize| Nearby::new(search.table, rung.subgraph(), rung.floors()[at]);
+    let walks = |at| rung.walk_table(search.table, at);
+    let nearby = |at: usize| NearbyWalks::new(search.table, rung.subgraph(), rung.floors()[at]);
     let fits = |at: u32| match walks(at as usize) {
         Some(walks) => openings
             .iter()
@@ -125,16 +125,19 @@ fn best_of_any_tokens(
     let mut nearby = nearby(at);
     let (opening, steps) = furthest(search, openings, |node, most| nearby.len_up_to(node, most))?;
     let mut text = opening.text(search, rung.floors()[at]);
-    text.symbols
-        .extend(nearby.symbols(opening.node()).take(steps));
+    nearby.append_walk(opening.node(), steps as u32, &mut text.symbols);
     Some(text)
 }
 
-fn longest_walk(search: &Search, floor: u64, walks: &Walks, openings: &[Opening]) -> Option<Text> {
+fn longest_walk(
+    search: &Search,
+    floor: u64,
+    walks: &WalkTable,
+    openings: &[Opening],
+) -> Option<Text> {
     let (opening, steps) = furthest(search, openings, |node, most| walks.len(node).min(most))?;
     let mut text = opening.text(search, floor);
-    text.symbols
-        .extend(walks.symbols(opening.node()).take(steps));
+    walks.append_walk(opening.node(), steps as u32, &mut text.symbols);
     Some(text)
 }
 

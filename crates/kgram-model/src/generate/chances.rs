@@ -64,7 +64,7 @@ impl Chances {
             .for_each(|(node, number)| numbers[node as usize] = number);
         let (mut edges, mut bounds) = (Vec::new(), vec![0]);
         for node in graph.nodes().iter() {
-            if let Some(context) = search.graph.context(node, search.table.k()) {
+            if let Some(context) = search.graph.context_rows(node, search.table.k()) {
                 let probability = probabilities(search, context, temperature);
                 edges.extend(
                     context

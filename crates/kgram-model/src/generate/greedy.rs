@@ -44,7 +44,7 @@ pub(super) fn walk_greedily(search: &Search, mut node: u32, text: &mut Text) -> 
         (quality, rival) = (quality.min(edge.count), rival.max(edge.runner_up));
         text.symbols.push(edge.symbol);
     }
-    if quality == u16::MAX {
+    if quality == super::graph::Favourite::SATURATED {
         return Greed::Unsure;
     }
     for (_, edge) in (shortest..longest).zip(edges) {

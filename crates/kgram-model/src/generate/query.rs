@@ -52,7 +52,7 @@ impl Search<'_> {
     /// Whether the last k tokens of a row end a document.
     #[inline]
     pub(super) fn finishes(&self, row: u32) -> bool {
-        self.graph.finishing(Threads::Caller).contains(row)
+        self.graph.finishing_rows(Threads::Caller).contains(row)
     }
 
     /// Whether the last token of a row is an ending that the rules accept.

@@ -1,12 +1,12 @@
 use std::sync::Arc;
 
 use super::goal::{Goal, State};
-use super::graph::{Rung, Walks};
+use super::graph::{Rung, WalkTable};
 use super::layers::Layers;
 
 /// Knows, for one goal, from where a walk can still succeed.
 pub(super) enum Reach {
-    Longest(Arc<Walks>),
+    Longest(Arc<WalkTable>),
     Layers(Layers),
 }
 
@@ -14,13 +14,15 @@ impl Reach {
     /// `rung` has the goal's subgraph. The result need only hold for walks from `starts`.
     pub(super) fn new(goal: Goal, rung: &Rung, starts: impl Iterator<Item = u32>) -> Self {
         let (table, rules) = (goal.search.table, goal.search.rules);
-        let at = rung.floors().partition_point(|&floor| floor < goal.floor);
+        let at = rung.first_floor_from(goal.floor);
         if !rules.allow_any_cut() {
             Self::Layers(Layers::new(goal, starts))
-        } else if rules.are_plain() && at < rung.floors_with_walks() {
-            Self::Longest(Arc::clone(rung.walks(table, at)))
+        } else if rules.are_plain()
+            && let Some(walks) = rung.walk_table(table, at)
+        {
+            Self::Longest(Arc::clone(walks))
         } else {
-            Self::Longest(Arc::new(Walks::new(table, goal.graph, |edge| {
+            Self::Longest(Arc::new(WalkTable::new(table, goal.graph, |edge| {
                 goal.keeps(edge)
             })))
         }

@@ -41,7 +41,7 @@ impl<'a> Guide<'a> {
         {
             None
         } else if step.phrase.len > table.k() {
-            graph.context(graph.whole().target(step.phrase.start), table.k())
+            graph.context_rows(graph.whole().target(step.phrase.start), table.k())
         } else {
             Some(step.phrase)
         }

@@ -1,62 +1,112 @@
 //! A ladder of ever smaller parts of the graph.
 //!
-//! A *floor* keeps the edges of at least its count. Each *rung* has at most half the edges of the
-//! one below and serves the floors in between, so work at a floor is in proportion to the edges
-//! that it keeps, and all rungs together are no larger than the graph.
+//! A *floor* is a count, and keeps the edges of at least that count. Only the counts that occur need
+//! to be floors. The lowest *rung* is the whole graph. The next begins at the first floor that keeps
+//! at most half as many edges, and so on. A rung serves all floors up to the next rung, and each of
+//! them keeps over half as many edges as its first. So work at a floor is in proportion to the edges
+//! that it keeps, and all higher rungs together are no larger than the whole graph.
 
 use std::sync::{Arc, OnceLock};
 
 use super::subgraph::Subgraph;
-use super::walks::Walks;
+use super::walks::WalkTable;
 use crate::counts::Table;
 use crate::machine::heap_bytes;
 
-/// The edges that the walks of a rung's higher floors may cover in all, if the table is small.
-const LEAST_ROOM: usize = 1 << 18;
+/// However small the table is, the walk tables of a rung's higher floors may cover this many edges
+/// in all.
+const LEAST_ROOM_FOR_WALK_TABLES: usize = 1 << 18;
 
+/// Counts below this are tallied in an array. Nearly all are, so few have to be sorted.
+const SMALL_COUNTS: usize = 256;
+
+/// One subgraph of the ladder, with the floors that it serves.
 #[derive(Debug)]
 pub(crate) struct Rung {
     subgraph: Subgraph,
-    /// The distinct counts that the next rung lacks, ascending.
+    /// The distinct counts that this rung has and the next lacks, in ascending order.
     floors: Vec<u64>,
-    /// For each floor. In an imported table nearly every edge can be a floor of its own, and then
-    /// there is room only for the first.
-    walks: Vec<OnceLock<Arc<Walks>>>,
+    /// The longest walks at each floor, found on first use. Where there is no room for all, only
+    /// the first floor has a place here.
+    walk_tables: Vec<OnceLock<Arc<WalkTable>>>,
+}
+
+/// A count, and how many edges have it.
+pub(super) struct CountTally {
+    count: u64,
+    edges: usize,
+}
+
+/// Tallies the counts of the rows without padding, in ascending order of count.
+pub(super) fn tally_counts(table: &Table) -> Vec<CountTally> {
+    let mut edges_of_small_count = [0; SMALL_COUNTS];
+    let mut large_counts = Vec::new();
+    for row in table.unpadded_rows() {
+        if !table.is_whole(row) {
+            continue;
+        }
+        let count = table.count(row);
+        if count < SMALL_COUNTS as u64 {
+            edges_of_small_count[count as usize] += 1;
+        } else {
+            large_counts.push(count);
+        }
+    }
+
+    let mut tallies = Vec::new();
+    for (count, edges) in (0..).zip(edges_of_small_count) {
+        if edges > 0 {
+            tallies.push(CountTally { count, edges });
+        }
+    }
+    large_counts.sort_unstable();
+    for equal_counts in large_counts.chunk_by(|a, b| a == b) {
+        tallies.push(CountTally {
+            count: equal_counts[0],
+            edges: equal_counts.len(),
+        });
+    }
+    tallies
+}
+
+/// Builds the rungs, from the whole graph up. There is always at least that one.
+pub(super) fn build(table: &Table, whole: Subgraph, tallies: &[CountTally]) -> Vec<Rung> {
+    let mut rungs = Vec::new();
+    let mut edges_at_floor: usize = tallies.iter().map(|tally| tally.edges).sum();
+
+    // These three describe the rung that is still gathering its floors.
+    let mut subgraph = whole;
+    let mut floors = Vec::new();
+    let mut edges_of_rung = edges_at_floor;
+
+    for tally in tallies {
+        if edges_at_floor <= edges_of_rung / 2 {
+            let smaller = subgraph.above(table, tally.count);
+            rungs.push(Rung::new(table, subgraph, floors));
+            subgraph = smaller;
+            floors = Vec::new();
+            edges_of_rung = edges_at_floor;
+        }
+        floors.push(tally.count);
+        edges_at_floor -= tally.edges;
+    }
+    rungs.push(Rung::new(table, subgraph, floors));
+    rungs
 }
 
 impl Rung {
-    /// Builds the ladder on the whole graph, given the [`distinct_counts`].
-    pub(super) fn ladder(
-        table: &Table,
-        mut subgraph: Subgraph,
-        counts: &[(u64, usize)],
-    ) -> Vec<Self> {
-        let mut edges: usize = counts.iter().map(|&(_, edges)| edges).sum();
-        let (mut rungs, mut floors, mut edges_below) = (Vec::new(), Vec::new(), edges);
-        for &(count, edges_of_count) in counts {
-            if edges <= edges_below / 2 {
-                let above = subgraph.above(table, count);
-                rungs.push(Self::new(table, subgraph, std::mem::take(&mut floors)));
-                (subgraph, edges_below) = (above, edges);
-            }
-            floors.push(count);
-            edges -= edges_of_count;
-        }
-        rungs.push(Self::new(table, subgraph, floors));
-        rungs
-    }
-
     fn new(table: &Table, subgraph: Subgraph, floors: Vec<u64>) -> Self {
-        let covered = floors
-            .len()
-            .saturating_sub(1)
-            .saturating_mul(subgraph.len() as usize);
-        let has_room = covered <= LEAST_ROOM.max(table.len() as usize / 2);
-        let walks = vec![OnceLock::new(); if has_room { floors.len() } else { 1 }];
+        // A walk table is as large as the rung. Text has few floors to a rung, but in an imported
+        // table nearly every edge can be a floor of its own, and tables for all would take
+        // quadratic space.
+        let higher_floors = floors.len().saturating_sub(1);
+        let needed = higher_floors.saturating_mul(subgraph.len() as usize);
+        let room = LEAST_ROOM_FOR_WALK_TABLES.max(table.len() as usize / 2);
+        let floors_with_tables = if needed <= room { floors.len() } else { 1 };
         Self {
             subgraph,
             floors,
-            walks,
+            walk_tables: vec![OnceLock::new(); floors_with_tables],
         }
     }
 
@@ -65,57 +115,74 @@ impl Rung {
         &self.subgraph
     }
 
+    /// The floors that it serves, in ascending order.
     #[inline]
     pub(crate) fn floors(&self) -> &[u64] {
         &self.floors
     }
 
-    /// The number of floors, from the first on, that keep their walks.
+    /// The index of its first floor that is at least `count`, or the number of its floors.
     #[inline]
-    pub(crate) fn floors_with_walks(&self) -> usize {
-        self.walks.len()
+    pub(crate) fn first_floor_from(&self, count: u64) -> usize {
+        self.floors.partition_point(|&floor| floor < count)
     }
 
-    /// The walks over the edges of one of those floors.
+    /// The number of floors, from the first on, that keep a walk table.
+    pub(super) fn floors_with_tables(&self) -> usize {
+        self.walk_tables.len()
+    }
+
+    /// The longest walks at one of its floors, if that floor keeps a table of them.
     #[inline]
-    pub(crate) fn walks(&self, table: &Table, at: usize) -> &Arc<Walks> {
-        self.walks[at].get_or_init(|| {
-            let keeps = |edge| at == 0 || self.subgraph.count(table, edge) >= self.floors[at];
-            Arc::new(Walks::new(table, &self.subgraph, keeps))
+    pub(crate) fn walk_table(&self, table: &Table, floor_index: usize) -> Option<&Arc<WalkTable>> {
+        let place = self.walk_tables.get(floor_index)?;
+        Some(place.get_or_init(|| Arc::new(self.find_walks(table, floor_index))))
+    }
+
+    fn find_walks(&self, table: &Table, floor_index: usize) -> WalkTable {
+        let floor = self.floors[floor_index];
+        // The first floor keeps all of the rung, so no count has to be read for it.
+        WalkTable::new(table, &self.subgraph, |edge| {
+            floor_index == 0 || self.subgraph.count(table, edge) >= floor
         })
     }
 
     pub(super) fn memory_usage(&self) -> usize {
-        let walks = self
-            .walks
-            .iter()
-            .filter_map(OnceLock::get)
-            .map(|walks| walks.memory_usage());
-        let own = heap_bytes(&self.floors) + heap_bytes(&self.walks);
-        own + self.subgraph.memory_usage() + walks.sum::<usize>()
+        let built_tables = self.walk_tables.iter().filter_map(OnceLock::get);
+        let in_tables: usize = built_tables.map(|walks| walks.memory_usage()).sum();
+        self.subgraph.memory_usage()
+            + heap_bytes(&self.floors)
+            + heap_bytes(&self.walk_tables)
+            + in_tables
     }
 }
 
-/// Each count that a row without padding has, ascending, and how many have it.
-pub(super) fn distinct_counts(table: &Table) -> Vec<(u64, usize)> {
-    let (mut small, mut large) = ([0; 256], Vec::new());
-    let whole_rows = table.unpadded_rows().filter(|&row| table.is_whole(row));
-    for count in whole_rows.map(|row| table.count(row)) {
-        match usize::try_from(count)
-            .ok()
-            .and_then(|count| small.get_mut(count))
-        {
-            Some(rows) => *rows += 1,
-            None => large.push(count),
+/// Panics unless each count is a floor of one rung, each rung has just the edges of its first floor,
+/// and each node knows its number on the next rung.
+#[cfg(test)]
+pub(super) fn check(table: &Table, rungs: &[Rung]) {
+    let whole_rows = (0..table.len()).filter(|&row| table.is_whole(row));
+    let counts: std::collections::BTreeSet<u64> =
+        whole_rows.clone().map(|row| table.count(row)).collect();
+    assert!(rungs.iter().flat_map(Rung::floors).eq(&counts));
+    assert_eq!(rungs[0].subgraph.len(), table.len());
+    for rung in rungs {
+        rung.subgraph.check(table);
+    }
+
+    for pair in rungs.windows(2) {
+        let below = &pair[0].subgraph;
+        let above = &pair[1].subgraph;
+        let floor = pair[1].floors[0];
+        let rows_above: Vec<u32> = (0..above.len()).map(|edge| above.row(edge)).collect();
+        let kept_rows = whole_rows.clone().filter(|&row| table.count(row) >= floor);
+        assert!(kept_rows.eq(rows_above.iter().copied()));
+        assert!(2 * above.len() <= below.len());
+
+        for node in below.nodes().iter().filter(|&node| node < below.dead_end()) {
+            let mut rows = below.edges(node).map(|edge| below.row(edge));
+            let first_kept = rows.find_map(|row| rows_above.binary_search(&row).ok());
+            assert_eq!(below.node_above(node), first_kept.map(|edge| edge as u32));
         }
     }
-    large.sort_unstable();
-    let large = large
-        .chunk_by(|a, b| a == b)
-        .map(|equal| (equal[0], equal.len()));
-    (0..)
-        .zip(small)
-        .filter(|&(_, rows)| rows > 0)
-        .chain(large)
-        .collect()
 }

@@ -1,7 +1,14 @@
-//! The graph whose nodes are contexts of k symbols, and whose edges are runs.
+//! The runs as a graph, and the longest walks in it.
+//!
+//! A *node* is a context of k symbols. An *edge* is a run: it leads from the context of its first k
+//! symbols to that of its last k, and adds its last symbol to a text. A text is therefore a walk,
+//! and its quality is the least count among the edges of that walk.
+//!
+//! This layer knows nothing of prompts or constraints.
 
 mod favourites;
 mod ladder;
+mod longest;
 mod nearby;
 mod run_graph;
 mod subgraph;
@@ -9,7 +16,7 @@ mod walks;
 
 pub(crate) use favourites::Favourite;
 pub(crate) use ladder::Rung;
-pub(crate) use nearby::Nearby;
+pub(crate) use nearby::NearbyWalks;
 pub(crate) use run_graph::Graph;
 pub(crate) use subgraph::Subgraph;
-pub(crate) use walks::Walks;
+pub(crate) use walks::WalkTable;

@@ -1,82 +1,97 @@
-//! The longest walk from a few nodes, for a floor that keeps no walks.
+//! The longest walks from a few nodes, for a floor that keeps no [`WalkTable`](super::WalkTable).
 //!
-//! It is the search of [`Walks`](super::Walks), but it stops at the first walk that is long enough,
-//! and so it mostly stays near the prompt.
+//! The search stops at the first walk that is long enough, and so it mostly stays near the prompt.
+//! Its cost follows the nodes that it meets, however large the subgraph is.
 
-use std::ops::Range;
-
+use super::longest::{ENDLESS, LongestWalk, Notes, WalkSearch};
 use super::subgraph::Subgraph;
-use super::walks::ENDLESS;
-use crate::HashMap;
 use crate::counts::Table;
+use crate::vocabulary::Symbols;
+use crate::{HashMap, Hasher};
 
-pub(crate) struct Nearby<'a> {
-    table: &'a Table,
-    graph: &'a Subgraph,
-    floor: u64,
-    /// The length and first edge of the longest walk from each node so far. An open node counts as
-    /// endless, by the edge that is being followed.
-    seen: HashMap<u32, (u32, u32)>,
+/// Most searches meet no more nodes than this. It is what a hash map of 32 slots can hold.
+const USUAL_NODES: usize = 28;
+
+/// A search for walks over the edges of a subgraph that one floor keeps.
+pub(crate) struct NearbyWalks<'a> {
+    search: WalkSearch<'a, NearbyNotes<'a>>,
 }
 
-struct Open {
-    node: u32,
-    untried: Range<u32>,
-    longest: (u32, u32),
-}
-
-impl<'a> Nearby<'a> {
+impl<'a> NearbyWalks<'a> {
     pub(crate) fn new(table: &'a Table, graph: &'a Subgraph, floor: u64) -> Self {
-        let mut seen = HashMap::with_capacity_and_hasher(28, crate::Hasher::default());
-        seen.insert(graph.dead_end(), (0, 0));
-        Self {
+        let notes = NearbyNotes {
             table,
             graph,
             floor,
-            seen,
-        }
-    }
-
-    /// The length of the longest walk from `start`, or `enough` if that is less. In that case the
-    /// search is left unfinished, and only [`Self::symbols`] may follow.
-    pub(crate) fn len_up_to(&mut self, start: u32, enough: u32) -> u32 {
-        let graph = self.graph;
-        let open = |node| Open {
-            node,
-            untried: graph.edges(node),
-            longest: (0, node),
+            walks: HashMap::with_capacity_and_hasher(USUAL_NODES, Hasher::default()),
         };
-        let mut path = Vec::from_iter((!self.seen.contains_key(&start)).then(|| open(start)));
-        while let (steps, Some(last)) = (path.len() as u32, path.last_mut()) {
-            let is_kept = |&edge: &u32| {
-                graph.count(self.table, edge) >= self.floor && graph.target(edge) != graph.no_edge()
-            };
-            let Some(edge) = last.untried.find(is_kept) else {
-                self.seen.insert(last.node, last.longest);
-                path.pop();
-                continue;
-            };
-            self.seen.insert(last.node, (ENDLESS, edge));
-            match self.seen.get(&graph.target(edge)) {
-                _ if steps >= enough => break,
-                Some(&(after, _)) if after >= enough - steps => break,
-                Some(&(after, _)) => last.longest = last.longest.max((after + 1, edge)),
-                None => {
-                    // The edge is tried again once its target is known.
-                    last.untried.start = edge;
-                    path.push(open(graph.target(edge)));
-                }
-            }
+        Self {
+            search: WalkSearch::new(graph, notes, USUAL_NODES),
         }
-        self.seen[&start].0.min(enough)
     }
 
-    /// The tokens of that walk, as far as it goes.
-    pub(crate) fn symbols(&self, mut node: u32) -> impl Iterator<Item = u32> {
-        std::iter::repeat_with(move || {
-            let (_, edge) = self.seen[&node];
-            node = self.graph.target(edge);
-            self.graph.symbol(self.table, edge)
-        })
+    /// The length of the longest walk from `node`, or `enough` if that is less. Once it has returned
+    /// `enough`, only [`Self::append_walk`] may follow.
+    pub(crate) fn len_up_to(&mut self, node: u32, enough: u32) -> u32 {
+        self.search.len_from(node, Some(enough)).min(enough)
+    }
+
+    /// Appends to `symbols` the walk from `node` for which [`Self::len_up_to`] has returned `len`.
+    pub(crate) fn append_walk(self, mut node: u32, len: u32, symbols: &mut Symbols) {
+        let notes = self.search.finish();
+        symbols.reserve(len as usize);
+        for _ in 0..len {
+            let edge = notes.walks[&node].first_edge;
+            symbols.push(notes.graph.symbol(notes.table, edge));
+            node = notes.graph.target(edge);
+        }
+    }
+}
+
+/// What a search has found of the nodes that it has met.
+struct NearbyNotes<'a> {
+    table: &'a Table,
+    graph: &'a Subgraph,
+    floor: u64,
+    /// Has each node that was opened.
+    walks: HashMap<u32, LongestWalk>,
+}
+
+impl Notes for NearbyNotes<'_> {
+    #[inline]
+    fn target(&self, edge: u32) -> u32 {
+        if self.graph.count(self.table, edge) >= self.floor {
+            self.graph.target(edge)
+        } else {
+            self.graph.no_edge()
+        }
+    }
+
+    #[inline]
+    fn len(&self, target: u32) -> Option<u32> {
+        if target >= self.graph.dead_end() {
+            return Some(0);
+        }
+        self.walks.get(&target).map(|walk| walk.len)
+    }
+
+    /// Either walk gives a best text, so it takes the later edge and reads no counts.
+    #[inline]
+    fn wins_tie(&self, _edge: u32, _earlier_edge: u32) -> bool {
+        true
+    }
+
+    #[inline]
+    fn open(&mut self, node: u32) {
+        let endless = LongestWalk {
+            len: ENDLESS,
+            first_edge: node,
+        };
+        self.walks.insert(node, endless);
+    }
+
+    #[inline]
+    fn close(&mut self, node: u32, walk: LongestWalk) {
+        self.walks.insert(node, walk);
     }
 }

@@ -1,3 +1,8 @@
+//! The graph of one table, with all of its indexes.
+//!
+//! Linking the runs and building the ladder are done at once. What only some queries need is built
+//! on first use.
+
 use super::favourites::Favourite;
 use super::ladder::{self, Rung};
 use super::subgraph::Subgraph;
@@ -5,83 +10,117 @@ use crate::counts::{PhraseRows, RowIndex, Table, with_key};
 use crate::machine::{Bits, Lazy, Threads, heap_bytes, prefetch};
 use crate::vocabulary::{PADDING, SymbolLists};
 
+/// The graph of a table's runs. It does not hold the table, so each method has to be given the one
+/// that it was made from.
 #[derive(Debug)]
 pub(crate) struct Graph {
+    /// Finds the first row of a context, which is its node in the whole graph.
     contexts: RowIndex,
-    /// The first has every row of the table as an edge.
+    /// The ladder, from the whole graph up.
     rungs: Vec<Rung>,
     /// The rows whose last k tokens end a document.
-    finishing: Lazy<Bits>,
-    /// For each row, and the dead end.
+    finishing_rows: Lazy<Bits>,
+    /// One for each row and one for the dead end, so that a node or the dead end is an index.
     favourites: Lazy<Vec<Favourite>>,
 }
 
 impl Graph {
+    /// Links the runs of a table, in O(R) time for R runs.
     pub(crate) fn new(threads: Threads, table: &Table) -> Self {
         let nodes = Bits::from_fn(threads, table.len(), |row| table.begins_context(row));
-        let (contexts, counts) = threads.join(
+        let (contexts, tallies) = threads.join(
             || RowIndex::of_contexts(threads, table, &nodes),
-            || ladder::distinct_counts(table),
+            || ladder::tally_counts(table),
         );
-        let (dead_end, no_edge) = (table.len(), table.len() + 1);
-        let targets = contexts.link(threads, table, |row, next| match table.last_symbol(row) {
-            PADDING => no_edge,
-            _ => next.unwrap_or(dead_end),
+
+        // These are the two targets that are no nodes, as the whole subgraph will number them.
+        let dead_end = table.len();
+        let no_edge = dead_end + 1;
+        let targets = contexts.link(threads, table, |row, next_context| {
+            if table.last_symbol(row) == PADDING {
+                no_edge
+            } else {
+                next_context.unwrap_or(dead_end)
+            }
         });
-        let rungs = Rung::ladder(table, Subgraph::whole(nodes, targets), &counts);
+
+        let whole = Subgraph::whole(nodes, targets);
         Self {
             contexts,
-            rungs,
-            finishing: Lazy::new(),
+            rungs: ladder::build(table, whole, &tallies),
+            finishing_rows: Lazy::new(),
             favourites: Lazy::new(),
         }
     }
 
+    /// The ladder, from the whole graph up.
     #[inline]
     pub(crate) fn rungs(&self) -> &[Rung] {
         &self.rungs
     }
 
+    /// The rung of the whole graph.
     #[inline]
-    pub(crate) fn whole(&self) -> &Subgraph {
-        self.rungs[0].subgraph()
+    pub(crate) fn lowest_rung(&self) -> &Rung {
+        &self.rungs[0]
     }
 
-    /// As [`Table::find`], but by hash for k symbols.
+    /// The subgraph that has every row of the table as an edge, under the row's own number.
+    #[inline]
+    pub(crate) fn whole(&self) -> &Subgraph {
+        self.lowest_rung().subgraph()
+    }
+
+    /// As [`Table::find`], but a whole context is found by its hash.
     #[inline]
     pub(crate) fn find(&self, table: &Table, symbols: &[u32]) -> Option<PhraseRows> {
         with_key!(table.packing(), K => {
-            let phrase = table.packing().pack::<K>(symbols.iter().copied());
-            if !self.contexts.covers(&phrase) {
+            let packed = table.packing().pack::<K>(symbols.iter().copied());
+            if !self.contexts.covers(&packed) {
                 return table.find(symbols.iter().copied());
             }
-            self.context(self.contexts.find(table, phrase.key.as_ref())?, phrase.len)
+            let node = self.contexts.find(table, packed.key.as_ref())?;
+            self.context_rows(node, packed.len)
         })
     }
 
-    /// As [`Self::find`] for each. `take` is given its index too.
-    pub(crate) fn find_each(
+    /// As [`Self::find`] for each phrase, with their cache misses overlapped. Each phrase has one of
+    /// the `answers`, and `fill` is called with that answer, the phrase and its rows.
+    pub(crate) fn find_each<A>(
         &self,
         table: &Table,
         phrases: &SymbolLists,
-        mut take: impl FnMut(usize, Option<PhraseRows>),
+        answers: &mut [A],
+        fill: impl Fn(&mut A, &[u32], Option<PhraseRows>),
     ) {
-        let prefetch_end = |row: u32| prefetch(self.whole().nodes().blocks(), row as usize / 64);
+        // To tell where a context's rows end takes its block of the set of nodes.
+        let node_blocks = self.whole().nodes().blocks();
+        let prefetch_end = |node: u32| prefetch(node_blocks, node as usize / 64);
+
         with_key!(table.packing(), K => {
-            let packed = phrases.iter().map(|symbols| table.packing().pack::<K>(symbols));
-            let found = self.contexts.find_each(table, packed, prefetch_end);
-            found.enumerate().for_each(|(at, (packed, row))| match self.contexts.covers(&packed) {
-                true => take(at, row.and_then(|row| self.context(row, packed.len))),
-                false => take(at, table.find(phrases.get(at).iter().copied())),
-            });
+            let packed_phrases = phrases.iter().map(|symbols| table.packing().pack::<K>(symbols));
+            let found = self.contexts.find_each(table, packed_phrases, prefetch_end);
+            for (index, (packed, node)) in found.enumerate() {
+                let symbols = phrases.get(index);
+                let rows = if self.contexts.covers(&packed) {
+                    node.and_then(|node| self.context_rows(node, packed.len))
+                } else {
+                    table.find(symbols.iter().copied())
+                };
+                fill(&mut answers[index], symbols, rows);
+            }
         })
     }
 
-    /// The rows of a target in the whole graph, if it is a node.
+    /// The rows of the context that a target in the whole graph stands for, or `None` if the target
+    /// is no node.
     #[inline]
-    pub(crate) fn context(&self, target: u32, k: usize) -> Option<PhraseRows> {
+    pub(crate) fn context_rows(&self, target: u32, k: usize) -> Option<PhraseRows> {
         let whole = self.whole();
-        let rows = (target < whole.dead_end()).then(|| whole.edges(target))?;
+        if target >= whole.dead_end() {
+            return None;
+        }
+        let rows = whole.edges(target);
         Some(PhraseRows {
             start: rows.start,
             end: rows.end,
@@ -89,64 +128,59 @@ impl Graph {
         })
     }
 
+    /// The favourite of each node of the whole graph, and of its dead end.
     #[inline]
     pub(crate) fn favourites(&self, threads: Threads, table: &Table) -> &[Favourite] {
         self.favourites.get_or_build(threads, |threads| {
-            let of = |row| Favourite::of(table, self.whole(), row as u32);
-            threads.collect(table.len() as usize + 1, of)
+            let whole = self.whole();
+            threads.collect(whole.dead_end() as usize + 1, |node| {
+                Favourite::of(table, whole, node as u32)
+            })
         })
     }
 
     /// The rows whose last k tokens end a document.
     #[inline]
-    pub(crate) fn finishing(&self, threads: Threads) -> &Bits {
-        self.finishing.get_or_build(threads, |threads| {
-            let whole = self.whole();
-            // Padding sorts first, so a context that ends a document says so in its first row.
-            let last = Bits::from_fn(threads, whole.len(), |row| {
-                whole.target(row) == whole.no_edge()
-            });
-            Bits::from_fn(threads, whole.len(), |row| last.contains(whole.target(row)))
+    pub(crate) fn finishing_rows(&self, threads: Threads) -> &Bits {
+        self.finishing_rows
+            .get_or_build(threads, |threads| self.find_finishing_rows(threads))
+    }
+
+    fn find_finishing_rows(&self, threads: Threads) -> Bits {
+        let whole = self.whole();
+        let ends_in_padding = Bits::from_fn(threads, whole.len(), |row| {
+            whole.target(row) == whole.no_edge()
+        });
+        // Padding sorts first. So if padding ever follows a context, it does in the context's first
+        // row, and that is the row which a target names.
+        Bits::from_fn(threads, whole.len(), |row| {
+            ends_in_padding.contains(whole.target(row))
         })
     }
 
+    /// Builds all that would be built on first use.
     pub(crate) fn prepare(&self, threads: Threads, table: &Table) {
         self.favourites(threads, table);
-        self.finishing(threads);
-        let floors = self
-            .rungs
-            .iter()
-            .flat_map(|rung| (0..rung.floors_with_walks()).map(move |at| (rung, at)));
-        threads.for_each(floors, |(rung, at)| _ = rung.walks(table, at));
+        self.finishing_rows(threads);
+
+        let floors_with_tables = self.rungs.iter().flat_map(|rung| {
+            (0..rung.floors_with_tables()).map(move |floor_index| (rung, floor_index))
+        });
+        threads.for_each(floors_with_tables, |(rung, floor_index)| {
+            rung.walk_table(table, floor_index);
+        });
     }
 
     pub(crate) fn memory_usage(&self) -> usize {
         self.contexts.memory_usage()
             + self.rungs.iter().map(Rung::memory_usage).sum::<usize>()
-            + self.finishing.get().map_or(0, Bits::memory_usage)
+            + self.finishing_rows.get().map_or(0, Bits::memory_usage)
             + self.favourites.get().map_or(0, heap_bytes)
     }
 
-    /// Panics unless each rung has just the edges of its floors, and the way up to the next.
+    /// Panics unless all that the searches rely on holds.
     #[cfg(test)]
     pub(crate) fn check(&self, table: &Table) {
-        let whole_rows = || (0..table.len()).filter(|&row| table.is_whole(row));
-        let counts =
-            std::collections::BTreeSet::from_iter(whole_rows().map(|row| table.count(row)));
-        assert!(self.rungs.iter().flat_map(Rung::floors).eq(&counts));
-        assert_eq!(self.whole().len(), table.len());
-        self.rungs
-            .iter()
-            .for_each(|rung| rung.subgraph().check(table));
-        for (below, rung) in self.rungs.iter().map(Rung::subgraph).zip(&self.rungs[1..]) {
-            let (above, floor) = (rung.subgraph(), rung.floors()[0]);
-            let kept = whole_rows().filter(|&row| table.count(row) >= floor);
-            assert!(kept.eq((0..above.len()).map(|edge| above.row(edge))));
-            assert!(2 * above.len() <= below.len());
-            for node in below.nodes().iter().filter(|&node| node < below.dead_end()) {
-                let has_row = |edge| (0..above.len()).find(|&up| above.row(up) == below.row(edge));
-                assert_eq!(below.node_above(node), below.edges(node).find_map(has_row));
-            }
-        }
+        ladder::check(table, &self.rungs);
     }
 }
