@@ -1,9 +1,22 @@
+//! What a continuation has to satisfy, and why none may.
+
 use std::fmt;
 use std::ops::{Bound, RangeBounds};
 
-use crate::generate::Rules;
+use crate::generate::{Ending, IncludedSymbols, Rules};
 use crate::vocabulary::UNKNOWN;
 use crate::{Error, MAX_INCLUDED, MAX_LENGTH};
+
+/// With an ending or one included token, the greatest length times the number of distinct runs may
+/// be this much. The search keeps up to two bits for each, which is 2 GiB.
+const MOST_LENGTH_TIMES_RUNS: u64 = 1 << 33;
+
+/// However many runs a model has, such a text may be this long.
+const LEAST_LAYERED_LIMIT: u64 = 256;
+
+/// However few runs a model has, such a text may be no longer than this, since each length takes a
+/// layer of its own.
+const GREATEST_LAYERED_LIMIT: u64 = 1_000_000;
 
 /// What the new tokens of a continuation must satisfy. `T` is the model's token, `u32` or `&str`.
 ///
@@ -28,6 +41,7 @@ pub struct Constraints<T> {
     floor: u64,
     end: Option<T>,
     finish: bool,
+    /// No token is here twice.
     included: Vec<T>,
     banned: Vec<T>,
 }
@@ -42,17 +56,21 @@ impl<T> Constraints<T> {
     /// Asks for any number of tokens in this range, which needs an end.
     #[inline]
     pub fn lengths(tokens: impl RangeBounds<usize>) -> Self {
-        let shortest = match tokens.start_bound() {
+        let mut shortest = match tokens.start_bound() {
             Bound::Included(&start) => start,
             Bound::Excluded(&start) => start.saturating_add(1),
             Bound::Unbounded => 0,
         };
-        let (shortest, longest) = match tokens.end_bound() {
-            Bound::Included(&end) => (shortest, end),
-            Bound::Excluded(&0) => (shortest.max(1), 0),
-            Bound::Excluded(&end) => (shortest, end - 1),
-            Bound::Unbounded => (shortest, usize::MAX),
+        let longest = match tokens.end_bound() {
+            Bound::Included(&end) => end,
+            Bound::Excluded(&end) => end.saturating_sub(1),
+            Bound::Unbounded => usize::MAX,
         };
+        // A range that ends before 0 is empty. Its end cannot go any lower, so its start is raised.
+        if tokens.end_bound() == Bound::Excluded(&0) {
+            shortest = shortest.max(1);
+        }
+
         Self {
             shortest,
             longest,
@@ -90,6 +108,7 @@ impl<T> Constraints<T> {
     /// let wanted = Constraints::length(5).include("honey").include("lion");
     /// let best = model.start().best(&wanted)?.expect("possible");
     /// assert!(best.tokens().eq(["a", "lion", "ate", "a", "honey"]));
+    /// assert_eq!(wanted.clone().include("lion"), wanted);
     /// # Ok::<(), kgram_model::Error>(())
     /// ```
     pub fn include(mut self, token: T) -> Self
@@ -124,92 +143,115 @@ impl<T> Constraints<T> {
         }
     }
 
-    /// Checks the lengths, for a model of so many distinct runs.
+    /// Checks that they are within the limits, for a model of so many distinct runs.
     #[inline]
     pub(crate) fn check(&self, runs: u32) -> Result<(), Error> {
-        let &Self {
-            shortest, longest, ..
-        } = self;
         if self.included.len() > MAX_INCLUDED {
             return Err(Error::TooManyIncluded {
                 tokens: self.included.len(),
             });
         }
-        let limit = if self.end.is_some() || self.finish || !self.included.is_empty() {
-            ((1 << (34 - self.included.len().max(1))) / u64::from(runs.max(1)))
-                .clamp(256, 1_000_000) as usize
-        } else {
-            MAX_LENGTH
-        };
-        if shortest > longest {
-            Err(Error::EmptyRange { shortest, longest })
-        } else if longest > limit {
-            Err(Error::TooLong {
-                length: longest,
-                limit,
-            })
-        } else {
-            Ok(())
+        if self.shortest > self.longest {
+            return Err(Error::EmptyRange {
+                shortest: self.shortest,
+                longest: self.longest,
+            });
         }
+        let limit = self.length_limit(runs);
+        if self.longest > limit {
+            return Err(Error::TooLong {
+                length: self.longest,
+                limit,
+            });
+        }
+        Ok(())
     }
 
-    /// Puts checked constraints in symbols. Returns `None` if they ask for an unknown token.
+    /// The greatest length that may be asked for. There must be no more than [`MAX_INCLUDED`]
+    /// tokens to include.
     #[inline]
-    pub(crate) fn rules(&self, symbol: impl Fn(&T) -> u32) -> Option<Rules> {
-        let (end, included) = (
-            self.end.as_ref().map(&symbol),
-            smallvec::SmallVec::from_iter(self.included.iter().map(&symbol)),
-        );
-        let (lengths, banned) = (
-            self.shortest as u32..=self.longest as u32,
-            self.banned.iter().map(symbol),
-        );
-        (end != Some(UNKNOWN) && !included.contains(&UNKNOWN)).then(|| {
-            Rules::new(
-                lengths,
-                self.floor,
-                (end, self.finish),
-                included,
-                banned.collect(),
-            )
-        })
+    fn length_limit(&self, runs: u32) -> usize {
+        let needs_layers = self.end.is_some() || self.finish || !self.included.is_empty();
+        if !needs_layers {
+            return MAX_LENGTH;
+        }
+        // Each included token after the first doubles the size of a layer.
+        let doublings = self.included.len().saturating_sub(1);
+        let limit = (MOST_LENGTH_TIMES_RUNS >> doublings) / u64::from(runs.max(1));
+        limit.clamp(LEAST_LAYERED_LIMIT, GREATEST_LAYERED_LIMIT) as usize
     }
 
-    /// Returns the first of them that is enough to rule out every continuation of a prompt.
-    pub(crate) fn obstacle(
-        &self,
-        symbol: impl Fn(&T) -> u32,
-        has_ends: impl Fn() -> bool,
-        fails: impl Fn(&Self) -> bool,
-    ) -> Option<Obstacle>
+    /// Turns checked constraints into rules, given the symbol of each token. Returns `None` if they
+    /// ask for a token that the model lacks, since no text can then fit.
+    #[inline]
+    pub(crate) fn rules(&self, symbol_of: impl Fn(&T) -> u32) -> Option<Rules> {
+        let ending = Ending {
+            symbol: self.end.as_ref().map(&symbol_of),
+            finishes_document: self.finish,
+        };
+        let included: IncludedSymbols = self.included.iter().map(&symbol_of).collect();
+        if ending.symbol == Some(UNKNOWN) || included.contains(&UNKNOWN) {
+            return None;
+        }
+
+        let lengths = self.shortest as u32..=self.longest as u32;
+        let banned = self.banned.iter().map(symbol_of).collect();
+        Some(Rules::new(lengths, self.floor, ending, included, banned))
+    }
+
+    /// Returns the obstacle if a token that they ask for is unknown to the model, or is banned.
+    pub(crate) fn token_obstacle(&self, symbol_of: impl Fn(&T) -> u32) -> Option<Obstacle> {
+        let banned: Vec<u32> = self.banned.iter().map(&symbol_of).collect();
+        let is_unusable = |token: &T| {
+            let symbol = symbol_of(token);
+            symbol == UNKNOWN || banned.contains(&symbol)
+        };
+        if self.end.as_ref().is_some_and(is_unusable) {
+            return Some(Obstacle::End);
+        }
+        if self.included.iter().any(is_unusable) {
+            return Some(Obstacle::Include);
+        }
+        None
+    }
+
+    /// Asks for the least length alone, then with the floor, and then with the bans too. Returns
+    /// the first of the three that makes a continuation impossible.
+    ///
+    /// The other lengths need not be tried, because under these constraints each longer text that
+    /// fits begins with one of the least length that does.
+    pub(crate) fn search_obstacle(&self, is_impossible: impl Fn(&Self) -> bool) -> Option<Obstacle>
     where
         T: Copy,
     {
-        let is_unusable = |token| {
-            symbol(token) == UNKNOWN || self.banned.iter().any(|ban| symbol(ban) == symbol(token))
-        };
-        let length = || Self::length(self.shortest);
-        if self.end.iter().any(is_unusable) {
-            Some(Obstacle::End)
-        } else if self.included.iter().any(is_unusable) {
-            Some(Obstacle::Include)
-        } else if self.finish && !has_ends() {
-            Some(Obstacle::Finish)
-        } else if fails(&length()) {
-            Some(Obstacle::Length)
-        } else if fails(&length().floor(self.floor)) {
-            Some(Obstacle::Floor)
-        } else {
-            fails(&length().floor(self.floor).ban(self.banned.clone())).then_some(Obstacle::Ban)
+        let length_alone = Self::length(self.shortest);
+        if is_impossible(&length_alone) {
+            return Some(Obstacle::Length);
         }
+        let with_floor = length_alone.floor(self.floor);
+        if is_impossible(&with_floor) {
+            return Some(Obstacle::Floor);
+        }
+        let with_bans = with_floor.ban(self.banned.iter().copied());
+        if is_impossible(&with_bans) {
+            return Some(Obstacle::Ban);
+        }
+        None
     }
 
-    pub(crate) fn allow_nothing(&self) -> bool {
+    /// Whether a continuation has to end where a document does.
+    pub(crate) fn must_finish(&self) -> bool {
+        self.finish
+    }
+
+    /// Whether the range of lengths allows a continuation of no tokens.
+    pub(crate) fn allow_empty_text(&self) -> bool {
         self.shortest == 0
     }
 }
 
-/// A reason, enough by itself, why no continuation fits. See [`Prompt::obstacle`](crate::Prompt::obstacle).
+/// A reason, enough by itself, why no continuation fits. See
+/// [`Prompt::obstacle`](crate::Prompt::obstacle).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Obstacle {

@@ -1,17 +1,19 @@
+//! The text that a search or a sampler has found.
+
 use std::fmt;
 
 use crate::Vocabulary;
-use crate::generate::Text;
+use crate::generate::GeneratedText;
 
 /// The new tokens after a prompt, borrowed from their model `M`.
 pub struct Continuation<'m, M> {
     model: &'m M,
-    text: Text,
+    text: GeneratedText,
 }
 
 impl<'m, M: Vocabulary> Continuation<'m, M> {
     #[inline]
-    pub(crate) fn new(model: &'m M, text: Text) -> Self {
+    pub(crate) fn new(model: &'m M, text: GeneratedText) -> Self {
         Self { model, text }
     }
 
@@ -20,10 +22,8 @@ impl<'m, M: Vocabulary> Continuation<'m, M> {
     pub fn tokens(
         &self,
     ) -> impl ExactSizeIterator<Item = M::Token<'m>> + DoubleEndedIterator + Clone {
-        self.text
-            .symbols
-            .iter()
-            .map(|&symbol| self.model.token(symbol))
+        let symbols = self.text.symbols.iter();
+        symbols.map(|&symbol| self.model.token(symbol))
     }
 
     /// Returns the quality of the part of the prompt that was used, and the new tokens after it.
@@ -32,6 +32,7 @@ impl<'m, M: Vocabulary> Continuation<'m, M> {
     }
 }
 
+// A derived `Clone` would ask for `M: Clone`, though only a reference to the model is copied.
 impl<M> Clone for Continuation<'_, M> {
     fn clone(&self) -> Self {
         Self {
@@ -43,8 +44,9 @@ impl<M> Clone for Continuation<'_, M> {
 
 impl<M: Vocabulary> fmt::Debug for Continuation<'_, M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let tokens: Vec<_> = self.tokens().collect();
         f.debug_struct("Continuation")
-            .field("tokens", &self.tokens().collect::<Vec<_>>())
+            .field("tokens", &tokens)
             .field("quality", &self.quality())
             .finish()
     }

@@ -1,13 +1,27 @@
+//! A prompt that has been looked up, and all that can be asked about what follows it.
+
 use std::fmt;
 
-use crate::counts::PhraseRows;
-use crate::generate::{self, Draw, LinkedCounts, Rules, Search, Start};
+use crate::counts::{PhraseRows, Table};
+use crate::generate::{self, PromptMatch, Query, Rules, SamplingPlan};
 use crate::machine::Threads;
 use crate::vocabulary::{PADDING, SymbolLists, Symbols};
 use crate::{Constraints, Continuation, Error, Obstacle, Sampler, Vocabulary};
 
-/// About how many rows a pass goes through in the time of one query.
-const ROWS_PER_QUERY: usize = 32;
+/// About how many items of plain work, as [`Threads::all`] counts them, one query is.
+const WORK_OF_A_QUERY: usize = 32;
+
+/// How many requests of a batch are prefetched together and then answered. The edges of so many
+/// walks stay in the nearest cache.
+const REQUESTS_PER_GROUP: usize = 64;
+
+/// A phrase that nothing follows. It must have a token, because the empty phrase stands for all
+/// rows.
+const NO_ROWS: PhraseRows = PhraseRows {
+    start: 0,
+    end: 0,
+    len: 1,
+};
 
 /// The end of a prompt, looked up in a model `M`.
 ///
@@ -24,53 +38,59 @@ const ROWS_PER_QUERY: usize = 32;
 #[must_use]
 pub struct Prompt<'m, M> {
     model: &'m M,
-    /// The last k tokens at most.
+    /// The prompt's last k tokens, or all of a shorter one.
     symbols: Symbols,
+    /// Whether [`Self::at_start`] was called.
     wants_start: bool,
+    /// Whether [`Self::back_off`] was called.
     backs_off: bool,
-    start: Option<Start>,
+    /// What the symbols match under those two options, or `None` if they match no row.
+    matched: Option<PromptMatch>,
 }
 
+/// A prompt of a batch, with its constraints.
+type Request<'m, 't, M> = (Prompt<'m, M>, Constraints<<M as Vocabulary>::Token<'t>>);
+
 impl<'m, M: Vocabulary> Prompt<'m, M> {
+    /// Looks up the last k of a prompt's symbols.
     #[inline]
     pub(crate) fn new(model: &'m M, mut symbols: Symbols) -> Self {
         let surplus = symbols.len().saturating_sub(model.linked().k());
         if surplus > 0 {
             symbols.drain(..surplus);
         }
-        let start = find(model.linked(), &symbols, false);
+        let matched = model.linked().find(&symbols).map(PromptMatch::anywhere);
         Self {
             model,
             symbols,
             wants_start: false,
             backs_off: false,
-            start,
+            matched,
         }
     }
 
-    /// Looks up many prompts. `symbols` gives the last k of each in a part.
+    /// Looks up many prompts, part by part. `contexts_of` is given a part of them, and returns the
+    /// last k symbols of each.
     pub(crate) fn new_each<P: Sync>(
         model: &'m M,
         prompts: &[P],
-        symbols: impl Fn(&[P]) -> SymbolLists + Sync,
+        contexts_of: impl Fn(&[P]) -> SymbolLists + Sync,
     ) -> Vec<Self> {
+        let table = model.linked().table();
+        let graph = model.linked().graph(Threads::all(table.len() as usize));
         let blank = Self {
             model,
             symbols: Symbols::new(),
             wants_start: false,
             backs_off: false,
-            start: None,
+            matched: None,
         };
-        let table = model.linked().table();
-        let graph = model.linked().graph(Threads::all(table.len() as usize));
-        Threads::all(ROWS_PER_QUERY * prompts.len()).answer(prompts, blank, |part, found| {
-            let phrases = symbols(part);
-            graph.find_each(table, &phrases, found, |prompt, symbols, phrase| {
+
+        let threads = Threads::all(WORK_OF_A_QUERY * prompts.len());
+        threads.answer(prompts, blank, |part, found| {
+            graph.find_each(table, &contexts_of(part), found, |prompt, symbols, rows| {
                 prompt.symbols.extend_from_slice(symbols);
-                prompt.start = phrase.map(|phrase| Start {
-                    phrase,
-                    used: phrase.len,
-                });
+                prompt.matched = rows.map(PromptMatch::anywhere);
             });
         })
     }
@@ -84,12 +104,10 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
     /// assert!(model.prompt(["the"]).at_start().followers().eq([("ebb", 1)]));
     /// # Ok::<(), kgram_model::Error>(())
     /// ```
-    pub fn at_start(self) -> Self {
-        Self {
-            wants_start: true,
-            ..self
-        }
-        .looked_up()
+    pub fn at_start(mut self) -> Self {
+        self.wants_start = true;
+        self.matched = self.match_under_options();
+        self
     }
 
     /// Cuts a prompt that was never followed by anything to its longest ending that was. Giving up
@@ -101,47 +119,40 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
     /// assert!(model.prompt(["never", "to"]).back_off().followers().eq([("be", 2)]));
     /// # Ok::<(), kgram_model::Error>(())
     /// ```
-    pub fn back_off(self) -> Self {
-        Self {
-            backs_off: true,
-            ..self
-        }
-        .looked_up()
+    pub fn back_off(mut self) -> Self {
+        self.backs_off = true;
+        self.matched = self.match_under_options();
+        self
     }
 
     /// Returns how many of the prompt's last tokens are used. That is at most k.
     pub fn used(&self) -> usize {
-        self.start.map_or(self.symbols.len(), |start| start.used)
+        match self.matched {
+            Some(matched) => matched.used,
+            None => self.symbols.len(),
+        }
     }
 
     /// Returns whether the part used is matched at the start of a document only.
     pub fn is_at_start(&self) -> bool {
-        self.start.is_some_and(Start::is_anchored)
+        self.matched.is_some_and(PromptMatch::is_anchored)
     }
 
     /// Returns the tokens that follow, with how often each does: the most frequent first, and
     /// equally frequent ones in ascending order.
     ///
-    /// Takes O(f log R) time for f followers among R runs. The first hundred of the empty prompt are kept.
+    /// Takes O(f log R) time for f followers among R runs. The first hundred of the empty prompt
+    /// are kept.
     pub fn followers(&self) -> impl ExactSizeIterator<Item = (M::Token<'m>, u64)> + use<'m, M> {
-        let phrase = self.start.map_or(
-            PhraseRows {
-                start: 0,
-                end: 0,
-                len: 1,
-            },
-            |start| start.phrase,
-        );
         let model = self.model;
-        model
-            .linked()
-            .counts()
-            .followers(phrase)
-            .map(move |(symbol, count)| (model.token(symbol), count))
+        let phrase = self.matched.map_or(NO_ROWS, |matched| matched.phrase);
+        let followers = model.linked().counts().followers(phrase);
+        followers.map(move |(symbol, count)| (model.token(symbol), count))
     }
 
-    /// Returns how often a document ended after the part of the prompt that is used, or 0 if that is
-    /// empty. With the counts of the [`followers`](Self::followers), it adds up to that part's count.
+    /// Returns how often a document ended after the part of the prompt that is used, or 0 if that
+    /// is empty. With the counts of the [`followers`](Self::followers), it adds up to that part's
+    /// count.
     ///
     /// ```
     /// let model = kgram_model::WordModel::train(1, ["to be or not to be".split(' ')])?;
@@ -149,8 +160,10 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
     /// # Ok::<(), kgram_model::Error>(())
     /// ```
     pub fn endings(&self) -> u64 {
-        let start = self.start.filter(|start| start.used > 0);
-        start.map_or(0, |start| self.model.linked().table().endings(start.phrase))
+        match self.matched {
+            Some(matched) if matched.used > 0 => self.table().endings(matched.phrase),
+            _ => 0,
+        }
     }
 
     /// Returns the continuation of the highest quality that meets the constraints, and among those
@@ -171,14 +184,15 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
     ///
     /// # Errors
     ///
-    /// If the range of lengths is empty, or past the limit.
+    /// If the range of lengths is empty or past the limit, or too many tokens are to be included.
     #[inline]
     pub fn best(
         &self,
         constraints: &Constraints<M::Token<'_>>,
     ) -> Result<Option<Continuation<'m, M>>, Error> {
-        constraints.check(self.model.linked().table().len())?;
-        Ok(self.best_under(self.rules(constraints).as_ref()))
+        constraints.check(self.table().len())?;
+        let rules = self.rules(constraints);
+        Ok(self.best_under(rules.as_ref()))
     }
 
     /// Returns what [`Self::best`] does for each prompt and its constraints, in order.
@@ -202,41 +216,41 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
     pub fn best_each(
         requests: &[(Self, Constraints<M::Token<'_>>)],
     ) -> Result<Vec<Option<Continuation<'m, M>>>, Error> {
-        /// So many walks stay in the nearest cache.
-        const GROUP: usize = 64;
         for (prompt, constraints) in requests {
-            constraints.check(prompt.model.linked().table().len())?;
+            constraints.check(prompt.table().len())?;
         }
-        if let Some((Self { model, .. }, _)) = requests.first() {
-            let table = model.linked().table();
-            let threads = Threads::all(table.len() as usize);
-            model.linked().graph(threads).favourites(threads, table);
+        // As a rule all prompts are of one model. Left to the first query, its indexes would be
+        // built on one thread while the others wait.
+        if let Some((first, _)) = requests.first() {
+            first.model.linked().prepare_greedy_walks();
         }
-        Ok(
-            Threads::all(ROWS_PER_QUERY * requests.len()).answer(
-                requests,
-                None,
-                |part, answers| {
-                    for (group, answers) in part.chunks(GROUP).zip(answers.chunks_mut(GROUP)) {
-                        let rules = Vec::from_iter(
-                            group.iter().map(|(prompt, wanted)| prompt.rules(wanted)),
-                        );
-                        let ruled = || {
-                            group
-                                .iter()
-                                .zip(&rules)
-                                .map(|((prompt, _), rules)| (prompt, rules.as_ref()))
-                        };
-                        generate::prefetch_walks(
-                            ruled().filter_map(|(prompt, rules)| prompt.search(rules?)),
-                        );
-                        ruled().zip(answers).for_each(|((prompt, rules), answer)| {
-                            *answer = prompt.best_under(rules)
-                        });
-                    }
-                },
-            ),
-        )
+
+        let threads = Threads::all(WORK_OF_A_QUERY * requests.len());
+        let answers = threads.answer(requests, None, |part, answers| {
+            let groups = part.chunks(REQUESTS_PER_GROUP);
+            for (group, answers) in groups.zip(answers.chunks_mut(REQUESTS_PER_GROUP)) {
+                Self::answer_group(group, answers);
+            }
+        });
+        Ok(answers)
+    }
+
+    /// Answers a few checked requests, after prefetching the walks of all of them.
+    fn answer_group(group: &[Request<'m, '_, M>], answers: &mut [Option<Continuation<'m, M>>]) {
+        let rules_of_each: Vec<Option<Rules>> = group
+            .iter()
+            .map(|(prompt, constraints)| prompt.rules(constraints))
+            .collect();
+
+        let queries = group
+            .iter()
+            .zip(&rules_of_each)
+            .filter_map(|((prompt, _), rules)| prompt.query(rules.as_ref()));
+        generate::prefetch_greedy_walks(queries);
+
+        for (index, (prompt, _)) in group.iter().enumerate() {
+            answers[index] = prompt.best_under(rules_of_each[index].as_ref());
+        }
     }
 
     /// Prepares to draw continuations that meet the constraints. Returns `None` if there are none.
@@ -250,11 +264,13 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
         &self,
         constraints: &Constraints<M::Token<'_>>,
     ) -> Result<Option<Sampler<M>>, Error> {
-        constraints.check(self.model.linked().table().len())?;
-        let draw = self
-            .rules(constraints)
-            .and_then(|rules| Draw::new(&self.search(&rules)?));
-        Ok(draw.map(|draw| Sampler::new(self.model.clone(), draw)))
+        constraints.check(self.table().len())?;
+        let rules = self.rules(constraints);
+        let Some(query) = self.query(rules.as_ref()) else {
+            return Ok(None);
+        };
+        let plan = SamplingPlan::new(&query);
+        Ok(plan.map(|plan| Sampler::new(self.model.clone(), plan)))
     }
 
     /// Returns a constraint that makes a continuation impossible, if that takes no more than O(R)
@@ -262,79 +278,92 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
     ///
     /// ```
     /// let model = kgram_model::WordModel::train(1, ["to be or not to be".split(' ')])?;
-    /// let (prompt, wanted) = (model.prompt(["to"]), kgram_model::Constraints::length(3).end_on("sea"));
+    /// let prompt = model.prompt(["to"]);
+    /// let wanted = kgram_model::Constraints::length(3).end_on("sea");
     /// assert!(prompt.best(&wanted)?.is_none());
     /// let reason = prompt.obstacle(&wanted).expect("a plain one").to_string();
     /// assert!(reason.contains("never occurs"));
     /// # Ok::<(), kgram_model::Error>(())
     /// ```
     pub fn obstacle(&self, constraints: &Constraints<M::Token<'_>>) -> Option<Obstacle> {
-        let table = self.model.linked().table();
-        let can_begin =
-            |start: Start| constraints.allow_nothing() || table.is_followed(start.phrase);
-        if !self.start.is_some_and(can_begin) {
+        let Some(matched) = self.matched else {
+            return Some(Obstacle::Prompt);
+        };
+        if !constraints.allow_empty_text() && !self.table().is_followed(matched.phrase) {
             return Some(Obstacle::Prompt);
         }
-        constraints.obstacle(
-            |&token| self.model.symbol(token),
-            || (0..table.len()).any(|row| table.last_symbol(row) == PADDING),
-            |relaxed| matches!(self.best(relaxed), Ok(None)),
-        )
+        if let Some(obstacle) = constraints.token_obstacle(|&token| self.model.symbol(token)) {
+            return Some(obstacle);
+        }
+        if constraints.must_finish() && !has_end_of_document(self.table()) {
+            return Some(Obstacle::Finish);
+        }
+        constraints.search_obstacle(|relaxed| matches!(self.best(relaxed), Ok(None)))
     }
 
+    #[inline]
+    fn table(&self) -> &'m Table {
+        self.model.linked().table()
+    }
+
+    /// The rules for checked constraints, or `None` if they ask for a token that the model lacks.
     #[inline]
     fn rules(&self, constraints: &Constraints<M::Token<'_>>) -> Option<Rules> {
         constraints.rules(|&token| self.model.symbol(token))
     }
 
+    /// The query for what [`Self::rules`] gave. Returns `None` if it is plain already that no text
+    /// fits, because there are no rules or the prompt matches nothing.
     #[inline]
-    fn search<'a>(&'a self, rules: &'a Rules) -> Option<Search<'a>> {
-        let (linked, start) = (self.model.linked(), self.start?);
-        Some(Search {
-            table: linked.table(),
-            graph: linked.graph(Threads::Caller),
+    fn query<'a>(&'a self, rules: Option<&'a Rules>) -> Option<Query<'a>> {
+        let rules = rules?;
+        let prompt = self.matched?;
+        Some(Query {
+            table: self.table(),
+            graph: self.model.linked().graph(Threads::Caller),
             rules,
-            start,
+            prompt,
         })
     }
 
     #[inline]
     fn best_under(&self, rules: Option<&Rules>) -> Option<Continuation<'m, M>> {
-        Some(Continuation::new(
-            self.model,
-            generate::best(&self.search(rules?)?)?,
-        ))
+        let query = self.query(rules)?;
+        let text = generate::best(&query)?;
+        Some(Continuation::new(self.model, text))
     }
 
-    fn looked_up(mut self) -> Self {
-        let (linked, len) = (self.model.linked(), self.symbols.len());
-        self.start = find(linked, &self.symbols, self.wants_start && len < linked.k());
-        if self.backs_off {
-            let endings = (0..=len).filter_map(|cut| find(linked, &self.symbols[cut..], false));
-            self.start = self
-                .start
-                .into_iter()
-                .chain(endings)
-                .find(|start| linked.table().is_followed(start.phrase));
+    /// Looks the symbols up again, so that the options may be set in either order.
+    fn match_under_options(&self) -> Option<PromptMatch> {
+        let linked = self.model.linked();
+        let table = self.table();
+        let whole = if self.wants_start && self.symbols.len() < linked.k() {
+            PromptMatch::at_start(table, &self.symbols)
+        } else {
+            linked.find(&self.symbols).map(PromptMatch::anywhere)
+        };
+        if !self.backs_off || whole.is_some_and(|matched| table.is_followed(matched.phrase)) {
+            return whole;
         }
-        self
+
+        // To cut no token gives up only the start of a document.
+        for cut in 0..=self.symbols.len() {
+            if let Some(phrase) = linked.find(&self.symbols[cut..])
+                && table.is_followed(phrase)
+            {
+                return Some(PromptMatch::anywhere(phrase));
+            }
+        }
+        None
     }
 }
 
-#[inline]
-fn find(linked: &LinkedCounts, symbols: &[u32], is_anchored: bool) -> Option<Start> {
-    let phrase = match is_anchored {
-        true => linked
-            .table()
-            .find([PADDING].iter().chain(symbols).copied())?,
-        false => linked.find(symbols)?,
-    };
-    Some(Start {
-        phrase,
-        used: symbols.len(),
-    })
+/// Whether any run shows where a document ends. None does in a table that came without padding.
+fn has_end_of_document(table: &Table) -> bool {
+    (0..table.len()).any(|row| table.last_symbol(row) == PADDING)
 }
 
+// A derived `Clone` would ask for `M: Clone`, though only a reference to the model is copied.
 impl<M> Clone for Prompt<'_, M> {
     fn clone(&self) -> Self {
         Self {

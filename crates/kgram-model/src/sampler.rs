@@ -1,12 +1,15 @@
+//! Random continuations of one prompt.
+
 use std::fmt;
 
 use fastrand::Rng;
 
-use crate::generate::Draw;
+use crate::generate::SamplingPlan;
 use crate::machine::Threads;
 use crate::{Continuation, Error, Vocabulary};
 
-/// Draws continuations of one prompt that meet its constraints. See [`Prompt::sampler`](crate::Prompt::sampler).
+/// Draws continuations of one prompt that meet its constraints. See
+/// [`Prompt::sampler`](crate::Prompt::sampler).
 ///
 /// Each token is drawn in proportion to count^(1 / temperature), among those after which the
 /// constraints can still be met. Within a range of lengths, a text stops at the first ending that
@@ -16,8 +19,8 @@ use crate::{Continuation, Error, Vocabulary};
 /// drawing with no constraints and keeping those that meet them all. The first draw works out the
 /// chances for that, in O(m × R) time, doubled for each included token. See [`Self::fell_back`].
 ///
-/// It holds a clone of its model, which shares all that is large. So it borrows nothing, and a server
-/// or a bot can keep it in a struct.
+/// It holds a clone of its model, which shares all that is large. So it borrows nothing, and a
+/// server or a bot can keep it in a struct.
 ///
 /// A seed gives the same text on every run, but that text may change between releases.
 ///
@@ -33,15 +36,31 @@ use crate::{Continuation, Error, Vocabulary};
 #[derive(Clone)]
 pub struct Sampler<M> {
     model: M,
-    draw: Draw,
+    plan: SamplingPlan,
 }
 
 impl<M: Vocabulary> Sampler<M> {
-    pub(crate) fn new(model: M, draw: Draw) -> Self {
-        Self { model, draw }
+    pub(crate) fn new(model: M, plan: SamplingPlan) -> Self {
+        Self { model, plan }
     }
 
-    /// Returns the model.
+    /// Returns its clone of the model, which lives for as long as the sampler does.
+    ///
+    /// ```
+    /// use kgram_model::{Constraints, Sampler, WordModel};
+    ///
+    /// struct Bot {
+    ///     sampler: Sampler<WordModel>,
+    /// }
+    ///
+    /// let model = WordModel::train(1, ["we sail at dawn".split(' ')])?;
+    /// let sampler = model.start().sampler(&Constraints::lengths(1..9).finish())?.expect("possible");
+    /// let bot = Bot { sampler };
+    /// drop(model);
+    /// assert!(bot.sampler.sample(0).tokens().eq(["we", "sail", "at", "dawn"]));
+    /// assert_eq!(bot.sampler.model().total_tokens(), 4);
+    /// # Ok::<(), kgram_model::Error>(())
+    /// ```
     pub fn model(&self) -> &M {
         &self.model
     }
@@ -53,23 +72,25 @@ impl<M: Vocabulary> Sampler<M> {
     ///
     /// If it is negative or not a number.
     pub fn with_temperature(self, temperature: f64) -> Result<Self, Error> {
-        if temperature >= 0.0 {
-            Ok(Self {
-                draw: self.draw.with_temperature(temperature.abs()),
-                ..self
-            })
-        } else {
-            Err(Error::Temperature { temperature })
+        if temperature.is_nan() || temperature < 0.0 {
+            return Err(Error::Temperature { temperature });
         }
+        // This turns -0 into 0. With its negative reciprocal, the rarer tokens would get infinite
+        // weights.
+        let temperature = temperature.abs();
+        Ok(Self {
+            plan: self.plan.with_temperature(temperature),
+            ..self
+        })
     }
 
-    /// Returns whether it only keeps from missing the tokens to include, and is not drawn to them.
-    /// They then tend to come late, in texts near the greatest length.
+    /// Returns whether it draws without the chances for the tokens to include. Each text still has
+    /// those tokens, but they tend to come late, in texts near the greatest length.
     ///
     /// That is so at temperature 0, and where the chances would take over 512 MiB: four bytes for
     /// each distinct context at each step, doubled for each included token.
     pub fn fell_back(&self) -> bool {
-        self.draw.fell_back()
+        self.plan.fell_back()
     }
 
     /// Draws one continuation: the first of [`Self::samples`].
@@ -89,7 +110,7 @@ impl<M: Vocabulary> Sampler<M> {
     fn draw_one(&self, rng: &mut Rng) -> Continuation<'_, M> {
         let linked = self.model.linked();
         let graph = linked.graph(Threads::Caller);
-        let text = self.draw.text(linked.table(), graph, rng);
+        let text = self.plan.draw(linked.table(), graph, rng);
         Continuation::new(&self.model, text)
     }
 }
@@ -97,7 +118,7 @@ impl<M: Vocabulary> Sampler<M> {
 impl<M> fmt::Debug for Sampler<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Sampler")
-            .field("temperature", &self.draw.temperature())
+            .field("temperature", &self.plan.temperature())
             .finish_non_exhaustive()
     }
 }

@@ -1,52 +1,87 @@
+//! What a walk has to do to complete a text.
+
 use super::graph::Subgraph;
-use super::query::Search;
+use super::query::Query;
 use super::rules::Owed;
 
-/// What a walk in one subgraph has to do.
+/// A query's rules, as they apply to the walks in one subgraph.
+///
+/// The floor and the least length may be above those of the rules. The search for the best text
+/// raises them to find out how far they can go.
 #[derive(Clone, Copy)]
-pub(super) struct Goal<'a> {
-    pub(super) search: &'a Search<'a>,
+pub(super) struct WalkGoal<'a> {
+    pub(super) query: &'a Query<'a>,
     pub(super) graph: &'a Subgraph,
+    /// The least count of an edge.
     pub(super) floor: u64,
-    /// The fewest new tokens, those of the opening included.
+    /// The fewest new tokens, counting those of the opening.
     pub(super) shortest: u32,
 }
 
-/// A place on a walk.
+/// All that matters about a text for how its walk can go on.
 #[derive(Clone, Copy)]
-pub(super) struct State {
+pub(super) struct WalkState {
+    /// The node of the text's last k tokens, or the dead end.
     pub(super) node: u32,
-    /// The number of new tokens so far.
-    pub(super) tokens: u32,
+    /// The number of new tokens so far, counting those of the opening.
+    pub(super) len: u32,
     pub(super) owed: Owed,
 }
 
-impl Goal<'_> {
-    #[inline]
-    pub(super) fn keeps(&self, edge: u32) -> bool {
-        let Search { table, rules, .. } = self.search;
-        rules.allow(self.graph.symbol(table, edge))
-            && (self.floor <= 1 || self.graph.count(table, edge) >= self.floor)
+impl<'a> WalkGoal<'a> {
+    /// Asks for just what the query does, in the whole graph.
+    pub(super) fn in_whole_graph(query: &'a Query<'a>) -> Self {
+        Self {
+            query,
+            graph: query.graph.whole(),
+            floor: query.rules.floor(),
+            shortest: query.rules.shortest(),
+        }
     }
 
-    /// The state after `edge`, if the edge is allowed and the walk can succeed: by stopping there,
-    /// or by going on, which `goes_on` knows.
+    /// The symbol that an edge adds.
+    #[inline]
+    pub(super) fn symbol(&self, edge: u32) -> u32 {
+        self.graph.symbol(self.query.table, edge)
+    }
+
+    #[inline]
+    pub(super) fn count(&self, edge: u32) -> u64 {
+        self.graph.count(self.query.table, edge)
+    }
+
+    /// Whether a walk may take an edge: it adds a token that is not banned, and reaches the floor.
+    #[inline]
+    pub(super) fn keeps(&self, edge: u32) -> bool {
+        // Every edge reaches a floor of 1, and not to read its count saves a cache miss.
+        self.query.rules.allow(self.symbol(edge))
+            && (self.floor <= 1 || self.count(edge) >= self.floor)
+    }
+
+    /// Whether the rules accept the ending of a walk whose last edge this is.
+    #[inline]
+    pub(super) fn may_end_with(&self, edge: u32) -> bool {
+        self.query.may_end_with(self.graph.row(edge))
+    }
+
+    /// The state after an edge, if the walk may take the edge and can then succeed. It can either
+    /// by stopping there, or by going on, and `can_go_on` has to know the latter.
     #[inline]
     pub(super) fn follow(
         &self,
-        state: State,
+        state: WalkState,
         edge: u32,
-        goes_on: impl Fn(State) -> bool,
-    ) -> Option<State> {
-        let Self { search, graph, .. } = self;
-        let owed = state.owed & !search.rules.paid_by(graph.symbol(search.table, edge));
-        let next = State {
-            node: graph.target(edge),
-            tokens: state.tokens + 1,
-            owed,
+        can_go_on: impl Fn(WalkState) -> bool,
+    ) -> Option<WalkState> {
+        let next = WalkState {
+            node: self.graph.target(edge),
+            len: state.len + 1,
+            owed: self.query.rules.owed_after(state.owed, self.symbol(edge)),
         };
-        let stops =
-            || next.tokens >= self.shortest && owed == 0 && search.may_end_with(graph.row(edge));
-        (self.keeps(edge) && (stops() || goes_on(next))).then_some(next)
+        if !self.keeps(edge) {
+            return None;
+        }
+        let can_stop = next.len >= self.shortest && next.owed == 0 && self.may_end_with(edge);
+        (can_stop || can_go_on(next)).then_some(next)
     }
 }

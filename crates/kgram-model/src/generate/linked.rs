@@ -59,6 +59,12 @@ impl LinkedCounts {
         self.graph(threads).prepare(threads, self.table());
     }
 
+    /// Builds what a batch of greedy walks needs, on as many threads as that is worth.
+    pub(crate) fn prepare_greedy_walks(&self) {
+        let threads = Threads::all(self.table().len() as usize);
+        self.graph(threads).favourites(threads, self.table());
+    }
+
     pub(crate) fn memory_usage(&self) -> usize {
         let graph = self.graph.get().map_or(0, Graph::memory_usage);
         self.counts.memory_usage() + graph

@@ -1,150 +1,76 @@
-//! The first tokens of a text, until the context has k of them.
+//! The ways to grow a prompt to k tokens. Each is a node at which a walk can start.
+//!
+//! The rows that begin with the prompt are one range of the table, and each holds an opening in the
+//! places after the prompt. There are two cases:
+//!
+//! - As a rule, the prompt and the opening fill the first k places of a row. They are its context,
+//!   so all rows of one node hold the same opening.
+//! - An anchored prompt has padding before it, so they fill the last k places. Then each row holds
+//!   an opening of its own, and the walk starts at the row's target.
 
-use super::goal::State;
-use super::query::{Search, Text};
+use super::goal::WalkState;
+use super::query::{GeneratedText, Query};
 use super::rules::Owed;
-use crate::counts::PhraseRows;
-use crate::vocabulary::PADDING;
+use crate::vocabulary::Symbols;
 
-/// A text so far.
-#[derive(Clone, Copy)]
-pub(super) struct Step {
-    /// In the opening, the rows that begin with the text. After it, the row of its last run.
-    pub(super) phrase: PhraseRows,
-    /// The last new token, or padding if there is none.
-    pub(super) symbol: u32,
-    /// The number of new tokens.
-    pub(super) tokens: u32,
-    pub(super) owed: Owed,
-}
-
-impl Step {
-    #[inline]
-    pub(super) fn first(search: &Search) -> Self {
-        Self {
-            phrase: search.start.phrase,
-            symbol: PADDING,
-            tokens: 0,
-            owed: search.rules.owed(),
-        }
-    }
-
-    #[inline]
-    pub(super) fn then(self, search: &Search, symbol: u32, phrase: PhraseRows) -> Self {
-        let owed = self.owed & !search.rules.paid_by(symbol);
-        Self {
-            phrase,
-            symbol,
-            tokens: self.tokens + 1,
-            owed,
-        }
-    }
-
-    /// The steps that the rules allow after one that leaves the opening incomplete.
-    pub(super) fn next_steps(self, search: &Search) -> impl Iterator<Item = Self> {
-        let extensions = search.table.extensions(self.phrase);
-        let allowed = extensions.filter(|&(symbol, _)| search.rules.allow(symbol));
-        allowed.map(move |(symbol, phrase)| self.then(search, symbol, phrase))
-    }
-
-    /// The quality of a text that ends within the opening: its count, anywhere in a document.
-    pub(super) fn short_quality(self, search: &Search) -> u64 {
-        let (table, phrase) = (search.table, self.phrase);
-        if phrase.len > 0 && !search.start.is_anchored() {
-            return table.total(phrase.rows());
-        }
-        table.count_of((1..phrase.len).map(|place| table.symbol(phrase.start, place)))
-    }
-
-    /// Whether the rules accept the text as it is, given that they allowed each step.
-    #[inline]
-    pub(super) fn is_answer(self, search: &Search) -> bool {
-        if self.tokens <= search.opening_len() {
-            return self.is_short_answer(search);
-        }
-        self.tokens >= search.rules.shortest()
-            && self.owed == 0
-            && search.may_end_with(self.phrase.start)
-    }
-
-    /// Whether the rules accept a text that ends within the opening.
-    fn is_short_answer(self, search: &Search) -> bool {
-        let (
-            Self {
-                phrase,
-                symbol,
-                tokens,
-                owed,
-            },
-            rules,
-        ) = (self, search.rules);
-        let finishes = || match phrase.len {
-            _ if search.start.used + tokens as usize == 0 => false,
-            len if len > search.table.k() => search.finishes(phrase.start),
-            len => search.table.symbol(phrase.start, len) == PADDING,
-        };
-        tokens >= rules.shortest()
-            && owed == 0
-            && rules.may_end_on(symbol)
-            && (!rules.must_finish() || finishes())
-            && self.short_quality(search) >= rules.floor()
-    }
-}
-
-/// A whole opening, which the rules allow.
+/// The new tokens that grow a prompt to k tokens. There are none if it has k already.
 #[derive(Clone, Copy)]
 pub(super) struct Opening {
-    /// Where the graph takes over.
-    state: State,
-    /// A row that holds its tokens.
+    /// The state in which the walk starts.
+    state: WalkState,
+    /// The first row that holds these tokens.
     row: u32,
 }
 
 impl Opening {
+    /// The opening whose first row is `row`, and after which `owed` is left. Its node is one of the
+    /// whole graph.
     #[inline]
-    pub(super) fn new(search: &Search, row: u32, owed: Owed) -> Self {
-        let node = if search.start.is_anchored() {
-            search.graph.whole().target(row)
+    pub(super) fn new(query: &Query, row: u32, owed: Owed) -> Self {
+        let node = if query.prompt.is_anchored() {
+            query.graph.whole().target(row)
         } else {
             row
         };
-        Self {
-            state: State {
-                node,
-                tokens: search.opening_len(),
-                owed,
-            },
-            row,
-        }
+        let state = WalkState {
+            node,
+            len: query.opening_len(),
+            owed,
+        };
+        Self { state, row }
     }
 
-    /// All from which the graph goes on.
-    pub(super) fn all(search: &Search) -> impl Iterator<Item = Self> {
-        let (whole, rows, rules) = (
-            search.graph.whole(),
-            search.start.phrase.rows(),
-            search.rules,
-        );
-        // An anchored opening takes up a whole row, and any other the rows of a context.
-        let next = move |&row: &u32| {
-            let next = if search.start.is_anchored() {
-                row + 1
-            } else {
-                whole.nodes().after(row)
-            };
-            (next < rows.end).then_some(next)
-        };
-        std::iter::successors(search.start.phrase.rows().next(), next).filter_map(move |row| {
-            let mut symbols = search.opening_symbols(row, search.opening_len());
-            let owed = symbols.try_fold(rules.owed(), |owed, symbol| {
-                rules.allow(symbol).then(|| owed & !rules.paid_by(symbol))
-            })?;
-            Some(Self::new(search, row, owed)).filter(|opening| opening.node() < whole.dead_end())
-        })
+    /// The only opening of a prompt that has k tokens.
+    #[inline]
+    pub(super) fn empty(query: &Query) -> Self {
+        Self::new(query, query.prompt.phrase.start, query.rules.all_owed())
+    }
+
+    /// All openings that the rules allow and that lead to a node, in ascending order of their
+    /// tokens.
+    pub(super) fn all(query: &Query) -> impl Iterator<Item = Self> {
+        let first_row = query.prompt.phrase.rows().next();
+        std::iter::successors(first_row, |&row| row_of_next_opening(query, row))
+            .filter_map(|row| Self::if_allowed(query, row))
     }
 
     #[inline]
-    pub(super) fn state(&self) -> State {
+    fn if_allowed(query: &Query, row: u32) -> Option<Self> {
+        let mut owed = query.rules.all_owed();
+        for symbol in query.opening_symbols(row, query.opening_len()) {
+            if !query.rules.allow(symbol) {
+                return None;
+            }
+            owed = query.rules.owed_after(owed, symbol);
+        }
+
+        let opening = Self::new(query, row, owed);
+        let leads_to_node = opening.node() < query.graph.whole().dead_end();
+        leads_to_node.then_some(opening)
+    }
+
+    #[inline]
+    pub(super) fn state(&self) -> WalkState {
         self.state
     }
 
@@ -155,23 +81,32 @@ impl Opening {
 
     /// The same opening, for a subgraph in which its node has this number.
     #[inline]
-    pub(super) fn at(self, node: u32) -> Self {
-        Self {
-            state: State { node, ..self.state },
-            ..self
-        }
+    pub(super) fn with_node(mut self, node: u32) -> Self {
+        self.state.node = node;
+        self
     }
 
-    /// The text that begins with it.
+    /// A text that has just these tokens so far, and that will have this quality with its walk.
     #[inline]
-    pub(super) fn text(&self, search: &Search, quality: u64) -> Text {
-        let mut text = Text {
+    pub(super) fn begin_text(&self, query: &Query, quality: u64) -> GeneratedText {
+        let mut text = GeneratedText {
+            symbols: Symbols::new(),
             quality,
-            ..Text::default()
         };
-        search
-            .opening_symbols(self.row, self.state.tokens)
-            .for_each(|at| text.symbols.push(at));
+        for symbol in query.opening_symbols(self.row, self.state.len) {
+            text.symbols.push(symbol);
+        }
         text
     }
+}
+
+/// The first row of the opening after that whose first row is `row`, if the prompt has another.
+#[inline]
+fn row_of_next_opening(query: &Query, row: u32) -> Option<u32> {
+    let next_row = if query.prompt.is_anchored() {
+        row + 1
+    } else {
+        query.graph.whole().edges(row).end
+    };
+    (next_row < query.prompt.phrase.end).then_some(next_row)
 }

@@ -1,182 +1,201 @@
-//! Draws texts, each token by its count among those that can still succeed. Where tokens have to be
-//! included, that count is weighed by the chance of success.
+//! Draws texts token by token.
+//!
+//! Each token is drawn by the weight of its count, among those after which the text can still
+//! succeed. So a text never has to be thrown away. Where tokens have to be included, each weight is
+//! multiplied by the chance of success after it.
 
 use std::sync::{Arc, OnceLock};
 
 use fastrand::Rng;
 
-use super::chances::{Chances, weight};
+use super::chances::Chances;
+use super::choices::Choices;
 use super::graph::Graph;
-use super::opening::Step;
-use super::query::{Search, Start, Text};
+use super::partial_text::PartialText;
+use super::query::{GeneratedText, PromptMatch, Query};
 use super::rules::Rules;
-use super::viability::Reach;
-use super::viable_steps::{Guide, whole_goal};
-use crate::counts::Table;
+use super::viability::Viability;
+use super::viable_steps::ViableSteps;
+use crate::counts::{PhraseRows, Table};
 use crate::machine::{Lazy, Threads};
+use crate::vocabulary::Symbols;
 
-/// How often to draw by count alone, hoping for a step that can succeed, before weighing them all.
-/// Either way each such step comes up in proportion to its count.
+/// How often to draw among all followers, in the hope of one that can succeed, before weighing
+/// them.
 const BLIND_DRAWS: usize = 8;
 
-/// What a sampler has prepared. It borrows nothing, so each call is given the model again.
+/// All that a sampler has prepared for its query. It borrows nothing, so each draw has to be given
+/// the table and the graph again.
 #[derive(Clone)]
-pub(crate) struct Draw {
+pub(crate) struct SamplingPlan {
     rules: Rules,
-    start: Start,
-    reach: Arc<Reach>,
+    prompt: PromptMatch,
+    viability: Arc<Viability>,
     temperature: f64,
-    /// Worked out at the first draw, when the temperature is known. `None` if they would not fit.
+    /// `None` if no token has to be included, or if the chances would take too much memory. They
+    /// depend on the temperature, so they are worked out only at the first draw.
     chances: Option<Arc<Lazy<Chances>>>,
-    /// After a short prompt the first choice can be among all tokens, so it is weighed only once.
+    /// The choices for the first token. They are the same for every text, and after a short prompt
+    /// they can be all tokens of the model, so they are weighed only once.
     first_choices: OnceLock<Choices>,
 }
 
-impl Draw {
-    /// Returns `None` if no text can succeed.
-    pub(crate) fn new(search: &Search) -> Option<Self> {
-        let (reach, rules) = (Arc::new(Guide::prepare(search)?), search.rules.clone());
-        let chances =
-            (rules.owed() != 0 && Chances::fit_memory(search)).then(|| Arc::new(Lazy::new()));
+impl SamplingPlan {
+    /// A plan at the temperature 1. Returns `None` if no text can succeed.
+    pub(crate) fn new(query: &Query) -> Option<Self> {
+        let viability = ViableSteps::prepare(query)?;
+        let has_chances = query.rules.have_included() && Chances::fit_memory(query);
         Some(Self {
-            rules,
-            start: search.start,
-            reach,
+            rules: query.rules.clone(),
+            prompt: query.prompt,
+            viability: Arc::new(viability),
             temperature: 1.0,
-            chances,
+            chances: has_chances.then(|| Arc::new(Lazy::new())),
             first_choices: OnceLock::new(),
         })
     }
 
-    /// Whether tokens have to be included, and it is not drawn to them.
+    /// Whether tokens have to be included, but are drawn without their chances. At the temperature
+    /// 0 there is only one free text but for ties, so nearly every chance would be 0.
     pub(crate) fn fell_back(&self) -> bool {
-        self.rules.owed() != 0 && (self.chances.is_none() || self.temperature == 0.0)
+        self.rules.have_included() && (self.chances.is_none() || self.temperature == 0.0)
     }
 
     pub(crate) fn temperature(&self) -> f64 {
         self.temperature
     }
 
-    pub(crate) fn with_temperature(self, temperature: f64) -> Self {
-        let chances = self.chances.map(|_| Arc::new(Lazy::new()));
-        Self {
-            temperature,
-            chances,
-            first_choices: OnceLock::new(),
-            ..self
+    /// Sets the temperature, and forgets all that was weighed at the one before.
+    pub(crate) fn with_temperature(mut self, temperature: f64) -> Self {
+        self.temperature = temperature;
+        self.first_choices = OnceLock::new();
+        if self.chances.is_some() {
+            self.chances = Some(Arc::new(Lazy::new()));
         }
+        self
     }
 
-    pub(crate) fn text(&self, table: &Table, graph: &Graph, rng: &mut Rng) -> Text {
-        let search = &Search {
+    /// Draws one text. The table and the graph are those of the query that the plan was made for.
+    pub(crate) fn draw(&self, table: &Table, graph: &Graph, rng: &mut Rng) -> GeneratedText {
+        let query = &Query {
             table,
             graph,
             rules: &self.rules,
-            start: self.start,
+            prompt: self.prompt,
         };
-        let (guide, mut choices) = (Guide::new(search, &self.reach), Choices::default());
-        let (mut step, mut text) = (
-            Step::first(search),
-            Text {
-                quality: u64::MAX,
-                ..Text::default()
-            },
-        );
-        let chances = self
-            .chances
-            .as_ref()
-            .filter(|_| !self.fell_back())
-            .map(|chances| {
-                let build = |threads| Chances::new(threads, whole_goal(search), self.temperature);
-                chances.get_or_build(Threads::running(table.len() as usize), build)
-            });
-        while let Some(next) = self.step(search, (&guide, chances), step, rng, &mut choices) {
-            text.symbols.push(next.symbol);
-            if next.tokens > search.opening_len() {
-                text.quality = text.quality.min(table.count(next.phrase.start));
+        let drawer = TokenDrawer {
+            plan: self,
+            query,
+            steps: ViableSteps::new(query, &self.viability),
+            chances: self.chances(query),
+        };
+        let mut choices = Choices::default();
+
+        let mut text = PartialText::empty(query);
+        let mut symbols = Symbols::new();
+        let mut weakest_count = u64::MAX;
+        while let Some(longer) = drawer.add_token(text, &mut choices, rng) {
+            text = longer;
+            symbols.push(text.last_symbol);
+            if text.has_walk(query) {
+                weakest_count = weakest_count.min(table.count(text.phrase.start));
             }
-            step = next;
         }
-        if step.tokens <= search.opening_len() {
-            text.quality = step.short_quality(search);
-        }
-        text
+
+        let quality = if text.has_walk(query) {
+            weakest_count
+        } else {
+            text.quality_within_opening(query)
+        };
+        GeneratedText { symbols, quality }
     }
 
-    #[inline]
-    fn step(
-        &self,
-        search: &Search,
-        (guide, chances): (&Guide, Option<&Chances>),
-        step: Step,
-        rng: &mut Rng,
-        choices: &mut Choices,
-    ) -> Option<Step> {
-        let (table, context) = (search.table, guide.context_after(step)?);
-        if self.temperature == 1.0 && chances.is_none() {
-            let total = table.total(context.rows());
-            for _ in 0..BLIND_DRAWS {
-                let row = table.row_of_occurrence(context.rows(), rng.u64(..total.max(1)));
-                if let Some(next) = guide.step_through(step, context, row) {
-                    return Some(next);
-                }
-            }
+    /// The chances, if the draws are to use them. The first call works them out.
+    fn chances(&self, query: &Query) -> Option<&Chances> {
+        let lazy = self.chances.as_ref()?;
+        if self.fell_back() {
+            return None;
         }
-        let steps = table
-            .extensions(context)
-            .filter_map(|(symbol, phrase)| guide.step_to(step, symbol, phrase));
-        let chance = |next| chances.map_or(1.0, |chances| chances.after(search, next));
-        if step.tokens > 0 {
-            choices.weigh(steps, table, self.temperature, chance);
-            return choices.draw(rng);
-        }
-        let weighed = || {
-            choices.weigh(steps, table, self.temperature, chance);
-            std::mem::take(choices)
-        };
-        self.first_choices.get_or_init(weighed).draw(rng)
+        let threads = Threads::running(query.table.len() as usize);
+        Some(lazy.get_or_build(threads, |threads| {
+            Chances::new(threads, query, self.temperature)
+        }))
     }
 }
 
-/// Steps, each with the sum of the weights up to and including its own.
-#[derive(Clone, Default)]
-struct Choices(Vec<(f64, Step)>);
+/// Draws the tokens of one text.
+struct TokenDrawer<'a> {
+    plan: &'a SamplingPlan,
+    query: &'a Query<'a>,
+    steps: ViableSteps<'a>,
+    chances: Option<&'a Chances>,
+}
 
-impl Choices {
-    fn weigh(
-        &mut self,
-        steps: impl Iterator<Item = Step>,
-        table: &Table,
-        temperature: f64,
-        chance: impl Fn(Step) -> f64,
-    ) {
-        self.0.clear();
-        self.0.extend(steps.map(|step| (chance(step), step)));
-        let count = |step: &Step| table.total(step.phrase.rows());
-        // The chances can underflow, but each of these steps can succeed.
-        if self.0.iter().all(|&(chance, _)| chance == 0.0) {
-            self.0.iter_mut().for_each(|(chance, _)| *chance = 1.0);
+impl TokenDrawer<'_> {
+    /// `text` with one more token, or `None` if it ends here. `choices` is only room to work in.
+    #[inline]
+    fn add_token(
+        &self,
+        text: PartialText,
+        choices: &mut Choices,
+        rng: &mut Rng,
+    ) -> Option<PartialText> {
+        let context = self.steps.context_after(text)?;
+
+        let weights_are_counts = self.plan.temperature == 1.0 && self.chances.is_none();
+        if weights_are_counts && let Some(longer) = self.draw_blindly(text, context, rng) {
+            return Some(longer);
         }
-        self.0.retain(|&(chance, _)| chance > 0.0);
-        let greatest = self
-            .0
-            .iter()
-            .map(|(_, step)| count(step))
-            .max()
-            .unwrap_or(1);
-        let (mut sum, mut last) = (0.0, (0, 0.0));
-        for (chance, step) in &mut self.0 {
-            if count(step) != last.0 {
-                last = (count(step), weight(count(step), greatest, temperature));
-            }
-            sum += last.1 * *chance;
-            *chance = sum;
+
+        if text.len == 0 {
+            return self.first_choices(text, context).draw(rng);
         }
+        self.weigh(text, context, choices);
+        choices.draw(rng)
     }
 
-    fn draw(&self, rng: &mut Rng) -> Option<Step> {
-        let ((sum, _), others) = self.0.split_last()?;
-        let drawn = sum * (rng.u64(..1 << 53) as f64 / (1u64 << 53) as f64);
-        Some(self.0[others.partition_point(|choice| choice.0 <= drawn)].1)
+    /// Draws one of all occurrences of the context, and keeps its next token if that can succeed.
+    /// Returns `None` after a few misses.
+    ///
+    /// That takes a binary search, where weighing takes a pass over all followers. Either way each
+    /// token that can succeed comes up in proportion to its count, so the two can be mixed.
+    #[inline]
+    fn draw_blindly(
+        &self,
+        text: PartialText,
+        context: PhraseRows,
+        rng: &mut Rng,
+    ) -> Option<PartialText> {
+        let table = self.query.table;
+        let occurrences = table.total(context.rows()).max(1);
+        for _ in 0..BLIND_DRAWS {
+            let row = table.row_of_occurrence(context.rows(), rng.u64(..occurrences));
+            if let Some(longer) = self.steps.step_by_row(text, context, row) {
+                return Some(longer);
+            }
+        }
+        None
+    }
+
+    /// The choices after `text`, which has no new token yet.
+    fn first_choices(&self, text: PartialText, context: PhraseRows) -> &Choices {
+        self.plan.first_choices.get_or_init(|| {
+            let mut choices = Choices::default();
+            self.weigh(text, context, &mut choices);
+            choices
+        })
+    }
+
+    /// Fills `choices` with each token after `context` with which `text` can succeed.
+    fn weigh(&self, text: PartialText, context: PhraseRows, choices: &mut Choices) {
+        let table = self.query.table;
+        let viable_texts = table
+            .extensions(context)
+            .filter_map(|(symbol, phrase)| self.steps.step(text, context, symbol, phrase));
+        let chance = |longer| match self.chances {
+            Some(chances) => chances.after(self.query, longer),
+            None => 1.0,
+        };
+        choices.weigh(viable_texts, table, self.plan.temperature, chance);
     }
 }

@@ -19,7 +19,8 @@ pub(crate) struct Corpus {
     pub(crate) documents: Vec<Vec<u32>>,
     /// The distinct tokens, in ascending order.
     pub(crate) tokens: Vec<u32>,
-    /// The count of each phrase of up to k + 1 tokens. That of the empty one is the number of tokens.
+    /// The count of each phrase of up to k + 1 tokens. That of the empty one is the number of
+    /// tokens.
     counts: HashMap<Vec<u32>, u64>,
     /// The phrases of 1 to k + 1 tokens with which some document ends.
     endings: HashSet<Vec<u32>>,
@@ -193,8 +194,8 @@ impl Corpus {
         counts.min().unwrap_or_else(|| self.count(text))
     }
 
-    /// How often `token` follows the last k tokens of `text`. A shorter text that is anchored counts
-    /// only at the start of a document.
+    /// How often `token` follows the last k tokens of `text`. A shorter text that is anchored
+    /// counts only at the start of a document.
     pub(crate) fn follows(&self, text: &[u32], is_anchored: bool, token: u32) -> u64 {
         let phrase = [last_tokens(text, self.k), &[token]].concat();
         if is_anchored && text.len() < self.k {

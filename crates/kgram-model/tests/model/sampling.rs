@@ -86,8 +86,8 @@ impl<'a> PlainSampler<'a> {
         probability
     }
 
-    /// Draws with no constraints until the text has an ending that fits, or cannot go on. Returns it
-    /// if it fits.
+    /// Draws with no constraints until the text has an ending that fits, or cannot go on. Returns
+    /// it if it fits.
     fn draw_freely(&self, rng: &mut Rng) -> Option<Vec<u32>> {
         let (used, is_anchored) = self.corpus.used(self.query);
         let mut tokens = Vec::new();
@@ -104,8 +104,8 @@ impl<'a> PlainSampler<'a> {
         self.fits.contains_key(&tokens).then_some(tokens)
     }
 
-    /// Returns `None` if nothing follows the text, or if the end of a document is drawn. That can be
-    /// drawn only where the text has to finish.
+    /// Returns `None` if nothing follows the text, or if the end of a document is drawn. That can
+    /// be drawn only where the text has to finish.
     fn draw_token(&self, text: &[u32], is_anchored: bool, rng: &mut Rng) -> Option<u32> {
         let tokens = &self.corpus.tokens;
         let weights: Vec<f64> = tokens
@@ -217,7 +217,8 @@ fn texts_with_included_tokens_come_as_often_as_free_ones_that_are_kept() {
 #[test]
 fn a_whole_sentence_runs_past_an_ending_as_seldom_as_the_corpus_does() {
     for k in 1..=3 {
-        // Both 1 and 2 lead to the token to include, but most documents that begin with 1 end there.
+        // Both 1 and 2 lead to the token to include, but most documents that begin with 1 end
+        // there.
         let mut documents = vec![vec![1]; 8];
         documents.extend([vec![1, 3], vec![2, 3], vec![2, 3]]);
         let corpus = Corpus::new(k, documents);

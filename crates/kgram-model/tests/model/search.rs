@@ -225,8 +225,8 @@ fn an_imported_table_may_have_as_many_floors_as_rows() {
     assert_eq!(prompt.obstacle(&finished), Some(Obstacle::Finish));
 }
 
-/// Runs whose counts nearly all differ. Most lead a little way forwards, so that walks part and meet
-/// again, and a few lead back, so that some walks reach a cycle and others come to an end.
+/// Runs whose counts nearly all differ. Most lead a little way forwards, so that walks part and
+/// meet again, and a few lead back, so that some walks reach a cycle and others come to an end.
 fn braid(rng: &mut Rng, tokens: u32) -> ImportedRuns {
     let mut runs = ImportedRuns::new();
     for _ in 0..2 * tokens {

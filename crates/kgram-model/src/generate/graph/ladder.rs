@@ -1,15 +1,17 @@
 //! A ladder of ever smaller parts of the graph.
 //!
-//! A *floor* is a count, and keeps the edges of at least that count. Only the counts that occur need
-//! to be floors. The lowest *rung* is the whole graph. The next begins at the first floor that keeps
-//! at most half as many edges, and so on. A rung serves all floors up to the next rung, and each of
-//! them keeps over half as many edges as its first. So work at a floor is in proportion to the edges
-//! that it keeps, and all higher rungs together are no larger than the whole graph.
+//! A *floor* is a count, and keeps the edges of at least that count. Only the counts that occur
+//! need to be floors. The lowest *rung* is the whole graph. The next begins at the first floor that
+//! keeps at most half as many edges, and so on. A rung serves all floors up to the next rung, and
+//! each of them keeps over half as many edges as its first. So work at a floor is in proportion to
+//! the edges that it keeps, and all higher rungs together are no larger than the whole graph.
 
 use std::sync::{Arc, OnceLock};
 
+use super::nearby::NearbyWalks;
 use super::subgraph::Subgraph;
 use super::walks::WalkTable;
+use super::walks_at_floor::WalksAtFloor;
 use crate::counts::Table;
 use crate::machine::heap_bytes;
 
@@ -132,7 +134,18 @@ impl Rung {
         self.walk_tables.len()
     }
 
-    /// The longest walks at one of its floors, if that floor keeps a table of them.
+    /// The longest walks at one of its floors: from that floor's table if it keeps one, and
+    /// otherwise by a search.
+    #[inline]
+    pub(crate) fn walks_at<'a>(&'a self, table: &'a Table, floor_index: usize) -> WalksAtFloor<'a> {
+        if let Some(walks) = self.walk_table(table, floor_index) {
+            return WalksAtFloor::Table(walks);
+        }
+        let floor = self.floors[floor_index];
+        WalksAtFloor::Nearby(NearbyWalks::new(table, &self.subgraph, floor))
+    }
+
+    /// The table of the longest walks at one of its floors, if that floor keeps one.
     #[inline]
     pub(crate) fn walk_table(&self, table: &Table, floor_index: usize) -> Option<&Arc<WalkTable>> {
         let place = self.walk_tables.get(floor_index)?;
@@ -157,8 +170,8 @@ impl Rung {
     }
 }
 
-/// Panics unless each count is a floor of one rung, each rung has just the edges of its first floor,
-/// and each node knows its number on the next rung.
+/// Panics unless each count is a floor of one rung, each rung has just the edges of its first
+/// floor, and each node knows its number on the next rung.
 #[cfg(test)]
 pub(super) fn check(table: &Table, rungs: &[Rung]) {
     let whole_rows = (0..table.len()).filter(|&row| table.is_whole(row));

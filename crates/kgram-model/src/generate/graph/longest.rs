@@ -1,8 +1,8 @@
 //! The search for the longest walk from a node.
 //!
-//! The longest walk from a node is one edge, and then the longest walk from that edge's target. So a
-//! depth-first search *opens* a node, searches all of its targets, and then *closes* it with the best
-//! of its edges.
+//! The longest walk from a node is one edge, and then the longest walk from that edge's target. So
+//! a depth-first search *opens* a node, searches all of its targets, and then *closes* it with the
+//! best of its edges.
 //!
 //! The open nodes are those on the search's path. An edge back to one of them completes a cycle, on
 //! which a walk can go round for ever. So an open node counts as [`ENDLESS`], and that length
@@ -10,8 +10,8 @@
 //!
 //! The search has two users, which keep its [`Notes`] in different ways. A
 //! [`WalkTable`](super::WalkTable) searches from every node, and keeps arrays.
-//! [`NearbyWalks`](super::NearbyWalks) stops at the first walk that is long enough, and keeps a hash
-//! map of the few nodes that it has met.
+//! [`NearbyWalks`](super::nearby::NearbyWalks) stops at the first walk that is long enough, and
+//! keeps a hash map of the few nodes that it has met.
 
 use super::subgraph::Subgraph;
 
@@ -36,7 +36,8 @@ pub(super) trait Notes {
     /// opened. It is [`ENDLESS`] for an open node, and 0 for the two targets that are no nodes.
     fn len(&self, target: u32) -> Option<u32>;
 
-    /// Whether `edge` is better than `earlier_edge` of the same node, when their walks are equally long.
+    /// Whether `edge` is better than `earlier_edge` of the same node, when their walks are equally
+    /// long.
     fn wins_tie(&self, edge: u32, earlier_edge: u32) -> bool;
 
     fn open(&mut self, node: u32);
@@ -65,8 +66,8 @@ enum Finding {
 pub(super) struct WalkSearch<'a, N> {
     graph: &'a Subgraph,
     notes: N,
-    /// The open nodes that lead to the one in hand, each with the edge that it was left by. Paths get
-    /// far too long for recursion.
+    /// The open nodes that lead to the one in hand, each with the edge that it was left by. Paths
+    /// get far too long for recursion.
     path: Vec<Visit>,
 }
 
@@ -83,8 +84,8 @@ impl<'a, N: Notes> WalkSearch<'a, N> {
 
     /// Returns the length of the longest walk from `start`.
     ///
-    /// If it comes upon a walk of `enough` edges or more, it stops there and returns the length of that
-    /// one. Some nodes are then still open, so only [`Self::finish`] may follow.
+    /// If it comes upon a walk of `enough` edges or more, it stops there and returns the length of
+    /// that one. Some nodes are then still open, so only [`Self::finish`] may follow.
     #[inline]
     pub(super) fn len_from(&mut self, start: u32, enough: Option<u32>) -> u32 {
         if let Some(len) = self.notes.len(start) {

@@ -13,10 +13,11 @@ mod nearby;
 mod run_graph;
 mod subgraph;
 mod walks;
+mod walks_at_floor;
 
 pub(crate) use favourites::Favourite;
 pub(crate) use ladder::Rung;
-pub(crate) use nearby::NearbyWalks;
 pub(crate) use run_graph::Graph;
 pub(crate) use subgraph::Subgraph;
 pub(crate) use walks::WalkTable;
+pub(crate) use walks_at_floor::WalksAtFloor;

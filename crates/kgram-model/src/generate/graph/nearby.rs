@@ -9,8 +9,8 @@ use crate::counts::Table;
 use crate::vocabulary::Symbols;
 use crate::{HashMap, Hasher};
 
-/// Most searches meet no more nodes than this. It is what a hash map of 32 slots can hold.
-const USUAL_NODES: usize = 28;
+/// A search starts with room for this many nodes, which is what a hash map of 32 slots can hold.
+const INITIAL_ROOM: usize = 28;
 
 /// A search for walks over the edges of a subgraph that one floor keeps.
 pub(crate) struct NearbyWalks<'a> {
@@ -18,26 +18,26 @@ pub(crate) struct NearbyWalks<'a> {
 }
 
 impl<'a> NearbyWalks<'a> {
-    pub(crate) fn new(table: &'a Table, graph: &'a Subgraph, floor: u64) -> Self {
+    pub(super) fn new(table: &'a Table, graph: &'a Subgraph, floor: u64) -> Self {
         let notes = NearbyNotes {
             table,
             graph,
             floor,
-            walks: HashMap::with_capacity_and_hasher(USUAL_NODES, Hasher::default()),
+            walks: HashMap::with_capacity_and_hasher(INITIAL_ROOM, Hasher::default()),
         };
         Self {
-            search: WalkSearch::new(graph, notes, USUAL_NODES),
+            search: WalkSearch::new(graph, notes, INITIAL_ROOM),
         }
     }
 
-    /// The length of the longest walk from `node`, or `enough` if that is less. Once it has returned
-    /// `enough`, only [`Self::append_walk`] may follow.
-    pub(crate) fn len_up_to(&mut self, node: u32, enough: u32) -> u32 {
+    /// The length of the longest walk from `node`, or `enough` if that is less. Once it has
+    /// returned `enough`, only [`Self::append_walk`] may follow.
+    pub(super) fn len_up_to(&mut self, node: u32, enough: u32) -> u32 {
         self.search.len_from(node, Some(enough)).min(enough)
     }
 
     /// Appends to `symbols` the walk from `node` for which [`Self::len_up_to`] has returned `len`.
-    pub(crate) fn append_walk(self, mut node: u32, len: u32, symbols: &mut Symbols) {
+    pub(super) fn append_walk(self, mut node: u32, len: u32, symbols: &mut Symbols) {
         let notes = self.search.finish();
         symbols.reserve(len as usize);
         for _ in 0..len {

@@ -84,8 +84,8 @@ impl Graph {
         })
     }
 
-    /// As [`Self::find`] for each phrase, with their cache misses overlapped. Each phrase has one of
-    /// the `answers`, and `fill` is called with that answer, the phrase and its rows.
+    /// As [`Self::find`] for each phrase, with their cache misses overlapped. Each phrase has one
+    /// of the `answers`, and `fill` is called with that answer, the phrase and its rows.
     pub(crate) fn find_each<A>(
         &self,
         table: &Table,

@@ -1,8 +1,8 @@
 //! Some or all of the graph's edges, laid out so that a walk needs no search.
 //!
 //! The edges are numbered in the order of their rows. The table is sorted, so the edges out of one
-//! node are neighbours, and a node is known by the number of its first edge. An edge then holds only
-//! its *target*, and a bit set of the nodes tells where each node's edges end.
+//! node are neighbours, and a node is known by the number of its first edge. An edge then holds
+//! only its *target*, and a bit set of the nodes tells where each node's edges end.
 
 use std::ops::Range;
 
@@ -28,8 +28,8 @@ pub(crate) struct Subgraph {
     nodes_above: Vec<u32>,
 }
 
-/// A copy of what the table says of an edge. The rows of a small subgraph lie far apart in the table,
-/// so to read them there would take a cache miss each.
+/// A copy of what the table says of an edge. The rows of a small subgraph lie far apart in the
+/// table, so to read them there would take a cache miss each.
 #[derive(Clone, Copy, Debug)]
 struct Label {
     count: u64,
@@ -52,8 +52,8 @@ impl Subgraph {
         }
     }
 
-    /// Makes the next smaller subgraph, of the edges without padding whose count is at least `floor`.
-    /// From then on, [`Self::node_above`] leads into it.
+    /// Makes the next smaller subgraph, of the edges without padding whose count is at least
+    /// `floor`. From then on, [`Self::node_above`] leads into it.
     pub(super) fn above(&mut self, table: &Table, floor: u64) -> Self {
         let kept = self.edges_at_floor(table, floor);
         let nodes = self.number_nodes_above(&kept);

@@ -1,7 +1,7 @@
 //! The longest walk from every node of a subgraph.
 //!
-//! Every beginning of a walk is a walk too. So the longest one tells which lengths are possible from
-//! a node, and gives a text for each of them.
+//! Every beginning of a walk is a walk too. So the longest one tells which lengths are possible
+//! from a node, and gives a text for each of them.
 
 use super::longest::{ENDLESS, LongestWalk, Notes, WalkSearch};
 use super::subgraph::Subgraph;
@@ -12,14 +12,14 @@ use crate::vocabulary::Symbols;
 /// What stands for the length from a node that the search has not opened yet.
 const UNOPENED: u32 = u32::MAX;
 
-/// The longest walk from each node, over some of a subgraph's edges. Among equally long walks it has
-/// the one whose first edge is the most frequent.
+/// The longest walk from each node, over some of a subgraph's edges. Among equally long walks it
+/// has the one whose first edge is the most frequent.
 #[derive(Debug)]
 pub(crate) struct WalkTable {
     /// Has a place for every target, though only some edges have the number of a node.
     heads: Vec<WalkHead>,
-    /// One for each node, in the order in which the search opened them. The search follows walks, so
-    /// a walk mostly reads straight on here, where it would jump about in `heads`.
+    /// One for each node, in the order in which the search opened them. The search follows walks,
+    /// so a walk mostly reads straight on here, where it would jump about in `heads`.
     hops: Vec<Hop>,
 }
 
@@ -88,9 +88,10 @@ impl WalkTable {
         self.heads[target as usize].len
     }
 
-    /// Appends to `symbols` the first `len` of the longest walk from `node`, which must have that many.
+    /// Appends to `symbols` the first `len` of the longest walk from `node`, which must have that
+    /// many.
     #[inline]
-    pub(crate) fn append_walk(&self, node: u32, len: u32, symbols: &mut Symbols) {
+    pub(super) fn append_walk(&self, node: u32, len: u32, symbols: &mut Symbols) {
         symbols.reserve(len as usize);
         let mut hop_index = self.heads[node as usize].first_hop;
         for _ in 0..len {
