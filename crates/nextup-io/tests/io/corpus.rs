@@ -1,3 +1,5 @@
+//! A corpus as plain lines or as JSON Lines, read in rows or streamed word by word.
+
 use std::io::Read;
 
 use fastrand::Rng;
@@ -6,38 +8,46 @@ use nextup_io::{Error, Setting};
 
 use crate::{Trickle, assert_asks_for, assert_fails};
 
-/// Each row, with `|` between its sentences, or `?` if it is bad. Then the fault that ended them.
-fn rows_and_fault(input: impl Read, options: &Options) -> (Vec<String>, Result<(), Error>) {
+/// Adds each row of the input to `shown`, with `|` between its sentences, or as `?` if it is bad.
+/// The rows before a fault stay there.
+fn show_rows(input: impl Read, options: &Options, shown: &mut Vec<String>) -> Result<(), Error> {
     let mut reader = RowReader::with_options(input, Split::Whitespace, options);
-    let mut found = Vec::new();
-    loop {
-        let rows = match reader.next_rows() {
-            Ok(Some(rows)) => rows,
-            Ok(None) => return (found, reader.finish().map(drop)),
-            Err(fault) => return (found, Err(fault)),
-        };
-        let sentences: Vec<String> = rows
-            .sentences()
-            .iter()
-            .map(|words| words.join(" "))
-            .collect();
+    while let Some(rows) = reader.next_rows()? {
+        let sentences = rows.sentences();
+        let sentences: Vec<String> = sentences.iter().map(|words| words.join(" ")).collect();
         for row in rows.iter() {
-            found.push(if row.is_bad() {
-                "?".into()
+            if row.is_bad() {
+                shown.push("?".to_owned());
             } else {
-                sentences[row.sentences].join("|")
-            });
+                shown.push(sentences[row.sentences].join("|"));
+            }
         }
     }
+    reader.finish()?;
+    Ok(())
 }
 
-fn rows(text: &str, options: Options) -> Result<Vec<String>, Error> {
-    let (rows, fault) = rows_and_fault(text.as_bytes(), &options);
-    fault.map(|()| rows)
+/// Returns the rows of an input, as [`show_rows`] shows them.
+fn rows_from(input: impl Read, options: Options) -> Result<Vec<String>, Error> {
+    let mut shown = Vec::new();
+    show_rows(input, &options, &mut shown)?;
+    Ok(shown)
+}
+
+fn rows_with(text: &str, options: Options) -> Result<Vec<String>, Error> {
+    rows_from(text.as_bytes(), options)
+}
+
+fn rows(text: &str) -> Result<Vec<String>, Error> {
+    rows_with(text, Options::new())
 }
 
 fn field(name: &str) -> Options {
     Options::new().field(Some(name))
+}
+
+fn joining_lines() -> Options {
+    Options::new().join_lines(true)
 }
 
 #[test]
@@ -50,117 +60,123 @@ fn rows_keep_their_bytes_however_those_arrive() {
         b" \n",
         b"last",
     ];
-    let all = lines.concat();
+    let bytes = lines.concat();
     let options = Options::new().skip_bad(true);
+
     for seed in 0..50 {
-        let input = || Trickle(&all, Rng::with_seed(seed));
-        assert_eq!(
-            rows_and_fault(input(), &options).0,
-            ["one two", "", "grüße x", "?", "", "last"]
-        );
-        let mut reader = RowReader::with_options(input(), Split::Whitespace, &options);
-        let mut found = Vec::new();
+        let shown = rows_from(Trickle::new(&bytes, seed), options.clone()).unwrap();
+        assert_eq!(shown, ["one two", "", "grüße x", "?", "", "last"]);
+
+        let input = Trickle::new(&bytes, seed);
+        let mut reader = RowReader::with_options(input, Split::Whitespace, &options);
+        let mut bytes_of_rows = Vec::new();
         while let Some(rows) = reader.next_rows().unwrap() {
-            found.extend(rows.iter().map(|row| row.bytes.to_vec()));
+            bytes_of_rows.extend(rows.iter().map(|row| row.bytes.to_vec()));
         }
-        assert_eq!(found, lines);
-        assert_eq!(reader.finish().unwrap().unwrap().line, 4);
+        assert_eq!(bytes_of_rows, lines);
+
+        let warning_of_bad_rows = reader.finish().unwrap().unwrap();
+        assert_eq!(warning_of_bad_rows.line, 4);
     }
 }
 
 #[test]
 fn the_first_line_that_is_not_blank_decides_the_layout() {
     let json = "\n{\"text\": \"a\\n \\nb c\"}\n\n{ \"text\": \"\" }";
-    assert_eq!(rows(json, Options::new()).unwrap(), ["a|b c", ""]);
-    assert_eq!(
-        rows(json, Options::new().join_lines(true)).unwrap(),
-        ["a b c", ""]
-    );
-    assert_eq!(rows(json, Options::new().plain(true)).unwrap().len(), 4);
-    assert_eq!(
-        rows("[1] a\n{\"b\"}", Options::new()).unwrap(),
-        ["[1] a", "{\"b\"}"]
-    );
-    assert_asks_for(
-        rows(r#"{"id": 1, "body": "a"}"#, Options::new()),
-        Setting::Field,
-        "`id`, `body`",
-    );
+    assert_eq!(rows(json).unwrap(), ["a|b c", ""]);
+    assert_eq!(rows_with(json, joining_lines()).unwrap(), ["a b c", ""]);
 
-    for other in [
+    let as_plain_text = rows_with(json, Options::new().plain(true)).unwrap();
+    assert_eq!(as_plain_text, json.lines().collect::<Vec<_>>());
+
+    assert_eq!(rows(r#"{ "id" : 1, "text" : "a" }"#).unwrap(), ["a"]);
+}
+
+#[test]
+fn text_that_only_begins_with_a_bracket_is_plain() {
+    assert_eq!(rows("[1] a\n{\"b\"}").unwrap(), ["[1] a", "{\"b\"}"]);
+    assert_eq!(rows("[ \" a").unwrap(), ["[ \" a"]);
+}
+
+#[test]
+fn json_that_is_not_an_object_on_each_line_is_refused() {
+    for json in [
         "[\n{\"text\": \"a\"}\n]",
         "[{\"text\": \"a\"}]",
         "[\"a\"]",
         "[ \"a\", \"b\" ]",
         "{\n\"text\": \"a\"\n}",
     ] {
-        assert_asks_for(rows(other, Options::new()), Setting::Plain, "a JSON");
-        assert_asks_for(rows(other, field("text")), Setting::Plain, "a JSON");
+        assert_asks_for(rows(json), Setting::Plain, "a JSON");
+        assert_asks_for(rows_with(json, field("text")), Setting::Plain, "a JSON");
     }
-    assert_asks_for(
-        rows("# dump\n{\"text\": \"a\"}\n", Options::new()),
-        Setting::Field,
-        "a comment",
-    );
-    assert_asks_for(
-        rows("xt\": \"cut\"}\n{\"text\": \"a\"}\n", Options::new()),
-        Setting::Field,
-        "JSON Lines",
-    );
-    assert_eq!(
-        rows(r#"{ "id" : 1, "text" : "a" }"#, Options::new()).unwrap(),
-        ["a"]
-    );
-    assert_eq!(rows("[ \" a", Options::new()).unwrap(), ["[ \" a"]);
+}
+
+#[test]
+fn a_field_is_asked_for_where_the_text_is_in_doubt() {
+    for (text, cause) in [
+        (r#"{"id": 1, "body": "a"}"#, "`id`, `body`"),
+        ("# dump\n{\"text\": \"a\"}\n", "a comment"),
+        ("xt\": \"cut\"}\n{\"text\": \"a\"}\n", "JSON Lines"),
+        ("1\tThe tide\n2\tThe ebb\n", "column 2"),
+    ] {
+        assert_asks_for(rows(text), Setting::Field, cause);
+    }
+}
+
+#[test]
+fn a_number_names_a_column_unless_the_rows_are_json() {
     let numbered = "1\tThe tide\n2\tThe ebb\n";
-    assert_asks_for(rows(numbered, Options::new()), Setting::Field, "column 2");
-    assert_eq!(rows(numbered, field("2")).unwrap(), ["The tide", "The ebb"]);
-    assert_asks_for(rows(numbered, field("3")), Setting::SkipBad, "3 cells");
-    assert_eq!(rows(r#"{"2": "a"}"#, field("2")).unwrap(), ["a"]);
+    let second_column = rows_with(numbered, field("2")).unwrap();
+    assert_eq!(second_column, ["The tide", "The ebb"]);
+    assert_asks_for(rows_with(numbered, field("3")), Setting::SkipBad, "3 cells");
+
+    assert_eq!(rows_with(r#"{"2": "a"}"#, field("2")).unwrap(), ["a"]);
 }
 
 #[test]
 fn blank_lines_that_were_answered_as_text_cannot_become_json() {
-    let input = || "\n".as_bytes().chain(&br#"{"text": "a"}"#[..]);
-    assert_asks_for(
-        rows_and_fault(input(), &Options::new()).1,
-        Setting::Field,
-        "line 2",
-    );
-    assert_eq!(rows_and_fault(input(), &field("text")).0, ["a"]);
+    // A chain gives its first part alone, so the blank line is a row before the rest is seen.
+    let input = || "\n".as_bytes().chain(r#"{"text": "a"}"#.as_bytes());
+    assert_asks_for(rows_from(input(), Options::new()), Setting::Field, "line 2");
+    assert_eq!(rows_from(input(), field("text")).unwrap(), ["a"]);
 }
 
 #[test]
 fn json_is_read_as_python_writes_it() {
-    for (row, name, text) in [
-        (
-            r#"{"n": NaN, "m": [-Infinity, 1e999], "text": "a"}"#,
-            "text",
-            "a",
-        ),
-        (
-            r#"{"meta": {"text": 1}, "te\u0078t": "\u00e9"}"#,
-            "text",
-            "é",
-        ),
+    for (row, text) in [
+        (r#"{"n": NaN, "m": [-Infinity, 1e999], "text": "a"}"#, "a"),
+        (r#"{"meta": {"text": 1}, "te\u0078t": "\u00e9"}"#, "é"),
         (
             r#"{"\udc00": "\ud83d", "text": "\ud83d\ude00\ud83d\\ud83d"}"#,
-            "text",
             "😀\u{FFFD}\\ud83d",
         ),
-        (r#"{"text": "a", "text": "b"}"#, "text", "b"),
+        (r#"{"text": "a", "text": "b"}"#, "b"),
+    ] {
+        assert_eq!(rows_with(row, field("text")).unwrap(), [text]);
+    }
+}
+
+#[test]
+fn dots_lead_into_objects_unless_a_key_has_them() {
+    for (row, name, text) in [
         (r#"{"a": {"b.c": {"d": "deep"}}}"#, "a.b.c.d", "deep"),
         (r#"{"a.b": "own", "a": {"b": "inner"}}"#, "a.b", "own"),
     ] {
-        assert_eq!(rows(row, field(name)).unwrap(), [text]);
+        assert_eq!(rows_with(row, field(name)).unwrap(), [text]);
     }
-    let long = "x".repeat(17 << 20);
-    assert!(rows(&format!("{{\"text\":\"{long}\"}}"), Options::new()).unwrap() == [long]);
+}
+
+#[test]
+fn a_row_of_many_megabytes_is_read() {
+    let word = "x".repeat(17 << 20);
+    let found = rows(&format!(r#"{{"text":"{word}"}}"#)).unwrap();
+    assert!(found == [word], "the word was changed");
 }
 
 #[test]
 fn a_bad_row_ends_the_rows_unless_it_is_skipped() {
-    for (row, cause) in [
+    for (bad_row, cause) in [
         ("plain words", "a JSON object"),
         (r#"["text"]"#, "a JSON object"),
         (r#"{"text": "a"} x"#, "a JSON object"),
@@ -175,28 +191,32 @@ fn a_bad_row_ends_the_rows_unless_it_is_skipped() {
         ),
         (r#"{"text": [97]}"#, "a string in the field"),
     ] {
-        let file = format!("{{\"text\": \"a\"}}\n{row}\n{{\"text\": \"b\"}}\n");
-        let (before, fault) = rows_and_fault(file.as_bytes(), &Options::new());
-        assert_eq!(before, ["a"]);
-        assert_asks_for(fault, Setting::SkipBad, cause);
-        assert_fails(rows(&file, Options::new()), 2, cause);
-        assert_eq!(
-            rows(&file, Options::new().skip_bad(true)).unwrap(),
-            ["a", "?", "b"]
-        );
+        let file = format!("{{\"text\": \"a\"}}\n{bad_row}\n{{\"text\": \"b\"}}\n");
+        assert_fails(rows(&file), 2, cause);
+
+        let mut before_the_fault = Vec::new();
+        let result = show_rows(file.as_bytes(), &Options::new(), &mut before_the_fault);
+        assert_asks_for(result, Setting::SkipBad, cause);
+        assert_eq!(before_the_fault, ["a"]);
+
+        let skipping = rows_with(&file, Options::new().skip_bad(true));
+        assert_eq!(skipping.unwrap(), ["a", "?", "b"]);
     }
-    let other_field = rows("{\"body\": \"a\"}\n", Options::new().skip_bad(true));
+}
+
+#[test]
+fn skipping_bad_rows_does_not_hide_a_wrong_field() {
+    let other_field = rows_with("{\"body\": \"a\"}\n", Options::new().skip_bad(true));
     assert_asks_for(other_field, Setting::Field, "`body`");
-    let mistyped = rows(
-        &"{\"text\": \"a\"}\n".repeat(2),
-        field("txt").skip_bad(true),
-    );
+
+    let file = "{\"text\": \"a\"}\n".repeat(2);
+    let mistyped = rows_with(&file, field("txt").skip_bad(true));
     assert_asks_for(mistyped, Setting::Field, "`text`");
 }
 
 #[test]
 fn a_number_is_added_to_a_row_and_all_else_stays() {
-    for (row, name, number, changed) in [
+    for (json, name, number, expected) in [
         (
             "{\"n\":1.50,\"text\":\"\\ud83d\" } \r\n",
             "p",
@@ -216,52 +236,55 @@ fn a_number_is_added_to_a_row_and_all_else_stays() {
             r#"{"text": "", "\u0022": 1.7976931348623157e308}"#,
         ),
     ] {
-        let rows = RowReader::new(row.as_bytes(), Split::Words)
-            .next_rows()
-            .unwrap()
-            .unwrap();
-        assert_eq!(
-            rows.iter()
-                .next()
-                .unwrap()
-                .with_number(name, number)
-                .unwrap(),
-            changed
-        );
+        let mut reader = RowReader::new(json.as_bytes(), Split::Words);
+        let rows = reader.next_rows().unwrap().unwrap();
+        let row = rows.iter().next().unwrap();
+        assert_eq!(row.with_number(name, number).unwrap(), expected);
     }
 }
 
-/// The words, with `|` after each document, and whether one had several lines.
-fn documents(text: &str, options: Options) -> (String, bool) {
+/// What streaming a corpus gave.
+struct Streamed {
+    /// The words, with `|` after each document.
+    words: String,
+    /// Whether some document had several lines.
+    has_joined_lines: bool,
+}
+
+fn stream(text: &str, options: Options) -> Streamed {
     let mut words = Vec::new();
     let summary = corpus::read(text.as_bytes(), Split::Words, &options, |word| {
         words.push(word.unwrap_or("|").to_owned());
     });
-    (words.join(" "), summary.unwrap().has_joined_lines)
+    Streamed {
+        words: words.join(" "),
+        has_joined_lines: summary.unwrap().has_joined_lines,
+    }
 }
 
 #[test]
 fn a_document_is_a_line_or_else_a_row_or_a_file() {
-    let joined = || Options::new().join_lines(true);
     let json = "{\"text\": \"a\\nb\"}\n{\"text\": \"c\"}\n";
-    assert_eq!(
-        documents(json, Options::new()),
-        ("a | b | c |".into(), false)
-    );
-    assert_eq!(documents(json, joined()), ("a b | c |".into(), true));
-    assert_eq!(documents("a\n\nb", joined()), ("a b |".into(), true));
-    assert_eq!(documents("\na b\n \n", joined()), ("a b |".into(), false));
+    for (text, options, words, has_joined_lines) in [
+        (json, Options::new(), "a | b | c |", false),
+        (json, joining_lines(), "a b | c |", true),
+        ("a\n\nb", joining_lines(), "a b |", true),
+        ("\na b\n \n", joining_lines(), "a b |", false),
+    ] {
+        let streamed = stream(text, options);
+        assert_eq!(streamed.words, words, "{text:?}");
+        assert_eq!(streamed.has_joined_lines, has_joined_lines, "{text:?}");
+    }
 }
 
 #[test]
 fn a_lines_own_markers_are_its_padding() {
     let marked = "<s> a </s>\n<s> </s>\n <s> <s> b\n";
-    assert_eq!(documents(marked, Options::new()).0, "a | b |");
-    assert_eq!(rows(marked, Options::new()).unwrap(), ["a", "", "b"]);
-    assert_eq!(
-        rows("a <s> b</s>", Options::new()).unwrap(),
-        ["a <s> b</s>"]
-    );
+    assert_eq!(stream(marked, Options::new()).words, "a | b |");
+    assert_eq!(rows(marked).unwrap(), ["a", "", "b"]);
+
+    // A marker in the middle of a line, or within a word, is text.
+    assert_eq!(rows("a <s> b</s>").unwrap(), ["a <s> b</s>"]);
 }
 
 #[test]
@@ -272,8 +295,14 @@ fn a_long_line_that_comes_in_pieces_gives_the_same_words() {
             .map(|_| "é".repeat(rng.usize(1..5)))
             .collect();
         let line = words.join(" ");
-        let read = documents(&format!("<s> {line} </s> \nb"), Options::new());
-        assert!(read == (format!("{line} | b |"), false));
-        assert!(documents(&line, Options::new().join_lines(true)) == (format!("{line} |"), false));
+
+        let marked = stream(&format!("<s> {line} </s> \nb"), Options::new());
+        assert!(marked.words == format!("{line} | b |"), "seed {seed}");
+        assert!(!marked.has_joined_lines);
+
+        // The pieces of one line do not count as several lines.
+        let whole = stream(&line, joining_lines());
+        assert!(whole.words == format!("{line} |"), "seed {seed}");
+        assert!(!whole.has_joined_lines);
     }
 }

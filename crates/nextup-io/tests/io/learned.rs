@@ -1,3 +1,5 @@
+//! The file of what was learned, and the way in which any file is replaced.
+
 use std::{fs, io};
 
 use fastrand::Rng;
@@ -5,9 +7,10 @@ use nextup_io::learned::{Contents, Update, load, read, write};
 use nextup_io::{Error, write_atomically};
 use prefix_ranker::Learned;
 
-use crate::{assert_fails, awkward_text};
+use crate::{assert_fails, assert_refused, awkward_text};
 
-const GOLDEN: &str = include_str!("../golden/learned-v1.txt");
+const GOLDEN_V1: &str = include_str!("../golden/learned-v1.txt");
+const GOLDEN_V2: &str = include_str!("../golden/learned-v2.txt");
 
 fn written(contents: &Contents) -> String {
     let mut bytes = Vec::new();
@@ -15,22 +18,62 @@ fn written(contents: &Contents) -> String {
     String::from_utf8(bytes).unwrap()
 }
 
+/// Returns the name by which [`Learned`] knows an entry that has no id.
+fn name(key: &str, text: &str) -> (String, String) {
+    (key.to_owned(), text.to_owned())
+}
+
+/// Returns the name by which [`Learned`] knows an entry that has an id.
+fn name_with_id(key: &str, text: &str, id: &str) -> (String, String, String) {
+    (key.to_owned(), text.to_owned(), id.to_owned())
+}
+
 #[test]
-fn the_golden_file_opens_whole() {
-    let contents = read(GOLDEN.as_bytes()).unwrap();
+fn the_golden_file_of_version_1_opens_whole() {
+    let contents = read(GOLDEN_V1.as_bytes()).unwrap();
     let learned = contents.learned();
-    let name = |key: &str, text: &str| (key.to_owned(), text.to_owned());
-    assert_eq!(
-        learned.uses,
-        [
-            (name("new york", "new york"), 2),
-            (name("nihao", "你好"), u64::MAX)
-        ]
-        .into()
-    );
+
+    let uses = [
+        (name("new york", "new york"), 2),
+        (name("nihao", "你好"), u64::MAX),
+    ];
+    assert_eq!(learned.uses, uses.into());
     assert_eq!(learned.added, [(name("", " a\tb\\\x1b"), 7)].into());
     assert_eq!(learned.hidden, ["Über".to_owned()].into());
-    assert_eq!(written(&contents), GOLDEN);
+    assert_eq!(written(&contents), GOLDEN_V1);
+}
+
+#[test]
+fn the_golden_file_of_version_2_opens_whole() {
+    let mut contents = read(GOLDEN_V2.as_bytes()).unwrap();
+    let learned = contents.learned().clone();
+
+    let used = name_with_id("Paris", "Paris", "2988507");
+    let added = name_with_id("paris", "Paris", "");
+    assert_eq!(learned.uses_by_id[&used], 3);
+    assert_eq!(learned.added_by_id[&added], 7);
+
+    let sums: Vec<_> = learned.faded.values().map(|faded| faded.sum()).collect();
+    let times: Vec<_> = learned.faded.values().map(|faded| faded.time()).collect();
+    assert_eq!(sums, [1.0625, 1e-9]);
+    assert_eq!(times, [1_700_000_000, 5]);
+
+    contents.set_learned(learned);
+    assert_eq!(written(&contents), GOLDEN_V2);
+}
+
+#[test]
+fn a_file_without_ids_and_times_is_written_as_version_1() {
+    let mut contents = read(GOLDEN_V2.as_bytes()).unwrap();
+    let mut learned = contents.learned().clone();
+    learned.uses_by_id.clear();
+    learned.added_by_id.clear();
+    learned.faded.clear();
+    contents.set_learned(learned);
+
+    let file = written(&contents);
+    assert_eq!(file.lines().next(), Some("nextup-learned 1"));
+    assert_eq!(read(file.as_bytes()).unwrap(), contents);
 }
 
 #[test]
@@ -38,13 +81,12 @@ fn any_texts_are_read_back_as_written() {
     for seed in 0..3000 {
         let rng = &mut Rng::with_seed(seed);
         let mut learned = Learned::default();
-        learned
-            .uses
-            .insert((awkward_text(rng), awkward_text(rng)), rng.u64(..));
-        learned
-            .added
-            .insert((awkward_text(rng), awkward_text(rng)), rng.u64(..));
+        let used = name(&awkward_text(rng), &awkward_text(rng));
+        learned.uses.insert(used, rng.u64(..));
+        let added = name(&awkward_text(rng), &awkward_text(rng));
+        learned.added.insert(added, rng.u64(..));
         learned.hidden.insert(awkward_text(rng));
+
         let mut contents = Contents::default();
         contents.set_learned(learned);
         assert_eq!(read(written(&contents).as_bytes()).unwrap(), contents);
@@ -53,47 +95,54 @@ fn any_texts_are_read_back_as_written() {
 
 #[test]
 fn control_characters_in_a_comment_do_not_make_the_file_binary() {
-    let padded = GOLDEN.replace("my note", "a\0\0\0\0") + &" \n".repeat(500);
-    assert!(written(&read(padded.as_bytes()).unwrap()).contains("# a\\u{0}"));
+    let padded = GOLDEN_V1.replace("my note", "a\0\0\0\0") + &" \n".repeat(500);
+    let contents = read(padded.as_bytes()).unwrap();
+
+    let escaped = GOLDEN_V1.replace("my note", "a\\u{0}\\u{0}\\u{0}\\u{0}");
+    assert_eq!(written(&contents), escaped);
 }
 
 #[test]
-fn damage_is_reported() {
-    for len in 1..GOLDEN.len() - 1 {
-        assert!(read(&GOLDEN.as_bytes()[..len]).is_err(), "{len}");
+fn a_file_that_is_cut_short_anywhere_is_refused() {
+    // An empty file is one in which nothing was learned, and the last line feed may be missing.
+    for len in 1..GOLDEN_V1.len() - 1 {
+        assert_refused(read(&GOLDEN_V1.as_bytes()[..len]), "expected ");
     }
-    assert_fails(
-        read(GOLDEN.replace("\t2\t", "\ttwo\t").as_bytes()),
-        4,
-        "found `two`",
-    );
-    assert_fails(
-        read(GOLDEN.replace("hidden\t", "hidden ").as_bytes()),
-        7,
-        "with tabs",
-    );
-    assert_fails(
-        read(format!("{GOLDEN}hidden\tx\n").as_bytes()),
-        9,
-        "after the line `end`",
-    );
-    assert_fails(read(&b"# a shopping list\n"[..]), 1, "a learned file");
-    assert!(matches!(
-        read(&b"nextup-learned 3\n"[..]),
-        Err(Error::NewerVersion { version: 3, .. })
-    ));
+}
+
+#[test]
+fn damage_is_reported_with_its_line() {
+    for (file, line, cause) in [
+        (GOLDEN_V1.replace("\t2\t", "\ttwo\t"), 4, "found `two`"),
+        (GOLDEN_V1.replace("hidden\t", "hidden "), 7, "with tabs"),
+        (format!("{GOLDEN_V1}hidden\tx\n"), 9, "after the line `end`"),
+        (GOLDEN_V2.replace("learned 2", "learned 1"), 5, "[KEY]"),
+        (GOLDEN_V2.replace("1e-9", "NaN"), 8, "above 0"),
+        (GOLDEN_V2.replace("\t5\t", "\t-5\t"), 8, "whole number"),
+        ("# a shopping list\n".to_owned(), 1, "a learned file"),
+    ] {
+        assert_fails(read(file.as_bytes()), line, cause);
+    }
+}
+
+#[test]
+fn a_newer_version_is_named() {
+    let error = read("nextup-learned 3\n".as_bytes()).unwrap_err();
+    let is_named = matches!(error, Error::NewerVersion { version: 3, .. });
+    assert!(is_named, "{error:?}");
 }
 
 #[test]
 fn an_update_that_is_not_committed_changes_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("learned");
-    fs::write(&path, GOLDEN).unwrap();
-    Update::begin(&path)
-        .unwrap()
-        .contents
-        .set_learned(Learned::default());
-    assert_eq!(load(&path).unwrap().learned().hidden.len(), 1);
+    fs::write(&path, GOLDEN_V1).unwrap();
+
+    let mut update = Update::begin(&path).unwrap();
+    update.contents.set_learned(Learned::default());
+    drop(update);
+
+    assert_eq!(written(&load(&path).unwrap()), GOLDEN_V1);
 }
 
 #[test]
@@ -101,125 +150,112 @@ fn a_failed_write_leaves_the_old_file_and_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("model");
     fs::write(&path, "old").unwrap();
+
     let result = write_atomically(&path, |file| {
         file.write_all(&[0; 100_000])?;
         Err(io::Error::from(io::ErrorKind::StorageFull))
     });
+
     assert_eq!(result.unwrap_err().kind(), io::ErrorKind::StorageFull);
-    assert_eq!(
-        (
-            fs::read(&path).unwrap(),
-            fs::read_dir(&folder).unwrap().count()
-        ),
-        (b"old".to_vec(), 1)
-    );
+    assert_eq!(fs::read(&path).unwrap(), b"old");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
 
 #[cfg(unix)]
-#[test]
-fn links_and_permissions_survive_a_write() {
+mod permissions {
+    use std::fs::{self, Permissions};
     use std::os::unix::fs::{PermissionsExt, symlink};
-    let folder = tempfile::tempdir().unwrap();
-    let (file, link) = (folder.path().join("file"), folder.path().join("link"));
-    fs::write(&file, "old").unwrap();
-    fs::set_permissions(&file, fs::Permissions::from_mode(0o600)).unwrap();
-    symlink("file", &link).unwrap();
-    write_atomically(&link, |file| file.write_all(b"new")).unwrap();
-    assert!(link.is_symlink() && fs::read(&file).unwrap() == b"new");
-    assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
-}
+    use std::path::Path;
 
-#[test]
-fn ids_and_times_take_version_2_and_nothing_else_does() {
-    const GOLDEN: &str = include_str!("../golden/learned-v2.txt");
-    let mut contents = read(GOLDEN.as_bytes()).unwrap();
-    let mut learned = contents.learned().clone();
-    let name = |key: &str, id: &str| (key.into(), "Paris".into(), id.into());
-    assert_eq!(
-        [
-            learned.uses_by_id[&name("Paris", "2988507")],
-            learned.added_by_id[&name("paris", "")]
-        ],
-        [3, 7]
-    );
-    assert!(
-        learned
-            .faded
-            .values()
-            .map(|faded| (faded.sum(), faded.time()))
-            .eq([(1.0625, 1_700_000_000), (1e-9, 5)])
-    );
-    contents.set_learned(learned.clone());
-    assert_eq!(written(&contents), GOLDEN);
+    use nextup_io::learned::Update;
+    use nextup_io::write_atomically;
 
-    (learned.uses_by_id, learned.added_by_id, learned.faded) = Default::default();
-    contents.set_learned(learned);
-    assert!(written(&contents).starts_with("nextup-learned 1\n"));
-    for (old, new, line, cause) in [
-        ("learned 2", "learned 1", 5, "[KEY]"),
-        ("1e-9", "NaN", 8, "above 0"),
-        ("\t5\t", "\t-5\t", 8, "whole number"),
-    ] {
-        crate::assert_fails(read(GOLDEN.replace(old, new).as_bytes()), line, cause);
-    }
-}
-
-#[cfg(unix)]
-#[test]
-fn a_new_learned_file_is_its_owners_alone() {
-    use std::os::unix::fs::PermissionsExt;
-
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("learned");
-    let mode_after_an_update = || {
-        Update::begin(&path).unwrap().commit().unwrap();
+    fn mode_of(path: &Path) -> u32 {
         path.metadata().unwrap().permissions().mode() & 0o777
-    };
-    assert_eq!(mode_after_an_update(), 0o600);
-    fs::set_permissions(&path, fs::Permissions::from_mode(0o664)).unwrap();
-    assert_eq!(mode_after_an_update(), 0o664);
+    }
+
+    #[test]
+    fn links_and_permissions_survive_a_write() {
+        let folder = tempfile::tempdir().unwrap();
+        let target = folder.path().join("target");
+        let link = folder.path().join("link");
+        fs::write(&target, "old").unwrap();
+        fs::set_permissions(&target, Permissions::from_mode(0o600)).unwrap();
+        symlink("target", &link).unwrap();
+
+        write_atomically(&link, |file| file.write_all(b"new")).unwrap();
+
+        assert!(link.is_symlink());
+        assert_eq!(fs::read(&target).unwrap(), b"new");
+        assert_eq!(mode_of(&target), 0o600);
+    }
+
+    #[test]
+    fn a_learned_file_is_its_owners_alone_until_it_is_shared() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("learned");
+
+        Update::begin(&path).unwrap().commit().unwrap();
+        assert_eq!(mode_of(&path), 0o600);
+
+        fs::set_permissions(&path, Permissions::from_mode(0o664)).unwrap();
+        Update::begin(&path).unwrap().commit().unwrap();
+        assert_eq!(mode_of(&path), 0o664);
+    }
 }
 
-/// The list `user::rw-, user:4001:rw-, group::---, mask::rw-, other::---`, as Linux stores it.
 #[cfg(target_os = "linux")]
-fn access_control_list() -> Vec<u8> {
-    const NO_ID: u32 = u32::MAX;
-    let entries: [(u16, u16, u32); 5] = [
-        (0x01, 6, NO_ID),
-        (0x02, 6, 4001),
-        (0x04, 0, NO_ID),
-        (0x10, 6, NO_ID),
-        (0x20, 0, NO_ID),
-    ];
-    let mut list = 2u32.to_le_bytes().to_vec();
-    for (tag, rights, id) in entries {
-        list.extend(tag.to_le_bytes());
-        list.extend(rights.to_le_bytes());
-        list.extend(id.to_le_bytes());
-    }
-    list
-}
+mod access_control {
+    use std::{fs, io};
 
-#[cfg(target_os = "linux")]
-#[test]
-fn an_access_control_list_is_neither_lost_nor_gained() {
-    const ACCESS: &str = "system.posix_acl_access";
-    let folder = tempfile::tempdir().unwrap();
-    let listed = folder.path().join("listed");
-    let unlisted = folder.path().join("unlisted");
-    fs::write(&listed, "old").unwrap();
-    fs::write(&unlisted, "old").unwrap();
-    if let Err(error) = xattr::set(&listed, ACCESS, &access_control_list()) {
-        assert_eq!(error.kind(), io::ErrorKind::Unsupported);
-        return;
-    }
-    write_atomically(&listed, |file| file.write_all(b"new")).unwrap();
-    assert_eq!(
-        xattr::get(&listed, ACCESS).unwrap(),
-        Some(access_control_list())
-    );
+    use nextup_io::write_atomically;
 
-    xattr::set(&folder, "system.posix_acl_default", &access_control_list()).unwrap();
-    write_atomically(&unlisted, |file| file.write_all(b"new")).unwrap();
-    assert_eq!(xattr::get(&unlisted, ACCESS).unwrap(), None);
+    /// The attribute that holds a file's own list.
+    const OWN_LIST: &str = "system.posix_acl_access";
+
+    /// The attribute that holds the list which a folder gives to new files.
+    const DEFAULT_LIST: &str = "system.posix_acl_default";
+
+    /// Returns a list that lets in the owner and one other user, as Linux stores it.
+    fn stored_list() -> Vec<u8> {
+        const VERSION: u32 = 2;
+        const NO_ID: u32 = u32::MAX;
+        let entries: [(u16, u16, u32); 5] = [
+            (0x01, 6, NO_ID), // user::rw-
+            (0x02, 6, 4001),  // user:4001:rw-
+            (0x04, 0, NO_ID), // group::---
+            (0x10, 6, NO_ID), // mask::rw-
+            (0x20, 0, NO_ID), // other::---
+        ];
+
+        let mut list = VERSION.to_le_bytes().to_vec();
+        for (tag, rights, id) in entries {
+            list.extend(tag.to_le_bytes());
+            list.extend(rights.to_le_bytes());
+            list.extend(id.to_le_bytes());
+        }
+        list
+    }
+
+    #[test]
+    fn a_list_is_neither_lost_nor_gained() {
+        let folder = tempfile::tempdir().unwrap();
+        let listed = folder.path().join("listed");
+        let unlisted = folder.path().join("unlisted");
+        fs::write(&listed, "old").unwrap();
+        fs::write(&unlisted, "old").unwrap();
+        if let Err(error) = xattr::set(&listed, OWN_LIST, &stored_list()) {
+            // Some file systems have no such lists.
+            assert_eq!(error.kind(), io::ErrorKind::Unsupported);
+            return;
+        }
+
+        write_atomically(&listed, |file| file.write_all(b"new")).unwrap();
+        assert_eq!(xattr::get(&listed, OWN_LIST).unwrap(), Some(stored_list()));
+
+        // The replacement is a new file, so it starts with the folder's list and has to shed it.
+        xattr::set(&folder, DEFAULT_LIST, &stored_list()).unwrap();
+        write_atomically(&unlisted, |file| file.write_all(b"new")).unwrap();
+        assert_eq!(xattr::get(&unlisted, OWN_LIST).unwrap(), None);
+    }
 }

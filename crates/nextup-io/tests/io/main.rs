@@ -15,47 +15,73 @@ mod sources;
 mod split;
 mod text;
 
-use std::io::Read;
+use std::fmt::Debug;
+use std::io::{self, Read};
 
 use fastrand::Rng;
-use nextup_io::{Error, Setting};
+use nextup_io::{Error, Setting, Warning};
 
-/// Text full of what the formats have to escape.
+/// Returns a short text, perhaps empty, that is full of what the formats have to escape.
 fn awkward_text(rng: &mut Rng) -> String {
     const PIECES: [&str; 19] = [
         "a", "é", " ", "\t", "\n", "\r", "\\", "\\s", "\\e", "\"", ",", "<s>", "</s>", "#", "7",
         "\0", "\u{a0}", "\u{feff}", "end",
     ];
-    (0..rng.usize(..4))
-        .map(|_| PIECES[rng.usize(..PIECES.len())])
-        .collect()
+    let mut text = String::new();
+    for _ in 0..rng.usize(..4) {
+        text += PIECES[rng.usize(..PIECES.len())];
+    }
+    text
 }
 
+/// Asserts a refusal that has `cause` in its message.
 #[track_caller]
-fn assert_fails<T: std::fmt::Debug>(result: Result<T, Error>, line: u64, cause: &str) {
+fn assert_refused<T: Debug>(result: Result<T, Error>, cause: &str) {
     let message = result.unwrap_err().to_string();
-    assert!(
-        message.starts_with(&format!("line {line}: ")) && message.contains(cause),
-        "{message}"
-    );
+    assert!(message.contains(cause), "no {cause:?} in {message:?}");
+}
+
+/// Asserts a refusal that names this line, and has `cause` in its message.
+#[track_caller]
+fn assert_fails<T: Debug>(result: Result<T, Error>, line: u64, cause: &str) {
+    let message = result.unwrap_err().to_string();
+    let start = format!("line {line}: ");
+    assert!(message.starts_with(&start), "no {start:?} in {message:?}");
+    assert!(message.contains(cause), "no {cause:?} in {message:?}");
 }
 
 /// Asserts a refusal that has `cause` in its message, and that `setting` would settle.
 #[track_caller]
-fn assert_asks_for<T: std::fmt::Debug>(result: Result<T, Error>, setting: Setting, cause: &str) {
+fn assert_asks_for<T: Debug>(result: Result<T, Error>, setting: Setting, cause: &str) {
     let error = result.unwrap_err();
-    assert!(
-        error.settings().contains(&setting) && error.to_string().contains(cause),
-        "{error:?}"
-    );
+    let message = error.to_string();
+    assert!(error.settings().contains(&setting), "{error:?}");
+    assert!(message.contains(cause), "no {cause:?} in {message:?}");
 }
 
-/// Gives a few bytes at a time, as a pipe may.
-struct Trickle<'a>(&'a [u8], Rng);
+/// Returns the line that each warning concerns.
+fn warned_lines(warnings: &[Warning]) -> Vec<u64> {
+    warnings.iter().map(|warning| warning.line).collect()
+}
+
+/// An input that gives from 1 to 5 bytes at a time, as a pipe may.
+struct Trickle<'a> {
+    unread: &'a [u8],
+    rng: Rng,
+}
+
+impl<'a> Trickle<'a> {
+    fn new(bytes: &'a [u8], seed: u64) -> Self {
+        Self {
+            unread: bytes,
+            rng: Rng::with_seed(seed),
+        }
+    }
+}
 
 impl Read for Trickle<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-        let len = buffer.len().min(self.1.usize(1..6));
-        self.0.read(&mut buffer[..len])
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let len = buffer.len().min(self.rng.usize(1..6));
+        self.unread.read(&mut buffer[..len])
     }
 }

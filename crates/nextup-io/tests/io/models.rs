@@ -1,47 +1,90 @@
-use kgram_model::WordModel;
-use nextup_io::corpus::{Options, RowReader, Split};
+//! A model remembers how its text was split, and whether its documents had several lines. Both
+//! survive storing, merging, exporting and importing.
+
+use kgram_model::{Ends, LanguageModel, WordModel};
+use nextup_io::corpus::{Options, RowReader, Rows, Split};
 use nextup_io::models::{Counts, ImportOptions, Model, Trainer, import};
 use nextup_io::{Error, Setting};
 
-use crate::assert_asks_for;
+use crate::{assert_asks_for, assert_refused};
 
-fn train(text: &str, split: Split, joins_lines: bool) -> Counts {
+fn train(text: &str, split: Split, options: &Options) -> Counts {
     let mut trainer = Trainer::new(2, split).unwrap();
-    trainer
-        .read(text.as_bytes(), &Options::new().join_lines(joins_lines))
-        .unwrap();
+    trainer.read(text.as_bytes(), options).unwrap();
     trainer.finish().unwrap()
 }
 
-/// A model as a release stored it, with these words as they are.
+/// Trains with each line as a document.
+fn train_on_lines(text: &str, split: Split) -> Counts {
+    train(text, split, &Options::new())
+}
+
+/// Trains with the whole text as one document.
+fn train_on_whole(text: &str, split: Split) -> Counts {
+    train(text, split, &Options::new().join_lines(true))
+}
+
+/// Opens a model as a release stored it: of these words as they are, and with this note.
 fn stored_with_note(words: &str, note: &str) -> Counts {
-    let mut bytes = Vec::new();
     let model = WordModel::train(2, [words.split(' ')]).unwrap();
+    let mut bytes = Vec::new();
     model.with_note(note).write_to(&mut bytes).unwrap();
     Model::read(&bytes[..]).unwrap().into_counts().unwrap()
 }
 
-fn bytes_of(model: &Model) -> Vec<u8> {
+/// Returns the split by which a stored model with this note is asked.
+fn split_named_by(note: &str) -> Split {
+    stored_with_note("a", note).split()
+}
+
+fn merged(first: &Counts, second: &Counts) -> Counts {
+    first.clone().merge(second.clone()).unwrap()
+}
+
+fn bytes_of(counts: Counts) -> Vec<u8> {
     let mut bytes = Vec::new();
-    model.write_to(&mut bytes).unwrap();
+    Model::Counts(counts).write_to(&mut bytes).unwrap();
     bytes
 }
 
-fn exported(model: &Model) -> String {
+fn exported(model: Model) -> String {
     let mut text = Vec::new();
     model.export(&mut text).unwrap();
     String::from_utf8(text).unwrap()
 }
 
 fn imported(text: &str, split: Option<Split>) -> Result<Model, Error> {
-    Ok(import(text.as_bytes(), &ImportOptions::new().split(split))?.0)
+    let (model, _) = import(text.as_bytes(), &ImportOptions::new().split(split))?;
+    Ok(model)
 }
 
-const AWKWARD: &str = "Don’t İt ⚓\u{FE0F} 10\u{a0}000";
+/// Imports a table of counts, and returns the split that it is given.
+fn imported_split(table: &str, asked_for: Option<Split>) -> Result<Split, Error> {
+    let counts = imported(table, asked_for)?.into_counts()?;
+    Ok(counts.split())
+}
+
+fn first_rows(text: &str, split: Split) -> Rows {
+    let mut reader = RowReader::new(text.as_bytes(), split);
+    reader.next_rows().unwrap().unwrap()
+}
+
+/// Returns a model of each split, both trained afresh and as the first release stored it.
+fn models_of_every_split() -> [Counts; 4] {
+    // The words look like the comment that names the split in an exported file.
+    let text = "the # split: words\nthe ebb";
+    [
+        train_on_lines(text, Split::Words),
+        train_on_whole(text, Split::Whitespace),
+        stored_with_note("the tide", "words"),
+        stored_with_note("the tide", "whitespace"),
+    ]
+}
 
 #[test]
 fn a_stored_model_splits_by_the_rule_that_it_names() {
-    for (note, words) in [
+    let text = "Don’t İt ⚓\u{FE0F} 10\u{a0}000";
+    for (note, expected) in [
         ("words", "don’t|i\u{307}t|⚓\u{FE0F}|10|000"),
         ("unified", "don't|i\u{307}t|⚓\u{FE0F}|10|000"),
         ("words-2", "don't|it|⚓|10|000"),
@@ -49,138 +92,132 @@ fn a_stored_model_splits_by_the_rule_that_it_names() {
         ("my own note", "Don’t|İt|⚓\u{FE0F}|10|000"),
         ("whitespace-2", "Don’t|İt|⚓\u{FE0F}|10\u{a0}000"),
     ] {
-        assert_eq!(
-            stored_with_note("a", note).split().split(AWKWARD).join("|"),
-            words,
-            "{note}"
-        );
+        let words = split_named_by(note).split(text);
+        assert_eq!(words.join("|"), expected, "{note}");
     }
 }
 
 #[test]
 fn an_older_model_merges_with_a_new_one_of_its_family() {
+    let text = "Don’t İt ⚓\u{FE0F}";
     for (note, split) in [
         ("words", Split::Words),
         ("unified", Split::Words),
         ("whitespace", Split::Whitespace),
     ] {
-        let text = "Don’t İt ⚓\u{FE0F}";
-        let old = stored_with_note(
-            &stored_with_note("a", note).split().split(text).join(" "),
-            note,
-        );
-        let new = train(text, split, false);
-        let expected = bytes_of(&Model::Counts(train(
-            &format!("{text}\n{text}"),
-            split,
-            false,
-        )));
-        for sum in [old.clone().merge(new.clone()), new.merge(old.clone())] {
-            assert!(bytes_of(&Model::Counts(sum.unwrap())) == expected, "{note}");
-        }
-        assert_eq!(old.clone().merge(old).unwrap().model().note(), note);
+        let old_words = split_named_by(note).split(text);
+        let old = stored_with_note(&old_words.join(" "), note);
+        let new = train_on_lines(text, split);
+
+        // The old words are spelt the new way, as if both texts had been trained on together.
+        let expected = bytes_of(train_on_lines(&format!("{text}\n{text}"), split));
+        assert_eq!(bytes_of(merged(&old, &new)), expected, "{note}");
+        assert_eq!(bytes_of(merged(&new, &old)), expected, "{note}");
+
+        assert_eq!(merged(&old, &old).model().note(), note);
     }
-    assert!(
-        train("a", Split::Words, false)
-            .merge(train("a", Split::Whitespace, false))
-            .is_err()
-    );
 }
 
 #[test]
-fn export_and_import_keep_the_split_and_the_mark() {
-    let text = "the # split: words\nthe ebb";
-    for counts in [
-        train(text, Split::Words, false),
-        train(text, Split::Whitespace, true),
-        stored_with_note("the tide", "words"),
-        stored_with_note("the tide", "whitespace"),
-    ] {
-        let probabilities = counts
-            .clone()
-            .with_documents_as_sentences()
-            .estimate(0)
-            .unwrap();
-        let arpa = exported(&Model::Probabilities(probabilities));
-        assert!(arpa.starts_with(&format!("# split: {}\n\\data\\\n", counts.split())));
-        assert_eq!(
-            imported(&arpa, None)
-                .unwrap()
-                .into_probabilities()
-                .unwrap()
-                .split(),
-            counts.split()
-        );
+fn models_of_different_families_do_not_merge() {
+    let by_words = train_on_lines("a", Split::Words);
+    let by_whitespace = train_on_lines("a", Split::Whitespace);
+    let cause = "the split words, found the split whitespace";
+    assert_refused(by_words.merge(by_whitespace), cause);
+}
 
-        let twice = Model::Counts(counts.clone().merge(counts.clone()).unwrap());
-        let joined = exported(&Model::Counts(counts)).repeat(2);
-        assert!(
-            bytes_of(&imported(&joined, None).unwrap()) == bytes_of(&twice),
-            "{joined}"
-        );
+#[test]
+fn an_exported_arpa_file_keeps_the_split() {
+    for counts in models_of_every_split() {
+        let split = counts.split();
+        let probabilities = counts.with_documents_as_sentences().estimate(0).unwrap();
+
+        let arpa = exported(Model::Probabilities(probabilities));
+        let start = format!("# split: {split}\n\\data\\\n");
+        assert!(arpa.starts_with(&start), "{arpa}");
+
+        let model = imported(&arpa, None).unwrap();
+        assert_eq!(model.into_probabilities().unwrap().split(), split);
+    }
+}
+
+#[test]
+fn exported_tables_that_are_joined_import_as_the_merged_models() {
+    for counts in models_of_every_split() {
+        let expected = bytes_of(merged(&counts, &counts));
+
+        let joined = exported(Model::Counts(counts)).repeat(2);
+        let model = imported(&joined, None).unwrap();
+        assert_eq!(bytes_of(model.into_counts().unwrap()), expected, "{joined}");
     }
 }
 
 #[test]
 fn a_split_that_cannot_be_right_is_refused() {
-    let split_of = |text: &str, split| Ok(imported(text, split)?.into_counts()?.split());
-    let mixed = "# split: words\na b\t1\n# split: whitespace\nb c\t1\n";
-    assert_asks_for(split_of(mixed, None), Setting::Split, "line 3");
-    assert_eq!(
-        split_of(mixed, Some(Split::Whitespace)).unwrap(),
-        Split::Whitespace
-    );
-    assert_asks_for(
-        split_of("# split: bytes\na b\t1\n", None),
-        Setting::Split,
-        "`bytes`",
-    );
-    assert_asks_for(
-        split_of("A B\t1\nB c\t1\n", Some(Split::Words)),
-        Setting::Split,
-        "2 of 3",
-    );
-    assert_eq!(split_of("a b\t1\n", None).unwrap(), Split::Words);
-    assert_eq!(split_of("a B\t1\n", None).unwrap(), Split::Whitespace);
+    let two_splits = "# split: words\na b\t1\n# split: whitespace\nb c\t1\n";
+    for (table, asked_for, cause) in [
+        (two_splits, None, "line 3"),
+        ("# split: bytes\na b\t1\n", None, "`bytes`"),
+        ("A B\t1\nB c\t1\n", Some(Split::Words), "2 of 3"),
+    ] {
+        assert_asks_for(imported_split(table, asked_for), Setting::Split, cause);
+    }
+
+    let settled = imported_split(two_splits, Some(Split::Whitespace));
+    assert_eq!(settled.unwrap(), Split::Whitespace);
+}
+
+#[test]
+fn a_split_that_is_not_named_is_told_from_the_words() {
+    for (table, split) in [("a b\t1\n", Split::Words), ("a B\t1\n", Split::Whitespace)] {
+        assert_eq!(imported_split(table, None).unwrap(), split);
+    }
 }
 
 #[test]
 fn the_counts_of_whole_documents_are_not_taken_for_sentences() {
-    let joined = train("a b\nb c\n", Split::Words, true);
-    let sum = train("a c", Split::Words, true)
-        .merge(joined.clone())
-        .unwrap();
-    let table = exported(&Model::Counts(joined.clone()));
-    let again = imported(&table, Some(Split::Whitespace))
-        .unwrap()
-        .into_counts()
-        .unwrap();
+    let of_two_lines = train_on_whole("a b\nb c\n", Split::Words);
+    let after_merging = merged(&train_on_whole("a c", Split::Words), &of_two_lines);
+    let table = exported(Model::Counts(of_two_lines.clone()));
+    let model = imported(&table, Some(Split::Whitespace)).unwrap();
+    let after_importing = model.into_counts().unwrap();
+    // This note does not say whether lines were joined, so the length of the document has to.
     let unmarked_book = stored_with_note("a b ".repeat(200).trim(), "unified");
-    for counts in [joined, sum, again, unmarked_book] {
+
+    for counts in [of_two_lines, after_merging, after_importing, unmarked_book] {
         assert_asks_for(counts.estimate(0), Setting::Lines, "several lines");
-        assert!(counts.with_documents_as_sentences().estimate(0).is_ok());
+
+        let expected = LanguageModel::estimate(counts.model(), 0).unwrap();
+        let estimated = counts.with_documents_as_sentences().estimate(0).unwrap();
+        let score = estimated.model().score(["a", "b"], Ends::Both);
+        assert_eq!(score, expected.score(["a", "b"], Ends::Both));
     }
-    assert!(train("a b\n\n", Split::Words, true).estimate(0).is_ok());
+}
+
+#[test]
+fn a_whole_document_of_one_line_is_a_sentence() {
+    let whole = train_on_whole("a b\n\n", Split::Words).estimate(0).unwrap();
+    let by_lines = train_on_lines("a b\n", Split::Words).estimate(0).unwrap();
+    let expected = exported(Model::Probabilities(by_lines));
+    assert_eq!(exported(Model::Probabilities(whole)), expected);
 }
 
 #[test]
 fn a_very_long_row_is_scored_as_a_batch_would_score_it() {
-    let probabilities = train("a b\nb a a", Split::Whitespace, false)
-        .estimate(0)
-        .unwrap();
-    let line = "a b c ".repeat(400_000);
-    let rows = RowReader::new(line.as_bytes(), Split::Whitespace)
-        .next_rows()
-        .unwrap()
-        .unwrap();
-    let batch = probabilities
-        .model()
-        .score_each(&rows.sentences(), kgram_model::Ends::Both);
-    assert_eq!(probabilities.score_rows(&rows).unwrap(), [Some(batch[0])]);
+    let counts = train_on_lines("a b\nb a a", Split::Whitespace);
+    let probabilities = counts.estimate(0).unwrap();
+    let rows = first_rows(&"a b c ".repeat(400_000), Split::Whitespace);
 
-    let other_split = RowReader::new(&b"a"[..], Split::Words)
-        .next_rows()
-        .unwrap()
-        .unwrap();
-    assert!(probabilities.score_rows(&other_split).is_err());
+    let model = probabilities.model();
+    let batch = model.score_each(&rows.sentences(), Ends::Both);
+    assert_eq!(probabilities.score_rows(&rows).unwrap(), [Some(batch[0])]);
+}
+
+#[test]
+fn rows_of_another_split_are_not_scored() {
+    let counts = train_on_lines("a b\nb a a", Split::Whitespace);
+    let probabilities = counts.estimate(0).unwrap();
+    let rows = first_rows("a", Split::Words);
+    let cause = "the model's split, whitespace, found words";
+    assert_refused(probabilities.score_rows(&rows), cause);
 }
