@@ -10,7 +10,6 @@ mod learned;
 mod models;
 mod mutations;
 mod readers;
-mod rime;
 mod sources;
 mod split;
 mod text;

@@ -5,7 +5,7 @@ use std::fs;
 use nextup_io::dictionary::{Dictionary, Options, read_file};
 use nextup_io::{Error, Setting};
 
-use crate::dictionary::{detect, listed};
+use super::{detect, listed};
 use crate::{assert_asks_for, assert_fails, assert_refused, warned_lines};
 
 /// Returns a dictionary named `demo`. With a header of one line, its rows start on line 5.
