@@ -2,68 +2,91 @@
 
 #![cfg(unix)]
 
+use std::fs;
 use std::path::Path;
 
 use crate::sandbox::{ROOT, Sandbox};
 
-#[test]
-fn every_console_block_shows_its_real_output() {
-    for page in ["README.md", "docs/commands.md", "docs/formats.md"] {
-        let (sandbox, text) = (
-            Sandbox::new(),
-            std::fs::read_to_string(Path::new(ROOT).join(page)).unwrap(),
-        );
-        let blocks = text
-            .split("```console")
-            .skip(1)
-            .map(|rest| rest.split("\n```").next().unwrap());
-        let steps: Vec<&str> = blocks
-            .flat_map(|block| block.split("\n$ ").skip(1))
-            .collect();
-        assert!(!steps.is_empty(), "{page}");
-        for step in steps {
-            let (line, expected) = step.split_once('\n').unwrap_or((step, ""));
-            let line = line
-                .replace("cargo run -q --release --example ", "")
-                .replace(" -- ", " ");
-            assert_eq!(
-                sandbox
-                    .shell(&format!("exec 2>&1; {line}"))
-                    .stdout
-                    .trim_end(),
-                expected,
-                "{page}: {line}"
-            );
+/// A line after `$` in a `console` block, and the output that is shown under it.
+struct Step<'a> {
+    line: &'a str,
+    output: &'a str,
+}
+
+/// Returns the steps of all the `console` blocks of a page, in order.
+fn steps_of(page: &str) -> Vec<Step<'_>> {
+    let mut steps = Vec::new();
+    for after_opening in page.split("```console").skip(1) {
+        let (block, _) = after_opening.split_once("\n```").unwrap();
+        for step in block.split("\n$ ").skip(1) {
+            let (line, output) = step.split_once('\n').unwrap_or((step, ""));
+            steps.push(Step { line, output });
         }
     }
+    steps
+}
+
+#[test]
+fn every_console_block_shows_its_real_output() {
+    for name in ["README.md", "docs/commands.md", "docs/formats.md"] {
+        let page = fs::read_to_string(Path::new(ROOT).join(name)).unwrap();
+        let steps = steps_of(&page);
+        assert!(!steps.is_empty(), "{name}");
+
+        // The steps of a page share a folder, since one may use the files that another made.
+        let sandbox = Sandbox::new();
+        for step in steps {
+            let line = step
+                .line
+                .replace("cargo run -q --release --example ", "")
+                .replace(" -- ", " ");
+            let outcome = sandbox.shell(&format!("exec 2>&1; {line}"));
+            assert_eq!(outcome.stdout.trim_end(), step.output, "{name}: {line}");
+        }
+    }
+}
+
+/// Returns the names that a help lists under `Commands:`.
+fn subcommands_in(help: &str) -> Vec<&str> {
+    let Some((_, list)) = help.split_once("\nCommands:\n") else {
+        return Vec::new();
+    };
+    // A blank line ends the list.
+    list.lines()
+        .map_while(|line| line.split_whitespace().next())
+        .collect()
+}
+
+/// Runs the example at the end of a command's help, and returns the help.
+fn run_example_of(sandbox: &Sandbox, command: &str) -> String {
+    let help = sandbox.answer(&format!("{command} --help"));
+    let (_, example) = help.split_once("Example:\n").unwrap();
+    assert!(example.contains(command), "{help}");
+
+    for line in example.lines() {
+        let outcome = sandbox.shell(line);
+        assert_eq!(outcome.code, Some(0), "{line}: {outcome:?}");
+    }
+    help
 }
 
 #[test]
 fn every_help_ends_with_an_example_that_works() {
     let sandbox = Sandbox::new();
-    let mut pending = [
-        "chatnoi",
-        "input_method",
-        "min_append",
-        "ngram",
-        "suggest",
-        "schedule",
-    ]
-    .map(String::from)
-    .to_vec();
-    while let Some(command) = pending.pop() {
-        let help = sandbox.answer(&format!("{command} --help"));
-        let subcommands = help.lines().skip_while(|&line| line != "Commands:").skip(1);
-        let names = subcommands.map_while(|line| line.split_whitespace().next());
-        // `suggest type` needs a terminal, and has tests of its own.
-        pending.extend(
-            names
-                .filter(|name| !["help", "type"].contains(name))
-                .map(|name| format!("{command} {name}")),
-        );
-        for line in help.split_once("Example:\n").unwrap().1.lines() {
-            let outcome = sandbox.shell(line);
-            assert_eq!(outcome.code, Some(0), "{line}: {outcome:?}");
+    for program in ["chatnoi", "input_method", "min_append"] {
+        run_example_of(&sandbox, program);
+    }
+
+    for program in ["ngram", "suggest", "schedule"] {
+        let help = run_example_of(&sandbox, program);
+        let subcommands = subcommands_in(&help);
+        assert!(subcommands.len() > 1, "{help}");
+
+        for subcommand in subcommands {
+            // `suggest type` needs a terminal, and has tests of its own.
+            if subcommand != "help" && subcommand != "type" {
+                run_example_of(&sandbox, &format!("{program} {subcommand}"));
+            }
         }
     }
 }

@@ -5,43 +5,54 @@ use std::time::Duration;
 
 use crate::sandbox::Sandbox;
 
-const PICK: &str = "suggest pick d a 1 --learned l";
+/// Records a use of the only word that [`with_one_word`] has, and prints that word.
+const PICK: &str = "suggest pick dictionary a 1 --learned learned";
 
-fn uses(sandbox: &Sandbox) -> usize {
+/// Returns a sandbox in which `dictionary` has the one word `a`.
+fn with_one_word() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("dictionary", "a\n");
     sandbox
-        .answer("suggest list d a --learned l")
-        .trim_end()
-        .rsplit('\t')
-        .next()
-        .unwrap()
-        .parse()
-        .unwrap()
+}
+
+/// Returns how many picks of the word are stored.
+fn stored_uses(sandbox: &Sandbox) -> usize {
+    let row = sandbox.answer("suggest list dictionary a --learned learned");
+    let (_, uses) = row.trim_end().rsplit_once('\t').unwrap();
+    uses.parse().unwrap()
 }
 
 #[test]
 fn eight_processes_lose_no_pick() {
-    let sandbox = Sandbox::new();
-    sandbox.write("d", "a\n");
+    let sandbox = with_one_word();
     thread::scope(|scope| {
-        (0..8).for_each(|_| {
-            _ = scope.spawn(|| (0..10).for_each(|_| assert_eq!(sandbox.answer(PICK), "a\n")))
-        });
+        for _ in 0..8 {
+            scope.spawn(|| {
+                for _ in 0..10 {
+                    sandbox.assert_prints(PICK, "a\n");
+                }
+            });
+        }
     });
-    assert_eq!(uses(&sandbox), 80);
+    assert_eq!(stored_uses(&sandbox), 80);
 }
 
-/// Kills `line` later and later until it gets to its end, and gives `check` each run's output.
+/// Runs `line` again and again, and kills it later each time, until it gets to its end. After each
+/// run, `check` is given what it printed.
 fn kill_at_every_stage(sandbox: &Sandbox, line: &str, mut check: impl FnMut(&[u8])) {
     let mut delay = Duration::from_micros(200);
     loop {
         let mut child = sandbox.command(line).spawn().unwrap();
         thread::sleep(delay);
         child.kill().unwrap();
+
         let output = child.wait_with_output().unwrap();
         check(&output.stdout);
         if output.status.success() {
             return;
         }
+
+        // A command that fails by itself says why, and would never get to its end.
         assert!(output.stderr.is_empty(), "{output:?}");
         delay = delay.mul_f64(1.1);
     }
@@ -49,81 +60,86 @@ fn kill_at_every_stage(sandbox: &Sandbox, line: &str, mut check: impl FnMut(&[u8
 
 #[test]
 fn a_pick_that_was_printed_survives_a_kill() {
-    let sandbox = Sandbox::new();
-    let rows: String = (0..3000).map(|n| format!("uses\t1\tword {n}\n")).collect();
-    sandbox
-        .write("d", "a\n")
-        .write("l", format!("nextup-learned 1\n{rows}end\n"));
-    let mut before = 0;
+    // These rows make the file slow enough to write that some kills come in the middle.
+    let other_rows: String = (0..3000).map(|n| format!("uses\t1\tword {n}\n")).collect();
+    let sandbox = with_one_word();
+    sandbox.write("learned", format!("nextup-learned 1\n{other_rows}end\n"));
+
+    let mut uses_before = 0;
     kill_at_every_stage(&sandbox, PICK, |printed| {
-        let after = uses(&sandbox);
-        assert!(after == before + 1 || after == before && printed.is_empty());
-        before = after;
+        let uses = stored_uses(&sandbox);
+        if printed.is_empty() {
+            assert!((uses_before..=uses_before + 1).contains(&uses));
+        } else {
+            assert_eq!(uses, uses_before + 1);
+        }
+        uses_before = uses;
     });
-    assert_eq!(
-        String::from_utf8(sandbox.read("l"))
-            .unwrap()
-            .matches("\tword ")
-            .count(),
-        3000
-    );
+
+    let learned = String::from_utf8(sandbox.read("learned")).unwrap();
+    for row in other_rows.split_inclusive('\n') {
+        assert!(learned.contains(row), "{row}");
+    }
 }
 
 #[test]
 fn a_kill_leaves_the_old_model_or_the_new() {
     let sandbox = Sandbox::new();
-    sandbox.write(
-        "text",
-        (0..20_000).map(|n| format!("w{n} ")).collect::<String>(),
-    );
-    sandbox.answer("ngram train -o m examples/data/harbour.txt");
-    sandbox.answer("ngram train -o new text");
-    let whole = [sandbox.read("m"), sandbox.read("new")];
-    kill_at_every_stage(&sandbox, "ngram merge -o m new", |_| {
-        assert!(whole.contains(&sandbox.read("m")))
+    let text: String = (0..20_000).map(|n| format!("w{n} ")).collect();
+    sandbox.write("text", text);
+    sandbox.succeed("ngram train -o model examples/data/harbour.txt");
+    sandbox.succeed("ngram train -o new text");
+    let old = sandbox.read("model");
+    let new = sandbox.read("new");
+
+    kill_at_every_stage(&sandbox, "ngram merge -o model new", |_| {
+        let stored = sandbox.read("model");
+        assert!(stored == old || stored == new);
     });
-    assert!(sandbox.read("m") == whole[1]);
+    sandbox.assert_same_files("model", "new");
 }
 
 #[cfg(unix)]
 #[test]
 fn a_full_disk_leaves_the_old_files() {
-    let sandbox = Sandbox::new();
-    sandbox.write("d", "a\n").answer(PICK);
-    sandbox.answer("ngram train -o m d");
-    let before = [sandbox.read("l"), sandbox.read("m")];
-    for line in [PICK, "ngram train -o m examples/data/harbour.txt"] {
+    let sandbox = with_one_word();
+    sandbox.succeed(PICK);
+    sandbox.succeed("ngram train -o model dictionary");
+
+    for (line, file) in [
+        (PICK, "learned"),
+        ("ngram train -o model examples/data/harbour.txt", "model"),
+    ] {
+        let before = sandbox.read(file);
+
+        // A limit on the size of files makes writes fail as on a full disk, if its signal is ignored.
         let outcome = sandbox.shell(&format!("trap '' XFSZ; ulimit -f 0; {line}"));
-        assert!(
-            outcome.code == Some(2)
-                && outcome.stdout.is_empty()
-                && outcome.stderr.contains("too large"),
-            "{outcome:?}"
-        );
+        assert_eq!(outcome.code, Some(2), "{outcome:?}");
+        assert_eq!(outcome.stdout, "");
+        outcome.assert_tells("too large");
+        assert_eq!(sandbox.read(file), before);
     }
-    assert_eq!([sandbox.read("l"), sandbox.read("m")], before);
 }
 
 #[test]
 fn a_damaged_or_foreign_learned_file_is_never_overwritten() {
-    let sandbox = Sandbox::new();
+    let sandbox = with_one_word();
     for (contents, cause) in [
-        ("nextup-learned 1\nuses\tx\ta\nend\n", "l: line 2"),
-        ("nextup-learned 1\nuses\t1\ta\n", "l: line 2"),
+        ("nextup-learned 1\nuses\tx\ta\nend\n", "learned: line 2"),
+        ("nextup-learned 1\nuses\t1\ta\n", "learned: line 2"),
         ("nextup-learned 3\nend\n", "newer release"),
         ("Dear diary\n", "expected a learned file"),
     ] {
+        sandbox.write("learned", contents);
         for line in [
             PICK,
-            "suggest add d b --learned l",
-            "suggest hide d a --learned l",
-            "suggest list d a --learned l",
+            "suggest add dictionary b --learned learned",
+            "suggest hide dictionary a --learned learned",
+            "suggest list dictionary a --learned learned",
         ] {
-            sandbox
-                .write("d", "a\n")
-                .write("l", contents)
-                .assert_fails(line, 2, cause);
-            assert!(sandbox.read("l") == contents.as_bytes() && !sandbox.path("l.lock").exists());
+            sandbox.assert_fails(line, 2, cause);
+            assert_eq!(sandbox.read("learned"), contents.as_bytes());
+            assert!(!sandbox.path("learned.lock").exists());
         }
     }
 }
@@ -132,12 +148,12 @@ fn a_damaged_or_foreign_learned_file_is_never_overwritten() {
 #[test]
 fn a_signal_in_the_middle_of_a_save_leaves_no_file_behind() {
     let sandbox = Sandbox::new();
-    let outcome =
-        sandbox.shell("ulimit -c 0; ulimit -f 1; exec ngram train -o m examples/data/harbour.txt");
-    assert_eq!(
-        (outcome.code, &sandbox.shell("ls -A").stdout[..]),
-        (None, "examples\n")
-    );
+
+    // The signal comes when the file outgrows one block. No core is dumped, as that is a file too.
+    let train = "ngram train -o model examples/data/harbour.txt";
+    let outcome = sandbox.shell(&format!("ulimit -c 0; ulimit -f 1; exec {train}"));
+    assert_eq!(outcome.code, None);
+    assert_eq!(sandbox.shell("ls -A").stdout, "examples\n");
 }
 
 #[test]
@@ -146,7 +162,7 @@ fn a_bad_output_is_reported_before_any_input_is_read() {
     for (output, cause) in [
         ("examples", "a folder"),
         ("new/", "a folder"),
-        ("no/m", "cannot make"),
+        ("no/model", "cannot make"),
     ] {
         for command in [
             "ngram train absent",
@@ -159,67 +175,92 @@ fn a_bad_output_is_reported_before_any_input_is_read() {
     }
 }
 
-/// Runs `suggest` as this user if the tests run as root, and else as their own.
 #[cfg(unix)]
-fn run_as(sandbox: &Sandbox, user: u32, line: &str) -> std::process::Output {
-    use std::os::unix::{fs::MetadataExt, process::CommandExt};
-    sandbox.shell(r#"cp "$(command -v suggest)" .; chmod 777 .; chmod a+r d; chmod a+rx suggest"#);
-    let mut shell = std::process::Command::new("sh");
-    shell
-        .args(["-c", &format!("./{line}")])
-        .current_dir(sandbox.path(""));
-    if sandbox.path("").metadata().unwrap().uid() == 0 {
-        shell.uid(user).gid(4000);
-    }
-    shell.output().unwrap()
-}
-
-#[cfg(unix)]
-#[test]
-fn a_read_only_file_is_not_replaced() {
-    let sandbox = Sandbox::new();
-    sandbox
-        .write("d", "a\n")
-        .write("l", "")
-        .write("index", "")
-        .shell("chmod 444 l index");
-    for line in [PICK, "suggest index d -o index"] {
-        let output = run_as(&sandbox, 4001, line);
-        assert!(
-            String::from_utf8_lossy(&output.stderr).contains("read-only"),
-            "{output:?}"
-        );
-    }
-    assert!(sandbox.read("l").is_empty() && sandbox.read("index").is_empty());
-}
-
-/// Only root can play several users. Anyone else tries the permissions alone.
-#[cfg(unix)]
-#[test]
-fn a_learned_file_stays_open_to_those_who_shared_it() {
+mod permissions {
     use std::os::unix::fs::MetadataExt;
-    let sandbox = Sandbox::new();
-    let access = |name| {
-        sandbox
-            .path(name)
-            .metadata()
-            .map(|file| (file.uid(), file.gid(), file.mode() & 0o777))
-            .unwrap()
-    };
-    sandbox
-        .write("d", "a\n")
-        .write("l", "")
-        .shell("chmod 660 l; chown 4001:4000 l");
-    let before = access("l");
-    sandbox.answer(PICK);
-    assert_eq!([access("l"), access("l.lock")], [before; 2]);
+    use std::os::unix::process::CommandExt;
+    use std::process::Command;
 
-    if before.0 == 4001 {
-        sandbox.shell("chown 0:0 l.lock; chmod 644 l.lock");
-        for user in [4002, 4001] {
-            let output = run_as(&sandbox, user, PICK);
-            assert_eq!(output.stdout, b"a\n", "{output:?}");
+    use super::{PICK, stored_uses, with_one_word};
+    use crate::sandbox::{Outcome, Sandbox};
+
+    /// A group that has two members, [`OWNER`] and [`COLLEAGUE`].
+    const GROUP: u32 = 4000;
+    const OWNER: u32 = 4001;
+    const COLLEAGUE: u32 = 4002;
+
+    /// Who may use a file.
+    #[derive(Debug, PartialEq)]
+    struct Access {
+        owner: u32,
+        group: u32,
+        mode: u32,
+    }
+
+    fn access_to(sandbox: &Sandbox, name: &str) -> Access {
+        let file = sandbox.path(name).metadata().unwrap();
+        Access {
+            owner: file.uid(),
+            group: file.gid(),
+            mode: file.mode() & 0o777,
         }
-        assert_eq!(uses(&sandbox), 3);
+    }
+
+    /// Runs a line of `suggest` as this user if the tests run as root, and else as their own.
+    fn run_as(sandbox: &Sandbox, user: u32, line: &str) -> Outcome {
+        // The build's folder may be closed to that user, so the program is copied.
+        sandbox.shell(r#"cp "$(command -v suggest)" ."#);
+        sandbox.shell("chmod 777 .; chmod a+r dictionary; chmod a+rx suggest");
+
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("./{line}")]);
+        shell.current_dir(sandbox.path(""));
+        let is_root = access_to(sandbox, "").owner == 0;
+        if is_root {
+            shell.uid(user).gid(GROUP);
+        }
+        Outcome::of(&mut shell)
+    }
+
+    #[test]
+    fn a_read_only_file_is_not_replaced() {
+        let sandbox = with_one_word();
+        for (line, file) in [
+            (PICK, "learned"),
+            ("suggest index dictionary -o index", "index"),
+        ] {
+            sandbox.write(file, "");
+            sandbox.shell(&format!("chmod 444 {file}"));
+
+            let outcome = run_as(&sandbox, OWNER, line);
+            assert_eq!(outcome.code, Some(2), "{outcome:?}");
+            outcome.assert_tells("read-only");
+            assert_eq!(sandbox.read(file), b"");
+        }
+    }
+
+    #[test]
+    fn a_learned_file_stays_open_to_those_who_shared_it() {
+        let sandbox = with_one_word();
+        sandbox.write("learned", "");
+        sandbox.shell(&format!("chmod 660 learned; chown {OWNER}:{GROUP} learned"));
+        let shared = access_to(&sandbox, "learned");
+
+        sandbox.succeed(PICK);
+        assert_eq!(access_to(&sandbox, "learned"), shared);
+        assert_eq!(access_to(&sandbox, "learned.lock"), shared);
+
+        // Only root could give the file away, and only root can play the two users.
+        if shared.owner != OWNER {
+            return;
+        }
+
+        // They can take turns even with a lock that neither of them may write to.
+        sandbox.shell("chown 0:0 learned.lock; chmod 644 learned.lock");
+        for user in [COLLEAGUE, OWNER] {
+            let outcome = run_as(&sandbox, user, PICK);
+            assert_eq!(outcome.stdout, "a\n", "{outcome:?}");
+        }
+        assert_eq!(stored_uses(&sandbox), 3);
     }
 }

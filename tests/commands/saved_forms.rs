@@ -2,32 +2,12 @@
 
 use std::io::Write;
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
 use crate::sandbox::Sandbox;
 
-fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    encoder.write_all(bytes).unwrap();
-    encoder.finish().unwrap()
-}
-
-fn saved_forms(text: &str) -> Vec<Vec<u8>> {
-    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
-        text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
-    };
-    let (start, end) = text.as_bytes().split_at(text.len() / 2);
-    vec![
-        text.replace('\n', "\r").into(),
-        format!("\n \n{}", text.replace('\n', " \t\n\n\t ")).into(),
-        text.trim_end().into(),
-        utf16(&windows, u16::to_le_bytes),
-        utf16(&windows, u16::to_be_bytes),
-        gzip(&utf16(&windows, u16::to_le_bytes)),
-        [gzip(start), gzip(end)].concat(),
-        windows.into(),
-    ]
-}
-
+/// A command line for each reader, and a text for it to find in the file `in`.
 const INPUTS: [(&str, &str); 9] = [
     ("chatnoi in", "3 1\nä ö ä\n1\n2 ä\n"),
     ("input_method in", "2\nära\närger\n1\när 2\n"),
@@ -46,25 +26,55 @@ const INPUTS: [(&str, &str); 9] = [
     ("schedule counts in 10", "name\tweight\nKöln\t3\nBonn\t2\n"),
 ];
 
+/// The same for a learned file. It stands apart, since `--encoding` does not apply to it.
+const LEARNED_INPUT: (&str, &str) = (
+    "suggest list examples/data/places.tsv z --learned in",
+    "nextup-learned 1\nuses\t2\tZürich\nend\n",
+);
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn utf16(text: &str, bytes_of: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(bytes_of).collect()
+}
+
+fn latin1(text: &str) -> Vec<u8> {
+    text.chars().map(|c| u8::try_from(c).unwrap()).collect()
+}
+
+/// Returns the name of each way to save `text`, with the bytes that it gives.
+fn saved_forms(text: &str) -> [(&'static str, Vec<u8>); 8] {
+    let spaced_out = format!("\n \n{}", text.replace('\n', " \t\n\n\t "));
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let (first_half, second_half) = text.as_bytes().split_at(text.len() / 2);
+    let packed_in_halves = [gzip(first_half), gzip(second_half)].concat();
+    [
+        ("lone returns", text.replace('\n', "\r").into()),
+        ("blank lines and indents", spaced_out.into()),
+        ("no last line ending", text.trim_end().into()),
+        ("UTF-16LE", utf16(&windows, u16::to_le_bytes)),
+        ("UTF-16BE", utf16(&windows, u16::to_be_bytes)),
+        ("packed UTF-16LE", gzip(&utf16(&windows, u16::to_le_bytes))),
+        ("two packed halves", packed_in_halves),
+        ("Windows", windows.into()),
+    ]
+}
+
 #[test]
 fn ordinary_forms_change_nothing() {
     let sandbox = Sandbox::new();
-    let learned = (
-        "suggest list examples/data/places.tsv z --learned in",
-        "nextup-learned 1\nuses\t2\tZürich\nend\n",
-    );
-    for (line, text) in INPUTS.into_iter().chain([learned]) {
-        let expected = sandbox.write("in", text).run(line);
-        assert!(
-            expected.code == Some(0) && !expected.stdout.is_empty(),
-            "{expected:?}"
-        );
-        for (index, bytes) in saved_forms(text).into_iter().enumerate() {
-            assert_eq!(
-                sandbox.write("in", bytes).run(line),
-                expected,
-                "{line}, form {index}"
-            );
+    for (line, text) in INPUTS.into_iter().chain([LEARNED_INPUT]) {
+        sandbox.write("in", text);
+        let expected = sandbox.succeed(line);
+        assert_ne!(expected.stdout, "", "{line}");
+
+        for (form, bytes) in saved_forms(text) {
+            sandbox.write("in", bytes);
+            assert_eq!(sandbox.run(line), expected, "{line}, with {form}");
         }
     }
 }
@@ -72,36 +82,33 @@ fn ordinary_forms_change_nothing() {
 #[test]
 fn another_encoding_is_asked_for_and_then_read() {
     let sandbox = Sandbox::new();
-    for (line, text) in INPUTS.into_iter().filter(|(_, text)| !text.is_ascii()) {
-        let expected = sandbox.write("in", text).answer(line);
-        let unnamed = sandbox
-            .write("in", text.chars().map(|c| c as u8).collect::<Vec<_>>())
-            .run(line);
-        assert_eq!(unnamed.code, Some(2));
-        assert!(
-            unnamed.stderr.contains("in: line ") && unnamed.stderr.contains("--encoding"),
-            "{unnamed:?}"
-        );
-        assert_eq!(
-            sandbox.answer(&format!("{line} --encoding latin1")),
-            expected
-        );
+    for (line, text) in INPUTS {
+        // ASCII is the same in both encodings.
+        if text.is_ascii() {
+            continue;
+        }
+        sandbox.write("in", text);
+        let expected = sandbox.answer(line);
+
+        sandbox.write("in", latin1(text));
+        sandbox.assert_fails(line, 2, "in: line ");
+        sandbox.assert_fails(line, 2, "--encoding");
+        sandbox.assert_prints(&format!("{line} --encoding latin1"), &expected);
     }
 }
 
 #[test]
 fn binary_files_and_endless_tokens_are_refused() {
     let sandbox = Sandbox::new();
-    let gigabyte = gzip(&vec![b'7'; 1 << 20]).repeat(1024);
-    for (line, _) in INPUTS {
-        sandbox
-            .write("in", b"PK\x03\x04\x14\0\0\0\x08\0")
-            .assert_fails(line, 2, "zip");
-        sandbox
-            .write("in", b"\x7FELF\x02\x01\x01\0\0")
-            .assert_fails(line, 2, "binary");
-        sandbox
-            .write("in", &gigabyte)
-            .assert_fails(line, 2, "within 256 MiB");
+    let gigabyte_of_digits = gzip(&vec![b'7'; 1 << 20]).repeat(1024);
+    for (bytes, cause) in [
+        (&b"PK\x03\x04\x14\0\0\0\x08\0"[..], "zip"),
+        (b"\x7FELF\x02\x01\x01\0\0", "binary"),
+        (&gigabyte_of_digits, "within 256 MiB"),
+    ] {
+        sandbox.write("in", bytes);
+        for (line, _) in INPUTS {
+            sandbox.assert_fails(line, 2, cause);
+        }
     }
 }

@@ -1,212 +1,226 @@
+//! The commands of `suggest` that need no terminal. A listed row has a text, its weight and its
+//! uses, and then its id if the dictionary has ids.
+
 use crate::sandbox::Sandbox;
 
-fn with_dictionary(dictionary: &str) -> Sandbox {
+/// Returns a sandbox that has this text in the file `dict`.
+fn with_dictionary(text: &str) -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.write("d", dictionary);
+    sandbox.write("dict", text);
     sandbox
+}
+
+/// Runs `suggest` with these arguments and the file `learned`, and returns its standard output.
+#[track_caller]
+fn with_learning(sandbox: &Sandbox, arguments: &str) -> String {
+    sandbox.answer(&format!("suggest {arguments} --learned learned"))
 }
 
 #[test]
 fn lists_fold_page_and_forgive() {
     let sandbox = with_dictionary("Über 5\nuber 3\nufer 9\nuber 4\n");
-    assert_eq!(
-        sandbox.answer("suggest list d UB"),
-        "uber\t7\t0\nÜber\t5\t0\n"
-    );
-    assert_eq!(sandbox.answer("suggest list d Üb --exact"), "Über\t5\t0\n");
-    assert_eq!(
-        sandbox.answer("suggest list d u --skip 1 -n 1"),
-        "uber\t7\t0\n"
-    );
-    assert_eq!(
-        sandbox.answer("suggest list d ube --typos 1"),
-        "uber\t7\t0\nÜber\t5\t0\nufer\t9\t0\n"
-    );
-    assert_eq!(
-        [
-            sandbox.answer("suggest count d u"),
-            sandbox.answer("suggest count d x")
-        ],
-        ["3\n", "0\n"]
-    );
-    sandbox.assert_fails("suggest list d x", 1, "no completion");
-    sandbox.assert_fails("suggest list d u --skip 3", 1, "only 3");
-    sandbox.assert_fails("suggest list d u --typos 3", 2, "0, 1 or 2");
+    for (arguments, expected) in [
+        ("UB", "uber\t7\t0\nÜber\t5\t0\n"),
+        ("Üb --exact", "Über\t5\t0\n"),
+        ("u --skip 1 -n 1", "uber\t7\t0\n"),
+        ("ube --typos 1", "uber\t7\t0\nÜber\t5\t0\nufer\t9\t0\n"),
+    ] {
+        sandbox.assert_prints(&format!("suggest list dict {arguments}"), expected);
+    }
+    sandbox.assert_prints("suggest count dict u", "3\n");
+    sandbox.assert_prints("suggest count dict x", "0\n");
+
+    sandbox.assert_fails("suggest list dict x", 1, "no completion");
+    sandbox.assert_fails("suggest list dict u --skip 3", 1, "only 3");
+    sandbox.assert_fails("suggest list dict u --typos 3", 2, "0, 1 or 2");
 }
 
 #[test]
 fn what_is_learned_outlasts_an_edition() {
-    let sandbox = with_dictionary(
-        "---\nname: x\n...\n行\txing\t9\n行\thang\t5\n星\txing\t7\n你好\tni hao\t1\n",
-    );
-    let run = |line: &str| sandbox.answer(&format!("suggest {line} --learned l"));
-    assert_eq!(run("pick d xing 99999999999999999999999"), "星\n");
-    assert_eq!(run("pick d 'ni ha' 1"), "你好\n");
-    run("hide d 行");
-    run("add d '醒\t!' --key xing");
-    assert_eq!(run("list d ''"), "星\t7\t1\n你好\t1\t1\n醒\\t!\t0\t0\n");
+    let first_edition = "---\nname: x\n...\n\
+                         行\txing\t9\n行\thang\t5\n星\txing\t7\n你好\tni hao\t1\n";
+    let sandbox = with_dictionary(first_edition);
 
-    let first = sandbox.read("d");
-    sandbox.write("d", "行 3\n");
-    run("pick d xnig 1 --typos 1");
-    assert_eq!(run("count d ''"), "1\n");
-    sandbox.write("d", first);
-    run("add d 行");
-    assert_eq!(
-        run("list d ''"),
-        "星\t7\t1\n你好\t1\t1\n醒\\t!\t0\t1\n行\t9\t0\n"
-    );
+    let last = with_learning(&sandbox, "pick dict xing 99999999999999999999999");
+    assert_eq!(last, "星\n");
+    assert_eq!(with_learning(&sandbox, "pick dict 'ni ha' 1"), "你好\n");
+    with_learning(&sandbox, "hide dict 行");
+    with_learning(&sandbox, "add dict '醒\t!' --key xing");
+    let listed = with_learning(&sandbox, "list dict ''");
+    assert_eq!(listed, "星\t7\t1\n你好\t1\t1\n醒\\t!\t0\t0\n");
+
+    // The second edition has only the hidden text, so the added entry is all that is left.
+    sandbox.write("dict", "行 3\n");
+    let added = with_learning(&sandbox, "pick dict xnig 1 --typos 1");
+    assert_eq!(added, "醒\\t!\n");
+    assert_eq!(with_learning(&sandbox, "count dict ''"), "1\n");
+
+    // The uses of the entries that were missing have been kept for their return.
+    sandbox.write("dict", first_edition);
+    with_learning(&sandbox, "add dict 行");
+    let listed = with_learning(&sandbox, "list dict ''");
+    assert_eq!(listed, "星\t7\t1\n你好\t1\t1\n醒\\t!\t0\t1\n行\t9\t0\n");
 }
 
 #[test]
 fn what_is_added_to_rime_can_be_typed_and_is_listed_once() {
     let sandbox = with_dictionary("---\nname: x\n...\n你好\tni hao\t1\n");
-    ["你好", "'New York'"]
-        .iter()
-        .for_each(|text| _ = sandbox.answer(&format!("suggest add d {text} --learned l")));
-    assert_eq!(
-        sandbox.answer("suggest list d n --learned l"),
-        "你好\t1\t0\nNew York\t0\t0\n"
-    );
-    assert_eq!(
-        [
-            sandbox.answer("suggest count d '' --learned l"),
-            sandbox.answer("suggest count d 'new y' --learned l")
-        ],
-        ["2\n", "1\n"]
-    );
+    with_learning(&sandbox, "add dict 你好");
+    with_learning(&sandbox, "add dict 'New York'");
+
+    for (arguments, expected) in [
+        ("list dict n", "你好\t1\t0\nNew York\t0\t0\n"),
+        ("count dict ''", "2\n"),
+        ("count dict 'new y'", "1\n"),
+    ] {
+        assert_eq!(with_learning(&sandbox, arguments), expected);
+    }
 }
 
 #[test]
 fn nothing_is_written_without_a_change() {
     let sandbox = with_dictionary("a\n");
-    sandbox.assert_fails("suggest pick d a 1", 2, "--learned");
-    sandbox.assert_fails("suggest pick d a 0 --learned l", 2, "from 1");
-    sandbox.assert_fails("suggest pick d b 1 --learned l", 1, "no completion");
-    sandbox.assert_fails("suggest hide d b --learned l", 1, "no entry");
-    sandbox.assert_fails("suggest type d", 2, "terminal");
-    assert_eq!(sandbox.answer("suggest list d a --learned l"), "a\t0\t0\n");
-    assert!(!sandbox.path("l").exists());
+    for (arguments, code, cause) in [
+        ("pick dict a 1", 2, "--learned"),
+        ("pick dict a 0 --learned learned", 2, "from 1"),
+        ("pick dict b 1 --learned learned", 1, "no completion"),
+        ("hide dict b --learned learned", 1, "no entry"),
+        ("type dict", 2, "terminal"),
+    ] {
+        sandbox.assert_fails(&format!("suggest {arguments}"), code, cause);
+    }
+    assert_eq!(with_learning(&sandbox, "list dict a"), "a\t0\t0\n");
+
+    assert!(!sandbox.path("learned").exists());
 }
 
 #[test]
 fn a_mixed_dictionary_names_the_line_and_the_option() {
     let sandbox = with_dictionary("a 1\nb 2\nc\n");
-    sandbox.assert_fails("suggest count d ''", 2, "d: line 3: ");
-    sandbox.assert_fails("suggest count d ''", 2, "--format");
-    assert_eq!(sandbox.answer("suggest count d 'a ' --format lines"), "1\n");
+    sandbox.assert_fails("suggest count dict ''", 2, "dict: line 3: ");
+    sandbox.assert_fails("suggest count dict ''", 2, "--format");
+    sandbox.assert_prints("suggest count dict 'a ' --format lines", "1\n");
 }
 
+/// A table with ids, tags and aliases, and the options with which to read it.
 const TOWNS: &str =
     "examples/data/towns.tsv --id id --weight size --tags country --aliases 5 --words";
 
+/// Returns a sandbox that has the index of [`TOWNS`] in the file `index`.
+fn with_index() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let outcome = sandbox.succeed(&format!("suggest index {TOWNS} -o index"));
+    let summary = "read as tab: 6 entries, of which the first is `Paris`, of weight 2100\n";
+    assert_eq!(outcome.stderr, summary);
+    sandbox
+}
+
 #[test]
 fn a_table_and_its_index_answer_alike() {
-    let sandbox = Sandbox::new();
-    let told = sandbox
-        .run(&format!("suggest index {TOWNS} -o index"))
-        .stderr;
-    assert_eq!(
-        told,
-        "read as tab: 6 entries, of which the first is `Paris`, of weight 2100\n"
-    );
-    for dict in [TOWNS, "index", "index --id ID --words --format tsv"] {
-        let answer =
-            |command: &str, rest: &str| sandbox.answer(&format!("suggest {command} {dict} {rest}"));
-        assert_eq!(answer("list", "мюн"), "Munich\t1500\t0\t5\n");
-        assert_eq!(
-            answer("list", "york"),
-            "New York City\t8800\t0\t3\nYork\t140\t0\t4\n"
-        );
-        assert_eq!(
-            answer("list", "york --whole-first -n 1"),
-            "York\t140\t0\t4\n"
-        );
-        assert_eq!(answer("list", "par --tag US"), "Paris\t25\t0\t2\n");
-        let counts = [
-            "'louis st'",
-            "par --distinct",
-            "parsi --typos auto",
-            "pari --whole",
-        ]
-        .map(|rest| answer("count", rest));
-        assert_eq!(counts, ["1\n", "1\n", "2\n", "0\n"]);
+    let sandbox = with_index();
+    let both_yorks = "New York City\t8800\t0\t3\nYork\t140\t0\t4\n";
+    let cases = [
+        ("list", "мюн", "Munich\t1500\t0\t5\n"),
+        ("list", "york", both_yorks),
+        ("list", "york --whole-first -n 1", "York\t140\t0\t4\n"),
+        ("list", "par --tag US", "Paris\t25\t0\t2\n"),
+        ("count", "'louis st'", "1\n"),
+        ("count", "par --distinct", "1\n"),
+        ("count", "parsi --typos auto", "2\n"),
+        ("count", "pari --whole", "0\n"),
+    ];
+
+    // An index needs no options, but takes those that it was made with, however they are spelt.
+    for dictionary in [TOWNS, "index", "index --id ID --words --format tsv"] {
+        for (command, question, expected) in cases {
+            let line = format!("suggest {command} {dictionary} {question}");
+            sandbox.assert_prints(&line, expected);
+        }
     }
-    assert_eq!(sandbox.answer("suggest count - '' < index"), "6\n");
+    sandbox.assert_prints("suggest count - '' < index", "6\n");
+}
+
+#[test]
+fn an_index_refuses_other_options_than_its_own() {
+    let sandbox = with_index();
     for option in ["--exact", "--id 2", "--text size", "--format comma"] {
-        sandbox.assert_fails(
-            &format!("suggest list index p {option}"),
-            2,
-            "contradicts the index",
-        );
+        let line = format!("suggest list index p {option}");
+        sandbox.assert_fails(&line, 2, "contradicts the index");
     }
-    sandbox.assert_fails(
-        "suggest index index -o examples/data/towns.tsv",
-        2,
-        "some other file",
-    );
-    sandbox
-        .write("cut", &sandbox.read("index")[..99])
-        .assert_fails("suggest list cut p", 2, "damaged");
+}
+
+#[test]
+fn an_index_does_not_replace_a_dictionary() {
+    let sandbox = with_index();
+    let before = sandbox.read("examples/data/towns.tsv");
+
+    let line = "suggest index index -o examples/data/towns.tsv";
+    sandbox.assert_fails(line, 2, "some other file");
+    assert_eq!(sandbox.read("examples/data/towns.tsv"), before);
+}
+
+#[test]
+fn a_damaged_index_is_refused() {
+    let sandbox = with_index();
+    sandbox.write("cut", &sandbox.read("index")[..99]);
+    sandbox.assert_fails("suggest list cut p", 2, "damaged");
 }
 
 #[test]
 fn namesakes_learn_apart_and_recent_beats_old() {
     let sandbox = Sandbox::new();
-    let answer = |command: &str, rest: &str| {
-        sandbox.answer(&format!("suggest {command} {TOWNS} --learned l {rest}"))
+    let suggest = |command: &str, question: &str| {
+        with_learning(&sandbox, &format!("{command} {TOWNS} {question}"))
     };
-    (0..3).for_each(|_| _ = answer("pick", "paris 1 --tag US --half-life 1 --now 0"));
-    answer("pick", "paris 9 --half-life 1 --now 200000");
-    assert_eq!(
-        answer("list", "paris --half-life 1"),
-        "Paris\t2100\t1\t1\nParis\t25\t3\t2\n"
-    );
-    assert_eq!(answer("list", "paris -n 1"), "Paris\t25\t3\t2\n");
-    answer("hide", "Paris");
-    assert_eq!(answer("count", "paris"), "0\n");
-    answer("add", "Paris");
-    assert_eq!(answer("count", "paris"), "2\n");
+
+    // The small Paris is picked three times, and the large one once, over two half-lives later.
+    for _ in 0..3 {
+        suggest("pick", "paris 1 --tag US --half-life 1 --now 0");
+    }
+    suggest("pick", "paris 9 --half-life 1 --now 200000");
+
+    let by_faded_uses = suggest("list", "paris --half-life 1");
+    assert_eq!(by_faded_uses, "Paris\t2100\t1\t1\nParis\t25\t3\t2\n");
+    assert_eq!(suggest("list", "paris -n 1"), "Paris\t25\t3\t2\n");
+
+    // Hiding goes by the text, so it takes both.
+    suggest("hide", "Paris");
+    assert_eq!(suggest("count", "paris"), "0\n");
+    suggest("add", "Paris");
+    assert_eq!(suggest("count", "paris"), "2\n");
 }
 
 #[test]
 fn rime_takes_its_weights_from_the_vocabulary_beside_it_or_named() {
-    let sandbox = Sandbox::new();
-    sandbox.write(
-        "d",
-        "---\nname: d\nuse_preset_vocabulary: true\n...\n好\thao\n貉\thao\t5%\n",
-    );
-    sandbox.assert_fails("suggest list d hao", 2, "--vocabulary");
-    sandbox
-        .write("essay.txt", "好\t9000\n貉\t200\n")
-        .write("v", "貉\t40\n");
-    let beside = sandbox.run("suggest list d hao");
-    assert_eq!(
-        (&beside.stdout[..], &beside.stderr[..]),
-        ("好\t9000\t0\n貉\t10\t0\n", "")
-    );
-    assert_eq!(
-        sandbox.answer("suggest list d hao --vocabulary v"),
-        "貉\t2\t0\n好\t0\t0\n"
-    );
-    sandbox.assert_fails("suggest list v '' --vocabulary v", 2, "Rime");
+    let text = "---\nname: d\nuse_preset_vocabulary: true\n...\n好\thao\n貉\thao\t5%\n";
+    let sandbox = with_dictionary(text);
+    sandbox.assert_fails("suggest list dict hao", 2, "--vocabulary");
+
+    sandbox.write("essay.txt", "好\t9000\n貉\t200\n");
+    let beside = sandbox.succeed("suggest list dict hao");
+    assert_eq!(beside.stdout, "好\t9000\t0\n貉\t10\t0\n");
+    assert_eq!(beside.stderr, "");
+
+    sandbox.write("mine", "貉\t40\n");
+    let line = "suggest list dict hao --vocabulary mine";
+    sandbox.assert_prints(line, "貉\t2\t0\n好\t0\t0\n");
+
+    // No other form has a vocabulary.
+    sandbox.assert_fails("suggest list mine '' --vocabulary mine", 2, "Rime");
 }
 
 #[test]
 fn a_refusal_names_the_option_that_settles_it() {
-    let sandbox = Sandbox::new();
+    let numbered = "1,a\n2,b\n3,c\n";
     for (text, option) in [
         ("Word\tUses\tDocs\nthen\t40\t90\nthe\t500\t80\n", "--weight"),
         ("Model 3\nModel 5\n", "--format"),
         ("海港 5 n\n海鸥 9\n海风\n", "jieba"),
-        ("1,a\n2,b\n3,c\n", "--rank"),
+        (numbered, "--rank"),
     ] {
-        sandbox
-            .write("d", text)
-            .assert_fails("suggest list d ''", 2, option);
+        with_dictionary(text).assert_fails("suggest list dict ''", 2, option);
     }
-    assert_eq!(
-        sandbox.answer("suggest pick d '' 1 --rank 1 --learned l"),
-        "a\n"
-    );
+
+    let sandbox = with_dictionary(numbered);
+    assert_eq!(with_learning(&sandbox, "pick dict '' 1 --rank 1"), "a\n");
 }
