@@ -4,6 +4,7 @@ mod cli;
 
 use std::io::{Read, Write};
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 use anyhow::Result;
 use nextup_io::contest::input_method::{read, write_answer};
@@ -25,25 +26,26 @@ struct Arguments {
     text: cli::Text,
 }
 
-fn main() -> std::process::ExitCode {
+fn main() -> ExitCode {
     cli::run(|Arguments { file, text }, output| {
         let answers = cli::show_progress("solving", || text.read(&file, solve))?;
-        Ok(output.write_all(&answers)?)
+        output.write_all(&answers)?;
+        Ok(())
     })
 }
 
-/// The answers are held back, because a later query may be malformed.
+/// Returns the lines that answer the queries. None is printed sooner, because a later query may be
+/// malformed.
 fn solve(input: &mut dyn Read) -> Result<Vec<u8>> {
     let (words, mut queries) = read(input)?;
     let mut ranker = Ranker::new(words.iter())?;
+    // The ranker has its own copy, so this memory is free for the queries.
     drop(words);
 
     let mut answers = Vec::new();
     while let Some((prefix, rank)) = queries.next_query()? {
-        write_answer(
-            &mut answers,
-            ranker.pick(prefix, rank).map(|picked| picked.text()),
-        )?;
+        let picked = ranker.pick(prefix, rank);
+        write_answer(&mut answers, picked.map(|entry| entry.text()))?;
     }
     Ok(answers)
 }

@@ -1,4 +1,7 @@
 //! What every example shares: arguments, inputs, messages and exit codes.
+//!
+//! Answers go to standard output, and all else to standard error. The exit code is 0 for an answer,
+//! 1 for a fair question that has none, and 2 for an error.
 
 #![allow(dead_code, reason = "no example needs all of it")]
 
@@ -16,7 +19,13 @@ use nextup_io::{Encoding, Error, Escaped, Setting};
 use progress::Counted;
 pub(crate) use progress::show_progress;
 
-/// A fair question that has no answer.
+const EXIT_NO_ANSWER: u8 = 1;
+const EXIT_ERROR: u8 = 2;
+
+/// Standard output, behind a buffer that [`run`] flushes at the end.
+pub(crate) type Output = BufWriter<io::StdoutLock<'static>>;
+
+/// The reason why a fair question has no answer.
 #[derive(Debug)]
 pub(crate) struct NoAnswer(pub(crate) String);
 
@@ -34,55 +43,67 @@ pub(crate) fn run<A: clap::Parser>(answer: impl FnOnce(A, &mut Output) -> Result
         Ok(arguments) => arguments,
         Err(help) if !help.use_stderr() => help.exit(),
         Err(usage) => {
+            // The message quotes the arguments, so it is escaped like any other.
             for line in usage.to_string().lines() {
                 tell(line);
             }
-            return ExitCode::from(2);
+            return ExitCode::from(EXIT_ERROR);
         }
     };
+
     let mut output = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let result = answer(arguments, &mut output).and_then(|()| Ok(output.flush()?));
+    let mut result = answer(arguments, &mut output);
+    if result.is_ok() {
+        result = output.flush().map_err(anyhow::Error::from);
+    }
     let Err(error) = result else {
         return ExitCode::SUCCESS;
     };
+
+    // A buffer that is dropped whole is flushed. Taking it apart throws the unfinished answer away.
     drop(output.into_parts());
-    if is_closed_pipe(&error) {
-        ExitCode::SUCCESS
-    } else if error.is::<NoAnswer>() {
-        tell(error);
-        ExitCode::from(1)
-    } else {
-        tell(format_args!("error: {error:#}{}", hint(&error)));
-        ExitCode::from(2)
-    }
+    report(&error)
 }
 
-pub(crate) type Output = BufWriter<io::StdoutLock<'static>>;
+/// Tells why a command gave no answer, and returns its exit code.
+fn report(error: &anyhow::Error) -> ExitCode {
+    // A reader such as `head` closes the pipe once it has enough, which is nobody's fault.
+    if is_closed_pipe(error) {
+        return ExitCode::SUCCESS;
+    }
+    if error.is::<NoAnswer>() {
+        tell(error);
+        return ExitCode::from(EXIT_NO_ANSWER);
+    }
+    tell(format_args!("error: {error:#}{}", hint(error)));
+    ExitCode::from(EXIT_ERROR)
+}
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let cause = match error.downcast_ref() {
+    // The libraries wrap a failed write in errors of their own.
+    let cause = match error.downcast_ref::<Error>() {
         Some(Error::Io(cause) | Error::Model(kgram_model::Error::Io(cause))) => Some(cause),
         _ => error.downcast_ref::<io::Error>(),
     };
     cause.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
-/// Returns the ways to settle an error, to be put after it.
+/// Returns the ways to settle an error, to be put after it. It is empty if no option would help.
 fn hint(error: &anyhow::Error) -> String {
-    let settings = error
-        .downcast_ref()
-        .map(Error::settings)
-        .unwrap_or_default();
-    let ways: Vec<&str> = settings.iter().copied().filter_map(way_to_use).collect();
+    let Some(error) = error.downcast_ref::<Error>() else {
+        return String::new();
+    };
+    let settings = error.settings().iter().copied();
+    let ways: Vec<&str> = settings.filter_map(way_to_use).collect();
     if ways.is_empty() {
-        String::new()
-    } else {
-        format!("; {}", ways.join(", or "))
+        return String::new();
     }
+    format!("; {}", ways.join(", or "))
 }
 
+/// Returns how to give this setting on the command line, or `None` if no option gives it.
 fn way_to_use(setting: Setting) -> Option<&'static str> {
-    Some(match setting {
+    let way = match setting {
         Setting::Encoding => "name its encoding with --encoding (latin1, gbk, utf-16le, ...)",
         Setting::Field => "name the field or column of the text with --field",
         Setting::Plain => "read it as plain text with --plain",
@@ -101,12 +122,17 @@ fn way_to_use(setting: Setting) -> Option<&'static str> {
         Setting::Separator => "name what stands between them with --separator",
         Setting::Vocabulary => "name the file with --vocabulary",
         _ => return None,
-    })
+    };
+    Some(way)
 }
 
-/// Writes a line to standard error.
+/// Writes a line to standard error, with its control characters escaped.
 pub(crate) fn tell(message: impl Display) {
-    progress::suspend(|| _ = writeln!(io::stderr(), "{}", Escaped(&message.to_string())));
+    let message = message.to_string();
+    progress::suspend(|| {
+        // If standard error cannot be written, there is nowhere left to say so.
+        _ = writeln!(io::stderr(), "{}", Escaped(&message));
+    });
 }
 
 /// Tells what was done with a file on the way to the result.
@@ -116,10 +142,12 @@ pub(crate) fn note(path: &Path, notes: impl IntoIterator<Item = impl Display>) {
     }
 }
 
+/// Returns whether `path` is `-`, which stands for standard input or standard output.
 pub(crate) fn is_standard_stream(path: &Path) -> bool {
     path == "-"
 }
 
+/// Returns what a message calls this input.
 pub(crate) fn name(path: &Path) -> String {
     if is_standard_stream(path) {
         "standard input".into()
@@ -147,28 +175,36 @@ pub(crate) fn read_bytes<T>(
     read(&mut reader).with_context(|| name(path))
 }
 
-/// Returns the first bytes of a file, which show its kind.
-pub(crate) fn start_of(path: &Path) -> Result<Vec<u8>> {
-    let mut start = Vec::new();
-    read_bytes(path, |input| Ok(input.take(64).read_to_end(&mut start)?))?;
-    Ok(start)
-}
-
-/// Fails at once if `-o` cannot be written. Returns whether writing it replaces anything.
-pub(crate) fn check_output(path: &Path) -> Result<bool> {
+/// Fails if the file that `-o` names cannot be written, so that no long work is done in vain.
+///
+/// Returns the first bytes of what writing would replace, which show its kind. Returns `None` if
+/// nothing would be lost.
+pub(crate) fn check_output(path: &Path) -> Result<Option<Vec<u8>>> {
     if is_standard_stream(path) {
-        return Ok(false);
+        return Ok(None);
     }
     nextup_io::check_writable(path).with_context(|| name(path))?;
-    Ok(path
-        .metadata()
-        .is_ok_and(|file| file.is_file() && file.len() > 0))
+
+    let has_contents = match path.metadata() {
+        Ok(metadata) => metadata.is_file() && metadata.len() > 0,
+        Err(_) => false,
+    };
+    if !has_contents {
+        return Ok(None);
+    }
+
+    read_bytes(path, |input| {
+        let mut start = Vec::new();
+        input.take(64).read_to_end(&mut start)?;
+        Ok(Some(start))
+    })
 }
 
 /// How to read text.
 #[derive(clap::Args)]
 pub(crate) struct Text {
-    /// The input's encoding, if it has no byte-order mark and is not UTF-8: latin1, windows-1251, gbk, shift_jis, ...
+    /// The input's encoding, if it has no byte-order mark and is not UTF-8: latin1, windows-1251,
+    /// gbk, shift_jis, ...
     #[arg(long, global = true)]
     encoding: Option<Encoding>,
 }
@@ -183,23 +219,23 @@ impl Text {
         nextup_io::decode(open(path)?, self.encoding)
     }
 
-    /// As [`read_bytes`], unpacked and in UTF-8.
+    /// Lends `read` the text of a file, unpacked and in UTF-8, and names the file in errors.
     pub(crate) fn read<T>(
         &self,
         path: &Path,
         read: impl FnOnce(&mut dyn Read) -> Result<T>,
     ) -> Result<T> {
         read_bytes(path, |bytes| {
-            read(&mut nextup_io::decode(bytes, self.encoding)?)
+            let mut text = nextup_io::decode(bytes, self.encoding)?;
+            read(&mut text)
         })
     }
 }
 
 /// Parses a rank, position or turn that counts from 1, to one that counts from 0.
 pub(crate) fn from_one(text: &str) -> Result<u64, String> {
-    let number = text
-        .parse()
-        .ok()
-        .and_then(|number: u64| number.checked_sub(1));
-    number.ok_or_else(|| format!("expected a whole number from 1 to {}", u64::MAX))
+    match text.parse::<u64>() {
+        Ok(number @ 1..) => Ok(number - 1),
+        _ => Err(format!("expected a whole number from 1 to {}", u64::MAX)),
+    }
 }

@@ -1,3 +1,5 @@
+//! The commands and their options. The doc comments here are what `--help` prints.
+
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
@@ -7,106 +9,108 @@ use nextup_io::corpus::Split;
 use crate::cli;
 use crate::corpus::Corpus;
 
+/// Makes the example that ends a help: a line that trains `harbour.kgram`, and then these lines.
 macro_rules! example {
-    ($command:literal) => {
+    ($($line:literal),+) => {
         concat!(
-            "Example:\n  ngram train --lines -o harbour.kgram examples/data/harbour.txt\n  ngram ",
-            $command
+            "Example:\n  ngram train --lines -o harbour.kgram examples/data/harbour.txt",
+            $("\n  ", $line),+
         )
     };
 }
 
-/// Counts runs of words, scores text by them, and writes text that keeps to them and to your constraints.
+/// Counts runs of words, scores text by them, and writes text that keeps to them and to your
+/// constraints.
 #[derive(clap::Parser)]
-#[command(name = "ngram", after_help = example!("sample harbour.kgram '' --start --finish -m 6..20"))]
+#[command(name = "ngram")]
+#[command(after_help = example!("ngram sample harbour.kgram '' --start --finish -m 6..20"))]
 pub(crate) enum Command {
     /// Counts the runs in text files, and saves them as a model
-    #[command(after_help = example!("info harbour.kgram"))]
+    #[command(after_help = example!("ngram info harbour.kgram"))]
     Train(Train),
+
     /// Prints how often a phrase of 1 to K + 1 words occurs
-    #[command(after_help = example!("count harbour.kgram 'the ferry'"))]
-    Count {
-        model: PathBuf,
-        #[arg(required_unless_present = "each", conflicts_with = "each")]
-        phrase: Option<String>,
-        #[command(flatten)]
-        each: Each,
-    },
+    #[command(after_help = example!("ngram count harbour.kgram 'the ferry'"))]
+    Count(Count),
+
     /// Prints the words that follow a phrase, and their counts
-    #[command(after_help = example!("next harbour.kgram 'the ferry'"))]
-    Next {
-        model: PathBuf,
-        phrase: String,
-        /// How many to print
-        #[arg(short = 'n', default_value = "10", value_name = "N")]
-        most: usize,
-    },
+    #[command(after_help = example!("ngram next harbour.kgram 'the ferry'"))]
+    Next(Next),
+
     /// Prints the count of a sentence's rarest run
-    #[command(after_help = example!("quality harbour.kgram 'the ferry leaves at dawn'"))]
-    Quality {
-        model: PathBuf,
-        #[arg(required_unless_present = "each", conflicts_with = "each")]
-        sentence: Option<String>,
-        #[command(flatten)]
-        each: Each,
-    },
-    /// Prints for each row the words in its longest phrase that occurs, its runs that occur, and all its runs
-    #[command(after_help = example!("overlap harbour.kgram examples/data/harbour.txt"))]
-    Overlap {
-        model: PathBuf,
-        /// `-` is standard input
-        #[arg(default_value = "-", value_name = "FILE")]
-        files: Vec<PathBuf>,
-        /// Keep the lines of a row of JSON apart, so that no phrase crosses them
-        #[arg(long)]
-        lines: bool,
-        #[command(flatten)]
-        corpus: Corpus,
-    },
+    #[command(after_help = example!("ngram quality harbour.kgram 'the ferry leaves at dawn'"))]
+    Quality(Quality),
+
+    /// Prints for each row the words in its longest phrase that occurs, its runs that occur, and
+    /// all its runs
+    #[command(after_help = example!("ngram overlap harbour.kgram examples/data/harbour.txt"))]
+    Overlap(Overlap),
+
     /// Prints the most frequent phrases, and their counts
-    #[command(after_help = example!("top harbour.kgram -l 2 -n 3"))]
-    Top {
-        model: PathBuf,
-        /// Their number of words [default: K + 1]
-        #[arg(short, value_name = "LENGTH")]
-        length: Option<usize>,
-        /// How many to print
-        #[arg(short = 'n', default_value = "10", value_name = "N")]
-        most: usize,
-    },
+    #[command(after_help = example!("ngram top harbour.kgram -l 2 -n 3"))]
+    Top(Top),
+
     /// Prints the continuation whose rarest run is as frequent as can be
-    #[command(after_help = example!("best harbour.kgram 'the ferry' -m 3..12 --end dusk"))]
+    #[command(after_help = example!("ngram best harbour.kgram 'the ferry' -m 3..12 --end dusk"))]
     Best(Request),
+
     /// Prints continuations drawn at random
-    #[command(after_help = example!("sample harbour.kgram '' --start --finish -m 6..20 -n 3"))]
+    #[command(after_help = example!(
+        "ngram sample harbour.kgram '' --start --finish -m 6..20 -n 3"
+    ))]
     Sample(Sample),
+
     /// Makes a language model of a model's counts, by Kneser-Ney
-    #[command(after_help = example!("estimate harbour.kgram -o harbour.lm"))]
+    #[command(after_help = example!("ngram estimate harbour.kgram -o harbour.lm"))]
     Estimate(Estimate),
+
     /// Prints for each row its log10 probability, tokens, unknown words and perplexity
-    #[command(after_help = example!("estimate harbour.kgram -o harbour.lm\n  echo 'The ferry leaves.' | ngram score harbour.lm"))]
+    #[command(after_help = example!(
+        "ngram estimate harbour.kgram -o harbour.lm",
+        "echo 'The ferry leaves.' | ngram score harbour.lm"
+    ))]
     Score(ScoreFiles),
+
     /// Prints the most probable next words, and their log10 probabilities
-    #[command(after_help = example!("estimate harbour.kgram -o harbour.lm\n  ngram predict harbour.lm 'over the' --prefix s"))]
+    #[command(after_help = example!(
+        "ngram estimate harbour.kgram -o harbour.lm",
+        "ngram predict harbour.lm 'over the' --prefix s"
+    ))]
     Predict(Predict),
+
     /// Adds models together
-    #[command(after_help = example!("merge -o twice.kgram harbour.kgram harbour.kgram"))]
-    Merge {
-        /// Where to save the model; `-` is standard output
-        #[arg(short, value_name = "MODEL")]
-        output: PathBuf,
-        #[arg(required = true, value_name = "MODEL")]
-        models: Vec<PathBuf>,
-    },
+    #[command(after_help = example!("ngram merge -o twice.kgram harbour.kgram harbour.kgram"))]
+    Merge(Merge),
+
     /// Prints a model as a table of counts, or a language model as ARPA
-    #[command(after_help = example!("export harbour.kgram"))]
+    #[command(after_help = example!("ngram export harbour.kgram"))]
     Export { model: PathBuf },
+
     /// Makes a model of a table of counts, or a language model of an ARPA file
-    #[command(after_help = example!("export harbour.kgram | ngram import -o copy.kgram -"))]
+    #[command(after_help = example!("ngram export harbour.kgram | ngram import -o copy.kgram -"))]
     Import(Import),
+
     /// Prints what a model holds
-    #[command(after_help = example!("info harbour.kgram"))]
+    #[command(after_help = example!("ngram info harbour.kgram"))]
     Info { model: PathBuf },
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Count {
+    pub(crate) model: PathBuf,
+    #[arg(required_unless_present = "each", conflicts_with = "each")]
+    pub(crate) phrase: Option<String>,
+    #[command(flatten)]
+    pub(crate) each: Each,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Quality {
+    pub(crate) model: PathBuf,
+    #[arg(required_unless_present = "each", conflicts_with = "each")]
+    pub(crate) sentence: Option<String>,
+    #[command(flatten)]
+    pub(crate) each: Each,
 }
 
 #[derive(clap::Args)]
@@ -119,12 +123,54 @@ pub(crate) struct Each {
 }
 
 #[derive(clap::Args)]
+pub(crate) struct Next {
+    pub(crate) model: PathBuf,
+    pub(crate) phrase: String,
+    /// How many to print
+    #[arg(short = 'n', default_value = "10", value_name = "N")]
+    pub(crate) most: usize,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Overlap {
+    pub(crate) model: PathBuf,
+    /// `-` is standard input
+    #[arg(default_value = "-", value_name = "FILE")]
+    pub(crate) files: Vec<PathBuf>,
+    /// Keep the lines of a row of JSON apart, so that no phrase crosses them
+    #[arg(long)]
+    pub(crate) lines: bool,
+    #[command(flatten)]
+    pub(crate) corpus: Corpus,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Top {
+    pub(crate) model: PathBuf,
+    /// Their number of words [default: K + 1]
+    #[arg(short, value_name = "LENGTH")]
+    pub(crate) length: Option<usize>,
+    /// How many to print
+    #[arg(short = 'n', default_value = "10", value_name = "N")]
+    pub(crate) most: usize,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Merge {
+    /// Where to save the model; `-` is standard output
+    #[arg(short, value_name = "MODEL")]
+    pub(crate) output: PathBuf,
+    #[arg(required = true, value_name = "MODEL")]
+    pub(crate) models: Vec<PathBuf>,
+}
+
+#[derive(clap::Args)]
 pub(crate) struct Train {
     /// The length of a context; runs have one word more
     #[arg(short, default_value = "2")]
     pub(crate) k: usize,
-    /// `words` takes words and punctuation marks, in lower case and with one spelling for what looks
-    /// alike; `whitespace` keeps tokens as they are
+    /// `words` takes words and punctuation marks, in lower case and with one spelling for what
+    /// looks alike; `whitespace` keeps tokens as they are
     #[arg(long, default_value = "words")]
     pub(crate) split: Split,
     /// Make each line a document, and not each file or row of JSON
@@ -142,7 +188,8 @@ pub(crate) struct Train {
 
 #[derive(clap::Args)]
 pub(crate) struct Import {
-    /// How to split prompts [default: as its line `# split:` says; else `whitespace`, or for a table `words` if that can give all its words]
+    /// How to split prompts [default: as its line `# split:` says; else `whitespace`, or for a
+    /// table `words` if that can give all its words]
     #[arg(long)]
     pub(crate) split: Option<Split>,
     /// The decimal mark, `.` or `,`, where the counts do not show it
@@ -151,7 +198,8 @@ pub(crate) struct Import {
     /// Where to save the model; `-` is standard output
     #[arg(short, value_name = "MODEL")]
     pub(crate) output: PathBuf,
-    /// Rows of `word word word<TAB>count`, or an ARPA file, plain or under gzip or zstd; `-` is standard input
+    /// Rows of `word word word<TAB>count`, or an ARPA file, plain or under gzip or zstd; `-` is
+    /// standard input
     pub(crate) table: PathBuf,
     #[command(flatten)]
     pub(crate) text: cli::Text,
@@ -263,17 +311,18 @@ pub(crate) struct Sample {
     pub(crate) samples: usize,
 }
 
+/// Parses `8` as that length alone, and `5..12` as a range that includes both its ends.
 fn lengths(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
     let (shortest, longest) = text.split_once("..").unwrap_or((text, text));
-    let range = shortest
-        .parse()
-        .and_then(|shortest| Ok(shortest..=longest.parse()?));
-    range.map_err(|_| "expected a number of words such as 8, or a range such as 5..12")
+    match (shortest.parse(), longest.parse()) {
+        (Ok(shortest), Ok(longest)) => Ok(shortest..=longest),
+        _ => Err("expected a number of words such as 8, or a range such as 5..12"),
+    }
 }
 
 fn not_negative(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|&number| number >= 0.0)
-        .ok_or("expected a number, 0 or more")
+    match text.parse() {
+        Ok(number) if number >= 0.0 => Ok(number),
+        _ => Err("expected a number, 0 or more"),
+    }
 }

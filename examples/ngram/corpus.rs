@@ -1,7 +1,7 @@
-//! The options for reading a corpus.
+//! The options for reading a corpus, and the loop that answers its rows.
 
-use std::io::Write;
-use std::path::PathBuf;
+use std::io::{Read, Write};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use nextup_io::corpus::{Options, RowReader, Rows, Split};
@@ -25,33 +25,52 @@ pub(crate) struct Corpus {
 }
 
 impl Corpus {
-    pub(crate) fn options(&self, joins_lines: bool) -> Options {
-        let options = Options::new()
+    /// Returns the options that were given. Under them, each line of a row is a sentence.
+    pub(crate) fn options(&self) -> Options {
+        Options::new()
             .field(self.field.as_deref())
-            .plain(self.plain);
-        options.skip_bad(self.skip_bad).join_lines(joins_lines)
+            .plain(self.plain)
+            .skip_bad(self.skip_bad)
     }
 
-    /// Streams files to `answer` in blocks of rows, and prints what it wrote after each.
-    pub(crate) fn answer(
+    /// Opens one file to be read in blocks of rows.
+    pub(crate) fn open<'a>(
         &self,
-        files: &[PathBuf],
+        path: &'a Path,
         split: Split,
-        joins_lines: bool,
+        options: &Options,
+    ) -> Result<CorpusFile<'a, impl Read + use<>>> {
+        let input = self.text.open(path).with_context(|| cli::name(path))?;
+        let reader = RowReader::with_options(input, split, options);
+        Ok(CorpusFile { path, reader })
+    }
+}
+
+/// An open corpus, with the path by which errors name it.
+pub(crate) struct CorpusFile<'a, R> {
+    path: &'a Path,
+    reader: RowReader<R>,
+}
+
+impl<R: Read> CorpusFile<'_, R> {
+    /// Gives each block of rows to `answer`, and at the end tells of any rows that were skipped.
+    pub(crate) fn answer(
+        mut self,
         output: &mut Output,
         mut answer: impl FnMut(&Rows, &mut Output) -> Result<()>,
     ) -> Result<()> {
-        for file in files {
-            let name = || cli::name(file);
-            let input = self.text.open(file).with_context(name)?;
-            let mut reader = RowReader::with_options(input, split, &self.options(joins_lines));
-            while let Some(rows) = reader.next_rows().with_context(name)? {
-                let answered = answer(&rows, output);
-                output.flush()?;
-                answered.with_context(name)?;
-            }
-            cli::note(file, reader.finish().with_context(name)?);
+        let name = || cli::name(self.path);
+        while let Some(rows) = self.reader.next_rows().with_context(name)? {
+            let result = answer(&rows, output);
+
+            // The answers go out at once, since another program may be waiting for them before it
+            // sends more. Those that came before a faulty row go out too.
+            output.flush()?;
+            result.with_context(name)?;
         }
+
+        let skipped = self.reader.finish().with_context(name)?;
+        cli::note(self.path, skipped);
         Ok(())
     }
 }

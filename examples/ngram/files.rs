@@ -8,6 +8,7 @@ use nextup_io::write_atomically;
 
 use crate::cli::{self, Output};
 
+/// Opens a model of either kind. A file may be mapped into memory, and standard input is read.
 pub(crate) fn load(path: &Path) -> Result<Model> {
     if cli::is_standard_stream(path) {
         return cli::read_bytes(path, |input| Ok(Model::read(input)?));
@@ -19,30 +20,32 @@ pub(crate) fn load(path: &Path) -> Result<Model> {
 }
 
 pub(crate) fn load_counts(path: &Path) -> Result<Counts> {
-    load(path)?.into_counts().with_context(|| cli::name(path))
+    let model = load(path)?;
+    model.into_counts().with_context(|| cli::name(path))
 }
 
 pub(crate) fn load_probabilities(path: &Path) -> Result<Probabilities> {
-    load(path)?
-        .into_probabilities()
-        .with_context(|| cli::name(path))
+    let model = load(path)?;
+    model.into_probabilities().with_context(|| cli::name(path))
 }
 
-/// Fails unless `path` is new, or a model of one of these kinds. `-o *.txt` must not cost anyone
-/// their first text, nor an estimate the counts that it came from.
+/// Fails unless `path` is new, or a model of one of these kinds.
+///
+/// This guards against two slips. The shell turns `-o *.txt` into an order to replace the first
+/// text, and `estimate counts -o counts` would lose the counts, which no estimate can give back.
 pub(crate) fn check_replaceable(path: &Path, kinds: &[Kind]) -> Result<()> {
-    if !cli::check_output(path)? {
+    let Some(start) = cli::check_output(path)? else {
         return Ok(());
-    }
-    let found = match Kind::of(&cli::start_of(path)?) {
+    };
+
+    let found = match Kind::of(&start) {
         Some(kind) if kinds.contains(&kind) => return Ok(()),
         Some(kind) => kind.to_string(),
         None => "some other file".to_owned(),
     };
-    let expected = if let [kind] = kinds {
-        kind.to_string()
-    } else {
-        "a model".to_owned()
+    let expected = match kinds {
+        [kind] => kind.to_string(),
+        _ => "a model".to_owned(),
     };
     bail!(
         "{}: expected -o to name a new file or {expected} to replace, found {found}",
@@ -50,10 +53,13 @@ pub(crate) fn check_replaceable(path: &Path, kinds: &[Kind]) -> Result<()> {
     )
 }
 
+/// Saves a model at `path`, or writes it to `output` if that is `-`.
 pub(crate) fn save(model: &Model, path: &Path, output: &mut Output) -> Result<()> {
     if cli::is_standard_stream(path) {
-        return Ok(model.write_to(output)?);
+        model.write_to(output)?;
+        return Ok(());
     }
-    let write = || write_atomically(path, |file| model.write_to(file));
-    cli::show_progress("saving", write).with_context(|| cli::name(path))
+    cli::show_progress("saving", || {
+        write_atomically(path, |file| model.write_to(file)).with_context(|| cli::name(path))
+    })
 }

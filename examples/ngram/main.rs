@@ -7,79 +7,93 @@ mod bulk;
 mod cli;
 mod corpus;
 mod files;
+mod generate;
 mod make;
 mod probabilities;
+mod prompt;
 mod score;
 
 use std::path::Path;
+use std::process::ExitCode;
 
 use anyhow::Result;
-use nextup_io::models::Model;
+use nextup_io::models::{Counts, Model, Probabilities};
 
 use arguments::Command;
 use cli::Output;
 
-fn main() -> std::process::ExitCode {
+fn main() -> ExitCode {
     cli::run(answer)
 }
 
+/// Opens the model that a command asks, and hands the command to its module.
 fn answer(command: Command, output: &mut Output) -> Result<()> {
-    let open = |path: &Path| cli::show_progress("loading", || files::load(path));
-    let counts = |path: &Path| cli::show_progress("loading", || files::load_counts(path));
-    let probabilities =
-        |path: &Path| cli::show_progress("loading", || files::load_probabilities(path));
     match command {
-        Command::Train(train) => make::train(&train, output),
-        Command::Merge {
-            output: path,
-            models,
-        } => make::merge(&models, &path, output),
-        Command::Import(import) => make::import(&import, output),
-        Command::Count {
-            model,
-            phrase,
-            each,
-        } => match each.file {
-            Some(file) => bulk::count_each(&counts(&model)?, file, &each.corpus, output),
-            None => ask::count(&counts(&model)?, &phrase.unwrap_or_default(), output),
-        },
-        Command::Next {
-            model,
-            phrase,
-            most,
-        } => ask::next(&counts(&model)?, &phrase, most, output),
-        Command::Quality {
-            model,
-            sentence,
-            each,
-        } => match each.file {
-            Some(file) => bulk::quality_each(&counts(&model)?, file, &each.corpus, output),
-            None => ask::quality(&counts(&model)?, &sentence.unwrap_or_default(), output),
-        },
-        Command::Overlap {
-            model,
-            files,
-            lines,
-            corpus,
-        } => bulk::overlap(&counts(&model)?, &files, &corpus, lines, output),
-        Command::Top {
-            model,
-            length,
-            most,
-        } => bulk::top(counts(&model)?.model(), length, most, output),
-        Command::Best(request) => ask::best(&counts(&request.model)?, &request, output),
-        Command::Sample(sample) => ask::sample(&counts(&sample.request.model)?, &sample, output),
-        Command::Estimate(estimate) => make::estimate(&estimate, output),
+        Command::Train(arguments) => make::train(&arguments, output),
+        Command::Merge(arguments) => make::merge(&arguments, output),
+        Command::Import(arguments) => make::import(&arguments, output),
+        Command::Estimate(arguments) => make::estimate(&arguments, output),
+        Command::Count(arguments) => {
+            let counts = open_counts(&arguments.model)?;
+            match &arguments.phrase {
+                Some(phrase) => ask::count(&counts, phrase, output),
+                None => bulk::count_each(&counts, &arguments.each, output),
+            }
+        }
+        Command::Quality(arguments) => {
+            let counts = open_counts(&arguments.model)?;
+            match &arguments.sentence {
+                Some(sentence) => ask::quality(&counts, sentence, output),
+                None => bulk::quality_each(&counts, &arguments.each, output),
+            }
+        }
+        Command::Next(arguments) => {
+            let counts = open_counts(&arguments.model)?;
+            ask::next(&counts, &arguments, output)
+        }
+        Command::Top(arguments) => {
+            let counts = open_counts(&arguments.model)?;
+            ask::top(&counts, &arguments, output)
+        }
+        Command::Overlap(arguments) => {
+            let counts = open_counts(&arguments.model)?;
+            bulk::overlap(&counts, &arguments, output)
+        }
+        Command::Best(request) => {
+            let counts = open_counts(&request.model)?;
+            generate::best(&counts, &request, output)
+        }
+        Command::Sample(arguments) => {
+            let counts = open_counts(&arguments.request.model)?;
+            generate::sample(&counts, &arguments, output)
+        }
         Command::Score(arguments) => {
-            score::score(&probabilities(&arguments.model)?, &arguments, output)
+            let probabilities = open_probabilities(&arguments.model)?;
+            score::score(&probabilities, &arguments, output)
         }
-        Command::Predict(predict) => {
-            probabilities::predict(&probabilities(&predict.model)?, &predict, output)
+        Command::Predict(arguments) => {
+            let probabilities = open_probabilities(&arguments.model)?;
+            probabilities::predict(&probabilities, &arguments, output)
         }
-        Command::Export { model } => Ok(open(&model)?.export(output)?),
-        Command::Info { model } => match open(&model)? {
-            Model::Counts(model) => ask::info(&model, output),
-            Model::Probabilities(model) => probabilities::info(&model, output),
+        Command::Export { model } => {
+            open_either(&model)?.export(output)?;
+            Ok(())
+        }
+        Command::Info { model } => match open_either(&model)? {
+            Model::Counts(counts) => ask::info(&counts, output),
+            Model::Probabilities(probabilities) => probabilities::info(&probabilities, output),
         },
     }
+}
+
+fn open_either(path: &Path) -> Result<Model> {
+    cli::show_progress("loading", || files::load(path))
+}
+
+fn open_counts(path: &Path) -> Result<Counts> {
+    cli::show_progress("loading", || files::load_counts(path))
+}
+
+fn open_probabilities(path: &Path) -> Result<Probabilities> {
+    cli::show_progress("loading", || files::load_probabilities(path))
 }

@@ -1,83 +1,91 @@
-//! The commands that make a model.
+//! The commands that make a model. Each checks where it will save before it reads anything.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use nextup_io::models::{self, ImportOptions, Kind, Model, Trainer};
+use nextup_io::models::{self, Counts, ImportOptions, Kind, Model, Probabilities, Trainer};
 
-use crate::arguments::{Estimate, Import, Train};
+use crate::arguments::{Estimate, Import, Merge, Train};
 use crate::cli::{self, Output};
 use crate::files::{check_replaceable, load_counts, save};
 
-pub(crate) fn train(train: &Train, output: &mut Output) -> Result<()> {
-    check_replaceable(&train.output, &[Kind::Counts])?;
-    let options = train.corpus.options(!train.lines);
-    let counts = cli::show_progress("training", || {
-        let mut trainer = Trainer::new(train.k, train.split)?;
-        for file in &train.files {
-            let skipped = train
-                .corpus
-                .text
-                .read(file, |input| Ok(trainer.read(input, &options)?))?;
-            cli::note(file, skipped);
-        }
-        trainer.finish().with_context(|| cli::name(&train.files[0]))
-    })?;
-    save(&Model::Counts(counts), &train.output, output)
+pub(crate) fn train(arguments: &Train, output: &mut Output) -> Result<()> {
+    check_replaceable(&arguments.output, &[Kind::Counts])?;
+    let counts = cli::show_progress("training", || count_runs(arguments))?;
+    save(&Model::Counts(counts), &arguments.output, output)
 }
 
-pub(crate) fn merge(models: &[PathBuf], path: &Path, output: &mut Output) -> Result<()> {
-    check_replaceable(path, &[Kind::Counts])?;
-    let sum = cli::show_progress("merging", || {
-        let mut sum = load_counts(&models[0])?;
-        for next in &models[1..] {
-            sum = sum
-                .merge(load_counts(next)?)
-                .with_context(|| cli::name(next))?;
-        }
-        anyhow::Ok(sum)
-    })?;
-    save(&Model::Counts(sum), path, output)
+fn count_runs(arguments: &Train) -> Result<Counts> {
+    let options = arguments.corpus.options().join_lines(!arguments.lines);
+    let text = &arguments.corpus.text;
+
+    let mut trainer = Trainer::new(arguments.k, arguments.split)?;
+    for path in &arguments.files {
+        let skipped = text.read(path, |input| Ok(trainer.read(input, &options)?))?;
+        cli::note(path, skipped);
+    }
+
+    let first_file = &arguments.files[0];
+    trainer.finish().with_context(|| cli::name(first_file))
 }
 
-pub(crate) fn estimate(estimate: &Estimate, output: &mut Output) -> Result<()> {
-    check_replaceable(&estimate.output, &[Kind::Probabilities])?;
-    let estimated = cli::show_progress("estimating", || {
-        let mut counts = load_counts(&estimate.model)?;
-        if estimate.documents {
-            counts = counts.with_documents_as_sentences();
-        }
-        counts
-            .estimate(estimate.prune)
-            .with_context(|| cli::name(&estimate.model))
-    })?;
-    let orders: Vec<String> = estimated
-        .model()
-        .fallback_orders()
-        .map(|order| order.to_string())
-        .collect();
+pub(crate) fn merge(arguments: &Merge, output: &mut Output) -> Result<()> {
+    check_replaceable(&arguments.output, &[Kind::Counts])?;
+    let sum = cli::show_progress("merging", || add_up(&arguments.models))?;
+    save(&Model::Counts(sum), &arguments.output, output)
+}
+
+/// Adds up the models at these paths, of which there is at least one.
+fn add_up(paths: &[PathBuf]) -> Result<Counts> {
+    let mut sum = load_counts(&paths[0])?;
+    for path in &paths[1..] {
+        let counts = load_counts(path)?;
+        sum = sum.merge(counts).with_context(|| cli::name(path))?;
+    }
+    Ok(sum)
+}
+
+pub(crate) fn estimate(arguments: &Estimate, output: &mut Output) -> Result<()> {
+    check_replaceable(&arguments.output, &[Kind::Probabilities])?;
+    let estimated = cli::show_progress("estimating", || smooth(arguments))?;
+
+    let fallback_orders = estimated.model().fallback_orders();
+    let orders: Vec<String> = fallback_orders.map(|order| order.to_string()).collect();
     if !orders.is_empty() {
         let orders = orders.join(", ");
         let note = format!(
             "too few counts to estimate the discounts of order {orders}: took 0.5, 1 and 1.5"
         );
-        cli::note(&estimate.model, [note]);
+        cli::note(&arguments.model, [note]);
     }
-    save(&Model::Probabilities(estimated), &estimate.output, output)
+
+    save(&Model::Probabilities(estimated), &arguments.output, output)
 }
 
-pub(crate) fn import(import: &Import, output: &mut Output) -> Result<()> {
-    check_replaceable(&import.output, &[Kind::Counts, Kind::Probabilities])?;
+fn smooth(arguments: &Estimate) -> Result<Probabilities> {
+    let mut counts = load_counts(&arguments.model)?;
+    if arguments.documents {
+        counts = counts.with_documents_as_sentences();
+    }
+    counts
+        .estimate(arguments.prune)
+        .with_context(|| cli::name(&arguments.model))
+}
+
+pub(crate) fn import(arguments: &Import, output: &mut Output) -> Result<()> {
+    // Only the input can tell which kind of model it makes, so the output is checked again then.
+    check_replaceable(&arguments.output, &[Kind::Counts, Kind::Probabilities])?;
+
     let options = ImportOptions::new()
-        .split(import.split)
-        .decimal_mark(import.decimal);
-    let read = || {
-        import
-            .text
-            .read(&import.table, |input| Ok(models::import(input, &options)?))
-    };
-    let (model, notes) = cli::show_progress("importing", read)?;
-    cli::note(&import.table, notes);
-    check_replaceable(&import.output, &[model.kind()])?;
-    save(&model, &import.output, output)
+        .split(arguments.split)
+        .decimal_mark(arguments.decimal);
+    let path = &arguments.table;
+    let (model, notes) = cli::show_progress("importing", || {
+        let text = &arguments.text;
+        text.read(path, |input| Ok(models::import(input, &options)?))
+    })?;
+    cli::note(path, notes);
+
+    check_replaceable(&arguments.output, &[model.kind()])?;
+    save(&model, &arguments.output, output)
 }

@@ -17,6 +17,7 @@ pub(crate) fn predict(
 ) -> Result<()> {
     let model = probabilities.model();
     let split = probabilities.split();
+
     let mut state = if arguments.start {
         model.start()
     } else {
@@ -25,15 +26,15 @@ pub(crate) fn predict(
     for word in split.split(&arguments.context) {
         model.advance(&mut state, &word);
     }
-    let mut predictions = model
-        .predict(&state, &split.split(&arguments.prefix).concat())
-        .peekable();
+
+    // The split spells the letters as it spelt the model's words, but it may also part them.
+    let letters = split.split(&arguments.prefix).concat();
+    let mut predictions = model.predict(&state, &letters).peekable();
     if predictions.peek().is_none() {
-        bail!(NoAnswer(format!(
-            "no word begins with `{}`",
-            arguments.prefix
-        )));
+        let reason = format!("no word begins with `{}`", arguments.prefix);
+        bail!(NoAnswer(reason));
     }
+
     for (word, log10_probability) in predictions.take(arguments.most) {
         writeln!(output, "{}\t{log10_probability:.6}", Escaped(word))?;
     }
@@ -45,8 +46,8 @@ pub(crate) fn info(probabilities: &Probabilities, output: &mut Output) -> Result
     writeln!(output, "order\t{}", model.order())?;
     writeln!(output, "split\t{}", probabilities.split())?;
     writeln!(output, "distinct words\t{}", model.words().len())?;
-    for (count, len) in model.ngram_counts().zip(1..) {
-        writeln!(output, "{len}-grams\t{count}")?;
+    for (order, count) in (1..).zip(model.ngram_counts()) {
+        writeln!(output, "{order}-grams\t{count}")?;
     }
     for order in model.fallback_orders() {
         writeln!(output, "fallback discounts\t{order}")?;

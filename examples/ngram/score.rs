@@ -17,27 +17,25 @@ pub(crate) fn score(
     output: &mut Output,
 ) -> Result<()> {
     let mut filter = Filter::new(arguments)?;
+    let corpus = &arguments.corpus;
+
     let mut total = Score::default();
-    let split = probabilities.split();
-    arguments
-        .corpus
-        .answer(&arguments.files, split, false, output, |rows, output| {
+    for path in &arguments.files {
+        let file = corpus.open(path, probabilities.split(), &corpus.options())?;
+        file.answer(output, |rows, output| {
             if arguments.words {
-                return print_words(probabilities.model(), rows, &mut total, output);
+                print_word_scores(probabilities.model(), rows, &mut total, output)
+            } else if let Some(filter) = &mut filter {
+                print_passing_rows(probabilities, rows, filter, &mut total, output)
+            } else {
+                print_row_scores(probabilities, rows, &mut total, output)
             }
-            for (row, score) in rows.iter().zip(probabilities.score_rows(rows)?) {
-                total += score.unwrap_or_default();
-                match (&mut filter, score) {
-                    (Some(filter), Some(score)) => filter.pass(&row, score.perplexity(), output)?,
-                    (Some(_), None) => {}
-                    (None, Some(score)) => print_score(score, output)?,
-                    (None, None) => writeln!(output)?,
-                }
-            }
-            Ok(())
         })?;
+    }
+
     cli::tell(format_args!(
-        "log10 probability {:.4}, tokens {}, unknown words {}, perplexity {:.4}, without unknown words {:.4}",
+        "log10 probability {:.4}, tokens {}, unknown words {}, \
+         perplexity {:.4}, without unknown words {:.4}",
         total.log10_probability(),
         total.tokens(),
         total.unknown_words(),
@@ -47,47 +45,117 @@ pub(crate) fn score(
     Ok(())
 }
 
-/// Prints rows in place of their scores.
+/// Prints a line for each token, or a blank one for a bad row, and adds the scores to `total`.
+fn print_word_scores(
+    model: &LanguageModel,
+    rows: &Rows,
+    total: &mut Score,
+    output: &mut Output,
+) -> Result<()> {
+    for row in rows.iter() {
+        if row.is_bad() {
+            writeln!(output)?;
+        }
+        for sentence in row.sentences {
+            // The end of the sentence is scored too, as one more token.
+            let tokens = rows.words(sentence).chain([Term::End.as_str()]);
+            let scores = model.score_words(rows.words(sentence), Ends::Both);
+            for (token, score) in tokens.zip(scores) {
+                let log10 = score.log10_probability;
+                writeln!(output, "{}\t{log10:.6}\t{}", Escaped(token), score.matched)?;
+                *total += score.into();
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Prints a line for each row, which is blank if the row is bad, and adds the scores to `total`.
+fn print_row_scores(
+    probabilities: &Probabilities,
+    rows: &Rows,
+    total: &mut Score,
+    output: &mut Output,
+) -> Result<()> {
+    for score in probabilities.score_rows(rows)? {
+        let Some(score) = score else {
+            writeln!(output)?;
+            continue;
+        };
+        *total += score;
+        print_score(score, output)?;
+    }
+    Ok(())
+}
+
+/// Prints the good rows that pass the filter. The scores of all the good rows are added to `total`.
+fn print_passing_rows(
+    probabilities: &Probabilities,
+    rows: &Rows,
+    filter: &mut Filter,
+    total: &mut Score,
+    output: &mut Output,
+) -> Result<()> {
+    let scores = probabilities.score_rows(rows)?;
+    for (row, score) in rows.iter().zip(scores) {
+        if let Some(score) = score {
+            *total += score;
+            filter.print_if_passing(&row, score.perplexity(), output)?;
+        }
+    }
+    Ok(())
+}
+
+/// Prints the rows themselves in place of their scores, if their perplexity is within bounds.
 struct Filter<'a> {
-    least: f64,
-    most: f64,
+    least_perplexity: f64,
+    most_perplexity: f64,
+    /// The field in which a row of JSON is given its perplexity.
     added_field: Option<&'a str>,
-    /// Whether the latest row that was printed had no ending, as a file's last may not.
+    /// Whether the latest row that was printed had no line ending, as a file's last may not. It is
+    /// given one only if another row follows.
     is_mid_line: bool,
 }
 
 impl<'a> Filter<'a> {
+    /// Returns `None` if the arguments ask for scores, and not for rows.
     fn new(arguments: &'a ScoreFiles) -> Result<Option<Self>> {
         let added_field = arguments.add_field.as_deref();
         let has_bound = arguments.min_perplexity.is_some() || arguments.max_perplexity.is_some();
         if !has_bound && added_field.is_none() {
             return Ok(None);
         }
-        let least = arguments.min_perplexity.unwrap_or(0.0);
-        let most = arguments.max_perplexity.unwrap_or(f64::INFINITY);
+
+        let least_perplexity = arguments.min_perplexity.unwrap_or(0.0);
+        let most_perplexity = arguments.max_perplexity.unwrap_or(f64::INFINITY);
         ensure!(
-            least <= most,
+            least_perplexity <= most_perplexity,
             "expected --min-perplexity up to --max-perplexity, found it above"
         );
-        let text_field = arguments.corpus.field.as_deref().unwrap_or("text");
-        let holds_text =
-            |name: &str| name == text_field || text_field.starts_with(&format!("{name}."));
-        ensure!(
-            !added_field.is_some_and(holds_text),
-            "expected --add-field to name another field than the one that holds the text"
-        );
+
+        if let Some(name) = added_field {
+            // A text in `meta.text` would be overwritten by a field named `meta` as well.
+            let text_field = arguments.corpus.field.as_deref().unwrap_or("text");
+            let holds_text = name == text_field || text_field.starts_with(&format!("{name}."));
+            ensure!(
+                !holds_text,
+                "expected --add-field to name another field than the one that holds the text"
+            );
+        }
+
         Ok(Some(Self {
-            least,
-            most,
+            least_perplexity,
+            most_perplexity,
             added_field,
             is_mid_line: false,
         }))
     }
 
-    fn pass(&mut self, row: &Row, perplexity: f64, output: &mut Output) -> Result<()> {
-        if perplexity < self.least || perplexity > self.most {
+    fn print_if_passing(&mut self, row: &Row, perplexity: f64, output: &mut Output) -> Result<()> {
+        if perplexity < self.least_perplexity || perplexity > self.most_perplexity {
             return Ok(());
         }
+
         if self.is_mid_line {
             writeln!(output)?;
         }
@@ -100,51 +168,40 @@ impl<'a> Filter<'a> {
     }
 }
 
-/// It goes round the formatter, which would take longer than the scoring.
+/// Prints the four numbers of a score as a line. It does without `write!`, whose formatting would
+/// take longer than the scoring does.
 fn print_score(score: Score, output: &mut Output) -> io::Result<()> {
     print_four_decimals(score.log10_probability(), output)?;
-    for count in [score.tokens(), score.unknown_words()] {
-        output.write_all(b"\t")?;
-        output.write_all(itoa::Buffer::new().format(count).as_bytes())?;
-    }
+    output.write_all(b"\t")?;
+    print_whole(score.tokens(), output)?;
+    output.write_all(b"\t")?;
+    print_whole(score.unknown_words(), output)?;
     output.write_all(b"\t")?;
     print_four_decimals(score.perplexity(), output)?;
     output.write_all(b"\n")
 }
 
-/// Prints what `{:.4}` does.
+fn print_whole(number: u64, output: &mut Output) -> io::Result<()> {
+    let mut buffer = itoa::Buffer::new();
+    output.write_all(buffer.format(number).as_bytes())
+}
+
+/// Prints a number with four decimals, by rounding it to a whole number of ten-thousandths. That is
+/// much faster than `{:.4}`, and gives the same digits unless the number lies halfway between two.
 fn print_four_decimals(number: f64, output: &mut Output) -> io::Result<()> {
-    if !(0.0..1e11).contains(&number.abs()) {
+    // Below this, a float has digits to spare after the fourth decimal.
+    const LIMIT: f64 = 1e11;
+    let magnitude = number.abs();
+    if magnitude.is_nan() || magnitude >= LIMIT {
         return write!(output, "{number:.4}");
     }
+
     if number < 0.0 {
         output.write_all(b"-")?;
     }
-    let digits = (number.abs() * 1e4 + 0.5) as u64;
-    output.write_all(itoa::Buffer::new().format(digits / 10_000).as_bytes())?;
+    let ten_thousandths = (magnitude * 1e4 + 0.5) as u64;
+    print_whole(ten_thousandths / 10_000, output)?;
     output.write_all(b".")?;
-    let decimals = [1000, 100, 10, 1].map(|place| b'0' + (digits / place % 10) as u8);
+    let decimals = [1000, 100, 10, 1].map(|unit| b'0' + (ten_thousandths / unit % 10) as u8);
     output.write_all(&decimals)
-}
-
-fn print_words(
-    model: &LanguageModel,
-    rows: &Rows,
-    total: &mut Score,
-    output: &mut Output,
-) -> Result<()> {
-    for row in rows.iter() {
-        if row.is_bad() {
-            writeln!(output)?;
-        }
-        for sentence in row.sentences {
-            let tokens = rows.words(sentence).chain([Term::End.as_str()]);
-            for (token, score) in tokens.zip(model.score_words(rows.words(sentence), Ends::Both)) {
-                let log10 = score.log10_probability;
-                writeln!(output, "{}\t{log10:.6}\t{}", Escaped(token), score.matched)?;
-                *total += score.into();
-            }
-        }
-    }
-    Ok(())
 }

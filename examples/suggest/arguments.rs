@@ -1,4 +1,6 @@
-use std::num::NonZeroU64;
+//! The commands and their options. The doc comments on fields and commands are what `--help` prints.
+
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 
 use nextup_io::dictionary::Format;
@@ -6,6 +8,8 @@ use nextup_io::{Completer, DecimalMark};
 use prefix_ranker::{Query, Typos};
 
 use crate::cli;
+
+const SECONDS_IN_A_DAY: f64 = 86_400.0;
 
 /// Completes what is typed from a dictionary, and learns what is picked.
 ///
@@ -63,7 +67,8 @@ pub(crate) struct Reading {
     /// Match case and accents exactly
     #[arg(long, global = true)]
     pub(crate) exact: bool,
-    /// Its form, if that is not worked out right: lines, tab, comma, semicolon, space, uniq, jieba or rime
+    /// Its form, if that is not worked out right: lines, tab, comma, semicolon, space, uniq, jieba
+    /// or rime
     #[arg(long, global = true)]
     pub(crate) format: Option<Format>,
     /// The weights that a Rime dictionary leaves out [default: essay.txt beside it]
@@ -111,7 +116,8 @@ pub(crate) struct Asking {
 }
 
 impl Asking {
-    /// Takes what `Completer::as_key` gave.
+    /// Returns the query for `key` under these options. The key is what [`Completer::as_key`] made
+    /// of what was typed.
     pub(crate) fn query<'q>(&'q self, completer: &Completer, key: &'q str) -> Query<'q> {
         let mut query = completer.query(key).typos(self.typos);
         if let Some(tag) = &self.tag {
@@ -134,41 +140,19 @@ impl Asking {
 pub(crate) enum Command {
     /// Prints the text, weight and uses of the best completions
     #[command(after_help = "Example:\n  suggest list examples/data/places.tsv zurihc --typos 1")]
-    List {
-        dict: PathBuf,
-        prefix: String,
-        /// How many to print
-        #[arg(short = 'n', default_value = "10", value_name = "N")]
-        most: usize,
-        /// How many to pass over first
-        #[arg(long, default_value = "0", value_name = "S")]
-        skip: usize,
-        #[command(flatten)]
-        asking: Asking,
-    },
+    List(List),
     /// Prints the number of completions
     #[command(after_help = "Example:\n  suggest count examples/data/places.tsv s")]
-    Count {
-        dict: PathBuf,
-        prefix: String,
-        #[command(flatten)]
-        asking: Asking,
-    },
+    Count(Count),
     /// Prints the text at RANK, counted from 1, or the last, and remembers the use
     #[command(
         after_help = "Example:\n  suggest pick examples/data/places.tsv s 3 --learned learned.txt"
     )]
-    Pick {
-        dict: PathBuf,
-        prefix: String,
-        #[arg(value_parser = rank)]
-        rank: usize,
-        #[command(flatten)]
-        asking: Asking,
-    },
+    Pick(Pick),
     /// Adds an entry of your own, or brings a hidden text back
     #[command(
-        after_help = "Example:\n  suggest add examples/data/places.tsv 北京 --key beijing --learned learned.txt"
+        after_help = "Example:\n  suggest add examples/data/places.tsv 北京 --key beijing \
+                      --learned learned.txt"
     )]
     Add {
         dict: PathBuf,
@@ -202,30 +186,75 @@ pub(crate) enum Command {
     },
 }
 
+impl Command {
+    /// Returns whether all that it does is to change what was learned, so that it needs `--learned`.
+    pub(crate) fn needs_learned_file(&self) -> bool {
+        matches!(self, Self::Pick(_) | Self::Add { .. } | Self::Hide { .. })
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct List {
+    pub(crate) dict: PathBuf,
+    pub(crate) prefix: String,
+    /// How many to print
+    #[arg(short = 'n', default_value = "10", value_name = "N")]
+    pub(crate) most: usize,
+    /// How many to pass over first
+    #[arg(long, default_value = "0", value_name = "S")]
+    pub(crate) skip: usize,
+    #[command(flatten)]
+    pub(crate) asking: Asking,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Count {
+    pub(crate) dict: PathBuf,
+    pub(crate) prefix: String,
+    #[command(flatten)]
+    pub(crate) asking: Asking,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Pick {
+    pub(crate) dict: PathBuf,
+    pub(crate) prefix: String,
+    #[arg(value_parser = rank)]
+    pub(crate) rank: usize,
+    #[command(flatten)]
+    pub(crate) asking: Asking,
+}
+
 fn typos(text: &str) -> Result<Typos, &'static str> {
-    let fixed = text.parse().ok().and_then(Typos::new);
-    fixed
-        .or((text == "auto").then_some(Typos::Auto))
-        .ok_or("expected 0, 1 or 2, or auto")
+    if text == "auto" {
+        return Ok(Typos::Auto);
+    }
+    let typos = text.parse().ok().and_then(Typos::new);
+    typos.ok_or("expected 0, 1 or 2, or auto")
 }
 
 fn days_as_seconds(text: &str) -> Result<NonZeroU64, &'static str> {
-    let seconds = text
-        .parse()
-        .ok()
-        .and_then(|days: f64| NonZeroU64::new((days * 86_400.0).round() as u64));
-    seconds.ok_or("expected a number of days that is at least a second")
+    const EXPECTED: &str = "expected a number of days that is at least a second";
+    let days: f64 = text.parse().map_err(|_| EXPECTED)?;
+
+    // The cast makes 0 of a negative number and of NaN, so those are refused too.
+    let seconds = (days * SECONDS_IN_A_DAY).round() as u64;
+    NonZeroU64::new(seconds).ok_or(EXPECTED)
 }
 
-/// A rank too large to hold means the last.
+/// Parses a rank that counts from 1, to one that counts from 0.
 fn rank(text: &str) -> Result<usize, &'static str> {
-    match text.parse::<std::num::NonZeroUsize>() {
-        Ok(rank) => Ok(rank.get() - 1),
-        Err(_) if text.bytes().all(|byte| byte.is_ascii_digit()) && text.contains(|c| c != '0') => {
-            Ok(usize::MAX)
-        }
-        Err(_) => Err("expected a whole number from 1"),
+    if let Ok(rank) = text.parse::<NonZeroUsize>() {
+        return Ok(rank.get() - 1);
     }
+
+    // Any rank past the end means the last completion, even one that is too large to hold.
+    let is_number = text.bytes().all(|byte| byte.is_ascii_digit());
+    let is_above_zero = text.bytes().any(|byte| byte != b'0');
+    if is_number && is_above_zero {
+        return Ok(usize::MAX);
+    }
+    Err("expected a whole number from 1")
 }
 
 fn not_blank(text: &str) -> Result<String, &'static str> {

@@ -10,19 +10,20 @@ use prefix_ranker::Builder;
 use crate::arguments::Reading;
 use crate::cli::{self, Output};
 
-pub(crate) fn open(path: &Path, reading: &Reading, builder: Builder) -> Result<Completer> {
+/// Opens DICT, and tells what had to be done to read it.
+pub(crate) fn open(path: &Path, reading: &Reading, mut builder: Builder) -> Result<Completer> {
     let options = options(reading);
     let matching = if reading.exact {
         Matching::Exact
     } else {
         Matching::Loose
     };
-    let builder = if reading.words {
-        builder.words()
-    } else {
-        builder
-    };
+    if reading.words {
+        builder = builder.words();
+    }
+
     let (completer, notes) = if cli::is_standard_stream(path) {
+        // A Rime dictionary may name files beside it. For standard input, they are looked for here.
         let options = options.folder(".");
         cli::read_bytes(path, |input| {
             Ok(Completer::read(input, &options, matching, builder)?)
@@ -72,24 +73,28 @@ fn options(reading: &Reading) -> Options {
     options
 }
 
-/// A slip of the hand must not cost anyone their dictionary.
+/// Fails unless `path` is new or an index, so that a mistyped `-o` cannot replace a dictionary.
 pub(crate) fn check_replaceable(path: &Path) -> Result<()> {
-    let is_foreign = cli::check_output(path)? && !Completer::is_index(&cli::start_of(path)?);
+    let Some(start) = cli::check_output(path)? else {
+        return Ok(());
+    };
     ensure!(
-        !is_foreign,
+        Completer::is_index(&start),
         "{}: expected -o to name a new file or an index to replace, found some other file",
         path.display()
     );
     Ok(())
 }
 
+/// Saves the index at `path`, or writes it to `output` if that is `-`. Then tells what is in it.
 pub(crate) fn save_index(completer: &Completer, path: &Path, output: &mut Output) -> Result<()> {
     let ranker = completer.ranker();
     if cli::is_standard_stream(path) {
         ranker.write_to(output)?;
     } else {
-        let save = || write_atomically(path, |file| ranker.write_to(file));
-        cli::show_progress("saving", save).with_context(|| cli::name(path))?;
+        cli::show_progress("saving", || {
+            write_atomically(path, |file| ranker.write_to(file)).with_context(|| cli::name(path))
+        })?;
     }
     cli::tell(completer.summary());
     Ok(())

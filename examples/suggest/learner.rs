@@ -10,24 +10,27 @@ use prefix_ranker::{EntryId, Ranker};
 use crate::arguments::{Learning, Reading};
 use crate::{cli, dictionary};
 
+/// A completer whose changes are saved in the learned file, if one was named.
 pub(crate) struct Learner<'a> {
     pub(crate) completer: Completer,
     learning: &'a Learning,
 }
 
 impl<'a> Learner<'a> {
+    /// Opens the dictionary at `path`, and gives it what was learned before.
     pub(crate) fn open(path: &Path, reading: &Reading, learning: &'a Learning) -> Result<Self> {
         let mut builder = Ranker::builder();
         if let Some(half_life) = learning.half_life {
             builder = builder.half_life(half_life);
         }
         let mut completer = dictionary::open(path, reading, builder)?;
-        if let Some(path) = &learning.learned {
+
+        if let Some(file) = &learning.learned {
             ensure!(
-                !cli::is_standard_stream(path),
+                !cli::is_standard_stream(file),
                 "expected --learned to name a file, found `-`"
             );
-            let contents = learned::load(path).map_err(|error| in_file(path, error))?;
+            let contents = learned::load(file).map_err(|error| in_learned_file(file, error))?;
             completer.ranker_mut().set_learned(contents.learned())?;
         }
         Ok(Self {
@@ -36,44 +39,50 @@ impl<'a> Learner<'a> {
         })
     }
 
-    /// Applies `change` to what the learned file holds by now, and has the result on disk before it
-    /// returns.
+    /// Catches up with what other processes have learned, applies `change`, and has the result on
+    /// disk before it returns. Without a learned file, the change lasts only as long as the process.
     pub(crate) fn learn<T>(
         &mut self,
         change: impl FnOnce(&mut Completer) -> Result<T>,
     ) -> Result<T> {
-        let Some(path) = &self.learning.learned else {
+        let Some(file) = &self.learning.learned else {
             return change(&mut self.completer);
         };
-        learned::update(path, &mut self.completer, change).map_err(|error| match error.downcast() {
-            Ok(of_the_file) => in_file(path, of_the_file),
-            Err(other) => other,
-        })
+        let error = match learned::update(file, &mut self.completer, change) {
+            Ok(result) => return Ok(result),
+            Err(error) => error,
+        };
+
+        // An error of `nextup-io` is put down to the file. Any other comes from `change`.
+        match error.downcast::<nextup_io::Error>() {
+            Ok(error) => Err(in_learned_file(file, error)),
+            Err(error) => Err(error),
+        }
     }
 
-    /// Returns the time to record a use at, if uses fade.
+    /// Returns the time to record a use at, in seconds since 1970, or `None` if uses do not fade.
     pub(crate) fn time(&self) -> Option<u64> {
-        let clock = || {
-            SystemTime::now()
-                .duration_since(UNIX_EPOCH)
-                .unwrap_or_default()
-                .as_secs()
-        };
-        self.learning
-            .half_life
-            .map(|_| self.learning.now.unwrap_or_else(clock))
+        let do_uses_fade = self.learning.half_life.is_some();
+        do_uses_fade.then(|| self.learning.now.unwrap_or_else(read_clock))
     }
 }
 
-/// Returns `None` if the entry is gone.
-pub(crate) fn record_use(completer: &mut Completer, id: EntryId, time: Option<u64>) -> Option<u64> {
-    match time {
+fn read_clock() -> u64 {
+    let since_1970 = SystemTime::now().duration_since(UNIX_EPOCH);
+    since_1970.unwrap_or_default().as_secs()
+}
+
+/// Records a use of an entry, at `time` if there is one. Returns `false` if the entry is gone.
+pub(crate) fn record_use(completer: &mut Completer, id: EntryId, time: Option<u64>) -> bool {
+    let uses = match time {
         Some(time) => completer.ranker_mut().record_use_at(id, time),
         None => completer.ranker_mut().record_use(id),
-    }
+    };
+    uses.is_some()
 }
 
-/// No option applies to the learned file, so its errors are made plain text and get no hint.
-fn in_file(path: &Path, error: nextup_io::Error) -> anyhow::Error {
+/// Puts the learned file's name before an error, and keeps only its message. The error itself would
+/// be given a hint such as `--encoding`, but those options apply to the dictionary alone.
+fn in_learned_file(path: &Path, error: nextup_io::Error) -> anyhow::Error {
     anyhow!("{}: {error}", cli::name(path))
 }

@@ -1,252 +1,246 @@
 //! `suggest type`: the completions on the terminal, as one types.
+//!
+//! The state is only what was typed and which rank is selected. After each key, the completions are
+//! looked up again and the whole screen is drawn. It is drawn on standard error, which leaves
+//! standard output for what was picked.
 
 use std::io::{self, Write};
-use std::ops::Range;
 
 use anyhow::Result;
 use crossterm::cursor::MoveTo;
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use crossterm::queue;
-use crossterm::style::{Print, Stylize};
+use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType};
-use nextup_io::Escaped;
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use unicode_width::UnicodeWidthStr;
 
 use crate::arguments::Asking;
+use crate::layout::{Cell, Row, fit, lay_out};
 use crate::learner::{Learner, record_use};
 use crate::terminal::Terminal;
 
 const KEYS: &str = "Up/Down move, PgUp/PgDn page, Enter picks, Esc quits";
 
-/// Returns the texts that were picked.
+/// Runs until the user quits, and returns the texts that were picked.
 pub(crate) fn run(learner: &mut Learner, asking: &Asking) -> Result<Vec<String>> {
     let terminal = Terminal::enter()?;
     let mut screen = Screen {
         learner,
         asking,
         typed: String::new(),
-        selected: 0,
+        selected_rank: 0,
         picked: Vec::new(),
+        has_quit: false,
     };
     screen.draw()?;
+
     while let Some(event) = terminal.next_event()? {
-        if let Some(key) = event.as_key_press_event()
-            && !screen.press(key)?
-        {
+        if let Some(action) = event.as_key_press_event().and_then(Action::of) {
+            screen.perform(action)?;
+        }
+        if screen.has_quit {
             break;
         }
+
+        // Any event calls for a new frame, since it may be a change of the screen's size.
         screen.draw()?;
     }
     Ok(screen.picked)
 }
 
-struct Screen<'a, 'c> {
-    learner: &'a mut Learner<'c>,
-    asking: &'a Asking,
-    typed: String,
-    /// A rank.
-    selected: usize,
-    picked: Vec<String>,
+/// What a key asks for.
+#[derive(Clone, Copy)]
+enum Action {
+    Type(char),
+    EraseOne,
+    EraseAll,
+    Up,
+    Down,
+    PageUp,
+    PageDown,
+    Pick,
+    Quit,
 }
 
-/// The terminal's width, and how many completions make a page.
-fn room() -> (usize, usize) {
-    let (columns, rows) = terminal::size()
-        .ok()
-        .filter(|&(columns, _)| columns > 0)
-        .unwrap_or((80, 24));
-    (
-        usize::from(columns) - 1,
-        usize::from(rows).saturating_sub(3).clamp(1, 10),
-    )
+impl Action {
+    /// Returns `None` for a key that does nothing.
+    fn of(key: KeyEvent) -> Option<Self> {
+        // AltGr, with which people type letters, arrives as Ctrl and Alt together. So a letter is a
+        // command only with Ctrl alone.
+        let is_command = key.modifiers == KeyModifiers::CONTROL;
+        match key.code {
+            KeyCode::Char(letter) if !is_command => Some(Self::Type(letter)),
+            KeyCode::Char('c' | 'd') | KeyCode::Esc => Some(Self::Quit),
+            KeyCode::Char('j') | KeyCode::Enter | KeyCode::Tab => Some(Self::Pick),
+            KeyCode::Char('h') | KeyCode::Backspace => Some(Self::EraseOne),
+            KeyCode::Char('u') => Some(Self::EraseAll),
+            KeyCode::Up => Some(Self::Up),
+            KeyCode::Down => Some(Self::Down),
+            KeyCode::PageUp | KeyCode::Left => Some(Self::PageUp),
+            KeyCode::PageDown | KeyCode::Right => Some(Self::PageDown),
+            _ => None,
+        }
+    }
+}
+
+/// How much fits on the terminal.
+struct Room {
+    /// How many columns a line may take.
+    width: usize,
+    /// How many completions make a page.
+    page_len: usize,
+}
+
+impl Room {
+    /// The lines that are not completions: the prompt, the count and the latest pick.
+    const OTHER_LINES: usize = 3;
+    const LONGEST_PAGE: usize = 10;
+
+    fn measure() -> Self {
+        // A terminal that does not know its size says that it has no columns.
+        let (columns, rows) = match terminal::size() {
+            Ok((0, _)) | Err(_) => (80, 24),
+            Ok(size) => size,
+        };
+        let free_rows = usize::from(rows).saturating_sub(Self::OTHER_LINES);
+        Self {
+            // The last column stays empty, since some terminals wrap as soon as it is written.
+            width: usize::from(columns) - 1,
+            page_len: free_rows.clamp(1, Self::LONGEST_PAGE),
+        }
+    }
+}
+
+struct Screen<'a, 'l> {
+    learner: &'a mut Learner<'l>,
+    asking: &'a Asking,
+    typed: String,
+    /// The rank of the completion that Enter would pick. The page that has it is the one shown.
+    selected_rank: usize,
+    /// The texts that were picked, the latest last.
+    picked: Vec<String>,
+    has_quit: bool,
 }
 
 impl Screen<'_, '_> {
-    /// Returns whether to go on.
-    fn press(&mut self, key: KeyEvent) -> Result<bool> {
-        let (_, page) = room();
-        let typed_before = self.typed.len();
-        // AltGr, with which people type letters, arrives as Ctrl and Alt together.
-        match (key.code, key.modifiers == KeyModifiers::CONTROL) {
-            (KeyCode::Esc, _) | (KeyCode::Char('c' | 'd'), true) => return Ok(false),
-            (KeyCode::Enter | KeyCode::Tab, _) | (KeyCode::Char('j'), true) => self.pick()?,
-            (KeyCode::Backspace, _) | (KeyCode::Char('h'), true) => _ = self.typed.pop(),
-            (KeyCode::Char('u'), true) => self.typed.clear(),
-            (KeyCode::Char(c), false) => self.typed.push(c),
-            (KeyCode::Up, _) => self.selected = self.selected.saturating_sub(1),
-            (KeyCode::Down, _) => self.selected += 1,
-            (KeyCode::PageUp | KeyCode::Left, _) => {
-                self.selected = self.selected.saturating_sub(page)
+    fn perform(&mut self, action: Action) -> Result<()> {
+        let page_len = Room::measure().page_len;
+        let typed_before = self.typed.clone();
+        match action {
+            Action::Type(letter) => self.typed.push(letter),
+            Action::EraseOne => {
+                self.typed.pop();
             }
-            (KeyCode::PageDown | KeyCode::Right, _) => self.selected += page,
-            _ => {}
+            Action::EraseAll => self.typed.clear(),
+            Action::Up => self.selected_rank = self.selected_rank.saturating_sub(1),
+            Action::Down => self.selected_rank += 1,
+            Action::PageUp => self.selected_rank = self.selected_rank.saturating_sub(page_len),
+            Action::PageDown => self.selected_rank += page_len,
+            Action::Pick => self.pick()?,
+            Action::Quit => {
+                self.has_quit = true;
+                return Ok(());
+            }
         }
-        self.selected = if self.typed.len() == typed_before {
-            self.selected.min(self.count().saturating_sub(1))
+
+        // Other letters have other completions, so the selection starts again at the best.
+        if self.typed != typed_before {
+            self.selected_rank = 0;
         } else {
-            0
-        };
-        Ok(true)
+            let last_rank = self.count().saturating_sub(1);
+            self.selected_rank = self.selected_rank.min(last_rank);
+        }
+        Ok(())
     }
 
+    /// Returns how many completions there are of what was typed.
     fn count(&self) -> usize {
         let completer = &self.learner.completer;
         let key = completer.as_key(&self.typed);
-        completer
-            .ranker()
-            .search(self.asking.query(completer, &key))
-            .count()
+        let query = self.asking.query(completer, &key);
+        completer.ranker().search(query).count()
     }
 
+    /// Records a use of the selected completion, if there is one, and clears what was typed.
     fn pick(&mut self) -> Result<()> {
         let completer = &self.learner.completer;
         let key = completer.as_key(&self.typed);
         let query = self.asking.query(completer, &key);
-        let Some(chosen) = completer.ranker().search(query).nth(self.selected) else {
+        let Some(entry) = completer.ranker().search(query).nth(self.selected_rank) else {
             return Ok(());
         };
-        let id = chosen.id();
-        let text = chosen.text().to_owned();
+        let id = entry.id();
+        let text = entry.text().to_owned();
+
+        // Learning catches up with other processes first, and one of them may have hidden the entry.
         let time = self.learner.time();
-        // Another process may have hidden it meanwhile.
-        if self
+        let was_recorded = self
             .learner
-            .learn(|completer| Ok(record_use(completer, id, time)))?
-            .is_some()
-        {
+            .learn(|completer| Ok(record_use(completer, id, time)))?;
+        if was_recorded {
             self.picked.push(text);
         }
+
         self.typed.clear();
-        self.selected = 0;
+        self.selected_rank = 0;
         Ok(())
     }
 
     fn draw(&self) -> io::Result<()> {
-        let (width, page) = room();
-        let completer = &self.learner.completer;
-        let typed = completer.as_key(&self.typed);
-        let first = self.selected / page * page;
-        let matches = completer
-            .ranker()
-            .search(self.asking.query(completer, &typed));
-        let shown: Vec<_> = matches.skip(first).take(page).collect();
-        // The text, and the key that matched if that is another. Either has its parts to mark.
-        let mut rows = Vec::new();
-        for found in &shown {
-            let matched = found.highlight();
-            let key = Cell {
-                text: matched.key,
-                parts: matched.ranges,
-            };
-            if key.text == found.text() {
-                rows.push([key, Cell::plain("")]);
-            } else {
-                rows.push([Cell::plain(found.text()), key]);
-            }
-        }
-        let widest = |column: usize| {
-            let widths = rows
-                .iter()
-                .map(|row| fit(row[column].text, width / 3).width());
-            widths.max().unwrap_or(0)
-        };
-        let text_width = widest(0);
-        let key_width = widest(1);
-
+        let Room { width, page_len } = Room::measure();
         let prompt = fit(&format!("> {}", self.typed), width);
-        let mut lines = vec![prompt.clone()];
-        for ((found, [text, key]), rank) in shown.iter().zip(&rows).zip(first..) {
-            let start = format!(
-                "{} {:>7}  ",
-                if rank == self.selected { '*' } else { ' ' },
-                rank + 1
-            );
-            let text = text.marked(text_width);
-            let key = key.marked(key_width);
-            let numbers = format!("  {:>12}  {:>4}", found.weight(), found.uses());
-            lines.push(
-                match width.checked_sub(start.len() + text_width + 2 + key_width) {
-                    Some(left) => format!("{start}{text}  {key}{}", fit(&numbers, left)),
-                    None => fit(&format!("{start}{}", found.text()), width),
-                },
-            );
+        let cursor_column = prompt.width() as u16;
+
+        let mut lines = vec![prompt];
+        lines.extend(lay_out(&self.page(page_len), width));
+        let status = format!("{} completion(s). {KEYS}", self.count());
+        lines.push(fit(&status, width));
+        if let Some(text) = self.picked.last() {
+            lines.push(fit(&format!("picked {text}"), width));
         }
-        lines.push(fit(
-            &format!("{} completion(s). {KEYS}", self.count()),
-            width,
-        ));
-        lines.extend(
-            self.picked
-                .last()
-                .map(|text| fit(&format!("picked {text}"), width)),
-        );
-
-        let mut frame = Vec::new();
-        for (row, line) in (0..).zip(&lines) {
-            queue!(
-                frame,
-                MoveTo(0, row),
-                Print(line),
-                Clear(ClearType::UntilNewLine)
-            )?;
-        }
-        queue!(
-            frame,
-            Clear(ClearType::FromCursorDown),
-            MoveTo(prompt.width() as u16, 0)
-        )?;
-        io::stderr().write_all(&frame)
-    }
-}
-
-/// As much of `text`, escaped, as fits in `columns`.
-fn fit(text: &str, columns: usize) -> String {
-    let mut used = 0;
-    let fits = |c: &char| {
-        used += c.width().unwrap_or(0);
-        used <= columns
-    };
-    Escaped(text).to_string().chars().take_while(fits).collect()
-}
-
-/// A text, and the parts of it that match what was typed.
-struct Cell<'a> {
-    text: &'a str,
-    parts: Vec<Range<usize>>,
-}
-
-impl<'a> Cell<'a> {
-    fn plain(text: &'a str) -> Self {
-        Self {
-            text,
-            parts: Vec::new(),
-        }
+        paint(&lines, cursor_column)
     }
 
-    /// Returns the text in just so many columns, with its parts underlined.
-    fn marked(&self, columns: usize) -> String {
-        let mut shown = String::new();
-        let mut left = columns;
-        let mut start = 0;
-        let ends = self
-            .parts
-            .iter()
-            .flat_map(|part| [(part.start, false), (part.end, true)]);
-        for (end, is_marked) in ends.chain([(self.text.len(), false)]) {
-            let whole = &self.text[start..end];
-            start = end;
-            let piece = fit(whole, left);
-            left = left.saturating_sub(piece.width());
-            let is_cut = piece.len() < whole.len();
-            if is_marked {
-                shown += &piece.underlined().to_string();
+    /// Returns the rows of the page that has the selected completion.
+    fn page(&self, page_len: usize) -> Vec<Row<'_>> {
+        let completer = &self.learner.completer;
+        let key = completer.as_key(&self.typed);
+        let query = self.asking.query(completer, &key);
+        let first_rank = self.selected_rank / page_len * page_len;
+        let completions = completer.ranker().search(query);
+
+        let mut rows = Vec::new();
+        for (rank, entry) in (first_rank..).zip(completions.skip(first_rank).take(page_len)) {
+            let highlight = entry.highlight();
+            let matched = Cell::new(highlight.key, highlight.ranges);
+            let mut row = Row {
+                rank,
+                is_selected: rank == self.selected_rank,
+                text: Cell::plain(entry.text()),
+                other_key: Cell::plain(""),
+                weight: entry.weight(),
+                uses: entry.uses(),
+            };
+            if highlight.key == entry.text() {
+                row.text = matched;
             } else {
-                shown += &piece;
+                row.other_key = matched;
             }
-            if is_cut {
-                break;
-            }
+            rows.push(row);
         }
-        shown + &" ".repeat(left)
+        rows
     }
+}
+
+/// Replaces what the screen shows by `lines`, and leaves the cursor in the first of them.
+fn paint(lines: &[String], cursor_column: u16) -> io::Result<()> {
+    // The frame is written at once and over the old one, so that the screen does not flicker.
+    let mut frame = Vec::new();
+    for (row, line) in (0..).zip(lines) {
+        queue!(frame, MoveTo(0, row), Print(line))?;
+        queue!(frame, Clear(ClearType::UntilNewLine))?;
+    }
+    queue!(frame, Clear(ClearType::FromCursorDown))?;
+    queue!(frame, MoveTo(cursor_column, 0))?;
+    io::stderr().write_all(&frame)
 }
