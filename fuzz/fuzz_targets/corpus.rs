@@ -1,7 +1,12 @@
+//! Gives any bytes to `readers::corpus`, which panics on a fault.
+
 #![no_main]
 
 #[allow(dead_code, reason = "each target uses one reader")]
 #[path = "../../crates/nextup-io/tests/io/readers.rs"]
 mod readers;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(readers::corpus(bytes)));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    // To refuse the input is no fault.
+    _ = readers::corpus(bytes);
+});

@@ -1,23 +1,27 @@
-//! Writes the input over a good index, mends the checksum, and uses whatever ranker that opens.
+//! Opens the input as an index. Then takes it as edits to good ones, and uses whatever ranker opens.
 
 #![no_main]
 
+mod checksum;
 #[path = "../../crates/prefix-ranker/tests/ranker/exercise.rs"]
 mod exercise;
 
 use prefix_ranker::Ranker;
 
-const GOLDEN: &[u8] = include_bytes!("../../crates/prefix-ranker/tests/golden/index-v1.ranker");
+/// The first was stored with a weaker folding, so its keys are folded and sorted again on opening.
+/// The second is used as it was stored.
+const GOLDEN: [&[u8]; 2] = [
+    include_bytes!("../../crates/prefix-ranker/tests/golden/index-v1.ranker"),
+    include_bytes!("../../crates/prefix-ranker/tests/golden/index-v1-loose.ranker"),
+];
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     _ = Ranker::builder().open(bytes.to_vec());
-    let mut file = GOLDEN[..GOLDEN.len() - 4].to_vec();
-    for &[low, high, byte] in bytes.as_chunks().0 {
-        file[usize::from(u16::from_le_bytes([low, high])) % (GOLDEN.len() - 4)] = byte;
+
+    for golden in GOLDEN {
+        let file = checksum::edited(golden, bytes);
+        if let Ok(ranker) = Ranker::builder().open(file) {
+            exercise::exercise(ranker);
+        }
     }
-    file.extend(crc32fast::hash(&file).to_le_bytes());
-    Ranker::builder()
-        .open(file)
-        .into_iter()
-        .for_each(exercise::exercise);
 });

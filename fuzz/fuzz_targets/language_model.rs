@@ -1,6 +1,12 @@
-//! Writes the input over a good file, mends the checksum, and uses whatever model that opens.
+//! Opens the input as a language model. Then takes it as edits to a good one, and uses whatever
+//! model opens.
 
 #![no_main]
+
+mod checksum;
+
+use std::hint::black_box;
+use std::io;
 
 use kgram_model::{Ends, LanguageModel};
 
@@ -8,23 +14,28 @@ const GOLDEN: &[u8] = include_bytes!("../../crates/kgram-model/tests/golden/lang
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     _ = LanguageModel::open(bytes.to_vec());
-    let mut file = GOLDEN[..GOLDEN.len() - 4].to_vec();
-    for &[low, high, byte] in bytes.as_chunks().0 {
-        file[usize::from(u16::from_le_bytes([low, high])) % (GOLDEN.len() - 4)] = byte;
-    }
-    file.extend(crc32fast::hash(&file).to_le_bytes());
 
-    let Ok(model) = LanguageModel::open(file) else {
-        return;
-    };
-    let (mut state, words) = (model.start(), Vec::from_iter(model.words()));
-    assert_eq!(
-        model.score_each(&[&words], Ends::Both)[0].tokens(),
-        words.len() as u64 + 1
-    );
+    if let Ok(model) = LanguageModel::open(checksum::edited(GOLDEN, bytes)) {
+        exercise(&model);
+    }
+});
+
+/// Scores, predicts and exports. The numbers may be wrong, but nothing may panic.
+fn exercise(model: &LanguageModel) {
+    let words: Vec<&str> = model.words().collect();
+
+    // The end of the sentence is one more token.
+    let scores = model.score_each(&[&words], Ends::Both);
+    assert_eq!(scores[0].tokens(), words.len() as u64 + 1);
+
+    let mut state = model.start();
     for word in words {
-        model.predict(&state, "").for_each(drop);
+        for prediction in model.predict(&state, "") {
+            black_box(prediction);
+        }
         model.advance(&mut state, word);
     }
-    _ = nextup_io::arpa::write(std::io::sink(), &model);
-});
+
+    // An edit may have made a word that ARPA cannot hold, so a refusal is no fault.
+    _ = nextup_io::arpa::write(io::sink(), model);
+}

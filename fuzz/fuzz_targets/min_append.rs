@@ -1,7 +1,12 @@
+//! Gives any bytes to `readers::min_append`, which panics on a fault.
+
 #![no_main]
 
 #[allow(dead_code, reason = "each target uses one reader")]
 #[path = "../../crates/nextup-io/tests/io/readers.rs"]
 mod readers;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(readers::min_append(bytes)));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    // To refuse the input is no fault.
+    _ = readers::min_append(bytes);
+});

@@ -4,78 +4,97 @@ use kgram_model::{Constraints, Ends, LanguageModel, WordModel};
 use min_append_sequence::{Blend, Epochs, Schedule};
 use prefix_ranker::{Query, Ranker, Typos};
 
+/// How many words make a document.
+const DOCUMENT_LEN: usize = 20;
+
 #[unsafe(no_mangle)]
 pub extern "C" fn check() {
-    let words = Vec::from_iter((0..60_000u64).map(|n| format!("w{}", n * n % 4999)));
-    let (model, mut stored) = (WordModel::train(2, words.chunks(20)).unwrap(), Vec::new());
-    model.write_to(&mut stored).unwrap();
+    // There are so many words that the libraries would use threads, if this target had any.
+    let words: Vec<String> = (0..60_000u64)
+        .map(|n| format!("w{}", n * n % 4999))
+        .collect();
+
+    let model = train_and_store(&words);
+    check_counts(&model, &words);
+    check_continuations(&model);
+    check_language_model(&model, &words);
+    check_ranker(&words);
+    check_orders();
+}
+
+/// Returns a model of the words, after it has been written and read again.
+fn train_and_store(words: &[String]) -> WordModel {
+    let trained = WordModel::train(2, words.chunks(DOCUMENT_LEN)).unwrap();
+    let mut stored = Vec::new();
+    trained.write_to(&mut stored).unwrap();
+
     let model = WordModel::read_from(&stored[..]).unwrap();
     model.prepare();
-    assert_eq!(
-        model.count(&words[..3]).unwrap(),
-        words
-            .chunks(20)
-            .flat_map(|line| line.windows(3))
-            .filter(|run| *run == &words[..3])
-            .count() as u64
-    );
-    let wanted = Constraints::lengths(3..30).include("w25").finish();
-    assert!(model.start().best(&wanted).unwrap().is_some());
-    assert!(
-        model
-            .start()
-            .sampler(&wanted)
-            .unwrap()
-            .unwrap()
-            .sample(1)
-            .tokens()
-            .any(|word| word == "w25")
-    );
+    model
+}
 
-    let mut stored = Vec::new();
-    LanguageModel::estimate(&model, 0)
-        .unwrap()
-        .write_to(&mut stored)
-        .unwrap();
-    let scorer = LanguageModel::open(stored).unwrap();
-    let perplexity = |text: &[String]| scorer.score(text, Ends::Both).perplexity();
-    assert!(perplexity(&words[..20]) < perplexity(&["w9".into(), "x".into()]));
+fn check_counts(model: &WordModel, words: &[String]) {
+    let phrase = &words[..3];
+    let occurrences = words
+        .chunks(DOCUMENT_LEN)
+        .flat_map(|document| document.windows(3))
+        .filter(|&run| run == phrase)
+        .count();
+    assert_eq!(model.count(phrase).unwrap(), occurrences as u64);
+}
 
+fn check_continuations(model: &WordModel) {
+    let constraints = Constraints::lengths(3..30).include("w25").finish();
+    let best = model.start().best(&constraints).unwrap().unwrap();
+    let sampler = model.start().sampler(&constraints).unwrap().unwrap();
+    let sample = sampler.sample(1);
+
+    let best_words: Vec<&str> = best.tokens().collect();
+    let sampled_words: Vec<&str> = sample.tokens().collect();
+    for words in [best_words, sampled_words] {
+        assert!((3..30).contains(&words.len()));
+        assert!(words.contains(&"w25"));
+    }
+    assert!(best.quality() >= sample.quality());
+}
+
+fn check_language_model(counts: &WordModel, words: &[String]) {
+    let estimated = LanguageModel::estimate(counts, 0).unwrap();
     let mut stored = Vec::new();
-    Ranker::builder()
-        .fold_loosely()
-        .build(&words)
-        .unwrap()
-        .write_to(&mut stored)
-        .unwrap();
+    estimated.write_to(&mut stored).unwrap();
+    let model = LanguageModel::open(stored).unwrap();
+
+    let first_document = &words[..DOCUMENT_LEN];
+    let seen = model.score(first_document, Ends::Both);
+    let unseen = model.score(["w9", "x"], Ends::Both);
+    assert_eq!(seen, estimated.score(first_document, Ends::Both));
+    assert!(seen.perplexity() < unseen.perplexity());
+}
+
+fn check_ranker(words: &[String]) {
+    let built = Ranker::builder().fold_loosely().build(words).unwrap();
+    let mut stored = Vec::new();
+    built.write_to(&mut stored).unwrap();
     let mut ranker = Ranker::builder().open(stored).unwrap();
-    let picked = ranker.pick("W", 1000).unwrap().text().to_owned();
-    assert_eq!(
-        ranker
-            .search(Query::new("x").typos(Typos::One))
-            .next()
-            .unwrap()
-            .text(),
-        picked
-    );
 
-    let (far, counts) = (
-        10u64.pow(15),
-        Some(vec![7 * 10u64.pow(14), 3 * 10u64.pow(14)]),
-    );
-    assert_eq!(
-        Blend::from_weights([7, 3])
-            .unwrap()
-            .counts_after(far)
-            .unwrap(),
-        counts
-    );
-    assert_eq!(
-        Schedule::from_weights([7, 3])
-            .unwrap()
-            .counts_after(far)
-            .unwrap(),
-        counts
-    );
-    assert!(Epochs::new(far).unwrap().shuffled(1).row(far + 1) < far);
+    // Every word is one typo away from beginning with `x`, so the one that was used comes first.
+    let picked = ranker.pick("W", 1000).unwrap().text().to_owned();
+    let query = Query::new("x").typos(Typos::One);
+    assert_eq!(ranker.search(query).next().unwrap().text(), picked);
+}
+
+/// The positions here are too large for this target's `usize`.
+fn check_orders() {
+    let far = 10u64.pow(15);
+    let expected = [far / 10 * 7, far / 10 * 3];
+
+    let blend = Blend::from_weights([7, 3]).unwrap();
+    assert_eq!(blend.counts_after(far).unwrap().unwrap(), expected);
+
+    let schedule = Schedule::from_weights([7, 3]).unwrap();
+    assert_eq!(schedule.counts_after(far).unwrap().unwrap(), expected);
+
+    let epochs = Epochs::new(far).unwrap();
+    assert_eq!(epochs.row(far + 1), 1);
+    assert!(epochs.shuffled(1).row(far + 1) < far);
 }
