@@ -2,12 +2,15 @@
 
 #[path = "../harness/mod.rs"]
 mod harness;
+mod places;
 mod prefixes;
-mod search;
+mod typos;
+mod words;
 
 fn main() {
     let mut suite = harness::Suite::new("ranker");
     prefixes::run(&mut suite);
-    search::run(&mut suite);
+    places::run(&mut suite);
+    typos::run(&mut suite);
     suite.finish();
 }
