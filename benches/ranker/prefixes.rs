@@ -1,6 +1,7 @@
 //! Plain prefixes, against `pruning_radix_trie`, `weighted_trie`, and `fst` with a heap.
 //!
-//! The peers put equal weights in another order than we do, so answers are compared by their weights.
+//! The peers put equal weights in another order than we do, so answers are compared by their
+//! weights.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
@@ -28,7 +29,8 @@ pub(crate) fn run(suite: &mut Suite) {
     time_opening_and_cloning(suite, &words);
     time_queries(suite, &words);
 
-    // The words came the heaviest first. The cases below take only some, which should be a fair sample.
+    // The words came the heaviest first. The cases below take only some, which should be a fair
+    // sample.
     Rng::with_seed(5).shuffle(&mut words);
     time_recording_uses(suite, &words);
     time_inserting(suite, &words[..words.len().min(100_000)]);
@@ -103,8 +105,8 @@ fn time_opening_and_cloning(suite: &mut Suite, words: &[Word]) {
         .run();
 }
 
-/// Returns what users might type, in random order: equally many prefixes of one, two, three and five
-/// letters, each the start of a word that is drawn at random.
+/// Returns what users might type, in random order: equally many prefixes of one, two, three and
+/// five letters, each the start of a word that is drawn at random.
 fn typed_prefixes(words: &[Word]) -> Vec<String> {
     let of_each_length = words.len().min(20_000) / 2;
 

@@ -1,5 +1,5 @@
-//! Queries with typos: whole words against `symspell`, and prefixes against `fst` with a Levenshtein
-//! automaton.
+//! Queries with typos: whole words against `symspell`, and prefixes against `fst` with a
+//! Levenshtein automaton.
 
 use std::cmp::Reverse;
 use std::hint::black_box;

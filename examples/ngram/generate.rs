@@ -57,7 +57,8 @@ fn draw_seed() -> u64 {
     seed
 }
 
-/// The words of a request, spelt as the model's split spells them. Constraints borrow them from here.
+/// The words of a request, spelt as the model's split spells them. Constraints borrow them from
+/// here.
 struct Words {
     prompt: Vec<String>,
     end: Option<String>,

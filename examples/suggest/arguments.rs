@@ -1,4 +1,5 @@
-//! The commands and their options. The doc comments on fields and commands are what `--help` prints.
+//! The commands and their options. The doc comments on fields and commands are what `--help`
+//! prints.
 
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
@@ -145,9 +146,8 @@ pub(crate) enum Command {
     #[command(after_help = "Example:\n  suggest count examples/data/places.tsv s")]
     Count(Count),
     /// Prints the text at RANK, counted from 1, or the last, and remembers the use
-    #[command(
-        after_help = "Example:\n  suggest pick examples/data/places.tsv s 3 --learned learned.txt"
-    )]
+    #[command(after_help = "Example:\n  suggest pick examples/data/places.tsv s 3 \
+                      --learned learned.txt")]
     Pick(Pick),
     /// Adds an entry of your own, or brings a hidden text back
     #[command(
@@ -187,7 +187,8 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    /// Returns whether all that it does is to change what was learned, so that it needs `--learned`.
+    /// Returns whether all that it does is to change what was learned, so that it needs
+    /// `--learned`.
     pub(crate) fn needs_learned_file(&self) -> bool {
         matches!(self, Self::Pick(_) | Self::Add { .. } | Self::Hide { .. })
     }

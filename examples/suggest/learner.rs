@@ -40,7 +40,8 @@ impl<'a> Learner<'a> {
     }
 
     /// Catches up with what other processes have learned, applies `change`, and has the result on
-    /// disk before it returns. Without a learned file, the change lasts only as long as the process.
+    /// disk before it returns. Without a learned file, the change lasts only as long as the
+    /// process.
     pub(crate) fn learn<T>(
         &mut self,
         change: impl FnOnce(&mut Completer) -> Result<T>,

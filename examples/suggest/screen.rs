@@ -172,7 +172,8 @@ impl Screen<'_, '_> {
         let id = entry.id();
         let text = entry.text().to_owned();
 
-        // Learning catches up with other processes first, and one of them may have hidden the entry.
+        // Learning catches up with other processes first, and one of them may have hidden the
+        // entry.
         let time = self.learner.time();
         let was_recorded = self
             .learner

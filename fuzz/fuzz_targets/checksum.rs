@@ -1,5 +1,5 @@
-//! Makes stored files whose checksum is right whatever else is wrong, so that the fuzzer reaches the
-//! checks behind the checksum. This is not a target itself.
+//! Makes stored files whose checksum is right whatever else is wrong, so that the fuzzer reaches
+//! the checks behind the checksum. This is not a target itself.
 
 #![allow(dead_code, reason = "no target needs all of it")]
 

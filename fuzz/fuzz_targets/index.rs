@@ -1,4 +1,5 @@
-//! Opens the input as an index. Then takes it as edits to good ones, and uses whatever ranker opens.
+//! Opens the input as an index. Then takes it as edits to good ones, and uses whatever ranker
+//! opens.
 
 #![no_main]
 

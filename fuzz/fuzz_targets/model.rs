@@ -50,7 +50,10 @@ fn exercise_words(model: &WordModel) {
 }
 
 /// Continues a prompt under each kind of constraint. Those that need a token are given `token`.
-fn search<'m, M: Vocabulary>(prompt: Prompt<'m, M>, token: Option<M::Token<'m>>) {
+fn search<'m, M: Vocabulary>(prompt: Prompt<'m, M>, token: Option<M::Token<'m>>)
+where
+    M::Token<'m>: PartialEq,
+{
     let lengths = || Constraints::lengths(1..=LONGEST);
     let mut all_constraints = vec![lengths(), lengths().finish()];
     if let Some(token) = token {

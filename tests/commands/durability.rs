@@ -112,7 +112,8 @@ fn a_full_disk_leaves_the_old_files() {
     ] {
         let before = sandbox.read(file);
 
-        // A limit on the size of files makes writes fail as on a full disk, if its signal is ignored.
+        // A limit on the size of files makes writes fail as on a full disk, if its signal is
+        // ignored.
         let outcome = sandbox.shell(&format!("trap '' XFSZ; ulimit -f 0; {line}"));
         assert_eq!(outcome.code, Some(2), "{outcome:?}");
         assert_eq!(outcome.stdout, "");

@@ -111,8 +111,8 @@ impl Terminal {
     }
 }
 
-/// Seven entries, of which one has wide letters, and one would clear the screen if it were printed raw.
-/// Each weight ends in `00`.
+/// Seven entries, of which one has wide letters, and one would clear the screen if it were printed
+/// raw. Each weight ends in `00`.
 const DICTIONARY: &str = "東京 900\nab 800\nabc 700\nÄb\x1b[2J 600\nabd 500\nabe 400\nabf 300\n";
 
 #[test]

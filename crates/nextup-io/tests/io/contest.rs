@@ -1,5 +1,5 @@
-//! The contest formats. The inputs are much longer than the scanner's buffer, so that tokens of every
-//! length come to lie across its end.
+//! The contest formats. The inputs are much longer than the scanner's buffer, so that tokens of
+//! every length come to lie across its end.
 
 use fastrand::Rng;
 use nextup_io::contest::{chatnoi, input_method, min_append};
@@ -13,7 +13,8 @@ const COUNT: usize = 30_000;
 fn scatter(rng: &mut Rng, tokens: &[String]) -> String {
     const GAPS: [&str; 8] = [" ", " ", " ", "\n", "\r\n", "\r ", "\t", " \n\n"];
 
-    // The first line decides what ends a line. After a line feed, a lone return is only white space.
+    // The first line decides what ends a line. After a line feed, a lone return is only white
+    // space.
     let mut text = String::from("\n");
     for token in tokens {
         text += GAPS[rng.usize(..GAPS.len())];
@@ -42,7 +43,8 @@ fn random_positions(rng: &mut Rng) -> Vec<u64> {
         .collect()
 }
 
-/// Returns an input with 7 sources whose sequence starts with the last, and which asks for `positions`.
+/// Returns an input with 7 sources whose sequence starts with the last, and which asks for
+/// `positions`.
 fn min_append_tokens(positions: &[u64]) -> Vec<String> {
     let mut tokens = vec!["1".to_owned(), "007".to_owned(), "+7".to_owned()];
     tokens.push(positions.len().to_string());
@@ -137,7 +139,8 @@ fn the_input_methods_words_are_read_across_buffers() {
 fn a_stray_mark_is_noticed_at_any_place_in_a_number() {
     for digits_before in 0..20 {
         for digits_after in 0..20 {
-            // The colon is the byte after `9`, so a test for digits that is off by one would accept it.
+            // The colon is the byte after `9`, so a test for digits that is off by one would accept
+            // it.
             let before = "1".repeat(digits_before);
             let after = "1".repeat(digits_after);
             let text = format!("0 1 2\n{before}:{after} 1");

@@ -25,8 +25,8 @@ fn damage(sample: &[u8], rng: &mut Rng) -> Vec<u8> {
     bytes
 }
 
-/// Gives `read` damaged copies of `sample`. It checks for itself whatever it accepts, and its refusals
-/// have to be safe to print.
+/// Gives `read` damaged copies of `sample`. It checks for itself whatever it accepts, and its
+/// refusals have to be safe to print.
 #[track_caller]
 fn assert_survives_damage(read: fn(&[u8]) -> Result<(), Error>, sample: &str) {
     read(sample.as_bytes()).unwrap();

@@ -1,5 +1,5 @@
-//! Runs each reader on any bytes, and checks what must hold of whatever it accepts. The fuzz targets
-//! call these too.
+//! Runs each reader on any bytes, and checks what must hold of whatever it accepts. The fuzz
+//! targets call these too.
 //!
 //! Each function returns the reader's refusal, and panics if the reader is at fault.
 
@@ -228,8 +228,8 @@ fn plain_lines(bytes: &[u8]) -> Vec<&[u8]> {
     lines
 }
 
-/// Returns whether a lone return ends a line. It does if the first line does not end in a line feed,
-/// and lone returns outnumber the line feeds.
+/// Returns whether a lone return ends a line. It does if the first line does not end in a line
+/// feed, and lone returns outnumber the line feeds.
 fn do_returns_end_lines(bytes: &[u8]) -> bool {
     let after_first_returns = bytes
         .iter()

@@ -42,7 +42,8 @@ fn caps(table: &Table) -> Vec<Option<u64>> {
     table.sources().iter().map(|source| source.cap).collect()
 }
 
-/// Asserts that a table has two sources, listed as `expected`, and took no column for counts or caps.
+/// Asserts that a table has two sources, listed as `expected`, and took no column for counts or
+/// caps.
 #[track_caller]
 fn assert_has_only_weights(table: Table, expected: &str) {
     assert_eq!(counts(&table), [0, 0]);

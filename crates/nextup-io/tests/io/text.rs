@@ -275,7 +275,8 @@ fn the_first_line_is_given_at_once_however_it_is_packed_or_encoded() {
     }
 }
 
-/// Returns the line that gives `word` as an answer. Its writer has a fast test for control characters.
+/// Returns the line that gives `word` as an answer. Its writer has a fast test for control
+/// characters.
 fn answer_line(word: &str) -> String {
     let mut line = Vec::new();
     input_method::write_answer(&mut line, Some(word)).unwrap();

@@ -1,4 +1,5 @@
-//! Rime's dictionaries: a header in YAML, rows with tabs, and the other files that the header names.
+//! Rime's dictionaries: a header in YAML, rows with tabs, and the other files that the header
+//! names.
 
 use std::fs;
 
