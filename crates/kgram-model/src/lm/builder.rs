@@ -4,38 +4,7 @@ use std::sync::Arc;
 use super::parts::Parts;
 use super::probing::{Listed, Markers, assemble};
 use crate::vocabulary::{Interner, Sorted};
-use crate::{Error, LanguageModel, MAX_ORDER};
-
-/// One place in an n-gram of a [`LanguageModel`]. A marker displays as ARPA files spell it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Term<'a> {
-    /// A word, however it is spelt.
-    Word(&'a str),
-    /// Every word that the model lacks.
-    Unknown,
-    /// The start of a sentence.
-    Start,
-    /// The end of a sentence.
-    End,
-}
-
-impl<'a> Term<'a> {
-    /// Returns the word, or `<unk>`, `<s>` or `</s>`.
-    pub fn as_str(&self) -> &'a str {
-        match self {
-            Self::Word(word) => word,
-            Self::Unknown => "<unk>",
-            Self::Start => "<s>",
-            Self::End => "</s>",
-        }
-    }
-}
-
-impl fmt::Display for Term<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.as_str().fmt(f)
-    }
-}
+use crate::{Error, LanguageModel, MAX_ORDER, Term};
 
 /// In the order of their symbols. Until the words are sorted they have the greatest numbers.
 const MARKERS: [Term; 3] = [Term::Unknown, Term::Start, Term::End];

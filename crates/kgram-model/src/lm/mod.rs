@@ -1,6 +1,7 @@
 //! Language models: the probability of each word after the words before it.
 
 mod builder;
+mod ends;
 mod estimate;
 mod model;
 mod parts;
@@ -8,8 +9,11 @@ mod probing;
 mod score;
 mod state;
 mod stored;
+mod term;
 
-pub use builder::{LanguageModelBuilder, Term};
+pub use builder::LanguageModelBuilder;
+pub use ends::Ends;
 pub use model::{LanguageModel, WordId};
-pub use score::{Ends, Score};
-pub use state::{State, WordScore};
+pub use score::{Score, WordScore};
+pub use state::State;
+pub use term::Term;

@@ -1,30 +1,16 @@
 use std::iter::Sum;
 use std::ops::{Add, AddAssign};
 
-use crate::WordScore;
-
-/// Which of a sentence's two ends a text has.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Ends {
-    /// It is a whole sentence: its first word comes after the start, and its end is scored too.
-    #[default]
-    Both,
-    /// It begins a sentence, and may go on.
-    Start,
-    /// It ends a sentence, and may have had words before it.
-    End,
-    /// It is from anywhere in a sentence.
-    Neither,
-}
-
-impl Ends {
-    pub(crate) fn has_start(self) -> bool {
-        matches!(self, Self::Both | Self::Start)
-    }
-
-    pub(crate) fn has_end(self) -> bool {
-        matches!(self, Self::Both | Self::End)
-    }
+/// How likely one word was, after those before it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WordScore {
+    /// The logarithm of its probability, to base 10.
+    pub log10_probability: f32,
+    /// The length of the longest n-gram that ends with it and is in the model.
+    pub matched: usize,
+    /// Whether it was scored as the unknown word.
+    pub is_unknown: bool,
 }
 
 /// How likely some text is. The scores of sentences add up to that of a corpus.

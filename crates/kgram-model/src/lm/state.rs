@@ -71,15 +71,3 @@ impl fmt::Debug for State {
             .finish_non_exhaustive()
     }
 }
-
-/// How likely one word was, after those before it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct WordScore {
-    /// The logarithm of its probability, to base 10.
-    pub log10_probability: f32,
-    /// The length of the longest n-gram that ends with it and is in the model.
-    pub matched: usize,
-    /// Whether it was scored as the unknown word.
-    pub is_unknown: bool,
-}

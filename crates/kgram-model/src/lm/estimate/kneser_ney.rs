@@ -3,11 +3,11 @@
 //! A gram gives up a discount from its count, and what the grams after one context give up is
 //! shared out as the next shorter context would.
 
-use super::grams::{Gram, grams};
+use super::from_table::{Gram, grams};
 use crate::Error;
 use crate::counts::Table;
-use crate::lm::probing::backoff::{Backoff, Markers};
-use crate::lm::probing::entries::{Entry, empty_table, hash_after, insert, try_fill};
+use crate::lm::probing::hash_table::{Entry, empty_table, hash_after, insert, try_fill};
+use crate::lm::probing::tables::{Backoff, Markers};
 use crate::lm::state::Context;
 use crate::machine::Threads;
 use crate::store::Aligned;

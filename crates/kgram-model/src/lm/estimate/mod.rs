@@ -1,6 +1,6 @@
 //! Estimates probabilities from counts.
 
-mod grams;
+mod from_table;
 mod kneser_ney;
 
 pub(super) use kneser_ney::estimate;

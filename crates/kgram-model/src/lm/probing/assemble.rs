@@ -5,10 +5,10 @@
 
 use std::collections::BTreeSet;
 
-use super::backoff::{Backoff, Markers, entry};
-use super::entries::{
+use super::hash_table::{
     Entry, NOWHERE, empty_table, find, hash_after, insert, key, prefetch_bucket, try_fill,
 };
+use super::tables::{Backoff, Markers, entry};
 use crate::Error;
 use crate::lm::state::Context;
 use crate::machine::{Staged, Threads};

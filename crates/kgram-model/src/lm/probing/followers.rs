@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::entries::{Entry, key};
+use super::hash_table::{Entry, key};
 use crate::machine::{Threads, gallop, partition_point};
 use crate::store::{Aligned, Column};
 

@@ -1,4 +1,4 @@
-use super::backoff::Order;
+use super::tables::Order;
 use crate::machine::Threads;
 use crate::vocabulary::PADDING;
 

@@ -5,14 +5,14 @@
 //! come after them.
 
 mod assemble;
-pub(crate) mod backoff;
-pub(crate) mod entries;
 mod followers;
+pub(crate) mod hash_table;
 mod listing;
 mod predict;
+pub(crate) mod tables;
 
 pub(crate) use assemble::{Listed, assemble};
-pub(crate) use backoff::{Backoff, Markers, Order};
 pub(crate) use followers::Followers;
 pub(crate) use listing::try_for_each_ngram;
 pub(crate) use predict::Predictions;
+pub(crate) use tables::{Backoff, Markers, Order};

@@ -6,9 +6,9 @@ use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use super::backoff::{Backoff, entry};
-use super::entries::{NOWHERE, find, hash_after, key};
 use super::followers::BLOCK;
+use super::hash_table::{NOWHERE, find, hash_after, key};
+use super::tables::{Backoff, entry};
 use crate::lm::state::State;
 
 /// Symbols with their probabilities, falling.

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::Error;
 use crate::counts::{RowIndex, Table};
-use crate::lm::probing::backoff::Markers;
+use crate::lm::probing::tables::Markers;
 use crate::machine::{Bits, Threads, partition_point};
 use crate::store::Aligned;
 use crate::vocabulary::PADDING;

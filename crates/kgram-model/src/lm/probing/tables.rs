@@ -3,10 +3,11 @@
 
 use std::hint::select_unpredictable;
 
-use super::entries::{Entry, NOWHERE, find, hash_after, key, prefetch_bucket};
 use super::followers::Followers;
+use super::hash_table::{Entry, NOWHERE, find, hash_after, key, prefetch_bucket};
 use crate::MAX_ORDER;
-use crate::lm::state::{Context, State, WordScore};
+use crate::lm::score::WordScore;
+use crate::lm::state::{Context, State};
 use crate::machine::{Staged, Threads, prefetch};
 use crate::store::{Aligned, Column};
 
