@@ -1,22 +1,31 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::parts::Parts;
-use super::probing::{Listed, Markers, assemble};
-use crate::vocabulary::{Interner, Sorted};
+use super::estimate::FallbackOrders;
+use super::ngram::Markers;
+use super::probing::{Logarithms, NgramList, assemble};
+use super::stored::{Contents, ngram_seed};
+use crate::vocabulary::{Interner, Sorted, Words};
 use crate::{Error, LanguageModel, MAX_ORDER, Term};
 
-/// In the order of their symbols. Until the words are sorted they have the greatest numbers.
-const MARKERS: [Term; 3] = [Term::Unknown, Term::Start, Term::End];
-const FIRST_MARKER: u32 = u32::MAX - 2;
+// Symbols are known only once all words have come. Until then a word has the interner's number for
+// it, and the markers have these, which no word's number reaches.
+const NUMBER_OF_UNKNOWN: u32 = u32::MAX - 2;
+const NUMBER_OF_START: u32 = u32::MAX - 1;
+const NUMBER_OF_END: u32 = u32::MAX;
 
-/// What KenLM gives an unknown word that its file does not list.
-const UNLISTED: f32 = -100.0;
+/// What a marker gets if it was not added. KenLM gives the same to an unknown word that its file
+/// does not list.
+const UNLISTED_MARKER: Logarithms = Logarithms {
+    probability: -100.0,
+    backoff: 0.0,
+};
 
 /// Takes n-grams whose probabilities were estimated elsewhere, and makes a [`LanguageModel`].
 ///
-/// They may come in any order. A marker that is in none gets a log10 probability of −100. An n-gram
-/// that longer ones begin with, but that was pruned, is put back as backing off would score it.
+/// They may come in any order. A marker that is in none of them gets a log10 probability of −100. If
+/// an n-gram was pruned although longer ones begin with it, it is put back, with the probability
+/// that backing off gives it.
 ///
 /// ```
 /// use kgram_model::{Ends, LanguageModelBuilder, Term};
@@ -31,9 +40,11 @@ const UNLISTED: f32 = -100.0;
 #[derive(Clone)]
 pub struct LanguageModelBuilder {
     interner: Interner,
-    listed: Vec<Listed>,
-    /// The index of the list for which the interner may still hold words.
-    latest: usize,
+    /// The n-grams of each length from 1. They hold numbers in place of symbols.
+    lists: Vec<NgramList>,
+    /// The index of the list that was added to last. The interner looks words up in batches, so it
+    /// may still owe that list some numbers.
+    latest_list: usize,
 }
 
 impl LanguageModelBuilder {
@@ -48,8 +59,8 @@ impl LanguageModelBuilder {
         }
         Ok(Self {
             interner: Interner::default(),
-            listed: vec![Listed::default(); order],
-            latest: 0,
+            lists: (1..=order).map(NgramList::new).collect(),
+            latest_list: 0,
         })
     }
 
@@ -66,39 +77,38 @@ impl LanguageModelBuilder {
         log10_probability: f32,
         log10_backoff: f32,
     ) -> Result<(), Error> {
-        let (values, longest) = ([log10_probability, log10_backoff], self.listed.len());
+        let longest = self.lists.len();
         if !(1..=longest).contains(&terms.len()) {
             return Err(Error::PhraseLength {
                 tokens: terms.len(),
                 longest,
             });
         }
-        if let Some(&value) = values
-            .iter()
-            .find(|value| value.is_nan() || **value == f32::INFINITY)
-        {
-            return Err(Error::Logarithm { value });
+        check_logarithm(log10_probability)?;
+        check_logarithm(log10_backoff)?;
+
+        let list_index = terms.len() - 1;
+        if list_index != self.latest_list {
+            self.flush_interner();
+            self.latest_list = list_index;
         }
-        if self.latest != terms.len() - 1 {
-            self.interner.flush(&mut self.listed[self.latest].symbols);
-            self.latest = terms.len() - 1;
-        }
-        let listed = &mut self.listed[self.latest];
-        // The longest n-grams are never a context.
-        listed.values.push(if terms.len() == longest {
-            [log10_probability, 0.0]
-        } else {
-            values
-        });
+
+        let list = &mut self.lists[list_index];
         for term in terms {
-            if let Term::Word(word) = term {
-                self.interner.push(word, &mut listed.symbols);
-            } else {
-                listed
-                    .symbols
-                    .push(FIRST_MARKER + MARKERS.partition_point(|marker| marker < term) as u32);
+            match term {
+                Term::Word(word) => self.interner.push(word, &mut list.symbols),
+                Term::Unknown => list.symbols.push(NUMBER_OF_UNKNOWN),
+                Term::Start => list.symbols.push(NUMBER_OF_START),
+                Term::End => list.symbols.push(NUMBER_OF_END),
             }
         }
+
+        // The longest n-grams are never a context, so a weight of theirs would never be used.
+        let is_longest = terms.len() == longest;
+        list.logarithms.push(Logarithms {
+            probability: log10_probability,
+            backoff: if is_longest { 0.0 } else { log10_backoff },
+        });
         Ok(())
     }
 
@@ -110,56 +120,94 @@ impl LanguageModelBuilder {
     ///
     /// If an n-gram was added twice, or has a term that is no unigram.
     pub fn finish(mut self) -> Result<LanguageModel, Error> {
-        self.interner.flush(&mut self.listed[self.latest].symbols);
-        let Self {
-            interner,
-            mut listed,
-            ..
-        } = self;
-        let Sorted { words, symbols } = interner.finish();
-        let words = Arc::new(words.for_storing());
-        let markers = Markers(words.len());
-        let mut is_unigram = vec![false; markers.symbols()];
-        for (ngrams, length) in listed.iter_mut().zip(1..) {
-            for (at, number) in ngrams.symbols.iter_mut().enumerate() {
-                let marker = number.checked_sub(FIRST_MARKER);
-                *number = marker.map_or_else(
-                    || symbols[*number as usize],
-                    |marker| markers.unknown() + marker,
-                );
-                if length == 1 {
-                    is_unigram[*number as usize] = true;
-                } else if !is_unigram[*number as usize] {
-                    let term = marker
-                        .map_or_else(|| Term::Word(words.get(*number)), |at| MARKERS[at as usize]);
-                    return Err(Error::NoUnigram {
-                        term: term.to_string(),
-                        length,
-                        index: at / length,
-                    });
-                }
+        self.flush_interner();
+        let mut lists = self.lists;
+        let Sorted { words, symbols } = self.interner.finish();
+        let words = words.for_storing();
+        let markers = Markers::after_words(words.len());
+
+        for list in &mut lists {
+            replace_numbers_with_symbols(list, &symbols, markers);
+        }
+
+        let has_unigram = symbols_with_unigrams(&lists[0], markers);
+        for list in &lists[1..] {
+            check_terms_have_unigrams(list, &has_unigram, &words)?;
+        }
+        for marker in markers.all() {
+            if !has_unigram[marker as usize] {
+                lists[0].push(&[marker], UNLISTED_MARKER);
             }
         }
-        for marker in
-            (markers.unknown()..=markers.end()).filter(|&marker| !is_unigram[marker as usize])
-        {
-            listed[0].symbols.push(marker);
-            listed[0].values.push([UNLISTED, 0.0]);
-        }
-        let backoff = assemble(listed, markers, words.seed() as u32)?;
-        Ok(LanguageModel::new(Parts {
+
+        let tables = assemble(lists, markers, ngram_seed(words.seed()))?;
+        Ok(LanguageModel::new(Contents {
             note: String::new(),
-            fallbacks: 0,
-            words,
-            backoff,
+            fallback_orders: FallbackOrders::default(),
+            words: Arc::new(words),
+            tables,
         }))
     }
+
+    /// Has the interner fill in the numbers that it still owes.
+    fn flush_interner(&mut self) {
+        let list = &mut self.lists[self.latest_list];
+        self.interner.flush(&mut list.symbols);
+    }
+}
+
+/// Negative infinity passes, since it is the logarithm of 0.
+#[inline]
+fn check_logarithm(value: f32) -> Result<(), Error> {
+    if value.is_nan() || value == f32::INFINITY {
+        return Err(Error::Logarithm { value });
+    }
+    Ok(())
+}
+
+/// `word_symbols` has the symbol for each of the interner's numbers.
+fn replace_numbers_with_symbols(list: &mut NgramList, word_symbols: &[u32], markers: Markers) {
+    for term in &mut list.symbols {
+        *term = match *term {
+            NUMBER_OF_UNKNOWN => markers.unknown(),
+            NUMBER_OF_START => markers.start(),
+            NUMBER_OF_END => markers.end(),
+            number => word_symbols[number as usize],
+        };
+    }
+}
+
+/// For each symbol, whether it is among the unigrams.
+fn symbols_with_unigrams(unigrams: &NgramList, markers: Markers) -> Vec<bool> {
+    let mut has_unigram = vec![false; markers.symbol_count()];
+    for &symbol in &unigrams.symbols {
+        has_unigram[symbol as usize] = true;
+    }
+    has_unigram
+}
+
+/// Backing off ends at a unigram, so every term of a longer n-gram needs one.
+fn check_terms_have_unigrams(
+    list: &NgramList,
+    has_unigram: &[bool],
+    words: &Words,
+) -> Result<(), Error> {
+    for (position, &symbol) in list.symbols.iter().enumerate() {
+        if !has_unigram[symbol as usize] {
+            return Err(Error::NoUnigram {
+                term: Term::of_symbol(symbol, words).to_string(),
+                length: list.ngram_len,
+                index: position / list.ngram_len,
+            });
+        }
+    }
+    Ok(())
 }
 
 impl fmt::Debug for LanguageModelBuilder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("LanguageModelBuilder")
-            .field("order", &self.listed.len())
+            .field("order", &self.lists.len())
             .finish_non_exhaustive()
     }
 }

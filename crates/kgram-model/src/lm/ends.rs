@@ -13,11 +13,11 @@ pub enum Ends {
 }
 
 impl Ends {
-    pub(crate) fn has_start(self) -> bool {
+    pub(super) fn has_start(self) -> bool {
         matches!(self, Self::Both | Self::Start)
     }
 
-    pub(crate) fn has_end(self) -> bool {
+    pub(super) fn has_end(self) -> bool {
         matches!(self, Self::Both | Self::End)
     }
 }

@@ -1,11 +1,49 @@
 //! Language models: the probability of each word after the words before it.
+//!
+//! A [`LanguageModel`] is estimated from the counts of a [`WordModel`](crate::WordModel), in which
+//! each document is a sentence. It knows the probabilities of the n-grams that it saw. For any other
+//! it *backs off* to a shorter context, so it can score a sentence that it never saw.
+//!
+//! ```
+//! use kgram_model::WordModel;
+//! use kgram_model::lm::{Ends, LanguageModel};
+//!
+//! let lines = ["the tide turns", "the ferry leaves", "the ferry turns"];
+//! let counts = WordModel::train(2, lines.map(|line| line.split(' ')))?;
+//! let model = LanguageModel::estimate(&counts, 0)?;
+//!
+//! // Score whole sentences. The lower the perplexity, the likelier the text.
+//! let fluent = model.score(["the", "tide", "leaves"], Ends::Both);
+//! let garbled = model.score(["leaves", "tide", "the"], Ends::Both);
+//! assert!(fluent.perplexity() < garbled.perplexity());
+//!
+//! // Or go word by word, and ask what may come next.
+//! let mut state = model.start();
+//! model.advance(&mut state, "the");
+//! let (likeliest, _) = model.predict(&state, "").next().unwrap();
+//! assert_eq!(likeliest, "ferry");
+//! # Ok::<(), kgram_model::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | Score many texts quickly | [`LanguageModel::score_each`], which gives a [`Score`] for each |
+//! | Drive a decoder or a beam search | [`LanguageModel::advance`], with a [`State`] for each hypothesis |
+//! | Store a model, and use it where it lies | [`LanguageModel::write_to`] and [`LanguageModel::open`] |
+//! | Bring in n-grams from another toolkit | [`LanguageModelBuilder`] |
+//! | Take the n-grams out | [`LanguageModel::try_for_each_ngram`] |
 
+// The layers, from the bottom up. Each imports only from those before it.
+mod ngram;
+
+mod probing;
+
+mod estimate;
+
+// The public types, and their stored form.
 mod builder;
 mod ends;
-mod estimate;
 mod model;
-mod parts;
-mod probing;
 mod score;
 mod state;
 mod stored;

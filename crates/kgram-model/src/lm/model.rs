@@ -4,14 +4,18 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::parts::Parts;
-use super::probing::{Markers, Predictions};
-use super::stored::{self, Opened};
+use super::estimate::estimate;
+use super::ngram::Markers;
+use super::probing::{self, Predictions, WordOfText};
+use super::stored::{self, Contents, Opened, ngram_seed};
 use crate::machine::Threads;
 use crate::vocabulary::SymbolLists;
 use crate::{
     Ends, Error, LanguageModelBuilder, MAX_ORDER, Score, State, Term, WordModel, WordScore,
 };
+
+/// About how many items of plain work, as [`Threads::all`] counts them, scoring a text is.
+const WORK_OF_A_TEXT: usize = 32;
 
 /// The probability of each word after the words before it, with back-off to shorter contexts.
 ///
@@ -29,7 +33,7 @@ use crate::{
 /// ```
 #[derive(Clone)]
 pub struct LanguageModel {
-    parts: Parts,
+    contents: Contents,
 }
 
 /// A word that was looked up once. It means something only to the model that gave it.
@@ -37,8 +41,8 @@ pub struct LanguageModel {
 pub struct WordId(u32);
 
 impl LanguageModel {
-    pub(super) fn new(parts: Parts) -> Self {
-        Self { parts }
+    pub(super) fn new(contents: Contents) -> Self {
+        Self { contents }
     }
 
     /// Estimates a model of order k + 1 by interpolated modified Kneser-Ney, as KenLM does. Each
@@ -53,62 +57,55 @@ impl LanguageModel {
     ///
     /// If k + 1 is above [`MAX_ORDER`], or the counts are not those of whole, padded documents.
     pub fn estimate(counts: &WordModel, prune: u64) -> Result<Self, Error> {
-        if counts.k() >= MAX_ORDER {
-            return Err(Error::Order {
-                order: counts.k() + 1,
-            });
+        let order = counts.k() + 1;
+        if order > MAX_ORDER {
+            return Err(Error::Order { order });
         }
-        let table = counts.table();
-        let words = Arc::new(counts.words().for_storing());
-        let (backoff, fell_back) =
-            super::estimate::estimate(table, Markers(words.len()), words.seed() as u32, prune)?;
-        let fallbacks = fell_back
-            .iter()
-            .rev()
-            .fold(0, |bits, &bit| bits << 1 | u32::from(bit));
-        Ok(Self::new(Parts {
+
+        let words = counts.words().for_storing();
+        let markers = Markers::after_words(words.len());
+        let estimated = estimate(counts.table(), markers, ngram_seed(words.seed()), prune)?;
+        Ok(Self::new(Contents {
             note: counts.note().into(),
-            fallbacks,
-            words,
-            backoff,
+            fallback_orders: estimated.fallback_orders,
+            words: Arc::new(words),
+            tables: estimated.tables,
         }))
     }
 
     /// Returns the orders whose counts were too few to estimate discounts from. They took 0.5, 1
     /// and 1.5 instead, so the probabilities still sum to 1, but may be poor.
     pub fn fallback_orders(&self) -> impl Iterator<Item = usize> {
-        (1..=self.order()).filter(|order| self.parts.fallbacks >> (order - 1) & 1 == 1)
+        (1..=self.order()).filter(|&order| self.contents.fallback_orders.contains(order))
     }
 
     /// Returns the length of its longest n-grams.
     pub fn order(&self) -> usize {
-        self.parts.backoff.orders().len()
+        self.contents.tables.orders().len()
     }
 
     /// Returns the number of n-grams of each length from 1. The three markers are unigrams too.
     ///
     /// Takes O(n) time.
     pub fn ngram_counts(&self) -> impl ExactSizeIterator<Item = usize> {
-        (0..self.order()).map(|shorter| self.parts.backoff.count(shorter + 1))
+        self.contents.tables.ngram_counts()
     }
 
     /// Returns each word, in the order of their bytes.
     pub fn words(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.parts.words.iter()
+        self.contents.words.iter()
     }
 
     /// Sets a note for the model to carry, such as how its text was split.
     #[must_use]
-    pub fn with_note(self, note: impl Into<String>) -> Self {
-        Self::new(Parts {
-            note: note.into(),
-            ..self.parts
-        })
+    pub fn with_note(mut self, note: impl Into<String>) -> Self {
+        self.contents.note = note.into();
+        self
     }
 
     /// Returns the note.
     pub fn note(&self) -> &str {
-        &self.parts.note
+        &self.contents.note
     }
 
     /// Scores a text. A word that is spelt like a marker is a word like any other.
@@ -133,13 +130,11 @@ impl LanguageModel {
         words: impl IntoIterator<Item = impl AsRef<str>>,
         ends: Ends,
     ) -> impl Iterator<Item = WordScore> {
-        let mut state = self.first_state(ends);
-        let symbols = self
-            .parts
-            .words
-            .symbols(words)
-            .chain(self.last_symbol(ends));
-        symbols.map(move |symbol| self.parts.backoff.advance(&mut state, symbol))
+        let symbols = self.contents.words.symbols(words);
+        let tokens = symbols.chain(self.closing_symbol(ends));
+        tokens.scan(self.first_state(ends), |state, symbol| {
+            Some(self.advance_by_symbol(state, symbol))
+        })
     }
 
     /// Returns what [`Self::score`] does for each text, in order.
@@ -150,13 +145,12 @@ impl LanguageModel {
         texts: &[impl AsRef<[W]> + Sync],
         ends: Ends,
     ) -> Vec<Score> {
-        Threads::all(32 * texts.len()).answer(texts, Score::default(), |part, scores| {
-            let part = part.iter().map(AsRef::as_ref);
-            let texts = SymbolLists::new(
-                part.clone().map(<[W]>::len),
-                self.parts.words.symbols(part.flatten()),
-            );
-            self.score_part(texts.iter(), ends, scores);
+        let threads = Threads::all(WORK_OF_A_TEXT * texts.len());
+        threads.answer(texts, Score::default(), |part, scores| {
+            let lens = part.iter().map(|text| text.as_ref().len());
+            let words = part.iter().flat_map(|text| text.as_ref());
+            let symbols = SymbolLists::new(lens, self.contents.words.symbols(words));
+            self.score_part(symbols.iter(), ends, scores);
         })
     }
 
@@ -166,34 +160,34 @@ impl LanguageModel {
         texts: &[impl AsRef<[WordId]> + Sync],
         ends: Ends,
     ) -> Vec<Score> {
-        Threads::all(32 * texts.len()).answer(texts, Score::default(), |part, scores| {
-            self.score_part(
-                part.iter().map(|text| text.as_ref().iter().map(|id| id.0)),
-                ends,
-                scores,
-            );
+        let threads = Threads::all(WORK_OF_A_TEXT * texts.len());
+        threads.answer(texts, Score::default(), |part, scores| {
+            let symbols = part
+                .iter()
+                .map(|text| text.as_ref().iter().map(|&WordId(symbol)| symbol));
+            self.score_part(symbols, ends, scores);
         })
     }
 
     /// Returns the state at the start of a sentence. [`State::default`] has no context at all.
     pub fn start(&self) -> State {
-        self.parts.backoff.start()
+        State {
+            history: self.contents.tables.start(),
+        }
     }
 
     /// Looks a word up. All words that the model lacks have one id.
     #[inline]
     pub fn id(&self, word: &str) -> WordId {
-        WordId(
-            self.parts
-                .words
-                .symbol(word)
-                .min(self.parts.backoff.markers().unknown()),
-        )
+        // The symbol of a word that is not found is the greatest number, and the unknown word's
+        // comes just after those of the words. So the lesser of the two is right either way.
+        let symbol = self.contents.words.symbol(word);
+        WordId(symbol.min(self.markers().unknown()))
     }
 
     /// Returns the id of the end of a sentence.
     pub fn end_id(&self) -> WordId {
-        WordId(self.parts.backoff.markers().end())
+        WordId(self.markers().end())
     }
 
     /// Moves a state on by a word, and scores the word. It allocates nothing.
@@ -218,7 +212,8 @@ impl LanguageModel {
     /// As [`Self::advance`], for a word that was looked up, or the end of a sentence.
     #[inline]
     pub fn advance_by_id(&self, state: &mut State, word: WordId) -> WordScore {
-        self.parts.backoff.advance(state, word.0)
+        let WordId(symbol) = word;
+        self.advance_by_symbol(state, symbol)
     }
 
     /// Returns the words that begin with `prefix`, the most probable after `state` first, each with
@@ -240,9 +235,9 @@ impl LanguageModel {
         state: &State,
         prefix: &str,
     ) -> impl Iterator<Item = (&'m str, f32)> + use<'m> {
-        let Parts { words, backoff, .. } = &self.parts;
-        let predictions = Predictions::new(backoff, state, &words.beginning_with(prefix));
-        predictions.map(|(symbol, probability)| (words.get(symbol), probability))
+        let Contents { words, tables, .. } = &self.contents;
+        let predictions = Predictions::new(tables, &state.history, &words.beginning_with(prefix));
+        predictions.map(|prediction| (words.get(prediction.word), prediction.log10_probability))
     }
 
     /// Calls `take` with each n-gram, its log10 probability and its log10 back-off weight: the
@@ -257,23 +252,14 @@ impl LanguageModel {
         &self,
         mut take: impl FnMut(&[Term], f32, f32) -> Result<(), E>,
     ) -> Result<(), E> {
-        let markers = self.parts.backoff.markers();
-        let term = |&symbol: &u32| match symbol {
-            _ if symbol == markers.unknown() => Term::Unknown,
-            _ if symbol == markers.start() => Term::Start,
-            _ if symbol == markers.end() => Term::End,
-            _ => Term::Word(self.parts.words.get(symbol)),
-        };
-        super::probing::try_for_each_ngram(
-            self.parts.backoff.orders(),
-            |symbols, probability, backoff| {
-                take(
-                    &SmallVec::<[Term; MAX_ORDER]>::from_iter(symbols.iter().map(term)),
-                    probability,
-                    backoff,
-                )
-            },
-        )
+        let Contents { words, tables, .. } = &self.contents;
+        probing::try_for_each_ngram(tables.orders(), |symbols, probability, backoff| {
+            let terms: SmallVec<[Term; MAX_ORDER]> = symbols
+                .iter()
+                .map(|&symbol| Term::of_symbol(symbol, words))
+                .collect();
+            take(&terms, probability, backoff)
+        })
     }
 
     /// Writes the model, in the form that [`Self::open`] uses in place.
@@ -282,7 +268,7 @@ impl LanguageModel {
     ///
     /// If the writer fails, or the machine is big-endian.
     pub fn write_to(&self, writer: impl Write) -> Result<(), Error> {
-        stored::write(&self.parts, writer)
+        stored::write(&self.contents, writer)
     }
 
     /// Opens a stored model where it lies: in a `Vec`, an `Arc<[u8]>`, or a memory map, which
@@ -303,22 +289,36 @@ impl LanguageModel {
     ///
     /// If they are damaged, from a newer release, or no language model, or the machine is big-endian.
     pub fn open(bytes: impl AsRef<[u8]> + Send + 'static) -> Result<Self, Error> {
-        let opened = match stored::open(bytes::Bytes::from_owner(bytes))? {
-            Opened::Indexed(parts) => return Ok(Self::new(parts)),
-            Opened::DataOnly(parts) => Self::new(parts),
-        };
-        let mut builder = LanguageModelBuilder::new(opened.order())?;
-        opened.try_for_each_ngram(|terms, probability, backoff| {
-            builder.add(terms, probability, backoff)
-        })?;
-        let Parts { words, backoff, .. } = builder.finish()?.parts;
-        Ok(Self::new(Parts {
-            words,
-            backoff,
-            ..opened.parts
-        }))
+        match stored::open(bytes::Bytes::from_owner(bytes))? {
+            Opened::Indexed(contents) => Ok(Self::new(contents)),
+            Opened::DataOnly(contents) => Self::new(contents).indexed_again(),
+        }
     }
 
+    /// Rebuilds a model of an unknown layout from the list of its n-grams.
+    fn indexed_again(self) -> Result<Self, Error> {
+        let mut builder = LanguageModelBuilder::new(self.order())?;
+        self.try_for_each_ngram(|terms, probability, backoff| {
+            builder.add(terms, probability, backoff)
+        })?;
+
+        let mut rebuilt = builder.finish()?;
+        rebuilt.contents.note = self.contents.note;
+        rebuilt.contents.fallback_orders = self.contents.fallback_orders;
+        Ok(rebuilt)
+    }
+
+    #[inline]
+    fn markers(&self) -> Markers {
+        self.contents.tables.markers()
+    }
+
+    #[inline(always)]
+    fn advance_by_symbol(&self, state: &mut State, symbol: u32) -> WordScore {
+        WordScore::of_match(self.contents.tables.advance(&mut state.history, symbol))
+    }
+
+    /// The state in which a text with these ends begins.
     fn first_state(&self, ends: Ends) -> State {
         if ends.has_start() {
             self.start()
@@ -327,24 +327,35 @@ impl LanguageModel {
         }
     }
 
-    fn last_symbol(&self, ends: Ends) -> Option<u32> {
-        ends.has_end().then(|| self.end_id().0)
+    /// What is scored after the words of a text with these ends, if anything is.
+    fn closing_symbol(&self, ends: Ends) -> Option<u32> {
+        if ends.has_end() {
+            Some(self.markers().end())
+        } else {
+            None
+        }
     }
 
-    fn score_part<T: Iterator<Item = u32>>(
+    /// Scores one thread's part of a batch. Each text is given as its symbols, and has a score in
+    /// `scores` that is added to.
+    fn score_part(
         &self,
-        texts: impl Iterator<Item = T>,
+        texts: impl Iterator<Item = impl Iterator<Item = u32>>,
         ends: Ends,
         scores: &mut [Score],
     ) {
-        let (last, mut words) = (self.last_symbol(ends), Vec::new());
-        for (number, text) in texts.enumerate() {
-            words.extend(text.chain(last).map(|symbol| (number, symbol)));
+        // All words go into one list, so that prefetching can run ahead across the ends of texts.
+        let closing_symbol = self.closing_symbol(ends);
+        let mut words = Vec::new();
+        for (text, symbols) in texts.enumerate() {
+            let tokens = symbols.chain(closing_symbol);
+            words.extend(tokens.map(|symbol| WordOfText { text, symbol }));
         }
-        let take = |number: usize, score: WordScore| scores[number] += score.into();
-        self.parts
-            .backoff
-            .advance_each(self.first_state(ends), words.into_iter(), take);
+
+        let first = self.first_state(ends).history;
+        probing::score_texts(&self.contents.tables, &first, &words, |text, found| {
+            scores[text] += WordScore::of_match(found).into();
+        });
     }
 }
 

@@ -1,6 +1,8 @@
 use std::iter::Sum;
 use std::ops::{Add, AddAssign};
 
+use super::probing::Match;
+
 /// How likely one word was, after those before it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -13,20 +15,35 @@ pub struct WordScore {
     pub is_unknown: bool,
 }
 
+impl WordScore {
+    #[inline]
+    pub(super) fn of_match(found: Match) -> Self {
+        Self {
+            log10_probability: found.log10_probability,
+            matched: found.ngram_len,
+            is_unknown: found.is_unknown,
+        }
+    }
+}
+
 /// How likely some text is. The scores of sentences add up to that of a corpus.
 ///
 /// ```
 /// use kgram_model::{Ends, LanguageModel, Score, WordModel};
 ///
 /// let model = LanguageModel::estimate(&WordModel::train(1, [["we", "sail"]])?, 0)?;
-/// let total: Score = model.score_each(&[["we", "sail"], ["we", "fly"]], Ends::Both).into_iter().sum();
-/// assert_eq!((total.tokens(), total.unknown_words()), (6, 1));
-/// assert_eq!(model.score(["we"], Ends::Both) + Score::default(), model.score(["we"], Ends::Both));
+/// let scores = model.score_each(&[["we", "sail"], ["we", "fly"]], Ends::Both);
+/// let total: Score = scores.iter().copied().sum();
+/// assert_eq!(total, scores[0] + scores[1]);
+/// assert_eq!(total.tokens(), 6);
+/// assert_eq!(total.unknown_words(), 1);
 /// # Ok::<(), kgram_model::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Score {
+    /// The sum of the log10 probabilities of the tokens that the model has.
     of_known: f64,
+    /// The same for the words that it lacks.
     of_unknown: f64,
     tokens: u64,
     unknown_words: u64,
@@ -60,26 +77,25 @@ impl Score {
 }
 
 fn perplexity(log10_probability: f64, tokens: u64) -> f64 {
-    10f64.powf(-log10_probability / tokens.max(1) as f64)
+    // With no tokens the logarithm is 0, and dividing it by 1 gives a perplexity of 1.
+    let mean = log10_probability / tokens.max(1) as f64;
+    10_f64.powf(-mean)
 }
 
 impl From<WordScore> for Score {
     #[inline]
-    fn from(
-        WordScore {
-            log10_probability,
-            is_unknown,
-            ..
-        }: WordScore,
-    ) -> Self {
-        let own = f64::from(log10_probability);
-        let (of_known, of_unknown) = if is_unknown { (0.0, own) } else { (own, 0.0) };
-        Self {
-            of_known,
-            of_unknown,
+    fn from(word: WordScore) -> Self {
+        let mut score = Self {
             tokens: 1,
-            unknown_words: is_unknown.into(),
+            ..Self::default()
+        };
+        if word.is_unknown {
+            score.of_unknown = word.log10_probability.into();
+            score.unknown_words = 1;
+        } else {
+            score.of_known = word.log10_probability.into();
         }
+        score
     }
 }
 
@@ -96,6 +112,7 @@ impl AddAssign for Score {
 impl Add for Score {
     type Output = Self;
 
+    #[inline]
     fn add(mut self, other: Self) -> Self {
         self += other;
         self
@@ -104,8 +121,6 @@ impl Add for Score {
 
 impl<S: Into<Self>> Sum<S> for Score {
     fn sum<I: Iterator<Item = S>>(scores: I) -> Self {
-        let mut sum = Self::default();
-        scores.for_each(|score| sum += score.into());
-        sum
+        scores.map(S::into).fold(Self::default(), Self::add)
     }
 }

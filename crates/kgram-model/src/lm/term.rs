@@ -1,6 +1,10 @@
 use std::fmt;
 
-/// One place in an n-gram of a [`LanguageModel`]. A marker displays as ARPA files spell it.
+use super::ngram::Markers;
+use crate::vocabulary::Words;
+
+/// A word or a marker, in an n-gram of a [`LanguageModel`](crate::LanguageModel). A marker displays
+/// as ARPA files spell it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Term<'a> {
     /// A word, however it is spelt.
@@ -14,6 +18,21 @@ pub enum Term<'a> {
 }
 
 impl<'a> Term<'a> {
+    /// The term that a symbol stands for, in a model of these words.
+    #[inline]
+    pub(super) fn of_symbol(symbol: u32, words: &'a Words) -> Self {
+        let markers = Markers::after_words(words.len());
+        if symbol == markers.unknown() {
+            Self::Unknown
+        } else if symbol == markers.start() {
+            Self::Start
+        } else if symbol == markers.end() {
+            Self::End
+        } else {
+            Self::Word(words.get(symbol))
+        }
+    }
+
     /// Returns the word, or `<unk>`, `<s>` or `</s>`.
     pub fn as_str(&self) -> &'a str {
         match self {

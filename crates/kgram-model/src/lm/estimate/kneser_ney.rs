@@ -1,205 +1,450 @@
-//! Interpolated modified Kneser-Ney.
+//! The mathematics of interpolated modified Kneser-Ney.
 //!
-//! A gram gives up a discount from its count, and what the grams after one context give up is
-//! shared out as the next shorter context would.
+//! Each n-gram has an [adjusted count](adjusted_count), and gives up a [discount](Discounts) from
+//! it. The n-grams with one context are a [`Group`]. What a group gives up is shared out among all
+//! words, as the next shorter context would share it:
+//!
+//! ```text
+//!                     kept(context, word) + given_up(context) × p(word | context less its first word)
+//! p(word | context) = -------------------------------------------------------------------------------
+//!                                                 total(context)
+//! ```
+//!
+//! A word that never followed the context has kept nothing, so its probability is the shorter
+//! context's times `given_up / total`. That ratio is the context's back-off weight. Below the
+//! unigrams, all words are [equally probable](uniform_probability).
+//!
+//! An order takes two passes, and each reads a stream: one for [`Discounts::estimate`], and one for
+//! an [`Interpolation`], which needs the probabilities of the order below. Nothing here holds more
+//! than one group, or knows how n-grams are stored.
 
-use super::from_table::{Gram, grams};
-use crate::Error;
-use crate::counts::Table;
-use crate::lm::probing::hash_table::{Entry, empty_table, hash_after, insert, try_fill};
-use crate::lm::probing::tables::{Backoff, Markers};
-use crate::lm::state::Context;
-use crate::machine::Threads;
-use crate::store::Aligned;
+use std::iter::Peekable;
 
-/// What is taken from a count of 0, 1, 2, and 3 or more.
-type Discounts = [f64; 4];
+/// The start of a sentence is only ever a context, and has no probability. By convention, ARPA files
+/// give it this one.
+pub(super) const LOG10_PROBABILITY_OF_START: f32 = -99.0;
 
-const FALLBACK: Discounts = [0.0, 0.5, 1.0, 1.5];
-
-/// The convention for the start of a sentence, which is never predicted.
-const NEVER: f32 = -99.0;
-
-/// Returns the model, and for each order whether it took the fallback discounts.
-pub(crate) fn estimate(
-    table: &Table,
-    markers: Markers,
-    seed: u32,
-    prune: u64,
-) -> Result<(Backoff, Vec<bool>), Error> {
-    let threads = Threads::all(table.len() as usize);
-    let grams = grams(threads, table, markers)?;
-    let counts = threads.collect(grams.len(), |at| {
-        adjusted_counts(&grams[at], grams.get(at + 1).map(|longer| &**longer))
-    });
-    if counts[1..].iter().any(|counts| counts.contains(&0)) {
-        return Err(Error::PartialCounts);
-    }
-    let fallbacks = Vec::from_iter(counts.iter().map(|counts| discounts(counts).is_none()));
-
-    // All unknown words together are one more word, and the start is none.
-    let mut shorter = Aligned::from_fn(threads, 1, |_| 1.0 / f64::from(markers.0 + 2));
-    let mut levels = grams
-        .into_iter()
-        .zip(counts)
-        .zip(1..)
-        .map(|((grams, counts), len)| {
-            let least = if len == 1 { 0 } else { prune.saturating_add(1) };
-            let (probabilities, weights) = interpolate(&grams, &counts, least, &shorter);
-            let logarithms = Aligned::from_fn(threads, grams.len(), |at| {
-                (probabilities[at] as f32).log10().min(0.0)
-            });
-            shorter = probabilities;
-            (
-                Level {
-                    grams,
-                    least,
-                    logarithms,
-                },
-                weights,
-            )
-        });
-    // A level's back-off weights come with the next level, and the one after is worked out meanwhile.
-    let (mut level, mut next) = (levels.next().map(|(level, _)| level), levels.next());
-    let (mut tables, mut contexts) = (Vec::new(), None);
-    while let Some(current) = level {
-        let (longer, weights) = next.unzip();
-        let fill = || current.table(contexts.as_deref(), weights.as_deref(), markers, seed);
-        let (filled, after) = threads.join(fill, || levels.next());
-        let (table, places) = filled?;
-        tables.push(table);
-        (level, next, contexts) = (longer, after, Some(places));
-    }
-    Ok((Backoff::new(tables, markers, seed), fallbacks))
+/// What the corpus shows of one n-gram.
+pub(super) struct Evidence {
+    pub(super) occurrences: u64,
+    /// How many distinct words come just before it. The start of a sentence counts as one.
+    pub(super) words_before: u64,
+    /// Whether its first symbol is the start of a sentence.
+    pub(super) opens_sentence: bool,
+    /// Whether it is of the model's highest order.
+    pub(super) is_longest: bool,
 }
 
-/// The grams of one length, with the logarithms of their probabilities.
-struct Level {
-    grams: Aligned<Gram>,
-    /// The fewest occurrences of one that is not pruned.
-    least: u64,
-    logarithms: Aligned<f32>,
-}
-
-impl Level {
-    /// Makes its table, given where the shorter grams are. Returns where its own are too.
-    fn table(
-        &self,
-        shorter: Option<&[Context]>,
-        weights: Option<&[f32]>,
-        markers: Markers,
-        seed: u32,
-    ) -> Result<(Aligned<Entry>, Aligned<Context>), Error> {
-        let (grams, logarithms) = (&*self.grams, &*self.logarithms);
-        let entry = |at: usize, context: u32| Entry {
-            word: grams[at].word,
-            context,
-            probability: logarithms[at],
-            backoff: weights.map_or(Entry::ABSENT.backoff, |weights| weights[at]),
-        };
-        let Some(shorter) = shorter else {
-            let mut table = Aligned::from_fn(Threads::Caller, grams.len(), |at| entry(at, 0));
-            (table[0], table[markers.start() as usize].probability) = (Entry::ABSENT, NEVER);
-            let context = |at| Context {
-                place: at as u32,
-                hash: hash_after(seed, at as u32),
-            };
-            return Ok((
-                table,
-                Aligned::from_fn(Threads::Caller, grams.len(), context),
-            ));
-        };
-        let kept = (0..grams.len()).filter(|&at| grams[at].occurrences >= self.least);
-        let (mut table, mut contexts) = (
-            empty_table(kept.clone().count())?,
-            Aligned::zeroed(grams.len()),
-        );
-        let (context, places) = (
-            |at: usize| shorter[grams[at].context as usize],
-            &mut *contexts,
-        );
-        let hash = |&at: &usize| hash_after(context(at).hash, grams[at].word);
-        try_fill(&mut table, kept, hash, |table, hash, at| {
-            let place = insert(table, hash, entry(at, context(at).place));
-            place
-                .map(|place| places[at] = Context { place, hash })
-                .ok_or(())
-        })
-        .map_err(|()| Error::PartialCounts)?;
-        Ok((table, contexts))
+/// The count that an n-gram is smoothed with.
+///
+/// A shorter n-gram matters most where a longer one was never seen. What tells of that is how many
+/// different words it comes after, and not how often it occurs. Only those n-grams that are the
+/// suffix of no longer one keep their occurrences.
+#[inline]
+pub(super) fn adjusted_count(evidence: Evidence) -> u64 {
+    if evidence.is_longest || evidence.opens_sentence {
+        evidence.occurrences
+    } else {
+        evidence.words_before
     }
 }
 
-/// The longest grams, and those that open a sentence, keep their counts. Any other counts the
-/// distinct words that come before it.
-fn adjusted_counts(grams: &[Gram], longer: Option<&[Gram]>) -> Aligned<u64> {
-    let own = |gram: &Gram| {
-        if longer.is_none() || gram.opens_sentence == 1 {
-            gram.occurrences
-        } else {
+/// The probability that the unigrams are interpolated with, in a model of so many words.
+pub(super) fn uniform_probability(word_count: u32) -> f64 {
+    // Besides the words, the end of a sentence and the unknown word can be predicted.
+    let outcomes = word_count + 2;
+    1.0 / f64::from(outcomes)
+}
+
+/// A probability as a model stores it.
+#[inline]
+pub(super) fn log10_of_probability(probability: f64) -> f32 {
+    // Rounding must not take a probability above 1.
+    (probability as f32).log10().min(0.0)
+}
+
+/// A back-off weight as a model stores it.
+#[inline]
+pub(super) fn log10_of_weight(weight: f64) -> f32 {
+    (weight as f32).log10()
+}
+
+/// Counts of 1 and of 2 have discounts of their own. All from this one up share a third.
+const HIGHEST_DISCOUNTED: usize = 3;
+
+/// What the n-grams of one order give up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Discounts {
+    /// For an adjusted count of 0, of 1, of 2, and of 3 or more. None is above its count.
+    by_count: [f64; HIGHEST_DISCOUNTED + 1],
+}
+
+impl Discounts {
+    /// For an order whose own cannot be estimated. KenLM falls back on the same.
+    pub(super) const FALLBACK: Self = Self {
+        by_count: [0.0, 0.5, 1.0, 1.5],
+    };
+
+    /// Estimates them from the adjusted counts of all n-grams of an order, pruned or not, which may
+    /// come in any sequence. Returns `None` if the counts are too few or too odd to tell.
+    ///
+    /// If n(c) n-grams have the count c, Chen and Goodman's estimate is
+    ///
+    /// ```text
+    /// discount(c) = c − (c + 1) × y × n(c + 1) / n(c),  where y = n(1) / (n(1) + 2 × n(2))
+    /// ```
+    pub(super) fn estimate(adjusted_counts: impl Iterator<Item = u64>) -> Option<Self> {
+        let n = counts_of_counts(adjusted_counts);
+        if n[1..=HIGHEST_DISCOUNTED].contains(&0.0) {
+            return None;
+        }
+
+        let y = n[1] / (n[1] + 2.0 * n[2]);
+        let mut by_count = [0.0; HIGHEST_DISCOUNTED + 1];
+        for count in 1..=HIGHEST_DISCOUNTED {
+            let kept = (count + 1) as f64 * y * n[count + 1] / n[count];
+            let discount = count as f64 - kept;
+            if discount < 0.0 {
+                return None;
+            }
+            by_count[count] = discount;
+        }
+        Some(Self { by_count })
+    }
+
+    #[inline]
+    fn of(&self, adjusted_count: u64) -> f64 {
+        self.by_count[adjusted_count.min(HIGHEST_DISCOUNTED as u64) as usize]
+    }
+}
+
+/// The discounts depend on how many n-grams have each count up to 4. All counts from this one up
+/// are tallied together, which is quicker than a branch to skip them.
+const LUMPED_COUNT: usize = 5;
+
+/// For each count below [`LUMPED_COUNT`], how often it is among `counts`; and then all the rest.
+fn counts_of_counts(counts: impl Iterator<Item = u64>) -> [f64; LUMPED_COUNT + 1] {
+    let mut tallies = [0_u64; LUMPED_COUNT + 1];
+    for count in counts {
+        tallies[count.min(LUMPED_COUNT as u64) as usize] += 1;
+    }
+    tallies.map(|tally| tally as f64)
+}
+
+/// Which n-grams of one order the model keeps.
+///
+/// It goes by occurrences, and not by adjusted counts. An n-gram's context and its suffix occur at
+/// least as often as it does, so they are kept if it is.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pruning {
+    fewest_occurrences: u64,
+}
+
+impl Pruning {
+    /// Leaves out the n-grams of this length that occur at most `threshold` times. Unigrams are all
+    /// kept, so that every word has a probability.
+    pub(super) fn new(ngram_len: usize, threshold: u64) -> Self {
+        let fewest_occurrences = if ngram_len == 1 {
             0
-        }
-    };
-    let mut counts = Aligned::from_fn(Threads::Caller, grams.len(), |at| own(&grams[at]));
-    let by_number = &mut *counts;
-    longer
-        .into_iter()
-        .flatten()
-        .for_each(|gram| by_number[gram.suffix as usize] += 1);
-    counts
-}
-
-/// Returns `None` if the counts are too few to tell.
-fn discounts(counts: &[u64]) -> Option<Discounts> {
-    let mut grams = [0u64; 6];
-    counts
-        .iter()
-        .for_each(|&count| grams[count.min(5) as usize] += 1);
-    let n = grams.map(|grams| grams as f64);
-    let y = n[1] / (n[1] + 2.0 * n[2]);
-    let discount = |count: usize| count as f64 - (count + 1) as f64 * y * n[count + 1] / n[count];
-    let found = [0.0, discount(1), discount(2), discount(3)];
-    (1..4)
-        .all(|count| n[count] > 0.0 && (0.0..=count as f64).contains(&found[count]))
-        .then_some(found)
-}
-
-/// Returns the probability of each gram, and the back-off weight of each shorter gram. Those with
-/// under `least` occurrences give up all of their count.
-fn interpolate(
-    grams: &[Gram],
-    counts: &[u64],
-    least: u64,
-    shorter: &[f64],
-) -> (Aligned<f64>, Aligned<f32>) {
-    let discounts = discounts(counts).unwrap_or(FALLBACK);
-    let kept = |gram: &Gram, count: u64| match gram.occurrences >= least {
-        true => count as f64 - discounts[count.min(3) as usize],
-        false => 0.0,
-    };
-    // In a loop of their own, these cache misses overlap.
-    let mut probabilities = Aligned::from_fn(Threads::Caller, grams.len(), |at| {
-        shorter[grams[at].suffix as usize]
-    });
-    let mut weights = Aligned::from_fn(Threads::Caller, shorter.len(), |_| Entry::ABSENT.backoff);
-    let mut start = 0;
-    for siblings in grams.chunk_by(|a, b| a.context == b.context) {
-        let counted = siblings.iter().zip(&counts[start..]);
-        let (total, spare) = counted
-            .clone()
-            .fold((0.0, 0.0), |(total, spare), (gram, &count)| {
-                (
-                    total + count as f64,
-                    spare + count as f64 - kept(gram, count),
-                )
-            });
-        for ((gram, &count), probability) in counted.zip(&mut probabilities[start..]) {
-            *probability = (kept(gram, count) + spare * *probability) / total;
-        }
-        if siblings.iter().any(|gram| gram.occurrences >= least) {
-            weights[siblings[0].context as usize] = ((spare / total) as f32).log10();
-        }
-        start += siblings.len();
+        } else {
+            threshold.saturating_add(1)
+        };
+        Self { fewest_occurrences }
     }
-    (probabilities, weights)
+
+    #[inline]
+    pub(super) fn keeps(self, occurrences: u64) -> bool {
+        occurrences >= self.fewest_occurrences
+    }
+}
+
+/// An n-gram, as an [`Interpolation`] reads it.
+#[derive(Clone, Copy)]
+pub(super) struct Ngram<Context, Id> {
+    /// Anything that is equal for two n-grams exactly if their contexts are.
+    pub(super) context: Context,
+    /// Whatever the caller needs to know the n-gram by when it gets the probability.
+    pub(super) id: Id,
+    pub(super) occurrences: u64,
+    pub(super) adjusted_count: u64,
+    /// The probability that the order below gave its suffix. For a unigram it is the uniform one.
+    pub(super) suffix_probability: f64,
+}
+
+/// How the counts of one order are split into what is kept and what is given up.
+#[derive(Clone, Copy)]
+pub(super) struct Smoothing {
+    pub(super) discounts: Discounts,
+    pub(super) pruning: Pruning,
+}
+
+impl Smoothing {
+    /// The part of its adjusted count that an n-gram keeps. One that is pruned gives up all of it.
+    #[inline]
+    fn kept_count<Context, Id>(&self, ngram: &Ngram<Context, Id>) -> f64 {
+        if !self.pruning.keeps(ngram.occurrences) {
+            return 0.0;
+        }
+        ngram.adjusted_count as f64 - self.discounts.of(ngram.adjusted_count)
+    }
+}
+
+/// Smooths one order. It reads a stream of n-grams, and hands them out again a [`Group`] at a time.
+pub(super) struct Interpolation<Stream: Iterator> {
+    ngrams: Peekable<Stream>,
+    smoothing: Smoothing,
+    /// The n-grams of the latest group. They are at most one for each symbol.
+    group: Vec<Stream::Item>,
+}
+
+impl<Context, Id, Stream> Interpolation<Stream>
+where
+    Context: PartialEq,
+    Stream: Iterator<Item = Ngram<Context, Id>>,
+{
+    /// The stream has to be sorted by context, and to include the n-grams that will be pruned.
+    pub(super) fn new(ngrams: Stream, smoothing: Smoothing) -> Self {
+        Self {
+            ngrams: ngrams.peekable(),
+            smoothing,
+            group: Vec::new(),
+        }
+    }
+
+    /// Reads all n-grams that have the next context.
+    #[inline]
+    pub(super) fn next_group(&mut self) -> Option<Group<'_, Context, Id>> {
+        self.group.clear();
+        self.group.push(self.ngrams.next()?);
+        while let Some(next) = self.ngrams.peek()
+            && next.context == self.group[0].context
+        {
+            self.group.push(self.ngrams.next()?);
+        }
+        Some(Group::new(&self.group, &self.smoothing))
+    }
+}
+
+/// The n-grams that have one context. There is at least one.
+pub(super) struct Group<'a, Context, Id> {
+    ngrams: &'a [Ngram<Context, Id>],
+    smoothing: &'a Smoothing,
+    /// The sum of their adjusted counts.
+    total: f64,
+    /// The part of the total that they do not keep.
+    given_up: f64,
+}
+
+impl<'a, Context, Id> Group<'a, Context, Id> {
+    #[inline]
+    fn new(ngrams: &'a [Ngram<Context, Id>], smoothing: &'a Smoothing) -> Self {
+        let mut total = 0.0;
+        let mut given_up = 0.0;
+        for ngram in ngrams {
+            let count = ngram.adjusted_count as f64;
+            total += count;
+            // `given_up += count - kept` would round differently, and change a model's bytes.
+            given_up = given_up + count - smoothing.kept_count(ngram);
+        }
+        Self {
+            ngrams,
+            smoothing,
+            total,
+            given_up,
+        }
+    }
+
+    #[inline]
+    pub(super) fn context(&self) -> &'a Context {
+        &self.ngrams[0].context
+    }
+
+    /// The id of each n-gram, and the probability of its last word after the context. They come in
+    /// the order of the stream, and the pruned ones too.
+    #[inline]
+    pub(super) fn probabilities(&self) -> impl Iterator<Item = (&'a Id, f64)> {
+        self.ngrams.iter().map(|ngram| {
+            let kept = self.smoothing.kept_count(ngram);
+            let shared_out = self.given_up * ngram.suffix_probability;
+            (&ngram.id, (kept + shared_out) / self.total)
+        })
+    }
+
+    /// The back-off weight of the context. Returns `None` if all the n-grams are pruned: then the
+    /// weight is 1, and in the model nothing begins with the context.
+    #[inline]
+    pub(super) fn backoff_weight(&self) -> Option<f64> {
+        let pruning = self.smoothing.pruning;
+        let is_kept = |ngram: &Ngram<Context, Id>| pruning.keeps(ngram.occurrences);
+        if !self.ngrams.iter().any(is_kept) {
+            return None;
+        }
+        Some(self.given_up / self.total)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn assert_close(found: &[f64], expected: &[f64]) {
+        assert_eq!(found.len(), expected.len());
+        for (one, other) in found.iter().zip(expected) {
+            assert!((one - other).abs() < 1e-12, "{found:?} {expected:?}");
+        }
+    }
+
+    /// The discounts of an order in which `tallies[c]` n-grams have the count c.
+    fn discounts_of(tallies: &[usize]) -> Option<Discounts> {
+        let counts = tallies
+            .iter()
+            .zip(0..)
+            .flat_map(|(&tally, count)| std::iter::repeat_n(count, tally));
+        Discounts::estimate(counts)
+    }
+
+    #[test]
+    fn only_what_is_no_suffix_keeps_its_occurrences() {
+        let count = |opens_sentence, is_longest| {
+            adjusted_count(Evidence {
+                occurrences: 7,
+                words_before: 2,
+                opens_sentence,
+                is_longest,
+            })
+        };
+        assert_eq!(count(false, false), 2);
+        assert_eq!(count(true, false), 7);
+        assert_eq!(count(false, true), 7);
+        assert_eq!(count(true, true), 7);
+    }
+
+    #[test]
+    fn discounts_follow_the_formula_and_ignore_counts_of_0_and_above_4() {
+        // Here y = 30 / (30 + 2 × 10) = 0.6.
+        let expected = [0.0, 0.6, 1.1, 2.04];
+        assert_close(
+            &discounts_of(&[0, 30, 10, 5, 2]).unwrap().by_count,
+            &expected,
+        );
+        let with_others = discounts_of(&[9, 30, 10, 5, 2, 7, 3, 1]).unwrap();
+        assert_close(&with_others.by_count, &expected);
+
+        let discounts = [0, 1, 2, 3, 4, u64::MAX].map(|count| with_others.of(count));
+        assert_close(&discounts, &[0.0, 0.6, 1.1, 2.04, 2.04, 2.04]);
+    }
+
+    #[test]
+    fn discounts_need_counts_of_1_and_2_and_3_but_not_of_4() {
+        assert_eq!(discounts_of(&[]), None);
+        assert_eq!(discounts_of(&[5, 0, 10, 5, 2]), None);
+        assert_eq!(discounts_of(&[5, 30, 0, 0, 0]), None);
+        assert_eq!(discounts_of(&[5, 30, 0, 5, 2]), None);
+        assert_eq!(discounts_of(&[5, 30, 10, 0, 0]), None);
+        let without_fours = discounts_of(&[0, 30, 10, 5]).unwrap();
+        assert_close(&without_fours.by_count, &[0.0, 0.6, 1.1, 3.0]);
+    }
+
+    #[test]
+    fn a_discount_may_be_0_but_not_less() {
+        // In all of these y = 0.5.
+        let at_zero = discounts_of(&[0, 6, 3, 4, 6]).unwrap();
+        assert_eq!(at_zero.by_count, [0.0, 0.5, 0.0, 0.0]);
+        assert_eq!(discounts_of(&[0, 6, 3, 5, 6]), None);
+        assert_eq!(discounts_of(&[0, 6, 3, 4, 7]), None);
+    }
+
+    #[test]
+    fn pruning_takes_what_is_at_most_the_threshold_but_no_unigram() {
+        assert!(!Pruning::new(2, 3).keeps(3));
+        assert!(Pruning::new(2, 3).keeps(4));
+        assert!(Pruning::new(5, 0).keeps(1));
+        assert!(!Pruning::new(2, u64::MAX).keeps(u64::MAX - 1));
+        assert!(Pruning::new(1, 3).keeps(0));
+    }
+
+    #[test]
+    fn the_uniform_probability_covers_the_end_and_the_unknown_word() {
+        assert_eq!(uniform_probability(6), 0.125);
+    }
+
+    #[test]
+    fn only_a_probability_is_capped_at_1() {
+        assert!((log10_of_probability(0.01) + 2.0).abs() < 1e-6);
+        assert_eq!(log10_of_probability(1.001), 0.0);
+        assert!((log10_of_weight(100.0) - 2.0).abs() < 1e-6);
+    }
+
+    /// All that an interpolation hands out.
+    #[derive(Default)]
+    struct Output {
+        contexts: Vec<&'static str>,
+        weights: Vec<Option<f64>>,
+        words: String,
+        probabilities: Vec<f64>,
+    }
+
+    /// Smooths two groups with the fallback discounts. The adjusted counts of the first add up to 8,
+    /// and that of the second is 2.
+    fn interpolate(threshold: u64) -> Output {
+        let ngram = |context, id, occurrences, adjusted_count, suffix_probability| Ngram {
+            context,
+            id,
+            occurrences,
+            adjusted_count,
+            suffix_probability,
+        };
+        let ngrams = [
+            ngram("we", 'a', 6, 1, 0.5),
+            ngram("we", 'b', 2, 2, 0.25),
+            ngram("we", 'c', 9, 5, 0.125),
+            ngram("you", 'd', 2, 2, 0.25),
+        ];
+        let smoothing = Smoothing {
+            discounts: Discounts::FALLBACK,
+            pruning: Pruning::new(2, threshold),
+        };
+
+        let mut output = Output::default();
+        let mut interpolation = Interpolation::new(ngrams.into_iter(), smoothing);
+        while let Some(group) = interpolation.next_group() {
+            output.contexts.push(group.context());
+            output.weights.push(group.backoff_weight());
+            for (&word, probability) in group.probabilities() {
+                output.words.push(word);
+                output.probabilities.push(probability);
+            }
+        }
+        output
+    }
+
+    #[test]
+    fn each_group_shares_out_its_discounts() {
+        let output = interpolate(0);
+        assert_eq!(output.contexts, ["we", "you"]);
+        assert_eq!(output.words, "abcd");
+        // The first group gives up 0.5 + 1 + 1.5, and the second 1.
+        assert_eq!(output.weights, [Some(3.0 / 8.0), Some(1.0 / 2.0)]);
+        let expected = [
+            (0.5 + 3.0 * 0.5) / 8.0,
+            (1.0 + 3.0 * 0.25) / 8.0,
+            (3.5 + 3.0 * 0.125) / 8.0,
+            (1.0 + 1.0 * 0.25) / 2.0,
+        ];
+        assert_eq!(output.probabilities, expected);
+    }
+
+    #[test]
+    fn an_ngram_that_occurs_too_seldom_gives_up_all_of_its_count() {
+        // This prunes b and d. It keeps a, although the adjusted count of that is lower.
+        let output = interpolate(2);
+        assert_eq!(output.weights, [Some(4.0 / 8.0), None]);
+        let expected = [
+            (0.5 + 4.0 * 0.5) / 8.0,
+            (4.0 * 0.25) / 8.0,
+            (3.5 + 4.0 * 0.125) / 8.0,
+            0.25,
+        ];
+        assert_eq!(output.probabilities, expected);
+    }
 }

@@ -1,6 +1,20 @@
-//! Estimates probabilities from counts.
+//! Estimates a language model from counts, by interpolated modified Kneser-Ney.
+//!
+//! The mathematics is in [`kneser_ney`]. It reads each order as a sorted stream, and knows nothing of
+//! where the n-grams come from or go to. The other files take a table of counts through it:
+//!
+//! 1. [`from_table`] reads the n-grams of every length off the table, into arrays.
+//! 2. [`in_memory`] streams those arrays through the mathematics, and collects the results.
+//! 3. [`to_probing`] puts the results into hash tables.
+//!
+//! [`estimate`] runs the three steps.
 
+mod fallback_orders;
 mod from_table;
+mod in_memory;
 mod kneser_ney;
+mod steps;
+mod to_probing;
 
-pub(super) use kneser_ney::estimate;
+pub(super) use fallback_orders::FallbackOrders;
+pub(super) use steps::estimate;

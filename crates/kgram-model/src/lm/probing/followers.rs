@@ -1,103 +1,173 @@
-//! The words after each context in ascending order, and the greatest probability in blocks of them.
+//! An index of one order, for finding the most probable words after a context.
+//!
+//! Level 0 lists the n-grams that end in a word, sorted by context and then by word. So the words
+//! that follow one context and have one prefix are a range of *positions* in it. Each higher level
+//! has the greatest probability in each *block* of the level below, which lets a search pass over
+//! blocks that have nothing good enough. The top level is the first that is no longer than a block.
 
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::hash_table::{Entry, key};
+use super::entry::{Entry, key};
+use crate::lm::ngram::Markers;
 use crate::machine::{Threads, gallop, partition_point};
 use crate::store::{Aligned, Column};
 
-/// How many of one level a block on the next covers. Files depend on it.
-pub(crate) const BLOCK: u32 = 16;
+/// How many positions of one level a position on the next covers. Files depend on it.
+pub(super) const BLOCK_LEN: u32 = 16;
 
+/// The levels of one order.
 #[derive(Clone, Debug)]
 pub(crate) struct Followers {
-    /// Level 0: the places of the n-grams that end in a word and no marker, by their keys.
-    places: Column<u32>,
-    /// The higher levels, one after another.
+    /// Level 0, as slots of the order's table.
+    slots: Column<u32>,
+    /// Levels 1 and up, one after another.
     maxima: Column<f32>,
 }
 
+/// An n-gram as it is sorted for level 0.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Follower {
     key: u64,
-    place: u32,
-    probability: f32,
+    slot: u32,
+    log10_probability: f32,
 }
 
 impl Followers {
-    pub(crate) fn new(threads: Threads, entries: &[Entry], words: u32) -> Self {
-        let mut sorted = Aligned::<Follower>::zeroed(entries.len());
-        let mut len = 0;
-        // Every entry is copied and only some are kept, which takes no branch.
-        for (entry, place) in entries.iter().zip(0..) {
-            sorted[len] = Follower {
-                key: entry.key(),
-                place,
-                probability: entry.probability,
-            };
-            len += usize::from((1..=words).contains(&entry.word));
-        }
-        let sorted = &mut sorted[..len];
-        threads.sort_by_key(sorted, |follower| follower.key);
+    pub(super) fn new(threads: Threads, table: &[Entry], markers: Markers) -> Self {
+        let mut buffer = Aligned::zeroed(table.len());
+        let followers = gather_followers(table, markers, &mut buffer);
+        threads.sort_by_key(followers, |follower| follower.key);
 
-        let greatest = |block: &[f32]| block.iter().copied().fold(f32::NEG_INFINITY, f32::max);
-        let (mut level, mut maxima) = (
-            Vec::from_iter(sorted.iter().map(|item| item.probability)),
-            Vec::new(),
-        );
-        while level.len() > BLOCK as usize {
-            level = level.chunks(BLOCK as usize).map(greatest).collect();
-            maxima.extend(&level);
-        }
+        let maxima = higher_levels(followers);
+        let slots: Vec<u32> = followers.iter().map(|follower| follower.slot).collect();
         Self {
-            places: Vec::from_iter(sorted.iter().map(|item| item.place)).into(),
+            slots: slots.into(),
             maxima: maxima.into(),
         }
     }
 
-    /// Returns `None` unless the sizes fit, and each place is one of so many.
+    /// An index of nothing, for a table that will only be listed.
+    pub(crate) fn none() -> Self {
+        Self {
+            slots: Vec::new().into(),
+            maxima: Vec::new().into(),
+        }
+    }
+
+    /// Takes what [`Self::columns`] gave, for a table of `slot_count` slots. Returns `None` if using
+    /// the columns could read out of bounds.
     pub(crate) fn from_columns(
-        places: Column<u32>,
+        slots: Column<u32>,
         maxima: Column<f32>,
-        slots: usize,
+        slot_count: usize,
     ) -> Option<Self> {
-        let highest = places.iter().copied().max();
-        let fits = places.len() <= slots && highest.is_none_or(|place| (place as usize) < slots);
-        let this = Self { places, maxima };
-        (fits && this.level_lens().sum::<u32>() as usize == this.maxima.len()).then_some(this)
+        if slots.len() > slot_count {
+            return None;
+        }
+        let highest_slot = slots.iter().copied().max();
+        if highest_slot.is_some_and(|slot| slot as usize >= slot_count) {
+            return None;
+        }
+
+        let followers = Self { slots, maxima };
+        let expected_maxima: u32 = followers.higher_level_lens().sum();
+        if followers.maxima.len() != expected_maxima as usize {
+            return None;
+        }
+        Some(followers)
     }
 
+    /// Level 0 and the higher levels, as a file stores them.
     pub(crate) fn columns(&self) -> [&[u8]; 2] {
-        [self.places.bytes(), self.maxima.bytes()]
+        [self.slots.bytes(), self.maxima.bytes()]
     }
 
-    /// Where on level 0 these words follow a context.
-    pub(crate) fn range(&self, entries: &[Entry], context: u32, words: &Range<u32>) -> Range<u32> {
-        let (key_at, len) = (
-            |at| entries[self.place(at) as usize].key(),
-            self.places.len() as u32,
-        );
-        let start = partition_point(0..len, |at| key_at(at) < key(context, words.start));
-        start..gallop(start..len, |at| key_at(at) < key(context, words.end))
+    /// The positions on level 0 of the n-grams that are a context and then one of `words`.
+    pub(super) fn positions(
+        &self,
+        table: &[Entry],
+        context_slot: u32,
+        words: &Range<u32>,
+    ) -> Range<u32> {
+        let first_key = key(context_slot, words.start);
+        let end_key = key(context_slot, words.end);
+        let len = self.slots.len() as u32;
+        let key_at = |position| self.entry(table, position).key();
+
+        let start = partition_point(0..len, |position| key_at(position) < first_key);
+        // Most contexts have few followers, so the end is near the start.
+        let end = gallop(start..len, |position| key_at(position) < end_key);
+        start..end
     }
 
+    /// The n-gram at a position on level 0.
     #[inline]
-    pub(crate) fn place(&self, at: u32) -> u32 {
-        self.places[at as usize]
+    pub(super) fn entry<'t>(&self, table: &'t [Entry], position: u32) -> &'t Entry {
+        &table[self.slots[position as usize] as usize]
     }
 
-    /// The maxima on a level above 0, if there is such a level.
-    pub(crate) fn level(&self, level: u8) -> Option<&[f32]> {
-        let start = self.level_lens().take(usize::from(level) - 1).sum::<u32>();
-        let len = self.level_lens().nth(usize::from(level) - 1)?;
-        Some(&self.maxima[start as usize..][..len as usize])
+    /// The greatest probability in each block of the level below `level`. Returns `None` for level
+    /// 0, and for a level above the top.
+    pub(super) fn maxima(&self, level: u8) -> Option<&[f32]> {
+        let levels_before = usize::from(level).checked_sub(1)?;
+        let len = self.higher_level_lens().nth(levels_before)? as usize;
+        let start = self.higher_level_lens().take(levels_before).sum::<u32>() as usize;
+        Some(&self.maxima[start..start + len])
     }
 
-    fn level_lens(&self) -> impl Iterator<Item = u32> {
-        let next = |&len: &u32| (len > BLOCK).then(|| len.div_ceil(BLOCK));
-        std::iter::successors(Some(self.places.len() as u32), next).skip(1)
+    /// The lengths of the levels from 1 to the top.
+    fn higher_level_lens(&self) -> impl Iterator<Item = u32> {
+        let len_of_level_1 = len_of_level_above(self.slots.len() as u32);
+        std::iter::successors(len_of_level_1, |&len| len_of_level_above(len))
     }
+}
+
+/// Returns `None` if a level of this length is the top.
+fn len_of_level_above(len: u32) -> Option<u32> {
+    if len <= BLOCK_LEN {
+        return None;
+    }
+    Some(len.div_ceil(BLOCK_LEN))
+}
+
+/// Copies the n-grams that end in a word to the front of `buffer`, and returns that part of it.
+/// Markers are left out, because they are never predicted.
+fn gather_followers<'b>(
+    table: &[Entry],
+    markers: Markers,
+    buffer: &'b mut [Follower],
+) -> &'b mut [Follower] {
+    let mut gathered = 0;
+    for (entry, slot) in table.iter().zip(0..) {
+        // A third of the slots are empty, at random, so a branch would often be mispredicted.
+        // Instead every entry is copied, and one that is not wanted is overwritten by the next.
+        buffer[gathered] = Follower {
+            key: entry.key(),
+            slot,
+            log10_probability: entry.log10_probability,
+        };
+        gathered += usize::from(markers.is_word(entry.word));
+    }
+    &mut buffer[..gathered]
+}
+
+/// Levels 1 and up, one after another.
+fn higher_levels(followers: &[Follower]) -> Vec<f32> {
+    let mut level: Vec<f32> = followers
+        .iter()
+        .map(|follower| follower.log10_probability)
+        .collect();
+    let mut levels = Vec::new();
+    while level.len() > BLOCK_LEN as usize {
+        level = level.chunks(BLOCK_LEN as usize).map(greatest).collect();
+        levels.extend(&level);
+    }
+    levels
+}
+
+fn greatest(block: &[f32]) -> f32 {
+    block.iter().copied().fold(f32::NEG_INFINITY, f32::max)
 }

@@ -1,157 +1,166 @@
-//! The n-grams of one order, in a hash table whose buckets are cache lines.
+//! The n-grams of one order, in a hash table with linear probing.
 //!
-//! The hash of its words says where an n-gram is, and its key says exactly which one it is.
+//! A table is a slice of entries, cut into *buckets* of one cache line. An n-gram lies in the first
+//! slot that was free, counting from the start of the bucket that its hash names. Nothing is ever
+//! removed, so a bucket fills from the front, and a search can end at one whose last slot is empty.
 
-use bytemuck::{Pod, Zeroable};
+use std::cell::Cell;
+use std::hint::select_unpredictable;
 
-use crate::Error;
-use crate::MAX_ROWS;
-use crate::machine::prefetch;
+use super::entry::{Entry, Location, NO_SLOT, hash_after, key};
+use crate::lm::ngram::BackoffWeight;
+use crate::machine::{Staged, prefetch};
 use crate::store::Aligned;
-use crate::vocabulary::PADDING;
+use crate::{Error, MAX_ROWS};
 
-/// The place of an n-gram that the model lacks.
-pub(crate) const NOWHERE: u32 = u32::MAX;
+/// The number of slots in a bucket. Files depend on it.
+const BUCKET_LEN: usize = 4;
 
-const BUCKET: usize = 4;
-
-/// Empty if its word is padding.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Entry {
-    pub(crate) word: u32,
-    /// 0 for a unigram, whose own place is its word.
-    pub(crate) context: u32,
-    pub(crate) probability: f32,
-    /// Negative zero only if no longer n-gram begins with this one.
-    pub(crate) backoff: f32,
-}
-
-impl Entry {
-    pub(crate) const ABSENT: Self = Self {
-        word: PADDING,
-        context: 0,
-        probability: 0.0,
-        backoff: -0.0,
-    };
-
-    /// With no back-off weight, it does not matter until [`Self::extend`] is called.
-    pub(crate) fn new(context: u32, word: u32, probability: f32, backoff: f32) -> Self {
-        Self {
-            word,
-            context,
-            probability,
-            backoff: if backoff == 0.0 { -0.0 } else { backoff },
-        }
-    }
-
-    /// Notes that a longer n-gram begins with this one.
-    pub(crate) fn extend(&mut self) {
-        self.backoff += 0.0;
-    }
-
-    /// Whether it changes the probability of any word after it.
-    #[inline]
-    pub(crate) fn matters(&self) -> bool {
-        self.backoff.to_bits() != (-0f32).to_bits()
-    }
-
-    #[inline]
-    pub(crate) fn key(&self) -> u64 {
-        key(self.context, self.word)
-    }
-}
-
-#[inline]
-pub(crate) fn key(context: u32, word: u32) -> u64 {
-    u64::from(context) << 32 | u64::from(word)
-}
-
-/// The hash of some words and then `word`. That of none is the model's seed. Files depend on it.
-#[inline]
-pub(crate) fn hash_after(hash: u32, word: u32) -> u32 {
-    let mixed = key(hash, word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    ((mixed ^ mixed >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> 32) as u32
-}
-
-/// A table that so many n-grams fill to two thirds.
-pub(crate) fn empty_table(ngrams: usize) -> Result<Aligned<Entry>, Error> {
-    let slots = ngrams as u64 * 3 / 2 + 1;
+/// A table that so many n-grams will fill to two thirds. At least one slot stays empty.
+pub(crate) fn empty_table(ngram_count: usize) -> Result<Aligned<Entry>, Error> {
+    let ngrams = ngram_count as u64;
+    let slots = ngrams * 3 / 2 + 1;
     if slots > MAX_ROWS {
-        return Err(Error::TooManyNgrams {
-            ngrams: ngrams as u64,
-        });
+        return Err(Error::TooManyNgrams { ngrams });
     }
-    Ok(Aligned::zeroed((slots as usize).next_multiple_of(BUCKET)))
+    let whole_buckets = (slots as usize).next_multiple_of(BUCKET_LEN);
+    Ok(Aligned::zeroed(whole_buckets))
 }
 
-#[inline]
-fn home(table: &[Entry], hash: u32) -> usize {
-    ((u64::from(hash) * (table.len() / BUCKET) as u64) >> 32) as usize
-}
-
-/// The bucket after it too, because a third of the lookups go on there.
-#[inline]
-pub(crate) fn prefetch_bucket(table: &[Entry], hash: u32) {
-    prefetch(table, home(table, hash) * BUCKET);
-    prefetch(table, home(table, hash) * BUCKET + BUCKET);
-}
-
-/// The place of the n-gram with this key, or [`NOWHERE`].
+/// The entry at a slot, or [`Entry::ABSENT`] if the table has no such slot.
 #[inline(always)]
-pub(crate) fn find(table: &[Entry], hash: u32, key: u64) -> u32 {
-    let (buckets, mut at) = (table.as_chunks::<BUCKET>().0, home(table, hash));
-    prefetch(table, at * BUCKET + BUCKET);
-    // A table from a file may have no empty slot.
+pub(super) fn entry_at(table: &[Entry], slot: u32) -> &Entry {
+    table.get(slot as usize).unwrap_or(&Entry::ABSENT)
+}
+
+/// The bucket at which the search for a hash begins, in a table of so many slots.
+#[inline]
+fn home_bucket(slot_count: usize, hash: u32) -> usize {
+    // This scales the hash from 0..2^32 down to the buckets, without a division.
+    let bucket_count = (slot_count / BUCKET_LEN) as u64;
+    ((u64::from(hash) * bucket_count) >> 32) as usize
+}
+
+/// The index after `index`, among `len` that form a ring.
+#[inline(always)]
+fn next_in_ring(index: usize, len: usize) -> usize {
+    if index + 1 == len { 0 } else { index + 1 }
+}
+
+/// Prefetches the bucket of a hash. A third of all searches go on to the next, so it fetches that too.
+#[inline]
+pub(super) fn prefetch_buckets<T>(table: &[T], hash: u32) {
+    let first_slot = home_bucket(table.len(), hash) * BUCKET_LEN;
+    prefetch(table, first_slot);
+    prefetch(table, first_slot + BUCKET_LEN);
+}
+
+/// Looks for the n-gram that is `context` and then `word`. The result has the n-gram's hash even if
+/// it was not found.
+#[inline(always)]
+pub(super) fn find(table: &[Entry], context: Location, word: u32) -> Location {
+    let hash = hash_after(context.hash, word);
+    let slot = find_slot(table, hash, key(context.slot, word));
+    Location { slot, hash }
+}
+
+#[inline(always)]
+fn find_slot(table: &[Entry], hash: u32, key: u64) -> u32 {
+    let (buckets, _) = table.as_chunks::<BUCKET_LEN>();
+    let mut bucket_index = home_bucket(table.len(), hash);
+    // The search may go on to the next bucket, which then arrives together with the first.
+    prefetch(table, bucket_index * BUCKET_LEN + BUCKET_LEN);
+
+    // A table from a file may have no empty slot, so the search goes round at most once.
     for _ in 0..buckets.len() {
-        let (bucket, first) = (&buckets[at], (at * BUCKET) as u32);
-        let place = bucket
-            .iter()
-            .zip(first..)
-            .fold(NOWHERE, |found, (entry, place)| {
-                std::hint::select_unpredictable(entry.key() == key, place, found)
-            });
-        if (place != NOWHERE) | (bucket[BUCKET - 1].word == PADDING) {
-            return place;
+        let bucket = &buckets[bucket_index];
+        let slot = find_in_bucket(bucket, (bucket_index * BUCKET_LEN) as u32, key);
+        let has_room = bucket[BUCKET_LEN - 1].is_empty();
+        // `||` would branch on whether the key was found, which is hard to predict. That the search
+        // ends, for one reason or the other, is easier.
+        if (slot != NO_SLOT) | has_room {
+            return slot;
         }
-        at = if at + 1 == buckets.len() { 0 } else { at + 1 };
+        bucket_index = next_in_ring(bucket_index, buckets.len());
     }
-    NOWHERE
+    NO_SLOT
 }
 
-/// Returns the entry's place, or `None` if its key is there already.
-#[inline]
-pub(crate) fn insert(table: &mut [Entry], hash: u32, entry: Entry) -> Option<u32> {
-    let mut place = home(table, hash) * BUCKET;
-    while table[place].word != PADDING {
-        if table[place].key() == entry.key() {
-            return None;
+/// The slot of the bucket that has this key, or [`NO_SLOT`]. It compares all keys, because a branch
+/// to stop at the right one would often be mispredicted.
+#[inline(always)]
+fn find_in_bucket(bucket: &[Entry; BUCKET_LEN], first_slot: u32, key: u64) -> u32 {
+    let mut found = NO_SLOT;
+    for (entry, slot) in bucket.iter().zip(first_slot..) {
+        found = select_unpredictable(entry.key() == key, slot, found);
+    }
+    found
+}
+
+/// An n-gram of two words or more, on its way into a table.
+pub(crate) struct NewNgram {
+    /// What the caller knows it by. It is not stored.
+    pub(crate) number: usize,
+    pub(crate) context: Location,
+    pub(crate) word: u32,
+    pub(crate) log10_probability: f32,
+    pub(crate) backoff: BackoffWeight,
+}
+
+impl NewNgram {
+    #[inline]
+    fn hash(&self) -> u32 {
+        hash_after(self.context.hash, self.word)
+    }
+}
+
+/// Inserts n-grams into a table from [`empty_table`]. Their slots depend on the order they come in.
+pub(crate) struct Filler<'t> {
+    /// These are cells so that [`Self::prefetching`] can borrow the table while it is written to.
+    slots: &'t [Cell<Entry>],
+}
+
+impl<'t> Filler<'t> {
+    pub(crate) fn new(table: &'t mut [Entry]) -> Self {
+        Self {
+            slots: Cell::from_mut(table).as_slice_of_cells(),
         }
-        place = if place + 1 == table.len() {
-            0
-        } else {
-            place + 1
+    }
+
+    /// Gives the same n-grams, each some time after its bucket was prefetched.
+    #[inline]
+    pub(crate) fn prefetching(
+        &self,
+        ngrams: impl Iterator<Item = NewNgram>,
+    ) -> impl Iterator<Item = NewNgram> {
+        ngrams
+            .inspect(|ngram| prefetch_buckets(self.slots, ngram.hash()))
+            .ahead()
+    }
+
+    /// Returns where the n-gram went, or `None` if it is in the table already.
+    #[inline]
+    pub(crate) fn insert(&self, ngram: &NewNgram) -> Option<Location> {
+        let entry = Entry {
+            word: ngram.word,
+            context_slot: ngram.context.slot,
+            log10_probability: ngram.log10_probability,
+            backoff: ngram.backoff,
         };
-    }
-    table[place] = entry;
-    Some(place as u32)
-}
+        let hash = ngram.hash();
 
-/// Calls `take` with the table and each item, some time after it prefetched the bucket of `hash`.
-#[inline]
-pub(crate) fn try_fill<T, E>(
-    table: &mut [Entry],
-    items: impl Iterator<Item = T> + Clone,
-    hash: impl Fn(&T) -> u32,
-    mut take: impl FnMut(&mut [Entry], u32, T) -> Result<(), E>,
-) -> Result<(), E> {
-    // The table changes meanwhile, so the early stage cannot hold on to it as `ahead` would.
-    let mut early = items.clone().skip(16);
-    for item in items {
-        early
-            .next()
-            .inspect(|later| prefetch_bucket(table, hash(later)));
-        take(table, hash(&item), item)?;
+        let mut slot = home_bucket(self.slots.len(), hash) * BUCKET_LEN;
+        while !self.slots[slot].get().is_empty() {
+            if self.slots[slot].get().key() == entry.key() {
+                return None;
+            }
+            slot = next_in_ring(slot, self.slots.len());
+        }
+
+        self.slots[slot].set(entry);
+        Some(Location {
+            slot: slot as u32,
+            hash,
+        })
     }
-    Ok(())
 }

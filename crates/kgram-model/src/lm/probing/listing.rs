@@ -1,35 +1,100 @@
-use super::tables::Order;
-use crate::machine::Threads;
-use crate::vocabulary::PADDING;
+//! Lists the n-grams of the tables in ascending order.
+//!
+//! An entry knows its context only by a slot, and slots follow no order. But once an order has been
+//! listed, each of its slots has a *rank* in that list. Sorting the next order by the rank of the
+//! context and then by word puts it in ascending order too.
+//!
+//! Nothing is looked up by its hash, so this also works on a file of an unknown layout.
 
-/// Calls `take` with each n-gram's symbols, probability and back-off weight: the shorter first, and
-/// those of one length in ascending order. It reads nothing but the entries.
+use super::entry::Entry;
+use super::tables::Order;
+use crate::lm::ngram::BackoffWeight;
+use crate::machine::Threads;
+
+/// Calls `take` with each n-gram's symbols, log10 probability and log10 back-off weight: the shorter
+/// n-grams first, and those of one length in ascending order.
 pub(crate) fn try_for_each_ngram<E>(
     orders: &[Order],
     mut take: impl FnMut(&[u32], f32, f32) -> Result<(), E>,
 ) -> Result<(), E> {
-    // The symbols of the shorter n-grams in order, and for each of their places its rank.
-    let (mut shorter, mut ranks) = (Vec::new(), vec![Some(0)]);
-    for (Order { entries, .. }, len) in orders.iter().zip(1..) {
-        let mut sorted = Vec::from_iter(entries.iter().zip(0..).filter_map(|(entry, place)| {
-            let context: u32 = (*ranks.get(entry.context as usize)?)?;
-            (entry.word != PADDING).then_some((
-                context,
-                entry.word,
-                place,
-                [entry.probability, entry.backoff],
-            ))
-        }));
-        Threads::all(sorted.len()).sort_by_key(&mut sorted, |&(context, word, ..)| (context, word));
-        let mut symbols = Vec::with_capacity(sorted.len() * len);
-        ranks = vec![None; entries.len()];
-        for (&(context, word, place, [probability, backoff]), rank) in sorted.iter().zip(0..) {
-            symbols.extend_from_slice(&shorter[context as usize * (len - 1)..][..len - 1]);
-            symbols.push(word);
-            ranks[place as u32 as usize] = Some(rank);
-            take(&symbols[symbols.len() - len..], probability, backoff + 0.0)?;
+    let mut contexts = ListedOrder::of_the_empty_context();
+    for order in orders {
+        let ngrams = sorted_ngrams(&order.table, &contexts);
+        let mut listed = ListedOrder {
+            ngram_len: contexts.ngram_len + 1,
+            symbols: Vec::with_capacity(ngrams.len() * (contexts.ngram_len + 1)),
+            ranks: vec![None; order.table.len()],
+        };
+        for (ngram, rank) in ngrams.iter().zip(0..) {
+            let context = contexts.symbols_of(ngram.context_rank);
+            listed.symbols.extend_from_slice(context);
+            listed.symbols.push(ngram.word);
+            listed.ranks[ngram.slot as usize] = Some(rank);
+
+            let symbols = listed.symbols_of(rank);
+            take(symbols, ngram.log10_probability, ngram.backoff.log10())?;
         }
-        shorter = symbols;
+        contexts = listed;
     }
     Ok(())
+}
+
+/// What is kept of an order that has been listed, in order to list the next.
+struct ListedOrder {
+    ngram_len: usize,
+    /// The symbols of its n-grams in ascending order, with nothing between them.
+    symbols: Vec<u32>,
+    /// For each slot of its table, the rank of the n-gram there.
+    ranks: Vec<Option<u32>>,
+}
+
+impl ListedOrder {
+    /// What comes before the unigrams: one n-gram of no words, at slot 0.
+    fn of_the_empty_context() -> Self {
+        Self {
+            ngram_len: 0,
+            symbols: Vec::new(),
+            ranks: vec![Some(0)],
+        }
+    }
+
+    #[inline]
+    fn symbols_of(&self, rank: u32) -> &[u32] {
+        let start = rank as usize * self.ngram_len;
+        &self.symbols[start..start + self.ngram_len]
+    }
+}
+
+/// An n-gram as it is sorted. It carries its values along, which saves a random read of the table.
+struct RankedNgram {
+    context_rank: u32,
+    word: u32,
+    slot: u32,
+    log10_probability: f32,
+    backoff: BackoffWeight,
+}
+
+/// The n-grams of a table in ascending order, given the order below it.
+fn sorted_ngrams(table: &[Entry], contexts: &ListedOrder) -> Vec<RankedNgram> {
+    let mut ngrams = Vec::new();
+    for (entry, slot) in table.iter().zip(0..) {
+        if entry.is_empty() {
+            continue;
+        }
+        // Only a file that was tampered with has an n-gram whose context is missing.
+        let Some(&Some(context_rank)) = contexts.ranks.get(entry.context_slot as usize) else {
+            continue;
+        };
+        ngrams.push(RankedNgram {
+            context_rank,
+            word: entry.word,
+            slot,
+            log10_probability: entry.log10_probability,
+            backoff: entry.backoff,
+        });
+    }
+
+    let threads = Threads::all(ngrams.len());
+    threads.sort_by_key(&mut ngrams, |ngram| (ngram.context_rank, ngram.word));
+    ngrams
 }

@@ -1,18 +1,36 @@
-//! Probabilities of words after contexts, with back-off.
+//! A language model as one hash table for each order, and all that is asked of those tables.
 //!
-//! The n-grams of one length are an *order*. An n-gram is known by its last word and by the *place*
-//! of its context in the order below. The words have the symbols 1 to V, and the three [`Markers`]
-//! come after them.
+//! An n-gram does not store its words. It stores its last word, and the *slot* at which its context
+//! lies in the table of the order below. So the context of every n-gram has to be in the model too,
+//! though its suffix need not be. A unigram's slot is its symbol.
+//!
+//! | File | Holds |
+//! | --- | --- |
+//! | [`entry`] | One n-gram as it is stored, and its [`Location`] |
+//! | [`hash_table`] | Finding and inserting the n-grams of one order |
+//! | [`followers`] | The index of one order that prediction needs |
+//! | [`history`] | What is remembered of the words so far |
+//! | [`tables`] | All orders together, and scoring one word |
+//! | [`batch`] | Scoring many texts at once |
+//! | [`predict`] | The most probable next words |
+//! | [`listing`], [`assemble`] | From the tables to lists of n-grams, and back |
 
 mod assemble;
+mod batch;
+mod entry;
 mod followers;
-pub(crate) mod hash_table;
+mod hash_table;
+mod history;
 mod listing;
 mod predict;
-pub(crate) mod tables;
+mod tables;
 
-pub(crate) use assemble::{Listed, assemble};
-pub(crate) use followers::Followers;
-pub(crate) use listing::try_for_each_ngram;
-pub(crate) use predict::Predictions;
-pub(crate) use tables::{Backoff, Markers, Order};
+pub(super) use assemble::{Logarithms, NgramList, assemble};
+pub(super) use batch::{WordOfText, score_texts};
+pub(super) use entry::{Entry, Location};
+pub(super) use followers::Followers;
+pub(super) use hash_table::{Filler, NewNgram, empty_table};
+pub(super) use history::History;
+pub(super) use listing::try_for_each_ngram;
+pub(super) use predict::Predictions;
+pub(super) use tables::{Match, Order, ProbingTables};

@@ -1,134 +1,186 @@
-//! The most probable next words: a merge of the followers of each context, best block first.
+//! The most probable next words, best first.
 //!
-//! A word belongs to the longest context that it follows, and is passed over in the shorter ones.
+//! A word is scored by the longest context that it follows, plus the back-off weights of the longer
+//! ones. Those weights are the same for all followers of one context. So the answer is a merge of
+//! the followers of each context, from the empty one up, in which a word is passed over if it also
+//! follows a longer context.
+//!
+//! The merge is a heap. It holds whole blocks of followers under their greatest probabilities, and
+//! a block is opened only when it comes to the top. So no word that is still in the heap, alone or
+//! in a block, is more probable than one that has come out.
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use super::followers::BLOCK;
-use super::hash_table::{NOWHERE, find, hash_after, key};
-use super::tables::{Backoff, entry};
-use crate::lm::state::State;
+use super::entry::{EMPTY_CONTEXT, Location};
+use super::followers::BLOCK_LEN;
+use super::hash_table::{entry_at, find};
+use super::history::History;
+use super::tables::{Order, ProbingTables};
 
-/// Symbols with their probabilities, falling.
+/// Room for the candidates that the first few predictions take, so that the heap seldom grows.
+const USUAL_CANDIDATES: usize = 512;
+
+/// A word that may come next.
+pub(crate) struct Prediction {
+    pub(crate) word: u32,
+    pub(crate) log10_probability: f32,
+}
+
+/// Gives each word of a range once, the most probable first.
 pub(crate) struct Predictions<'a> {
-    model: &'a Backoff,
-    state: State,
+    tables: &'a ProbingTables,
+    history: History,
     candidates: BinaryHeap<Candidate>,
 }
 
-/// One follower, on level 0, or a block of them.
+/// One follower of a context, or a whole block of them.
 struct Candidate {
-    /// The greatest in it, after backing off.
-    probability: f32,
+    /// That of the most probable follower in it, with the weights of the longer contexts added.
+    log10_probability: f32,
     context_len: u8,
+    /// Its level among the [`Followers`](super::Followers). A single follower is on level 0.
     level: u8,
-    index: u32,
+    /// Its position on that level.
+    position: u32,
 }
 
 impl<'a> Predictions<'a> {
-    pub(crate) fn new(model: &'a Backoff, state: &State, words: &Range<u32>) -> Self {
-        let mut this = Self {
-            model,
-            state: *state,
-            candidates: BinaryHeap::with_capacity(512),
+    /// Predicts among the words whose symbols are in `words`.
+    pub(crate) fn new(tables: &'a ProbingTables, history: &History, words: &Range<u32>) -> Self {
+        let mut predictions = Self {
+            tables,
+            history: *history,
+            candidates: BinaryHeap::with_capacity(USUAL_CANDIDATES),
         };
-        let places = model.contexts(state).iter().map(|context| context.place);
-        for ((place, order), len) in [0].into_iter().chain(places).zip(model.orders()).zip(0..) {
-            // The whole blocks in the middle are left to the next level.
-            let (mut range, mut level) = (order.followers.range(&order.entries, place, words), 0);
-            while let blocks = (range.start.div_ceil(BLOCK)..range.end / BLOCK)
-                && !blocks.is_empty()
-                && order.followers.level(level + 1).is_some()
-            {
-                this.add(len, level, range.start..blocks.start * BLOCK);
-                this.add(len, level, blocks.end * BLOCK..range.end);
-                (range, level) = (blocks, level + 1);
-            }
-            this.add(len, level, range);
+        predictions.add_followers(0, EMPTY_CONTEXT, words);
+        for (context, context_len) in tables.contexts(history).iter().zip(1..) {
+            predictions.add_followers(context_len, context.slot, words);
         }
-        this
+        predictions
     }
 
-    fn add(&mut self, context_len: u8, level: u8, indexes: Range<u32>) {
-        let (orders, len) = (self.model.orders(), usize::from(context_len));
-        let (order, longer) = (&orders[len], &self.model.contexts(&self.state)[len..]);
-        let weights = longer.iter().zip(&orders[len..]);
-        let weights = weights.map(|(context, order)| entry(&order.entries, context.place).backoff);
-        let maxima = (level > 0).then(|| order.followers.level(level)).flatten();
-        self.candidates.extend(indexes.map(|index| {
+    /// The order in which the followers of a context are: that of the n-grams one word longer.
+    fn order_after(&self, context_len: u8) -> &'a Order {
+        &self.tables.orders()[usize::from(context_len)]
+    }
+
+    /// Adds those of `words` that follow a context, in as few candidates as will cover them exactly.
+    fn add_followers(&mut self, context_len: u8, context_slot: u32, words: &Range<u32>) {
+        let Order { table, followers } = self.order_after(context_len);
+        let mut positions = followers.positions(table, context_slot, words);
+        let mut level = 0;
+        loop {
+            let whole_blocks = positions.start.div_ceil(BLOCK_LEN)..positions.end / BLOCK_LEN;
+            if whole_blocks.is_empty() || followers.maxima(level + 1).is_none() {
+                self.add_candidates(context_len, level, positions);
+                return;
+            }
+
+            // Only the two ragged ends are added on this level. The next covers what is between.
+            let before_blocks = positions.start..whole_blocks.start * BLOCK_LEN;
+            let after_blocks = whole_blocks.end * BLOCK_LEN..positions.end;
+            self.add_candidates(context_len, level, before_blocks);
+            self.add_candidates(context_len, level, after_blocks);
+            positions = whole_blocks;
+            level += 1;
+        }
+    }
+
+    /// Adds a candidate for each of some positions on one level.
+    fn add_candidates(&mut self, context_len: u8, level: u8, positions: Range<u32>) {
+        let Order { table, followers } = self.order_after(context_len);
+        let maxima = followers.maxima(level);
+
+        // The context at index i has i + 1 words, and so has the order at index i.
+        let first_longer = usize::from(context_len);
+        let longer_contexts = &self.tables.contexts(&self.history)[first_longer..];
+        let their_orders = &self.tables.orders()[first_longer..];
+
+        let candidates = positions.map(|position| {
             let own = match maxima {
-                Some(maxima) => maxima[index as usize],
-                None => order.entries[order.followers.place(index) as usize].probability,
+                Some(maxima) => maxima[position as usize],
+                None => followers.entry(table, position).log10_probability,
             };
-            // Added in this order, the weights give just what scoring does.
-            let probability = weights.clone().fold(own, |sum, weight| sum + weight);
             Candidate {
-                probability,
+                log10_probability: back_off(own, longer_contexts, their_orders),
                 context_len,
                 level,
-                index,
+                position,
             }
-        }));
+        });
+        self.candidates.extend(candidates);
     }
 
-    fn follows_longer_context(&self, len: usize, word: u32) -> bool {
-        let mut longer = self
-            .model
-            .contexts(&self.state)
+    /// Adds the parts of a block. Only whole blocks become candidates, so all the parts exist.
+    fn open_block(&mut self, block: &Candidate) {
+        let first = block.position * BLOCK_LEN;
+        self.add_candidates(block.context_len, block.level - 1, first..first + BLOCK_LEN);
+    }
+
+    /// Whether `word` follows one of the history's contexts that has more than `context_len` words.
+    fn follows_longer_context(&self, context_len: u8, word: u32) -> bool {
+        let contexts = self.tables.contexts(&self.history);
+        let orders_after = &self.tables.orders()[1..];
+        contexts
             .iter()
-            .zip(&self.model.orders()[1..])
-            .skip(len);
-        longer.any(|(context, order)| {
-            find(
-                &order.entries,
-                hash_after(context.hash, word),
-                key(context.place, word),
-            ) != NOWHERE
-        })
+            .zip(orders_after)
+            .skip(usize::from(context_len))
+            .any(|(&context, order)| find(&order.table, context, word).is_found())
     }
 }
 
-impl Iterator for Predictions<'_> {
-    type Item = (u32, f32);
+/// Adds the weights of some contexts, each of which is in the order beside it.
+///
+/// They are added one by one from the shortest context, as scoring does. Adding their sum would
+/// round differently, and a prediction has to have exactly the score of its word.
+#[inline]
+fn back_off(mut log10_probability: f32, contexts: &[Location], orders: &[Order]) -> f32 {
+    for (context, order) in contexts.iter().zip(orders) {
+        let weight = entry_at(&order.table, context.slot).backoff;
+        log10_probability = weight.apply_to(log10_probability);
+    }
+    log10_probability
+}
 
-    fn next(&mut self) -> Option<(u32, f32)> {
-        loop {
-            let Candidate {
-                probability,
-                context_len,
-                level,
-                index,
-            } = self.candidates.pop()?;
-            if level > 0 {
-                self.add(context_len, level - 1, index * BLOCK..(index + 1) * BLOCK);
+impl Iterator for Predictions<'_> {
+    type Item = Prediction;
+
+    fn next(&mut self) -> Option<Prediction> {
+        while let Some(best) = self.candidates.pop() {
+            if best.level > 0 {
+                self.open_block(&best);
                 continue;
             }
-            let order = &self.model.orders()[usize::from(context_len)];
-            let word = order.entries[order.followers.place(index) as usize].word;
-            if !self.follows_longer_context(context_len.into(), word) {
-                return Some((word, probability));
+            let Order { table, followers } = self.order_after(best.context_len);
+            let word = followers.entry(table, best.position).word;
+            if !self.follows_longer_context(best.context_len, word) {
+                return Some(Prediction {
+                    word,
+                    log10_probability: best.log10_probability,
+                });
             }
         }
+        None
     }
 }
 
 impl Candidate {
-    /// Among equals, a longer context comes first, and then the lower word.
-    fn tie_break(&self) -> (u8, Reverse<u32>) {
-        (
-            self.context_len,
-            Reverse(self.index * BLOCK.pow(self.level.into())),
-        )
+    /// The position on level 0 of its first follower.
+    fn first_follower(&self) -> u32 {
+        self.position * BLOCK_LEN.pow(self.level.into())
     }
 }
 
+/// The greatest comes out of the heap first. Among equally probable candidates that is the one
+/// after the longer context, and then the one whose words sort first.
 impl Ord for Candidate {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.probability
-            .total_cmp(&other.probability)
-            .then_with(|| self.tie_break().cmp(&other.tie_break()))
+        self.log10_probability
+            .total_cmp(&other.log10_probability)
+            .then_with(|| self.context_len.cmp(&other.context_len))
+            .then_with(|| other.first_follower().cmp(&self.first_follower()))
     }
 }
 

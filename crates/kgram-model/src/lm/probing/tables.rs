@@ -1,191 +1,191 @@
-//! Scores a word: by the longest n-gram that ends with it, plus the back-off weights of the longer
-//! contexts that it never followed.
+//! The tables of all orders, and how they score a word.
+//!
+//! A word's log10 probability is that of the longest n-gram that ends with it, plus the back-off
+//! weights of the longer contexts, which it never followed.
 
 use std::hint::select_unpredictable;
 
+use super::entry::{EMPTY_CONTEXT, Entry, Location, NO_SLOT, key};
 use super::followers::Followers;
-use super::hash_table::{Entry, NOWHERE, find, hash_after, key, prefetch_bucket};
+use super::hash_table::{entry_at, find};
+use super::history::History;
 use crate::MAX_ORDER;
-use crate::lm::score::WordScore;
-use crate::lm::state::{Context, State};
-use crate::machine::{Staged, Threads, prefetch};
+use crate::lm::ngram::Markers;
+use crate::machine::Threads;
 use crate::store::{Aligned, Column};
 
-/// The symbols that are no words, in a model of so many words.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Markers(pub(crate) u32);
-
-impl Markers {
-    pub(crate) fn unknown(self) -> u32 {
-        self.0 + 1
-    }
-
-    pub(crate) fn start(self) -> u32 {
-        self.0 + 2
-    }
-
-    pub(crate) fn end(self) -> u32 {
-        self.0 + 3
-    }
-
-    /// The size of a table that symbols index.
-    pub(crate) fn symbols(self) -> usize {
-        self.0 as usize + 4
-    }
-}
-
+/// The n-grams of one length.
 #[derive(Clone, Debug)]
 pub(crate) struct Order {
-    pub(crate) entries: Column<Entry>,
+    /// A hash table, except that the unigrams lie at their symbols.
+    pub(crate) table: Column<Entry>,
     pub(crate) followers: Followers,
 }
 
-/// The orders may come from a file that lies, so no place in an entry or a state is trusted.
+/// All n-grams of a model. A clone shares them.
+///
+/// The tables may come from a file that was tampered with, and a history from another model. So a
+/// slot that is read from an entry or a history is never trusted to be within its table.
 #[derive(Clone, Debug)]
-pub(crate) struct Backoff {
-    /// The first is indexed by symbol.
+pub(crate) struct ProbingTables {
+    /// There are from 1 to [`MAX_ORDER`], and the unigrams come first.
     orders: Vec<Order>,
+    markers: Markers,
+    /// The hash of the empty context, from which all other hashes follow.
     seed: u32,
 }
 
-impl Backoff {
+/// What scoring a word found.
+#[derive(Clone, Copy)]
+pub(crate) struct Match {
+    pub(crate) log10_probability: f32,
+    /// The length of the longest n-gram that ends with the word.
+    pub(crate) ngram_len: usize,
+    pub(crate) is_unknown: bool,
+}
+
+impl ProbingTables {
+    /// Takes a filled table for each order, and indexes their followers.
     pub(crate) fn new(tables: Vec<Aligned<Entry>>, markers: Markers, seed: u32) -> Self {
-        let threads = Threads::all(tables.iter().map(|table| table.len()).sum());
-        let followers = threads.collect(tables.len(), |at| {
-            Followers::new(threads, &tables[at], markers.0)
+        let slot_count = tables.iter().map(|table| table.len()).sum();
+        let threads = Threads::all(slot_count);
+        let followers = threads.collect(tables.len(), |index| {
+            Followers::new(threads, &tables[index], markers)
         });
-        let orders = tables.into_iter().zip(followers);
-        let orders = orders.map(|(table, followers)| Order {
-            entries: table.freeze(),
-            followers,
-        });
+
+        let mut orders = Vec::new();
+        for (table, followers) in tables.into_iter().zip(followers) {
+            let table = table.freeze();
+            orders.push(Order { table, followers });
+        }
         Self {
-            orders: orders.collect(),
+            orders,
+            markers,
             seed,
         }
     }
 
-    /// Returns `None` unless there is a unigram for each symbol, and the orders are not too many.
+    /// Takes the orders of a file. Returns `None` if they break what the other methods rely on.
     pub(crate) fn from_orders(orders: Vec<Order>, markers: Markers, seed: u32) -> Option<Self> {
-        let unigrams = &orders.first()?.entries;
-        let fits = orders.len() <= MAX_ORDER
-            && orders
-                .iter()
-                .all(|order| order.entries.len() < NOWHERE as usize)
-            && unigrams.len() == markers.symbols()
-            && unigrams
-                .iter()
-                .zip(0..)
-                .all(|(entry, symbol)| entry.key() == key(0, symbol));
-        fits.then_some(Self { orders, seed })
+        if !(1..=MAX_ORDER).contains(&orders.len()) {
+            return None;
+        }
+        let is_too_long = |order: &Order| order.table.len() >= NO_SLOT as usize;
+        if orders.iter().any(is_too_long) {
+            return None;
+        }
+        if !has_each_symbol_in_its_slot(&orders[0].table, markers) {
+            return None;
+        }
+        Some(Self {
+            orders,
+            markers,
+            seed,
+        })
     }
 
+    #[inline]
     pub(crate) fn orders(&self) -> &[Order] {
         &self.orders
     }
 
     #[inline]
     pub(crate) fn markers(&self) -> Markers {
-        Markers(self.orders[0].entries.len() as u32 - 4)
+        self.markers
     }
 
-    /// The number of n-grams of this length.
-    pub(crate) fn count(&self, len: usize) -> usize {
-        self.orders[len - 1]
-            .entries
+    #[inline]
+    pub(super) fn seed(&self) -> u32 {
+        self.seed
+    }
+
+    /// The number of n-grams of each length from 1. Each takes a pass over its table.
+    pub(crate) fn ngram_counts(&self) -> impl ExactSizeIterator<Item = usize> {
+        self.orders
             .iter()
-            .filter(|entry| entry.word != Entry::ABSENT.word)
-            .count()
+            .map(|order| order.table.iter().filter(|entry| !entry.is_empty()).count())
     }
 
-    /// The state at the start of a sentence.
-    pub(crate) fn start(&self) -> State {
-        let mut state = State::default();
-        self.advance(&mut state, self.markers().start());
-        state
+    /// The most words that a context can have.
+    #[inline]
+    pub(super) fn longest_context_len(&self) -> usize {
+        self.orders.len() - 1
     }
 
-    /// Any number that is no symbol stands for the unknown word.
+    /// The contexts of a history, the shortest first. One from another model may have more than
+    /// this model has orders for, and those are left out.
+    #[inline]
+    pub(super) fn contexts<'h>(&self, history: &'h History) -> &'h [Location] {
+        let contexts = history.contexts();
+        &contexts[..contexts.len().min(self.longest_context_len())]
+    }
+
+    /// The history at the start of a sentence.
+    pub(crate) fn start(&self) -> History {
+        let mut history = History::default();
+        self.advance(&mut history, self.markers.start());
+        history
+    }
+
+    /// Scores a symbol after a history, and moves the history on by it. Any number that is neither
+    /// a word's symbol nor a marker stands for the unknown word.
     #[inline(always)]
-    pub(crate) fn advance(&self, state: &mut State, symbol: u32) -> WordScore {
-        let (unigrams, unknown) = (&*self.orders[0].entries, self.markers().unknown());
-        let word = if (1..unigrams.len() as u32).contains(&symbol) {
-            symbol
-        } else {
-            unknown
-        };
-        let longest = self.contexts(state).len();
-        let (mut probability, mut matched) = (unigrams[word as usize].probability, 1);
-        let mut kept = usize::from(unigrams[word as usize].matters());
-        let mut newer = Context {
-            place: word,
-            hash: hash_after(self.seed, word),
-        };
+    pub(crate) fn advance(&self, history: &mut History, symbol: u32) -> Match {
+        let unigrams = &*self.orders[0].table;
+        let has_unigram = (1..unigrams.len() as u32).contains(&symbol);
+        let unknown = self.markers.unknown();
+        let word = if has_unigram { symbol } else { unknown };
 
-        // No branch waits for an entry, so that the next word's lookups can start meanwhile.
-        for (len, orders) in (1..longest + 1).zip(self.orders.windows(2)) {
-            let (context, table) = (state.contexts()[len - 1], &*orders[1].entries);
-            state.set(len, newer);
-            newer.hash = hash_after(context.hash, word);
-            newer.place = find(table, newer.hash, key(context.place, word));
-            let (entry, is_found) = (entry(table, newer.place), newer.place != NOWHERE);
-            let weight = self::entry(&orders[0].entries, context.place).backoff;
-            probability = select_unpredictable(is_found, entry.probability, probability + weight);
-            matched = select_unpredictable(is_found, len + 1, matched);
-            kept = select_unpredictable(entry.matters(), len + 1, kept);
+        // Begin with the word alone.
+        let unigram = &unigrams[word as usize];
+        let mut ngram = Location::of_unigram(self.seed, word);
+        let mut log10_probability = unigram.log10_probability;
+        let mut matched_len = 1;
+        let mut len_to_remember = usize::from(unigram.backoff.is_context());
+
+        // Then try it after each context, the shortest first. The loop goes on after a miss, since a
+        // pruned model may have an n-gram without its suffix. It selects values where it could
+        // branch, so that the next word's lookups can start while these entries are on their way.
+        let context_count = self.contexts(history).len();
+        for (index, neighbours) in (0..context_count).zip(self.orders.windows(2)) {
+            let context_len = index + 1;
+            let ngram_len = context_len + 1;
+            let context_table = &*neighbours[0].table;
+            let ngram_table = &*neighbours[1].table;
+
+            // For the next word, the n-gram of the last round takes the place of this context.
+            let context = history.contexts()[index];
+            history.set_context(context_len, ngram);
+
+            ngram = find(ngram_table, context, word);
+            let entry = entry_at(ngram_table, ngram.slot);
+            let weight = entry_at(context_table, context.slot).backoff;
+            let backed_off = weight.apply_to(log10_probability);
+
+            let is_found = ngram.is_found();
+            let is_context = entry.backoff.is_context();
+            log10_probability = select_unpredictable(is_found, entry.log10_probability, backed_off);
+            matched_len = select_unpredictable(is_found, ngram_len, matched_len);
+            len_to_remember = select_unpredictable(is_context, ngram_len, len_to_remember);
         }
-        state.set(longest + 1, newer);
-        state.keep(kept.min(self.orders.len() - 1));
-        WordScore {
-            log10_probability: probability,
-            matched,
+        history.set_context(context_count + 1, ngram);
+        history.set_len(len_to_remember.min(self.longest_context_len()));
+
+        Match {
+            log10_probability,
+            ngram_len: matched_len,
             is_unknown: word == unknown,
         }
     }
-
-    /// Scores texts that each begin in the state `first`, with all their lookups overlapped.
-    /// `words` has the number of its text with each symbol, and `take` is given it back.
-    #[inline]
-    pub(crate) fn advance_each(
-        &self,
-        first: State,
-        words: impl Iterator<Item = (usize, u32)>,
-        mut take: impl FnMut(usize, WordScore),
-    ) {
-        // The early stage knows no places, so it fetches every n-gram that could end with a word.
-        let (mut text, mut hashes, mut len) = (usize::MAX, [0; MAX_ORDER], 0);
-        let fetched = words.inspect(|&(number, word)| {
-            if std::mem::replace(&mut text, number) != number {
-                len = self.contexts(&first).len();
-                hashes
-                    .iter_mut()
-                    .zip(first.contexts())
-                    .for_each(|(hash, known)| *hash = known.hash);
-            }
-            prefetch(&self.orders[0].entries, word as usize);
-            let mut newer = hash_after(self.seed, word);
-            for (hash, order) in hashes[..len].iter_mut().zip(&self.orders[1..]) {
-                newer = hash_after(std::mem::replace(hash, newer), word);
-                prefetch_bucket(&order.entries, newer);
-            }
-            (hashes[len], len) = (newer, (len + 1).min(self.orders.len() - 1));
-        });
-        let (mut text, mut state) = (usize::MAX, first);
-        for (number, word) in fetched.ahead() {
-            if std::mem::replace(&mut text, number) != number {
-                state = first;
-            }
-            take(number, self.advance(&mut state, word));
-        }
-    }
-
-    #[inline]
-    pub(crate) fn contexts<'s>(&self, state: &'s State) -> &'s [Context] {
-        &state.contexts()[..state.contexts().len().min(self.orders.len() - 1)]
-    }
 }
 
-#[inline(always)]
-pub(crate) fn entry(table: &[Entry], place: u32) -> &Entry {
-    table.get(place as usize).unwrap_or(&Entry::ABSENT)
+/// Whether the unigrams are exactly the model's symbols, each at the slot of its own number.
+fn has_each_symbol_in_its_slot(unigrams: &[Entry], markers: Markers) -> bool {
+    if unigrams.len() != markers.symbol_count() {
+        return false;
+    }
+    unigrams
+        .iter()
+        .zip(0..)
+        .all(|(entry, symbol)| entry.key() == key(EMPTY_CONTEXT, symbol))
 }

@@ -1,0 +1,244 @@
+//! Takes arrays of n-grams through [`kneser_ney`], and collects the results in arrays.
+//!
+//! The mathematics needs two things from other orders: how many longer n-grams end with an n-gram,
+//! and the probability of its suffix. Here both are found by following the links to the suffixes.
+//! Every array of an order is indexed by the numbers of its n-grams.
+
+use super::from_table::LinkedNgram;
+use super::kneser_ney::{self, Discounts, Evidence, Interpolation, Ngram, Pruning, Smoothing};
+use crate::Error;
+use crate::lm::ngram::{BackoffWeight, Markers};
+use crate::machine::Threads;
+use crate::store::Aligned;
+
+/// How many n-grams are made ready for the stream at a time. They fit in the fastest cache.
+const BATCH_LEN: usize = 512;
+
+/// An order that is ready to be smoothed.
+pub(super) struct CountedOrder {
+    pub(super) ngram_len: usize,
+    ngrams: Aligned<LinkedNgram>,
+    adjusted_counts: Aligned<u64>,
+    /// `None` if they could not be estimated.
+    pub(super) discounts: Option<Discounts>,
+}
+
+/// Takes the n-grams of each length from 1, and works out their adjusted counts and discounts.
+pub(super) fn adjust_counts(
+    threads: Threads,
+    orders: Vec<Aligned<LinkedNgram>>,
+) -> Result<Vec<CountedOrder>, Error> {
+    let counts_by_order = threads.collect(orders.len(), |index| {
+        let longer = orders.get(index + 1).map(|longer| &**longer);
+        adjusted_counts(&orders[index], longer)
+    });
+
+    let mut counted_orders = Vec::new();
+    for (ngrams, adjusted_counts) in orders.into_iter().zip(counts_by_order) {
+        let ngram_len = counted_orders.len() + 1;
+        // In whole sentences, an n-gram opens one or has something before it. Only unigrams can
+        // have a count of 0, since there is one for every symbol, such as the unknown word.
+        if ngram_len > 1 && adjusted_counts.contains(&0) {
+            return Err(Error::PartialCounts);
+        }
+        let discounts = Discounts::estimate(adjusted_counts.iter().copied());
+        counted_orders.push(CountedOrder {
+            ngram_len,
+            ngrams,
+            adjusted_counts,
+            discounts,
+        });
+    }
+    Ok(counted_orders)
+}
+
+/// The adjusted counts of one order. `longer` is the next order, if there is one.
+fn adjusted_counts(ngrams: &[LinkedNgram], longer: Option<&[LinkedNgram]>) -> Aligned<u64> {
+    let mut array = Aligned::<u64>::zeroed(ngrams.len());
+    let counts: &mut [u64] = &mut array;
+
+    // Each longer n-gram is one more distinct word before its suffix.
+    for ngram in longer.unwrap_or_default() {
+        counts[ngram.suffix as usize] += 1;
+    }
+
+    // The adjusted counts overwrite those numbers, which saves a second array.
+    for (count, ngram) in counts.iter_mut().zip(ngrams) {
+        *count = kneser_ney::adjusted_count(Evidence {
+            occurrences: ngram.occurrences,
+            words_before: *count,
+            opens_sentence: ngram.opens_sentence(),
+            is_longest: longer.is_none(),
+        });
+    }
+    array
+}
+
+/// An order with the values that a model stores. The pruned n-grams are still in it.
+pub(super) struct SmoothedOrder {
+    pub(super) ngrams: Aligned<LinkedNgram>,
+    pub(super) pruning: Pruning,
+    pub(super) log10_probabilities: Aligned<f32>,
+    /// `None` for the highest order, whose n-grams are no contexts.
+    pub(super) backoff_weights: Option<Aligned<BackoffWeight>>,
+}
+
+/// Smooths the orders from the unigrams up.
+///
+/// An n-gram's back-off weight comes from the group that follows it, which is in the next order. So
+/// each order is held back until the next has been smoothed.
+pub(super) struct Smoother {
+    threads: Threads,
+    markers: Markers,
+    /// The n-grams of two words or more that occur at most this often are pruned.
+    prune: u64,
+    /// The orders that are still to be smoothed.
+    remaining: std::vec::IntoIter<CountedOrder>,
+    /// The latest order that was smoothed. It is `None` once all have been handed out.
+    held_back: Option<HeldBack>,
+}
+
+/// An order that has its probabilities, but no back-off weights yet.
+struct HeldBack {
+    order: SmoothedOrder,
+    /// The next order is interpolated with these, which are more exact than the logarithms.
+    probabilities: Aligned<f64>,
+}
+
+/// What smoothing one order gives.
+struct Smoothed {
+    held_back: HeldBack,
+    /// The back-off weights of the order below.
+    weights_of_contexts: Aligned<BackoffWeight>,
+}
+
+impl Smoother {
+    /// Takes the orders from the unigrams up, and smooths the unigrams.
+    pub(super) fn new(
+        threads: Threads,
+        orders: Vec<CountedOrder>,
+        markers: Markers,
+        prune: u64,
+    ) -> Self {
+        let mut smoother = Self {
+            threads,
+            markers,
+            prune,
+            remaining: orders.into_iter(),
+            held_back: None,
+        };
+        if let Some(unigrams) = smoother.remaining.next() {
+            smoother.held_back = Some(smoother.smooth_unigrams(unigrams));
+        }
+        smoother
+    }
+
+    /// Hands out the order that was held back, after smoothing the next one for its weights.
+    pub(super) fn next_order(&mut self) -> Option<SmoothedOrder> {
+        let HeldBack {
+            mut order,
+            probabilities,
+        } = self.held_back.take()?;
+        if let Some(longer) = self.remaining.next() {
+            let smoothed = self.smooth(longer, &probabilities);
+            order.backoff_weights = Some(smoothed.weights_of_contexts);
+            self.held_back = Some(smoothed.held_back);
+        }
+        Some(order)
+    }
+
+    fn smooth_unigrams(&self, unigrams: CountedOrder) -> HeldBack {
+        // The order below them has one n-gram, of no words. Nothing ever backs off from it, so its
+        // weight is dropped.
+        let uniform = kneser_ney::uniform_probability(self.markers.word_count());
+        let mut held_back = self.smooth(unigrams, &[uniform]).held_back;
+
+        let start = self.markers.start() as usize;
+        held_back.order.log10_probabilities[start] = kneser_ney::LOG10_PROBABILITY_OF_START;
+        held_back
+    }
+
+    /// Smooths an order, given the probabilities of the one below.
+    fn smooth(&self, counted: CountedOrder, shorter_probabilities: &[f64]) -> Smoothed {
+        let smoothing = Smoothing {
+            discounts: counted.discounts.unwrap_or(Discounts::FALLBACK),
+            pruning: Pruning::new(counted.ngram_len, self.prune),
+        };
+        let mut probabilities = Aligned::zeroed(counted.ngrams.len());
+        let mut weights_of_contexts = Aligned::zeroed(shorter_probabilities.len());
+        let ngrams = stream(&counted, shorter_probabilities);
+        collect_groups(
+            Interpolation::new(ngrams, smoothing),
+            &mut probabilities,
+            &mut weights_of_contexts,
+        );
+
+        let log10_probabilities = logarithms(self.threads, &probabilities);
+        let order = SmoothedOrder {
+            ngrams: counted.ngrams,
+            pruning: smoothing.pruning,
+            log10_probabilities,
+            backoff_weights: None,
+        };
+        Smoothed {
+            held_back: HeldBack {
+                order,
+                probabilities,
+            },
+            weights_of_contexts,
+        }
+    }
+}
+
+/// An n-gram of a stream, in which both it and its context are known by their numbers.
+type NumberedNgram = Ngram<u32, u32>;
+
+/// The n-grams of an order as the sorted stream that the mathematics reads.
+///
+/// The reads of the suffixes' probabilities are random but independent. So they are made for a
+/// batch at a time, in a loop short enough for the processor to overlap them.
+fn stream(
+    counted: &CountedOrder,
+    shorter_probabilities: &[f64],
+) -> impl Iterator<Item = NumberedNgram> {
+    let ngrams: &[LinkedNgram] = &counted.ngrams;
+    let adjusted_counts: &[u64] = &counted.adjusted_counts;
+    let numbered = move |number: usize| Ngram {
+        context: ngrams[number].context,
+        id: number as u32,
+        occurrences: ngrams[number].occurrences,
+        adjusted_count: adjusted_counts[number],
+        suffix_probability: shorter_probabilities[ngrams[number].suffix as usize],
+    };
+    (0..ngrams.len()).step_by(BATCH_LEN).flat_map(move |first| {
+        let end = ngrams.len().min(first + BATCH_LEN);
+        let batch: Vec<NumberedNgram> = (first..end).map(numbered).collect();
+        batch
+    })
+}
+
+/// Writes down the probability of each n-gram, and the back-off weight of each shorter n-gram.
+fn collect_groups(
+    mut interpolation: Interpolation<impl Iterator<Item = NumberedNgram>>,
+    probabilities: &mut [f64],
+    weights_of_contexts: &mut [BackoffWeight],
+) {
+    // This stays for a shorter n-gram that has no group, or whose whole group is pruned.
+    weights_of_contexts.fill(BackoffWeight::NOT_A_CONTEXT);
+
+    while let Some(group) = interpolation.next_group() {
+        for (&number, probability) in group.probabilities() {
+            probabilities[number as usize] = probability;
+        }
+        if let Some(weight) = group.backoff_weight() {
+            let weight = BackoffWeight::of_context(kneser_ney::log10_of_weight(weight));
+            weights_of_contexts[*group.context() as usize] = weight;
+        }
+    }
+}
+
+fn logarithms(threads: Threads, probabilities: &[f64]) -> Aligned<f32> {
+    Aligned::from_fn(threads, probabilities.len(), |number| {
+        kneser_ney::log10_of_probability(probabilities[number])
+    })
+}
