@@ -5,30 +5,39 @@
 
 use kgram_model::{Ends, LanguageModel, WordModel};
 
-use crate::language_model::{check_predictions, stored, with_checksum};
+use crate::language_model::{
+    CHECKSUM_LEN, check_predictions, in_unknown_layout, listed_ngrams, stored,
+};
 
 const COUNTS: &[u8] = include_bytes!("../golden/words-v1-large.kgram");
 const PROBABILITIES: &[u8] = include_bytes!("../golden/language-v1-large.lm");
-/// Where the header of a language model has its layout.
-const LAYOUT_PLACE: usize = 20;
 
-/// The text that the files were made of. It has a generator of its own, so that no update of a
-/// library can change it.
-fn sentences() -> Vec<Vec<String>> {
-    let mut state = 1_u64;
-    let mut below = |bound: u64| {
-        state = state
+/// A source of random numbers that is written out here, so that no update of a library can change
+/// the text of the files.
+struct Generator {
+    state: u64,
+}
+
+impl Generator {
+    fn below(&mut self, bound: u64) -> u64 {
+        self.state = self
+            .state
             .wrapping_mul(6_364_136_223_846_793_005)
             .wrapping_add(1);
-        (state >> 33) % bound
-    };
+        (self.state >> 33) % bound
+    }
+}
+
+/// The text that the files were made of.
+fn sentences() -> Vec<Vec<String>> {
+    let mut generator = Generator { state: 1 };
     let mut sentences = Vec::new();
     for _ in 0..700 {
         let mut sentence = Vec::new();
-        for _ in 0..=below(7) {
+        for _ in 0..=generator.below(7) {
             // Small numbers come far more often, as frequent words do.
-            let bound = 2 << below(12);
-            let number = below(bound);
+            let bound = 2 << generator.below(12);
+            let number = generator.below(bound);
             let stem = ["w", "straße", "a-word-of-many-letters", "词"][number as usize % 4];
             sentence.push(format!("{stem}{number}"));
         }
@@ -43,15 +52,9 @@ fn counts() -> WordModel {
         .with_note("golden")
 }
 
-/// Each n-gram, with its probability and its back-off weight.
-fn ngrams(model: &LanguageModel) -> Vec<(String, [f32; 2])> {
-    let mut ngrams = Vec::new();
-    let listed = model.try_for_each_ngram(|terms, probability, backoff| {
-        ngrams.push((format!("{terms:?}"), [probability, backoff]));
-        Ok::<(), ()>(())
-    });
-    listed.unwrap();
-    ngrams
+/// The last digit of a logarithm may differ between machines.
+fn is_close(found: f32, expected: f32) -> bool {
+    found == expected || (found - expected).abs() < 1e-5
 }
 
 #[test]
@@ -74,50 +77,70 @@ fn the_large_counts_open_whole_and_are_written_alike() {
 #[test]
 fn the_large_language_model_opens_whole_in_its_layout_and_in_an_unknown_one() {
     let estimated = LanguageModel::estimate(&counts(), 0).unwrap();
-    let expected_ngrams = ngrams(&estimated);
-    // The last digit of a logarithm may differ between machines.
-    let is_close = |a: f32, b: f32| a == b || (a - b).abs() < 1e-5;
-    let mut other_layout = PROBABILITIES.to_vec();
-    other_layout[LAYOUT_PLACE] = 99;
-
-    for file in [PROBABILITIES.to_vec(), with_checksum(other_layout)] {
+    for file in [PROBABILITIES.to_vec(), in_unknown_layout(PROBABILITIES)] {
         let model = LanguageModel::open(file).unwrap();
-        assert_eq!(
-            (model.note(), model.fallback_orders().count()),
-            ("golden", 0)
-        );
+        assert_eq!(model.note(), "golden");
+        assert_eq!(model.fallback_orders().count(), 0);
         assert!(model.words().eq(estimated.words()));
-        let found_ngrams = ngrams(&model);
-        assert_eq!(found_ngrams.len(), expected_ngrams.len());
-        for ((terms, values), (expected_terms, expected)) in
-            found_ngrams.iter().zip(&expected_ngrams)
-        {
-            assert_eq!(terms, expected_terms);
-            assert!(
-                is_close(values[0], expected[0]) && is_close(values[1], expected[1]),
-                "{terms}"
-            );
-        }
-        // Scoring looks every word and n-gram up in the hash tables.
-        for sentence in sentences() {
-            let expected_scores = estimated.score_words(&sentence, Ends::Both);
-            for (found, expected) in model
-                .score_words(&sentence, Ends::Both)
-                .zip(expected_scores)
-            {
-                assert!(is_close(
-                    found.log10_probability,
-                    expected.log10_probability
-                ));
-                assert_eq!((found.matched, found.is_unknown), (expected.matched, false));
-            }
-        }
+        assert_same_ngrams(&model, &estimated);
+        assert_same_scores(&model, &estimated);
+
         // Predicting goes through the followers and their blocks.
         let mut state = model.start();
-        for word in sentences().concat().iter().take(20) {
+        for word in &sentences().concat()[..20] {
             check_predictions(&model, &state);
             model.advance(&mut state, word);
         }
     }
     assert!(stored(&LanguageModel::open(PROBABILITIES).unwrap()) == PROBABILITIES);
+}
+
+fn assert_same_ngrams(model: &LanguageModel, estimated: &LanguageModel) {
+    let found_ngrams = listed_ngrams(model);
+    let expected_ngrams = listed_ngrams(estimated);
+    assert_eq!(found_ngrams.len(), expected_ngrams.len());
+    for (found, expected) in found_ngrams.iter().zip(&expected_ngrams) {
+        assert_eq!(found.terms, expected.terms);
+        let has_probability = is_close(found.log10_probability, expected.log10_probability);
+        let has_backoff = is_close(found.log10_backoff, expected.log10_backoff);
+        assert!(has_probability && has_backoff, "{found:?} {expected:?}");
+    }
+}
+
+/// Scoring the whole text looks every word and every n-gram up in the hash tables.
+fn assert_same_scores(model: &LanguageModel, estimated: &LanguageModel) {
+    for sentence in sentences() {
+        let scores: Vec<_> = model.score_words(&sentence, Ends::Both).collect();
+        assert_eq!(scores.len(), sentence.len() + 1);
+        let expected_scores = estimated.score_words(&sentence, Ends::Both);
+        for (found, expected) in scores.iter().zip(expected_scores) {
+            assert!(is_close(
+                found.log10_probability,
+                expected.log10_probability
+            ));
+            assert_eq!(found.matched, expected.matched);
+            assert!(!found.is_unknown);
+        }
+    }
+}
+
+#[test]
+fn estimating_writes_the_large_language_model_but_for_the_last_digits_of_logarithms() {
+    let written = stored(&LanguageModel::estimate(&counts(), 0).unwrap());
+    assert_eq!(written.len(), PROBABILITIES.len());
+
+    // Columns begin at multiples of 4, so each logarithm is one of these pieces.
+    let checksum_offset = written.len() - CHECKSUM_LEN;
+    let (found_pieces, _) = written[..checksum_offset].as_chunks::<4>();
+    let (golden_pieces, _) = PROBABILITIES[..checksum_offset].as_chunks::<4>();
+    for (index, (&found, &golden)) in found_pieces.iter().zip(golden_pieces).enumerate() {
+        if found == golden {
+            continue;
+        }
+        // Read as a float, no symbol, slot or zero is below 0, so those have to be exact.
+        let found = f32::from_le_bytes(found);
+        let golden = f32::from_le_bytes(golden);
+        let are_logarithms = found < 0.0 && golden < 0.0;
+        assert!(are_logarithms && is_close(found, golden), "{}", 4 * index);
+    }
 }
