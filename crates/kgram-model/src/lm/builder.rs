@@ -23,8 +23,8 @@ const UNLISTED_MARKER: Logarithms = Logarithms {
 
 /// Takes n-grams whose probabilities were estimated elsewhere, and makes a [`LanguageModel`].
 ///
-/// They may come in any order. A marker that is in none of them gets a log10 probability of −100. If
-/// an n-gram was pruned although longer ones begin with it, it is put back, with the probability
+/// They may come in any order. A marker that is in none of them gets a log10 probability of −100.
+/// If an n-gram was pruned although longer ones begin with it, it is put back, with the probability
 /// that backing off gives it.
 ///
 /// ```

@@ -1,8 +1,8 @@
 //! Language models: the probability of each word after the words before it.
 //!
 //! A [`LanguageModel`] is estimated from the counts of a [`WordModel`](crate::WordModel), in which
-//! each document is a sentence. It knows the probabilities of the n-grams that it saw. For any other
-//! it *backs off* to a shorter context, so it can score a sentence that it never saw.
+//! each document is a sentence. It knows the probabilities of the n-grams that it saw. For any
+//! other it *backs off* to a shorter context, so it can score a sentence that it never saw.
 //!
 //! ```
 //! use kgram_model::WordModel;

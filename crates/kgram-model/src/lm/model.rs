@@ -224,7 +224,8 @@ impl LanguageModel {
     /// ```
     /// # use kgram_model::{LanguageModel, WordModel};
     /// let lines = ["we sail", "we sail", "we swim", "we row"];
-    /// let model = LanguageModel::estimate(&WordModel::train(1, lines.map(|line| line.split(' ')))?, 0)?;
+    /// let counts = WordModel::train(1, lines.map(|line| line.split(' ')))?;
+    /// let model = LanguageModel::estimate(&counts, 0)?;
     /// let mut state = model.start();
     /// model.advance(&mut state, "we");
     /// assert!(model.predict(&state, "s").map(|(word, _)| word).eq(["sail", "swim"]));
@@ -287,7 +288,8 @@ impl LanguageModel {
     ///
     /// # Errors
     ///
-    /// If they are damaged, from a newer release, or no language model, or the machine is big-endian.
+    /// If they are damaged, from a newer release, or no language model, or the machine is
+    /// big-endian.
     pub fn open(bytes: impl AsRef<[u8]> + Send + 'static) -> Result<Self, Error> {
         match stored::open(bytes::Bytes::from_owner(bytes))? {
             Opened::Indexed(contents) => Ok(Self::new(contents)),

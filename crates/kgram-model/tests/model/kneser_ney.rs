@@ -142,8 +142,8 @@ impl<'a> KneserNey<'a> {
     }
 }
 
-/// How often each n-gram of up to `order` terms occurs. The start alone is not one of them, since it
-/// is never predicted. A sentence without words is left out.
+/// How often each n-gram of up to `order` terms occurs. The start alone is not one of them, since
+/// it is never predicted. A sentence without words is left out.
 fn count_ngrams<'a>(order: usize, sentences: &[Vec<&'a str>]) -> BTreeMap<Ngram<'a>, u64> {
     let mut occurrences = BTreeMap::new();
     for sentence in sentences {

@@ -11,9 +11,6 @@ use crate::lm::ngram::{BackoffWeight, Markers};
 use crate::machine::Threads;
 use crate::store::Aligned;
 
-/// How many n-grams are made ready for the stream at a time. They fit in the fastest cache.
-const BATCH_LEN: usize = 512;
-
 /// An order that is ready to be smoothed.
 pub(super) struct CountedOrder {
     pub(super) ngram_len: usize,
@@ -194,27 +191,20 @@ impl Smoother {
 type NumberedNgram = Ngram<u32, u32>;
 
 /// The n-grams of an order as the sorted stream that the mathematics reads.
-///
-/// The reads of the suffixes' probabilities are random but independent. So they are made for a
-/// batch at a time, in a loop short enough for the processor to overlap them.
 fn stream(
     counted: &CountedOrder,
     shorter_probabilities: &[f64],
 ) -> impl Iterator<Item = NumberedNgram> {
-    let ngrams: &[LinkedNgram] = &counted.ngrams;
-    let adjusted_counts: &[u64] = &counted.adjusted_counts;
-    let numbered = move |number: usize| Ngram {
-        context: ngrams[number].context,
-        id: number as u32,
-        occurrences: ngrams[number].occurrences,
-        adjusted_count: adjusted_counts[number],
-        suffix_probability: shorter_probabilities[ngrams[number].suffix as usize],
-    };
-    (0..ngrams.len()).step_by(BATCH_LEN).flat_map(move |first| {
-        let end = ngrams.len().min(first + BATCH_LEN);
-        let batch: Vec<NumberedNgram> = (first..end).map(numbered).collect();
-        batch
-    })
+    let with_counts = counted.ngrams.iter().zip(counted.adjusted_counts.iter());
+    with_counts
+        .enumerate()
+        .map(|(number, (ngram, &adjusted_count))| Ngram {
+            context: ngram.context,
+            id: number as u32,
+            occurrences: ngram.occurrences,
+            adjusted_count,
+            suffix_probability: shorter_probabilities[ngram.suffix as usize],
+        })
 }
 
 /// Writes down the probability of each n-gram, and the back-off weight of each shorter n-gram.

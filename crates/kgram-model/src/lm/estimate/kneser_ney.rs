@@ -5,23 +5,24 @@
 //! words, as the next shorter context would share it:
 //!
 //! ```text
-//!                     kept(context, word) + given_up(context) × p(word | context less its first word)
-//! p(word | context) = -------------------------------------------------------------------------------
-//!                                                 total(context)
+//!                     kept(context, word) + given_up(context) × p(word | shorter context)
+//! p(word | context) = -------------------------------------------------------------------
+//!                                              total(context)
 //! ```
 //!
-//! A word that never followed the context has kept nothing, so its probability is the shorter
-//! context's times `given_up / total`. That ratio is the context's back-off weight. Below the
-//! unigrams, all words are [equally probable](uniform_probability).
+//! The shorter context is the context without its first word. A word that never followed the
+//! context has kept nothing, so its probability is the shorter context's times `given_up / total`.
+//! That ratio is the context's back-off weight. Below the unigrams, all words are
+//! [equally probable](uniform_probability).
 //!
 //! An order takes two passes, and each reads a stream: one for [`Discounts::estimate`], and one for
-//! an [`Interpolation`], which needs the probabilities of the order below. Nothing here holds more
-//! than one group, or knows how n-grams are stored.
+//! an [`Interpolation`], which needs the probabilities of the order below. Nothing here holds much
+//! more than one group, or knows how n-grams are stored.
 
-use std::iter::Peekable;
+use std::iter::Fuse;
 
-/// The start of a sentence is only ever a context, and has no probability. By convention, ARPA files
-/// give it this one.
+/// The start of a sentence is only ever a context, and has no probability. By convention, ARPA
+/// files give it this one.
 pub(super) const LOG10_PROBABILITY_OF_START: f32 = -99.0;
 
 /// What the corpus shows of one n-gram.
@@ -189,12 +190,18 @@ impl Smoothing {
     }
 }
 
+/// How many n-grams an [`Interpolation`] reads at a time. They fit in the fastest cache.
+const BATCH_LEN: usize = 512;
+
 /// Smooths one order. It reads a stream of n-grams, and hands them out again a [`Group`] at a time.
 pub(super) struct Interpolation<Stream: Iterator> {
-    ngrams: Peekable<Stream>,
+    stream: Fuse<Stream>,
     smoothing: Smoothing,
-    /// The n-grams of the latest group. They are at most one for each symbol.
-    group: Vec<Stream::Item>,
+    /// The n-grams that were read last. A group has to be in here whole, so this grows to at most
+    /// a batch more than the largest group, which has at most one n-gram for each symbol.
+    buffer: Vec<Stream::Item>,
+    /// How many n-grams at the front of the buffer have been handed out.
+    handed_out: usize,
 }
 
 impl<Context, Id, Stream> Interpolation<Stream>
@@ -203,25 +210,58 @@ where
     Stream: Iterator<Item = Ngram<Context, Id>>,
 {
     /// The stream has to be sorted by context, and to include the n-grams that will be pruned.
-    pub(super) fn new(ngrams: Stream, smoothing: Smoothing) -> Self {
+    pub(super) fn new(stream: Stream, smoothing: Smoothing) -> Self {
         Self {
-            ngrams: ngrams.peekable(),
+            stream: stream.fuse(),
             smoothing,
-            group: Vec::new(),
+            buffer: Vec::new(),
+            handed_out: 0,
         }
     }
 
-    /// Reads all n-grams that have the next context.
+    /// Gives all n-grams that have the next context.
     #[inline]
     pub(super) fn next_group(&mut self) -> Option<Group<'_, Context, Id>> {
-        self.group.clear();
-        self.group.push(self.ngrams.next()?);
-        while let Some(next) = self.ngrams.peek()
-            && next.context == self.group[0].context
-        {
-            self.group.push(self.ngrams.next()?);
+        if !self.read_until_waiting(1) {
+            return None;
         }
-        Some(Group::new(&self.group, &self.smoothing))
+
+        // The group ends before the first n-gram of another context, or with the stream.
+        let mut len = 1;
+        while self.read_until_waiting(len + 1) {
+            let waiting = &self.buffer[self.handed_out..];
+            if waiting[len].context != waiting[0].context {
+                break;
+            }
+            len += 1;
+        }
+
+        let start = self.handed_out;
+        self.handed_out += len;
+        let ngrams = &self.buffer[start..self.handed_out];
+        Some(Group::new(ngrams, &self.smoothing))
+    }
+
+    /// Sees to it that `wanted` n-grams wait to be handed out, where at most one is lacking.
+    /// Returns `false` if the stream has no more.
+    #[inline]
+    fn read_until_waiting(&mut self, wanted: usize) -> bool {
+        if self.handed_out + wanted <= self.buffer.len() {
+            return true;
+        }
+        self.read_batch();
+        wanted <= self.buffer.len()
+    }
+
+    /// Drops the n-grams that were handed out, and reads some more.
+    ///
+    /// A stream may have to fetch each suffix's probability from a random place. This loop does
+    /// nothing but read, so the processor overlaps those fetches.
+    #[inline(never)]
+    fn read_batch(&mut self) {
+        self.buffer.drain(..self.handed_out);
+        self.handed_out = 0;
+        self.buffer.extend(self.stream.by_ref().take(BATCH_LEN));
     }
 }
 
@@ -384,8 +424,8 @@ mod tests {
         probabilities: Vec<f64>,
     }
 
-    /// Smooths two groups with the fallback discounts. The adjusted counts of the first add up to 8,
-    /// and that of the second is 2.
+    /// Smooths two groups with the fallback discounts. The adjusted counts of the first add up to
+    /// 8, and that of the second is 2.
     fn interpolate(threshold: u64) -> Output {
         let ngram = |context, id, occurrences, adjusted_count, suffix_probability| Ngram {
             context,
@@ -446,5 +486,40 @@ mod tests {
             0.25,
         ];
         assert_eq!(output.probabilities, expected);
+    }
+
+    #[test]
+    fn a_group_is_whole_wherever_a_batch_ends() {
+        let smoothing = Smoothing {
+            discounts: Discounts::FALLBACK,
+            pruning: Pruning::new(2, 0),
+        };
+        let cases: [&[usize]; 5] = [
+            &[],
+            &[BATCH_LEN],
+            &[BATCH_LEN, 1],
+            &[BATCH_LEN - 1, 1, 1],
+            &[1, BATCH_LEN, 3 * BATCH_LEN, 2],
+        ];
+        for group_lens in cases {
+            let mut ngrams = Vec::new();
+            for (context, &len) in group_lens.iter().enumerate() {
+                ngrams.extend((0..len).map(|id| Ngram {
+                    context,
+                    id,
+                    occurrences: 1,
+                    adjusted_count: 1,
+                    suffix_probability: 0.0,
+                }));
+            }
+
+            let mut interpolation = Interpolation::new(ngrams.into_iter(), smoothing);
+            for (context, &len) in group_lens.iter().enumerate() {
+                let group = interpolation.next_group().unwrap();
+                assert_eq!(*group.context(), context);
+                assert!(group.probabilities().map(|(&id, _)| id).eq(0..len));
+            }
+            assert!(interpolation.next_group().is_none());
+        }
     }
 }

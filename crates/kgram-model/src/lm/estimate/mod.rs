@@ -1,7 +1,7 @@
 //! Estimates a language model from counts, by interpolated modified Kneser-Ney.
 //!
-//! The mathematics is in [`kneser_ney`]. It reads each order as a sorted stream, and knows nothing of
-//! where the n-grams come from or go to. The other files take a table of counts through it:
+//! The mathematics is in [`kneser_ney`]. It reads each order as a sorted stream, and knows nothing
+//! of where the n-grams come from or go to. The other files take a table of counts through it:
 //!
 //! 1. [`from_table`] reads the n-grams of every length off the table, into arrays.
 //! 2. [`in_memory`] streams those arrays through the mathematics, and collects the results.

@@ -5,9 +5,9 @@ use bytemuck::{Pod, Zeroable};
 /// The logarithm that is added to a word's score when the word never followed this n-gram, so that
 /// a shorter context has to score it.
 ///
-/// A float has two zeros, and here the sign of a zero is a flag: see [`Self::NOT_A_CONTEXT`]. Either
-/// zero leaves a sum as it is, so scoring adds a weight without a look at the flag. Files depend on
-/// this.
+/// A float has two zeros, and here the sign of a zero is a flag: see [`Self::NOT_A_CONTEXT`].
+/// Either zero leaves a sum as it is, so scoring adds a weight without a look at the flag. Files
+/// depend on this.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(transparent)]
 pub(crate) struct BackoffWeight(f32);

@@ -1,9 +1,9 @@
 //! Builds the tables from lists of n-grams that were estimated elsewhere.
 //!
 //! The orders are built from the shortest up, because an entry names its context by its slot. But a
-//! toolkit may prune an n-gram and keep a longer one that begins with it. Such a missing *prefix* is
-//! put back, with the probability that backing off gives it and no back-off weight, which changes no
-//! score. A table cannot grow, so the orders from that prefix's up are then built again.
+//! toolkit may prune an n-gram and keep a longer one that begins with it. Such a missing *prefix*
+//! is put back, with the probability that backing off gives it and no back-off weight, which
+//! changes no score. A table cannot grow, so the orders from that prefix's up are then built again.
 
 use std::collections::BTreeSet;
 

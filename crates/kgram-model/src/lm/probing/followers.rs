@@ -57,8 +57,8 @@ impl Followers {
         }
     }
 
-    /// Takes what [`Self::columns`] gave, for a table of `slot_count` slots. Returns `None` if using
-    /// the columns could read out of bounds.
+    /// Takes what [`Self::columns`] gave, for a table of `slot_count` slots. Returns `None` if
+    /// using the columns could read out of bounds.
     pub(crate) fn from_columns(
         slots: Column<u32>,
         maxima: Column<f32>,

@@ -47,7 +47,8 @@ fn next_in_ring(index: usize, len: usize) -> usize {
     if index + 1 == len { 0 } else { index + 1 }
 }
 
-/// Prefetches the bucket of a hash. A third of all searches go on to the next, so it fetches that too.
+/// Prefetches the bucket of a hash. A third of all searches go on to the next, so it fetches that
+/// too.
 #[inline]
 pub(super) fn prefetch_buckets<T>(table: &[T], hash: u32) {
     let first_slot = home_bucket(table.len(), hash) * BUCKET_LEN;

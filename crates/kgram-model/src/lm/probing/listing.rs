@@ -11,8 +11,8 @@ use super::tables::Order;
 use crate::lm::ngram::BackoffWeight;
 use crate::machine::Threads;
 
-/// Calls `take` with each n-gram's symbols, log10 probability and log10 back-off weight: the shorter
-/// n-grams first, and those of one length in ascending order.
+/// Calls `take` with each n-gram's symbols, log10 probability and log10 back-off weight: the
+/// shorter n-grams first, and those of one length in ascending order.
 pub(crate) fn try_for_each_ngram<E>(
     orders: &[Order],
     mut take: impl FnMut(&[u32], f32, f32) -> Result<(), E>,

@@ -13,7 +13,7 @@
 //! | [`tables`] | All orders together, and scoring one word |
 //! | [`batch`] | Scoring many texts at once |
 //! | [`predict`] | The most probable next words |
-//! | [`listing`], [`assemble`] | From the tables to lists of n-grams, and back |
+//! | [`listing`], [`assemble`](mod@assemble) | From the tables to lists of n-grams, and back |
 
 mod assemble;
 mod batch;

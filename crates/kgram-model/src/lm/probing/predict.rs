@@ -66,7 +66,8 @@ impl<'a> Predictions<'a> {
         &self.tables.orders()[usize::from(context_len)]
     }
 
-    /// Adds those of `words` that follow a context, in as few candidates as will cover them exactly.
+    /// Adds those of `words` that follow a context, in as few candidates as will cover them
+    /// exactly.
     fn add_followers(&mut self, context_len: u8, context_slot: u32, words: &Range<u32>) {
         let Order { table, followers } = self.order_after(context_len);
         let mut positions = followers.positions(table, context_slot, words);

@@ -143,8 +143,8 @@ impl ProbingTables {
         let mut matched_len = 1;
         let mut len_to_remember = usize::from(unigram.backoff.is_context());
 
-        // Then try it after each context, the shortest first. The loop goes on after a miss, since a
-        // pruned model may have an n-gram without its suffix. It selects values where it could
+        // Then try it after each context, the shortest first. The loop goes on after a miss, since
+        // a pruned model may have an n-gram without its suffix. It selects values where it could
         // branch, so that the next word's lookups can start while these entries are on their way.
         let context_count = self.contexts(history).len();
         for (index, neighbours) in (0..context_count).zip(self.orders.windows(2)) {
