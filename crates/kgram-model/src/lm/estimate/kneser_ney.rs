@@ -39,8 +39,8 @@ pub(super) struct Evidence {
 /// The count that an n-gram is smoothed with.
 ///
 /// A shorter n-gram matters most where a longer one was never seen. What tells of that is how many
-/// different words it comes after, and not how often it occurs. Only those n-grams that are the
-/// suffix of no longer one keep their occurrences.
+/// different words it comes after, and not how often it occurs. The longest n-grams and those that
+/// open a sentence have nothing before them in the model, so they keep their occurrences.
 #[inline]
 pub(super) fn adjusted_count(evidence: Evidence) -> u64 {
     if evidence.is_longest || evidence.opens_sentence {
@@ -250,6 +250,7 @@ where
             return true;
         }
         self.read_batch();
+        // That dropped the n-grams which were handed out, so all that are in the buffer wait.
         wanted <= self.buffer.len()
     }
 

@@ -14,10 +14,10 @@ pub(crate) struct BackoffWeight(f32);
 
 impl BackoffWeight {
     /// The weight of an n-gram that has no effect on the word after it: backing off from it costs
-    /// nothing, and no longer n-gram begins with it. A state can forget such an n-gram.
+    /// nothing, and no other n-gram begins with it. A state can forget such an n-gram.
     pub(crate) const NOT_A_CONTEXT: Self = Self(-0.0);
 
-    /// The weight of an n-gram that no longer one is known to begin with.
+    /// The weight of an n-gram, while no other is known to begin with it.
     #[inline]
     pub(crate) fn new(log10_weight: f32) -> Self {
         if log10_weight == 0.0 {
