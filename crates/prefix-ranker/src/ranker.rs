@@ -79,7 +79,10 @@ impl<T> Ranker<T> {
 
     /// Returns the number of entries.
     pub fn len(&self) -> usize {
-        self.parts().iter().map(|part| part.listed() as usize).sum()
+        self.parts()
+            .iter()
+            .map(|part| part.listed_count() as usize)
+            .sum()
     }
 
     /// Returns whether there are no entries.

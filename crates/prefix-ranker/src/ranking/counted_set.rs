@@ -1,27 +1,39 @@
-/// A set of numbers below some length, which finds its n-th member. It is a bit for each, and a
-/// Fenwick tree of how many each block has.
+//! A set of numbers below some bound, which finds its n-th member in O(log bound).
+//!
+//! It has a bit for each number, in blocks of 64, and a Fenwick tree of how many members the blocks
+//! have. The tree finds the block of the n-th member, and halving the block finds the bit.
+
+use std::hint::select_unpredictable;
+
+const BLOCK_BITS: usize = u64::BITS as usize;
+
 #[derive(Clone, Debug)]
 pub(super) struct CountedSet {
     blocks: Vec<u64>,
-    /// From 1, each sums as many blocks up to itself as its lowest bit says.
+    /// The Fenwick tree. `sums[i]` counts the members of the last `lowest_bit(i)` blocks among the
+    /// first i. `sums[0]` is not used.
     sums: Vec<u32>,
 }
 
 impl CountedSet {
-    pub(super) fn new(is_member: impl ExactSizeIterator<Item = bool>) -> Self {
-        let mut blocks = vec![0u64; is_member.len().div_ceil(64)];
-        is_member
-            .enumerate()
-            .for_each(|(at, is_member)| blocks[at / 64] |= u64::from(is_member) << (at % 64));
-        let mut sums = Vec::from_iter(
-            [0].into_iter()
-                .chain(blocks.iter().map(|block| block.count_ones())),
-        );
-        for at in 1..sums.len() {
-            let sum = sums[at];
-            sums.get_mut(at + lowest_bit(at))
-                .into_iter()
-                .for_each(|above| *above += sum);
+    /// Returns the set of the numbers below `bound` for which `is_member` holds. It is asked about
+    /// each once, in ascending order.
+    pub(super) fn new(bound: usize, mut is_member: impl FnMut(usize) -> bool) -> Self {
+        let mut blocks = vec![0_u64; bound.div_ceil(BLOCK_BITS)];
+        for number in 0..bound {
+            blocks[number / BLOCK_BITS] |= u64::from(is_member(number)) << (number % BLOCK_BITS);
+        }
+
+        // Each sum begins as the count of its last block. By the time that it is reached it is
+        // complete, and is added to the next sum that covers it.
+        let mut sums = Vec::with_capacity(blocks.len() + 1);
+        sums.push(0);
+        sums.extend(blocks.iter().map(|block| block.count_ones()));
+        for index in 1..sums.len() {
+            let sum = sums[index];
+            if let Some(covering) = sums.get_mut(index + lowest_bit(index)) {
+                *covering += sum;
+            }
         }
         Self { blocks, sums }
     }
@@ -29,49 +41,77 @@ impl CountedSet {
     /// Puts in a number that is out, or takes out one that is in.
     #[inline]
     pub(super) fn toggle(&mut self, number: usize) {
-        self.blocks[number / 64] ^= 1 << (number % 64);
-        let (change, mut at) = (
-            if self.blocks[number / 64] >> (number % 64) & 1 == 1 {
-                1
-            } else {
-                -1
-            },
-            number / 64 + 1,
-        );
-        while let Some(sum) = self.sums.get_mut(at) {
+        let block = number / BLOCK_BITS;
+        let bit = 1 << (number % BLOCK_BITS);
+        self.blocks[block] ^= bit;
+        let change = if self.blocks[block] & bit == 0 { -1 } else { 1 };
+
+        let mut index = block + 1;
+        while let Some(sum) = self.sums.get_mut(index) {
             *sum = sum.wrapping_add_signed(change);
-            at += lowest_bit(at);
+            index += lowest_bit(index);
         }
     }
 
+    /// Returns the member that has `rank` smaller ones.
     #[inline]
     pub(super) fn nth(&self, mut rank: u32) -> Option<usize> {
-        let mut passed = 0;
-        for step in (0..=self.sums.len().ilog2()).rev().map(|bit| 1 << bit) {
-            let sum = self.sums.get(passed + step).copied().unwrap_or(u32::MAX);
-            (passed, rank) = std::hint::select_unpredictable(
-                sum <= rank,
-                (passed + step, rank.wrapping_sub(sum)),
-                (passed, rank),
-            );
+        // Pass as many whole blocks as have at most `rank` members, in steps of falling powers of two.
+        // Whether a step is taken cannot be predicted, so it is done without a branch.
+        let mut blocks_passed = 0;
+        for power in (0..=self.sums.len().ilog2()).rev() {
+            let further = blocks_passed + (1 << power);
+            let members = self.sums.get(further).copied().unwrap_or(u32::MAX);
+            let is_passed = members <= rank;
+            blocks_passed = select_unpredictable(is_passed, further, blocks_passed);
+            rank = select_unpredictable(is_passed, rank.wrapping_sub(members), rank);
         }
-        let (block, mut bit) = (*self.blocks.get(passed)?, 0);
-        for width in [32, 16, 8, 4, 2, 1] {
-            let low = (block >> bit & ((1 << width) - 1)).count_ones();
-            (bit, rank) = std::hint::select_unpredictable(
-                low <= rank,
-                (bit + width, rank.wrapping_sub(low)),
-                (bit, rank),
-            );
-        }
-        Some(64 * passed + bit)
+        let block = *self.blocks.get(blocks_passed)?;
+        Some(blocks_passed * BLOCK_BITS + nth_set_bit(block, rank))
     }
 
     pub(super) fn memory_usage(&self) -> usize {
-        12 * self.blocks.len()
+        self.blocks.len() * (size_of::<u64>() + size_of::<u32>())
     }
+}
+
+/// Returns the position of the set bit that has `rank` lower ones. It passes bits as
+/// [`CountedSet::nth`] passes blocks.
+#[inline]
+fn nth_set_bit(block: u64, mut rank: u32) -> usize {
+    let mut bits_passed = 0;
+    for width in [32, 16, 8, 4, 2, 1] {
+        let members = ((block >> bits_passed) & ((1 << width) - 1)).count_ones();
+        let is_passed = members <= rank;
+        bits_passed = select_unpredictable(is_passed, bits_passed + width, bits_passed);
+        rank = select_unpredictable(is_passed, rank.wrapping_sub(members), rank);
+    }
+    bits_passed
 }
 
 fn lowest_bit(number: usize) -> usize {
     number & number.wrapping_neg()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CountedSet;
+
+    #[test]
+    fn the_members_are_those_of_a_plain_list_after_each_toggle() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for bound in [1, 63, 64, 65, 128, 192, 256, 700] {
+            let mut plain: Vec<bool> = (0..bound).map(|_| rng.bool()).collect();
+            let mut set = CountedSet::new(bound, |number| plain[number]);
+            for _ in 0..100 {
+                let expected: Vec<_> = (0..bound).filter(|&number| plain[number]).collect();
+                let found: Vec<_> = (0..=bound as u32).map_while(|rank| set.nth(rank)).collect();
+                assert_eq!(found, expected);
+
+                let number = rng.usize(..bound);
+                plain[number] = !plain[number];
+                set.toggle(number);
+            }
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! What changes beside a segment: its entries' states and scores, the leaders of its nodes, and
 //! their deep-rank indexes. A segment with all of that is a [`Part`].
 
+mod best_scores;
 mod counted_set;
 mod deep_index;
 mod heat;

@@ -1,26 +1,34 @@
-//! Scores in a B+ tree that counts them.
+//! A sorted set of scores that finds the one at any rank: a B+ tree in which each branch counts the
+//! scores under each of its children.
 //!
-//! Leaves split but never merge. When they have become too sparse, the tree is built anew.
+//! All leaves are equally deep. A node that fills up is split, but nodes are never merged, so a leaf
+//! may become empty. When the leaves have become too sparse, the tree is built anew.
 
 use std::hint::black_box;
-use std::ops::BitOr;
 
 use smallvec::SmallVec;
 
 use super::score::Score;
 
+/// How many scores a leaf has room for, and how many children a branch. Either is split as soon as
+/// it has that many, so between calls its last position is free.
 const WIDTH: usize = 16;
 const HALF: usize = WIDTH / 2;
-/// How full a new tree's leaves and branches are.
+/// How full the leaves and branches of a new tree are.
 const FILL: usize = 12;
+/// How many scores fit into one cache line.
+const PER_LINE: usize = 4;
+/// With fewer scores than this to a leaf, on average, the tree is built anew.
+const SPARSEST: usize = 4;
 
-/// Ascending, and filled up with `Score::UNLISTED`. The last place is free between calls.
+/// Scores in ascending order, filled up with [`Score::UNLISTED`].
 type Scores = [Score; WIDTH];
 
 #[derive(Clone, Debug)]
 pub(super) struct RankTree {
     leaves: Vec<Leaf>,
     branches: Vec<Branch>,
+    /// The index of a branch or, if the height is 0, of the only leaf.
     root: u32,
     /// The number of branches on the way to any leaf.
     height: u32,
@@ -31,290 +39,544 @@ pub(super) struct RankTree {
 #[repr(align(64))]
 struct Leaf(Scores);
 
+/// Up to [`WIDTH`] children, with each of their fields in an array of its own. See [`Child`].
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
 struct Branch {
-    /// No score under a child is above its bound. The tree's last bound is `Score::UNLISTED`.
     bounds: Scores,
     sizes: [u32; WIDTH],
     children: [u32; WIDTH],
     len: usize,
 }
 
-/// A leaf or branch, as its parent sees it.
+/// A leaf or a branch, as its parent sees it.
 #[derive(Clone, Copy)]
 struct Child {
+    /// The scores under it are at most this, and above the bound of the child before. The last node
+    /// of each level has [`Score::UNLISTED`], so that every score belongs somewhere.
     bound: Score,
+    /// How many scores are under it.
     size: u32,
+    /// Its index among the leaves, or among the branches.
     index: u32,
 }
 
-impl Branch {
-    fn new(children: impl IntoIterator<Item = Child>) -> Self {
-        let mut this = Self {
-            len: 0,
-            bounds: [Score::UNLISTED; WIDTH],
-            sizes: [0; WIDTH],
-            children: [0; WIDTH],
-        };
-        children
-            .into_iter()
-            .for_each(|child| this.insert(this.len, child));
-        this
-    }
-
-    /// Returns the child for a score, and adds to its size.
-    #[inline]
-    fn pass(&mut self, score: Score, added: i32) -> u32 {
-        let at = count_below(&self.bounds, score);
-        self.sizes[at] = self.sizes[at].wrapping_add_signed(added);
-        self.children[at]
-    }
-
-    #[inline]
-    fn touch(&self) -> u32 {
-        touch(&self.bounds) | self.sizes[0] | self.children[0]
-    }
-
-    fn child(&self, at: usize) -> Child {
-        Child {
-            bound: self.bounds[at],
-            size: self.sizes[at],
-            index: self.children[at],
-        }
-    }
-
-    fn insert(&mut self, at: usize, child: Child) {
-        self.bounds.copy_within(at..self.len, at + 1);
-        self.sizes.copy_within(at..self.len, at + 1);
-        self.children.copy_within(at..self.len, at + 1);
-        (self.bounds[at], self.sizes[at], self.children[at]) =
-            (child.bound, child.size, child.index);
-        self.len += 1;
-    }
-
-    fn as_child(&self, index: usize) -> Child {
-        Child {
-            bound: self.bounds[self.len - 1],
-            size: self.sizes.iter().sum(),
-            index: index as u32,
-        }
-    }
+/// A score to take out of a tree, which has to be there, and one to put in. Either may be missing.
+#[derive(Clone, Copy)]
+pub(super) struct Replacement {
+    pub(super) removed: Option<Score>,
+    pub(super) inserted: Option<Score>,
 }
 
-/// How many of `scores` are below `score`. Its first round touches every cache line at once, where
-/// a binary search would wait for them in turn.
-#[inline]
-fn count_below(scores: &Scores, score: Score) -> usize {
-    let (lines, _) = scores.as_chunks::<4>();
-    let line = lines[..WIDTH / 4 - 1]
-        .iter()
-        .filter(|line| line[3] < score)
-        .count();
-    4 * line
-        + lines[line][..3]
-            .iter()
-            .filter(|&&other| other < score)
-            .count()
-}
-
-/// Reads each of their cache lines.
-#[inline]
-fn touch(scores: &Scores) -> u32 {
-    scores
-        .iter()
-        .step_by(4)
-        .fold(0, |any, score| any | score.entry())
-}
-
-fn leaf_of(scores: &[Score]) -> Leaf {
-    Leaf(std::array::from_fn(|at| {
-        scores.get(at).copied().unwrap_or(Score::UNLISTED)
-    }))
-}
-
+/// Building and reading.
 impl RankTree {
-    pub(super) fn new(sorted: &[Score]) -> Self {
-        let chunks = || {
-            sorted
-                .chunks(FILL)
-                .chain(sorted.is_empty().then_some(sorted))
+    /// Builds a tree of ascending scores, from the leaves up.
+    pub(super) fn new(scores: &[Score]) -> Self {
+        // Even a tree of no scores has a leaf, to insert into.
+        let leaf_count = scores.len().div_ceil(FILL).max(1);
+        let mut tree = Self {
+            leaves: Vec::with_capacity(leaf_count),
+            branches: Vec::with_capacity(leaf_count.div_ceil(FILL)),
+            root: 0,
+            height: 0,
+            len: scores.len() as u32,
         };
-        let leaves: Vec<Leaf> = chunks().map(leaf_of).collect();
-        let child = |(chunk, index): (&[Score], u32)| {
-            let is_last = index as usize == leaves.len() - 1;
-            let bound = if is_last {
-                Score::UNLISTED
-            } else {
-                chunk[FILL - 1]
-            };
-            Child {
-                bound,
-                size: chunk.len() as u32,
-                index,
-            }
-        };
-        let mut level: Vec<Child> = chunks().zip(0..).map(child).collect();
-        let (mut branches, mut height) = (Vec::with_capacity(level.len().div_ceil(FILL)), 0);
+
+        let mut level = Vec::with_capacity(leaf_count);
+        let (all_but_last, last) = scores.split_at((leaf_count - 1) * FILL);
+        for chunk in all_but_last.chunks(FILL) {
+            level.push(tree.push_leaf(chunk, chunk[FILL - 1]));
+        }
+        level.push(tree.push_leaf(last, Score::UNLISTED));
+
         while level.len() > 1 {
-            let parent = |children: &[Child]| {
-                branches.push(Branch::new(children.iter().copied()));
-                branches[branches.len() - 1].as_child(branches.len() - 1)
-            };
-            level = level.chunks(FILL).map(parent).collect();
-            height += 1;
+            let mut parents = Vec::with_capacity(level.len().div_ceil(FILL));
+            for children in level.chunks(FILL) {
+                parents.push(tree.push_branch(children));
+            }
+            level = parents;
+            tree.height += 1;
         }
-        Self {
-            len: sorted.len() as u32,
-            leaves,
-            branches,
-            root: level[0].index,
-            height,
-        }
+        tree.root = level[0].index;
+        tree
     }
 
-    /// The score at `rank`, which must exist.
-    #[inline]
-    pub(super) fn get(&self, mut rank: u32) -> Score {
-        let mut index = self.root;
-        for _ in 0..self.height {
-            let branch = &self.branches[index as usize];
-            let mut at = 0;
-            while rank >= branch.sizes[at] {
-                rank -= branch.sizes[at];
-                at += 1;
-            }
-            index = branch.children[at];
-        }
-        self.leaves[index as usize].0[rank as usize]
+    fn push_leaf(&mut self, scores: &[Score], bound: Score) -> Child {
+        let child = Child {
+            bound,
+            size: scores.len() as u32,
+            index: self.leaves.len() as u32,
+        };
+        self.leaves.push(Leaf::new(scores));
+        child
+    }
+
+    fn push_branch(&mut self, children: &[Child]) -> Child {
+        let branch = Branch::new(children);
+        let child = Child {
+            bound: children[children.len() - 1].bound,
+            size: branch.size(),
+            index: self.branches.len() as u32,
+        };
+        self.branches.push(branch);
+        child
     }
 
     pub(super) fn len(&self) -> u32 {
         self.len
     }
 
-    /// In each tree, takes out one score, which must be there, and puts in another.
-    ///
-    /// All go down a level at a time, so that they wait for memory together.
+    /// Returns the score at a rank below [`Self::len`].
     #[inline]
-    pub(super) fn replace_all<'a>(
-        trees: impl Iterator<Item = &'a mut Self>,
-        old: Option<Score>,
-        new: Option<Score>,
-    ) {
-        let mut walks = SmallVec::<[_; 16]>::from_iter(trees.map(|tree| ([tree.root; 2], tree)));
-        let tallest = walks.iter().map(|(_, tree)| tree.height).max().unwrap_or(0);
-        for height in (1..=tallest).rev() {
-            let at_height = || walks.iter().filter(|(_, tree)| tree.height >= height);
-            black_box(
-                at_height()
-                    .flat_map(|(at, tree)| at.map(|at| tree.branches[at as usize].touch()))
-                    .fold(0, BitOr::bitor),
-            );
-            for ([from, to], tree) in walks.iter_mut().filter(|(_, tree)| tree.height >= height) {
-                *from = old.map_or(*from, |old| tree.branches[*from as usize].pass(old, -1));
-                *to = new.map_or(*from, |new| tree.branches[*to as usize].pass(new, 1));
-                *from = if old.is_some() { *from } else { *to };
+    pub(super) fn get(&self, mut rank: u32) -> Score {
+        let mut node = self.root;
+        for _ in 0..self.height {
+            let branch = &self.branches[node as usize];
+            let mut position = 0;
+            while rank >= branch.sizes[position] {
+                rank -= branch.sizes[position];
+                position += 1;
             }
+            node = branch.children[position];
         }
-        black_box(
-            walks
-                .iter()
-                .flat_map(|(at, tree)| at.map(|at| touch(&tree.leaves[at as usize].0)))
-                .fold(0, BitOr::bitor),
-        );
-        for ([from, to], tree) in &mut walks {
-            old.into_iter().for_each(|old| tree.remove(*from, old));
-            new.into_iter().for_each(|new| tree.insert(*to, new));
-        }
-    }
-
-    #[inline]
-    fn remove(&mut self, leaf: u32, score: Score) {
-        let Leaf(leaf) = &mut self.leaves[leaf as usize];
-        let at = count_below(leaf, score);
-        leaf.copy_within(at + 1.., at);
-        self.len -= 1;
-    }
-
-    #[inline]
-    fn insert(&mut self, leaf: u32, score: Score) {
-        let Leaf(leaf) = &mut self.leaves[leaf as usize];
-        let at = count_below(leaf, score);
-        leaf.copy_within(at..WIDTH - 1, at + 1);
-        leaf[at] = score;
-        self.len += 1;
-        if leaf[WIDTH - 1] != Score::UNLISTED {
-            self.split(score);
-        }
+        self.leaves[node as usize].0[rank as usize]
     }
 
     pub(super) fn memory_usage(&self) -> usize {
         self.leaves.capacity() * size_of::<Leaf>() + self.branches.capacity() * size_of::<Branch>()
     }
+}
 
-    /// Splits the full leaf that holds `score`, and any branches that this fills.
+/// Changing.
+impl RankTree {
+    /// Makes the same replacement in each of some trees.
+    ///
+    /// An entry is in the tree of each of its prefixes, and each step down a tree is a cache miss.
+    /// So all trees go down together, a level at a time, and at each level the nodes of all are
+    /// fetched before any is used. The processor then overlaps those misses.
+    #[inline]
+    pub(super) fn replace_in_all<'a>(
+        trees: impl Iterator<Item = &'a mut Self>,
+        replacement: Replacement,
+    ) {
+        if replacement.removed.is_none() && replacement.inserted.is_none() {
+            return;
+        }
+        let mut descents: SmallVec<[Descent; 16]> = trees.map(Descent::new).collect();
+
+        let tallest = descents.iter().map(|descent| descent.height).max();
+        for _ in 0..tallest.unwrap_or(0) {
+            fetch_nodes(&descents);
+            for descent in &mut descents {
+                descent.step_down(replacement);
+            }
+        }
+
+        fetch_nodes(&descents);
+        for descent in &mut descents {
+            descent.change_leaves(replacement);
+        }
+    }
+
+    /// Splits the full leaf that holds `score`, and each branch above that becomes full by that.
     #[cold]
     fn split(&mut self, score: Score) {
-        if self.leaves.len() > self.len as usize / 4 + 2 {
-            return self.rebuild();
+        // The two spare leaves keep a tiny tree from being built anew at every split.
+        if self.leaves.len() > self.len as usize / SPARSEST + 2 {
+            *self = Self::new(&self.scores());
+            return;
         }
-        let mut path = SmallVec::<[(usize, usize); 8]>::new();
-        let mut index = self.root as usize;
-        for _ in 0..self.height {
-            let at = count_below(&self.branches[index].bounds, score);
-            path.push((index, at));
-            index = self.branches[index].children[at] as usize;
-        }
-        // The lower half moves out, so that the node that stays keeps its bound.
-        let Leaf(full) = self.leaves[index];
-        self.leaves[index] = leaf_of(&full[HALF..]);
-        self.leaves.push(leaf_of(&full[..HALF]));
-        let moved = self.leaves.len() as u32 - 1;
-        let mut lower = Child {
-            bound: full[HALF - 1],
-            size: HALF as u32,
-            index: moved,
-        };
-        let mut upper_size = HALF as u32;
-        for (index, at) in path.into_iter().rev() {
-            let branch = &mut self.branches[index];
-            branch.sizes[at] = upper_size;
-            branch.insert(at, lower);
-            if branch.len < WIDTH {
+
+        let (mut path, leaf) = self.path_to(score);
+        let mut halves = self.split_leaf(leaf);
+        while let Some(step) = path.pop() {
+            let parent = &mut self.branches[step.branch];
+            parent.sizes[step.position] = halves.upper_size;
+            parent.insert(step.position, halves.lower);
+            if parent.len < WIDTH {
                 return;
             }
-            let [low, high] =
-                [0..HALF, HALF..WIDTH].map(|half| Branch::new(half.map(|at| branch.child(at))));
-            upper_size = high.as_child(index).size;
-            *branch = high;
-            lower = low.as_child(self.branches.len());
-            self.branches.push(low);
+            halves = self.split_branch(step.branch);
         }
+
+        // The root itself was split, so the tree grows a new one above its halves.
         let upper = Child {
             bound: Score::UNLISTED,
-            size: upper_size,
+            size: halves.upper_size,
             index: self.root,
         };
-        self.branches.push(Branch::new([lower, upper]));
-        self.root = self.branches.len() as u32 - 1;
+        self.root = self.push_branch(&[halves.lower, upper]).index;
         self.height += 1;
     }
 
-    fn rebuild(&mut self) {
+    /// Returns the steps from the root to the leaf where a score belongs, and that leaf.
+    fn path_to(&self, score: Score) -> (SmallVec<[Step; 8]>, usize) {
+        let mut path = SmallVec::new();
+        let mut node = self.root as usize;
+        for _ in 0..self.height {
+            let branch = &self.branches[node];
+            let position = count_below(&branch.bounds, score);
+            path.push(Step {
+                branch: node,
+                position,
+            });
+            node = branch.children[position] as usize;
+        }
+        (path, node)
+    }
+
+    fn split_leaf(&mut self, index: usize) -> Halves {
+        let Leaf(scores) = self.leaves[index];
+        let (lower, upper) = scores.split_at(HALF);
+        self.leaves[index] = Leaf::new(upper);
+        Halves {
+            lower: self.push_leaf(lower, lower[HALF - 1]),
+            upper_size: upper.len() as u32,
+        }
+    }
+
+    fn split_branch(&mut self, index: usize) -> Halves {
+        let full = &self.branches[index];
+        let children: [Child; WIDTH] = std::array::from_fn(|position| full.child(position));
+        let (lower, upper) = children.split_at(HALF);
+        self.branches[index] = Branch::new(upper);
+        Halves {
+            lower: self.push_branch(lower),
+            upper_size: self.branches[index].size(),
+        }
+    }
+
+    /// Returns all its scores, ascending.
+    fn scores(&self) -> Vec<Score> {
         let mut level = vec![self.root];
         for _ in 0..self.height {
             let branches = level.iter().map(|&index| &self.branches[index as usize]);
-            level = branches
-                .flat_map(|branch| &branch.children[..branch.len])
-                .copied()
-                .collect();
+            let children = branches.flat_map(|branch| &branch.children[..branch.len]);
+            level = children.copied().collect();
         }
-        let scores = level.iter().flat_map(|&leaf| self.leaves[leaf as usize].0);
-        *self = Self::new(
-            &scores
-                .filter(|&score| score != Score::UNLISTED)
-                .collect::<Vec<_>>(),
-        );
+        let positions = level.iter().flat_map(|&leaf| self.leaves[leaf as usize].0);
+        positions.filter(|score| score.is_listed()).collect()
+    }
+}
+
+/// A branch on the way to a leaf, and the position of the child that the way goes through.
+struct Step {
+    branch: usize,
+    position: usize,
+}
+
+/// A node that was split. Its lower half moved into a new node, and its upper half stayed. That way
+/// the bound that its parent has for it is still right, and only its size has to be mended.
+struct Halves {
+    lower: Child,
+    upper_size: u32,
+}
+
+/// One tree's two ways down: to the leaf that loses a score, and to the leaf that gains one.
+struct Descent<'a> {
+    tree: &'a mut RankTree,
+    /// How many levels are still below. At 0 the two nodes are leaves, and until then branches.
+    height: u32,
+    losing_node: u32,
+    gaining_node: u32,
+}
+
+impl<'a> Descent<'a> {
+    #[inline]
+    fn new(tree: &'a mut RankTree) -> Self {
+        Self {
+            height: tree.height,
+            losing_node: tree.root,
+            gaining_node: tree.root,
+            tree,
+        }
+    }
+
+    /// Reads each cache line of the two nodes, and returns a number that depends on all those reads.
+    #[inline]
+    fn read_nodes(&self) -> u32 {
+        let losing = self.losing_node as usize;
+        let gaining = self.gaining_node as usize;
+        if self.height == 0 {
+            let leaves = &self.tree.leaves;
+            read_lines(&leaves[losing].0) | read_lines(&leaves[gaining].0)
+        } else {
+            let branches = &self.tree.branches;
+            branches[losing].read_lines() | branches[gaining].read_lines()
+        }
+    }
+
+    /// Goes down one level, unless it has reached the leaves, and mends the sizes on the way.
+    #[inline]
+    fn step_down(&mut self, replacement: Replacement) {
+        if self.height == 0 {
+            return;
+        }
+        self.height -= 1;
+
+        let branches = &mut self.tree.branches;
+        let losing_child = replacement
+            .removed
+            .map(|score| branches[self.losing_node as usize].count_in_child(score, -1));
+        let gaining_child = replacement
+            .inserted
+            .map(|score| branches[self.gaining_node as usize].count_in_child(score, 1));
+
+        // A way that has no score follows the other, so that fetching its node costs nothing more.
+        let either_child = losing_child.or(gaining_child).expect("one way has a score");
+        self.losing_node = losing_child.unwrap_or(either_child);
+        self.gaining_node = gaining_child.unwrap_or(either_child);
+    }
+
+    /// The removal comes first, because an insertion may split nodes, and so move the other leaf.
+    #[inline]
+    fn change_leaves(&mut self, replacement: Replacement) {
+        let tree = &mut *self.tree;
+        if let Some(score) = replacement.removed {
+            tree.leaves[self.losing_node as usize].remove(score);
+            tree.len -= 1;
+        }
+        if let Some(score) = replacement.inserted {
+            let leaf = &mut tree.leaves[self.gaining_node as usize];
+            leaf.insert(score);
+            tree.len += 1;
+            if leaf.is_full() {
+                tree.split(score);
+            }
+        }
+    }
+}
+
+/// Brings the nodes that the descents have reached into the cache. It changes nothing.
+#[inline]
+fn fetch_nodes(descents: &[Descent]) {
+    let mut all_read = 0;
+    for descent in descents {
+        all_read |= descent.read_nodes();
+    }
+    // Nothing uses the number, so without this the compiler would leave the reads out.
+    black_box(all_read);
+}
+
+impl Leaf {
+    fn new(scores: &[Score]) -> Self {
+        let mut leaf = Self([Score::UNLISTED; WIDTH]);
+        leaf.0[..scores.len()].copy_from_slice(scores);
+        leaf
+    }
+
+    #[inline]
+    fn is_full(&self) -> bool {
+        self.0[WIDTH - 1].is_listed()
+    }
+
+    /// The last position is free, so moving the later scores down leaves a filler behind them.
+    #[inline]
+    fn remove(&mut self, score: Score) {
+        let position = count_below(&self.0, score);
+        self.0.copy_within(position + 1.., position);
+    }
+
+    #[inline]
+    fn insert(&mut self, score: Score) {
+        let position = count_below(&self.0, score);
+        self.0.copy_within(position..WIDTH - 1, position + 1);
+        self.0[position] = score;
+    }
+}
+
+impl Branch {
+    fn new(children: &[Child]) -> Self {
+        let mut branch = Self {
+            bounds: [Score::UNLISTED; WIDTH],
+            sizes: [0; WIDTH],
+            children: [0; WIDTH],
+            len: 0,
+        };
+        for &child in children {
+            branch.insert(branch.len, child);
+        }
+        branch
+    }
+
+    /// Returns how many scores are under it.
+    fn size(&self) -> u32 {
+        self.sizes.iter().sum()
+    }
+
+    fn child(&self, position: usize) -> Child {
+        Child {
+            bound: self.bounds[position],
+            size: self.sizes[position],
+            index: self.children[position],
+        }
+    }
+
+    fn insert(&mut self, position: usize, child: Child) {
+        self.bounds.copy_within(position..self.len, position + 1);
+        self.sizes.copy_within(position..self.len, position + 1);
+        self.children.copy_within(position..self.len, position + 1);
+        self.bounds[position] = child.bound;
+        self.sizes[position] = child.size;
+        self.children[position] = child.index;
+        self.len += 1;
+    }
+
+    /// Adds `change` to the size of the child where a score belongs, and returns that child's index.
+    #[inline]
+    fn count_in_child(&mut self, score: Score, change: i32) -> u32 {
+        let position = count_below(&self.bounds, score);
+        self.sizes[position] = self.sizes[position].wrapping_add_signed(change);
+        self.children[position]
+    }
+
+    /// As [`read_lines`], for all of the branch.
+    #[inline]
+    fn read_lines(&self) -> u32 {
+        read_lines(&self.bounds) | self.sizes[0] | self.children[0]
+    }
+}
+
+/// Returns how many of `scores` are below `score`, which the last of them must not be.
+///
+/// It first counts the cache lines that are wholly below, and then the scores within the next. That
+/// reads all lines at once, where a binary search would wait for them in turn.
+#[inline]
+fn count_below(scores: &Scores, score: Score) -> usize {
+    let (lines, _) = scores.as_chunks::<PER_LINE>();
+    let lines_below = lines[..WIDTH / PER_LINE - 1]
+        .iter()
+        .filter(|line| line[PER_LINE - 1] < score)
+        .count();
+    let below_in_line = lines[lines_below][..PER_LINE - 1]
+        .iter()
+        .filter(|&&other| other < score)
+        .count();
+    lines_below * PER_LINE + below_in_line
+}
+
+/// Reads one score of each cache line, and returns a number that depends on all those reads.
+#[inline]
+fn read_lines(scores: &Scores) -> u32 {
+    let mut all_read = 0;
+    for score in scores.iter().step_by(PER_LINE) {
+        all_read |= score.entry();
+    }
+    all_read
+}
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::*;
+    use crate::ranking::EntryState;
+
+    fn score(number: u32) -> Score {
+        Score::new(EntryState::default(), number, number)
+    }
+
+    /// Returns the scores under a node. Panics unless the sizes and bounds under it are right.
+    fn checked_scores(tree: &RankTree, node: u32, height: u32) -> Vec<Score> {
+        if height == 0 {
+            let leaf = tree.leaves[node as usize];
+            assert!(leaf.0.is_sorted() && !leaf.is_full());
+            return leaf.0.into_iter().filter(|s| s.is_listed()).collect();
+        }
+        let branch = &tree.branches[node as usize];
+        assert!(branch.len < WIDTH && branch.bounds.is_sorted());
+        let mut scores = Vec::new();
+        for position in 0..branch.len {
+            let child = branch.child(position);
+            let below = checked_scores(tree, child.index, height - 1);
+            assert_eq!(child.size as usize, below.len());
+            for &score in &below {
+                assert_eq!(branch.bounds.partition_point(|&b| b < score), position);
+            }
+            scores.extend(below);
+        }
+        scores
+    }
+
+    fn assert_holds(tree: &RankTree, expected: &[Score]) {
+        assert_eq!(checked_scores(tree, tree.root, tree.height), expected);
+        let by_rank: Vec<_> = (0..tree.len()).map(|rank| tree.get(rank)).collect();
+        assert_eq!(by_rank, expected);
+    }
+
+    fn replace(tree: &mut RankTree, removed: Option<Score>, inserted: Option<Score>) {
+        RankTree::replace_in_all([tree].into_iter(), Replacement { removed, inserted });
+    }
+
+    #[test]
+    fn a_new_tree_is_as_low_as_its_scores_allow() {
+        for (len, height) in [(0, 0), (12, 0), (13, 1), (144, 1), (145, 2), (1729, 3)] {
+            let scores: Vec<_> = (0..len).map(score).collect();
+            let tree = RankTree::new(&scores);
+            assert_eq!(tree.height, height, "{len}");
+            assert_holds(&tree, &scores);
+        }
+    }
+
+    #[test]
+    fn trees_of_different_heights_change_together_as_sorted_lists_do() {
+        let mut rng = Rng::with_seed(1);
+        // Each tree has even scores of its own. The odd ones come and go in all of them.
+        let mut lists = [0, 30, 400, 2000]
+            .map(|len| -> Vec<Score> { (0..len).map(|half| score(2 * half)).collect() });
+        let mut trees = lists.each_ref().map(|list| RankTree::new(list));
+        assert_eq!(trees.each_ref().map(|tree| tree.height), [0, 1, 2, 3]);
+
+        let mut present = Vec::new();
+        for step in 0..12_000 {
+            // The trees grow for the first half of the steps, and then shrink.
+            let removal_odds = if step < 6000 { 3 } else { 10 };
+            let mut removed = None;
+            if !present.is_empty() && rng.u8(..10) < removal_odds {
+                removed = Some(present.swap_remove(rng.usize(..present.len())));
+            }
+            let odd = score(2 * rng.u32(..4000) + 1);
+            let inserted = (rng.u8(..10) < 8 && !present.contains(&odd)).then_some(odd);
+            present.extend(inserted);
+
+            RankTree::replace_in_all(trees.iter_mut(), Replacement { removed, inserted });
+            for (tree, list) in trees.iter().zip(&mut lists) {
+                if let Some(score) = removed {
+                    list.remove(list.binary_search(&score).unwrap());
+                }
+                if let Some(score) = inserted {
+                    list.insert(list.binary_search(&score).unwrap_err(), score);
+                }
+                if step % 97 == 0 {
+                    assert_holds(tree, list);
+                }
+            }
+        }
+        assert!(trees[0].height >= 2, "the root was split twice");
+    }
+
+    #[test]
+    fn a_growing_tree_splits_and_is_not_built_anew() {
+        let mut tree = RankTree::new(&[]);
+        for number in 0..1000 {
+            replace(&mut tree, None, Some(score(number)));
+            // Ascending scores fill only the last leaf, and each split leaves half of it behind.
+            let leaves = (tree.len as usize / HALF).max(1);
+            assert_eq!(tree.leaves.len(), leaves, "{number}");
+        }
+        assert_holds(&tree, &(0..1000).map(score).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn scores_that_move_on_leave_no_more_than_a_few_empty_leaves() {
+        const LEN: u32 = 200;
+        let mut tree = RankTree::new(&(0..LEN).map(score).collect::<Vec<_>>());
+        let mut most_leaves = 0;
+        for oldest in 0..5000 {
+            replace(&mut tree, Some(score(oldest)), Some(score(oldest + LEN)));
+            most_leaves = most_leaves.max(tree.leaves.len());
+        }
+        assert_eq!(most_leaves, LEN as usize / SPARSEST + 3);
+        assert_holds(&tree, &(5000..5000 + LEN).map(score).collect::<Vec<_>>());
     }
 }

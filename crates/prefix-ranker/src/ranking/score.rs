@@ -89,3 +89,10 @@ impl ColdScore {
         self.0 as u32
     }
 }
+
+/// An entry's score before a change of its state, and after.
+#[derive(Clone, Copy)]
+pub(super) struct ScoreChange {
+    pub(super) old: Score,
+    pub(super) new: Score,
+}

@@ -10,7 +10,7 @@ pub(crate) struct Leaders<S>([S; LEADERS]);
 
 impl<S: Ord + Copy> Leaders<S> {
     #[inline]
-    pub(crate) fn new(ascending: [S; LEADERS]) -> Self {
+    pub(crate) const fn new(ascending: [S; LEADERS]) -> Self {
         Self(ascending)
     }
 

@@ -61,7 +61,7 @@ impl Parts {
     pub(super) fn remove(&mut self, place: Place, places: &mut Places) {
         self.set_state(place, EntryState::REMOVED);
         let part = &self.stack[place.part as usize];
-        if 2 * part.kept() < part.segment().len() {
+        if 2 * part.kept_count() < part.segment().len() {
             // The part shrinks, so those above it may no longer be far smaller. They go into it.
             self.merge_from(place.part as usize, places);
         }
@@ -73,9 +73,9 @@ impl Parts {
             return;
         };
         let mut first_merged = below.len();
-        let mut merged_size = u64::from(top.kept());
+        let mut merged_size = u64::from(top.kept_count());
         for part in below.iter().rev() {
-            let size = u64::from(part.kept());
+            let size = u64::from(part.kept_count());
             if size > RATIO * merged_size {
                 break;
             }
