@@ -60,11 +60,54 @@ impl Faded {
     /// since then. All sums fade at one rate, so this orders them as they stand at any time.
     #[inline]
     pub(crate) fn logarithm_at_time_zero(self, half_life: u64) -> f64 {
-        // Whole half-lives are added after the logarithm is taken. That cannot overflow, and two
-        // sums that are equal once faded get exactly the same result.
         let whole_half_lives = self.time / half_life;
         let fraction = (self.time % half_life) as f64 / half_life as f64;
-        let sum = (self.sum * fraction.exp2()).min(f64::MAX);
-        sum.log2() + whole_half_lives as f64
+        let sum = (self.sum * fraction.exp2()).clamp(f64::MIN_POSITIVE, f64::MAX);
+
+        // Each whole half-life would double the sum, which could overflow. So those are added to
+        // its exponent instead. Only the mantissa's logarithm is rounded, and so two sums that are
+        // equal once faded get exactly the same result, and their weights decide between them.
+        let (mantissa, exponent) = mantissa_and_exponent(sum);
+        mantissa.log2() + (whole_half_lives as f64 + f64::from(exponent))
+    }
+}
+
+/// Splits a positive, normal number into m and e, so that it is m × 2^e and 1 ≤ m < 2.
+#[inline]
+fn mantissa_and_exponent(number: f64) -> (f64, i32) {
+    const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
+    const EXPONENT_BIAS: i32 = f64::MAX_EXP - 1;
+    let bits = number.to_bits();
+    let fraction = bits & ((1 << FRACTION_BITS) - 1);
+    let mantissa = f64::from_bits(1.0_f64.to_bits() | fraction);
+    (mantissa, (bits >> FRACTION_BITS) as i32 - EXPONENT_BIAS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Faded;
+
+    fn logarithm(sum: f64, time: u64) -> f64 {
+        Faded::new(sum, time).unwrap().logarithm_at_time_zero(10)
+    }
+
+    #[test]
+    fn the_logarithm_grows_by_one_in_each_half_life() {
+        for sum in [1e-300, 0.3, 1.0, 5.0, 1e300] {
+            for time in [0, 7, 10, 1234] {
+                let plain = f64::log2(sum) + time as f64 / 10.0;
+                assert!((logarithm(sum, time) - plain).abs() < 1e-12, "{sum} {time}");
+            }
+        }
+    }
+
+    #[test]
+    fn sums_that_are_equal_once_faded_have_equal_logarithms() {
+        for sum in (1..200).map(f64::from) {
+            for half_lives in 1..12 {
+                let faded = sum / f64::from(1 << half_lives);
+                assert_eq!(logarithm(faded, 3 + 10 * half_lives), logarithm(sum, 3));
+            }
+        }
     }
 }
