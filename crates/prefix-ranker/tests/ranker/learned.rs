@@ -1,5 +1,10 @@
-use prefix_ranker::{Entry, Learned, Ranker};
+//! What a ranker learns, and how that moves between rankers and editions of a dictionary.
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use prefix_ranker::{Entry, Faded, Learned, Ranker};
+
+/// Returns the text, weight and uses of each entry, in rank order.
 fn listed(ranker: &Ranker) -> Vec<(&str, u64, u64)> {
     ranker
         .completions("")
@@ -15,6 +20,53 @@ fn taught() -> Ranker {
     ranker.add(("eel", 1)).unwrap();
     ranker.add("dog").unwrap();
     ranker
+}
+
+/// Returns the name of an entry whose key is its text.
+fn name(text: &str) -> (String, String) {
+    (text.to_owned(), text.to_owned())
+}
+
+#[test]
+fn the_fields_hold_just_what_was_learned() {
+    let mut expected = Learned::default();
+    expected.uses = BTreeMap::from([(name("bee"), 1), (name("cat"), 1)]);
+    expected.added = BTreeMap::from([(name("dog"), 0), (name("eel"), 1)]);
+    expected.hidden = BTreeSet::from(["bee".to_owned()]);
+    assert_eq!(taught().learned(), expected);
+}
+
+#[test]
+fn entries_with_ids_and_uses_with_times_have_fields_of_their_own() {
+    let mut ranker = towns();
+    let idaho = Entry::new("Paris").with_key("p").with_external_id("idaho");
+    let id = ranker.add(idaho.with_weight(4)).unwrap();
+    ranker.record_use_at(id, 10);
+    ranker.record_use_at(id, 20);
+
+    let name = ("p".to_owned(), "Paris".to_owned(), "idaho".to_owned());
+    let mut expected = Learned::default();
+    expected.uses_by_id.insert(name.clone(), 2);
+    expected.added_by_id.insert(name.clone(), 4);
+    let (key, text, id) = name;
+    expected
+        .faded
+        .insert((key, text, Some(id)), Faded::new(1.5, 20).unwrap());
+    assert_eq!(ranker.learned(), expected);
+}
+
+#[test]
+fn an_entry_that_stays_added_keeps_its_id_unless_its_weight_changes() {
+    let mut ranker = taught();
+    let eel = ranker.find("eel", "eel").unwrap().id();
+    let mut learned = ranker.learned();
+    ranker.set_learned(&learned).unwrap();
+    assert_eq!(ranker.get(eel).map(|c| c.text()), Some("eel"));
+
+    learned.added.insert(name("eel"), 9);
+    ranker.set_learned(&learned).unwrap();
+    assert_eq!(ranker.get(eel).map(|c| c.text()), None);
+    assert_eq!(ranker.find("eel", "eel").unwrap().weight(), 9);
 }
 
 #[test]
@@ -36,7 +88,7 @@ fn what_was_learned_outlasts_an_edition_that_lacks_the_entry() {
         [("cat", 1, 1), ("eel", 7, 0), ("dog", 0, 0)]
     );
     third.add("bee").unwrap();
-    assert_eq!(third.count("honey"), 1);
+    assert_eq!(crate::texts(third.completions("honey")), ["bee"]);
     assert_eq!(third.find("bee", "bee").unwrap().uses(), 1);
 }
 
@@ -66,9 +118,9 @@ fn changes_to_the_dictionary_are_not_learned() {
 }
 
 #[test]
-fn an_absent_entry_gets_its_uses_when_it_arrives_and_they_fade_meanwhile() {
+fn an_absent_entry_gets_its_uses_when_it_arrives_and_they_are_halved_meanwhile() {
     let mut learned = Learned::default();
-    learned.uses.insert(("yak".into(), "yak".into()), 9);
+    learned.uses.insert(name("yak"), 9);
     let mut ranker = Ranker::default();
     ranker.set_learned(&learned).unwrap();
     ranker.halve_uses();
@@ -82,35 +134,26 @@ fn added_entries_get_their_payloads_from_the_caller() {
     ranker
         .set_learned_with(&taught().learned(), |_, text| text.to_uppercase())
         .unwrap();
-    assert!(
-        ranker
-            .completions("")
-            .map(|c| c.payload())
-            .eq(["EEL", "DOG"])
-    );
+    let payloads: Vec<_> = ranker.completions("").map(|c| c.payload()).collect();
+    assert_eq!(payloads, ["EEL", "DOG"]);
 }
 
 #[test]
 fn the_dictionary_can_change_a_hidden_entry() {
     let mut ranker = Ranker::new(["ant", "bee"]).unwrap();
-    let [ant, bee] = ["ant", "bee"].map(|text| ranker.pick(text, 0).unwrap().id());
-    assert_eq!([ranker.hide("ant"), ranker.hide("bee")], [1, 1]);
-    assert_eq!(
-        (
-            ranker.remove(ant),
-            ranker.remove(ant),
-            ranker.set_weight(bee, 5)
-        ),
-        (Some(()), None, Some(0))
-    );
-    assert_eq!(
-        [
-            ranker.unhide("ant"),
-            ranker.unhide("bee"),
-            ranker.learned().uses.len()
-        ],
-        [0, 1, 1]
-    );
+    let ant = ranker.pick("ant", 0).unwrap().id();
+    let bee = ranker.pick("bee", 0).unwrap().id();
+    assert_eq!(ranker.hide("ant"), 1);
+    assert_eq!(ranker.hide("bee"), 1);
+    assert_eq!(ranker.hide("bee"), 0);
+
+    assert_eq!(ranker.remove(ant), Some(()));
+    assert_eq!(ranker.remove(ant), None);
+    assert_eq!(ranker.set_weight(bee, 5), Some(0));
+
+    assert_eq!(ranker.unhide("ant"), 0);
+    assert_eq!(ranker.unhide("bee"), 1);
+    assert_eq!(ranker.learned().uses, BTreeMap::from([(name("bee"), 1)]));
     assert_eq!(listed(&ranker), [("bee", 5, 1)]);
 }
 
@@ -124,14 +167,19 @@ fn an_id_from_another_edition_names_nothing() {
 fn clones_that_go_separate_ways_share_no_new_id() {
     let mut one = Ranker::new(["ant"]).unwrap();
     let mut other = one.clone();
-    let (bee, cat) = (one.insert("bee").unwrap(), other.insert("cat").unwrap());
-    assert_eq!(
-        (other.remove(bee), one.remove(cat), other.len()),
-        (None, None, 2)
-    );
-    assert_eq!(other.remove(one.find("ant", "ant").unwrap().id()), Some(()));
+    let bee = one.insert("bee").unwrap();
+    let cat = other.insert("cat").unwrap();
+    assert_eq!(other.remove(bee), None);
+    assert_eq!(one.remove(cat), None);
+
+    // The id of an entry from before the clone is good in both.
+    let ant = one.find("ant", "ant").unwrap().id();
+    assert_eq!(other.remove(ant), Some(()));
+    assert_eq!(listed(&one), [("ant", 0, 0), ("bee", 0, 0)]);
+    assert_eq!(listed(&other), [("cat", 0, 0)]);
 }
 
+/// Returns three namesakes, in a ranker whose half-life is 10.
 fn towns() -> Ranker {
     let paris = |id, weight| Entry::new("Paris").with_external_id(id).with_weight(weight);
     let builder = Ranker::builder().half_life(10.try_into().unwrap());
@@ -144,6 +192,7 @@ fn towns() -> Ranker {
         .unwrap()
 }
 
+/// Returns the external id and the uses of each entry, in rank order.
 fn towns_in_order(ranker: &Ranker) -> Vec<(&str, u64)> {
     ranker
         .completions("")
@@ -153,8 +202,9 @@ fn towns_in_order(ranker: &Ranker) -> Vec<(&str, u64)> {
 
 #[test]
 fn uses_without_an_id_go_to_the_heaviest_namesake_and_without_a_time_to_the_latest() {
-    let (mut ranker, mut learned) = (towns(), Learned::default());
-    learned.uses.insert(("Paris".into(), "Paris".into()), 3);
+    let mut ranker = towns();
+    let mut learned = Learned::default();
+    learned.uses.insert(name("Paris"), 3);
     ranker.set_learned(&learned).unwrap();
     let [texas, ontario] =
         ["texas", "ontario"].map(|id| ranker.find_namesake("Paris", "Paris", id).unwrap().id());
@@ -180,32 +230,83 @@ fn uses_without_an_id_go_to_the_heaviest_namesake_and_without_a_time_to_the_late
     let mut next = towns();
     next.set_learned(&plain.learned()).unwrap();
     assert_eq!(towns_in_order(&next), towns_in_order(&ranker));
-    assert_eq!(
-        (next.hide("Paris"), next.is_hidden("Paris"), next.len()),
-        (3, true, 0)
-    );
+}
+
+#[test]
+fn hiding_a_text_hides_all_its_namesakes() {
+    let mut ranker = towns();
+    assert_eq!(ranker.hide("Paris"), 3);
+    assert!(ranker.is_hidden("Paris"));
+    assert_eq!(towns_in_order(&ranker), []);
 }
 
 #[cfg(feature = "serde")]
-#[test]
-fn json_holds_all_that_was_learned() {
-    let mut ranker = towns();
-    ranker.set_learned(&taught().learned()).unwrap();
-    let id = ranker
-        .add(Entry::new("Paris").with_external_id("idaho"))
-        .unwrap();
-    [3, 7]
-        .map(|time| ranker.record_use_at(id, time))
-        .iter()
-        .for_each(|uses| assert!(uses.is_some()));
-    let json = serde_json::to_string(&ranker.learned()).unwrap();
-    assert_eq!(
-        serde_json::from_str::<Learned>(&json).unwrap(),
-        ranker.learned()
-    );
+mod json {
+    use super::*;
 
-    let row = r#"{"key": "k", "text": "t", "uses": 2, "faded": [1.5, 9]}"#;
-    let read = |rows: &str| serde_json::from_str::<Learned>(&format!(r#"{{"uses": [{rows}]}}"#));
-    assert_eq!(read(row).unwrap().faded.values().next().unwrap().time(), 9);
-    assert!(read(&row.replace("1.5", "-1")).is_err() && read(&[row; 2].join(",")).is_err());
+    fn read(json: &str) -> Result<Learned, String> {
+        serde_json::from_str(json).map_err(|error| error.to_string())
+    }
+
+    /// The rows with and without ids are in one order.
+    #[test]
+    fn it_holds_all_that_was_learned_as_sorted_rows() {
+        let mut ranker = towns();
+        ranker.set_learned(&taught().learned()).unwrap();
+        let idaho = ranker
+            .add(Entry::new("Paris").with_external_id("idaho"))
+            .unwrap();
+        ranker.record_use_at(idaho, 3);
+        ranker.record_use_at(idaho, 13);
+
+        let expected = concat!(
+            r#"{"uses":["#,
+            r#"{"key":"Paris","text":"Paris","id":"idaho","uses":2,"faded":[1.5,13]},"#,
+            r#"{"key":"bee","text":"bee","id":null,"uses":1,"faded":null},"#,
+            r#"{"key":"cat","text":"cat","id":null,"uses":1,"faded":null}],"#,
+            r#""added":["#,
+            r#"{"key":"Paris","text":"Paris","id":"idaho","weight":0},"#,
+            r#"{"key":"dog","text":"dog","id":null,"weight":0},"#,
+            r#"{"key":"eel","text":"eel","id":null,"weight":1}],"#,
+            r#""hidden":["bee"]}"#,
+        );
+        assert_eq!(serde_json::to_string(&ranker.learned()).unwrap(), expected);
+        assert_eq!(read(expected), Ok(ranker.learned()));
+    }
+
+    #[test]
+    fn empty_lists_and_absent_values_may_be_left_out() {
+        let mut expected = Learned::default();
+        assert_eq!(read("{}").as_ref(), Ok(&expected));
+        expected.uses.insert(("k".to_owned(), "t".to_owned()), 2);
+        assert_eq!(
+            read(r#"{"uses": [{"key": "k", "text": "t", "uses": 2}]}"#),
+            Ok(expected)
+        );
+    }
+
+    #[test]
+    fn wrong_rows_are_refused_with_the_reason() {
+        let uses = r#"{"key": "k", "text": "t", "uses": 2, "faded": [1.5, 9]}"#;
+        let negative = uses.replace("1.5", "-1");
+        let added = r#"{"key": "k", "text": "t", "id": "7", "weight": 2}"#;
+        for (json, reason) in [
+            (
+                format!(r#"{{"uses": [{negative}]}}"#),
+                "expected a faded sum above 0, found -1",
+            ),
+            (
+                format!(r#"{{"uses": [{uses}, {uses}]}}"#),
+                "expected each entry once",
+            ),
+            (
+                format!(r#"{{"added": [{added}, {added}]}}"#),
+                "expected each entry once",
+            ),
+            (format!(r#"{{"added": [{uses}]}}"#), "unknown field `uses`"),
+        ] {
+            let message = read(&json).unwrap_err();
+            assert!(message.starts_with(reason), "{message}");
+        }
+    }
 }

@@ -12,22 +12,16 @@ mod golden;
 mod index;
 #[cfg(feature = "fold")]
 mod index_files;
+#[cfg(feature = "fold")]
+mod korean;
 mod learned;
 #[cfg(feature = "fold")]
 mod refolding;
 #[cfg(feature = "fold")]
 mod search;
-mod typos;
+mod skipping;
 
-use fastrand::Rng;
 use prefix_ranker::{Builder, Completion, Completions, Matches, Query, Ranker};
-
-fn word(rng: &mut Rng, letters: &str, longest: usize) -> String {
-    let letters: Vec<char> = letters.chars().collect();
-    (0..rng.usize(..=longest))
-        .map(|_| letters[rng.usize(..letters.len())])
-        .collect()
-}
 
 /// Returns the texts of some completions, in order.
 fn texts<'a, T: 'a, Q>(found: impl Iterator<Item = Completion<'a, T, Q>>) -> Vec<&'a str> {

@@ -1,20 +1,33 @@
+//! What a search with words finds, and what it highlights.
+
 use prefix_ranker::{Entry, Query, Ranker, Typos};
 
-fn marked(key: &str, query: Query) -> String {
-    let ranker = Ranker::builder()
+use crate::texts;
+
+fn ranker_with_words<'a>(entries: impl IntoIterator<Item = Entry<'a>>) -> Ranker {
+    Ranker::builder()
         .fold_loosely()
         .words()
-        .build([Entry::new("x").with_alias(key)])
-        .unwrap();
-    let Some(found) = ranker.search(query).next() else {
-        return "no match".into();
-    };
-    let mut marked = found.highlight().key.to_owned();
-    for range in found.highlight().ranges.into_iter().rev() {
-        marked.insert(range.end, ']');
-        marked.insert(range.start, '[');
+        .build(entries)
+        .unwrap()
+}
+
+/// Returns an alias with brackets around each range that the query highlights, if it matches.
+fn marked(alias: &str, query: Query) -> Option<String> {
+    let ranker = ranker_with_words([Entry::new("x").with_alias(alias)]);
+    let highlight = ranker.search(query).next()?.highlight();
+    assert_eq!(highlight.key, alias);
+
+    // Copying the text between the ranges fails unless they ascend and do not overlap.
+    let mut marked = String::new();
+    let mut copied = 0;
+    for range in highlight.ranges {
+        marked += &alias[copied..range.start];
+        copied = range.end;
+        marked += &format!("[{}]", &alias[range]);
     }
-    marked
+    marked += &alias[copied..];
+    Some(marked)
 }
 
 #[test]
@@ -27,52 +40,95 @@ fn highlights_are_of_the_key_as_written() {
         ("St. Louis", "lou st", "[St]. [Lou]is"),
         ("Ürümqi-ﬁeld", "f", "Ürümqi-[ﬁ]eld"),
         ("new newark", "new newa", "[new] [newa]rk"),
-        ("l'été", "ete", "no match"),
-        ("york", "york york", "no match"),
+        ("Route ½", "2 1", "Route [½]"),
+        ("바다", "받", "[바다]"),
     ] {
-        assert_eq!(marked(key, Query::new(typed)), expected);
+        assert_eq!(marked(key, Query::new(typed)).as_deref(), Some(expected));
     }
-    assert_eq!(
-        marked("New Zürich", Query::new("zuirc").typos(Typos::Auto)),
-        "New [Züric]h"
-    );
-    assert_eq!(
-        marked(
-            "New Zürich",
-            Query::new("zurich nwe").typos(Typos::One).whole_only()
-        ),
-        "[New] [Zürich]"
-    );
+}
+
+#[test]
+fn highlights_cover_what_was_mistyped() {
+    let with_typo = |typed| Query::new(typed).typos(Typos::One);
+    for (query, expected) in [
+        (Query::new("zuirc").typos(Typos::Auto), "New [Züric]h"),
+        (with_typo("zur nwe"), "[New] [Zür]ich"),
+        (with_typo("zurich nwe").whole_only(), "[New] [Zürich]"),
+        (with_typo("nwe zur").one_prefix(), "[New Zür]ich"),
+        (with_typo("newzurich").whole_only(), "[New Zürich]"),
+    ] {
+        assert_eq!(marked("New Zürich", query).as_deref(), Some(expected));
+    }
+}
+
+/// Each pair is a query that must fail, beside the nearest that matches. So neither can pass
+/// because nothing is found at all.
+#[test]
+fn a_typed_word_needs_the_start_of_a_word_of_its_own() {
+    for (key, failing, matching, expected) in [
+        ("l'été", "ete", "l'ete", "[l'été]"),
+        ("New York", "ork", "york", "New [York]"),
+        ("New York", "york york", "york new", "[New] [York]"),
+    ] {
+        assert_eq!(marked(key, Query::new(failing)), None);
+        assert_eq!(marked(key, Query::new(matching)).as_deref(), Some(expected));
+    }
 }
 
 #[test]
 fn no_typed_word_may_take_its_match_from_another_key() {
-    let entry = Entry::new("New Amsterdam").with_alias("Old York");
-    let ranker = Ranker::builder()
-        .fold_loosely()
-        .words()
-        .build([entry])
-        .unwrap();
-    assert_eq!(
-        ["york old", "new york"].map(|typed| ranker.search(typed).count()),
-        [1, 0]
-    );
-    assert_eq!(
-        ranker.search("").next().unwrap().highlight().key,
-        "New Amsterdam"
-    );
+    let ranker = ranker_with_words([Entry::new("New Amsterdam").with_alias("Old York")]);
+    let highlighted_keys = |typed: &str| -> Vec<&str> {
+        ranker
+            .search(typed)
+            .map(|found| found.highlight().key)
+            .collect()
+    };
+    assert_eq!(highlighted_keys("york old"), ["Old York"]);
+    assert_eq!(highlighted_keys("amst new"), ["New Amsterdam"]);
+    assert_eq!(highlighted_keys("new york"), [""; 0]);
 }
 
 #[test]
+fn nothing_typed_highlights_nothing_of_the_own_key() {
+    let ranker = ranker_with_words([Entry::new("Munich").with_alias("München")]);
+    let highlight = ranker.search("").next().unwrap().highlight();
+    assert_eq!(highlight.key, "Munich");
+    assert_eq!(highlight.ranges, []);
+}
+
+#[test]
+fn one_prefix_finds_what_completions_do() {
+    let ranker = ranker_with_words(["New York", "York New", "Newark"].map(Entry::new));
+    for (typed, as_words, as_one_prefix) in [
+        ("new y", &["New York", "York New"][..], &["New York"][..]),
+        ("new ", &["New York", "Newark", "York New"], &["New York"]),
+        ("york", &["New York", "York New"], &["New York", "York New"]),
+    ] {
+        assert_eq!(texts(ranker.search(typed)), as_words);
+        assert_eq!(
+            texts(ranker.search(Query::new(typed).one_prefix())),
+            as_one_prefix
+        );
+        assert_eq!(texts(ranker.completions(typed)), as_one_prefix);
+    }
+}
+
+/// Looking for a typo builds the trie of letters, which shows in the memory.
+#[test]
 fn typos_are_looked_for_only_when_the_exact_matches_run_out() {
-    let ranker = Ranker::new((0..1000).map(|n| format!("word{n}"))).unwrap();
-    let (fresh, mut matches) = (
-        ranker.memory_usage(),
-        ranker.search(Query::new("word12").typos(Typos::Two)),
-    );
+    let ranker = Ranker::new((0..1000).map(|number| format!("word{number}"))).unwrap();
+    let fresh = ranker.memory_usage();
+    let mut matches = ranker.search(Query::new("word12").typos(Typos::Two));
+
+    let last_exact = matches.nth(10).unwrap();
+    assert_eq!((last_exact.text(), last_exact.edits()), ("word129", 0));
+    assert_eq!(ranker.memory_usage(), fresh);
+
+    let first_mistyped = matches.next().unwrap();
     assert_eq!(
-        (matches.nth(10).unwrap().edits(), ranker.memory_usage()),
-        (0, fresh)
+        (first_mistyped.text(), first_mistyped.edits()),
+        ("word1", 1)
     );
-    assert!(matches.next().unwrap().edits() == 1 && ranker.memory_usage() > fresh);
+    assert!(ranker.memory_usage() > fresh);
 }
