@@ -244,17 +244,13 @@ impl Part {
     fn for_each_below(&self, span: Span, mut visit: impl FnMut(Below)) {
         let children = self.children(span);
         if children.is_empty() {
-            for score in self.scores(span) {
-                visit(Below::Entry(score));
-            }
+            self.for_each_score(span, |score| visit(Below::Entry(score)));
         }
         for &child in children {
             if child.node().is_some() {
                 visit(Below::Node(child, self.leading_scores(child)));
-                continue;
-            }
-            for score in self.scores(child) {
-                visit(Below::Entry(score));
+            } else {
+                self.for_each_score(child, |score| visit(Below::Entry(score)));
             }
         }
     }
@@ -276,14 +272,19 @@ impl Part {
         scores.filter(|score| score.is_listed())
     }
 
+    /// Visits the scores of [`Self::scores`]. Most of the time of ranking goes here, and unlike `for`,
+    /// `for_each` makes one tight loop of the nested filters.
+    #[inline]
+    fn for_each_score(&self, span: Span, visit: impl FnMut(Score)) {
+        self.scores(span).for_each(visit);
+    }
+
     #[inline]
     fn leading_scores(&self, span: Span) -> Leaders<Score> {
         let Some(node) = span.node() else {
             let mut leaders = NO_LEADERS;
-            for score in self.scores(span) {
-                // A scan gives no score twice, so this can skip the test that `offer` makes.
-                leaders.lower(Score::UNLISTED, score);
-            }
+            // A scan gives no score twice, so this can skip the test that `offer` makes.
+            self.for_each_score(span, |score| leaders.lower(Score::UNLISTED, score));
             return leaders;
         };
         match self.changed_leaders(node) {
