@@ -129,3 +129,63 @@ fn segment_of(record: Record, extra_keys: &Strings) -> Segment {
     segment.push(record, extra_keys);
     segment
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::segment::{KeyRules, Labels, Name, Record};
+    use crate::store::{Dictionary, DictionaryBuilder, Place};
+
+    fn record(key: &str) -> Record<'_> {
+        Record {
+            name: Name::new(key, key, key, None),
+            labels: Labels::default(),
+            weight: 0,
+            slot: 0,
+        }
+    }
+
+    fn dictionary_of(entry_count: u32) -> Dictionary<()> {
+        let mut builder = DictionaryBuilder::new(KeyRules::default());
+        for number in 0..entry_count {
+            builder.push(record(&number.to_string()), ()).unwrap();
+        }
+        builder.finish().unwrap()
+    }
+
+    /// Returns the size of each segment, with its removed entries, from the bottom up.
+    fn sizes(dictionary: &Dictionary<()>) -> Vec<u32> {
+        let parts = dictionary.parts().iter();
+        parts.map(|part| part.segment().len()).collect()
+    }
+
+    #[test]
+    fn parts_are_merged_when_they_come_close_in_size() {
+        let mut dictionary = dictionary_of(1000);
+        let mut inserted = 0;
+        for (inserts, expected) in [
+            (64, &[1000, 64][..]),
+            (65, &[1000, 64, 1]),
+            (129, &[1000, 128, 1]),
+            (193, &[1000, 192, 1]),
+            (257, &[1256, 1]),
+        ] {
+            while inserted < inserts {
+                inserted += 1;
+                let key = format!("new {inserted}");
+                dictionary.insert(record(&key), ()).unwrap();
+            }
+            assert_eq!(sizes(&dictionary), expected);
+        }
+    }
+
+    #[test]
+    fn a_part_is_built_again_once_over_half_of_it_is_removed() {
+        let mut dictionary = dictionary_of(100);
+        for entry in 0..50 {
+            dictionary.remove(Place::new(0, entry));
+        }
+        assert_eq!(sizes(&dictionary), [100]);
+        dictionary.remove(Place::new(0, 50));
+        assert_eq!(sizes(&dictionary), [49]);
+    }
+}

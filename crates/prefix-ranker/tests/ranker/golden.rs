@@ -1,6 +1,6 @@
 //! Two indexes that the release 6b851e7 wrote. Never write them again.
 //!
-//! The small one has the folding `fold`, which is no longer offered. The large one folds loosely,
+//! The small one has the folding `fold`, which is only ever read. The large one folds loosely,
 //! and uses every structure of the format: words, aliases, tags, ids, payloads, and many levels of
 //! prefixes that are too large to be searched row by row. Neither records any version of its folding.
 
