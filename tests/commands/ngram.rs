@@ -126,7 +126,7 @@ fn a_bad_request_is_refused() {
         sandbox.assert_fails(&format!("ngram sample model the {options}"), 2, cause);
     }
 
-    let five_words = "--include a ".repeat(5);
+    let five_words = "--include a --include b --include c --include d --include e";
     let line = format!("ngram best model '' -m 9 {five_words}");
     sandbox.assert_fails(&line, 2, "at most 4");
 }

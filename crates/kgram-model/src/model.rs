@@ -1,9 +1,12 @@
+//! The model of counts. It turns tokens into symbols, asks the layers below, and turns their answers
+//! back into tokens.
+
 use std::fmt;
 use std::io::{Read, Write};
 use std::sync::Arc;
 
-use crate::counts::stored::{self, Stored};
-use crate::counts::{self, Counts, Table};
+use crate::counts::stored::{self, Stored, StoredTokens};
+use crate::counts::{self, Counts, Renumbered, Table};
 use crate::generate::LinkedCounts;
 use crate::machine::Threads;
 use crate::model_kind::{Sealed, Vocabulary};
@@ -209,7 +212,7 @@ impl<T: Token + ?Sized> CountModel<T> {
         let threads = Threads::all(WORK_OF_AN_OVERLAP * texts.len());
         threads.answer(texts, Vec::new(), |part, overlaps| {
             let lists = self.symbol_lists(part.iter().map(AsRef::as_ref));
-            // The answers for all texts of the part come in one row, and are dealt out again.
+            // The answers for all texts of the part come in one list, and are dealt out again.
             let lens = counts::overlap(self.table(), lists.slices());
             let mut start = 0;
             for (text, overlap) in lists.slices().zip(overlaps) {
@@ -332,17 +335,21 @@ impl<T: Token + ?Sized> CountModel<T> {
 
         let union = Union::new(self.tokens(), other.tokens());
         let vocabulary = T::from_sorted(union.tokens);
-        let tables = [
-            (self.table(), union.ours.as_slice()),
-            (other.table(), union.theirs.as_slice()),
-        ];
-        let table = counts::merge(tables, T::len(&vocabulary))?;
+        let ours = Renumbered {
+            table: self.table(),
+            new_symbols: &union.ours,
+        };
+        let theirs = Renumbered {
+            table: other.table(),
+            new_symbols: &union.theirs,
+        };
+        let table = counts::merge(ours, theirs, vocabulary.highest_symbol())?;
         Ok(Self::new(table, vocabulary, &self.note))
     }
 
     /// Builds every index that queries would build on first use, so that none of them has to.
     ///
-    /// Takes O(n) time, on all cores under the feature `parallel`.
+    /// Takes O(R) time for R distinct runs, on all cores under the feature `parallel`.
     pub fn prepare(&self) {
         T::prepare(self.vocabulary());
         self.linked().prepare();
@@ -391,7 +398,7 @@ impl<T: Token + ?Sized> CountModel<T> {
     }
 
     fn highest_symbol(&self) -> u32 {
-        T::len(self.vocabulary())
+        self.vocabulary().highest_symbol()
     }
 
     #[inline]

@@ -12,7 +12,7 @@ use crate::generate::LinkedCounts;
 )]
 pub trait Vocabulary: Sealed {
     /// `u32` or `&str`.
-    type Token<'a>: Copy + Debug + Sync;
+    type Token<'a>: Copy + Debug + Ord + Sync;
 }
 
 pub(crate) trait Sealed: Clone + Sync {

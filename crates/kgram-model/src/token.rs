@@ -75,9 +75,6 @@ pub(crate) trait TokenKind: 'static {
     where
         Self: Token;
 
-    /// The number of tokens, which is also the highest symbol.
-    fn len(vocabulary: &Self::Vocabulary) -> u32;
-
     /// The vocabulary of tokens that ascend strictly.
     fn from_sorted(tokens: Vec<Self::Ref<'_>>) -> Self::Vocabulary
     where
@@ -131,10 +128,6 @@ impl TokenKind for u32 {
     #[inline]
     fn token(alphabet: &Alphabet, symbol: u32) -> u32 {
         alphabet.id(symbol)
-    }
-
-    fn len(alphabet: &Alphabet) -> u32 {
-        alphabet.len()
     }
 
     fn from_sorted(ids: Vec<u32>) -> Alphabet {
@@ -191,10 +184,6 @@ impl TokenKind for str {
     #[inline]
     fn token(words: &Words, symbol: u32) -> &str {
         words.get(symbol)
-    }
-
-    fn len(words: &Words) -> u32 {
-        words.len()
     }
 
     fn from_sorted(sorted: Vec<&str>) -> Words {

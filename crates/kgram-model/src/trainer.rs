@@ -1,8 +1,12 @@
+//! Gathers what a model is made from. Nothing is counted before the end, because only then is each
+//! token's symbol known.
+
 use std::fmt;
 
 use smallvec::SmallVec;
 
-use crate::counts::{self, Table};
+use crate::counts::stored::StoredTokens;
+use crate::counts::{self, Renumbered, Table};
 use crate::vocabulary::{PADDING, misplaced_padding};
 use crate::{AsToken, CountModel, Error, MAX_K, Token};
 
@@ -149,7 +153,7 @@ impl<T: Token + ?Sized> CountTrainer<T> {
 
         let vocabulary =
             T::finish_numbering(self.numbering, &mut self.text, &mut self.counted.tokens);
-        let highest = T::len(&vocabulary);
+        let highest = vocabulary.highest_symbol();
         let from_text = counts::count_text(self.k, highest, &self.text, &self.document_ends)?;
         drop(self.text);
 
@@ -169,7 +173,15 @@ fn add_tables(table: Table, more: &Table, highest: u32) -> Result<Table, Error> 
         return Ok(table);
     }
     let unchanged: Vec<u32> = (0..=highest).collect();
-    counts::merge([(&table, &unchanged), (more, &unchanged)], highest)
+    let ours = Renumbered {
+        table: &table,
+        new_symbols: &unchanged,
+    };
+    let theirs = Renumbered {
+        table: more,
+        new_symbols: &unchanged,
+    };
+    counts::merge(ours, theirs, highest)
 }
 
 /// Runs that came with their counts.

@@ -44,17 +44,22 @@ pub(crate) fn sum_runs(
     Ok(builder.finish())
 }
 
-/// Adds up two tables that have the same k, in one pass over both.
-///
-/// Each comes with a list that gives, for each of its symbols, the symbol in the new table. Those
-/// lists have to ascend, so that each table's rows stay in order. No new symbol is above `highest`.
-pub(crate) fn merge(tables: [(&Table, &[u32]); 2], highest: u32) -> Result<Table, Error> {
-    let [(ours, our_symbols), (theirs, their_symbols)] = tables;
-    let builder = TableBuilder::new(ours.k(), highest);
+/// One of the two tables of a merge.
+#[derive(Clone, Copy)]
+pub(crate) struct Renumbered<'a> {
+    pub(crate) table: &'a Table,
+    /// For each of its symbols, the one that the merged table has for it. They ascend, so the rows
+    /// keep their order.
+    pub(crate) new_symbols: &'a [u32],
+}
+
+/// Adds up two tables. `highest` is the highest symbol of the merged one.
+pub(crate) fn merge(ours: Renumbered, theirs: Renumbered, highest: u32) -> Result<Table, Error> {
+    let builder = TableBuilder::new(ours.table.k(), highest);
     let packing = builder.packing().clone();
     with_key!(packing, K => {
-        let our_rows = repack::<K>(ours, our_symbols, &packing);
-        let their_rows = repack::<K>(theirs, their_symbols, &packing);
+        let our_rows = repack::<K>(ours.table, ours.new_symbols, &packing);
+        let their_rows = repack::<K>(theirs.table, theirs.new_symbols, &packing);
         merge_rows(builder, our_rows, their_rows)
     })
 }

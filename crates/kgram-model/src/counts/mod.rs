@@ -33,7 +33,7 @@ pub(crate) use frequent::most_frequent_phrases;
 pub(crate) use index::RowIndex;
 pub(crate) use key::{WideKey, with_key};
 pub(crate) use lookup::{Counts, WORK_OF_A_COUNT};
-pub(crate) use merging::{merge, sum_runs};
+pub(crate) use merging::{Renumbered, merge, sum_runs};
 pub(crate) use overlap::overlap;
 pub(crate) use phrases::PhraseRows;
 pub(crate) use table::Table;

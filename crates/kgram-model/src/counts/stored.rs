@@ -53,8 +53,8 @@ impl Kind {
 pub(crate) trait StoredTokens: Sized {
     const KIND: Kind;
 
-    /// The number of tokens.
-    fn count(&self) -> u32;
+    /// The highest symbol, which is also the number of tokens.
+    fn highest_symbol(&self) -> u32;
 
     fn encode(&self, bytes: &mut Vec<u8>);
 
@@ -64,7 +64,7 @@ pub(crate) trait StoredTokens: Sized {
 impl StoredTokens for Alphabet {
     const KIND: Kind = Kind::Ids;
 
-    fn count(&self) -> u32 {
+    fn highest_symbol(&self) -> u32 {
         self.len()
     }
 
@@ -90,7 +90,7 @@ impl StoredTokens for Alphabet {
 impl StoredTokens for Words {
     const KIND: Kind = Kind::Words;
 
-    fn count(&self) -> u32 {
+    fn highest_symbol(&self) -> u32 {
         self.len()
     }
 
@@ -104,8 +104,8 @@ impl StoredTokens for Words {
         let mut words = WordsBuilder::new();
         for _ in 0..count {
             file.string(|word| {
-                let previous = words.len();
-                if previous > 0 && words.get(previous) >= word {
+                let latest_symbol = words.len();
+                if latest_symbol > 0 && words.get(latest_symbol) >= word {
                     return Err(OUT_OF_ORDER);
                 }
                 words.push(word);
@@ -129,14 +129,18 @@ pub(crate) fn write<V: StoredTokens>(
     note: &str,
     writer: impl Write,
 ) -> Result<(), Error> {
+    let mut file = FrameWriter::new(&FORMAT, writer);
+
     let mut header = vec![V::KIND as u8, table.k() as u8];
     varint::push_string(&mut header, note);
-    varint::push(&mut header, vocabulary.count().into());
-    vocabulary.encode(&mut header);
-
-    let mut file = FrameWriter::new(&FORMAT, writer);
     file.put(&header)?;
-    write_runs(table, vocabulary.count(), &mut file)?;
+
+    let mut tokens = Vec::new();
+    varint::push(&mut tokens, vocabulary.highest_symbol().into());
+    vocabulary.encode(&mut tokens);
+    file.put(&tokens)?;
+
+    write_runs(table, vocabulary.highest_symbol(), &mut file)?;
     file.finish()
 }
 

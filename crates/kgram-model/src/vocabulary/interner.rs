@@ -4,7 +4,7 @@
 //! word has a *number*: 1 for the first word that came, 2 for the next new one, and so on.
 
 use super::symbol::{PADDING, UNKNOWN};
-use super::word_hash::{Probe, WordHasher};
+use super::word_hash::{PROBE_BYTES, Probe, WordHasher};
 use super::word_index::GrowingIndex;
 use super::words::{Words, WordsBuilder};
 use crate::machine::Threads;
@@ -91,7 +91,7 @@ impl Interner {
         if number != UNKNOWN {
             return number;
         }
-        let mut buffer = [0; 12];
+        let mut buffer = [0; PROBE_BYTES];
         self.add(probe, probe.spell(&mut buffer))
     }
 

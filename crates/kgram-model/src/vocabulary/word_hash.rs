@@ -5,6 +5,9 @@
 /// The longest word, in bytes, that a slot of the index holds whole.
 const INLINE: usize = 11;
 
+/// The bytes of a head and a tail together.
+pub(super) const PROBE_BYTES: usize = INLINE + 1;
+
 /// The length byte of every word that is longer than [`INLINE`].
 const LONG: u32 = INLINE as u32 + 1;
 
@@ -15,7 +18,7 @@ const LENGTH_SHIFT: u32 = 24;
 ///
 /// | The word | `head`, 8 bytes | `tail`, 3 bytes | `tail`, last byte |
 /// | --- | --- | --- | --- |
-/// | Short | Its first bytes, then zeros | Its last bytes, then zeros | Its length |
+/// | Short | Its first bytes, then zeros | Its bytes 9 to 11, or zeros | Its length |
 /// | Long | Its first bytes | Some of a hash of all of it | [`LONG`] |
 ///
 /// So two short words are equal exactly if their heads and tails are. Two long words with equal heads
@@ -52,7 +55,7 @@ impl Probe {
 
     /// Spells out the word of a probe that [holds](Self::holds_word) it, in `buffer`.
     #[inline]
-    pub(super) fn spell(self, buffer: &mut [u8; 12]) -> &str {
+    pub(super) fn spell(self, buffer: &mut [u8; PROBE_BYTES]) -> &str {
         buffer[..8].copy_from_slice(&self.head.to_le_bytes());
         buffer[8..].copy_from_slice(&self.tail().to_le_bytes());
         let len = (self.tail() >> LENGTH_SHIFT) as usize;
@@ -98,7 +101,7 @@ impl WordHasher {
             head = up_to_three_bytes(bytes);
             tail = 0;
         } else {
-            head = four_to_eight_bytes(bytes);
+            head = first_eight_bytes(bytes);
             tail = if len <= INLINE {
                 bytes_after_the_eighth(bytes)
             } else {
@@ -155,7 +158,7 @@ fn up_to_three_bytes(bytes: &[u8]) -> u64 {
 
 /// Up to the first eight bytes of a word that has at least four, as a little-endian number.
 #[inline(always)]
-fn four_to_eight_bytes(bytes: &[u8]) -> u64 {
+fn first_eight_bytes(bytes: &[u8]) -> u64 {
     let second_start = (bytes.len() - 4).min(4);
     four_bytes_at(bytes, 0) | (four_bytes_at(bytes, second_start) << (8 * second_start))
 }
@@ -164,7 +167,8 @@ fn four_to_eight_bytes(bytes: &[u8]) -> u64 {
 #[inline(always)]
 fn bytes_after_the_eighth(bytes: &[u8]) -> u32 {
     let last_four = four_bytes_at(bytes, bytes.len() - 4);
-    let among_the_first_eight = (12 - bytes.len()).min(4);
+    let after_the_eighth = bytes.len().saturating_sub(8);
+    let among_the_first_eight = 4 - after_the_eighth;
     (last_four >> (8 * among_the_first_eight)) as u32
 }
 

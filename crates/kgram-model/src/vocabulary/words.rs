@@ -7,13 +7,13 @@ use bytestring::ByteString;
 
 use super::word_hash::{Probe, WordHasher};
 use super::word_index::{FrozenIndex, GrowingIndex};
-use crate::Error;
 use crate::machine::{Lazy, Staged, Threads, partition_point};
 use crate::store::{Column, ColumnReader, ColumnWriter};
+use crate::{Error, MAX_ROWS};
 
-/// The most words that a file may have. It leaves symbols free for a language model's three markers
-/// and for [`UNKNOWN`](super::UNKNOWN).
-const MOST_WORDS: usize = u32::MAX as usize - 6;
+/// The most words that a file may have. That leaves symbols free after the last word, as a language
+/// model needs for its markers.
+const MOST_WORDS: usize = MAX_ROWS as usize;
 
 /// Distinct words in ascending order, with the symbols 1, 2, 3 and so on.
 ///
@@ -171,7 +171,7 @@ impl Words {
     }
 }
 
-/// Whether `bounds` cut `text` between characters, into words that ascend strictly.
+/// Whether `bounds` cut all of `text`, between characters, into words that ascend strictly.
 fn are_ascending_words(text: &str, bounds: &[u64]) -> bool {
     let Some((0, ends)) = bounds.split_first() else {
         return false;
@@ -194,7 +194,7 @@ fn are_ascending_words(text: &str, bounds: &[u64]) -> bool {
         previous = Some(word);
         start = end;
     }
-    true
+    start == text.len()
 }
 
 /// The word with this number, counted from 1. It is empty if there is none.
