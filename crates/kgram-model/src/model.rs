@@ -103,14 +103,14 @@ impl<T: Token + ?Sized> CountModel<T> {
     /// Returns the number of tokens in all documents.
     pub fn total_tokens(&self) -> u64 {
         // Each token begins exactly one run, and the other runs begin with padding.
-        self.table().total(self.table().unpadded_rows())
+        self.table().total(self.table().rows_from_tokens())
     }
 
     /// Returns the number of documents, which is 0 for a table of runs without padding.
     pub fn total_documents(&self) -> u64 {
         // Only the first run of a document begins with all k places of its padding.
         let padding = std::iter::repeat_n(PADDING, self.k());
-        self.table().count_of(padding)
+        self.table().count_phrase(padding)
     }
 
     /// Returns each distinct token, in ascending order.
@@ -148,7 +148,7 @@ impl<T: Token + ?Sized> CountModel<T> {
         phrases: &[impl AsRef<[W]> + Sync],
     ) -> Result<Vec<u64>, Error> {
         let lens = phrases.iter().map(|phrase| phrase.as_ref().len());
-        let threads = self.counts().expect_phrases(lens)?;
+        let threads = self.counts().announce_phrases(lens)?;
         let counts = threads.answer(phrases, 0, |part, counts| {
             let lists = self.symbol_lists(part.iter().map(AsRef::as_ref));
             self.counts().count_each(lists.iter(), counts);
@@ -242,7 +242,7 @@ impl<T: Token + ?Sized> CountModel<T> {
         length: usize,
         most: usize,
     ) -> Result<Vec<CountedPhrase<'_, T>>, Error> {
-        self.counts().check_len(length)?;
+        self.counts().check_phrase_len(length)?;
         let mut phrases = Vec::new();
         for (row, count) in counts::most_frequent_phrases(self.table(), length, most) {
             let symbols = self.table().symbols(row).take(length);

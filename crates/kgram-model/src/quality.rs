@@ -22,7 +22,7 @@ impl Quality {
     /// Fails if the sentence is empty.
     pub(crate) fn of(counts: &Counts, sentence: &[u32]) -> Result<Self, Error> {
         let run_len = run_len(counts, sentence.len());
-        counts.check_len(run_len)?;
+        counts.check_phrase_len(run_len)?;
 
         let mut quality = Self::before_any_run(run_len);
         for (start, run) in runs_of(counts, sentence).enumerate() {
@@ -44,10 +44,10 @@ impl Quality {
     ) -> Result<Vec<Self>, Error> {
         let mut whole_runs = 0;
         for len in lens {
-            counts.check_len(run_len(counts, len))?;
+            counts.check_phrase_len(run_len(counts, len))?;
             whole_runs += len.saturating_sub(counts.table().k());
         }
-        counts.expect_runs(whole_runs, Threads::all);
+        counts.announce_runs(whole_runs, Threads::all);
 
         let threads = Threads::all(WORK_OF_A_COUNT * whole_runs);
         let blank = Self::before_any_run(0);

@@ -10,7 +10,7 @@ use crate::vocabulary::PADDING;
 /// frequent comes first, and equally frequent ones ascend.
 pub(crate) fn most_frequent_phrases(table: &Table, len: usize, most: usize) -> Vec<(u32, u64)> {
     let mut most_frequent = MostFrequent::new(most);
-    let mut start = table.unpadded_rows().start;
+    let mut start = table.rows_from_tokens().start;
     while start < table.len() {
         let end = end_of_phrase(table, start, len);
         // Near the end of a document, a run has too few tokens to hold a phrase of this length.

@@ -18,7 +18,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::key::{Key, same_limbs, start_hash, with_key};
-use super::packing::Packed;
+use super::packing::PackedPhrase;
 use super::table::Table;
 use crate::machine::{Bits, Staged, Threads, heap_bytes, prefetch};
 use crate::vocabulary::PADDING;
@@ -111,7 +111,7 @@ impl RowIndex {
 
     /// Whether the index can answer for this phrase: it has the right length, and no unknown token.
     #[inline]
-    pub(crate) fn covers<K>(&self, phrase: &Packed<K>) -> bool {
+    pub(crate) fn covers<K>(&self, phrase: &PackedPhrase<K>) -> bool {
         phrase.len == self.phrase_len && phrase.is_known
     }
 
@@ -138,9 +138,9 @@ impl RowIndex {
     pub(crate) fn find_each<K: Key>(
         &self,
         table: &Table,
-        phrases: impl Iterator<Item = Packed<K>>,
+        phrases: impl Iterator<Item = PackedPhrase<K>>,
         prefetch_for_row: impl Fn(u32),
-    ) -> impl Iterator<Item = (Packed<K>, Option<u32>)> {
+    ) -> impl Iterator<Item = (PackedPhrase<K>, Option<u32>)> {
         // The first stage prefetches the home slot.
         let hashed = phrases.map(|phrase| (self.hash_and_prefetch(phrase.key.as_ref()), phrase));
 
@@ -167,7 +167,7 @@ impl RowIndex {
     fn finish_search<K: Key>(
         &self,
         table: &Table,
-        phrase: &Packed<K>,
+        phrase: &PackedPhrase<K>,
         first_candidate: Option<u32>,
     ) -> Option<u32> {
         let candidate = first_candidate?;
@@ -292,12 +292,12 @@ fn row_mask(table: &Table) -> u32 {
 
 /// The last k symbols of a row, which are the context of whatever comes after its run.
 #[inline]
-fn context_after<K: Key>(table: &Table, row: u32) -> Packed<K> {
+fn context_after<K: Key>(table: &Table, row: u32) -> PackedPhrase<K> {
     let mut key = K::blank(table.packing().limbs());
     let limbs = key.as_mut();
     limbs.copy_from_slice(table.key_of_size(row, limbs.len()));
     table.packing().roll(limbs, PADDING);
-    Packed {
+    PackedPhrase {
         key,
         len: table.k(),
         is_known: true,
@@ -329,10 +329,10 @@ mod tests {
             };
             index.fill(Threads::Caller, &table, |_| true);
 
-            let mut phrases: Vec<Packed<WideKey>> = Vec::new();
+            let mut phrases: Vec<PackedPhrase<WideKey>> = Vec::new();
             let mut expected = Vec::new();
             for run in text.windows(k + 1) {
-                let phrase: Packed<WideKey> = table.packing().pack(run.iter().copied());
+                let phrase: PackedPhrase<WideKey> = table.packing().pack(run.iter().copied());
                 let row = table.find(run.iter().copied()).map(|rows| rows.start);
                 assert_eq!(index.find(&table, &phrase.key), row);
                 phrases.push(phrase);

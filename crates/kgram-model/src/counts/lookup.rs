@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::followers::{Followers, TopFollowers};
 use super::index::RowIndex;
 use super::key::{Key, with_key};
-use super::packing::Packed;
+use super::packing::PackedPhrase;
 use super::phrases::PhraseRows;
 use super::table::Table;
 use crate::Error;
@@ -53,7 +53,7 @@ impl Counts {
 
     /// Checks that a phrase of so many tokens can be counted: it has from 1 to k + 1.
     #[inline]
-    pub(crate) fn check_len(&self, tokens: usize) -> Result<(), Error> {
+    pub(crate) fn check_phrase_len(&self, tokens: usize) -> Result<(), Error> {
         let longest = self.table.k() + 1;
         if !(1..=longest).contains(&tokens) {
             return Err(Error::PhraseLength { tokens, longest });
@@ -70,7 +70,7 @@ impl Counts {
     /// [`Self::count`] for one type of key.
     #[inline(always)]
     fn count_with<K: Key>(&self, symbols: impl Iterator<Item = u32>) -> Result<u64, Error> {
-        let phrase: Packed<K> = self.table.packing().pack(symbols);
+        let phrase: PackedPhrase<K> = self.table.packing().pack(symbols);
         if let Some(index) = self.run_index.get()
             && index.covers(&phrase)
         {
@@ -82,29 +82,29 @@ impl Counts {
 
     /// The slow path of [`Self::count`].
     ///
-    /// It takes the fields of a [`Packed`] one by one. The struct would be passed through memory,
+    /// It takes the fields of a [`PackedPhrase`] one by one. The struct would be passed through memory,
     /// and the compiler could then keep it there on the fast path too.
     #[inline]
     fn count_without_index(&self, key: impl Key, len: usize, is_known: bool) -> Result<u64, Error> {
-        self.check_len(len)?;
+        self.check_phrase_len(len)?;
         let is_whole_run = len > self.table.k();
         if is_whole_run {
             // A single query starts no threads.
-            self.expect_runs(1, |_| Threads::Caller);
+            self.announce_runs(1, |_| Threads::Caller);
         }
-        Ok(self.count_by_search(Packed { key, len, is_known }))
+        Ok(self.count_by_search(PackedPhrase { key, len, is_known }))
     }
 
     /// Counts a phrase of a valid length by binary search. It is kept out of line, so that the
     /// loops which use the index stay small.
     #[inline(never)]
-    fn count_by_search(&self, phrase: Packed<impl Key>) -> u64 {
+    fn count_by_search(&self, phrase: PackedPhrase<impl Key>) -> u64 {
         if !phrase.is_known {
             return 0;
         }
         let packing = self.table.packing();
         let symbols = (0..phrase.len).map(|place| packing.symbol(phrase.key.as_ref(), place));
-        self.table.count_of(symbols)
+        self.table.count_phrase(symbols)
     }
 
     /// The count of a run, given what the index found for it.
@@ -118,7 +118,7 @@ impl Counts {
 
     /// Writes the count of each phrase into `counts`, which has one entry for each.
     ///
-    /// This neither checks their lengths nor builds the index. [`Self::expect_phrases`] does both,
+    /// This neither checks their lengths nor builds the index. [`Self::announce_phrases`] does both,
     /// once for a whole batch, before its parts come here on their several threads.
     #[inline]
     pub(crate) fn count_each<P: Iterator<Item = u32>>(
@@ -128,7 +128,7 @@ impl Counts {
     ) {
         let Some(index) = self.run_index.get() else {
             for (phrase, count) in phrases.zip(counts) {
-                *count = self.table.count_of(phrase);
+                *count = self.table.count_phrase(phrase);
             }
             return;
         };
@@ -157,17 +157,17 @@ impl Counts {
 
     /// Gets ready for a batch of phrases of these lengths. It checks the lengths, builds the index
     /// if the batch pays for it, and returns the threads that the batch is worth.
-    pub(crate) fn expect_phrases(
+    pub(crate) fn announce_phrases(
         &self,
         lens: impl ExactSizeIterator<Item = usize>,
     ) -> Result<Threads, Error> {
         let phrases = lens.len();
         let mut whole_runs = 0;
         for len in lens {
-            self.check_len(len)?;
+            self.check_phrase_len(len)?;
             whole_runs += usize::from(len > self.table.k());
         }
-        self.expect_runs(whole_runs, Threads::all);
+        self.announce_runs(whole_runs, Threads::all);
         Ok(Threads::all(WORK_OF_A_COUNT * phrases))
     }
 
@@ -175,7 +175,7 @@ impl Counts {
     ///
     /// Only then is `threads_for` asked which threads may index so many rows, since that can start
     /// a pool.
-    pub(crate) fn expect_runs(&self, runs: usize, threads_for: impl FnOnce(usize) -> Threads) {
+    pub(crate) fn announce_runs(&self, runs: usize, threads_for: impl FnOnce(usize) -> Threads) {
         if self.run_index.get().is_some() {
             return;
         }

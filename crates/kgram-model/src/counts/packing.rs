@@ -21,7 +21,7 @@ use crate::vocabulary::UNKNOWN;
 /// Packing checks nothing, so that it takes no branch. The key means something only if the phrase
 /// is known and is no longer than a run.
 #[derive(Clone, Copy)]
-pub(crate) struct Packed<K> {
+pub(crate) struct PackedPhrase<K> {
     pub(crate) key: K,
     /// The number of symbols in the phrase, which may be more than the key has room for.
     pub(crate) len: usize,
@@ -57,16 +57,16 @@ struct LimbLayout {
 }
 
 impl Packing {
-    /// The packing for runs of `width` symbols, none of them above `highest`.
-    pub(super) fn new(width: usize, highest: u32) -> Self {
+    /// The packing for runs of `run_len` symbols, none of them above `highest`.
+    pub(super) fn new(run_len: usize, highest: u32) -> Self {
         let bits_per_symbol = highest.max(1).ilog2() + 1;
         let symbols_per_limb = u64::BITS / bits_per_symbol;
 
         let mut fields = Vec::new();
         let mut layouts = Vec::new();
-        while fields.len() < width {
+        while fields.len() < run_len {
             let limb = layouts.len() as u32;
-            let symbols_left = (width - fields.len()) as u32;
+            let symbols_left = (run_len - fields.len()) as u32;
             let symbols = symbols_left.min(symbols_per_limb);
             for symbols_after in (0..symbols).rev() {
                 let shift = symbols_after * bits_per_symbol;
@@ -88,7 +88,7 @@ impl Packing {
 
     /// The number of symbols in a run, which is k + 1.
     #[inline]
-    pub(crate) fn width(&self) -> usize {
+    pub(crate) fn run_len(&self) -> usize {
         self.fields.len()
     }
 
@@ -107,7 +107,7 @@ impl Packing {
 
     /// Packs a phrase of any length, whose symbols may be [`UNKNOWN`].
     #[inline(always)]
-    pub(crate) fn pack<K: Key>(&self, symbols: impl IntoIterator<Item = u32>) -> Packed<K> {
+    pub(crate) fn pack<K: Key>(&self, symbols: impl IntoIterator<Item = u32>) -> PackedPhrase<K> {
         let mut key = K::blank(self.limbs());
         let mut len = 0;
         let mut is_known = true;
@@ -118,7 +118,7 @@ impl Packing {
             len += 1;
             is_known &= symbol != UNKNOWN;
         }
-        Packed { key, len, is_known }
+        PackedPhrase { key, len, is_known }
     }
 
     /// The symbol at one place of a key.
@@ -161,10 +161,10 @@ mod tests {
 
     /// Compares the keys of the runs of `text` with the runs themselves.
     fn check_runs<K: Key>(packing: &Packing, text: &[u32]) {
-        let width = packing.width();
-        let mut previous_run = &text[..width];
+        let run_len = packing.run_len();
+        let mut previous_run = &text[..run_len];
         let mut previous_key: K = packing.pack(previous_run.iter().copied()).key;
-        for run in text.windows(width).skip(1) {
+        for run in text.windows(run_len).skip(1) {
             let key: K = packing.pack(run.iter().copied()).key;
             for (place, &symbol) in run.iter().enumerate() {
                 assert_eq!(packing.symbol(key.as_ref(), place), symbol);
@@ -172,7 +172,7 @@ mod tests {
             assert_eq!(packing.first_symbol(key.as_ref()), run[0]);
             assert_eq!(key.cmp(&previous_key), run.cmp(previous_run));
 
-            packing.roll(previous_key.as_mut(), run[width - 1]);
+            packing.roll(previous_key.as_mut(), run[run_len - 1]);
             assert_eq!(previous_key.as_ref(), key.as_ref());
             previous_run = run;
         }
@@ -183,12 +183,12 @@ mod tests {
         let mut rng = Rng::with_seed(1);
         for bits in 1..=32 {
             let highest = (u32::MAX >> (32 - bits)).min(UNKNOWN - 1);
-            for width in [2, 3, 4, 5, 8, 9, 21, 64, 65, 256] {
-                let packing = Packing::new(width, highest);
-                assert_eq!(packing.limbs(), width.div_ceil(64 / bits));
+            for run_len in [2, 3, 4, 5, 8, 9, 21, 64, 65, 256] {
+                let packing = Packing::new(run_len, highest);
+                assert_eq!(packing.limbs(), run_len.div_ceil(64 / bits));
 
                 let symbols = [0, highest, highest, rng.u32(..=highest)];
-                let text: Vec<u32> = (0..width + 40).map(|_| symbols[rng.usize(..4)]).collect();
+                let text: Vec<u32> = (0..run_len + 40).map(|_| symbols[rng.usize(..4)]).collect();
                 with_key!(packing, K => check_runs::<K>(&packing, &text));
             }
         }

@@ -29,12 +29,12 @@ impl PhraseRows {
 impl Table {
     /// How often a phrase of up to k + 1 symbols occurs. The empty phrase occurs once for each
     /// token.
-    pub(crate) fn count_of(&self, symbols: impl IntoIterator<Item = u32>) -> u64 {
+    pub(crate) fn count_phrase(&self, symbols: impl IntoIterator<Item = u32>) -> u64 {
         let Some(phrase) = self.find(symbols) else {
             return 0;
         };
         if phrase.len == 0 {
-            return self.total(self.unpadded_rows());
+            return self.total(self.rows_from_tokens());
         }
         self.total(phrase.rows())
     }

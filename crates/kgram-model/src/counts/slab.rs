@@ -81,7 +81,7 @@ impl<'a> Slabs<'a> {
 
     /// Cuts off a slab of about so many runs, or of all that are left. Returns `None` at the end.
     pub(super) fn cut(&mut self, runs: usize) -> Option<Slab<'a>> {
-        let k = self.packing.width() - 1;
+        let k = self.packing.run_len() - 1;
         let mut pieces = Vec::new();
         let mut room = runs.min(MOST_RUNS);
         while room > 0
@@ -130,7 +130,7 @@ impl Slab<'_> {
 
     /// For each symbol, the number of runs that begin with a lower one, and then the number of all.
     pub(super) fn runs_below_each_symbol(&self) -> Vec<u32> {
-        let k = self.packing.width() - 1;
+        let k = self.packing.run_len() - 1;
         let mut runs_below = vec![0; self.highest as usize + 2];
 
         // Count the runs of each symbol in the entry after its own.
@@ -153,7 +153,7 @@ impl Slab<'_> {
     /// This is no iterator, because one would have to copy each key, and a wide key is on the heap.
     #[inline]
     pub(super) fn for_each_run<K: Key>(&self, mut visit: impl FnMut(&K)) {
-        let k = self.packing.width() - 1;
+        let k = self.packing.run_len() - 1;
         for piece in &self.pieces {
             // The key is a window that slides over the document. It starts as all padding, and goes
             // on until the piece's last symbol has moved up to its first place.

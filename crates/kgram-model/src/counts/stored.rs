@@ -224,7 +224,7 @@ fn read_runs<K: Key>(
     builder: &mut TableBuilder,
 ) -> Result<(), Error> {
     let mut parser = RunParser {
-        run: vec![PADDING; builder.packing().width()],
+        run: vec![PADDING; builder.packing().run_len()],
         symbol_size: symbol_size(highest),
         highest,
     };

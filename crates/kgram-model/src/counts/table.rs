@@ -60,7 +60,7 @@ impl Table {
     /// The length of a context. A run has one symbol more.
     #[inline]
     pub(crate) fn k(&self) -> usize {
-        self.packing.width() - 1
+        self.packing.run_len() - 1
     }
 
     /// The number of rows.
@@ -103,7 +103,7 @@ impl Table {
 
     /// The k + 1 symbols of a row's run.
     pub(crate) fn symbols(&self, row: u32) -> impl ExactSizeIterator<Item = u32> + Clone {
-        (0..self.packing.width()).map(move |place| self.symbol(row, place))
+        (0..self.packing.run_len()).map(move |place| self.symbol(row, place))
     }
 
     /// Prefetches what [`Self::key_of_size`] will read. The row need not exist.
@@ -151,9 +151,9 @@ impl Table {
 
     /// Whether a row has no padding.
     #[inline]
-    pub(crate) fn is_whole(&self, row: u32) -> bool {
+    pub(crate) fn has_no_padding(&self, row: u32) -> bool {
         // Padding never lies between tokens, so it is enough to look at the two ends.
-        row >= self.unpadded_rows().start && self.last_symbol(row) != PADDING
+        row >= self.rows_from_tokens().start && self.last_symbol(row) != PADDING
     }
 
     /// How often a row's run occurs.
@@ -188,7 +188,7 @@ impl Table {
 
     /// The rows that begin with a token, and not with padding. They may still end with padding.
     #[inline]
-    pub(crate) fn unpadded_rows(&self) -> Range<u32> {
+    pub(crate) fn rows_from_tokens(&self) -> Range<u32> {
         self.rows_below(PADDING + 1)..self.len()
     }
 

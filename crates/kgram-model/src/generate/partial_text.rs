@@ -67,10 +67,10 @@ impl PartialText {
         if query.prompt.is_anchored() {
             // Its rows are only those at the start of a document, so it has to be looked up again
             // without the padding in its first place.
-            table.count_of((1..phrase.len).map(|place| table.symbol(phrase.start, place)))
+            table.count_phrase((1..phrase.len).map(|place| table.symbol(phrase.start, place)))
         } else if phrase.len == 0 {
             // The empty text counts once for each token, but its rows have the padding too.
-            table.count_of([])
+            table.count_phrase([])
         } else {
             table.total(phrase.rows())
         }

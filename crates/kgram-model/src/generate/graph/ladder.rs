@@ -43,8 +43,8 @@ pub(super) struct CountTally {
 pub(super) fn tally_counts(table: &Table) -> Vec<CountTally> {
     let mut edges_of_small_count = [0; SMALL_COUNTS];
     let mut large_counts = Vec::new();
-    for row in table.unpadded_rows() {
-        if !table.is_whole(row) {
+    for row in table.rows_from_tokens() {
+        if !table.has_no_padding(row) {
             continue;
         }
         let count = table.count(row);
@@ -174,7 +174,7 @@ impl Rung {
 /// floor, and each node knows its number on the next rung.
 #[cfg(test)]
 pub(super) fn check(table: &Table, rungs: &[Rung]) {
-    let whole_rows = (0..table.len()).filter(|&row| table.is_whole(row));
+    let whole_rows = (0..table.len()).filter(|&row| table.has_no_padding(row));
     let counts: std::collections::BTreeSet<u64> =
         whole_rows.clone().map(|row| table.count(row)).collect();
     assert!(rungs.iter().flat_map(Rung::floors).eq(&counts));

@@ -81,7 +81,7 @@ impl Subgraph {
         let may_have_padding = self.rows.is_empty();
         (0..self.len())
             .filter(|&edge| self.count(table, edge) >= floor)
-            .filter(|&edge| !may_have_padding || table.is_whole(edge))
+            .filter(|&edge| !may_have_padding || table.has_no_padding(edge))
             .collect()
     }
 

@@ -201,7 +201,7 @@ impl<'t> Reader<'t> {
             PADDING => self.markers.end(),
             word => word,
         };
-        let begins_with_padding = first_row < self.table.unpadded_rows().start;
+        let begins_with_padding = first_row < self.table.rows_from_tokens().start;
 
         LinkedNgram {
             word,
@@ -250,7 +250,7 @@ impl<'t> Reader<'t> {
 /// The rows that have exactly one place of padding before their words. Those with more sort before
 /// them, and those with none after.
 fn rows_that_open_sentences(table: &Table) -> Range<u32> {
-    let end = table.unpadded_rows().start;
+    let end = table.rows_from_tokens().start;
     let start = partition_point(0..end, |row| table.symbol(row, 1) == PADDING);
     start..end
 }
