@@ -22,7 +22,7 @@ pub enum Error {
     /// The bytes do not begin as an index does.
     #[error("expected an index, found some other file")]
     NotAnIndex,
-    /// The index is intact, but was written by a newer release.
+    /// The index was written by a newer release.
     #[error(
         "the index is from a newer release: expected format version {VERSION}, found {version}"
     )]

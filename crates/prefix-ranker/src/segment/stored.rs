@@ -21,6 +21,7 @@ const LAYOUT: u32 = 1;
 
 /// The magic, the version and the layout.
 const HEADER_LEN: usize = MAGIC.len() + 2 * size_of::<u32>();
+const CHECKSUM_LEN: usize = size_of::<u32>();
 /// Each column is padded to a multiple of this, so that the next is aligned for any of its values.
 const ALIGNMENT: usize = 8;
 
@@ -106,11 +107,11 @@ pub(crate) fn open(file: Bytes) -> Result<Contents, Error> {
         return Err(Error::BigEndian);
     }
 
-    // The checksum comes before the version. Otherwise damage to those four bytes would be reported
-    // as a newer release, with a number that no release ever wrote.
-    let body = without_checksum(&file)?;
-    let version = number_at(&body, MAGIC.len());
-    let layout = number_at(&body, MAGIC.len() + size_of::<u32>());
+    if file.len() < HEADER_LEN + CHECKSUM_LEN {
+        return Err(damaged("it is cut short"));
+    }
+    // The version comes before the checksum, because a later format may be checked in another way.
+    let version = number_at(&file, MAGIC.len());
     if version > VERSION {
         return Err(Error::NewerVersion { version });
     }
@@ -118,6 +119,8 @@ pub(crate) fn open(file: Bytes) -> Result<Contents, Error> {
         return Err(damaged("its format version is 0"));
     }
 
+    let body = without_checksum(&file)?;
+    let layout = number_at(&body, MAGIC.len() + size_of::<u32>());
     let columns = ColumnReader {
         rest: body.slice(HEADER_LEN..),
     };
@@ -128,21 +131,20 @@ fn damaged(problem: &'static str) -> Error {
     Error::Damaged { problem }
 }
 
-/// Returns all that comes before the checksum, if that has a whole header and the checksum is right.
+/// Returns all that comes before the checksum, if the checksum is right.
 fn without_checksum(file: &Bytes) -> Result<Bytes, Error> {
-    let (body, checksum) = match file.split_last_chunk() {
-        Some((body, checksum)) if body.len() >= HEADER_LEN => (body, checksum),
-        _ => return Err(damaged("it is cut short")),
-    };
-    if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
+    let body = file.slice(..file.len() - CHECKSUM_LEN);
+    if crc32fast::hash(&body) != number_at(file, body.len()) {
         let problem = "the checksum does not match, so it was changed or cut short";
         return Err(damaged(problem));
     }
-    Ok(file.slice(..body.len()))
+    Ok(body)
 }
 
-fn number_at(header: &[u8], offset: usize) -> u32 {
-    let bytes = header[offset..].first_chunk().expect("the header is whole");
+fn number_at(file: &[u8], offset: usize) -> u32 {
+    let bytes = file[offset..]
+        .first_chunk()
+        .expect("the file's length was checked");
     u32::from_le_bytes(*bytes)
 }
 

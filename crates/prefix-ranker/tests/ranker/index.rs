@@ -115,9 +115,9 @@ fn with_version(version: u32) -> Vec<u8> {
 }
 
 #[test]
-fn an_intact_file_of_a_later_version_is_from_a_newer_release() {
+fn a_later_version_is_named_however_its_file_is_checked() {
     for version in [2, 300] {
-        let error = open(&with_checksum(with_version(version))).unwrap_err();
+        let error = open(&with_version(version)).unwrap_err();
         assert_eq!(error, Error::NewerVersion { version });
         let ending = format!("expected format version 1, found {version}");
         assert!(error.to_string().ends_with(&ending), "{error}");
@@ -125,11 +125,7 @@ fn an_intact_file_of_a_later_version_is_from_a_newer_release() {
 }
 
 #[test]
-fn damage_to_the_version_is_not_taken_for_a_newer_release() {
-    for bit in 0..32 {
-        let file = with_version(1 ^ (1 << bit));
-        assert_eq!(open(&file).unwrap_err(), CHECKSUM_MISMATCH);
-    }
+fn no_release_wrote_version_0() {
     let problem = "its format version is 0";
     let error = open(&with_checksum(with_version(0))).unwrap_err();
     assert_eq!(error, Error::Damaged { problem });
@@ -158,12 +154,12 @@ fn exercise_damaged(file: &[u8], rounds: usize) -> usize {
         let mut changed = file.to_vec();
         changed[offset] ^= flipped;
 
-        let expected = if offset < VERSION_OFFSET {
-            Error::NotAnIndex
-        } else {
-            CHECKSUM_MISMATCH
-        };
-        assert_eq!(open(&changed).unwrap_err(), expected);
+        let error = open(&changed).unwrap_err();
+        if offset < VERSION_OFFSET {
+            assert_eq!(error, Error::NotAnIndex);
+        } else if offset >= VERSION_OFFSET + size_of::<u32>() {
+            assert_eq!(error, CHECKSUM_MISMATCH);
+        }
 
         if let Ok(ranker) = open(&with_checksum(changed)) {
             opened += 1;

@@ -123,3 +123,12 @@ fn use_in_every_way(model: &LanguageModel, mut state: State) {
     });
     listed.unwrap();
 }
+
+#[test]
+fn the_message_of_a_newer_file_names_no_version_but_its_own() {
+    let mut newer = GOLDEN.to_vec();
+    newer[VERSION_OFFSET] = 7;
+    let message = LanguageModel::open(newer).unwrap_err().to_string();
+    let digits: String = message.chars().filter(char::is_ascii_digit).collect();
+    assert_eq!(digits, "7");
+}
