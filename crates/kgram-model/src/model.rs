@@ -127,7 +127,11 @@ impl<T: Token + ?Sized> CountModel<T> {
     /// If the phrase is empty or longer.
     #[inline]
     pub fn count(&self, phrase: impl IntoIterator<Item = impl AsToken<T>>) -> Result<u64, Error> {
-        self.counts().count(T::symbols(self.vocabulary(), phrase))
+        if T::LOOKUP_IS_SLOW {
+            self.counts().count(self.symbols(phrase).iter().copied())
+        } else {
+            self.counts().count(T::symbols(self.vocabulary(), phrase))
+        }
     }
 
     /// Returns what [`Self::count`] does for each phrase, in order.
@@ -150,8 +154,15 @@ impl<T: Token + ?Sized> CountModel<T> {
         let lens = phrases.iter().map(|phrase| phrase.as_ref().len());
         let threads = self.counts().announce_phrases(lens)?;
         let counts = threads.answer(phrases, 0, |part, counts| {
-            let lists = self.symbol_lists(part.iter().map(AsRef::as_ref));
-            self.counts().count_each(lists.iter(), counts);
+            let phrases = part.iter().map(AsRef::as_ref);
+            if T::LOOKUP_IS_SLOW {
+                let lists = self.symbol_lists(phrases);
+                self.counts().count_each(lists.iter(), counts);
+            } else {
+                let symbols = phrases
+                    .map(|phrase| T::symbols(self.vocabulary(), phrase.iter().map(W::as_token)));
+                self.counts().count_each(symbols, counts);
+            }
         });
         Ok(counts)
     }

@@ -57,6 +57,10 @@ pub(crate) trait TokenKind: 'static {
     /// The name by which users know the trainer.
     const TRAINER_NAME: &str;
 
+    /// Whether looking up a token waits for memory. Then all tokens of a query are looked up first,
+    /// in one stream. Otherwise a count, which takes very little time, looks them up as it goes.
+    const LOOKUP_IS_SLOW: bool;
+
     /// The symbol of a token, or [`UNKNOWN`](crate::vocabulary::UNKNOWN).
     fn symbol(vocabulary: &Self::Vocabulary, token: Self::Ref<'_>) -> u32
     where
@@ -111,6 +115,7 @@ impl TokenKind for u32 {
 
     const MODEL_NAME: &str = "Model";
     const TRAINER_NAME: &str = "Trainer";
+    const LOOKUP_IS_SLOW: bool = false;
 
     #[inline]
     fn symbol(alphabet: &Alphabet, id: u32) -> u32 {
@@ -167,6 +172,7 @@ impl TokenKind for str {
 
     const MODEL_NAME: &str = "WordModel";
     const TRAINER_NAME: &str = "WordTrainer";
+    const LOOKUP_IS_SLOW: bool = true;
 
     #[inline]
     fn symbol(words: &Words, word: &str) -> u32 {

@@ -126,6 +126,7 @@ impl RowIndex {
             if self.row_has_phrase(table, candidate, key) {
                 return Some(candidate);
             }
+            position = self.next_position(position);
         }
     }
 
@@ -249,8 +250,8 @@ impl RowIndex {
         if next == self.slots.len() { 0 } else { next }
     }
 
-    /// Returns the next row, from `position` on, whose tag fits the hash, and moves `position` past
-    /// it. Returns `None` at an empty slot.
+    /// Returns the next row, from `position` on, whose tag fits the hash, and moves `position` to
+    /// its slot. Returns `None` at an empty slot.
     #[inline(always)]
     fn next_candidate(&self, hash: u64, position: &mut usize) -> Option<u32> {
         loop {
@@ -258,13 +259,12 @@ impl RowIndex {
             if slot == EMPTY {
                 return None;
             }
-            *position = self.next_position(*position);
-
+            // The tag is the bits above the row's, so it fits if only the row's bits differ.
             let differing_bits = slot ^ hash as u32;
-            let tag_fits = differing_bits & !self.row_mask == 0;
-            if tag_fits {
+            if differing_bits <= self.row_mask {
                 return Some((slot & self.row_mask) - 1);
             }
+            *position = self.next_position(*position);
         }
     }
 

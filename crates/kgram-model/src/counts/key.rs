@@ -16,26 +16,12 @@ pub(crate) trait Key:
 {
     /// The key of a run that is all padding, which is all zeros.
     fn blank(limbs: usize) -> Self;
-
-    /// Sets these bits in one limb, and leaves its other bits as they are.
-    fn add_bits(&mut self, limb: usize, bits: u64);
 }
 
 impl<const LIMBS: usize> Key for [u64; LIMBS] {
     #[inline]
     fn blank(_: usize) -> Self {
         [0; LIMBS]
-    }
-
-    #[inline(always)]
-    fn add_bits(&mut self, limb: usize, bits: u64) {
-        // `self[limb] |= bits` would force the array into memory, since a variable cannot index
-        // registers. So every limb is rewritten, and all but one of them have nothing added.
-        *self = std::array::from_fn(|index| {
-            let is_the_limb = LIMBS == 1 || index == limb;
-            let added = if is_the_limb { bits } else { 0 };
-            self[index] | added
-        });
     }
 }
 
@@ -46,11 +32,6 @@ impl Key for WideKey {
     #[inline]
     fn blank(limbs: usize) -> Self {
         smallvec::smallvec![0; limbs]
-    }
-
-    #[inline]
-    fn add_bits(&mut self, limb: usize, bits: u64) {
-        self[limb] |= bits;
     }
 }
 

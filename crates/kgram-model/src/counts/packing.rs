@@ -18,8 +18,7 @@ use crate::vocabulary::UNKNOWN;
 
 /// A phrase that was asked for, packed with padding after it.
 ///
-/// Packing checks nothing, so that it takes no branch. The key means something only if the phrase
-/// is known and is no longer than a run.
+/// The key means something only if the phrase is known and is no longer than a run.
 #[derive(Clone, Copy)]
 pub(crate) struct PackedPhrase<K> {
     pub(crate) key: K,
@@ -40,14 +39,14 @@ pub(crate) struct Packing {
 }
 
 /// The bits of a key that hold one symbol.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 struct Field {
     limb: u32,
     /// How many bits of that limb are below the symbol.
     shift: u32,
 }
 
-/// What [`Packing::roll`] has to know of one limb.
+/// Where the symbols of one limb lie. Its last symbol is not shifted.
 #[derive(Clone, Copy, Debug)]
 struct LimbLayout {
     /// The bits that hold symbols.
@@ -108,16 +107,31 @@ impl Packing {
     /// Packs a phrase of any length, whose symbols may be [`UNKNOWN`].
     #[inline(always)]
     pub(crate) fn pack<K: Key>(&self, symbols: impl IntoIterator<Item = u32>) -> PackedPhrase<K> {
+        let mut symbols = symbols.into_iter().fuse();
         let mut key = K::blank(self.limbs());
         let mut len = 0;
         let mut is_known = true;
-        for symbol in symbols {
-            // A symbol too many spoils the key. That does no harm, since `len` gives it away.
-            let field = self.fields.get(len).copied().unwrap_or_default();
-            key.add_bits(field.limb as usize, u64::from(symbol) << field.shift);
-            len += 1;
-            is_known &= symbol != UNKNOWN;
+
+        // Going limb by limb keeps each in a register. It also takes few instructions, which lets the
+        // processor begin the next query while this one waits for memory.
+        let limbs = key.as_mut();
+        let layouts = &self.layouts[..limbs.len()];
+        for (limb, layout) in limbs.iter_mut().zip(layouts) {
+            let mut shift = layout.first_shift;
+            for symbol in symbols.by_ref() {
+                *limb |= u64::from(symbol) << shift;
+                len += 1;
+                is_known &= symbol != UNKNOWN;
+                let is_limb_full = shift == 0;
+                if is_limb_full {
+                    break;
+                }
+                shift -= self.bits_per_symbol;
+            }
         }
+
+        // Whatever is left makes the phrase longer than a run.
+        len += symbols.count();
         PackedPhrase { key, len, is_known }
     }
 

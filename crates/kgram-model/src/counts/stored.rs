@@ -262,7 +262,8 @@ impl RunParser {
 
         // How many places are shared differs from run to run, so a loop over only the others would
         // be mispredicted. This one reads a symbol for every place, and drops it at a shared one.
-        let mask = u32::MAX >> (32 - 8 * self.symbol_size);
+        let symbol_size = self.symbol_size;
+        let mask = u32::MAX >> (32 - 8 * symbol_size);
         let mut offset = 1;
         let mut least = u32::MAX;
         let mut greatest = 0;
@@ -272,7 +273,7 @@ impl RunParser {
             let found = u32::from_le_bytes(*four.ok_or(CUT_SHORT)?) & mask;
             let is_shared = place < shared;
             *symbol = select_unpredictable(is_shared, *symbol, found);
-            offset += select_unpredictable(is_shared, 0, self.symbol_size);
+            offset += select_unpredictable(is_shared, 0, symbol_size);
             least = least.min(*symbol);
             greatest = greatest.max(*symbol);
         }

@@ -84,7 +84,7 @@ impl Table {
     #[inline(always)]
     pub(super) fn key_of_size(&self, row: u32, limbs: usize) -> &[u64] {
         let start = row as usize * limbs;
-        &self.keys[start..][..limbs]
+        &self.keys[start..start + limbs]
     }
 
     /// The symbol at one place of a row's run.

@@ -93,7 +93,8 @@ impl Totals {
     #[inline]
     pub(super) fn count(&self, row: u32) -> u64 {
         // Every lookup ends here, so the usual case gets a shortcut that reads only the low halves.
-        if let Some([before, after, ..]) = self.low.get(row as usize..)
+        let index = row as usize;
+        if let Some([before, after]) = self.low.get(index..index + 2)
             && self.high.is_empty()
         {
             return u64::from(after - before);

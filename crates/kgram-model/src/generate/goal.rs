@@ -51,7 +51,7 @@ impl<'a> WalkGoal<'a> {
     }
 
     /// Whether a walk may take an edge: it adds a token that is not banned, and reaches the floor.
-    #[inline]
+    #[inline(always)]
     pub(super) fn keeps(&self, edge: u32) -> bool {
         // Every edge reaches a floor of 1, and not to read its count saves a cache miss.
         self.query.rules.allow(self.symbol(edge))
