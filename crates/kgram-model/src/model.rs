@@ -46,7 +46,7 @@ pub struct CountModel<T: Token + ?Sized> {
 }
 
 struct Shared<T: Token + ?Sized> {
-    vocabulary: T::Vocabulary,
+    vocabulary: T::TokenSet,
     linked: LinkedCounts,
 }
 
@@ -54,7 +54,7 @@ struct Shared<T: Token + ?Sized> {
 type CountedPhrase<'m, T> = (Vec<<T as Token>::Ref<'m>>, u64);
 
 impl<T: Token + ?Sized> CountModel<T> {
-    pub(crate) fn new(table: Table, vocabulary: T::Vocabulary, note: &str) -> Self {
+    pub(crate) fn new(table: Table, vocabulary: T::TokenSet, note: &str) -> Self {
         let linked = LinkedCounts::new(table);
         Self {
             shared: Arc::new(Shared { vocabulary, linked }),
@@ -404,7 +404,7 @@ impl<T: Token + ?Sized> CountModel<T> {
     }
 
     #[inline]
-    fn vocabulary(&self) -> &T::Vocabulary {
+    fn vocabulary(&self) -> &T::TokenSet {
         &self.shared.vocabulary
     }
 

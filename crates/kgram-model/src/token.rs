@@ -1,4 +1,5 @@
-//! All that differs between a model over ids and a model over words.
+//! What differs between a model over ids and a model over words. How each stores its tokens is in
+//! `counts/stored.rs`.
 
 use std::borrow::Borrow;
 use std::fmt::Debug;
@@ -48,7 +49,7 @@ impl<W: AsRef<str>> AsToken<str> for W {
 /// How the tokens of one kind become symbols, and back.
 pub(crate) trait TokenKind: 'static {
     /// The distinct tokens of a model.
-    type Vocabulary: StoredTokens + Send + Sync;
+    type TokenSet: StoredTokens + Send + Sync;
     /// What a trainer needs to keep each token as a number, until the symbols are known.
     type Numbering: Clone + Default + Send + Sync;
 
@@ -62,39 +63,40 @@ pub(crate) trait TokenKind: 'static {
     const LOOKUP_IS_SLOW: bool;
 
     /// The symbol of a token, or [`UNKNOWN`](crate::vocabulary::UNKNOWN).
-    fn symbol(vocabulary: &Self::Vocabulary, token: Self::Ref<'_>) -> u32
+    fn symbol(vocabulary: &Self::TokenSet, token: Self::Ref<'_>) -> u32
     where
         Self: Token;
 
     /// As [`Self::symbol`] for each token.
     fn symbols(
-        vocabulary: &Self::Vocabulary,
+        vocabulary: &Self::TokenSet,
         tokens: impl IntoIterator<Item = impl AsToken<Self>>,
     ) -> impl Iterator<Item = u32>
     where
         Self: Token;
 
     /// The token of a symbol.
-    fn token(vocabulary: &Self::Vocabulary, symbol: u32) -> Self::Ref<'_>
+    fn token(vocabulary: &Self::TokenSet, symbol: u32) -> Self::Ref<'_>
     where
         Self: Token;
 
     /// The vocabulary of tokens that ascend strictly.
-    fn from_sorted(tokens: Vec<Self::Ref<'_>>) -> Self::Vocabulary
+    fn from_sorted(tokens: Vec<Self::Ref<'_>>) -> Self::TokenSet
     where
         Self: Token;
 
     /// Builds any index that looking up a token would build.
-    fn prepare(vocabulary: &Self::Vocabulary);
+    fn prepare(vocabulary: &Self::TokenSet);
 
-    fn memory_usage(vocabulary: &Self::Vocabulary) -> usize;
+    fn memory_usage(vocabulary: &Self::TokenSet) -> usize;
 
     /// Returns the number that stands for a token while a model is trained.
     fn number(numbering: &mut Self::Numbering, token: Self::Ref<'_>) -> u32
     where
         Self: Token;
 
-    /// Appends a token's number to `text`. It need not be right before [`Self::finish_numbering`].
+    /// Appends a token's number to `text`. That may be a placeholder, which
+    /// [`Self::finish_numbering`] fills in.
     fn push_number(numbering: &mut Self::Numbering, token: Self::Ref<'_>, text: &mut Vec<u32>)
     where
         Self: Token;
@@ -105,11 +107,11 @@ pub(crate) trait TokenKind: 'static {
         numbering: Self::Numbering,
         text: &mut [u32],
         others: &mut [u32],
-    ) -> Self::Vocabulary;
+    ) -> Self::TokenSet;
 }
 
 impl TokenKind for u32 {
-    type Vocabulary = Alphabet;
+    type TokenSet = Alphabet;
     /// An id is its own number.
     type Numbering = ();
 
@@ -167,7 +169,7 @@ impl TokenKind for u32 {
 }
 
 impl TokenKind for str {
-    type Vocabulary = Words;
+    type TokenSet = Words;
     type Numbering = Interner;
 
     const MODEL_NAME: &str = "WordModel";

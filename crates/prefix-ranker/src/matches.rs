@@ -10,7 +10,9 @@ use crate::{Completion, Query};
 /// What a [`Query`] matches, best first, and none twice.
 ///
 /// `nth`, `skip` and `count` seek. They scan instead with several typed words, with
-/// [`distinct`](Query::distinct), or with typos where entries have aliases or words.
+/// [`distinct`](Query::distinct), or with typos where entries have aliases or words. Under
+/// [`whole_first`](Query::whole_first) they scan the whole keys, and all matches of a word that was
+/// typed with punctuation.
 #[must_use = "iterators are lazy"]
 pub struct Matches<'a, 'q, T = ()> {
     store: &'a Store<T>,

@@ -59,7 +59,7 @@ impl PackedChance {
 
 impl Chances {
     /// Whether the chances for a query are few enough to be kept.
-    pub(super) fn fit_memory(query: &Query) -> bool {
+    pub(super) fn would_fit_in_memory(query: &Query) -> bool {
         let lengths = (query.rules.longest() + 1).saturating_sub(query.opening_len()) as usize;
         let at_each_length = query.graph.whole().nodes().len() * query.rules.lanes();
         lengths.saturating_mul(at_each_length) <= MOST_CHANCES
@@ -83,7 +83,7 @@ impl Chances {
         }
         by_length.reverse();
 
-        let is_stuck = (0..graph.nodes()).map(|rank| graph.edges_of(rank).is_empty());
+        let is_stuck = (0..graph.node_count()).map(|rank| graph.edges_of(rank).is_empty());
         Self {
             temperature,
             ranks,
@@ -95,7 +95,7 @@ impl Chances {
     /// The chance that a free text which begins with `text` succeeds, on a scale that is the same
     /// for all texts of its length. `text` has at least one new token.
     pub(super) fn after(&self, query: &Query, text: PartialText) -> f64 {
-        if query.rules.have_ending() && text.fits(query) {
+        if query.rules.has_ending() && text.fits(query) {
             return 1.0;
         }
 
@@ -193,7 +193,7 @@ impl<'a> FreeGraph<'a> {
                         probability: draw.probability(goal.count(edge)),
                         target_rank: ranks[goal.graph.target(edge) as usize],
                         paid: query.rules.paid_by(goal.symbol(edge)),
-                        is_ending: query.rules.have_ending() && goal.may_end_with(edge),
+                        is_ending: query.rules.has_ending() && goal.may_end_with(edge),
                     });
                 }
             }
@@ -207,7 +207,7 @@ impl<'a> FreeGraph<'a> {
     }
 
     /// The number of ranks.
-    fn nodes(&self) -> usize {
+    fn node_count(&self) -> usize {
         self.bounds.len() - 1
     }
 
@@ -228,10 +228,10 @@ impl<'a> FreeGraph<'a> {
         let lanes = rules.lanes();
         // If an ending was asked for, a text that is merely out of edges or out of length has
         // failed.
-        let may_stop_here = !rules.have_ending() && len >= rules.shortest();
+        let may_stop_here = !rules.has_ending() && len >= rules.shortest();
         let may_end_next = len + 1 >= rules.shortest();
 
-        threads.collect(self.nodes() * lanes, |index| {
+        threads.collect(self.node_count() * lanes, |index| {
             // The number of lanes is a power of 2, so these divide by it without a division.
             let rank = index >> lanes.ilog2();
             let owed = (index & (lanes - 1)) as Owed;

@@ -54,7 +54,7 @@ impl<'a> WalkGoal<'a> {
     #[inline(always)]
     pub(super) fn keeps(&self, edge: u32) -> bool {
         // Every edge reaches a floor of 1, and not to read its count saves a cache miss.
-        self.query.rules.allow(self.symbol(edge))
+        self.query.rules.allows_symbol(self.symbol(edge))
             && (self.floor <= 1 || self.count(edge) >= self.floor)
     }
 
@@ -64,8 +64,8 @@ impl<'a> WalkGoal<'a> {
         self.query.may_end_with(self.graph.row(edge))
     }
 
-    /// The state after an edge, if the walk may take the edge and can then succeed. It can either
-    /// by stopping there, or by going on, and `can_go_on` has to know the latter.
+    /// The state after an edge, if the walk may take the edge and can then succeed. It succeeds
+    /// by stopping there, or by going on, which `can_go_on` decides.
     #[inline]
     pub(super) fn follow(
         &self,

@@ -58,7 +58,7 @@ impl Opening {
     fn if_allowed(query: &Query, row: u32) -> Option<Self> {
         let mut owed = query.rules.all_owed();
         for symbol in query.opening_symbols(row, query.opening_len()) {
-            if !query.rules.allow(symbol) {
+            if !query.rules.allows_symbol(symbol) {
                 return None;
             }
             owed = query.rules.owed_after(owed, symbol);

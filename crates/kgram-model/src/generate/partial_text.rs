@@ -55,7 +55,7 @@ impl PartialText {
     pub(super) fn extensions(self, query: &Query) -> impl Iterator<Item = Self> {
         let extensions = query.table.extensions(self.phrase);
         extensions
-            .filter(|&(symbol, _)| query.rules.allow(symbol))
+            .filter(|&(symbol, _)| query.rules.allows_symbol(symbol))
             .map(move |(symbol, phrase)| self.then(query, symbol, phrase))
     }
 

@@ -80,13 +80,13 @@ impl Rules {
 
     /// Whether they ask anything of the way in which a text ends.
     #[inline]
-    pub(super) fn have_ending(&self) -> bool {
+    pub(super) fn has_ending(&self) -> bool {
         self.ending.symbol.is_some() || self.must_finish()
     }
 
     /// Whether a text has to include any token.
     #[inline]
-    pub(super) fn have_included(&self) -> bool {
+    pub(super) fn has_included(&self) -> bool {
         !self.included.is_empty()
     }
 
@@ -94,7 +94,7 @@ impl Rules {
     /// possible lengths then have no gaps, so the longest walk from a node tells all of them.
     #[inline]
     pub(super) fn allow_any_cut(&self) -> bool {
-        !self.have_ending() && !self.have_included()
+        !self.has_ending() && !self.has_included()
     }
 
     /// Whether they concern only the length and the floor. The graph's own tables answer such
@@ -106,7 +106,7 @@ impl Rules {
 
     /// Whether a symbol may be among the new ones. Padding never may.
     #[inline]
-    pub(super) fn allow(&self, symbol: u32) -> bool {
+    pub(super) fn allows_symbol(&self, symbol: u32) -> bool {
         symbol != PADDING && self.banned.binary_search(&symbol).is_err()
     }
 

@@ -44,7 +44,7 @@ impl SamplingPlan {
     /// A plan at the temperature 1. Returns `None` if no text can succeed.
     pub(crate) fn new(query: &Query) -> Option<Self> {
         let viability = ViableSteps::prepare(query)?;
-        let has_chances = query.rules.have_included() && Chances::fit_memory(query);
+        let has_chances = query.rules.has_included() && Chances::would_fit_in_memory(query);
         Some(Self {
             rules: query.rules.clone(),
             prompt: query.prompt,
@@ -58,7 +58,7 @@ impl SamplingPlan {
     /// Whether tokens have to be included, but are drawn without their chances. At the temperature
     /// 0 there is only one free text but for ties, so nearly every chance would be 0.
     pub(crate) fn fell_back(&self) -> bool {
-        self.rules.have_included() && (self.chances.is_none() || self.temperature == 0.0)
+        self.rules.has_included() && (self.chances.is_none() || self.temperature == 0.0)
     }
 
     pub(crate) fn temperature(&self) -> f64 {

@@ -11,7 +11,7 @@ use super::rules::Owed;
 use crate::MAX_INCLUDED;
 use crate::machine::Threads;
 
-/// The number of edges, or of numbers that may be nodes, in one block of bits.
+/// The bits in a block. A node has the number of its first edge, so a block covers as many of either.
 const BLOCK: usize = u64::BITS as usize;
 
 /// The most lanes that rules can have. [`Sweeper::sweep`] has an arm for each possible number.

@@ -43,7 +43,7 @@ impl<'a> ViableSteps<'a> {
         if text.len == query.rules.longest() {
             return None;
         }
-        if query.rules.have_ending() && text.fits(query) {
+        if query.rules.has_ending() && text.fits(query) {
             return None;
         }
 
@@ -99,7 +99,7 @@ impl<'a> ViableSteps<'a> {
             let next = self.viability.follow(&self.goal, state, phrase.start);
             next.is_some()
         } else {
-            query.rules.allow(symbol) && self.can_succeed_from_opening(longer)
+            query.rules.allows_symbol(symbol) && self.can_succeed_from_opening(longer)
         };
         can_succeed.then_some(longer)
     }

@@ -27,7 +27,8 @@ pub(super) const WRONG_CHECKSUM: Problem =
 pub(crate) struct Format {
     /// By custom it has a high bit and a line break, which a transfer as text would change.
     pub(crate) magic: [u8; MAGIC_LEN],
-    /// The version that is written. Versions count from 1.
+    /// The version that is written. Versions count from 1. No form has a second yet, so the readers
+    /// do not tell which one a file has; they will have to when one does.
     pub(crate) version: u32,
     /// Makes the error for a file that does not have the magic.
     pub(crate) other_file: fn() -> Error,

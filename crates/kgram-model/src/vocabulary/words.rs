@@ -47,6 +47,8 @@ impl Words {
     }
 
     /// The symbol of a word, or [`UNKNOWN`](super::UNKNOWN).
+    ///
+    /// The index of a forged file may give any number, so check it before indexing with it.
     #[inline]
     pub(crate) fn symbol(&self, word: &str) -> u32 {
         let index = self.index();
@@ -122,7 +124,8 @@ impl Words {
     /// Shares these words, with an index that is fit to be stored: the same words always give the
     /// same bytes.
     pub(crate) fn for_storing(&self) -> Self {
-        // A fixed seed would let someone prepare words that collide. This one changes with the words.
+        // The seed has to follow from the words. Unlike a fixed one, it leaves no list of words that
+        // collides in every model, though it would not stop someone who supplies all of them.
         let seed = crc32fast::hash(self.text.as_bytes());
         let index = self.build_index(WordHasher::new(seed.into()));
         Self {
@@ -143,7 +146,7 @@ impl Words {
         file.put(&self.bounds)
     }
 
-    /// Writes one column.
+    /// Writes one column. Its bytes are reproducible only after [`Self::for_storing`].
     pub(crate) fn write_index(&self, file: &mut ColumnWriter<impl Write>) -> Result<(), Error> {
         file.put(self.index().slots())
     }

@@ -134,7 +134,7 @@ impl Wavelet {
         search.node_start
     }
 
-    /// Replaces the contents of `sources` with the member for each pair of a width and a rank.
+    /// Appends the member for each pair of a width and a rank to `sources`.
     ///
     /// All searches go down together, a level at a time. Each field of theirs is kept in an array
     /// of its own, as vector instructions need it.
@@ -142,9 +142,9 @@ impl Wavelet {
         let mut prefix_lens = widths;
         let mut prefix_ends = vec![Block::default(); ranks.len()];
         // As in a single search, the start of the node ends up as the answer.
-        let node_starts = sources;
-        node_starts.clear();
-        node_starts.resize(ranks.len(), 0);
+        let first = sources.len();
+        sources.resize(first + ranks.len(), 0);
+        let node_starts = &mut sources[first..];
 
         for (bit, level) in self.levels.iter().enumerate().rev() {
             // The reads come first. They are random but independent, so the processor overlaps them.

@@ -12,7 +12,7 @@ use crate::error::Error;
 
 const BUFFER: usize = 1 << 17;
 /// So many bytes show whether an input is under gzip or zstd.
-const MAGIC: usize = 4;
+const MAGIC_LEN: usize = 4;
 
 /// Returns the input as UTF-8, unpacked if it is under gzip or zstd.
 ///
@@ -49,7 +49,7 @@ pub fn decode<'a>(
 }
 
 fn unpack<'a>(reader: Box<dyn Read + 'a>) -> io::Result<Box<dyn Read + 'a>> {
-    let packed = Peeked::new(reader, MAGIC)?;
+    let packed = Peeked::new(reader, MAGIC_LEN)?;
     if kind::is_gzip(&packed.start) {
         Ok(Box::new(Gzip::new(BufReader::with_capacity(
             BUFFER,

@@ -38,10 +38,10 @@ pub(crate) struct Search<'a> {
 #[derive(Clone)]
 enum Given<'a> {
     /// Every candidate matches, and none comes twice.
-    Nothing,
+    Untracked,
     /// Every candidate matches, but those of a stage of whole keys come again in the next stage.
     /// These are the ones that are still to come again, in rank order.
-    WholeKeys(VecDeque<Place>),
+    PendingRepeats(VecDeque<Place>),
     /// Any candidate may come again, or fail to match. These are all entries that were given.
     Entries(BTreeSet<Place>),
     /// As `Entries`, for a query that wants each text once. These are all texts that were given.
@@ -52,7 +52,8 @@ impl<'a> Search<'a> {
     pub(crate) fn new(key_rules: &KeyRules, parts: &'a [Part], query: &Query) -> Self {
         let stages = Stages::new(key_rules, query);
 
-        // One span lists an entry once. But typos find many spans, and each key can be in another.
+        // One span lists an entry once. But typos find many spans, and an entry's keys can lie in
+        // different ones.
         let has_typos = stages.typed.allowed_edits() > 0;
         let may_repeat = has_typos && entries_have_several_keys(key_rules, parts);
         let given = if query.distinct {
@@ -60,11 +61,12 @@ impl<'a> Search<'a> {
         } else if may_repeat || stages.typed.is_by_words() {
             Given::Entries(BTreeSet::new())
         } else if stages.whole_keys == WholeKeys::First {
-            Given::WholeKeys(VecDeque::new())
+            Given::PendingRepeats(VecDeque::new())
         } else {
-            Given::Nothing
+            Given::Untracked
         };
 
+        // No stage has begun. With no candidates, the first read begins `next_stage`.
         let first_stage = stages.first();
         Self {
             parts,
@@ -119,12 +121,12 @@ impl<'a> Search<'a> {
     fn admit(&mut self, place: Place) -> bool {
         let is_match = || has_typed_words(self.parts, &self.stages, self.stage, place);
         match &mut self.given {
-            Given::Nothing => true,
-            Given::WholeKeys(to_come_again) if self.stage.is_whole => {
+            Given::Untracked => true,
+            Given::PendingRepeats(to_come_again) if self.stage.is_whole => {
                 to_come_again.push_back(place);
                 true
             }
-            Given::WholeKeys(to_come_again) => {
+            Given::PendingRepeats(to_come_again) => {
                 // Both stages are in rank order, so only the first of these can be the candidate.
                 let is_repeat = to_come_again.front() == Some(&place);
                 if is_repeat {
@@ -145,13 +147,16 @@ impl<'a> Search<'a> {
     fn skip_within_stage(&mut self, most: usize) -> usize {
         let passes_whole_stage = most >= self.candidates.len();
         match &mut self.given {
-            Given::Nothing => seek(self.parts, &mut self.candidates, most),
-            Given::WholeKeys(to_come_again) if !self.stage.is_whole => {
+            Given::Untracked => seek(self.parts, &mut self.candidates, most),
+            Given::PendingRepeats(to_come_again) if !self.stage.is_whole => {
                 seek_past_repeats(self.parts, &mut self.candidates, to_come_again, most)
             }
             Given::Entries(_) | Given::Texts(_) if passes_whole_stage => self.scan_rest_of_stage(),
-            // Each candidate has to be checked or noted, in rank order.
-            _ => usize::from(self.take_candidate().is_some()),
+            // Each candidate has to be noted, and perhaps checked, in rank order. For pending repeats
+            // this is the stage of whole keys.
+            Given::PendingRepeats(_) | Given::Entries(_) | Given::Texts(_) => {
+                usize::from(self.take_candidate().is_some())
+            }
         }
     }
 
@@ -189,7 +194,8 @@ fn seek_past_repeats(
     repeats: &mut VecDeque<Place>,
     most: usize,
 ) -> usize {
-    // If all the new candidates are to go, it does not matter where the repeats are among them.
+    // Every repeat is still among the candidates. If all the others are to go, it does not matter
+    // where the repeats are among them.
     let new_left = candidates.len().saturating_sub(repeats.len());
     if most >= new_left {
         *candidates = Merge::default();
@@ -199,6 +205,7 @@ fn seek_past_repeats(
 
     // Pass `most` candidates. The repeats among those are the ones that rank no later than the last.
     let Some(last_passed) = candidates.nth(parts, most - 1) else {
+        // Only an index with wrong counts runs out here.
         return 0;
     };
     let repeats_passed =

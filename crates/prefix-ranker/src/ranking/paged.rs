@@ -14,7 +14,7 @@ pub(crate) struct Paged<T, const PAGE_LEN: usize> {
 }
 
 impl<T: Clone + Default, const PAGE_LEN: usize> Paged<T, PAGE_LEN> {
-    /// Returns an array of `len` default values. Only [`Self::get_mut`] goes past that length.
+    /// Returns an array with room for at least `len` default values. Only [`Self::get_mut`] makes it longer.
     pub(crate) fn new(len: usize) -> Self {
         Self {
             pages: vec![OnceLock::new(); len.div_ceil(PAGE_LEN)],
@@ -28,7 +28,7 @@ impl<T: Clone + Default, const PAGE_LEN: usize> Paged<T, PAGE_LEN> {
         Some(&page[index % PAGE_LEN])
     }
 
-    /// Returns a value below the length, and makes its page if that does not exist.
+    /// Returns a value that the array has room for, and makes its page if that does not exist.
     pub(super) fn get_or_default(&self, index: usize) -> &T {
         let page = self.pages[index / PAGE_LEN].get_or_init(Self::new_page);
         &page[index % PAGE_LEN]
@@ -45,6 +45,7 @@ impl<T: Clone + Default, const PAGE_LEN: usize> Paged<T, PAGE_LEN> {
     }
 
     /// Returns a way to borrow several values mutably at once, which [`Self::get_mut`] cannot do.
+    /// A change to an entry needs that, to update the deep-rank indexes of all its nodes together.
     #[inline]
     pub(super) fn ascending_mut(&mut self) -> AscendingMut<'_, T, PAGE_LEN> {
         AscendingMut {
@@ -94,9 +95,10 @@ pub(super) struct AscendingMut<'a, T, const PAGE_LEN: usize> {
 }
 
 impl<'a, T: Clone + Default, const PAGE_LEN: usize> AscendingMut<'a, T, PAGE_LEN> {
-    /// Lends a value. Its index must be above all that were asked for, and below the array's length.
+    /// Lends a value. Its index must be above all that were asked for, and within the array's room.
     #[inline]
-    pub(super) fn take(&mut self, index: usize) -> &'a mut T {
+    pub(super) fn lend(&mut self, index: usize) -> &'a mut T {
+        debug_assert!(index >= self.first_of_rest, "indexes have to ascend");
         let page_number = index / PAGE_LEN;
         if page_number >= self.first_later_page {
             self.turn_to_page(page_number);
@@ -142,7 +144,7 @@ mod tests {
 
             let mut together = Paged::<usize, PAGE_LEN>::new(LEN);
             let mut lender = together.ascending_mut();
-            let lent: Vec<_> = indexes.iter().map(|&index| lender.take(index)).collect();
+            let lent: Vec<_> = indexes.iter().map(|&index| lender.lend(index)).collect();
             for (value, &index) in lent.into_iter().zip(&indexes) {
                 *value = 100 + index;
             }
@@ -161,7 +163,7 @@ mod tests {
         *paged.get_mut(4) = 1;
         let clone = paged.clone();
         *paged.get_mut(3) = 2;
-        *paged.ascending_mut().take(4) = 3;
+        *paged.ascending_mut().lend(4) = 3;
 
         let listed = |paged: &Paged<usize, PAGE_LEN>| -> Vec<_> {
             paged.iter().map(|(index, &value)| (index, value)).collect()

@@ -184,8 +184,8 @@ impl Part {
     /// Returns the best `wanted` scores of a span in order, without a deep-rank index.
     ///
     /// *Opening* a span collects the leaders of its large children, and all entries of its small
-    /// ones. What is still hidden in a large child is worse than that child's last leader. So the
-    /// child with the best last leader is opened next, until none can hide a score that is wanted.
+    /// ones. What is still unseen in a large child is worse than that child's last leader. So the
+    /// child with the best last leader is opened next, until none can hold a score that is wanted.
     pub(crate) fn best_scores(&self, span: Span, wanted: usize) -> Vec<Score> {
         let mut best = BestScores::new(wanted);
         // The heap has each unopened span's last leader, and its index in `spans`.
@@ -284,7 +284,7 @@ impl Part {
         let Some(node) = span.node() else {
             let mut leaders = NO_LEADERS;
             // A scan gives no score twice, so this can skip the test that `offer` makes.
-            self.for_each_score(span, |score| leaders.lower(Score::UNLISTED, score));
+            self.for_each_score(span, |score| leaders.improve(Score::UNLISTED, score));
             return leaders;
         };
         match self.changed_leaders(node) {
@@ -303,6 +303,9 @@ impl Part {
 impl Part {
     /// Gives an entry another state, and brings the nodes above it up to date. This is the only way
     /// in which an entry changes.
+    ///
+    /// Where very many entries share one key, the first leader of theirs that gets worse builds
+    /// their deep-rank index.
     #[inline]
     pub(crate) fn set_state(&mut self, entry: u32, state: EntryState) {
         let change = ScoreChange {
@@ -315,8 +318,8 @@ impl Part {
         if change.old == change.new {
             return;
         }
-        let path = self.nodes_above(entry);
-        let stale = self.update_nodes(&path, change);
+        let ancestors = self.nodes_above(entry);
+        let stale = self.update_nodes(&ancestors, change);
 
         // A node's leaders are found from those of its children, so the deepest nodes go first.
         for &large in stale.iter().rev() {
@@ -346,32 +349,33 @@ impl Part {
     #[inline]
     fn nodes_above(&self, entry: u32) -> PerNode<LargeSpan> {
         let rows = self.segment.rows();
-        let mut path = PerNode::new();
+        let mut ancestors = PerNode::new();
         for row in rows.of_entry(entry) {
             self.segment
                 .trie()
                 .for_each_node_above(rows, row, |node, span| {
                     // Of the entry's rows under a node, just one shows it there.
                     if rows.shows(row, span.rows().start) {
-                        path.push(LargeSpan { node, span });
+                        ancestors.push(LargeSpan { node, span });
                     }
                 });
         }
-        path.sort_unstable_by_key(|large| large.node);
-        path
+        ancestors.sort_unstable_by_key(|large| large.node);
+        ancestors
     }
 
-    /// Notes the change in the count, the leaders and the deep-rank index of each node of `path`.
+    /// Notes the change in the count, the leaders and the deep-rank index of each of `ancestors`.
     /// Returns, in the same order, the nodes whose leaders have to be found again.
     #[inline]
-    fn update_nodes(&mut self, path: &[LargeSpan], change: ScoreChange) -> Vec<LargeSpan> {
+    fn update_nodes(&mut self, ancestors: &[LargeSpan], change: ScoreChange) -> Vec<LargeSpan> {
         let ScoreChange { old, new } = change;
         let mut stale = Vec::new();
         let mut deep_indexes = PerNode::new();
 
         let mut nodes = self.nodes.ascending_mut();
-        for &large in path {
-            let node = nodes.take(large.node);
+        for &large in ancestors {
+            let node = nodes.lend(large.node);
+            // All unlisted entries have one score, and these two differ. So at most one is unlisted.
             if !new.is_listed() {
                 node.unlisted_count += 1;
             } else if !old.is_listed() {
@@ -382,8 +386,8 @@ impl Part {
                 .leaders
                 .get_or_insert_with(|| frozen_leaders(&self.segment, large.node));
             if new < old {
-                // The entry got better, so it can only move up among the leaders, or join them.
-                leaders.lower(old, new);
+                // A lower score is better. So the entry can only move up among the leaders, or join them.
+                leaders.improve(old, new);
             } else if old <= leaders.last() {
                 // A leader got worse, and the node does not know the entry that may overtake it.
                 stale.push(large);

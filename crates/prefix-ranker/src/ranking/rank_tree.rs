@@ -2,7 +2,7 @@
 //! scores under each of its children.
 //!
 //! All leaves are equally deep. A node that fills up is split, but nodes are never merged, so a leaf
-//! may become empty. When the leaves have become too sparse, the tree is built anew.
+//! may become empty. If the leaves are too sparse when one has to be split, the tree is built anew.
 
 use std::hint::black_box;
 
@@ -18,7 +18,7 @@ const HALF: usize = WIDTH / 2;
 const FILL: usize = 12;
 /// How many scores fit into one cache line.
 const PER_LINE: usize = 4;
-/// With fewer scores than this to a leaf, on average, the tree is built anew.
+/// With fewer scores than this to a leaf, on average, a split builds the tree anew.
 const SPARSEST: usize = 4;
 
 /// Scores in ascending order, filled up with [`Score::UNLISTED`].
@@ -151,7 +151,8 @@ impl RankTree {
 impl RankTree {
     /// Makes the same replacement in each of some trees.
     ///
-    /// An entry is in the tree of each of its prefixes, and each step down a tree is a cache miss.
+    /// A used entry is in the tree of each of its prefixes that has a deep-rank index, and each step
+    /// down a tree is a cache miss.
     /// So all trees go down together, a level at a time, and at each level the nodes of all are
     /// fetched before any is used. The processor then overlaps those misses.
     #[inline]
@@ -179,8 +180,9 @@ impl RankTree {
     }
 
     /// Splits the full leaf that holds `score`, and each branch above that becomes full by that.
+    /// A tree whose leaves are mostly empty is built anew instead.
     #[cold]
-    fn split(&mut self, score: Score) {
+    fn split_or_rebuild(&mut self, score: Score) {
         // The two spare leaves keep a tiny tree from being built anew at every split.
         if self.leaves.len() > self.len as usize / SPARSEST + 2 {
             *self = Self::new(&self.scores());
@@ -315,12 +317,16 @@ impl<'a> Descent<'a> {
         self.height -= 1;
 
         let branches = &mut self.tree.branches;
-        let losing_child = replacement
-            .removed
-            .map(|score| branches[self.losing_node as usize].count_in_child(score, -1));
-        let gaining_child = replacement
-            .inserted
-            .map(|score| branches[self.gaining_node as usize].count_in_child(score, 1));
+        let mut losing_child = None;
+        if let Some(score) = replacement.removed {
+            let branch = &mut branches[self.losing_node as usize];
+            losing_child = Some(branch.resize_child_for(score, -1));
+        }
+        let mut gaining_child = None;
+        if let Some(score) = replacement.inserted {
+            let branch = &mut branches[self.gaining_node as usize];
+            gaining_child = Some(branch.resize_child_for(score, 1));
+        }
 
         // A way that has no score follows the other, so that fetching its node costs nothing more.
         let either_child = losing_child.or(gaining_child).expect("one way has a score");
@@ -341,7 +347,7 @@ impl<'a> Descent<'a> {
             leaf.insert(score);
             tree.len += 1;
             if leaf.is_full() {
-                tree.split(score);
+                tree.split_or_rebuild(score);
             }
         }
     }
@@ -370,7 +376,7 @@ impl Leaf {
         self.0[WIDTH - 1].is_listed()
     }
 
-    /// The last position is free, so moving the later scores down leaves a filler behind them.
+    /// The leaf has to hold the score. Its last position is free, so moving the later scores down leaves a filler behind them.
     #[inline]
     fn remove(&mut self, score: Score) {
         let position = count_below(&self.0, score);
@@ -424,7 +430,7 @@ impl Branch {
 
     /// Adds `change` to the size of the child where a score belongs, and returns that child's index.
     #[inline]
-    fn count_in_child(&mut self, score: Score, change: i32) -> u32 {
+    fn resize_child_for(&mut self, score: Score, change: i32) -> u32 {
         let position = count_below(&self.bounds, score);
         self.sizes[position] = self.sizes[position].wrapping_add_signed(change);
         self.children[position]

@@ -63,6 +63,7 @@ impl Score {
     /// Returns whether the entry is listed, and has uses.
     #[inline]
     pub(super) fn is_used(self) -> bool {
+        // The high half of an unlisted score is that of an unused one, so this excludes both.
         (self.0 >> 64) as u64 != Heat::UNUSED.coldness()
     }
 

@@ -29,13 +29,13 @@ impl<S: Ord + Copy> Leaders<S> {
     #[inline]
     pub(crate) fn offer(&mut self, value: S) {
         if value < self.last() && !self.0.contains(&value) {
-            self.lower(self.last(), value);
+            self.improve(self.last(), value);
         }
     }
 
     /// Notes that one of all the values, a leader or not, went down from `old` to `new`.
     #[inline]
-    pub(crate) fn lower(&mut self, old: S, new: S) {
+    pub(crate) fn improve(&mut self, old: S, new: S) {
         if new >= self.last() {
             return;
         }

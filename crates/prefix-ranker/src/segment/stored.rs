@@ -3,8 +3,8 @@
 //! The columns of *data* come first. Those after them follow from the data, and belong to a
 //! *layout*. A file of an unknown layout is read as data alone. `docs/formats.md` has the details.
 //!
-//! Every version of the format has to keep the magic, the version after it, and the checksum at the
-//! end. That is how a release tells a newer file from a damaged one.
+//! Every version of the format has to keep the magic and the version after it. That is how a release
+//! tells a newer file from a damaged one.
 
 use std::io::{self, Write};
 

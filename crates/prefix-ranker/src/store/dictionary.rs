@@ -196,8 +196,8 @@ impl<T> Dictionary<T> {
         Ok(self.parts.insert(record, &extra_keys, places))
     }
 
-    /// Gives an entry another weight and more labels, and returns its place. A segment cannot
-    /// change, so the entry is removed and inserted again, with the same slot and state.
+    /// Gives an entry another weight and more labels, and returns its place. A segment's entries
+    /// cannot change, so the entry is removed and inserted again, with the same slot and state.
     pub(super) fn revise(
         &mut self,
         place: Place,

@@ -1,8 +1,8 @@
-//! Makes segments, which cannot grow, into a set that can.
+//! Makes segments, which cannot grow once they are frozen, into a set that can.
 //!
-//! The parts form a stack, each far smaller than the one below. A new entry goes into a small
+//! The parts form a stack, as a rule each far smaller than the one below. A new entry goes into a small
 //! segment on top. When that is full, the parts that have come too close in size are merged, so an
-//! entry is moved O(log n) times. A removal only marks its entry, until half of a part is marks.
+//! entry is moved O(log n) times. A removal only marks its entry, until over half of a part is marks.
 
 use super::slots::{Place, Places};
 use crate::ranking::{EntryState, Part, Presence};

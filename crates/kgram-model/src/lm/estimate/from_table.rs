@@ -255,10 +255,10 @@ fn rows_that_open_sentences(table: &Table) -> Range<u32> {
     start..end
 }
 
-/// See [`Reader::successors`].
+/// For each row, the first row that begins with its last k symbols, or [`MISSING`].
 fn successors(threads: Threads, table: &Table) -> Vec<u32> {
-    let first_rows = Bits::from_fn(threads, table.len(), |row| table.begins_context(row));
-    let contexts = RowIndex::of_contexts(threads, table, &first_rows);
+    let context_starts = Bits::from_fn(threads, table.len(), |row| table.begins_context(row));
+    let contexts = RowIndex::of_contexts(threads, table, &context_starts);
     contexts.link(threads, table, |_, successor| successor.unwrap_or(MISSING))
 }
 

@@ -5,7 +5,7 @@
 //! Every array of an order is indexed by the numbers of its n-grams.
 
 use super::from_table::LinkedNgram;
-use super::kneser_ney::{self, Discounts, Evidence, Interpolation, Ngram, Pruning, Smoothing};
+use super::kneser_ney::{self, DiscountRule, Discounts, Evidence, Interpolation, Ngram, Pruning};
 use crate::Error;
 use crate::lm::ngram::{BackoffWeight, Markers};
 use crate::machine::Threads;
@@ -88,7 +88,7 @@ pub(super) struct Smoother {
     threads: Threads,
     markers: Markers,
     /// The n-grams of two words or more that occur at most this often are pruned.
-    prune: u64,
+    prune_up_to: u64,
     /// The orders that are still to be smoothed.
     remaining: std::vec::IntoIter<CountedOrder>,
     /// The latest order that was smoothed. It is `None` once all have been handed out.
@@ -103,7 +103,7 @@ struct HeldBack {
 }
 
 /// What smoothing one order gives.
-struct Smoothed {
+struct PassResult {
     held_back: HeldBack,
     /// The back-off weights of the order below.
     weights_of_contexts: Aligned<BackoffWeight>,
@@ -115,12 +115,12 @@ impl Smoother {
         threads: Threads,
         orders: Vec<CountedOrder>,
         markers: Markers,
-        prune: u64,
+        prune_up_to: u64,
     ) -> Self {
         let mut smoother = Self {
             threads,
             markers,
-            prune,
+            prune_up_to,
             remaining: orders.into_iter(),
             held_back: None,
         };
@@ -156,10 +156,10 @@ impl Smoother {
     }
 
     /// Smooths an order, given the probabilities of the one below.
-    fn smooth(&self, counted: CountedOrder, shorter_probabilities: &[f64]) -> Smoothed {
-        let smoothing = Smoothing {
+    fn smooth(&self, counted: CountedOrder, shorter_probabilities: &[f64]) -> PassResult {
+        let smoothing = DiscountRule {
             discounts: counted.discounts.unwrap_or(Discounts::FALLBACK),
-            pruning: Pruning::new(counted.ngram_len, self.prune),
+            pruning: Pruning::new(counted.ngram_len, self.prune_up_to),
         };
         let mut probabilities = Aligned::zeroed(counted.ngrams.len());
         let mut weights_of_contexts = Aligned::zeroed(shorter_probabilities.len());
@@ -177,7 +177,7 @@ impl Smoother {
             log10_probabilities,
             backoff_weights: None,
         };
-        Smoothed {
+        PassResult {
             held_back: HeldBack {
                 order,
                 probabilities,

@@ -71,13 +71,13 @@ pub(super) fn log10_of_weight(weight: f64) -> f32 {
 }
 
 /// Counts of 1 and of 2 have discounts of their own. All from this one up share a third.
-const HIGHEST_DISCOUNTED: usize = 3;
+const SHARED_DISCOUNT_FROM: usize = 3;
 
 /// What the n-grams of one order give up.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Discounts {
     /// For an adjusted count of 0, of 1, of 2, and of 3 or more. None is above its count.
-    by_count: [f64; HIGHEST_DISCOUNTED + 1],
+    by_count: [f64; SHARED_DISCOUNT_FROM + 1],
 }
 
 impl Discounts {
@@ -96,13 +96,13 @@ impl Discounts {
     /// ```
     pub(super) fn estimate(adjusted_counts: impl Iterator<Item = u64>) -> Option<Self> {
         let n = counts_of_counts(adjusted_counts);
-        if n[1..=HIGHEST_DISCOUNTED].contains(&0.0) {
+        if n[1..=SHARED_DISCOUNT_FROM].contains(&0.0) {
             return None;
         }
 
         let y = n[1] / (n[1] + 2.0 * n[2]);
-        let mut by_count = [0.0; HIGHEST_DISCOUNTED + 1];
-        for count in 1..=HIGHEST_DISCOUNTED {
+        let mut by_count = [0.0; SHARED_DISCOUNT_FROM + 1];
+        for count in 1..=SHARED_DISCOUNT_FROM {
             let kept = (count + 1) as f64 * y * n[count + 1] / n[count];
             let discount = count as f64 - kept;
             if discount < 0.0 {
@@ -115,7 +115,7 @@ impl Discounts {
 
     #[inline]
     fn of(&self, adjusted_count: u64) -> f64 {
-        self.by_count[adjusted_count.min(HIGHEST_DISCOUNTED as u64) as usize]
+        self.by_count[adjusted_count.min(SHARED_DISCOUNT_FROM as u64) as usize]
     }
 }
 
@@ -174,15 +174,15 @@ pub(super) struct Ngram<Context, Id> {
 
 /// How the counts of one order are split into what is kept and what is given up.
 #[derive(Clone, Copy)]
-pub(super) struct Smoothing {
+pub(super) struct DiscountRule {
     pub(super) discounts: Discounts,
     pub(super) pruning: Pruning,
 }
 
-impl Smoothing {
+impl DiscountRule {
     /// The part of its adjusted count that an n-gram keeps. One that is pruned gives up all of it.
     #[inline]
-    fn kept_count<Context, Id>(&self, ngram: &Ngram<Context, Id>) -> f64 {
+    fn discounted_count<Context, Id>(&self, ngram: &Ngram<Context, Id>) -> f64 {
         if !self.pruning.keeps(ngram.occurrences) {
             return 0.0;
         }
@@ -196,7 +196,7 @@ const BATCH_LEN: usize = 512;
 /// Smooths one order. It reads a stream of n-grams, and hands them out again a [`Group`] at a time.
 pub(super) struct Interpolation<Stream: Iterator> {
     stream: Fuse<Stream>,
-    smoothing: Smoothing,
+    smoothing: DiscountRule,
     /// The n-grams that were read last. A group has to be in here whole, so this grows to at most
     /// a batch more than the largest group, which has at most one n-gram for each symbol.
     buffer: Vec<Stream::Item>,
@@ -210,7 +210,7 @@ where
     Stream: Iterator<Item = Ngram<Context, Id>>,
 {
     /// The stream has to be sorted by context, and to include the n-grams that will be pruned.
-    pub(super) fn new(stream: Stream, smoothing: Smoothing) -> Self {
+    pub(super) fn new(stream: Stream, smoothing: DiscountRule) -> Self {
         Self {
             stream: stream.fuse(),
             smoothing,
@@ -269,7 +269,7 @@ where
 /// The n-grams that have one context. There is at least one.
 pub(super) struct Group<'a, Context, Id> {
     ngrams: &'a [Ngram<Context, Id>],
-    smoothing: &'a Smoothing,
+    smoothing: &'a DiscountRule,
     /// The sum of their adjusted counts.
     total: f64,
     /// The part of the total that they do not keep.
@@ -278,14 +278,14 @@ pub(super) struct Group<'a, Context, Id> {
 
 impl<'a, Context, Id> Group<'a, Context, Id> {
     #[inline]
-    fn new(ngrams: &'a [Ngram<Context, Id>], smoothing: &'a Smoothing) -> Self {
+    fn new(ngrams: &'a [Ngram<Context, Id>], smoothing: &'a DiscountRule) -> Self {
         let mut total = 0.0;
         let mut given_up = 0.0;
         for ngram in ngrams {
             let count = ngram.adjusted_count as f64;
             total += count;
             // `given_up += count - kept` would round differently, and change a model's bytes.
-            given_up = given_up + count - smoothing.kept_count(ngram);
+            given_up = given_up + count - smoothing.discounted_count(ngram);
         }
         Self {
             ngrams,
@@ -305,7 +305,7 @@ impl<'a, Context, Id> Group<'a, Context, Id> {
     #[inline]
     pub(super) fn probabilities(&self) -> impl Iterator<Item = (&'a Id, f64)> {
         self.ngrams.iter().map(|ngram| {
-            let kept = self.smoothing.kept_count(ngram);
+            let kept = self.smoothing.discounted_count(ngram);
             let shared_out = self.given_up * ngram.suffix_probability;
             (&ngram.id, (kept + shared_out) / self.total)
         })
@@ -441,7 +441,7 @@ mod tests {
             ngram("we", 'c', 9, 5, 0.125),
             ngram("you", 'd', 2, 2, 0.25),
         ];
-        let smoothing = Smoothing {
+        let smoothing = DiscountRule {
             discounts: Discounts::FALLBACK,
             pruning: Pruning::new(2, threshold),
         };
@@ -491,7 +491,7 @@ mod tests {
 
     #[test]
     fn a_group_is_whole_wherever_a_batch_ends() {
-        let smoothing = Smoothing {
+        let smoothing = DiscountRule {
             discounts: Discounts::FALLBACK,
             pruning: Pruning::new(2, 0),
         };

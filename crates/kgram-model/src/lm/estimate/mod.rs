@@ -4,7 +4,8 @@
 //! of where the n-grams come from or go to. The other files take a table of counts through it:
 //!
 //! 1. [`from_table`] reads the n-grams of every length off the table, into arrays.
-//! 2. [`in_memory`] streams those arrays through the mathematics, and collects the results.
+//! 2. [`in_memory`] streams those arrays through the mathematics, first to adjust the counts and
+//!    then to smooth them, and collects the results.
 //! 3. [`to_probing`] puts the results into hash tables.
 //!
 //! [`estimate`] runs the three steps.

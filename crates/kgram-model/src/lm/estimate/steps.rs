@@ -17,12 +17,13 @@ pub(crate) struct Estimate {
 }
 
 /// Estimates a model whose longest n-grams are the table's runs. It leaves out the n-grams of two
-/// words or more that occur at most `prune` times. `seed` is for the hashes of the model's tables.
+/// words or more that occur at most `prune_up_to` times. `markers` has the symbols that are no words, and
+/// `seed` is for the hashes of the model's tables.
 pub(crate) fn estimate(
     table: &Table,
     markers: Markers,
     seed: u32,
-    prune: u64,
+    prune_up_to: u64,
 ) -> Result<Estimate, Error> {
     let threads = Threads::all(table.len() as usize);
     let ngrams = read_ngrams(threads, table, markers)?;
@@ -30,8 +31,9 @@ pub(crate) fn estimate(
     let fallback_orders = orders_without_discounts(&counted_orders);
 
     // Both smoothing and building go from the unigrams up, since each order needs the one below.
-    // So one thread can build the table of an order while another smooths the next.
-    let mut smoother = Smoother::new(threads, counted_orders, markers, prune);
+    // So one thread can build the table of an order while another finishes the next. That takes
+    // smoothing the order after it, which gives its back-off weights.
+    let mut smoother = Smoother::new(threads, counted_orders, markers, prune_up_to);
     let mut builder = TablesBuilder::new(markers, seed);
     let mut ready = smoother.next_order();
     while let Some(order) = ready {
