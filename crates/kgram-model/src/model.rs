@@ -16,7 +16,7 @@ use crate::{AsToken, CountTrainer, Error, Prompt, Quality, Token};
 /// About how many items of plain work, as [`Threads::all`] counts them, the overlap of a text is.
 const WORK_OF_AN_OVERLAP: usize = 128;
 
-/// A [`CountModel`] of ids. An id is any `u32`.
+/// A model of ids, which may be any `u32`. Its methods are those of [`CountModel`].
 ///
 /// ```
 /// let melody = kgram_model::Model::train(2, [[60, 62, 64, 60, 62, 67]])?;
@@ -26,7 +26,8 @@ const WORK_OF_AN_OVERLAP: usize = 128;
 /// ```
 pub type Model = CountModel<u32>;
 
-/// A [`CountModel`] of words. A word is any string, and words are ordered by their bytes.
+/// A model of words, which may be any strings and are ordered by their bytes. Its methods are those
+/// of [`CountModel`].
 ///
 /// ```
 /// let model = kgram_model::WordModel::train(2, ["to be or not to be".split(' ')])?;
@@ -40,6 +41,21 @@ pub type WordModel = CountModel<str>;
 /// [`WordModel`] for words.
 ///
 /// A clone takes O(1) time, and shares the counts and all indexes.
+///
+/// Code for either kind is generic over the [`Token`]:
+///
+/// ```
+/// use kgram_model::{CountModel, Model, Token, WordModel};
+///
+/// fn commonest<T: Token + ?Sized>(model: &CountModel<T>) -> Option<T::Ref<'_>> {
+///     let mut phrases = model.most_frequent(1, 1).ok()?;
+///     let (mut tokens, _count) = phrases.pop()?;
+///     tokens.pop()
+/// }
+/// assert_eq!(commonest(&Model::train(1, [[7, 8, 8]])?), Some(8));
+/// assert_eq!(commonest(&WordModel::train(1, [["ho", "ho", "hum"]])?), Some("ho"));
+/// # Ok::<(), kgram_model::Error>(())
+/// ```
 pub struct CountModel<T: Token + ?Sized> {
     shared: Arc<Shared<T>>,
     note: Arc<str>,

@@ -6,6 +6,9 @@ use crate::generate::LinkedCounts;
 
 /// A kind of model, which says what its tokens are: [`Model`](crate::Model) or
 /// [`WordModel`](crate::WordModel). No other type can implement it.
+///
+/// Be generic over this to take a prompt, a sampler or a continuation of either. To call a model's
+/// own methods, take a [`CountModel`](crate::CountModel) of any [`Token`](crate::Token).
 #[allow(
     private_bounds,
     reason = "a private supertrait seals it, and hides its methods"

@@ -115,9 +115,9 @@ impl Builder {
     /// The index knows its folding, and whether it matches words. Only your own function has to be
     /// given again. Takes one pass over the bytes, to check them.
     ///
-    /// If the index was written with another version of the built-in folding, or of Unicode, its
-    /// keys are folded again. That takes the time and memory of [`Self::build`] at each opening,
-    /// until you write the index again.
+    /// If the index was written with another version of the built-in folding, or of Unicode, or
+    /// your function is seen to fold otherwise, its keys are folded again. That takes the time and
+    /// memory of [`Self::build`] at each opening, until you write the index again.
     ///
     /// ```
     /// use prefix_ranker::Ranker;
@@ -136,7 +136,8 @@ impl Builder {
     }
 
     /// As [`Self::open`]. `payload` makes each entry's payload from the entry's number and the bytes
-    /// that [`Ranker::write_with`] stored for it.
+    /// that [`Ranker::write_with`] stored for it. The numbers belong to that one file: writing a
+    /// ranker again may number its entries otherwise.
     ///
     /// # Errors
     ///

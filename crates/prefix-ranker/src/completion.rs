@@ -10,8 +10,8 @@ use crate::{EntryId, Highlight, Query};
 /// An entry, borrowed from its ranker.
 ///
 /// `T` is the type of its payload. `Q` is [`Query`] if [`Ranker::search`](crate::Ranker::search)
-/// found it: then it remembers the query, and has a [`highlight`](Self::highlight). A function that
-/// is generic over `Q` takes a completion from any call.
+/// found it: then it remembers the query, and has a [`highlight`](Self::highlight). [`without_query`](Self::without_query)
+/// turns it into a completion like any other.
 pub struct Completion<'a, T = (), Q = ()> {
     store: &'a Store<T>,
     place: Place,
@@ -106,6 +106,31 @@ impl<'a, 'q, T> Completion<'a, T, Query<'q>> {
             place: hit.place,
             edits: hit.edits,
             query,
+        }
+    }
+
+    /// Returns the same entry, with its [`edits`](Self::edits), as the other calls give it. It then
+    /// borrows only the ranker, and no longer what was typed.
+    ///
+    /// ```
+    /// use prefix_ranker::{Completion, Query, Ranker, Typos};
+    ///
+    /// fn meant<'a>(ranker: &'a Ranker, typed: &str) -> Option<Completion<'a>> {
+    ///     let typed = typed.to_lowercase();
+    ///     let found = ranker.search(Query::new(&typed).typos(Typos::One)).next()?;
+    ///     Some(found.without_query())
+    /// }
+    /// let ranker = Ranker::new(["harbour"])?;
+    /// let found = meant(&ranker, "Harbuor").expect("a match");
+    /// assert_eq!((found.text(), found.edits()), ("harbour", 1));
+    /// # Ok::<(), prefix_ranker::Error>(())
+    /// ```
+    pub fn without_query(self) -> Completion<'a, T> {
+        Completion {
+            store: self.store,
+            place: self.place,
+            edits: self.edits,
+            query: (),
         }
     }
 

@@ -36,7 +36,7 @@ pub enum Error {
         /// What showed it.
         problem: &'static str,
     },
-    /// The index was written with another folding, or with a function that folds otherwise.
+    /// The index was written with another kind of folding.
     #[error(
         "expected the folding that the index was written with ({stored}), found another ({given})"
     )]

@@ -47,14 +47,22 @@ pub(super) struct Agreement {
 
 /// Settles the folding of an index, from its field and from what the caller asked for.
 ///
-/// The built-in folding may have changed since the index was written, which is nobody's mistake, so
-/// that never refuses an index. Any other difference means that the caller has the wrong folding.
+/// A folding may have changed since the index was written, which is nobody's mistake. That holds for
+/// a caller's function too, since it may rest on ours or on Unicode. So an index is refused only if
+/// the caller asks for another kind of folding.
 pub(super) fn agree(field: &str, segment: &Segment, asked: Folding) -> Result<Agreement, Error> {
     let stored_name = field.split(' ').next().unwrap_or_default();
-    let (folding, is_built_in) = match (stored_name, asked) {
+    let folding = match (stored_name, asked) {
         #[cfg(feature = "fold")]
-        ("loose" | "fold", Folding::None | Folding::Loose) => (Folding::Loose, true),
-        (_, asked) => (asked, false),
+        ("loose" | "fold", Folding::None | Folding::Loose) => Folding::Loose,
+        (_, asked) if asked.name() == stored_name => asked,
+        (_, asked) => {
+            let shown = stored_name.escape_debug().take(LONGEST_NAME_SHOWN);
+            return Err(Error::OtherFolding {
+                stored: shown.collect(),
+                given: asked.name(),
+            });
+        }
     };
 
     let full_field = match field {
@@ -62,13 +70,6 @@ pub(super) fn agree(field: &str, segment: &Segment, asked: Folding) -> Result<Ag
         _ => field,
     };
     let has_current_keys = full_field == describe(&folding) && samples_agree(&folding, segment);
-    if !has_current_keys && !is_built_in {
-        let shown = stored_name.escape_debug().take(LONGEST_NAME_SHOWN);
-        return Err(Error::OtherFolding {
-            stored: shown.collect(),
-            given: folding.name(),
-        });
-    }
     Ok(Agreement {
         folding,
         has_current_keys,

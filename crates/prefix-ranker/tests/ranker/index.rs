@@ -70,15 +70,24 @@ fn a_custom_folding_opens_its_own_index() {
 }
 
 #[test]
+fn a_custom_folding_that_has_changed_folds_the_keys_again() {
+    // The fixed text tells these two functions apart.
+    let opened = open_by(dropping('.'), &written_by(dropping('-'))).unwrap();
+    assert_eq!(texts(opened.completions("e-.m")), ["e-mail"]);
+    assert_eq!(opened.count("ema"), 0);
+
+    // Only the keys tell these two apart.
+    let opened = open_by(dropping('☃'), &written_by(dropping('☂'))).unwrap();
+    assert_eq!(texts(opened.completions("xy")), ["x☃y"]);
+}
+
+#[test]
 fn a_builder_with_another_folding_is_an_error_that_names_both() {
     let unfolded = Ranker::builder;
     let loose = || Ranker::builder().fold_loosely();
     for (writing, opening, names) in [
         (dropping('-'), unfolded(), ("custom", "none")),
         (dropping('-'), loose(), ("custom", "loose")),
-        // Only the fixed text tells these two apart, and only the keys the next two.
-        (dropping('.'), dropping('_'), ("custom", "custom")),
-        (dropping('☂'), dropping('☃'), ("custom", "custom")),
         (unfolded(), loose(), ("none", "loose")),
         (unfolded(), dropping('☂'), ("none", "custom")),
         (loose(), dropping('-'), ("loose", "custom")),
