@@ -14,7 +14,7 @@ const UNREACHED: u32 = u32::MAX;
 /// What follows the last edge of a list.
 const END_OF_LIST: u32 = u32::MAX;
 
-/// How many places ahead in its queue the search prefetches.
+/// How many edges ahead the search prefetches.
 const PREFETCH_LEAD: usize = 16;
 
 /// For each node and lane, the fewest edges of a walk that pays what is owed and may end. A walk
@@ -85,7 +85,12 @@ impl BackwardSearch<'_> {
     fn list_edges_and_find_endings(&mut self) -> Vec<WayOn> {
         let goal = self.goal;
         let mut endings = Vec::new();
+        let targets = goal.graph.targets();
         for edge in 0..goal.graph.len() {
+            // Edges lead to random targets, so the head of a list is fetched well before it is needed.
+            if let Some(&later_target) = targets.get(edge as usize + PREFETCH_LEAD) {
+                prefetch(&self.last_edge_into, later_target as usize);
+            }
             if !goal.keeps(edge) {
                 continue;
             }

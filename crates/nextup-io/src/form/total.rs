@@ -25,6 +25,17 @@ const WORDS: &[&str] = &[
     "grand total",
 ];
 
+/// How all of [`WORDS`] begin. Nearly every name fails this test, which is far quicker than trying
+/// each word.
+const WORD_STARTS: [[u8; 2]; 3] = [*b"to", *b"su", *b"gr"];
+
+fn may_begin_with_word(name: &[u8]) -> bool {
+    let Some(start) = name.first_chunk() else {
+        return false;
+    };
+    WORD_STARTS.contains(&start.map(|byte| byte.to_ascii_lowercase()))
+}
+
 /// A row whose name has a word for a total.
 #[derive(Clone, Copy)]
 struct Suspect {
@@ -41,7 +52,12 @@ impl Suspect {
             .as_bytes();
         // A pivot table calls its subtotals `North Total`.
         let mut is_called_total = name.ends_with(b" Total") || name.ends_with(b" total");
-        for word in WORDS {
+        let words = if may_begin_with_word(name) {
+            WORDS
+        } else {
+            &[]
+        };
+        for word in words {
             let Some((start, rest)) = name.split_at_checked(word.len()) else {
                 continue;
             };
@@ -292,4 +308,20 @@ fn refuse_unnamed_total(amounts: &Amounts, totals: &BTreeSet<usize>) -> Result<(
         "a last row that cannot be a total",
         found,
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_test_passes_every_word_in_any_case() {
+        for word in WORDS {
+            assert!(may_begin_with_word(word.as_bytes()), "{word}");
+            assert!(
+                may_begin_with_word(word.to_uppercase().as_bytes()),
+                "{word}"
+            );
+        }
+    }
 }
