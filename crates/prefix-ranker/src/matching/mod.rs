@@ -6,13 +6,13 @@
 mod automaton;
 mod cursor;
 mod merge;
+mod piece_search;
 mod rank;
-mod search;
 mod stages;
 mod typed;
 mod typo_walk;
 
 pub(crate) use merge::Merge;
+pub(crate) use piece_search::{Hit, Search};
 pub(crate) use rank::rank_of;
-pub(crate) use search::{Hit, Search};
 pub(crate) use typed::Typed;
