@@ -12,7 +12,7 @@ use crate::{Completion, Query};
 /// `nth`, `skip` and `count` seek. They scan instead with several typed words, with
 /// [`distinct`](Query::distinct), or with typos where entries have aliases or words. Under
 /// [`whole_first`](Query::whole_first) they scan the whole keys, and all matches of a word that was
-/// typed with punctuation.
+/// typed with punctuation. Whatever is typed, a search takes little more than one scan of the keys.
 #[must_use = "iterators are lazy"]
 pub struct Matches<'a, 'q, T = ()> {
     store: &'a Store<T>,

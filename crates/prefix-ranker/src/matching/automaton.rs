@@ -134,7 +134,8 @@ impl Pattern {
         LetterFilter(bits)
     }
 
-    pub(super) fn distance(&self, key: &[u8]) -> Distance {
+    /// Gives up once the key is beyond `most_edits`, so a greater number of edits may be too high.
+    pub(super) fn distance(&self, key: &[u8], most_edits: u8) -> Distance {
         let mut state = self.start();
         let mut distance = Distance {
             whole: TOO_MANY,
@@ -142,7 +143,7 @@ impl Pattern {
             prefix_len: 0,
         };
         let mut bytes_read = 0;
-        while state.fewest_edits_ahead() < TOO_MANY {
+        while state.fewest_edits_ahead() <= most_edits {
             let Some(letter) = first_letter(&key[bytes_read..]) else {
                 distance.whole = self.edits(&state);
                 break;

@@ -1,29 +1,22 @@
-//! Runs a query: reads the candidates of each of its stages in turn, and gives each match once.
+//! Runs a query of one piece: reads the candidates of each stage in turn, and gives each match once.
 //!
 //! A stage's candidates are looked for only when those of the stage before have run out, so a
 //! reader of the first few matches rarely pays for typos. Some candidates may have been given
-//! already, or may fail to match. If a search knows which those are, it skips by seeking. If not,
-//! it has to look at each candidate that it skips.
+//! already. If a search knows which those are, it skips by seeking. If not, it has to look at each
+//! candidate that it skips.
 
 use std::collections::{BTreeSet, VecDeque};
 
 use super::merge::Merge;
 use super::rank::compare_ranks;
-use super::stages::{Stage, Stages, WholeKeys};
+use super::stages::{Hit, Stage, Stages, WholeKeys};
 use crate::Query;
 use crate::ranking::Part;
-use crate::segment::{KeyRules, as_text};
+use crate::segment::KeyRules;
 use crate::store::Place;
 
-/// An entry that matched, and the edits that it took.
-#[derive(Clone, Copy)]
-pub(crate) struct Hit {
-    pub(crate) place: Place,
-    pub(crate) edits: u8,
-}
-
 #[derive(Clone)]
-pub(crate) struct Search<'a> {
+pub(super) struct PieceSearch<'a> {
     parts: &'a [Part],
     stages: Stages,
     /// The stage that is being read, and those of its candidates that are still to come.
@@ -37,28 +30,31 @@ pub(crate) struct Search<'a> {
 /// What a search remembers of the matches that it has given or skipped, so as to give none twice.
 #[derive(Clone)]
 enum Given<'a> {
-    /// Every candidate matches, and none comes twice.
+    /// No candidate comes twice.
     Untracked,
-    /// Every candidate matches, but those of a stage of whole keys come again in the next stage.
+    /// The candidates of a stage of whole keys come again in the next stage.
     /// These are the ones that are still to come again, in rank order.
     PendingRepeats(VecDeque<Place>),
-    /// Any candidate may come again, or fail to match. These are all entries that were given.
+    /// Any candidate may come again. These are all entries that were given.
     Entries(BTreeSet<Place>),
     /// As `Entries`, for a query that wants each text once. These are all texts that were given.
     Texts(BTreeSet<&'a [u8]>),
 }
 
-impl<'a> Search<'a> {
-    pub(crate) fn new(key_rules: &KeyRules, parts: &'a [Part], query: &Query) -> Self {
-        let stages = Stages::new(key_rules, query);
-
+impl<'a> PieceSearch<'a> {
+    pub(super) fn new(
+        key_rules: &KeyRules,
+        parts: &'a [Part],
+        stages: Stages,
+        query: &Query,
+    ) -> Self {
         // One span lists an entry once. But typos find many spans, and an entry's keys can lie in
         // different ones.
         let has_typos = stages.typed.allowed_edits() > 0;
         let may_repeat = has_typos && entries_have_several_keys(key_rules, parts);
         let given = if query.distinct {
             Given::Texts(BTreeSet::new())
-        } else if may_repeat || stages.typed.is_by_words() {
+        } else if may_repeat {
             Given::Entries(BTreeSet::new())
         } else if stages.whole_keys == WholeKeys::First {
             Given::PendingRepeats(VecDeque::new())
@@ -79,7 +75,7 @@ impl<'a> Search<'a> {
     }
 
     /// Returns the next match.
-    pub(crate) fn next(&mut self) -> Option<Hit> {
+    pub(super) fn next(&mut self) -> Option<Hit> {
         while self.find_candidates() {
             if let Some(place) = self.take_candidate() {
                 let edits = self.stage.edits;
@@ -90,7 +86,7 @@ impl<'a> Search<'a> {
     }
 
     /// Passes over so many matches, or all that are left. Returns how many it passed.
-    pub(crate) fn skip(&mut self, wanted: usize) -> usize {
+    pub(super) fn skip(&mut self, wanted: usize) -> usize {
         let mut skipped = 0;
         while skipped < wanted && self.find_candidates() {
             skipped += self.skip_within_stage(wanted - skipped);
@@ -111,15 +107,14 @@ impl<'a> Search<'a> {
         true
     }
 
-    /// Uses up one candidate, and returns it if it is a match that was not given before.
+    /// Uses up one candidate, and returns it if it was not given before.
     fn take_candidate(&mut self) -> Option<Place> {
         let place = self.candidates.next(self.parts)?;
         self.admit(place).then_some(place)
     }
 
-    /// Returns whether a candidate is a match that was not given before, and notes it as given.
+    /// Returns whether a candidate was not given before, and notes it as given.
     fn admit(&mut self, place: Place) -> bool {
-        let is_match = || has_typed_words(self.parts, &self.stages, self.stage, place);
         match &mut self.given {
             Given::Untracked => true,
             Given::PendingRepeats(to_come_again) if self.stage.is_whole => {
@@ -134,10 +129,10 @@ impl<'a> Search<'a> {
                 }
                 !is_repeat
             }
-            Given::Entries(entries) => admit_to(entries, place, is_match),
+            Given::Entries(entries) => entries.insert(place),
             Given::Texts(texts) => {
                 let text = self.parts[place.part as usize].segment().text(place.entry);
-                admit_to(texts, text, is_match)
+                texts.insert(text)
             }
         }
     }
@@ -152,7 +147,7 @@ impl<'a> Search<'a> {
                 seek_past_repeats(self.parts, &mut self.candidates, to_come_again, most)
             }
             Given::Entries(_) | Given::Texts(_) if passes_whole_stage => self.scan_rest_of_stage(),
-            // Each candidate has to be noted, and perhaps checked, in rank order. For pending repeats
+            // Each candidate has to be noted in rank order. For pending repeats
             // this is the stage of whole keys.
             Given::PendingRepeats(_) | Given::Entries(_) | Given::Texts(_) => {
                 usize::from(self.take_candidate().is_some())
@@ -164,7 +159,7 @@ impl<'a> Search<'a> {
     ///
     /// Their order cannot change that number, so they are not ranked, which saves most of the time.
     /// The scan meets the candidates that were read before too, but admits none of them: each was
-    /// either noted as given, or fails to match again.
+    /// noted as given.
     fn scan_rest_of_stage(&mut self) -> usize {
         let candidates = std::mem::take(&mut self.candidates);
         let candidates_left = candidates.len();
@@ -212,31 +207,6 @@ fn seek_past_repeats(
         repeats.partition_point(|&repeat| compare_ranks(parts, repeat, last_passed).is_le());
     repeats.drain(..repeats_passed);
     most.saturating_sub(repeats_passed)
-}
-
-/// Notes a candidate in `given`, and returns `true`, if it is new there and a match. Checking the
-/// match is the slower test, so it comes second.
-fn admit_to<K: Ord>(given: &mut BTreeSet<K>, candidate: K, is_match: impl Fn() -> bool) -> bool {
-    if given.contains(&candidate) || !is_match() {
-        return false;
-    }
-    given.insert(candidate);
-    true
-}
-
-/// Returns whether one key of a candidate has all the typed words, as the stage wants them. A query
-/// that does not match by words has no candidate that fails.
-fn has_typed_words(parts: &[Part], stages: &Stages, stage: Stage, place: Place) -> bool {
-    if !stages.typed.is_by_words() {
-        return true;
-    }
-    let segment = parts[place.part as usize].segment();
-    segment.whole_keys(place.entry).any(|key| {
-        let ranges = stages
-            .typed
-            .matches(as_text(key), stage.edits, stage.is_whole);
-        ranges.is_some()
-    })
 }
 
 /// Returns whether an entry can have several rows under one tag, or under none.

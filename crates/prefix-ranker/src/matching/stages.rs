@@ -1,22 +1,47 @@
-//! Divides a query into stages, and finds the candidates of each.
+//! Divides a query into stages, and finds the matches of each for one typed piece.
 //!
 //! Matches are ordered first by their edits, then, if the query asks for that, whole keys before
 //! longer ones, and only then by rank. A *stage* is one class of those first two, so within a stage
 //! the order is just the rank. With one typo and `whole_first`, the stages are: whole keys with no
 //! edit, prefixes with no edit, whole keys with one edit, prefixes with one edit.
 
+use std::cmp::Ordering;
+
 use super::merge::Merge;
-use super::typed::{Piece, Typed};
+use super::piece::Piece;
+use super::typed::Typed;
 use super::typo_walk::{SpanMatch, TypoWalk};
 use crate::Query;
 use crate::ranking::Part;
 use crate::segment::{KeyRules, tag_prefix};
+use crate::store::Place;
+
+/// An entry that matched, and the edits that it took.
+#[derive(Clone, Copy)]
+pub(crate) struct Hit {
+    pub(crate) place: Place,
+    pub(crate) edits: u8,
+}
 
 /// The matches that take exactly so many edits, of whole keys or of their starts.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Stage {
     pub(super) edits: u8,
     pub(super) is_whole: bool,
+}
+
+/// The earlier stage is less.
+impl Ord for Stage {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let whole_first = other.is_whole.cmp(&self.is_whole);
+        self.edits.cmp(&other.edits).then(whole_first)
+    }
+}
+
+impl PartialOrd for Stage {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 /// What a query says about the keys that were typed to their end.
@@ -36,7 +61,7 @@ pub(super) struct Stages {
     pub(super) typed: Typed,
     pub(super) whole_keys: WholeKeys,
     /// What all the rows to look at begin with: the prefix of the query's tag, or nothing.
-    scope: Vec<u8>,
+    pub(super) scope: Vec<u8>,
 }
 
 impl Stages {
@@ -71,8 +96,13 @@ impl Stages {
                 is_whole: false,
             });
         }
-        let may_edit_more = stage.edits < self.typed.allowed_edits();
-        may_edit_more.then(|| self.first_with(stage.edits + 1))
+        self.first_beyond(stage.edits)
+    }
+
+    /// Returns the first stage with more than so many edits, if there is one.
+    pub(super) fn first_beyond(&self, edits: u8) -> Option<Stage> {
+        let may_edit_more = edits < self.typed.allowed_edits();
+        may_edit_more.then(|| self.first_with(edits + 1))
     }
 
     fn first_with(&self, edits: u8) -> Stage {
@@ -82,24 +112,23 @@ impl Stages {
         }
     }
 
-    /// Returns entries among which are all the matches of a stage. If one piece was typed, all of
-    /// them match. If the match is by words, each has yet to be checked against the other words.
-    pub(super) fn candidates(&self, parts: &[Part], mut stage: Stage) -> Merge {
-        // One word of a whole key is not itself a whole key, so it is looked up as a prefix.
-        if self.typed.is_by_words() {
-            stage.is_whole = false;
-        }
-        // Every piece has to match, so any one piece's entries will do. The fewest are the best.
-        let pieces = self.typed.pieces().iter();
-        let merges = pieces.map(|piece| match stage.edits {
+    /// Returns what the rows to look at begin with, if they match a piece exactly.
+    pub(super) fn in_scope(&self, piece: &Piece) -> Vec<u8> {
+        [&self.scope, piece.text.as_bytes()].concat()
+    }
+
+    /// Returns the entries that match in a stage, if the match is not by words. Some may have matched
+    /// in an earlier stage too.
+    pub(super) fn candidates(&self, parts: &[Part], stage: Stage) -> Merge {
+        let piece = self.typed.longest_piece();
+        match stage.edits {
             0 => self.exact_candidates(parts, piece, stage),
             _ => self.mistyped_candidates(parts, piece, stage),
-        });
-        merges.min_by_key(Merge::len).unwrap_or_default()
+        }
     }
 
     fn exact_candidates(&self, parts: &[Part], piece: &Piece, stage: Stage) -> Merge {
-        let key = [&self.scope, piece.bytes()].concat();
+        let key = self.in_scope(piece);
         if !stage.is_whole {
             return Merge::of_prefix(parts, &key);
         }
@@ -113,12 +142,11 @@ impl Stages {
     }
 
     fn mistyped_candidates(&self, parts: &[Part], piece: &Piece, stage: Stage) -> Merge {
-        let pattern = piece.pattern();
         let mut candidates = Merge::default();
         for (part_index, part) in (0..).zip(parts) {
             let walk = TypoWalk {
                 segment: part.segment(),
-                pattern: &pattern,
+                pattern: piece.pattern(),
                 allowed_edits: stage.edits,
                 wants_whole_keys: stage.is_whole,
             };
@@ -134,10 +162,7 @@ impl Stages {
     /// A walk reports all spans with up to the stage's edits. This picks those of the stage itself.
     fn belongs_to(&self, stage: Stage, found: SpanMatch) -> bool {
         match found {
-            SpanMatch::Prefix { edits } => {
-                // With words, the edits that this piece does not take may be taken by another.
-                !stage.is_whole && (edits == stage.edits || self.typed.is_by_words())
-            }
+            SpanMatch::Prefix { edits } => !stage.is_whole && edits == stage.edits,
             SpanMatch::Whole {
                 edits,
                 edits_as_prefix,

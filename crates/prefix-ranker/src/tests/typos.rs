@@ -1,10 +1,11 @@
-//! Compares the search for a mistyped prefix with brute force, for letters of one to four bytes.
+//! Compares the searches for a mistyped prefix, and for several mistyped words, with brute force.
+//! The letters have one to four bytes.
 
 use fastrand::Rng;
 
-use super::distances::edits;
+use super::distances::{Edits, edits, edits_by_words};
 use super::shape::random_word;
-use crate::{Entry, Query, Ranker, Typos};
+use crate::{Entry, EntryId, Query, Ranker, Typos};
 
 const ALPHABETS: [&str; 4] = ["abc", "abcdefg", "иймн", "你佬好a𝄞é"];
 
@@ -54,6 +55,103 @@ fn typo_search_agrees_with_brute_force() {
 
             let typed = random_word(rng, letters, 7);
             compare_with_brute_force(&ranker, &typed, rng);
+        }
+    }
+}
+
+/// Returns so many words, of which none is empty.
+fn random_words(rng: &mut Rng, letters: &str, longest: usize, count: usize) -> Vec<String> {
+    let words = std::iter::repeat_with(|| random_word(rng, letters, longest));
+    words.filter(|word| !word.is_empty()).take(count).collect()
+}
+
+fn edits_to_words(typed: &[String], key: &str) -> Edits {
+    let typed: Vec<&str> = typed.iter().map(String::as_str).collect();
+    let words: Vec<&str> = key.split(' ').collect();
+    edits_by_words(&typed, &words)
+}
+
+/// Reads some matches one by one, so that skipping and counting begin in the midst of a stage.
+fn compare_matches(ranker: &Ranker, query: Query, expected: &[(usize, EntryId)], rng: &mut Rng) {
+    let mut matches = ranker.search(query);
+    let found: Vec<_> = matches.clone().map(|c| (c.edits(), c.id())).collect();
+    assert_eq!(found, expected, "{query:?}");
+
+    let read = rng.usize(..=expected.len());
+    for _ in 0..read {
+        matches.next();
+    }
+    assert_eq!(matches.clone().count(), expected.len() - read, "{query:?}");
+    let rank = rng.usize(read..=expected.len());
+    let at_rank = matches.nth(rank - read).map(|c| (c.edits(), c.id()));
+    assert_eq!(at_rank.as_ref(), expected.get(rank), "{query:?}");
+}
+
+/// The highlighted bytes have to be one word for each typed word, and take just the match's edits.
+fn check_highlights(ranker: &Ranker, query: Query, typed: &[String]) {
+    for found in ranker.search(query).take(20) {
+        let highlight = found.highlight();
+        let ranges = highlight.ranges.into_iter();
+        let marked: Vec<&str> = ranges.map(|range| &highlight.key[range]).collect();
+        // A word that was typed wholly in error may match nothing, which is not highlighted.
+        if marked.len() == typed.len() {
+            let edits = edits_to_words(typed, &marked.join(" "));
+            assert_eq!(edits.whole, found.edits(), "{query:?} {marked:?}");
+        }
+        assert!(marked.len() + found.edits() >= typed.len(), "{query:?}");
+    }
+}
+
+fn compare_words_with_brute_force(ranker: &Ranker, typed: &[String], rng: &mut Rng) {
+    let ranked: Vec<(Edits, EntryId)> = ranker
+        .completions("")
+        .map(|c| (edits_to_words(typed, c.key()), c.id()))
+        .collect();
+    let text = typed.join(" ");
+
+    for allowed in 0..=2 {
+        let query = Query::new(&text).typos(Typos::new(allowed).unwrap());
+        let mut near = ranked.clone();
+        near.retain(|(edits, _)| edits.prefix <= allowed);
+
+        near.sort_by_key(|(edits, _)| edits.prefix);
+        let expected: Vec<_> = near.iter().map(|&(edits, id)| (edits.prefix, id)).collect();
+        compare_matches(ranker, query, &expected, rng);
+        check_highlights(ranker, query, typed);
+
+        near.sort_by_key(|(edits, _)| (edits.prefix, edits.whole > edits.prefix));
+        let expected: Vec<_> = near.iter().map(|&(edits, id)| (edits.prefix, id)).collect();
+        compare_matches(ranker, query.whole_first(), &expected, rng);
+
+        let mut expected: Vec<_> = ranked
+            .iter()
+            .map(|&(edits, id)| (edits.whole, id))
+            .collect();
+        expected.retain(|&(edits, _)| edits <= allowed);
+        expected.sort_by_key(|&(edits, _)| edits);
+        compare_matches(ranker, query.whole_only(), &expected, rng);
+    }
+}
+
+/// Few letters make many words alike, so that a piece often has to give its word up to another.
+#[test]
+fn search_for_several_words_agrees_with_brute_force() {
+    for seed in 0..24 {
+        let rng = &mut Rng::with_seed(seed);
+        let letters = ["ab", "abc", "abcdefg", "你a𝄞é"][seed as usize % 4];
+        let longest = 3 + seed as usize % 3;
+        let mut entries = Vec::new();
+        for _ in 0..150 {
+            let word_count = rng.usize(1..=5);
+            let key = random_words(rng, letters, longest, word_count).join(" ");
+            entries.push(Entry::new(key).with_weight(rng.u64(..5)));
+        }
+        let ranker = Ranker::builder().words().build(entries).unwrap();
+
+        for _ in 0..12 {
+            let word_count = rng.usize(2..=5);
+            let typed = random_words(rng, letters, longest, word_count);
+            compare_words_with_brute_force(&ranker, &typed, rng);
         }
     }
 }

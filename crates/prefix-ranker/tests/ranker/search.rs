@@ -132,3 +132,64 @@ fn typos_are_looked_for_only_when_the_exact_matches_run_out() {
     );
     assert!(ranker.memory_usage() > fresh);
 }
+
+/// Returns the edits of each match, with two allowed.
+fn edits_of_matches(ranker: &Ranker, typed: &str) -> Vec<usize> {
+    let matches = ranker.search(Query::new(typed).typos(Typos::Two));
+    matches.map(|found| found.edits()).collect()
+}
+
+#[test]
+fn a_typed_word_gives_its_exact_match_up_if_that_saves_edits() {
+    // "bcd" is near only to "abcd", so "abc" has to make do with "abxy".
+    let ranker = ranker_with_words([Entry::new("abcd abxy")]);
+    assert_eq!(edits_of_matches(&ranker, "abc bcd"), [2]);
+}
+
+/// Trying each choice of two mistyped words would take years here.
+#[test]
+fn thousands_of_equal_words_are_paired() {
+    let key = "san ".repeat(3000) + "x y z";
+    let ranker = ranker_with_words([Entry::new(key), Entry::new("san jose")]);
+    for (ending, expected) in [
+        ("", &[0][..]),
+        ("sun", &[]),
+        ("e", &[1]),
+        ("e e", &[2]),
+        ("e e e", &[]),
+        ("x y z z", &[]),
+    ] {
+        let typed = "san ".repeat(3000) + ending;
+        assert_eq!(edits_of_matches(&ranker, &typed), expected, "{ending}");
+    }
+}
+
+#[test]
+fn thousands_of_different_words_are_paired_and_highlighted() {
+    let words: Vec<_> = (0..5000).map(|number| format!("Wört{number:04}")).collect();
+    let key = words.join(" ");
+    let ranker = ranker_with_words([Entry::new(&key)]);
+    let typed = key.replace("Wört0007", "wrot0007");
+    let typed = typed.replace("Wört4999", "wxrt4999");
+
+    let mut matches = ranker.search(Query::new(&typed).typos(Typos::Two));
+    let found = matches.next().unwrap();
+    assert_eq!(found.edits(), 2);
+    let ranges = found.highlight().ranges.into_iter();
+    let marked: Vec<_> = ranges.map(|range| &key[range]).collect();
+    assert_eq!(marked, words);
+
+    let one_too_many = typed.replace("Wört2500", "wort25x0");
+    assert_eq!(edits_of_matches(&ranker, &one_too_many), [0; 0]);
+}
+
+#[test]
+fn a_very_long_word_may_be_mistyped() {
+    let long = "ab".repeat(50_000);
+    let ranker = ranker_with_words([Entry::new(format!("new {long}c{long}"))]);
+    assert_eq!(edits_of_matches(&ranker, &format!("{long}{long} nwe")), [2]);
+    assert_eq!(
+        edits_of_matches(&ranker, &format!("{long}xyz{long} new")),
+        [0; 0]
+    );
+}
