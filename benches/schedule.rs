@@ -11,7 +11,7 @@ use std::collections::BinaryHeap;
 
 use fastrand::Rng;
 use harness::{Suite, data, is_smoke_test};
-use min_append_sequence::{Blend, Error, Method, Pick, Schedule, Sequence, Source};
+use min_append_sequence::{Blend, BlendBuilder, Error, Method, Pick, Schedule, Sequence, Source};
 use vers_vecs::WaveletMatrix;
 
 /// How many steps, or lookups of the cheap kind, one run of a case takes.
@@ -31,6 +31,9 @@ fn main() {
     weighted_seeks(&mut suite, most_sources / 100);
     for sources in [most_sources / 100, most_sources / 10, most_sources] {
         growth(&mut suite, sources);
+    }
+    for stages in [most_sources / 500, most_sources / 50, most_sources / 5] {
+        growth_with_stages(&mut suite, stages);
     }
     suite.finish();
 }
@@ -73,6 +76,41 @@ fn growth(suite: &mut Suite, sources: usize) {
     });
     suite.growth("A seek in a weighted schedule", sources, 1, || {
         schedule.get(rng.u64(..1 << 63))
+    });
+}
+
+/// Returns a blend of capped sources, whose weights change so many times before any cap is reached.
+fn staged_blend(sources: usize, changes: usize) -> Blend {
+    let mut weights = weights(sources);
+    let capped = weights
+        .iter()
+        .map(|&weight| Source::new(weight).with_cap(1 << 40));
+    let mut builder = BlendBuilder::new(capped).unwrap();
+    for change in 1..=changes {
+        weights[change % sources] += 1;
+        builder
+            .set_weights_from(change as u64, weights.clone())
+            .unwrap();
+    }
+    builder.build().unwrap()
+}
+
+/// Times the work that is done for each stage of a blend, at one number of stages.
+fn growth_with_stages(suite: &mut Suite, stages: usize) {
+    suite.growth(
+        "Build a blend of 20 capped sources, a stage",
+        stages,
+        stages,
+        || staged_blend(20, stages),
+    );
+
+    let blend = staged_blend(2, stages);
+    suite.growth("Copy and forget a blend, a stage", stages, stages, || {
+        let mut copy = blend.clone();
+        for position in 0..stages as u64 {
+            copy.forget_before(position);
+        }
+        copy
     });
 }
 

@@ -9,7 +9,7 @@ use crate::pick::Pick;
 use crate::source::{Source, collect_per_source};
 #[cfg(feature = "serde")]
 use crate::stages::Checkpoint;
-use crate::stages::Timeline;
+use crate::stages::{Draft, Timeline};
 
 /// An order of sources that keeps each close to its share at every position, open at any of them.
 ///
@@ -56,8 +56,12 @@ impl Blend {
     /// sources come to over 10 million.
     pub fn new(sources: impl IntoIterator<Item = Source>) -> Result<Self, Error> {
         let sources = collect_per_source(sources)?;
-        let timeline = Timeline::new(&sources)?;
+        let timeline = Draft::new(&sources)?.finish()?;
         Ok(Self { timeline })
+    }
+
+    pub(crate) fn from_timeline(timeline: Timeline) -> Self {
+        Self { timeline }
     }
 
     /// Builds the blend of sources with these weights. For floats, see
@@ -77,7 +81,8 @@ impl Blend {
     /// not picked until it gets a weight again. Weights beyond the last source add sources, which
     /// have no cap.
     ///
-    /// It builds one stage, and one more for each cap that is still to be reached.
+    /// It builds one stage, and one more for each cap that is still to be reached. For many
+    /// changes among many caps, a [`BlendBuilder`](crate::BlendBuilder) is quicker.
     ///
     /// ```
     /// use min_append_sequence::Blend;
@@ -103,6 +108,8 @@ impl Blend {
 
     /// Frees the stages that lie before `position`, so that weights can keep changing for ever.
     /// No later pick changes, and to ask about an earlier one is then an error.
+    ///
+    /// Takes O(log S) time, and amortised O(1) more for each stage that it frees.
     ///
     /// ```
     /// use min_append_sequence::{Blend, Error};

@@ -4,6 +4,7 @@
 extern crate alloc;
 
 mod blend;
+mod blend_builder;
 mod blend_picks;
 mod claims;
 mod course;
@@ -24,6 +25,7 @@ mod weighted;
 mod worker;
 
 pub use blend::Blend;
+pub use blend_builder::BlendBuilder;
 pub use blend_picks::BlendPicks;
 pub use course::Course;
 pub use epochs::Epochs;

@@ -1,6 +1,6 @@
 //! A table of sources as a schedule or a blend.
 
-use min_append_sequence::{Blend, Method, Pick, Schedule, Source, Tie};
+use min_append_sequence::{Blend, BlendBuilder, Method, Pick, Schedule, Source, Tie};
 
 use crate::error::{Error, Warning, quote};
 use crate::sources::Table;
@@ -41,23 +41,31 @@ impl Table {
             let expected = format!("a blend at position {}", position + 1);
             Error::unsuitable(expected, format_args!("a fault: {error}"))
         };
-        let mut blend = Blend::new(self.library_sources()).map_err(|error| at(0, error))?;
+        let mut builder =
+            BlendBuilder::new(self.library_sources()).map_err(|error| at(0, error))?;
+        let mut latest_change = 0;
+        let mut warning = None;
         for (position, weights) in self.changes() {
-            if let Some(end) = blend.total_picks().filter(|&end| end < position) {
-                let message = format!(
-                    "the blend ends after {end} picks, so the weights from {} on never take over",
-                    position + 1
-                );
-                return Ok((
-                    blend,
-                    Some(Warning::new(self.line_of_change(position), message)),
-                ));
+            match builder.set_weights_from(position, weights) {
+                Ok(()) => latest_change = position,
+                Err(min_append_sequence::Error::EndsBefore { picks, .. }) => {
+                    warning = Some(self.warning_of_end(picks, position));
+                    break;
+                }
+                Err(error) => return Err(at(position, error)),
             }
-            blend
-                .set_weights_from(position, weights)
-                .map_err(|error| at(position, error))?;
         }
-        Ok((blend, None))
+        let blend = builder.build().map_err(|error| at(latest_change, error))?;
+        Ok((blend, warning))
+    }
+
+    /// Tells that the change at `position` comes after the blend's last pick.
+    fn warning_of_end(&self, picks: u64, position: u64) -> Warning {
+        let message = format!(
+            "the blend ends after {picks} picks, so the weights from {} on never take over",
+            position + 1
+        );
+        Warning::new(self.line_of_change(position), message)
     }
 
     fn library_sources(&self) -> impl Iterator<Item = Source> {

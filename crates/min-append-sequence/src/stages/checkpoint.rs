@@ -8,9 +8,10 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
+use super::draft::Draft;
 use super::split::ONE_PICK;
 use super::stage::{Account, Stage};
-use super::timeline::{NO_CAP, NO_HORIZON, Timeline, check_weights};
+use super::timeline::{NO_CAP, Timeline, check_weights};
 use crate::error::{Error, check_source_count};
 
 /// A blend as it is stored.
@@ -102,14 +103,12 @@ impl Checkpoint {
             .iter()
             .map(|source| source.cap.unwrap_or(NO_CAP))
             .collect();
-        let mut timeline = Timeline::starting_at(self.start, accounts, caps, self.horizon(0))?;
-
-        for (index, (position, weights)) in self.changes.iter().enumerate() {
-            // In a damaged checkpoint, the next change can lie before this one.
-            let horizon = self.horizon(index + 1).max(*position);
-            timeline.set_weights_up_to(*position, weights, horizon)?;
+        let mut draft = Draft::starting_at(self.start, accounts, caps)?;
+        for (position, weights) in &self.changes {
+            draft.set_weights(*position, weights)?;
         }
 
+        let mut timeline = draft.finish()?;
         timeline.forget_before(self.forgotten);
         Ok(timeline)
     }
@@ -121,17 +120,6 @@ impl Checkpoint {
             check_weights(self.sources.iter().map(|source| source.weight))?;
         }
         Ok(())
-    }
-
-    /// Returns how far to plan while the change at this index is the next to be replayed.
-    ///
-    /// That change replaces all stages from its position on. To build them first would waste time,
-    /// and could exceed a limit on size that the stored blend kept within.
-    fn horizon(&self, next_change: usize) -> u64 {
-        match self.changes.get(next_change) {
-            Some((position, _)) => *position,
-            None => NO_HORIZON,
-        }
     }
 }
 

@@ -6,21 +6,24 @@
 //! rounding is its debt, which the next stage takes over.
 //!
 //! From the bottom up, the files are `sides`, `dial`, `split`, `huffman`, `dealer`, `tree`, `stage`,
-//! `timeline` and `checkpoint`.
+//! `stage_list`, `timeline`, `draft` and `checkpoint`.
 
 #[cfg(feature = "serde")]
 mod checkpoint;
 mod dealer;
 mod dial;
+mod draft;
 mod huffman;
 mod sides;
 mod split;
 mod stage;
+mod stage_list;
 mod timeline;
 mod tree;
 
 #[cfg(feature = "serde")]
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use dealer::Dealer;
+pub(crate) use draft::Draft;
 pub(crate) use stage::{Stage, stages_from};
 pub(crate) use timeline::Timeline;

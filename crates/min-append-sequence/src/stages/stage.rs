@@ -22,7 +22,7 @@ pub(super) struct Account {
 }
 
 /// The order of picks from one position on, for as long as the weights hold.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Stage {
     /// The position of its first pick.
     start: u64,
@@ -176,8 +176,8 @@ impl Stage {
     }
 
     /// Returns the stage that begins once the first of the sources has reached its cap, or `None`
-    /// if none does so before the last position.
-    pub(super) fn after_first_cap(&self, caps: &[u64]) -> Option<Self> {
+    /// if none does so before the last position, or that stage would begin after `horizon`.
+    pub(super) fn after_first_cap(&self, caps: &[u64], horizon: u64) -> Option<Self> {
         let turns_left = self
             .accounts
             .iter()
@@ -186,7 +186,7 @@ impl Stage {
         let picks = self.tree.as_ref()?.picks_until_one_is_spent(turns_left)?;
 
         let end = self.start.checked_add(picks)?;
-        if end == u64::MAX {
+        if end == u64::MAX || end > horizon {
             return None;
         }
         Some(Self::new(end, self.accounts_at(end), caps))

@@ -6,17 +6,17 @@
 use alloc::vec::Vec;
 
 use super::stage::{Account, Stage, stages_from};
+use super::stage_list::StageList;
 use crate::error::{Error, MOST_BLEND_CELLS, check_weight_count};
 use crate::pick::Pick;
-use crate::source::Source;
 
 /// The cap of a source that has none. It has to stop there all the same, as its count is full.
 pub(super) const NO_CAP: u64 = u64::MAX;
 
 /// The horizon that leaves out no stage.
 ///
-/// A *horizon* is the last position at which a stage is planned to begin. Only the opening of a
-/// checkpoint sets a nearer one, because it knows that other weights will take over there.
+/// A *horizon* is the last position at which a stage is planned to begin. Only a draft sets a
+/// nearer one, because other weights may take over there.
 pub(super) const NO_HORIZON: u64 = u64::MAX;
 
 /// The whole state of a blend.
@@ -25,39 +25,35 @@ pub(crate) struct Timeline {
     /// The count at which each source stops.
     caps: Vec<u64>,
     /// There is at least one, and they ascend strictly by their start.
-    stages: Vec<Stage>,
+    stages: StageList,
     /// The first position that is not forgotten. It lies neither before the first stage nor past
     /// the end.
     first_known: u64,
 }
 
 impl Timeline {
-    /// Plans the blend of these sources from position 0 on.
-    pub(crate) fn new(sources: &[Source]) -> Result<Self, Error> {
-        check_weights(sources.iter().map(Source::weight))?;
-        let caps = sources.iter().map(|source| source.cap().unwrap_or(NO_CAP));
-        let accounts = sources.iter().map(|source| Account {
-            weight: source.weight(),
-            count: source.count(),
-            debt: 0,
-        });
-        Self::starting_at(0, accounts.collect(), caps.collect(), NO_HORIZON)
-    }
-
-    /// Plans the blend that has these accounts at `start`, and knows nothing before that.
-    pub(super) fn starting_at(
+    /// Plans only the stage that has these accounts at `start`, and knows nothing before that.
+    pub(super) fn of_first_stage(
         start: u64,
         accounts: Vec<Account>,
         caps: Vec<u64>,
-        horizon: u64,
     ) -> Result<Self, Error> {
+        check_size(1, caps.len())?;
         let first = Stage::new(start, accounts, &caps);
-        let stages = plan_stages(first, &caps, 0, horizon)?;
         Ok(Self {
             caps,
-            stages,
+            stages: StageList::new(first),
             first_known: start,
         })
+    }
+
+    /// Adds the stages that caps begin after the last one, up to `horizon`.
+    pub(super) fn plan_up_to(&mut self, horizon: u64) -> Result<(), Error> {
+        let kept = self.stages.len();
+        let next = self.stages[kept - 1].after_first_cap(&self.caps, horizon);
+        let planned = plan_stages(next, &self.caps, kept, horizon)?;
+        self.stages.replace_after(kept, planned);
+        Ok(())
     }
 
     /// Returns the count at which each source stops.
@@ -172,23 +168,18 @@ impl Timeline {
 
         // The stages that begin before the change stay, and all others are planned again.
         let kept = self.stages_begun_before(position);
-        let planned = match self.first_stage_of_change(position, weights, &caps) {
-            Some(first) if first.start() <= horizon => plan_stages(first, &caps, kept, horizon)?,
-            _ => Vec::new(),
-        };
+        let first = self.first_stage_of_change(position, weights, &caps, horizon);
+        let planned = plan_stages(first, &caps, kept, horizon)?;
         // Added sources can make the blend too large even if no stage was planned.
         check_size(kept + planned.len(), caps.len())?;
 
-        self.stages.truncate(kept);
-        self.stages.extend(planned);
+        self.stages.replace_after(kept, planned);
         self.caps = caps;
         Ok(())
     }
 
     /// Fails unless these weights can take over at `position`.
     fn check_change(&self, position: u64, weights: &[u64]) -> Result<(), Error> {
-        check_weight_count(weights.len(), self.caps.len())?;
-        check_weights(weights.iter().copied())?;
         self.check_known(position)?;
         if position > self.end() {
             return Err(Error::EndsBefore {
@@ -196,11 +187,18 @@ impl Timeline {
                 picks: self.end(),
             });
         }
-        Ok(())
+        check_weight_count(weights.len(), self.caps.len())?;
+        check_weights(weights.iter().copied())
     }
 
-    /// Returns the first stage to begin at or after `position`, once these weights hold there.
-    fn first_stage_of_change(&self, position: u64, weights: &[u64], caps: &[u64]) -> Option<Stage> {
+    /// Returns the first stage to begin from `position` to `horizon`, once these weights hold there.
+    fn first_stage_of_change(
+        &self,
+        position: u64,
+        weights: &[u64],
+        caps: &[u64],
+        horizon: u64,
+    ) -> Option<Stage> {
         // The accounts come from the stage that leads up to the change. If the change is at the
         // very start, there is none, and they are those that the oldest stage began with.
         let previous = self.stages[..self.stages_begun_before(position)].last();
@@ -216,7 +214,7 @@ impl Timeline {
         if let Some(previous) = previous
             && changed.has_same_shares_as(previous)
         {
-            return previous.after_first_cap(caps);
+            return previous.after_first_cap(caps, horizon);
         }
         Some(changed)
     }
@@ -228,7 +226,7 @@ impl Timeline {
         // The stage that leads up to the first known position stays, even if it ends there, because
         // weights that are set at that position have to be compared with its own.
         let unneeded = self.stages_begun_before(self.first_known).saturating_sub(1);
-        self.stages.drain(..unneeded);
+        self.stages.drop_oldest(unneeded);
     }
 
     /// Returns how many stages start before `position`.
@@ -238,26 +236,23 @@ impl Timeline {
     }
 }
 
-/// Returns `first`, and the stages that follow it up to `horizon` as sources reach their caps.
+/// Returns `first`, if any, and the stages that follow it up to `horizon` as sources reach their caps.
 ///
 /// Fails as soon as these and the `earlier_stages` before them make the blend too large.
 fn plan_stages(
-    first: Stage,
+    first: Option<Stage>,
     caps: &[u64],
     earlier_stages: usize,
     horizon: u64,
 ) -> Result<Vec<Stage>, Error> {
-    let mut stages = Vec::with_capacity(1);
-    let mut stage = first;
-    loop {
+    let mut stages = Vec::new();
+    let mut next = first;
+    while let Some(stage) = next {
         check_size(earlier_stages + stages.len() + 1, caps.len())?;
-        let following = stage.after_first_cap(caps);
+        next = stage.after_first_cap(caps, horizon);
         stages.push(stage);
-        match following {
-            Some(following) if following.start() <= horizon => stage = following,
-            _ => return Ok(stages),
-        }
     }
+    Ok(stages)
 }
 
 /// Fails if a blend of this size would take too much memory.

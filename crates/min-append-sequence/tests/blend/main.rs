@@ -1,5 +1,6 @@
 //! Compares a blend with its written order, and holds it to its bounds.
 
+mod builder;
 #[cfg(feature = "serde")]
 mod checkpoints;
 mod epochs;
