@@ -27,7 +27,9 @@ pub(crate) fn overlap(counts: &Counts, arguments: &Overlap, output: &mut Output)
 
 fn print_overlaps(model: &WordModel, rows: &Rows, output: &mut Output) -> Result<()> {
     // Each word of each sentence gets the length of the longest known phrase that begins there.
-    let overlaps = model.overlap_each(&rows.sentences());
+    let batch = rows
+        .fits_a_batch()
+        .then(|| model.overlap_each(&rows.sentences()));
     let k = model.k();
 
     for row in rows.iter() {
@@ -36,22 +38,45 @@ fn print_overlaps(model: &WordModel, rows: &Rows, output: &mut Output) -> Result
             continue;
         }
 
-        let mut longest_phrase = 0;
-        let mut known_runs = 0;
-        let mut all_runs = 0;
-        for lengths in &overlaps[row.sentences] {
-            // A run has k + 1 words, so one begins at each word but the last k.
-            all_runs += lengths.len().saturating_sub(k);
-            for &length in lengths {
-                longest_phrase = longest_phrase.max(length);
-                if length > k {
-                    known_runs += 1;
-                }
+        let mut tally = Tally::default();
+        for sentence in row.sentences {
+            if let Some(overlaps) = &batch {
+                tally.add(&overlaps[sentence], k);
+                continue;
+            }
+            for piece in rows.pieces(sentence, k) {
+                tally.add(&model.overlap(piece), k);
             }
         }
-        writeln!(output, "{longest_phrase}\t{known_runs}\t{all_runs}")?;
+        writeln!(
+            output,
+            "{}\t{}\t{}",
+            tally.longest_phrase, tally.known_runs, tally.all_runs
+        )?;
     }
     Ok(())
+}
+
+/// What `overlap` prints for a row.
+#[derive(Default)]
+struct Tally {
+    longest_phrase: usize,
+    known_runs: usize,
+    all_runs: usize,
+}
+
+impl Tally {
+    /// Takes in the lengths of the known phrases at each word of a sentence, or of a piece of one.
+    fn add(&mut self, lengths: &[usize], k: usize) {
+        // A run has k + 1 words, so one begins at each word but the last k.
+        self.all_runs += lengths.len().saturating_sub(k);
+        for &length in lengths {
+            self.longest_phrase = self.longest_phrase.max(length);
+            if length > k {
+                self.known_runs += 1;
+            }
+        }
+    }
 }
 
 pub(crate) fn count_each(counts: &Counts, each: &Each, output: &mut Output) -> Result<()> {
@@ -79,7 +104,7 @@ impl Question {
     }
 
     /// Answers all the phrases at once. Fails if one is empty, or has too many words.
-    fn ask(self, model: &WordModel, phrases: &[&Vec<&str>]) -> Result<Vec<u64>, Error> {
+    fn ask(self, model: &WordModel, phrases: &[Vec<&str>]) -> Result<Vec<u64>, Error> {
         match self {
             Self::Count => model.count_each(phrases),
             Self::Quality => {
@@ -87,6 +112,33 @@ impl Question {
                 Ok(qualities.into_iter().map(|quality| quality.count).collect())
             }
         }
+    }
+
+    /// Answers each sentence that has a length that it may have. The others are left out, since one
+    /// of them would make the model refuse a whole batch.
+    fn ask_rows(self, model: &WordModel, rows: &Rows) -> Result<Vec<u64>, Error> {
+        let lengths = 1..=self.most_words(model);
+        let asked = rows
+            .iter()
+            .flat_map(|row| row.sentences)
+            .filter(|&sentence| lengths.contains(&rows.words(sentence).len()));
+        if rows.fits_a_batch() {
+            let phrases: Vec<Vec<&str>> = asked
+                .map(|sentence| rows.words(sentence).collect())
+                .collect();
+            return self.ask(model, &phrases);
+        }
+
+        // A sentence's rarest run is in one of its pieces. A phrase to count is a single piece.
+        let mut answers = Vec::new();
+        for sentence in asked {
+            let mut least = u64::MAX;
+            for piece in rows.pieces(sentence, model.k()) {
+                least = least.min(self.ask(model, &[piece])?[0]);
+            }
+            answers.push(least);
+        }
+        Ok(answers)
     }
 }
 
@@ -110,27 +162,22 @@ fn print_answers(
     rows: &Rows,
     output: &mut Output,
 ) -> Result<()> {
-    // One phrase of the wrong length would make the model refuse them all, so those are left out.
     let most_words = question.most_words(model);
-    let sentences = rows.sentences();
-    let asked: Vec<_> = sentences
-        .iter()
-        .filter(|words| (1..=most_words).contains(&words.len()))
-        .collect();
-    let mut answers = question.ask(model, &asked)?.into_iter();
+    let mut answers = question.ask_rows(model, rows)?.into_iter();
 
     for row in rows.iter() {
-        let Some(words) = sentences[row.sentences].first() else {
+        if row.is_bad() {
             writeln!(output)?;
             continue;
-        };
-        if words.is_empty() {
+        }
+        let words = rows.words(row.sentences.start).len();
+        if words == 0 {
             writeln!(output, "0")?;
             continue;
         }
-        if words.len() > most_words {
+        if words > most_words {
             let error = Error::PhraseLength {
-                tokens: words.len(),
+                tokens: words,
                 longest: most_words,
             };
             bail!("line {}: {error}", row.line);

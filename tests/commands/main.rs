@@ -4,6 +4,7 @@ mod contest;
 mod docs;
 mod durability;
 mod language_model;
+mod long_lines;
 mod ngram;
 mod sandbox;
 mod saved_forms;

@@ -1,5 +1,6 @@
 //! Streams the words of a corpus, document by document.
 
+use std::collections::TryReserveError;
 use std::io::Read;
 
 use super::layout::Options;
@@ -78,7 +79,7 @@ struct Documents<F> {
 
 impl<F: FnMut(Option<&str>)> Documents<F> {
     #[inline]
-    fn add(&mut self, text: &Text) {
+    fn add(&mut self, text: &Text) -> Result<(), TryReserveError> {
         for mut line in text.lines() {
             if !self.joins_lines && !self.is_in_line {
                 line = without_start_marker(line);
@@ -89,7 +90,8 @@ impl<F: FnMut(Option<&str>)> Documents<F> {
             self.split.visit_words(line, &mut self.buffer, |word| {
                 self.line_has_words = true;
                 (self.take)(Some(word));
-            });
+                Ok(())
+            })?;
             self.is_in_line = text.is_cut;
             if !text.is_cut {
                 self.end_line();
@@ -98,6 +100,7 @@ impl<F: FnMut(Option<&str>)> Documents<F> {
         if !text.is_plain {
             self.end_document();
         }
+        Ok(())
     }
 
     fn end_line(&mut self) {

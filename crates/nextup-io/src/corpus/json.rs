@@ -6,12 +6,16 @@ use std::ops::Range;
 
 use jiter::{Jiter, JiterError};
 
+use super::room::{SHORT_TEXT, check_room};
 use crate::error::{Error, quote};
+use crate::text::lines::out_of_memory;
 
 /// The most fields that a message lists.
 const MOST_LISTED: usize = 20;
 /// The length of an escape such as `\ud83d`.
 const ESCAPE_LEN: usize = 6;
+/// The most memory that a member takes: its place in a list that doubles, and a short name.
+const ROOM_FOR_A_MEMBER: usize = 2 * size_of::<Member>() + 32;
 
 /// A member of a row's object.
 struct Member {
@@ -82,12 +86,28 @@ impl<'a> Object<'a> {
         Error::described(self.line, format_args!("the field {}", quote(field)), found)
     }
 
-    /// Returns `row`, which it was parsed from, with `value` in place of each member's of this
-    /// name, or else as a last member.
-    pub(super) fn with_member(&self, row: &str, name: &str, value: &str) -> String {
+    /// Returns `marks` and then `row`, which it was parsed from, with `value` in place of each
+    /// member's of this name, or else as a last member.
+    pub(super) fn with_member(
+        &self,
+        marks: &str,
+        row: &str,
+        name: &str,
+        value: &str,
+    ) -> Result<String, Error> {
+        let namesakes = self.members.iter().filter(|member| member.name == name);
+        let comma = if self.members.is_empty() { "" } else { ", " };
+        let new_member = format!("{comma}{}: {value}", string(name));
+        let most_added = new_member.len() + namesakes.clone().count() * value.len();
+
         let mut changed = String::new();
+        changed
+            .try_reserve_exact(marks.len() + row.len() + most_added)
+            .map_err(|_| out_of_memory(self.line, "a copy of the line", row.len()))?;
+        changed.push_str(marks);
+
         let mut copied = 0;
-        for member in self.members.iter().filter(|member| member.name == name) {
+        for member in namesakes {
             changed.push_str(&row[copied..member.value.start]);
             changed.push_str(value);
             copied = member.value.end;
@@ -97,11 +117,35 @@ impl<'a> Object<'a> {
                 Some(last) => last.value.end,
                 None => row.rfind('}').unwrap_or_default(),
             };
-            let comma = if self.members.is_empty() { "" } else { ", " };
-            changed = format!("{}{comma}{}: {value}", &row[..copied], string(name));
+            changed.push_str(&row[..copied]);
+            changed.push_str(&new_member);
         }
-        changed + &row[copied..]
+        changed.push_str(&row[copied..]);
+        Ok(changed)
     }
+}
+
+/// Fails unless there is memory to parse a row and take a text from it.
+#[inline]
+pub(super) fn check_room_to_parse(row: &[u8], line: u64) -> Result<(), Error> {
+    if row.len() <= SHORT_TEXT {
+        return Ok(());
+    }
+    // The strings are copied. With escapes they first pass through the parser's buffer, which
+    // doubles, and a row with an escaped surrogate may have to be mended.
+    let has = |part: &str| memchr::memmem::find(row, part.as_bytes()).is_some();
+    let mut copies = 1;
+    if has(r"\") {
+        copies += 2;
+    }
+    if has(r"\ud") || has(r"\uD") {
+        copies += 1;
+    }
+
+    let most_members = memchr::memchr_iter(b':', row).count();
+    let room_for_members = most_members.saturating_mul(ROOM_FOR_A_MEMBER);
+    check_room(room_for_members.saturating_add(copies * row.len()))
+        .map_err(|_| out_of_memory(line, "the line's JSON", row.len()))
 }
 
 /// Returns the members of the object that is all of `row[place]`.

@@ -8,6 +8,7 @@ mod json;
 #[cfg(feature = "json")]
 mod layout;
 mod prose;
+mod room;
 #[cfg(feature = "json")]
 mod row_texts;
 #[cfg(feature = "json")]

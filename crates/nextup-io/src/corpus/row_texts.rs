@@ -1,12 +1,13 @@
 //! Takes the text out of each row of a corpus, and keeps count of the bad rows.
 
 use std::borrow::Cow;
+use std::collections::TryReserveError;
 use std::io::Read;
 
-use super::json::Object;
+use super::json::{Object, check_room_to_parse};
 use super::layout::{Layout, Options};
 use crate::error::{Error, Setting, Warning};
-use crate::text::lines::{Line, Lines, Whole};
+use crate::text::lines::{Line, Lines, Whole, out_of_memory};
 
 /// What the rows are read for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +52,10 @@ impl<R: Read> TextReader<R> {
 
     /// Passes on the rows that have arrived, up to the first that fails. Returns `false` at the end.
     #[inline]
-    pub(super) fn read_block(&mut self, mut take: impl FnMut(Text)) -> Result<bool, Error> {
+    pub(super) fn read_block(
+        &mut self,
+        mut take: impl FnMut(Text) -> Result<(), TryReserveError>,
+    ) -> Result<bool, Error> {
         if self.layout.is_none() {
             self.decide_layout()?;
         }
@@ -70,6 +74,10 @@ impl<R: Read> TextReader<R> {
             if !is_plain && is_blank(&line) {
                 continue;
             }
+            // A row for which there is no memory is not a bad one, and is never passed over.
+            if matches!(layout, Layout::Json { .. }) {
+                check_room_to_parse(line.content, line.number)?;
+            }
             let text = match text_of(&line, &layout) {
                 Ok(text) => {
                     self.bad_rows.has_met_field = true;
@@ -81,12 +89,14 @@ impl<R: Read> TextReader<R> {
                 }
                 Err(error) => return Err(error),
             };
-            take(Text {
+            let taken = take(Text {
                 line: &line,
                 text: text.as_deref(),
                 is_plain,
                 is_cut: block.is_cut,
             });
+            taken
+                .map_err(|_| out_of_memory(line.number, "the line's words", line.content.len()))?;
         }
         Ok(true)
     }

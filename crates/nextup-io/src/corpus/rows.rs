@@ -1,13 +1,19 @@
 //! Reads a corpus in blocks of rows, each of which is to get an answer.
 
+use std::collections::TryReserveError;
 use std::io::Read;
 use std::ops::Range;
 
-use super::json::Object;
+use super::json::{Object, check_room_to_parse};
 use super::layout::Options;
 use super::row_texts::{ReadFor, Text, TextReader, without_end_marker, without_start_marker};
 use super::split::Split;
 use crate::error::{Error, Warning};
+
+/// The most words and sentences of a batch. Only rows that hold a very long line have more.
+const LARGEST_BATCH: usize = 1 << 20;
+/// How many words a piece of a sentence has, beyond those that it shares with the next.
+const PIECE_LEN: usize = 1 << 14;
 
 /// Reads a corpus in blocks of rows, for the batch calls of `kgram-model`.
 ///
@@ -61,8 +67,8 @@ impl<R: Read> RowReader<R> {
     ///
     /// # Errors
     ///
-    /// If the input is of another kind or has an endless line. Or at a bad row, unless those are
-    /// skipped, once the rows before it have been returned.
+    /// If the input is of another kind or has an endless line. Or at a row that does not fit in
+    /// memory, or a bad one unless those are skipped, once the rows before it have been returned.
     pub fn next_rows(&mut self) -> Result<Option<Rows>, Error> {
         if let Some(fault) = self.fault.take() {
             return Err(fault);
@@ -121,22 +127,38 @@ struct RowEnd {
 }
 
 impl Rows {
+    /// Adds a row. If it does not fit, the rows stay as they were.
     #[inline]
-    fn push(&mut self, text: &Text, joins_lines: bool, buffer: &mut String) {
+    fn push(
+        &mut self,
+        text: &Text,
+        joins_lines: bool,
+        buffer: &mut String,
+    ) -> Result<(), TryReserveError> {
+        let bytes = text.line.bytes;
+        self.bytes.try_reserve(bytes.len())?;
+        self.ends.try_reserve(1)?;
         if text.text.is_some() {
-            self.push_sentences(text, joins_lines, buffer);
+            self.push_sentences(text, joins_lines, buffer)
+                .inspect_err(|_| self.drop_unfinished_row())?;
         }
-        self.bytes.extend_from_slice(text.line.bytes);
+        self.bytes.extend_from_slice(bytes);
         let sentence = self.sentence_ends.len();
         self.ends.push(RowEnd {
             line: text.line.number,
             byte: self.bytes.len(),
             sentence,
         });
+        Ok(())
     }
 
     #[inline]
-    fn push_sentences(&mut self, text: &Text, joins_lines: bool, buffer: &mut String) {
+    fn push_sentences(
+        &mut self,
+        text: &Text,
+        joins_lines: bool,
+        buffer: &mut String,
+    ) -> Result<(), TryReserveError> {
         let sentences_before = self.sentence_ends.len();
         for line in text
             .lines()
@@ -147,23 +169,59 @@ impl Rows {
             } else {
                 without_end_marker(without_start_marker(line))
             };
-            self.split.visit_words(line, buffer, |word| {
-                self.letters.push_str(word);
-                self.word_ends.push(self.letters.len() as u32);
-            });
+            self.split
+                .visit_words(line, buffer, |word| self.push_word(word))?;
             if !joins_lines {
-                self.sentence_ends.push(self.word_ends.len());
+                self.end_sentence()?;
             }
         }
         if self.sentence_ends.len() == sentences_before {
-            self.sentence_ends.push(self.word_ends.len());
+            self.end_sentence()?;
         }
+        Ok(())
+    }
+
+    #[inline]
+    fn push_word(&mut self, word: &str) -> Result<(), TryReserveError> {
+        // A string's `try_reserve` is not inlined, so it is called only when it has work to do.
+        if self.letters.capacity() - self.letters.len() < word.len() {
+            self.letters.try_reserve(word.len())?;
+        }
+        self.letters.push_str(word);
+        try_push(&mut self.word_ends, self.letters.len() as u32)
+    }
+
+    #[inline]
+    fn end_sentence(&mut self) -> Result<(), TryReserveError> {
+        try_push(&mut self.sentence_ends, self.word_ends.len())
+    }
+
+    /// Frees the sentences and words that follow the last whole row.
+    #[cold]
+    fn drop_unfinished_row(&mut self) {
+        let sentences = self.ends.last().map_or(0, |end| end.sentence);
+        self.sentence_ends.truncate(sentences);
+        self.sentence_ends.shrink_to_fit();
+
+        let words = self.sentence_ends.last().copied().unwrap_or(0);
+        self.word_ends.truncate(words);
+        self.word_ends.shrink_to_fit();
+
+        let letters = self.word_ends.last().copied().unwrap_or(0);
+        self.letters.truncate(letters as usize);
+        self.letters.shrink_to_fit();
     }
 
     /// Returns the split that made the words.
     #[cfg(feature = "kgram-model")]
     pub(crate) fn split(&self) -> Split {
         self.split
+    }
+
+    /// Returns whether [`Self::sentences`] takes little memory. If not, the rows hold a very long
+    /// line, which is better taken by [`Self::words`] or [`Self::pieces`].
+    pub fn fits_a_batch(&self) -> bool {
+        self.word_ends.len() + self.sentence_ends.len() <= LARGEST_BATCH
     }
 
     /// Returns the words of each sentence.
@@ -176,12 +234,33 @@ impl Rows {
     /// Returns the words of one sentence, without the memory that a list of them takes. A sentence
     /// that is not there has none.
     pub fn words(&self, sentence: usize) -> impl ExactSizeIterator<Item = &str> {
-        let words = match self.sentence_ends.get(sentence) {
+        self.words_at(self.places_of_words(sentence))
+    }
+
+    /// Returns the words of one sentence in pieces of some thousands, of which there is at least one.
+    ///
+    /// Each piece begins with the last `k` words of the one before it. So every run of `k` + 1 words
+    /// lies in exactly one piece, and no piece is shorter than a run unless the sentence is.
+    pub fn pieces(&self, sentence: usize, k: usize) -> impl Iterator<Item = Vec<&str>> {
+        let places = self.places_of_words(sentence);
+        let runs = places.len().saturating_sub(k).max(1);
+        (0..runs).step_by(PIECE_LEN).map(move |first_run| {
+            let start = places.start + first_run;
+            let end = places.end.min((start + PIECE_LEN).saturating_add(k));
+            self.words_at(start..end).collect()
+        })
+    }
+
+    fn places_of_words(&self, sentence: usize) -> Range<usize> {
+        match self.sentence_ends.get(sentence) {
             Some(&end) if sentence > 0 => self.sentence_ends[sentence - 1]..end,
             Some(&end) => 0..end,
             None => 0..0,
-        };
-        words.map(|word| {
+        }
+    }
+
+    fn words_at(&self, places: Range<usize>) -> impl ExactSizeIterator<Item = &str> {
+        places.map(|word| {
             let start = if word == 0 {
                 0
             } else {
@@ -189,11 +268,6 @@ impl Rows {
             };
             &self.letters[start as usize..self.word_ends[word] as usize]
         })
-    }
-
-    #[cfg(feature = "kgram-model")]
-    pub(crate) fn word_count(&self) -> usize {
-        self.word_ends.len()
     }
 
     /// Returns the rows, in order.
@@ -207,6 +281,15 @@ impl Rows {
             sentences: start.sentence..end.sentence,
         })
     }
+}
+
+#[inline]
+fn try_push<T>(list: &mut Vec<T>, item: T) -> Result<(), TryReserveError> {
+    if list.len() == list.capacity() {
+        list.try_reserve(1)?;
+    }
+    list.push(item);
+    Ok(())
 }
 
 /// One row of a corpus.
@@ -232,8 +315,9 @@ impl Row<'_> {
     ///
     /// # Errors
     ///
-    /// If the row is no JSON object.
+    /// If the row is no JSON object, or there is no memory for a copy.
     pub fn with_number(&self, name: &str, number: f64) -> Result<String, Error> {
+        check_room_to_parse(self.bytes, self.line)?;
         let all = String::from_utf8_lossy(self.bytes);
         let row = all.trim_start_matches('\u{FEFF}');
         let marks = &all[..all.len() - row.len()];
@@ -244,6 +328,6 @@ impl Row<'_> {
         } else {
             format!("{number:.4}")
         };
-        Ok(marks.to_owned() + &Object::parse(row, self.line)?.with_member(row, name, &value))
+        Object::parse(row, self.line)?.with_member(marks, row, name, &value)
     }
 }

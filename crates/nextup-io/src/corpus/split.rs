@@ -1,15 +1,21 @@
 //! The ways to split text into words.
 
+use std::collections::TryReserveError;
 use std::fmt;
 use std::str::FromStr;
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::room::{SHORT_TEXT, check_room};
 use crate::error::{Error, quote};
 use crate::text::lines::is_space;
 
 const DOT_ABOVE: char = '\u{307}';
+
+/// The most memory that spelling takes for each byte of a word. The worst is a run of combining
+/// marks, which NFC holds and sorts as a whole.
+const ROOM_TO_SPELL: usize = 40;
 
 /// A way to split text. It displays as, and parses from, `words` or `whitespace`.
 ///
@@ -49,27 +55,42 @@ pub enum Older {
 
 impl Split {
     /// Returns the words of `text`.
+    ///
+    /// # Panics
+    ///
+    /// If a word is so long that there is no memory to spell it.
     pub fn split(self, text: &str) -> Vec<String> {
         let mut words = Vec::new();
-        self.visit_words(text, &mut String::new(), |word| words.push(word.to_owned()));
+        let visited = self.visit_words(text, &mut String::new(), |word| {
+            words.push(word.to_owned());
+            Ok(())
+        });
+        visited.expect("a word should fit in memory");
         words
     }
 
-    /// Calls `take` with each word. None is empty or holds ASCII white space.
+    /// Calls `take` with each word, until memory runs out. None is empty or holds ASCII white space.
     #[inline]
-    pub(crate) fn visit_words(self, text: &str, buffer: &mut String, mut take: impl FnMut(&str)) {
+    pub(crate) fn visit_words(
+        self,
+        text: &str,
+        buffer: &mut String,
+        mut take: impl FnMut(&str) -> Result<(), TryReserveError>,
+    ) -> Result<(), TryReserveError> {
         if self == Self::Whitespace {
-            visit_between_spaces(text, take);
-            return;
+            return visit_between_spaces(text, take);
         }
         for piece in text.split_whitespace() {
             let is_plain_word = piece.bytes().all(|byte| byte.is_ascii_lowercase());
             if is_plain_word || self == Self::Older(Older::Whitespace) {
-                take(piece);
+                take(piece)?;
                 continue;
             }
             for word in piece.split_word_bounds() {
                 buffer.clear();
+                if word.len() > SHORT_TEXT {
+                    make_room_to_spell(word, buffer)?;
+                }
                 if word.is_ascii() {
                     buffer.extend(
                         word.bytes()
@@ -79,10 +100,11 @@ impl Split {
                     self.spell(word, buffer);
                 }
                 if !buffer.chars().all(is_invisible) {
-                    take(buffer);
+                    take(buffer)?;
                 }
             }
         }
+        Ok(())
     }
 
     /// Appends a word that is not all ASCII, as this split spells it.
@@ -103,20 +125,32 @@ impl Split {
     }
 }
 
+#[cold]
+fn make_room_to_spell(word: &str, buffer: &mut String) -> Result<(), TryReserveError> {
+    if !word.is_ascii() {
+        check_room(word.len().saturating_mul(ROOM_TO_SPELL))?;
+    }
+    buffer.try_reserve_exact(word.len())
+}
+
 #[inline]
-fn visit_between_spaces(text: &str, mut take: impl FnMut(&str)) {
+fn visit_between_spaces(
+    text: &str,
+    mut take: impl FnMut(&str) -> Result<(), TryReserveError>,
+) -> Result<(), TryReserveError> {
     let mut start = 0;
     for (place, byte) in text.bytes().enumerate() {
         if is_space(byte) {
             if start < place {
-                take(&text[start..place]);
+                take(&text[start..place])?;
             }
             start = place + 1;
         }
     }
     if start < text.len() {
-        take(&text[start..]);
+        take(&text[start..])?;
     }
+    Ok(())
 }
 
 /// Returns whether it is neither a letter nor a punctuation mark.

@@ -4,10 +4,6 @@ use crate::corpus::{Rows, Split};
 use crate::error::Error;
 use crate::label::Label;
 
-/// Rows with more words than this hold a very long line. A batch of them would take many
-/// times its size in memory.
-const LARGEST_BATCH: usize = 1 << 20;
-
 /// A language model, with its split.
 #[derive(Clone, Debug)]
 pub struct Probabilities {
@@ -49,7 +45,7 @@ impl Probabilities {
             let expected = format!("rows with the model's split, {}", self.split);
             return Err(Error::unsuitable(expected, rows.split()));
         }
-        let is_batch = rows.word_count() <= LARGEST_BATCH;
+        let is_batch = rows.fits_a_batch();
         let batch = is_batch.then(|| self.model.score_each(&rows.sentences(), Ends::Both));
         let score_of = |sentence: usize| match &batch {
             Some(scores) => scores[sentence],

@@ -237,14 +237,15 @@ impl<R: Read> Lines<R> {
         }
     }
 
-    fn read_more(&mut self, most: usize) -> io::Result<()> {
+    fn read_more(&mut self, most: usize) -> Result<(), Error> {
         let room = self.held.end..self.held.end + most;
         if self.buffer.len() < room.end {
             if self.buffer.capacity() < room.end {
                 // It doubles, but not past what the longest line needs.
                 let capacity = (2 * self.held.end).min(LONGEST_LINE) + most;
                 self.buffer
-                    .try_reserve_exact(capacity - self.buffer.len())?;
+                    .try_reserve_exact(capacity - self.buffer.len())
+                    .map_err(|_| out_of_memory(self.next_line, "the line", self.held.end))?;
             }
             self.buffer.resize(room.end, 0);
         }
@@ -252,10 +253,17 @@ impl<R: Read> Lines<R> {
             Ok(0) => self.has_ended = true,
             Ok(read) => self.held.end += read,
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
-            Err(error) => return Err(error),
+            Err(error) => return Err(error.into()),
         }
         Ok(())
     }
+}
+
+/// Returns the error for a line of at least `len` bytes, where `what` could not be allocated.
+#[cold]
+pub(crate) fn out_of_memory(line: u64, what: &str, len: usize) -> Error {
+    let message = format!("line {line}: not enough memory for {what}; it has at least {len} bytes");
+    io::Error::new(ErrorKind::OutOfMemory, message).into()
 }
 
 /// Cutting there leaves a line's last word in its last piece.

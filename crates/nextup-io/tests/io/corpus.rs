@@ -306,3 +306,26 @@ fn a_long_line_that_comes_in_pieces_gives_the_same_words() {
         assert!(!whole.has_joined_lines);
     }
 }
+
+#[test]
+fn the_pieces_of_a_sentence_have_each_of_its_runs_once() {
+    for len in [0, 1, 3, 4, 16_384, 16_387, 16_388, 40_000] {
+        let words: Vec<String> = (0..len).map(|word| format!("w{word}")).collect();
+        let input = format!("{{\"text\": \"{}\"}}", words.join(" "));
+        let mut reader = RowReader::new(input.as_bytes(), Split::Whitespace);
+        let rows = reader.next_rows().unwrap().unwrap();
+
+        let pieces: Vec<_> = rows.pieces(0, 3).collect();
+        let runs = pieces.iter().flat_map(|piece| piece.windows(4));
+        assert!(runs.eq(words.windows(4)), "{len}");
+        if len < 16_388 {
+            assert_eq!(pieces, [words]);
+        } else {
+            assert!(
+                pieces
+                    .iter()
+                    .all(|piece| (4..16_388).contains(&piece.len()))
+            );
+        }
+    }
+}
