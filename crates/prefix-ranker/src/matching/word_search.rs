@@ -1,9 +1,9 @@
 //! Runs a query of several typed words, whose candidates each have to be checked.
 //!
 //! Where many candidates match, the first few in rank order have all that a reader wants. Where few
-//! do, ranking them is wasted. So a stage begins in rank order, and once too many candidates have
-//! failed, it *scans* them in no order and sorts just the matches. A scan of much of the dictionary
-//! serves all later stages too, so that no query takes much more than one such scan.
+//! do, ranking them is wasted. So a stage begins in rank order, and once too many candidates in a row
+//! have failed, it *scans* them in no order and sorts just the matches. A scan of much of the
+//! dictionary serves all later stages too, so that no query takes much more than one such scan.
 
 use std::collections::BTreeSet;
 
@@ -16,9 +16,9 @@ use crate::ranking::Part;
 use crate::segment::as_text;
 use crate::store::Place;
 
-/// A stage is scanned once so many candidates have failed, and one more for each
-/// [`CANDIDATES_PER_FAILURE`] that it has. By then, ranking has cost a fair share of a scan.
-/// The small dictionaries of the tests are to take both ways.
+/// A stage is scanned once so many candidates in a row have failed, and one more for each
+/// [`CANDIDATES_PER_FAILURE`] that it has. Matches that far apart are so few that a first page would
+/// take most of the stage anyway. The small dictionaries of the tests are to take both ways.
 const LEAST_FAILURES: usize = if cfg!(test) { 2 } else { 30 };
 const CANDIDATES_PER_FAILURE: usize = 16;
 
@@ -35,7 +35,8 @@ pub(super) struct WordSearch<'a> {
     candidates: Merge,
     /// The candidate that was read last. One that lies in several spans comes several times in a row.
     latest: Option<Place>,
-    /// How many more candidates may fail before the stage is scanned.
+    /// How many candidates have failed since the last match, and how many may before a scan.
+    failures: usize,
     patience: usize,
     /// The matches that a scan has found and that are still to come, the best last.
     scanned: Vec<Match>,
@@ -70,6 +71,7 @@ impl<'a> WordSearch<'a> {
             stage: first_stage,
             candidates: Merge::default(),
             latest: None,
+            failures: 0,
             patience: 0,
             scanned: Vec::new(),
             next_stage: Some(first_stage),
@@ -104,13 +106,14 @@ impl<'a> WordSearch<'a> {
                 }
             } else if self.candidates.len() == 0 {
                 self.begin(self.next_stage?);
-            } else if self.patience <= further {
+            } else if self.failures + further >= self.patience {
                 self.scan_stage();
             } else if let Some(place) = self.take_candidate() {
+                self.failures = 0;
                 let edits = self.stage.edits;
                 return Some(Hit { place, edits });
             } else {
-                self.patience -= 1;
+                self.failures += 1;
             }
         }
     }
@@ -120,6 +123,7 @@ impl<'a> WordSearch<'a> {
         self.next_stage = self.stages.after(stage);
         self.candidates = word_candidates(self.parts, &self.stages, stage.edits);
         self.latest = None;
+        self.failures = 0;
         self.patience = LEAST_FAILURES + self.candidates.len() / CANDIDATES_PER_FAILURE;
     }
 
