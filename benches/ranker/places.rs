@@ -3,7 +3,7 @@
 
 use fastrand::Rng;
 use nextup_io::dictionary::{self, Dictionary, Options};
-use prefix_ranker::{Query, Ranker};
+use prefix_ranker::{Query, Ranker, Typos};
 
 use crate::harness::{Suite, data, quantile, seconds};
 use crate::words::{self, first_letters};
@@ -32,6 +32,58 @@ pub(crate) fn run(suite: &mut Suite) {
     time_first_ten(suite, "one word", &ranker, &one_word);
     time_first_ten(suite, "one word and a tag", &ranker, &with_tag);
     time_first_ten(suite, "two words", &ranker, &two_words);
+
+    let mistyped: Vec<_> = two_words
+        .iter()
+        .map(|query| query.typos(Typos::Auto))
+        .collect();
+    time_first_ten(suite, "two words and typos", &ranker, &mistyped);
+
+    for fraction in [100, 10, 1] {
+        let some_places = places.entries().step_by(fraction);
+        let builder = Ranker::builder().fold_loosely().words();
+        time_short_words(suite, &builder.build(some_places).unwrap());
+    }
+    for word_count in [100, 1000, 10_000] {
+        time_long_key(suite, word_count);
+    }
+}
+
+/// With two typos, short words make nearly every place a candidate. The times are for each place.
+fn time_short_words(suite: &mut Suite, ranker: &Ranker) {
+    let size = ranker.len();
+    let query = |typed| Query::new(typed).typos(Typos::Two);
+    suite.growth(
+        "Count two short words with typos, a place",
+        size,
+        size,
+        || ranker.search(query("san jo")).count(),
+    );
+    suite.growth(
+        "First ten for eight letters with typos, a place",
+        size,
+        size,
+        || read_first_ten(ranker, query("e e e e e e e e")),
+    );
+}
+
+/// Finds and highlights a key of many words, all of which are typed, and two of them wrongly.
+fn time_long_key(suite: &mut Suite, word_count: usize) {
+    let words: Vec<_> = (0..word_count)
+        .map(|number| format!("Wört{number:05}"))
+        .collect();
+    let key = words.join(" ");
+    let builder = Ranker::builder().fold_loosely().words();
+    let ranker = builder.build([key.as_str()]).unwrap();
+
+    let typed = key.replacen("Wört", "Wrot", 2);
+    let query = Query::new(&typed).typos(Typos::Two);
+    suite.growth(
+        "Highlight a long key with typos, a word",
+        word_count,
+        word_count,
+        || ranker.search(query).next().unwrap().highlight(),
+    );
 }
 
 /// Returns a table of `len` places. Each has two aliases and one of 200 countries, and every third
