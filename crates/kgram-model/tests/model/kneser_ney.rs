@@ -180,7 +180,8 @@ fn estimate_discounts(adjusted_counts: &[u64]) -> Option<Discounts> {
         2.0 - 3.0 * y * n(3) / n(2),
         3.0 - 4.0 * y * n(4) / n(3),
     ];
-    if discounts.iter().any(|&discount| discount < 0.0) {
+    // A discount of 0, which rounding may hide, could leave a word without any probability.
+    if discounts[1..].iter().any(|&discount| discount < 1e-12) {
         return None;
     }
     Some(discounts)

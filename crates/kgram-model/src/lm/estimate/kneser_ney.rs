@@ -61,17 +61,32 @@ pub(super) fn uniform_probability(word_count: u32) -> f64 {
 #[inline]
 pub(super) fn log10_of_probability(probability: f64) -> f32 {
     // Rounding must not take a probability above 1.
-    (probability as f32).log10().min(0.0)
+    log10_of_weight(probability).min(0.0)
 }
 
 /// A back-off weight as a model stores it.
 #[inline]
 pub(super) fn log10_of_weight(weight: f64) -> f32 {
-    (weight as f32).log10()
+    // The narrow logarithm is quicker, and a model's bytes depend on how it rounds. But a tiny
+    // number loses its digits as an `f32`, or becomes 0.
+    let narrow = weight as f32;
+    if narrow.is_normal() {
+        narrow.log10()
+    } else {
+        weight.log10() as f32
+    }
 }
 
 /// Counts of 1 and of 2 have discounts of their own. All from this one up share a third.
 const SHARED_DISCOUNT_FROM: usize = 3;
+
+/// A discount below this is 0 but for rounding. A context whose n-grams all had it would give up
+/// nothing, and every other word would have the probability 0 after it.
+const LEAST_DISCOUNT: f64 = 1e-12;
+
+/// If a group gives up less than this share of its total, the difference between its counts and
+/// what they keep is mostly rounding.
+const LEAST_EXACT_SHARE: f64 = 1e-9;
 
 /// What the n-grams of one order give up.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,7 +102,8 @@ impl Discounts {
     };
 
     /// Estimates them from the adjusted counts of all n-grams of an order, pruned or not, which may
-    /// come in any sequence. Returns `None` if the counts are too few or too odd to tell.
+    /// come in any sequence. Returns `None` if the counts are too few or too odd to tell, as
+    /// they are if a discount comes out as 0 or less.
     ///
     /// If n(c) n-grams have the count c, Chen and Goodman's estimate is
     ///
@@ -105,7 +121,7 @@ impl Discounts {
         for count in 1..=SHARED_DISCOUNT_FROM {
             let kept = (count + 1) as f64 * y * n[count + 1] / n[count];
             let discount = count as f64 - kept;
-            if discount < 0.0 {
+            if discount < LEAST_DISCOUNT {
                 return None;
             }
             by_count[count] = discount;
@@ -187,6 +203,21 @@ impl DiscountRule {
             return 0.0;
         }
         ngram.adjusted_count as f64 - self.discounts.of(ngram.adjusted_count)
+    }
+
+    /// What these n-grams give up, found without a subtraction, in which a huge count would swallow
+    /// its discount.
+    #[cold]
+    fn sum_of_discounts<Context, Id>(&self, ngrams: &[Ngram<Context, Id>]) -> f64 {
+        let mut sum = 0.0;
+        for ngram in ngrams {
+            sum += if self.pruning.keeps(ngram.occurrences) {
+                self.discounts.of(ngram.adjusted_count)
+            } else {
+                ngram.adjusted_count as f64
+            };
+        }
+        sum
     }
 }
 
@@ -286,6 +317,9 @@ impl<'a, Context, Id> Group<'a, Context, Id> {
             total += count;
             // `given_up += count - kept` would round differently, and change a model's bytes.
             given_up = given_up + count - smoothing.discounted_count(ngram);
+        }
+        if given_up < LEAST_EXACT_SHARE * total {
+            given_up = smoothing.sum_of_discounts(ngrams);
         }
         Self {
             ngrams,
@@ -387,10 +421,12 @@ mod tests {
     }
 
     #[test]
-    fn a_discount_may_be_0_but_not_less() {
+    fn a_discount_has_to_be_above_0() {
         // In all of these y = 0.5.
-        let at_zero = discounts_of(&[0, 6, 3, 4, 6]).unwrap();
-        assert_eq!(at_zero.by_count, [0.0, 0.5, 0.0, 0.0]);
+        let above_zero = discounts_of(&[0, 6, 3, 3, 3]).unwrap();
+        assert_eq!(above_zero.by_count, [0.0, 0.5, 0.5, 1.0]);
+        assert_eq!(discounts_of(&[0, 6, 3, 4, 1]), None);
+        assert_eq!(discounts_of(&[0, 6, 3, 2, 3]), None);
         assert_eq!(discounts_of(&[0, 6, 3, 5, 6]), None);
         assert_eq!(discounts_of(&[0, 6, 3, 4, 7]), None);
     }
@@ -414,6 +450,15 @@ mod tests {
         assert!((log10_of_probability(0.01) + 2.0).abs() < 1e-6);
         assert_eq!(log10_of_probability(1.001), 0.0);
         assert!((log10_of_weight(100.0) - 2.0).abs() < 1e-6);
+    }
+
+    #[test]
+    fn numbers_too_small_for_an_f32_have_their_logarithms() {
+        for exponent in [-37, -38, -44, -46, -300] {
+            let tiny = 10.0_f64.powi(exponent);
+            assert!((log10_of_probability(tiny) - exponent as f32).abs() < 1e-4);
+            assert!((log10_of_weight(tiny) - exponent as f32).abs() < 1e-4);
+        }
     }
 
     /// All that an interpolation hands out.

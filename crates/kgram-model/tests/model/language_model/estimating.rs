@@ -22,8 +22,7 @@ fn estimate(k: usize, lines: &[&str], prune: u64) -> LanguageModel {
 fn assert_is_log10_of(logarithm: f32, expected: f64) {
     let expected = expected.log10();
     let found = f64::from(logarithm);
-    // A discount of 0 can make a probability 0, and two infinities have no difference.
-    let is_close = found == expected || (found - expected).abs() < 1e-5;
+    let is_close = (found - expected).abs() < 1e-5;
     assert!(is_close, "found {found}, expected {expected}");
 }
 
@@ -264,4 +263,34 @@ fn the_order_may_be_the_greatest_but_no_more() {
     let counts = WordModel::train(MAX_ORDER, [["a"]]).unwrap();
     let outcome = LanguageModel::estimate(&counts, 0);
     assert!(matches!(outcome, Err(Error::Order { order }) if order == MAX_ORDER + 1));
+}
+
+#[test]
+fn a_discount_of_0_leaves_no_word_without_a_probability() {
+    // Of the bigrams 12 occur once, 6 twice and 8 three times, so the discount of 2 comes out as 0.
+    let lines: Vec<&str> = "a b c d e f g g h h i i j j j k k k l l l m m m"
+        .split(' ')
+        .collect();
+    let model = estimate(1, &lines, 0);
+    assert!(model.fallback_orders().any(|order| order == 2));
+
+    // Only the end follows g, and gives up 1 of its 2. The 13 words and the end each give up half
+    // of a count, but the end 1.5, and 15 outcomes share that.
+    let mut state = state_after(&model, &["g"]);
+    let unknown = model.advance(&mut state, "zebra").log10_probability;
+    assert_is_log10_of(unknown, 0.5 * (8.0 / 26.0) / 15.0);
+}
+
+#[test]
+fn a_huge_count_still_gives_up_its_discount() {
+    for count in [1 << 40, 1 << 53, 1 << 62] {
+        let mut trainer = WordTrainer::new(1).unwrap();
+        trainer.add_run([None, Some("a")], count).unwrap();
+        trainer.add_run([Some("a"), None], count).unwrap();
+        let model = LanguageModel::estimate(&trainer.finish().unwrap(), 0).unwrap();
+
+        // The word and the end each give up half of a count, which three outcomes share.
+        let unknown = model.advance(&mut model.start(), "zebra").log10_probability;
+        assert_is_log10_of(unknown, 1.5 / count as f64 / 6.0);
+    }
 }
