@@ -13,7 +13,7 @@ use bytes::Bytes;
 
 use super::estimate::FallbackOrders;
 use super::ngram::Markers;
-use super::probing::{Entry, Followers, Order, ProbingTables};
+use super::probing::{Entry, Followers, Order, ProbingTables, has_room};
 use crate::Error;
 use crate::store::{Column, ColumnReader, ColumnWriter, Format};
 use crate::vocabulary::Words;
@@ -99,6 +99,10 @@ pub(super) fn open(bytes: Bytes) -> Result<Opened, Error> {
 
     if knows_layout {
         words = words.read_index(&mut file, header.seed)?;
+        // The unigrams are no hash table.
+        if !entry_columns.iter().skip(1).all(|table| has_room(table)) {
+            return Err(file.impossible());
+        }
     }
     let mut orders = Vec::new();
     for table in entry_columns {

@@ -89,9 +89,12 @@ impl ColumnReader {
     }
 
     /// Takes the next column, which has to be UTF-8.
+    ///
+    /// It is copied before it is checked. A mapped file can change at any time, and a `str` that
+    /// is not UTF-8 makes safe code read out of bounds.
     pub(crate) fn text(&mut self) -> Result<bytestring::ByteString, Error> {
         let bytes = self.next_bytes().ok_or_else(|| self.impossible())?;
-        bytes.try_into().map_err(|_| self.impossible())
+        bytes.to_vec().try_into().map_err(|_| self.impossible())
     }
 
     /// Checks that no column is left.

@@ -37,7 +37,7 @@ impl Slot {
 /// The table. Its slots `S` are those of a [`GrowingIndex`] or of a [`FrozenIndex`].
 #[derive(Clone, Debug)]
 pub(super) struct WordIndex<S> {
-    /// Their number is a power of two. At least one is empty, so every search ends.
+    /// Their number is a power of two. At least one is empty.
     slots: S,
     hasher: WordHasher,
 }
@@ -74,8 +74,9 @@ impl<S: Deref<Target = [Slot]>> WordIndex<S> {
     pub(super) fn find(&self, probe: Probe, is_the_word: impl Fn(u32) -> bool) -> u32 {
         let slots = self.slots();
         let mask = slots.len() - 1;
-        let mut position = probe.hash();
-        loop {
+        let home = probe.hash() & mask;
+        // A file may lose its empty slots after it was opened, so the search goes round at most once.
+        for position in home..home + slots.len() {
             let slot = slots[position & mask];
             if slot.is_empty() {
                 return UNKNOWN;
@@ -84,13 +85,13 @@ impl<S: Deref<Target = [Slot]>> WordIndex<S> {
             if fits && (probe.holds_word() || is_the_word(slot.symbol)) {
                 return slot.symbol;
             }
-            position += 1;
         }
+        UNKNOWN
     }
 }
 
 impl FrozenIndex {
-    /// Takes the slots of a file. Returns `None` if a search in them could go on for ever.
+    /// Takes the slots of a file. Returns `None` if they are no table, or a full one.
     pub(super) fn from_slots(slots: Column<Slot>, seed: u64) -> Option<Self> {
         if !slots.len().is_power_of_two() || !slots.iter().any(Slot::is_empty) {
             return None;
@@ -161,5 +162,33 @@ impl GrowingIndex {
             tail: probe.tail(),
             symbol,
         };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+
+    #[test]
+    fn a_search_in_slots_that_have_all_been_overwritten_visits_each_once() {
+        let hasher = WordHasher::new(1);
+        let probe = hasher.probe("a word that is too long for a slot");
+        let lookalike = Slot {
+            head: probe.head(),
+            tail: probe.tail(),
+            symbol: 1,
+        };
+        let slots = vec![lookalike; 8];
+        let index = WordIndex { slots, hasher };
+
+        let visits = Cell::new(0);
+        let symbol = index.find(probe, |_| {
+            visits.set(visits.get() + 1);
+            false
+        });
+        assert_eq!(symbol, UNKNOWN);
+        assert_eq!(visits.get(), 8);
     }
 }

@@ -20,7 +20,7 @@ const MOST_WORDS: usize = MAX_ROWS as usize;
 /// They lie in columns, which were built in memory or are part of a file.
 #[derive(Debug)]
 pub(crate) struct Words {
-    /// The words, with nothing between them.
+    /// The words, with nothing between them. This alone never lies in a file.
     text: ByteString,
     /// 0, and then where each word ends.
     bounds: Column<u64>,
@@ -205,7 +205,8 @@ fn are_ascending_words(text: &str, bounds: &[u64]) -> bool {
 fn word_at<'a>(text: &'a str, bounds: &[u64], number: u32) -> &'a str {
     let before = (number as usize).wrapping_sub(1);
     match bounds.get(before..) {
-        Some(&[start, end, ..]) => &text[start as usize..end as usize],
+        // The bounds may lie in a file that has changed since they were checked.
+        Some(&[start, end, ..]) => text.get(start as usize..end as usize).unwrap_or(""),
         _ => "",
     }
 }

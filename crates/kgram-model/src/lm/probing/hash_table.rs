@@ -27,6 +27,14 @@ pub(crate) fn empty_table(ngram_count: usize) -> Result<Aligned<Entry>, Error> {
     Ok(Aligned::zeroed(whole_buckets))
 }
 
+/// Whether some bucket has room. If none has, each search that fails reads the whole table.
+pub(crate) fn has_room(table: &[Entry]) -> bool {
+    let (buckets, _) = table.as_chunks::<BUCKET_LEN>();
+    buckets
+        .iter()
+        .any(|bucket| bucket[BUCKET_LEN - 1].is_empty())
+}
+
 /// The entry at a slot, or [`Entry::ABSENT`] if the table has no such slot.
 #[inline(always)]
 pub(super) fn entry_at(table: &[Entry], slot: u32) -> &Entry {
@@ -72,7 +80,7 @@ fn find_slot(table: &[Entry], hash: u32, key: u64) -> u32 {
     // The search may go on to the next bucket, which then arrives together with the first.
     prefetch(table, bucket_index * BUCKET_LEN + BUCKET_LEN);
 
-    // A table from a file may have no empty slot, so the search goes round at most once.
+    // A file may lose its empty slots after it was opened, so the search goes round at most once.
     for _ in 0..buckets.len() {
         let bucket = &buckets[bucket_index];
         let slot = find_in_bucket(bucket, (bucket_index * BUCKET_LEN) as u32, key);

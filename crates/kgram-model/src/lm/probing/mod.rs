@@ -29,7 +29,7 @@ pub(super) use assemble::{Logarithms, NgramList, assemble};
 pub(super) use batch::{WordOfText, score_texts};
 pub(super) use entry::{Entry, Location};
 pub(super) use followers::Followers;
-pub(super) use hash_table::{Filler, NewNgram, empty_table};
+pub(super) use hash_table::{Filler, NewNgram, empty_table, has_room};
 pub(super) use history::History;
 pub(super) use listing::try_for_each_ngram;
 pub(super) use predict::Predictions;

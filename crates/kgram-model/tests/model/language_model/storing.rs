@@ -132,3 +132,31 @@ fn the_message_of_a_newer_file_names_no_version_but_its_own() {
     let digits: String = message.chars().filter(char::is_ascii_digit).collect();
     assert_eq!(digits, "7");
 }
+
+#[test]
+fn no_word_is_lent_from_bytes_that_could_change() {
+    let file: &'static [u8] = GOLDEN.to_vec().leak();
+    let model = LanguageModel::open(file).unwrap();
+    let lies_in_file = |word: &str| file.as_ptr_range().contains(&word.as_ptr());
+    let lent: Vec<bool> = model.words().map(lies_in_file).collect();
+    assert_eq!(lent, [false; 5]);
+}
+
+#[test]
+fn a_table_without_an_empty_slot_is_refused() {
+    // The frame and the header come before the first column.
+    let mut column = 0..32;
+    // The bigrams follow the note, the words, their bounds and the unigrams.
+    for _ in 0..5 {
+        let len = u64::from_le_bytes(*GOLDEN[column.end..].first_chunk().unwrap());
+        let start = (column.end + size_of::<u64>()).next_multiple_of(64);
+        column = start..start + len as usize;
+    }
+    let mut full = GOLDEN.to_vec();
+    full[column].fill(1);
+    let error = LanguageModel::open(with_checksum(full)).unwrap_err();
+    assert!(
+        error.to_string().ends_with("a column is impossible"),
+        "{error}"
+    );
+}
