@@ -1,3 +1,4 @@
+use crate::memory::Shortage;
 use crate::{MAX_INCLUDED, MAX_K, MAX_ORDER, MAX_ROWS};
 
 /// Why a model could not be built, read or asked. A question that has no answer is no error.
@@ -158,9 +159,26 @@ pub enum Error {
         /// What showed it.
         problem: &'static str,
     },
+    /// The allocator refused a large array.
+    #[error("out of memory: found no room for {bytes} bytes for {purpose}")]
+    OutOfMemory {
+        /// What the array was for, such as "the table of runs".
+        purpose: &'static str,
+        /// The size of that one array. The whole task may need much more.
+        bytes: usize,
+    },
     /// The reader or writer failed.
     #[error(transparent)]
     Io(#[from] std::io::Error),
+}
+
+impl From<Shortage> for Error {
+    fn from(shortage: Shortage) -> Self {
+        Self::OutOfMemory {
+            purpose: shortage.purpose.name(),
+            bytes: shortage.bytes,
+        }
+    }
 }
 
 /// Words a length for a message. An open range of lengths ends at `usize::MAX`.

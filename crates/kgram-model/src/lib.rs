@@ -17,6 +17,7 @@ pub mod lm;
 mod constraints;
 mod continuation;
 mod error;
+mod memory;
 mod model;
 mod model_kind;
 mod prompt;

@@ -92,6 +92,7 @@ impl<T: Token + ?Sized> CountModel<T> {
         let mut trainer = CountTrainer::new(k)?;
         for document in documents {
             trainer.add_document(document);
+            trainer.check_memory()?;
         }
         trainer.finish()
     }
@@ -345,7 +346,7 @@ impl<T: Token + ?Sized> CountModel<T> {
     ///
     /// # Errors
     ///
-    /// If they differ in k or in their notes, or the sum is past a model's limits.
+    /// If they differ in k or in their notes, or the sum is past a model's limits, or memory runs out.
     pub fn merge(&self, other: &Self) -> Result<Self, Error> {
         if self.k() != other.k() {
             return Err(Error::DifferentK {
@@ -360,8 +361,8 @@ impl<T: Token + ?Sized> CountModel<T> {
             });
         }
 
-        let union = Union::new(self.tokens(), other.tokens());
-        let vocabulary = T::from_sorted(union.tokens);
+        let union = Union::new(self.tokens(), other.tokens())?;
+        let vocabulary = T::from_sorted(union.tokens)?;
         let ours = Renumbered {
             table: self.table(),
             new_symbols: &union.ours,
@@ -375,11 +376,13 @@ impl<T: Token + ?Sized> CountModel<T> {
     }
 
     /// Builds every index that queries would build on first use, so that none of them has to.
+    /// It leaves out those for which there is no memory.
     ///
     /// Takes O(R) time for R distinct runs, on all cores under the feature `parallel`.
     pub fn prepare(&self) {
-        T::prepare(self.vocabulary());
-        self.linked().prepare();
+        // An index that does not fit is left to the first query that needs it.
+        _ = T::prepare(self.vocabulary());
+        _ = self.linked().prepare();
     }
 
     /// Returns the bytes that it holds on the heap, with the indexes built so far.
@@ -409,7 +412,7 @@ impl<T: Token + ?Sized> CountModel<T> {
     /// # Errors
     ///
     /// If the reader fails, or the input is damaged, from a newer release, or no model over this
-    /// kind of token.
+    /// kind of token, or if memory runs out.
     pub fn read_from(reader: impl Read) -> Result<Self, Error> {
         let Stored {
             table,
@@ -573,7 +576,11 @@ mod tests {
             let read = Model::read_from(&bytes_of(&trained)[..]).unwrap();
             for model in [merged, read, trained, unpadded] {
                 model.table().check();
-                model.linked().graph(Threads::Caller).check(model.table());
+                model
+                    .linked()
+                    .graph(Threads::Caller)
+                    .unwrap()
+                    .check(model.table());
             }
         }
     }

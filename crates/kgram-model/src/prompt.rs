@@ -1,10 +1,12 @@
 //! A prompt that has been looked up, and all that can be asked about what follows it.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use crate::counts::{PhraseRows, Table};
 use crate::generate::{self, PromptMatch, Query, Rules, SamplingPlan};
 use crate::machine::Threads;
+use crate::memory::Shortage;
 use crate::vocabulary::{PADDING, SymbolLists, Symbols};
 use crate::{Constraints, Continuation, Error, Obstacle, Sampler, Vocabulary};
 
@@ -88,7 +90,15 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
 
         let threads = Threads::all(WORK_OF_A_QUERY * prompts.len());
         threads.answer(prompts, blank, |part, found| {
-            graph.find_each(table, &contexts_of(part), found, |prompt, symbols, rows| {
+            let contexts = contexts_of(part);
+            let Ok(graph) = graph else {
+                // The graph did not fit into memory, but binary searches find the same rows.
+                for (prompt, symbols) in found.iter_mut().zip(contexts.slices()) {
+                    *prompt = Self::new(model, symbols.into());
+                }
+                return;
+            };
+            graph.find_each(table, &contexts, found, |prompt, symbols, rows| {
                 prompt.symbols.extend_from_slice(symbols);
                 prompt.matched = rows.map(PromptMatch::anywhere);
             });
@@ -184,7 +194,8 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
     ///
     /// # Errors
     ///
-    /// If the range of lengths is empty or past the limit, or too many tokens are to be included.
+    /// If the range of lengths is empty or past the limit, or too many tokens are to be included,
+    /// or memory runs out.
     #[inline]
     pub fn best(
         &self,
@@ -192,7 +203,7 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
     ) -> Result<Option<Continuation<'m, M>>, Error> {
         constraints.check(self.table().len())?;
         let rules = self.rules(constraints);
-        Ok(self.best_under(rules.as_ref()))
+        Ok(self.best_under(rules.as_ref())?)
     }
 
     /// Returns what [`Self::best`] does for each prompt and its constraints, in order.
@@ -222,21 +233,31 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
         // As a rule all prompts are of one model. Left to the first query, its indexes would be
         // built on one thread while the others wait.
         if let Some((first, _)) = requests.first() {
-            first.model.linked().prepare_greedy_walks();
+            first.model.linked().prepare_greedy_walks()?;
         }
 
         let threads = Threads::all(WORK_OF_A_QUERY * requests.len());
+        let shortage = OnceLock::new();
         let answers = threads.answer(requests, None, |part, answers| {
             let groups = part.chunks(REQUESTS_PER_GROUP);
             for (group, answers) in groups.zip(answers.chunks_mut(REQUESTS_PER_GROUP)) {
-                Self::answer_group(group, answers);
+                if let Err(found) = Self::answer_group(group, answers) {
+                    shortage.get_or_init(|| found);
+                    return;
+                }
             }
         });
-        Ok(answers)
+        match shortage.into_inner() {
+            Some(shortage) => Err(shortage.into()),
+            None => Ok(answers),
+        }
     }
 
     /// Answers a few checked requests, after prefetching the walks of all of them.
-    fn answer_group(group: &[Request<'m, '_, M>], answers: &mut [Option<Continuation<'m, M>>]) {
+    fn answer_group(
+        group: &[Request<'m, '_, M>],
+        answers: &mut [Option<Continuation<'m, M>>],
+    ) -> Result<(), Shortage> {
         let rules_of_each: Vec<Option<Rules>> = group
             .iter()
             .map(|(prompt, constraints)| prompt.rules(constraints))
@@ -245,12 +266,13 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
         let queries = group
             .iter()
             .zip(&rules_of_each)
-            .filter_map(|((prompt, _), rules)| prompt.query(rules.as_ref()));
+            .filter_map(|((prompt, _), rules)| prompt.query(rules.as_ref()).ok()?);
         generate::prefetch_greedy_walks(queries);
 
         for (index, (prompt, _)) in group.iter().enumerate() {
-            answers[index] = prompt.best_under(rules_of_each[index].as_ref());
+            answers[index] = prompt.best_under(rules_of_each[index].as_ref())?;
         }
+        Ok(())
     }
 
     /// Prepares to draw continuations that meet the constraints. Returns `None` if there are none.
@@ -266,10 +288,10 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
     ) -> Result<Option<Sampler<M>>, Error> {
         constraints.check(self.table().len())?;
         let rules = self.rules(constraints);
-        let Some(query) = self.query(rules.as_ref()) else {
+        let Some(query) = self.query(rules.as_ref())? else {
             return Ok(None);
         };
-        let plan = SamplingPlan::new(&query);
+        let plan = SamplingPlan::new(&query)?;
         Ok(plan.map(|plan| Sampler::new(self.model.clone(), plan)))
     }
 
@@ -315,22 +337,33 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
     /// The query for what [`Self::rules`] gave. Returns `None` if it is plain already that no text
     /// fits, because there are no rules or the prompt matches nothing.
     #[inline]
-    fn query<'a>(&'a self, rules: Option<&'a Rules>) -> Option<Query<'a>> {
-        let rules = rules?;
-        let prompt = self.matched?;
-        Some(Query {
+    fn query<'a>(&'a self, rules: Option<&'a Rules>) -> Result<Option<Query<'a>>, Shortage> {
+        let Some(rules) = rules else {
+            return Ok(None);
+        };
+        let Some(prompt) = self.matched else {
+            return Ok(None);
+        };
+        let graph = self.model.linked().graph(Threads::Caller)?;
+        if rules.must_finish() {
+            // The loops that read these have no way to fail.
+            graph.finishing_rows(Threads::Caller)?;
+        }
+        Ok(Some(Query {
             table: self.table(),
-            graph: self.model.linked().graph(Threads::Caller),
+            graph,
             rules,
             prompt,
-        })
+        }))
     }
 
     #[inline]
-    fn best_under(&self, rules: Option<&Rules>) -> Option<Continuation<'m, M>> {
-        let query = self.query(rules)?;
+    fn best_under(&self, rules: Option<&Rules>) -> Result<Option<Continuation<'m, M>>, Shortage> {
+        let Some(query) = self.query(rules)? else {
+            return Ok(None);
+        };
         let text = generate::best(&query)?;
-        Some(Continuation::new(self.model, text))
+        Ok(text.map(|text| Continuation::new(self.model, text)))
     }
 
     /// Looks the symbols up again, so that the options may be set in either order.

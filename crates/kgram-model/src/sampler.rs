@@ -6,6 +6,7 @@ use fastrand::Rng;
 
 use crate::generate::SamplingPlan;
 use crate::machine::Threads;
+use crate::memory;
 use crate::{Continuation, Error, Vocabulary};
 
 /// Draws continuations of one prompt that meet its constraints. See
@@ -88,7 +89,8 @@ impl<M: Vocabulary> Sampler<M> {
     /// those tokens, but they tend to come late, in texts near the greatest length.
     ///
     /// That is so at temperature 0, and where the chances would take over 512 MiB: four bytes for
-    /// each distinct context at each step, doubled for each included token.
+    /// each distinct context at each step, doubled for each included token. It is also so from the
+    /// first draw on, if that found no memory for them.
     pub fn fell_back(&self) -> bool {
         self.plan.fell_back()
     }
@@ -109,7 +111,8 @@ impl<M: Vocabulary> Sampler<M> {
 
     fn draw_one(&self, rng: &mut Rng) -> Continuation<'_, M> {
         let linked = self.model.linked();
-        let graph = linked.graph(Threads::Caller);
+        // The graph was built for the plan, so this cannot fail.
+        let graph = memory::or_abort(linked.graph(Threads::Caller));
         let text = self.plan.draw(linked.table(), graph, rng);
         Continuation::new(&self.model, text)
     }

@@ -5,6 +5,7 @@ use std::borrow::Borrow;
 use std::fmt::Debug;
 
 use crate::counts::stored::StoredTokens;
+use crate::memory::Shortage;
 use crate::vocabulary::{Alphabet, Interner, Sorted, Words, WordsBuilder};
 
 /// What a [`CountModel`](crate::CountModel) counts: `u32` for ids, or `str` for words. No other
@@ -81,12 +82,12 @@ pub(crate) trait TokenKind: 'static {
         Self: Token;
 
     /// The vocabulary of tokens that ascend strictly.
-    fn from_sorted(tokens: Vec<Self::Ref<'_>>) -> Self::TokenSet
+    fn from_sorted(tokens: Vec<Self::Ref<'_>>) -> Result<Self::TokenSet, Shortage>
     where
         Self: Token;
 
     /// Builds any index that looking up a token would build.
-    fn prepare(vocabulary: &Self::TokenSet);
+    fn prepare(vocabulary: &Self::TokenSet) -> Result<(), Shortage>;
 
     fn memory_usage(vocabulary: &Self::TokenSet) -> usize;
 
@@ -107,7 +108,10 @@ pub(crate) trait TokenKind: 'static {
         numbering: Self::Numbering,
         text: &mut [u32],
         others: &mut [u32],
-    ) -> Self::TokenSet;
+    ) -> Result<Self::TokenSet, Shortage>;
+
+    /// Fails if some token has not fitted into memory.
+    fn check_memory(numbering: &Self::Numbering) -> Result<(), Shortage>;
 }
 
 impl TokenKind for u32 {
@@ -137,12 +141,14 @@ impl TokenKind for u32 {
         alphabet.id(symbol)
     }
 
-    fn from_sorted(ids: Vec<u32>) -> Alphabet {
+    fn from_sorted(ids: Vec<u32>) -> Result<Alphabet, Shortage> {
         Alphabet::from_sorted(ids)
     }
 
     /// An alphabet is always ready.
-    fn prepare(_: &Alphabet) {}
+    fn prepare(_: &Alphabet) -> Result<(), Shortage> {
+        Ok(())
+    }
 
     fn memory_usage(alphabet: &Alphabet) -> usize {
         alphabet.memory_usage()
@@ -157,14 +163,19 @@ impl TokenKind for u32 {
         text.push(id);
     }
 
-    fn finish_numbering(_: (), text: &mut [u32], others: &mut [u32]) -> Alphabet {
-        let alphabet = Alphabet::from_texts(&[text, others]);
+    fn finish_numbering(_: (), text: &mut [u32], others: &mut [u32]) -> Result<Alphabet, Shortage> {
+        let alphabet = Alphabet::from_texts(&[text, others])?;
         for ids in [text, others] {
             for id in ids {
                 *id = alphabet.symbol(*id);
             }
         }
-        alphabet
+        Ok(alphabet)
+    }
+
+    #[inline]
+    fn check_memory(_: &()) -> Result<(), Shortage> {
+        Ok(())
     }
 }
 
@@ -194,16 +205,16 @@ impl TokenKind for str {
         words.get(symbol)
     }
 
-    fn from_sorted(sorted: Vec<&str>) -> Words {
+    fn from_sorted(sorted: Vec<&str>) -> Result<Words, Shortage> {
         let mut words = WordsBuilder::new();
         for word in sorted {
-            words.push(word);
+            words.push(word)?;
         }
-        words.finish()
+        Ok(words.finish())
     }
 
-    fn prepare(words: &Words) {
-        words.prepare();
+    fn prepare(words: &Words) -> Result<(), Shortage> {
+        words.prepare()
     }
 
     fn memory_usage(words: &Words) -> usize {
@@ -219,15 +230,24 @@ impl TokenKind for str {
         interner.push(word, text);
     }
 
-    fn finish_numbering(mut interner: Interner, text: &mut [u32], others: &mut [u32]) -> Words {
+    fn finish_numbering(
+        mut interner: Interner,
+        text: &mut [u32],
+        others: &mut [u32],
+    ) -> Result<Words, Shortage> {
         interner.flush(text);
-        let Sorted { words, symbols } = interner.finish();
+        let Sorted { words, symbols } = interner.finish()?;
         for numbers in [text, others] {
             for number in numbers {
                 *number = symbols[*number as usize];
             }
         }
-        words
+        Ok(words)
+    }
+
+    #[inline]
+    fn check_memory(interner: &Interner) -> Result<(), Shortage> {
+        interner.check_memory()
     }
 }
 

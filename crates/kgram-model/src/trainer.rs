@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use crate::counts::stored::StoredTokens;
 use crate::counts::{self, Renumbered, Table};
+use crate::memory::{self, Purpose, Shortage};
 use crate::vocabulary::{PADDING, misplaced_padding};
 use crate::{AsToken, CountModel, Error, MAX_K, Token};
 
@@ -40,7 +41,7 @@ pub type WordTrainer = CountTrainer<str>;
 /// [`Trainer`] for ids, or as [`WordTrainer`] for words.
 ///
 /// It holds four bytes for each token until [`Self::finish`], which needs room for a few times the
-/// distinct runs besides.
+/// distinct runs besides. If memory runs out before that, [`Self::check_memory`] and `finish` fail.
 pub struct CountTrainer<T: Token + ?Sized> {
     k: usize,
     numbering: T::Numbering,
@@ -49,6 +50,8 @@ pub struct CountTrainer<T: Token + ?Sized> {
     /// Where in `text` each finished document ends.
     document_ends: Vec<usize>,
     counted: CountedRuns,
+    /// Why a token or the end of a document was lost.
+    shortage: Option<Shortage>,
 }
 
 impl<T: Token + ?Sized> CountTrainer<T> {
@@ -67,19 +70,22 @@ impl<T: Token + ?Sized> CountTrainer<T> {
             text: Vec::new(),
             document_ends: Vec::new(),
             counted: CountedRuns::default(),
+            shortage: None,
         })
     }
 
     /// Appends a token to the current document.
     #[inline]
     pub fn push(&mut self, token: T::Ref<'_>) {
-        T::push_number(&mut self.numbering, token, &mut self.text);
+        if has_room(&mut self.text, &mut self.shortage) {
+            T::push_number(&mut self.numbering, token, &mut self.text);
+        }
     }
 
     /// Ends the current document, unless it is empty. No run crosses into the next.
     pub fn end_document(&mut self) {
         let start = self.document_ends.last().copied().unwrap_or(0);
-        if self.text.len() > start {
+        if self.text.len() > start && has_room(&mut self.document_ends, &mut self.shortage) {
             self.document_ends.push(self.text.len());
         }
     }
@@ -88,6 +94,20 @@ impl<T: Token + ?Sized> CountTrainer<T> {
     pub fn add_document(&mut self, tokens: impl IntoIterator<Item = impl AsToken<T>>) {
         self.extend(tokens);
         self.end_document();
+    }
+
+    /// Tells early whether [`Self::finish`] is bound to fail, so that a long input need not be read
+    /// to its end. Takes O(1) time.
+    ///
+    /// # Errors
+    ///
+    /// If something that was added has not fitted into memory.
+    #[inline]
+    pub fn check_memory(&self) -> Result<(), Error> {
+        if let Some(shortage) = self.shortage {
+            return Err(shortage.into());
+        }
+        Ok(T::check_memory(&self.numbering)?)
     }
 
     /// Adds `count` occurrences of a run of k + 1 places, as [`CountModel::runs`] gives them. `None`
@@ -106,7 +126,7 @@ impl<T: Token + ?Sized> CountTrainer<T> {
     ///
     /// # Errors
     ///
-    /// If the run has another length, no token, or padding between its tokens.
+    /// If the run has another length, no token, or padding between its tokens, or if memory runs out.
     pub fn add_run(
         &mut self,
         run: impl IntoIterator<Item = Option<impl AsToken<T>>>,
@@ -127,6 +147,8 @@ impl<T: Token + ?Sized> CountTrainer<T> {
             return Ok(());
         }
 
+        memory::reserve(&mut self.counted.runs, 1, Purpose::Runs)?;
+        memory::reserve(&mut self.counted.tokens, run.len(), Purpose::Runs)?;
         self.counted.runs.push(CountedRun {
             padding_before: run.iter().take_while(|place| place.is_none()).count() as u16,
             tokens: run.iter().flatten().count() as u16,
@@ -136,7 +158,7 @@ impl<T: Token + ?Sized> CountTrainer<T> {
             let number = T::number(&mut self.numbering, token.as_token());
             self.counted.tokens.push(number);
         }
-        Ok(())
+        self.check_memory()
     }
 
     /// Ends the current document, and makes the model.
@@ -145,14 +167,16 @@ impl<T: Token + ?Sized> CountTrainer<T> {
     ///
     /// # Errors
     ///
-    /// If there are over four billion distinct runs, or their counts add up to more than a `u64` holds.
+    /// If there are over four billion distinct runs, or their counts add up to more than a `u64` holds,
+    /// or memory runs out.
     pub fn finish(mut self) -> Result<CountModel<T>, Error> {
         self.end_document();
+        self.check_memory()?;
         // Counting needs much memory, so give back what the text has to spare.
         self.text.shrink_to_fit();
 
         let vocabulary =
-            T::finish_numbering(self.numbering, &mut self.text, &mut self.counted.tokens);
+            T::finish_numbering(self.numbering, &mut self.text, &mut self.counted.tokens)?;
         let highest = vocabulary.highest_symbol();
         let from_text = counts::count_text(self.k, highest, &self.text, &self.document_ends)?;
         drop(self.text);
@@ -167,12 +191,24 @@ impl<T: Token + ?Sized> CountTrainer<T> {
     }
 }
 
+/// Makes room for one more value, unless memory has run out, which `shortage` then records.
+#[inline]
+fn has_room<V>(values: &mut Vec<V>, shortage: &mut Option<Shortage>) -> bool {
+    if values.len() < values.capacity() {
+        return true;
+    }
+    if shortage.is_none() {
+        *shortage = memory::reserve(values, 1, Purpose::Text).err();
+    }
+    shortage.is_none()
+}
+
 /// Adds up two tables that have the same symbols.
 fn add_tables(table: Table, more: &Table, highest: u32) -> Result<Table, Error> {
     if more.len() == 0 {
         return Ok(table);
     }
-    let unchanged: Vec<u32> = (0..=highest).collect();
+    let unchanged = memory::collect(0..=highest, Purpose::Vocabulary)?;
     let ours = Renumbered {
         table: &table,
         new_symbols: &unchanged,
@@ -204,7 +240,7 @@ struct CountedRun {
 impl CountedRuns {
     /// The tokens have to be symbols by now.
     fn into_table(self, k: usize, highest: u32) -> Result<Table, Error> {
-        let mut padded = vec![PADDING; self.runs.len() * (k + 1)];
+        let mut padded = memory::filled(PADDING, self.runs.len() * (k + 1), Purpose::Sorting)?;
         let mut rest = self.tokens.as_slice();
         for (run, places) in self.runs.iter().zip(padded.chunks_mut(k + 1)) {
             let (symbols, later) = rest.split_at(run.tokens.into());
@@ -237,6 +273,7 @@ impl<T: Token + ?Sized> Clone for CountTrainer<T> {
             text: self.text.clone(),
             document_ends: self.document_ends.clone(),
             counted: self.counted.clone(),
+            shortage: self.shortage,
         }
     }
 }
@@ -247,5 +284,26 @@ impl<T: Token + ?Sized> fmt::Debug for CountTrainer<T> {
             .field("k", &self.k)
             .field("tokens", &self.text.len())
             .finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_trainer_that_has_lost_a_token_makes_no_model() {
+        let mut trainer = WordTrainer::new(1).unwrap();
+        trainer.add_document(["ebb", "tide"]);
+        trainer.check_memory().unwrap();
+
+        trainer.shortage = Some(Shortage::of::<u32>(25, Purpose::Text));
+        let capacity = trainer.text.capacity();
+        trainer.add_document(["flood"; 1000]);
+        assert_eq!(trainer.text.capacity(), capacity);
+
+        let expected = "out of memory: found no room for 100 bytes for the text to train on";
+        assert_eq!(trainer.check_memory().unwrap_err().to_string(), expected);
+        assert_eq!(trainer.clone().finish().unwrap_err().to_string(), expected);
     }
 }

@@ -4,6 +4,7 @@ use super::packing::Packing;
 use super::table::Table;
 use super::totals::Totals;
 use crate::Error;
+use crate::memory::{self, Purpose, Shortage};
 
 /// Takes distinct runs in ascending order, and makes a [`Table`]. It does not check the order.
 pub(super) struct TableBuilder {
@@ -32,11 +33,12 @@ impl TableBuilder {
     /// Adds a row, whose count is at least 1. Fails if the rows or their total pass their limits.
     #[inline]
     pub(super) fn push(&mut self, key: &[u64], count: u64) -> Result<(), Error> {
+        memory::reserve(&mut self.keys, key.len(), Purpose::Runs)?;
         self.keys.extend_from_slice(key);
         self.totals.push(count)
     }
 
-    pub(super) fn finish(self) -> Table {
+    pub(super) fn finish(self) -> Result<Table, Shortage> {
         Table::new(self.packing, self.highest, self.keys, self.totals)
     }
 }

@@ -10,12 +10,13 @@
 use std::collections::HashSet;
 use std::hash::Hasher;
 
-use super::key::{Key, same_limbs, start_hash, with_key};
+use super::key::{INLINE_LIMBS, Key, same_limbs, start_hash, with_key};
 use super::packing::Packing;
 use super::slab::{Slab, Slabs};
 use super::sorting::sorted_keys;
 use super::table::Table;
 use super::totals::Totals;
+use crate::memory::{self, Purpose};
 use crate::{Error, HashMap};
 
 /// The fewest runs in a slab that is sorted. It is tiny in tests, so that small texts take many
@@ -51,8 +52,8 @@ pub(crate) fn count_text(
     let slabs = Slabs::new(&packing, highest, text, document_ends);
     // Each token begins a run, and so does each place of the padding before a document.
     let runs = text.len() + k * document_ends.len();
-    let rows = with_key!(packing, K => count_runs::<K>(slabs, runs))?;
-    Ok(Table::new(packing, highest, rows.keys, rows.totals))
+    let rows = with_key!(packing, K => count_runs::<K>(slabs, runs, packing.limbs()))?;
+    Ok(Table::new(packing, highest, rows.keys, rows.totals)?)
 }
 
 /// Distinct runs in ascending order, and their counts.
@@ -71,8 +72,9 @@ impl Rows {
     }
 }
 
-/// Chooses between hashing and sorting for a text that has so many runs in all.
-fn count_runs<K: Key>(slabs: Slabs, runs: usize) -> Result<Rows, Error> {
+/// Chooses between hashing and sorting for a text that has so many runs in all, each of so
+/// many limbs.
+fn count_runs<K: Key>(slabs: Slabs, runs: usize, limbs: usize) -> Result<Rows, Error> {
     let distinct_if_repetitive = runs / REPETITIVE;
     // With this many distinct runs, one slab is the whole text.
     let distinct_for_one_slab = runs / SLAB_RUNS_PER_ROW;
@@ -84,9 +86,11 @@ fn count_runs<K: Key>(slabs: Slabs, runs: usize) -> Result<Rows, Error> {
         return sort_counts(counts);
     }
 
-    // The estimate is random and may be far too low, so this hash map has a limit too.
+    // The estimate is random and may be far too low, so this hash map has a limit too. It takes no
+    // keys with allocations of their own, since the program would abort if one of those failed.
     let estimate = estimate_distinct_runs::<K>(slabs.clone(), distinct_for_one_slab);
     if estimate < distinct_if_repetitive
+        && limbs <= INLINE_LIMBS
         && let Some(counts) = count_by_hashing::<K>(slabs.clone(), distinct_for_one_slab)
     {
         return sort_counts(counts);
@@ -115,12 +119,18 @@ fn estimate_distinct_runs<K: Key>(mut slabs: Slabs, enough: usize) -> usize {
     sample.len() * SAMPLE_ONE_IN
 }
 
-/// Counts each run in a hash map. Gives up if there are more than `most_distinct` distinct runs.
+/// Counts each run in a hash map. Gives up if there are more than `most_distinct` distinct runs,
+/// or the map cannot grow.
 fn count_by_hashing<K: Key>(mut slabs: Slabs, most_distinct: usize) -> Option<HashMap<K, u64>> {
     // The limit is checked between slabs, so small slabs keep the map from growing far past it.
     let slab_runs = most_distinct.clamp(1, CACHED_RUNS);
     let mut counts = HashMap::default();
     while let Some(slab) = slabs.cut(slab_runs) {
+        if counts.len() > CACHED_RUNS {
+            // A slab may go past its size by the padding of one document.
+            let most_new = slab_runs + slab.packing().run_len();
+            counts.try_reserve(most_new).ok()?;
+        }
         slab.for_each_run(|key: &K| {
             // `entry` would clone every key, although nearly all of them are there already.
             if let Some(count) = counts.get_mut(key) {
@@ -138,11 +148,12 @@ fn count_by_hashing<K: Key>(mut slabs: Slabs, most_distinct: usize) -> Option<Ha
 
 /// Puts what a hash map has counted into the order of a table.
 fn sort_counts<K: Key>(counts: HashMap<K, u64>) -> Result<Rows, Error> {
-    let mut sorted: Vec<(K, u64)> = counts.into_iter().collect();
+    let mut sorted = memory::collect(counts.into_iter(), Purpose::Sorting)?;
     sorted.sort_unstable();
 
     let mut rows = Rows::new();
     for (key, count) in sorted {
+        memory::reserve(&mut rows.keys, key.as_ref().len(), Purpose::Runs)?;
         rows.keys.extend_from_slice(key.as_ref());
         rows.totals.push(count)?;
     }
@@ -174,14 +185,14 @@ fn count_by_sorting<K: Key>(mut slabs: Slabs, estimate: usize) -> Result<Rows, E
 ///
 /// Each merged key uses up an old row or a key of the slab, so none overwrites an unread key.
 fn add_slab<K: Key>(old: &Rows, slab: &Slab) -> Result<Rows, Error> {
-    let mut keys = sorted_keys::<K>(slab, old.keys.len());
+    let mut keys = sorted_keys::<K>(slab, old.keys.len())?;
 
     // The least key that is left is copied here, since it may lie in the buffer that is written.
     let mut least = K::blank(slab.packing().limbs());
     let least = least.as_mut();
     let limbs = least.len();
 
-    let mut totals = Totals::with_capacity(keys.len() / limbs);
+    let mut totals = Totals::with_capacity(keys.len() / limbs)?;
     let mut old_offset = 0;
     let mut slab_offset = old.keys.len();
     loop {
@@ -243,7 +254,7 @@ mod tests {
     }
 
     fn unpack(packing: &Packing, highest: u32, rows: Rows) -> Vec<(Vec<u32>, u64)> {
-        let table = Table::new(packing.clone(), highest, rows.keys, rows.totals);
+        let table = Table::new(packing.clone(), highest, rows.keys, rows.totals).unwrap();
         table.check();
         (0..table.len())
             .map(|row| (table.symbols(row).collect(), table.count(row)))

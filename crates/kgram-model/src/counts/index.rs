@@ -21,6 +21,7 @@ use super::key::{Key, same_limbs, start_hash, with_key};
 use super::packing::PackedPhrase;
 use super::table::Table;
 use crate::machine::{Bits, Staged, Threads, heap_bytes, prefetch};
+use crate::memory::{self, Purpose, Shortage};
 use crate::vocabulary::PADDING;
 
 const EMPTY: u32 = 0;
@@ -50,30 +51,34 @@ pub(crate) struct RowIndex {
 
 impl RowIndex {
     /// An index that finds a row by its whole run.
-    pub(super) fn of_runs(threads: Threads, table: &Table) -> Self {
+    pub(super) fn of_runs(threads: Threads, table: &Table) -> Result<Self, Shortage> {
         let index = Self {
-            slots: empty_slots(threads, SLOTS_PER_RUN * table.len() as usize),
+            slots: empty_slots(threads, SLOTS_PER_RUN * table.len() as usize)?,
             row_mask: row_mask(table),
             phrase_len: table.k() + 1,
             last_limb_mask: u64::MAX,
             hasher: crate::Hasher::new(),
         };
         index.fill(threads, table, |_| true);
-        index
+        Ok(index)
     }
 
     /// An index that finds the first row of a context. `first_rows` has to be the set of those
     /// rows.
-    pub(crate) fn of_contexts(threads: Threads, table: &Table, first_rows: &Bits) -> Self {
+    pub(crate) fn of_contexts(
+        threads: Threads,
+        table: &Table,
+        first_rows: &Bits,
+    ) -> Result<Self, Shortage> {
         let index = Self {
-            slots: empty_slots(threads, SLOTS_PER_CONTEXT * first_rows.len()),
+            slots: empty_slots(threads, SLOTS_PER_CONTEXT * first_rows.len())?,
             row_mask: row_mask(table),
             phrase_len: table.k(),
             last_limb_mask: !table.packing().symbol_mask(),
             hasher: crate::Hasher::new(),
         };
         index.fill(threads, table, |row| first_rows.contains(row));
-        index
+        Ok(index)
     }
 
     /// Inserts the rows for which `is_indexed` holds.
@@ -193,13 +198,13 @@ impl RowIndex {
         threads: Threads,
         table: &Table,
         target: impl Fn(u32, Option<u32>) -> u32 + Sync,
-    ) -> Vec<u32> {
-        let mut targets = vec![0; table.len() as usize];
+    ) -> Result<Vec<u32>, Shortage> {
+        let mut targets = memory::zeroed(table.len() as usize, Purpose::Index)?;
         threads.for_each_part(&mut targets, |first_row, part| {
             let rows = first_row as u32..(first_row + part.len()) as u32;
             with_key!(table.packing(), K => self.link_rows::<K>(table, rows, &target, part));
         });
-        targets
+        Ok(targets)
     }
 
     /// Does the work of [`Self::link`] for some rows. `targets` has one entry for each of them.
@@ -281,8 +286,8 @@ impl RowIndex {
 }
 
 /// So many empty slots and one more, which even an index of no rows needs to end a search.
-fn empty_slots(threads: Threads, len: usize) -> Vec<AtomicU32> {
-    threads.collect(len + 1, |_| AtomicU32::new(EMPTY))
+fn empty_slots(threads: Threads, len: usize) -> Result<Vec<AtomicU32>, Shortage> {
+    threads.collect(len + 1, Purpose::Index, |_| AtomicU32::new(EMPTY))
 }
 
 /// The fewest low bits that can hold any row of the table plus 1.
@@ -321,7 +326,7 @@ mod tests {
             let text: Vec<u32> = (0..600).map(|_| rng.u32(29..=31)).collect();
             let table = count_text(k, 31, &text[..400], &[400]).unwrap();
             let index = RowIndex {
-                slots: empty_slots(Threads::Caller, table.len() as usize),
+                slots: empty_slots(Threads::Caller, table.len() as usize).unwrap(),
                 row_mask: u32::MAX,
                 phrase_len: k + 1,
                 last_limb_mask: u64::MAX,

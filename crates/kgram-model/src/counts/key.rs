@@ -25,8 +25,11 @@ impl<const LIMBS: usize> Key for [u64; LIMBS] {
     }
 }
 
+/// A [`WideKey`] of more limbs than this has an allocation of its own.
+pub(super) const INLINE_LIMBS: usize = 8;
+
 /// A key of any number of limbs.
-pub(crate) type WideKey = smallvec::SmallVec<[u64; 8]>;
+pub(crate) type WideKey = smallvec::SmallVec<[u64; INLINE_LIMBS]>;
 
 impl Key for WideKey {
     #[inline]

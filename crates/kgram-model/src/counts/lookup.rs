@@ -207,8 +207,11 @@ impl Counts {
     }
 
     fn build_run_index(&self, threads: Threads) {
-        self.run_index
-            .get_or_build(threads, |threads| RowIndex::of_runs(threads, &self.table));
+        let build = |threads| RowIndex::of_runs(threads, &self.table);
+        if self.run_index.get_or_try(threads, build).is_err() {
+            // Binary searches give the same counts. It takes as many again to earn another try.
+            self.unindexed_lookups.store(0, Relaxed);
+        }
     }
 
     fn top_tokens(&self) -> &TopFollowers {

@@ -7,6 +7,7 @@ use super::key::{Key, WideKey, with_key};
 use super::packing::Packing;
 use super::table::Table;
 use crate::Error;
+use crate::memory::{self, Purpose};
 
 /// A run that is not packed, and how often it occurs.
 struct CountedRun<'a> {
@@ -24,11 +25,11 @@ pub(crate) fn sum_runs(
     symbols: &[u32],
     counts: impl Iterator<Item = u64>,
 ) -> Result<Table, Error> {
-    let mut runs: Vec<CountedRun> = symbols
+    let runs = symbols
         .chunks(k + 1)
         .zip(counts)
-        .map(|(symbols, count)| CountedRun { symbols, count })
-        .collect();
+        .map(|(symbols, count)| CountedRun { symbols, count });
+    let mut runs = memory::collect(runs, Purpose::Sorting)?;
     runs.sort_unstable_by_key(|run| run.symbols);
 
     let mut builder = TableBuilder::new(k, highest);
@@ -41,7 +42,7 @@ pub(crate) fn sum_runs(
         let key: WideKey = builder.packing().pack(run).key;
         builder.push(&key, count)?;
     }
-    Ok(builder.finish())
+    Ok(builder.finish()?)
 }
 
 /// One of the two tables of a merge.
@@ -97,7 +98,7 @@ fn merge_rows<K: Key>(
         let least = match (ours.peek(), theirs.peek()) {
             (Some(our), Some(their)) => std::cmp::min(&our.key, &their.key).clone(),
             (Some(only), None) | (None, Some(only)) => only.key.clone(),
-            (None, None) => return Ok(builder.finish()),
+            (None, None) => return Ok(builder.finish()?),
         };
         let our_count = take_count(&mut ours, &least);
         let their_count = take_count(&mut theirs, &least);

@@ -15,6 +15,7 @@
 
 use super::key::Key;
 use super::packing::Packing;
+use crate::memory::{self, Purpose, Shortage};
 use crate::vocabulary::PADDING;
 
 /// The most runs that a slab is cut for. It may get up to k more, and their number has to fit a
@@ -89,6 +90,10 @@ impl<'a> Slabs<'a> {
         {
             room = room.saturating_sub(piece.len as usize + piece.runs_from_padding(k));
             pieces.push(piece);
+            // A slab of any size will do, so it ends early if its list cannot grow.
+            if room > 0 && memory::reserve(&mut pieces, 1, Purpose::Sorting).is_err() {
+                break;
+            }
         }
 
         if pieces.is_empty() {
@@ -129,9 +134,9 @@ impl Slab<'_> {
     }
 
     /// For each symbol, the number of runs that begin with a lower one, and then the number of all.
-    pub(super) fn runs_below_each_symbol(&self) -> Vec<u32> {
+    pub(super) fn runs_below_each_symbol(&self) -> Result<Vec<u32>, Shortage> {
         let k = self.packing.run_len() - 1;
-        let mut runs_below = vec![0; self.highest as usize + 2];
+        let mut runs_below: Vec<u32> = memory::zeroed(self.highest as usize + 2, Purpose::Sorting)?;
 
         // Count the runs of each symbol in the entry after its own.
         for piece in &self.pieces {
@@ -145,7 +150,7 @@ impl Slab<'_> {
         for symbol in 1..runs_below.len() {
             runs_below[symbol] += runs_below[symbol - 1];
         }
-        runs_below
+        Ok(runs_below)
     }
 
     /// Lends the key of each run to `visit`, in the order of the text.

@@ -11,6 +11,7 @@ use super::key::Key;
 use super::packing::Packing;
 use super::slab::Slab;
 use crate::machine::{Threads, prefetch};
+use crate::memory::{self, Purpose, Shortage};
 
 /// How many runs are dealt together. Each goes to some random row, and their cache misses overlap.
 const HAND: usize = 64;
@@ -20,17 +21,18 @@ const LIMBS_PER_TASK: usize = 1 << 15;
 
 /// Returns `spare_limbs` zeros, and after them the keys of all the slab's runs in ascending order.
 /// A run is there as often as it occurs.
-pub(super) fn sorted_keys<K: Key>(slab: &Slab, spare_limbs: usize) -> Vec<u64> {
+pub(super) fn sorted_keys<K: Key>(slab: &Slab, spare_limbs: usize) -> Result<Vec<u64>, Shortage> {
     let limbs = slab.packing().limbs();
-    let mut bucket_starts = slab.runs_below_each_symbol();
+    let mut bucket_starts = slab.runs_below_each_symbol()?;
     let runs = bucket_starts.pop().unwrap_or(0) as usize;
     let threads = Threads::all(runs);
 
-    let mut buffer = vec![0; spare_limbs + runs * limbs];
+    let len = runs.saturating_mul(limbs).saturating_add(spare_limbs);
+    let mut buffer = memory::zeroed(len, Purpose::Sorting)?;
     let keys = &mut buffer[spare_limbs..];
     let bucket_ends = deal_runs::<K>(threads, slab, bucket_starts, keys);
-    sort_buckets(threads, keys, limbs, 0, &bucket_ends);
-    buffer
+    sort_buckets(threads, keys, limbs, 0, &bucket_ends)?;
+    Ok(buffer)
 }
 
 /// Writes the key of each run into its bucket within `keys`. Returns the row at which each bucket
@@ -156,18 +158,18 @@ fn sort_buckets(
     limbs: usize,
     first_row: u32,
     bucket_ends: &[u32],
-) {
+) -> Result<(), Shortage> {
     let offset_of = |row: u32| (row - first_row) as usize * limbs;
 
     if keys.len() <= LIMBS_PER_TASK || bucket_ends.len() <= 1 {
         let mut start = first_row;
         for &end in bucket_ends {
             if end - start > 1 {
-                sort_keys(&mut keys[offset_of(start)..offset_of(end)], limbs);
+                sort_keys(&mut keys[offset_of(start)..offset_of(end)], limbs)?;
             }
             start = end;
         }
-        return;
+        return Ok(());
     }
 
     // Buckets differ much in size, so halve the keys and not the buckets. Each side gets at least
@@ -177,22 +179,24 @@ fn sort_buckets(
     let (low_ends, high_ends) = bucket_ends.split_at(low_buckets);
     let middle_row = low_ends[low_buckets - 1];
     let (low_keys, high_keys) = keys.split_at_mut(offset_of(middle_row));
-    threads.join(
+    let (low, high) = threads.join(
         || sort_buckets(threads, low_keys, limbs, first_row, low_ends),
         || sort_buckets(threads, high_keys, limbs, middle_row, high_ends),
     );
+    low.and(high)
 }
 
 /// Sorts keys of so many limbs each, which lie one after another.
-fn sort_keys(keys: &mut [u64], limbs: usize) {
+fn sort_keys(keys: &mut [u64], limbs: usize) -> Result<(), Shortage> {
     match limbs {
         1 => keys.sort_unstable(),
         // Comparing one number takes no branch, whereas comparing two arrays does.
         2 => as_arrays(keys).sort_unstable_by_key(as_one_number),
         3 => as_arrays::<3>(keys).sort_unstable(),
         4 => as_arrays::<4>(keys).sort_unstable(),
-        _ => sort_wide_keys(keys, limbs),
+        _ => sort_wide_keys(keys, limbs)?,
     }
+    Ok(())
 }
 
 #[inline]
@@ -207,9 +211,13 @@ fn as_one_number(&[high, low]: &[u64; 2]) -> u128 {
 }
 
 /// A sort can move only items whose size is a constant. So this sorts references, and then copies.
-fn sort_wide_keys(keys: &mut [u64], limbs: usize) {
-    let mut order: Vec<&[u64]> = keys.chunks(limbs).collect();
+fn sort_wide_keys(keys: &mut [u64], limbs: usize) -> Result<(), Shortage> {
+    let mut order = memory::collect(keys.chunks(limbs), Purpose::Sorting)?;
     order.sort_unstable();
-    let sorted = order.concat();
+    let mut sorted = memory::with_capacity(keys.len(), Purpose::Sorting)?;
+    for key in order {
+        sorted.extend_from_slice(key);
+    }
     keys.copy_from_slice(&sorted);
+    Ok(())
 }

@@ -9,6 +9,7 @@ use std::io::{Read, Write};
 use super::builder::TableBuilder;
 use super::key::{Key, with_key};
 use super::table::Table;
+use crate::memory::{self, Purpose};
 use crate::store::varint::{self, Parsed};
 use crate::store::{CUT_SHORT, Format, FrameReader, FrameWriter, Problem};
 use crate::vocabulary::{Alphabet, PADDING, UNKNOWN, Words, WordsBuilder, misplaced_padding};
@@ -20,7 +21,7 @@ const FORMAT: Format = Format {
     other_file: || Error::NotAModel,
 };
 
-/// Runs are encoded into a buffer, which is passed on whenever it has this many bytes.
+/// Tokens and runs are encoded into a buffer, which is passed on whenever it has this many bytes.
 const BUFFER_LEN: usize = 1 << 16;
 
 const OUT_OF_ORDER: Problem = "its contents are out of order";
@@ -56,7 +57,8 @@ pub(crate) trait StoredTokens: Sized {
     /// The highest symbol, which is also the number of tokens.
     fn highest_symbol(&self) -> u32;
 
-    fn encode(&self, bytes: &mut Vec<u8>);
+    /// Appends the token of one symbol.
+    fn encode(&self, symbol: u32, bytes: &mut Vec<u8>);
 
     fn read(count: u32, file: &mut FrameReader<impl Read>) -> Result<Self, Error>;
 }
@@ -68,10 +70,8 @@ impl StoredTokens for Alphabet {
         self.len()
     }
 
-    fn encode(&self, bytes: &mut Vec<u8>) {
-        for symbol in 1..=self.len() {
-            varint::push(bytes, self.id(symbol).into());
-        }
+    fn encode(&self, symbol: u32, bytes: &mut Vec<u8>) {
+        varint::push(bytes, self.id(symbol).into());
     }
 
     fn read(count: u32, file: &mut FrameReader<impl Read>) -> Result<Self, Error> {
@@ -81,9 +81,9 @@ impl StoredTokens for Alphabet {
             if ids.last().is_some_and(|&previous| previous >= id) {
                 return Err(file.damaged(OUT_OF_ORDER));
             }
-            ids.push(id);
+            memory::push(&mut ids, id, Purpose::Vocabulary)?;
         }
-        Ok(Self::from_sorted(ids))
+        Ok(Self::from_sorted(ids)?)
     }
 }
 
@@ -94,23 +94,21 @@ impl StoredTokens for Words {
         self.len()
     }
 
-    fn encode(&self, bytes: &mut Vec<u8>) {
-        for word in self.iter() {
-            varint::push_string(bytes, word);
-        }
+    fn encode(&self, symbol: u32, bytes: &mut Vec<u8>) {
+        varint::push_string(bytes, self.get(symbol));
     }
 
     fn read(count: u32, file: &mut FrameReader<impl Read>) -> Result<Self, Error> {
         let mut words = WordsBuilder::new();
         for _ in 0..count {
-            file.string(|word| {
+            let pushed = file.string(|word| {
                 let latest_symbol = words.len();
                 if latest_symbol > 0 && words.get(latest_symbol) >= word {
                     return Err(OUT_OF_ORDER);
                 }
-                words.push(word);
-                Ok(())
+                Ok(words.push(word))
             })?;
+            pushed?;
         }
         Ok(words.finish())
     }
@@ -137,7 +135,13 @@ pub(crate) fn write<V: StoredTokens>(
 
     let mut tokens = Vec::new();
     varint::push(&mut tokens, vocabulary.highest_symbol().into());
-    vocabulary.encode(&mut tokens);
+    for symbol in 1..=vocabulary.highest_symbol() {
+        vocabulary.encode(symbol, &mut tokens);
+        if tokens.len() >= BUFFER_LEN {
+            file.put(&tokens)?;
+            tokens.clear();
+        }
+    }
     file.put(&tokens)?;
 
     write_runs(table, vocabulary.highest_symbol(), &mut file)?;
@@ -170,7 +174,7 @@ pub(crate) fn read<V: StoredTokens>(reader: impl Read) -> Result<Stored<V>, Erro
     with_key!(builder.packing(), K => read_runs::<K>(&mut file, highest, &mut builder))?;
     file.finish()?;
     Ok(Stored {
-        table: builder.finish(),
+        table: builder.finish()?,
         vocabulary,
         note,
     })
@@ -235,8 +239,9 @@ fn read_runs<K: Key>(
         let is_first = row == 0;
         let count = file.parse(longest, |bytes| parser.parse_next(bytes, is_first))?;
         let key: K = builder.packing().pack(parser.run.iter().copied()).key;
-        if builder.push(key.as_ref(), count).is_err() {
-            return Err(file.damaged("its counts overflow"));
+        match builder.push(key.as_ref(), count) {
+            Err(Error::CountOverflow) => return Err(file.damaged("its counts overflow")),
+            outcome => outcome?,
         }
     }
     Ok(())

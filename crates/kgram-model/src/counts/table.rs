@@ -24,6 +24,7 @@ use super::key::same_limbs;
 use super::packing::Packing;
 use super::totals::Totals;
 use crate::machine::{heap_bytes, partition_point, prefetch};
+use crate::memory::{self, Purpose, Shortage};
 use crate::vocabulary::PADDING;
 
 /// Runs and their counts, with one *row* for each distinct run.
@@ -45,16 +46,16 @@ impl Table {
         highest: u32,
         mut keys: Vec<u64>,
         mut totals: Totals,
-    ) -> Self {
+    ) -> Result<Self, Shortage> {
         keys.shrink_to_fit();
         totals.shrink_to_fit();
-        let first_rows = find_first_rows(&packing, highest, &keys);
-        Self {
+        let first_rows = find_first_rows(&packing, highest, &keys)?;
+        Ok(Self {
             packing,
             keys,
             totals,
             first_rows,
-        }
+        })
     }
 
     /// The length of a context. A run has one symbol more.
@@ -225,8 +226,8 @@ impl Table {
 }
 
 /// Makes [`Table::first_rows`].
-fn find_first_rows(packing: &Packing, highest: u32, keys: &[u64]) -> Vec<u32> {
-    let mut first_rows = vec![0; highest as usize + 2];
+fn find_first_rows(packing: &Packing, highest: u32, keys: &[u64]) -> Result<Vec<u32>, Shortage> {
+    let mut first_rows: Vec<u32> = memory::zeroed(highest as usize + 2, Purpose::Runs)?;
 
     // The next symbol's rows start where a symbol's rows end. Its last row is the last to write
     // that.
@@ -239,5 +240,5 @@ fn find_first_rows(packing: &Packing, highest: u32, keys: &[u64]) -> Vec<u32> {
     for symbol in 1..first_rows.len() {
         first_rows[symbol] = first_rows[symbol].max(first_rows[symbol - 1]);
     }
-    first_rows
+    Ok(first_rows)
 }

@@ -14,6 +14,7 @@
 //! ```
 
 use crate::machine::{heap_bytes, prefetch};
+use crate::memory::{self, Purpose, Shortage};
 use crate::{Error, MAX_ROWS};
 
 // `Totals::push` relies on this.
@@ -32,17 +33,17 @@ pub(super) struct Totals {
 
 impl Totals {
     pub(super) fn new() -> Self {
-        Self::with_capacity(0)
-    }
-
-    pub(super) fn with_capacity(rows: usize) -> Self {
-        let mut low = Vec::with_capacity(rows + 1);
-        low.push(0);
         Self {
-            low,
+            low: vec![0],
             high: Vec::new(),
             sum: 0,
         }
+    }
+
+    pub(super) fn with_capacity(rows: usize) -> Result<Self, Shortage> {
+        let mut totals = Self::new();
+        memory::reserve(&mut totals.low, rows, Purpose::Runs)?;
+        Ok(totals)
     }
 
     pub(super) fn rows(&self) -> usize {
@@ -62,7 +63,7 @@ impl Totals {
         if self.sum > MAX_ROWS {
             self.check_rows_and_push_high_half()?;
         }
-        self.low.push(self.sum as u32);
+        memory::push(&mut self.low, self.sum as u32, Purpose::Runs)?;
         Ok(())
     }
 
@@ -74,6 +75,8 @@ impl Totals {
         }
         let high_half = (self.sum >> 32) as u32;
         if high_half > 0 {
+            let lacking = self.low.len() + 1 - self.high.len();
+            memory::reserve(&mut self.high, lacking, Purpose::Runs)?;
             // The first time, this fills in the zeros of all earlier totals.
             self.high.resize(self.low.len(), 0);
             self.high.push(high_half);

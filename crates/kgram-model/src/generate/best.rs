@@ -14,34 +14,36 @@ use super::greedy::{GreedyVerdict, walk_greedily};
 use super::opening::Opening;
 use super::partial_text::PartialText;
 use super::query::{GeneratedText, Query};
+use crate::machine::Threads;
+use crate::memory::{self, Purpose, Shortage};
 
 /// The text of the highest quality that fits, and among those the longest.
 #[inline]
-pub(crate) fn best(query: &Query) -> Option<GeneratedText> {
-    let mut best = best_with_walk(query);
+pub(crate) fn best(query: &Query) -> Result<Option<GeneratedText>, Shortage> {
+    let mut best = best_with_walk(query)?;
     if query.rules.shortest() <= query.opening_len() {
         improve_within_opening(query, PartialText::empty(query), &mut best);
     }
-    best
+    Ok(best)
 }
 
 /// The best among the texts that go on after their opening.
 #[inline]
-fn best_with_walk(query: &Query) -> Option<GeneratedText> {
+fn best_with_walk(query: &Query) -> Result<Option<GeneratedText>, Shortage> {
     if query.rules.longest() <= query.opening_len() {
-        return None;
+        return Ok(None);
     }
     // Most prompts have k tokens, and need no list of openings.
     if query.opening_len() == 0 {
         return best_after(query, &[Opening::empty(query)]);
     }
-    let openings: Vec<Opening> = Opening::all(query).collect();
+    let openings = memory::collect(Opening::all(query), Purpose::Search)?;
     best_after(query, &openings)
 }
 
 /// The best text with a walk after one of these openings.
 #[inline]
-fn best_after(query: &Query, openings: &[Opening]) -> Option<GeneratedText> {
+fn best_after(query: &Query, openings: &[Opening]) -> Result<Option<GeneratedText>, Shortage> {
     let rungs = query.graph.rungs();
     let floor = query.rules.floor();
 
@@ -49,12 +51,13 @@ fn best_after(query: &Query, openings: &[Opening]) -> Option<GeneratedText> {
         && query.rules.are_plain()
     {
         let mut greedy = opening.begin_text(query, 0);
-        match walk_greedily(query, opening.node(), &mut greedy) {
-            GreedyVerdict::Best => return (greedy.quality >= floor).then_some(greedy),
-            GreedyVerdict::Impossible => return None,
+        let favourites = query.graph.favourites(Threads::Caller, query.table)?;
+        match walk_greedily(query, favourites, opening.node(), &mut greedy) {
+            GreedyVerdict::Best => return Ok((greedy.quality >= floor).then_some(greedy)),
+            GreedyVerdict::Impossible => return Ok(None),
             GreedyVerdict::LongestOfItsQuality if greedy.quality >= floor => {
-                let better = best_on_ladder(query, rungs, greedy.quality + 1, openings);
-                return better.or(Some(greedy));
+                let better = best_on_ladder(query, rungs, greedy.quality + 1, openings)?;
+                return Ok(better.or(Some(greedy)));
             }
             GreedyVerdict::LongestOfItsQuality | GreedyVerdict::Unsure => {}
         }
@@ -69,25 +72,27 @@ fn best_on_ladder(
     rungs: &[Rung],
     least_quality: u64,
     openings: &[Opening],
-) -> Option<GeneratedText> {
-    let (rung, higher_rungs) = rungs.split_first()?;
+) -> Result<Option<GeneratedText>, Shortage> {
+    let Some((rung, higher_rungs)) = rungs.split_first() else {
+        return Ok(None);
+    };
 
     // The higher rungs come first, because they are smaller and any answer there is better.
     let from_above = match openings {
-        [] => return None,
+        [] => return Ok(None),
         // One opening is the common case, and needs no allocation.
         [opening] => match climb(rung, opening) {
-            Some(above) => best_on_ladder(query, higher_rungs, least_quality, &[above]),
+            Some(above) => best_on_ladder(query, higher_rungs, least_quality, &[above])?,
             None => None,
         },
         _ => {
             let climbed = openings.iter().filter_map(|opening| climb(rung, opening));
-            let above: Vec<Opening> = climbed.collect();
-            best_on_ladder(query, higher_rungs, least_quality, &above)
+            let above = memory::collect(climbed, Purpose::Search)?;
+            best_on_ladder(query, higher_rungs, least_quality, &above)?
         }
     };
     if from_above.is_some() {
-        return from_above;
+        return Ok(from_above);
     }
     best_on_rung(query, rung, least_quality, openings)
 }

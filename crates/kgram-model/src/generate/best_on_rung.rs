@@ -4,6 +4,7 @@
 //! binary search therefore finds the highest, and that floor is the text's quality. On most rungs
 //! that are asked no walk fits at all, so the lowest floor is tried first.
 
+use std::cell::Cell;
 use std::cmp::Reverse;
 use std::ops::Range;
 
@@ -13,6 +14,7 @@ use super::opening::Opening;
 use super::query::{GeneratedText, Query};
 use super::viability::Viability;
 use crate::machine::{last_success, partition_point};
+use crate::memory::Shortage;
 
 /// The best text at those of a rung's floors that are at least `least_quality`. The openings' nodes
 /// are numbered as on that rung, and no walk may fit on a higher rung.
@@ -22,21 +24,26 @@ pub(super) fn best_on_rung(
     rung: &Rung,
     least_quality: u64,
     openings: &[Opening],
-) -> Option<GeneratedText> {
+) -> Result<Option<GeneratedText>, Shortage> {
     let floor_indexes = rung.first_floor_from(least_quality)..rung.floors().len();
     if floor_indexes.is_empty() {
-        return None;
+        return Ok(None);
     }
 
     let search = RungSearch {
         query,
         rung,
         openings,
+        shortage: Cell::new(None),
     };
-    if query.rules.are_plain() {
+    let best = if query.rules.are_plain() {
         search.best_under_plain_rules(floor_indexes)
     } else {
         search.best_under_any_rules(floor_indexes)
+    };
+    match search.shortage.get() {
+        Some(shortage) => Err(shortage),
+        None => Ok(best),
     }
 }
 
@@ -45,6 +52,9 @@ struct RungSearch<'a> {
     query: &'a Query<'a>,
     rung: &'a Rung,
     openings: &'a [Opening],
+    /// Why a step ran out of memory. The binary searches take that step for one without a text, so
+    /// their result then means nothing.
+    shortage: Cell<Option<Shortage>>,
 }
 
 /// A goal that some walk meets, with all that it takes to find that walk.
@@ -56,6 +66,15 @@ struct Solution<'a> {
 }
 
 impl<'a> RungSearch<'a> {
+    /// What a step has made, unless it ran out of memory, which is then noted.
+    #[inline]
+    fn note_shortage<T>(&self, outcome: Result<T, Shortage>) -> Option<T> {
+        if let Err(shortage) = outcome {
+            self.shortage.set(Some(shortage));
+        }
+        outcome.ok()
+    }
+
     /// Under plain rules any walk fits if it is long enough, so the longest walks are all that it
     /// takes.
     fn best_under_plain_rules(&self, floor_indexes: Range<usize>) -> Option<GeneratedText> {
@@ -67,7 +86,7 @@ impl<'a> RungSearch<'a> {
             partition_point(higher, |index| self.has_long_enough_walk(index as usize));
         let floor_index = first_too_high as usize - 1;
 
-        let walks = self.rung.walks_at(self.query.table, floor_index);
+        let walks = self.note_shortage(self.rung.walks_at(self.query.table, floor_index))?;
         self.longest_text(walks, self.rung.floors()[floor_index])
     }
 
@@ -75,7 +94,10 @@ impl<'a> RungSearch<'a> {
     #[inline]
     fn has_long_enough_walk(&self, floor_index: usize) -> bool {
         let needed = self.query.shortest_with_walk() - self.query.opening_len();
-        let mut walks = self.rung.walks_at(self.query.table, floor_index);
+        let walks = self.rung.walks_at(self.query.table, floor_index);
+        let Some(mut walks) = self.note_shortage(walks) else {
+            return false;
+        };
         for opening in self.openings {
             if walks.len_up_to(opening.node(), needed) == needed {
                 return true;
@@ -155,7 +177,7 @@ impl<'a> RungSearch<'a> {
             shortest,
         };
         let starts = self.openings.iter().map(Opening::node);
-        let viability = Viability::new(goal, self.rung, starts);
+        let viability = self.note_shortage(Viability::new(goal, self.rung, starts))?;
 
         let mut openings = self.openings.iter();
         let &opening = openings.find(|opening| viability.can_go_on(&goal, opening.state()))?;

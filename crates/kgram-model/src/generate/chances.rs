@@ -17,6 +17,7 @@ use super::query::Query;
 use super::rules::Owed;
 use super::weights::FreeDraw;
 use crate::machine::Threads;
+use crate::memory::{self, Purpose, Shortage};
 
 /// The most chances that a sampler keeps. They take four bytes each.
 const MOST_CHANCES: usize = 1 << 27;
@@ -66,30 +67,30 @@ impl Chances {
     }
 
     /// Takes O(R) time for each length and lane, for R runs.
-    pub(super) fn new(threads: Threads, query: &Query, temperature: f64) -> Self {
-        let ranks = rank_nodes(query);
-        let graph = FreeGraph::new(query, &ranks, temperature);
+    pub(super) fn new(threads: Threads, query: &Query, temperature: f64) -> Result<Self, Shortage> {
+        let ranks = rank_nodes(query)?;
+        let graph = FreeGraph::new(query, &ranks, temperature)?;
 
         let mut by_length: Vec<Vec<PackedChance>> = Vec::new();
         for len in (query.opening_len()..=query.rules.longest()).rev() {
             let at_next_length = by_length.last().map(Vec::as_slice);
-            let mut chances = graph.chances_at(threads, len, at_next_length);
+            let mut chances = graph.chances_at(threads, len, at_next_length)?;
             // A text that stops has the chance 1, so chances that are weighed against that have to
             // stay true. Where it is too short to stop, only their ratios matter.
             if len < query.rules.shortest() {
                 rescale_if_tiny(&mut chances);
             }
-            by_length.push(chances);
+            memory::push(&mut by_length, chances, Purpose::Search)?;
         }
         by_length.reverse();
 
         let is_stuck = (0..graph.node_count()).map(|rank| graph.edges_of(rank).is_empty());
-        Self {
+        Ok(Self {
             temperature,
             ranks,
-            is_stuck: is_stuck.collect(),
+            is_stuck: memory::collect(is_stuck, Purpose::Search)?,
             by_length,
-        }
+        })
     }
 
     /// The chance that a free text which begins with `text` succeeds, on a scale that is the same
@@ -140,13 +141,13 @@ impl Chances {
 }
 
 /// The rank of each node of the whole graph and of its dead end, at the index of its number.
-fn rank_nodes(query: &Query) -> Vec<u32> {
+fn rank_nodes(query: &Query) -> Result<Vec<u32>, Shortage> {
     let whole = query.graph.whole();
-    let mut ranks = vec![0; whole.dead_end() as usize + 1];
+    let mut ranks = memory::zeroed(whole.dead_end() as usize + 1, Purpose::Search)?;
     for (rank, node) in (0..).zip(whole.nodes().iter()) {
         ranks[node as usize] = rank;
     }
-    ranks
+    Ok(ranks)
 }
 
 /// Multiplies all chances by one factor if they are close to underflow, as those of a long text
@@ -180,7 +181,7 @@ struct FreeEdge {
 }
 
 impl<'a> FreeGraph<'a> {
-    fn new(query: &'a Query<'a>, ranks: &[u32], temperature: f64) -> Self {
+    fn new(query: &'a Query<'a>, ranks: &[u32], temperature: f64) -> Result<Self, Shortage> {
         let goal = WalkGoal::in_whole_graph(query);
         let mut edges = Vec::new();
         let mut bounds = vec![0];
@@ -189,21 +190,22 @@ impl<'a> FreeGraph<'a> {
             if let Some(context) = query.graph.context_rows(node, query.table.k()) {
                 let draw = FreeDraw::after(query, context, temperature);
                 for edge in context.rows().filter(|&edge| goal.keeps(edge)) {
-                    edges.push(FreeEdge {
+                    let free_edge = FreeEdge {
                         probability: draw.probability(goal.count(edge)),
                         target_rank: ranks[goal.graph.target(edge) as usize],
                         paid: query.rules.paid_by(goal.symbol(edge)),
                         is_ending: query.rules.has_ending() && goal.may_end_with(edge),
-                    });
+                    };
+                    memory::push(&mut edges, free_edge, Purpose::Search)?;
                 }
             }
-            bounds.push(edges.len());
+            memory::push(&mut bounds, edges.len(), Purpose::Search)?;
         }
-        Self {
+        Ok(Self {
             query,
             edges,
             bounds,
-        }
+        })
     }
 
     /// The number of ranks.
@@ -223,7 +225,7 @@ impl<'a> FreeGraph<'a> {
         threads: Threads,
         len: u32,
         at_next_length: Option<&[PackedChance]>,
-    ) -> Vec<PackedChance> {
+    ) -> Result<Vec<PackedChance>, Shortage> {
         let rules = self.query.rules;
         let lanes = rules.lanes();
         // If an ending was asked for, a text that is merely out of edges or out of length has
@@ -231,7 +233,7 @@ impl<'a> FreeGraph<'a> {
         let may_stop_here = !rules.has_ending() && len >= rules.shortest();
         let may_end_next = len + 1 >= rules.shortest();
 
-        threads.collect(self.node_count() * lanes, |index| {
+        threads.collect(self.node_count() * lanes, Purpose::Search, |index| {
             // The number of lanes is a power of 2, so these divide by it without a division.
             let rank = index >> lanes.ilog2();
             let owed = (index & (lanes - 1)) as Owed;

@@ -7,6 +7,7 @@
 use super::goal::WalkGoal;
 use super::rules::Owed;
 use crate::machine::prefetch;
+use crate::memory::{self, Purpose, Shortage};
 
 /// The distance from a node and lane for which no ending was found.
 const UNREACHED: u32 = u32::MAX;
@@ -27,27 +28,27 @@ pub(super) struct Distances {
 
 impl Distances {
     /// Finds the distances of up to `furthest` edges. Takes O(edges) time for each lane.
-    pub(super) fn new(goal: WalkGoal, furthest: u32) -> Self {
+    pub(super) fn new(goal: WalkGoal, furthest: u32) -> Result<Self, Shortage> {
         let lanes = goal.query.rules.lanes();
         let targets = goal.graph.no_edge() as usize + 1;
         let mut search = BackwardSearch {
             goal,
             found: Self {
-                distances: vec![UNREACHED; targets * lanes],
+                distances: memory::filled(UNREACHED, targets * lanes, Purpose::Search)?,
                 lanes,
             },
-            last_edge_into: vec![END_OF_LIST; targets],
-            earlier_edge: vec![END_OF_LIST; goal.graph.len() as usize],
+            last_edge_into: memory::filled(END_OF_LIST, targets, Purpose::Search)?,
+            earlier_edge: memory::filled(END_OF_LIST, goal.graph.len() as usize, Purpose::Search)?,
         };
 
-        let mut queue = search.list_edges_and_find_endings();
+        let mut queue = search.list_edges_and_find_endings()?;
         for distance in 1..=furthest {
             if queue.is_empty() {
                 break;
             }
-            queue = search.step_back(queue, distance);
+            queue = search.step_back(queue, distance)?;
         }
-        search.found
+        Ok(search.found)
     }
 
     /// Whether a walk of 1 to `edges` edges from `node` can pay what is owed and end.
@@ -82,7 +83,7 @@ struct BackwardSearch<'a> {
 
 impl BackwardSearch<'_> {
     /// Puts each edge that the goal keeps in its list, and returns those with which a text may end.
-    fn list_edges_and_find_endings(&mut self) -> Vec<WayOn> {
+    fn list_edges_and_find_endings(&mut self) -> Result<Vec<WayOn>, Shortage> {
         let goal = self.goal;
         let mut endings = Vec::new();
         let targets = goal.graph.targets();
@@ -99,13 +100,14 @@ impl BackwardSearch<'_> {
             *head = edge;
 
             if goal.may_end_with(edge) {
-                endings.push(WayOn {
+                let added = WayOn {
                     edge,
                     owed_after: 0,
-                });
+                };
+                memory::push(&mut endings, added, Purpose::Search)?;
             }
         }
-        endings
+        Ok(endings)
     }
 
     /// Gives `distance` to the nodes that the queue's edges leave from, unless they have a lesser
@@ -113,7 +115,7 @@ impl BackwardSearch<'_> {
     ///
     /// The first queue has the endings themselves. In every later one, an edge stands for the rest
     /// of its list too.
-    fn step_back(&mut self, mut queue: Vec<WayOn>, distance: u32) -> Vec<WayOn> {
+    fn step_back(&mut self, mut queue: Vec<WayOn>, distance: u32) -> Result<Vec<WayOn>, Shortage> {
         let holds_lists = distance > 1;
         let mut next_queue = Vec::new();
         let mut taken = 0;
@@ -127,10 +129,11 @@ impl BackwardSearch<'_> {
             // back of the queue instead, where it is prefetched like any other edge.
             let earlier = self.earlier_edge[way.edge as usize];
             if holds_lists && earlier != END_OF_LIST {
-                queue.push(WayOn {
+                let added = WayOn {
                     edge: earlier,
                     ..way
-                });
+                };
+                memory::push(&mut queue, added, Purpose::Search)?;
             }
 
             // No walk still owes a token just after the edge that pays it.
@@ -140,30 +143,38 @@ impl BackwardSearch<'_> {
             }
             // Before the edge, its token may have been owed or paid already.
             let node = self.goal.graph.source(way.edge);
-            self.reach(node, way.owed_after, distance, &mut next_queue);
+            self.reach(node, way.owed_after, distance, &mut next_queue)?;
             if paid != 0 {
-                self.reach(node, way.owed_after | paid, distance, &mut next_queue);
+                self.reach(node, way.owed_after | paid, distance, &mut next_queue)?;
             }
         }
-        next_queue
+        Ok(next_queue)
     }
 
     /// Sets a distance unless it is known, and then queues the edges into that node.
     #[inline]
-    fn reach(&mut self, node: u32, owed: Owed, distance: u32, next_queue: &mut Vec<WayOn>) {
+    fn reach(
+        &mut self,
+        node: u32,
+        owed: Owed,
+        distance: u32,
+        next_queue: &mut Vec<WayOn>,
+    ) -> Result<(), Shortage> {
         let index = self.found.index(node, owed);
         if self.found.distances[index] != UNREACHED {
-            return;
+            return Ok(());
         }
         self.found.distances[index] = distance;
 
         let head = self.last_edge_into[node as usize];
         if head != END_OF_LIST {
-            next_queue.push(WayOn {
+            let added = WayOn {
                 edge: head,
                 owed_after: owed,
-            });
+            };
+            memory::push(next_queue, added, Purpose::Search)?;
         }
+        Ok(())
     }
 
     #[inline]

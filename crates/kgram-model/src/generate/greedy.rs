@@ -30,10 +30,10 @@ pub(super) enum GreedyVerdict {
 #[inline]
 pub(super) fn walk_greedily(
     query: &Query,
+    favourites: &[Favourite],
     mut node: u32,
     text: &mut GeneratedText,
 ) -> GreedyVerdict {
-    let favourites = query.graph.favourites(Threads::Caller, query.table);
     let shortest = query.shortest_with_walk();
 
     let mut quality = Favourite::SATURATED;
@@ -120,7 +120,7 @@ impl<'a> Scout<'a> {
         }
         let edges = query.rules.longest().min(MOST_PREFETCHED_EDGES);
         Some(Self {
-            favourites: query.graph.favourites(Threads::Caller, query.table),
+            favourites: query.graph.favourites(Threads::Caller, query.table).ok()?,
             node: query.prompt.phrase.start,
             edges_left: edges.saturating_sub(1),
         })

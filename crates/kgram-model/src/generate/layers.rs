@@ -24,6 +24,7 @@ use super::distances::Distances;
 use super::goal::{WalkGoal, WalkState};
 use super::rules::Owed;
 use super::sweep::{BitLayer, Sweeper};
+use crate::memory::{self, Purpose, Shortage};
 
 /// About how many edges can be swept in the time that one edge of a listed node takes.
 const SWEPT_EDGES_PER_LISTED_EDGE: usize = 24;
@@ -52,9 +53,9 @@ struct ListedNode {
 
 impl Layers {
     /// Works out the layers for the walks from the nodes `starts`.
-    pub(super) fn new(goal: WalkGoal, starts: impl Iterator<Item = u32>) -> Self {
+    pub(super) fn new(goal: WalkGoal, starts: impl Iterator<Item = u32>) -> Result<Self, Shortage> {
         let lengths = goal.query.opening_len()..goal.query.rules.longest();
-        let reachable = list_reachable(goal, starts, lengths.len());
+        let reachable = list_reachable(goal, starts, lengths.len())?;
         let first_unlisted = lengths.start + reachable.lists.len() as u32;
 
         let mut layers = Self {
@@ -64,16 +65,16 @@ impl Layers {
             distances: None,
         };
         if !reachable.is_complete {
-            layers.find_unlisted(goal, first_unlisted);
+            layers.find_unlisted(goal, first_unlisted)?;
         }
         for index in (0..layers.listed.len()).rev() {
             layers.decide_list(goal, index);
         }
-        layers
+        Ok(layers)
     }
 
     /// Fills in the swept layers and the distances, for the lengths from `first_unlisted` on.
-    fn find_unlisted(&mut self, goal: WalkGoal, first_unlisted: u32) {
+    fn find_unlisted(&mut self, goal: WalkGoal, first_unlisted: u32) -> Result<(), Shortage> {
         let longest = self.lengths.end;
         // From this length on, any further edge makes the text long enough.
         let first_free = first_unlisted.max(goal.shortest.saturating_sub(1));
@@ -81,19 +82,20 @@ impl Layers {
 
         if free_lengths <= SWEEPS_PER_DISTANCES {
             if first_unlisted < longest {
-                self.swept = sweep_back(goal, first_unlisted..longest, BitLayer::empty(goal));
+                self.swept = sweep_back(goal, first_unlisted..longest, BitLayer::empty(goal)?)?;
             }
-            return;
+            return Ok(());
         }
 
-        let distances = Distances::new(goal, free_lengths);
+        let distances = Distances::new(goal, free_lengths)?;
         if first_unlisted < first_free {
             let first_free_layer = BitLayer::from_fn(goal, |node, owed| {
                 distances.is_within(node, owed, free_lengths)
-            });
-            self.swept = sweep_back(goal, first_unlisted..first_free, first_free_layer);
+            })?;
+            self.swept = sweep_back(goal, first_unlisted..first_free, first_free_layer)?;
         }
         self.distances = Some(distances);
+        Ok(())
     }
 
     /// Turns a list of the nodes that can be reached into a list of those that can succeed. All
@@ -163,7 +165,7 @@ fn list_reachable(
     goal: WalkGoal,
     starts: impl Iterator<Item = u32>,
     most_lists: usize,
-) -> Reachable {
+) -> Result<Reachable, Shortage> {
     let graph = goal.graph;
     let most_edges = graph.len() as usize / SWEPT_EDGES_PER_LISTED_EDGE;
     let mut reachable = Reachable {
@@ -175,7 +177,7 @@ fn list_reachable(
     // rest.
     let mut nodes: Vec<u32> = starts.take(most_edges + 1).collect();
     if nodes.len() > most_edges {
-        return reachable;
+        return Ok(reachable);
     }
 
     while !nodes.is_empty() && reachable.lists.len() < most_lists {
@@ -183,18 +185,19 @@ fn list_reachable(
         nodes.dedup();
         let edges: usize = nodes.iter().map(|&node| graph.edges(node).len()).sum();
         if edges > most_edges {
-            return reachable;
+            return Ok(reachable);
         }
 
         let list = nodes.iter().map(|&node| ListedNode {
             node,
             viable_lanes: 0,
         });
-        reachable.lists.push(list.collect());
+        let list = memory::collect(list, Purpose::Search)?;
+        memory::push(&mut reachable.lists, list, Purpose::Search)?;
         nodes = nodes_one_edge_on(goal, &nodes);
     }
     reachable.is_complete = true;
-    reachable
+    Ok(reachable)
 }
 
 /// The nodes to which the goal's edges lead from these nodes, in any order and with repeats.
@@ -210,9 +213,13 @@ fn nodes_one_edge_on(goal: WalkGoal, nodes: &[u32]) -> Vec<u32> {
 }
 
 /// The layers of these lengths in ascending order, given the layer of the length after them.
-fn sweep_back(goal: WalkGoal, lengths: Range<u32>, layer_after: BitLayer) -> Vec<Arc<BitLayer>> {
-    let sweeper = Sweeper::new(goal);
-    let mut layers = Vec::new();
+fn sweep_back(
+    goal: WalkGoal,
+    lengths: Range<u32>,
+    layer_after: BitLayer,
+) -> Result<Vec<Arc<BitLayer>>, Shortage> {
+    let sweeper = Sweeper::new(goal)?;
+    let mut layers = memory::with_capacity(lengths.len(), Purpose::Search)?;
     let mut latest = Arc::new(layer_after);
     // A sweep depends only on the latest layer and on `may_stop`. So once one has changed nothing,
     // none will until `may_stop` changes. This holds the value for which that is known.
@@ -221,12 +228,12 @@ fn sweep_back(goal: WalkGoal, lengths: Range<u32>, layer_after: BitLayer) -> Vec
     for len in lengths.rev() {
         let may_stop = len + 1 >= goal.shortest;
         if settled_for != Some(may_stop) {
-            let layer = sweeper.sweep(&latest, may_stop);
+            let layer = sweeper.sweep(&latest, may_stop)?;
             settled_for = (layer == *latest).then_some(may_stop);
             latest = Arc::new(layer);
         }
         layers.push(Arc::clone(&latest));
     }
     layers.reverse();
-    layers
+    Ok(layers)
 }

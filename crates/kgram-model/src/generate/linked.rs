@@ -3,6 +3,7 @@
 use super::graph::Graph;
 use crate::counts::{Counts, PhraseRows, Table};
 use crate::machine::{Lazy, Threads};
+use crate::memory::Shortage;
 
 /// The counts of runs of symbols, and the graph that links the runs once something is generated.
 #[derive(Debug)]
@@ -37,9 +38,9 @@ impl LinkedCounts {
 
     /// The graph, which is built on these threads if nobody has needed it yet.
     #[inline]
-    pub(crate) fn graph(&self, threads: Threads) -> &Graph {
+    pub(crate) fn graph(&self, threads: Threads) -> Result<&Graph, Shortage> {
         self.graph
-            .get_or_build(threads, |threads| Graph::new(threads, self.table()))
+            .get_or_try(threads, |threads| Graph::new(threads, self.table()))
     }
 
     /// The rows that begin with up to k symbols.
@@ -53,16 +54,17 @@ impl LinkedCounts {
     }
 
     /// Builds every index that a query could need.
-    pub(crate) fn prepare(&self) {
+    pub(crate) fn prepare(&self) -> Result<(), Shortage> {
         let threads = Threads::all(self.table().len() as usize);
         self.counts.prepare(threads);
-        self.graph(threads).prepare(threads, self.table());
+        self.graph(threads)?.prepare(threads, self.table())
     }
 
     /// Builds what a batch of greedy walks needs, on as many threads as that is worth.
-    pub(crate) fn prepare_greedy_walks(&self) {
+    pub(crate) fn prepare_greedy_walks(&self) -> Result<(), Shortage> {
         let threads = Threads::all(self.table().len() as usize);
-        self.graph(threads).favourites(threads, self.table());
+        self.graph(threads)?.favourites(threads, self.table())?;
+        Ok(())
     }
 
     pub(crate) fn memory_usage(&self) -> usize {

@@ -4,6 +4,7 @@ use super::graph::Graph;
 use super::rules::Rules;
 use crate::counts::{PhraseRows, Table};
 use crate::machine::Threads;
+use crate::memory;
 use crate::vocabulary::{PADDING, Symbols};
 
 /// The rows of the table that a prompt matches.
@@ -76,7 +77,8 @@ impl Query<'_> {
     /// Whether the last k tokens of a row end a document.
     #[inline]
     pub(super) fn finishes_document(&self, row: u32) -> bool {
-        self.graph.finishing_rows(Threads::Caller).contains(row)
+        // They were found when the query was made, so this cannot fail.
+        memory::or_abort(self.graph.finishing_rows(Threads::Caller)).contains(row)
     }
 
     /// Whether the rules accept the ending of a text whose last run is this row.

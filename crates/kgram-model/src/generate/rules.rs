@@ -74,7 +74,7 @@ impl Rules {
 
     /// Whether a text has to end where a document does.
     #[inline]
-    pub(super) fn must_finish(&self) -> bool {
+    pub(crate) fn must_finish(&self) -> bool {
         self.ending.finishes_document
     }
 

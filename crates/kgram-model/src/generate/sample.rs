@@ -18,6 +18,7 @@ use super::viability::Viability;
 use super::viable_steps::ViableSteps;
 use crate::counts::{PhraseRows, Table};
 use crate::machine::{Lazy, Threads};
+use crate::memory::Shortage;
 use crate::vocabulary::Symbols;
 
 /// How often to draw among all followers, in the hope of one that can succeed, before weighing
@@ -33,8 +34,9 @@ pub(crate) struct SamplingPlan {
     viability: Arc<Viability>,
     temperature: f64,
     /// `None` if no token has to be included, or if the chances would take too much memory. They
-    /// depend on the temperature, so they are worked out only at the first draw.
-    chances: Option<Arc<Lazy<Chances>>>,
+    /// depend on the temperature, so they are worked out only at the first draw. The inner value
+    /// is `None` if memory ran out then.
+    chances: Option<Arc<Lazy<Option<Chances>>>>,
     /// The choices for the first token. They are the same for every text, and after a short prompt
     /// they can be all tokens of the model, so they are weighed only once.
     first_choices: OnceLock<Choices>,
@@ -42,23 +44,29 @@ pub(crate) struct SamplingPlan {
 
 impl SamplingPlan {
     /// A plan at the temperature 1. Returns `None` if no text can succeed.
-    pub(crate) fn new(query: &Query) -> Option<Self> {
-        let viability = ViableSteps::prepare(query)?;
+    pub(crate) fn new(query: &Query) -> Result<Option<Self>, Shortage> {
+        let Some(viability) = ViableSteps::prepare(query)? else {
+            return Ok(None);
+        };
         let has_chances = query.rules.has_included() && Chances::would_fit_in_memory(query);
-        Some(Self {
+        Ok(Some(Self {
             rules: query.rules.clone(),
             prompt: query.prompt,
             viability: Arc::new(viability),
             temperature: 1.0,
             chances: has_chances.then(|| Arc::new(Lazy::new())),
             first_choices: OnceLock::new(),
-        })
+        }))
     }
 
     /// Whether tokens have to be included, but are drawn without their chances. At the temperature
     /// 0 there is only one free text but for ties, so nearly every chance would be 0.
     pub(crate) fn fell_back(&self) -> bool {
-        self.rules.has_included() && (self.chances.is_none() || self.temperature == 0.0)
+        let lacks_chances = match &self.chances {
+            Some(lazy) => lazy.get().is_some_and(Option::is_none),
+            None => true,
+        };
+        self.rules.has_included() && (lacks_chances || self.temperature == 0.0)
     }
 
     pub(crate) fn temperature(&self) -> f64 {
@@ -117,9 +125,8 @@ impl SamplingPlan {
             return None;
         }
         let threads = Threads::running(query.table.len() as usize);
-        Some(lazy.get_or_build(threads, |threads| {
-            Chances::new(threads, query, self.temperature)
-        }))
+        let build = |threads| Chances::new(threads, query, self.temperature).ok();
+        lazy.get_or_build(threads, build).as_ref()
     }
 }
 

@@ -10,6 +10,7 @@ use super::graph::Subgraph;
 use super::rules::Owed;
 use crate::MAX_INCLUDED;
 use crate::machine::Threads;
+use crate::memory::{self, Purpose, Shortage};
 
 /// The bits in a block. A node has the number of its first edge, so a block covers as many of either.
 const BLOCK: usize = u64::BITS as usize;
@@ -28,24 +29,25 @@ pub(super) struct BitLayer {
 
 impl BitLayer {
     /// The layer from which no walk can go on.
-    pub(super) fn empty(goal: WalkGoal) -> Self {
+    pub(super) fn empty(goal: WalkGoal) -> Result<Self, Shortage> {
         let lanes = goal.query.rules.lanes();
-        Self {
-            blocks: vec![0; goal.graph.nodes().blocks().len() * lanes],
-            lanes,
-        }
+        let blocks = memory::zeroed(goal.graph.nodes().blocks().len() * lanes, Purpose::Search)?;
+        Ok(Self { blocks, lanes })
     }
 
     /// The layer of the nodes and lanes for which `can_go_on` holds.
-    pub(super) fn from_fn(goal: WalkGoal, can_go_on: impl Fn(u32, Owed) -> bool) -> Self {
-        let mut layer = Self::empty(goal);
+    pub(super) fn from_fn(
+        goal: WalkGoal,
+        can_go_on: impl Fn(u32, Owed) -> bool,
+    ) -> Result<Self, Shortage> {
+        let mut layer = Self::empty(goal)?;
         for node in goal.graph.nodes().iter() {
             for owed in 0..=goal.query.rules.all_owed() {
                 let index = layer.block_index(node, owed);
                 layer.blocks[index] |= u64::from(can_go_on(node, owed)) << (node as usize % BLOCK);
             }
         }
-        layer
+        Ok(layer)
     }
 
     #[inline]
@@ -113,21 +115,23 @@ pub(super) struct Sweeper<'a> {
 }
 
 impl<'a> Sweeper<'a> {
-    pub(super) fn new(goal: WalkGoal<'a>) -> Self {
+    pub(super) fn new(goal: WalkGoal<'a>) -> Result<Self, Shortage> {
         let graph = goal.graph;
         let threads = Threads::running(graph.len() as usize);
         let blocks = graph.nodes().blocks().len();
-        let marks = threads.collect(blocks, |block_index| EdgeMarks::of_block(goal, block_index));
-        Self {
+        let marks = threads.collect(blocks, Purpose::Search, |block_index| {
+            EdgeMarks::of_block(goal, block_index)
+        })?;
+        Ok(Self {
             graph,
             marks,
             threads,
-        }
+        })
     }
 
     /// The layer for one token fewer than `next`. `may_stop` says whether a text is long enough at
     /// the length of `next`.
-    pub(super) fn sweep(&self, next: &BitLayer, may_stop: bool) -> BitLayer {
+    pub(super) fn sweep(&self, next: &BitLayer, may_stop: bool) -> Result<BitLayer, Shortage> {
         // With the number of lanes known when compiling, the loops over them are unrolled.
         let blocks = match next.lanes {
             1 => self.sweep_lanes::<1>(next, may_stop),
@@ -136,21 +140,25 @@ impl<'a> Sweeper<'a> {
             8 => self.sweep_lanes::<8>(next, may_stop),
             _ => self.sweep_lanes::<MAX_LANES>(next, may_stop),
         };
-        BitLayer {
-            blocks,
+        Ok(BitLayer {
+            blocks: blocks?,
             lanes: next.lanes,
-        }
+        })
     }
 
-    fn sweep_lanes<const LANES: usize>(&self, next: &BitLayer, may_stop: bool) -> Vec<u64> {
+    fn sweep_lanes<const LANES: usize>(
+        &self,
+        next: &BitLayer,
+        may_stop: bool,
+    ) -> Result<Vec<u64>, Shortage> {
         let (next_blocks, _) = next.blocks.as_chunks::<LANES>();
-        let mut blocks = vec![[0; LANES]; self.marks.len()];
+        let mut blocks = memory::filled([0; LANES], self.marks.len(), Purpose::Search)?;
         self.threads
             .for_each_part(&mut blocks, |first_block, part| {
                 self.find_good_edges(next_blocks, may_stop, first_block, part);
             });
         turn_edges_into_nodes(&mut blocks, self.graph.nodes().blocks());
-        blocks.into_flattened()
+        Ok(blocks.into_flattened())
     }
 
     /// Fills `part`, which begins at `first_block`, with the good edges in each lane.

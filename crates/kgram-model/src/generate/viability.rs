@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::goal::{WalkGoal, WalkState};
 use super::graph::{Rung, WalkTable};
 use super::layers::Layers;
+use crate::memory::Shortage;
 
 /// Knows the states from which a walk can meet one goal. Each method has to be given that goal.
 pub(super) enum Viability {
@@ -20,20 +21,24 @@ pub(super) enum Viability {
 impl Viability {
     /// `rung` is the one that has the goal's subgraph. The result is right for all walks from the
     /// nodes `starts`, and may not know of others.
-    pub(super) fn new(goal: WalkGoal, rung: &Rung, starts: impl Iterator<Item = u32>) -> Self {
+    pub(super) fn new(
+        goal: WalkGoal,
+        rung: &Rung,
+        starts: impl Iterator<Item = u32>,
+    ) -> Result<Self, Shortage> {
         let table = goal.query.table;
         let rules = goal.query.rules;
         if !rules.allow_any_cut() {
-            return Self::Layers(Layers::new(goal, starts));
+            return Ok(Self::Layers(Layers::new(goal, starts)?));
         }
         if rules.are_plain()
-            && let Some(walks) = rung.walk_table(table, rung.first_floor_from(goal.floor))
+            && let Some(walks) = rung.walk_table(table, rung.first_floor_from(goal.floor))?
         {
-            return Self::LongestWalks(Arc::clone(walks));
+            return Ok(Self::LongestWalks(Arc::clone(walks)));
         }
         // Tokens are banned, or the rung keeps no table for this floor.
-        let walks = WalkTable::new(table, goal.graph, |edge| goal.keeps(edge));
-        Self::LongestWalks(Arc::new(walks))
+        let walks = WalkTable::new(table, goal.graph, |edge| goal.keeps(edge))?;
+        Ok(Self::LongestWalks(Arc::new(walks)))
     }
 
     /// Whether one or more further edges can complete the text.

@@ -9,6 +9,7 @@ use super::partial_text::PartialText;
 use super::query::Query;
 use super::viability::Viability;
 use crate::counts::PhraseRows;
+use crate::memory::Shortage;
 
 /// Adds tokens to the texts of one query, but only those after which they can succeed.
 pub(super) struct ViableSteps<'a> {
@@ -18,14 +19,14 @@ pub(super) struct ViableSteps<'a> {
 
 impl<'a> ViableSteps<'a> {
     /// Works out what [`Self::new`] needs. Returns `None` if no text can succeed.
-    pub(super) fn prepare(query: &Query) -> Option<Viability> {
+    pub(super) fn prepare(query: &Query) -> Result<Option<Viability>, Shortage> {
         let goal = WalkGoal::in_whole_graph(query);
         let starts = Opening::all(query).map(|opening| opening.node());
-        let viability = Viability::new(goal, query.graph.lowest_rung(), starts);
+        let viability = Viability::new(goal, query.graph.lowest_rung(), starts)?;
 
         let steps = ViableSteps::new(query, &viability);
         let is_possible = steps.can_succeed_from_opening(PartialText::empty(query));
-        is_possible.then_some(viability)
+        Ok(is_possible.then_some(viability))
     }
 
     /// `viability` is what [`Self::prepare`] gave for the same query.

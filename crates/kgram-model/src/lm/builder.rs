@@ -5,6 +5,7 @@ use super::estimate::FallbackOrders;
 use super::ngram::Markers;
 use super::probing::{Logarithms, NgramList, assemble};
 use super::stored::{Contents, ngram_seed};
+use crate::memory::{self, Purpose, Shortage};
 use crate::vocabulary::{Interner, Sorted, Words};
 use crate::{Error, LanguageModel, MAX_ORDER, Term};
 
@@ -69,7 +70,8 @@ impl LanguageModelBuilder {
     ///
     /// # Errors
     ///
-    /// If it is empty or longer than the order, or a value is not a number or positive infinity.
+    /// If it is empty or longer than the order, or a value is not a number or positive infinity,
+    /// or memory runs out.
     #[inline]
     pub fn add(
         &mut self,
@@ -94,6 +96,7 @@ impl LanguageModelBuilder {
         }
 
         let list = &mut self.lists[list_index];
+        list.reserve_one()?;
         for term in terms {
             match term {
                 Term::Word(word) => self.interner.push(word, &mut list.symbols),
@@ -109,7 +112,7 @@ impl LanguageModelBuilder {
             probability: log10_probability,
             backoff: if is_longest { 0.0 } else { log10_backoff },
         });
-        Ok(())
+        Ok(self.interner.check_memory()?)
     }
 
     /// Makes the model.
@@ -118,25 +121,25 @@ impl LanguageModelBuilder {
     ///
     /// # Errors
     ///
-    /// If an n-gram was added twice, or has a term that is no unigram.
+    /// If an n-gram was added twice, or has a term that is no unigram, or memory runs out.
     pub fn finish(mut self) -> Result<LanguageModel, Error> {
         self.flush_interner();
         let mut lists = self.lists;
-        let Sorted { words, symbols } = self.interner.finish();
-        let words = words.for_storing();
+        let Sorted { words, symbols } = self.interner.finish()?;
+        let words = words.for_storing()?;
         let markers = Markers::after_words(words.len());
 
         for list in &mut lists {
             replace_numbers_with_symbols(list, &symbols, markers);
         }
 
-        let has_unigram = symbols_with_unigrams(&lists[0], markers);
+        let has_unigram = symbols_with_unigrams(&lists[0], markers)?;
         for list in &lists[1..] {
             check_terms_have_unigrams(list, &has_unigram, &words)?;
         }
         for marker in markers.all() {
             if !has_unigram[marker as usize] {
-                lists[0].push(&[marker], UNLISTED_MARKER);
+                lists[0].push(&[marker], UNLISTED_MARKER)?;
             }
         }
 
@@ -178,12 +181,12 @@ fn replace_numbers_with_symbols(list: &mut NgramList, word_symbols: &[u32], mark
 }
 
 /// For each symbol, whether it is among the unigrams.
-fn symbols_with_unigrams(unigrams: &NgramList, markers: Markers) -> Vec<bool> {
-    let mut has_unigram = vec![false; markers.symbol_count()];
+fn symbols_with_unigrams(unigrams: &NgramList, markers: Markers) -> Result<Vec<bool>, Shortage> {
+    let mut has_unigram = memory::zeroed(markers.symbol_count(), Purpose::Ngrams)?;
     for &symbol in &unigrams.symbols {
         has_unigram[symbol as usize] = true;
     }
-    has_unigram
+    Ok(has_unigram)
 }
 
 /// Backing off ends at a unigram, so every term of a longer n-gram needs one.

@@ -55,14 +55,15 @@ impl LanguageModel {
     ///
     /// # Errors
     ///
-    /// If k + 1 is above [`MAX_ORDER`], or the counts are not those of whole, padded documents.
+    /// If k + 1 is above [`MAX_ORDER`], or the counts are not those of whole, padded documents,
+    /// or memory runs out.
     pub fn estimate(counts: &WordModel, prune: u64) -> Result<Self, Error> {
         let order = counts.k() + 1;
         if order > MAX_ORDER {
             return Err(Error::Order { order });
         }
 
-        let words = counts.words().for_storing();
+        let words = counts.words().for_storing()?;
         let markers = Markers::after_words(words.len());
         let estimated = estimate(counts.table(), markers, ngram_seed(words.seed()), prune)?;
         Ok(Self::new(Contents {

@@ -2,6 +2,7 @@
 
 use super::heap_bytes;
 use super::threads::Threads;
+use crate::memory::{self, Purpose, Shortage};
 
 /// How many numbers past its length a set can hold. The graph numbers its dead end and its missing
 /// edge just after the rows, and asks its sets about them.
@@ -20,10 +21,9 @@ fn blocks_for(len: u32) -> usize {
 
 impl Bits {
     /// An empty set.
-    pub(crate) fn new(len: u32) -> Self {
-        Self {
-            blocks: vec![0; blocks_for(len)],
-        }
+    pub(crate) fn new(len: u32) -> Result<Self, Shortage> {
+        let blocks = memory::zeroed(blocks_for(len), Purpose::Index)?;
+        Ok(Self { blocks })
     }
 
     /// The numbers below `len` for which `is_member` holds.
@@ -31,8 +31,8 @@ impl Bits {
         threads: Threads,
         len: u32,
         is_member: impl Fn(u32) -> bool + Sync,
-    ) -> Self {
-        let blocks = threads.collect(blocks_for(len), |block_index| {
+    ) -> Result<Self, Shortage> {
+        let blocks = threads.collect(blocks_for(len), Purpose::Index, |block_index| {
             let first = 64 * block_index as u32;
             let mut block = 0;
             // The greatest number goes in first, so that it ends up in the highest bit.
@@ -40,8 +40,8 @@ impl Bits {
                 block = (block << 1) | u64::from(is_member(number));
             }
             block
-        });
-        Self { blocks }
+        })?;
+        Ok(Self { blocks })
     }
 
     #[inline]

@@ -5,6 +5,8 @@
 #[cfg(feature = "parallel")]
 use rayon::prelude::*;
 
+use crate::memory::{self, Purpose, Shortage};
+
 /// The least number of items that is worth a thread. An item is a few nanoseconds of work.
 const GRAIN: usize = 1 << 14;
 
@@ -86,12 +88,19 @@ impl Threads {
     }
 
     /// The `len` values that `make` gives for their indexes.
-    pub(crate) fn collect<T: Send>(self, len: usize, make: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    pub(crate) fn collect<T: Send>(
+        self,
+        len: usize,
+        purpose: Purpose,
+        make: impl Fn(usize) -> T + Sync,
+    ) -> Result<Vec<T>, Shortage> {
+        let mut values = memory::with_capacity(len, purpose)?;
         match self {
-            Self::Caller => (0..len).map(make).collect(),
+            Self::Caller => values.extend((0..len).map(make)),
             #[cfg(feature = "parallel")]
-            Self::Pool => (0..len).into_par_iter().map(&make).collect(),
+            Self::Pool => values.par_extend((0..len).into_par_iter().map(&make)),
         }
+        Ok(values)
     }
 
     /// Does each of a few large tasks, in any order.

@@ -8,6 +8,7 @@ use bytes::Bytes;
 
 use super::column::Column;
 use crate::machine::Threads;
+use crate::memory::{self, Purpose, Shortage};
 
 pub(super) const CACHE_LINE: usize = 64;
 pub(super) const HUGE_PAGE: usize = 2 << 20;
@@ -25,31 +26,38 @@ pub(crate) struct Aligned<T> {
 }
 
 impl<T: Pod> Aligned<T> {
-    pub(crate) fn zeroed(len: usize) -> Self {
+    pub(crate) fn zeroed(len: usize, purpose: Purpose) -> Result<Self, Shortage> {
         // The memory may begin anywhere, so take a cache line more and skip to the first boundary.
-        let bytes = len * size_of::<T>();
-        let memory = Memory::zeroed(bytes + CACHE_LINE);
+        let bytes = len.saturating_mul(size_of::<T>());
+        let Some(memory) = Memory::zeroed(bytes.saturating_add(CACHE_LINE)) else {
+            return Err(Shortage { purpose, bytes });
+        };
         let address = memory.as_ref().as_ptr().addr();
         let skipped = address.next_multiple_of(CACHE_LINE) - address;
-        Self {
+        Ok(Self {
             memory,
             used: skipped..skipped + bytes,
             values: PhantomData,
-        }
+        })
     }
 
     /// The `len` values that `make` gives for their indexes.
-    pub(crate) fn from_fn(threads: Threads, len: usize, make: impl Fn(usize) -> T + Sync) -> Self
+    pub(crate) fn from_fn(
+        threads: Threads,
+        len: usize,
+        purpose: Purpose,
+        make: impl Fn(usize) -> T + Sync,
+    ) -> Result<Self, Shortage>
     where
         T: Send,
     {
-        let mut values = Self::zeroed(len);
+        let mut values = Self::zeroed(len, purpose)?;
         threads.for_each_part(&mut values, |first, part| {
             for (offset, value) in part.iter_mut().enumerate() {
                 *value = make(first + offset);
             }
         });
-        values
+        Ok(values)
     }
 
     /// Ends the building. Nothing is copied.
@@ -64,7 +72,7 @@ impl<T: Pod> Aligned<T> {
 
 impl<T: Pod> Clone for Aligned<T> {
     fn clone(&self) -> Self {
-        let mut copy = Self::zeroed(self.len());
+        let mut copy = memory::or_abort(Self::zeroed(self.len(), Purpose::Index));
         copy.copy_from_slice(self);
         copy
     }
@@ -95,16 +103,17 @@ enum Memory {
 }
 
 impl Memory {
-    fn zeroed(bytes: usize) -> Self {
+    fn zeroed(bytes: usize) -> Option<Self> {
         #[cfg(target_os = "linux")]
         if bytes >= HUGE_PAGE
-            && let Ok(pages) = memmap2::MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE))
+            && let Some(whole_pages) = bytes.checked_next_multiple_of(HUGE_PAGE)
+            && let Ok(pages) = memmap2::MmapMut::map_anon(whole_pages)
         {
             // A kernel that has no huge pages refuses this, and small ones serve as well.
             _ = pages.advise(memmap2::Advice::HugePage);
-            return Self::Pages(pages);
+            return Some(Self::Pages(pages));
         }
-        Self::Heap(vec![0; bytes])
+        bytemuck::try_zeroed_vec(bytes).ok().map(Self::Heap)
     }
 }
 

@@ -6,6 +6,8 @@ use std::ops::Deref;
 use bytemuck::Pod;
 use bytes::Bytes;
 
+use crate::memory::{self, Purpose, Shortage};
+
 /// Values that no longer change: built in memory, or part of a file that was opened in place.
 ///
 /// A clone shares them.
@@ -18,16 +20,17 @@ pub(crate) struct Column<T> {
 
 impl<T: Pod + Send> Column<T> {
     /// Returns `None` if the bytes end within a value. Copies them only if they are not aligned.
-    pub(crate) fn from_bytes(bytes: Bytes) -> Option<Self> {
+    pub(crate) fn from_bytes(bytes: Bytes) -> Result<Option<Self>, Shortage> {
         if !bytes.len().is_multiple_of(size_of::<T>()) {
-            return None;
+            return Ok(None);
         }
         let is_aligned = bytemuck::try_cast_slice::<u8, T>(&bytes).is_ok();
         if is_aligned {
-            Some(Self::from_aligned_bytes(bytes))
+            Ok(Some(Self::from_aligned_bytes(bytes)))
         } else {
-            let copy: Vec<T> = bytemuck::pod_collect_to_vec(&bytes);
-            Some(Self::from(copy))
+            let mut copy: Vec<T> = memory::zeroed(bytes.len() / size_of::<T>(), Purpose::File)?;
+            bytemuck::cast_slice_mut(&mut copy).copy_from_slice(&bytes);
+            Ok(Some(Self::from(copy)))
         }
     }
 

@@ -13,6 +13,7 @@ use super::aligned::CACHE_LINE;
 use super::column::Column;
 use super::frame::{CUT_SHORT, Format, FrameWriter, START_LEN};
 use crate::Error;
+use crate::memory::{self, Purpose};
 
 fn check_byte_order() -> Result<(), Error> {
     if cfg!(target_endian = "big") {
@@ -85,7 +86,7 @@ impl ColumnReader {
     /// Takes the next column.
     pub(crate) fn column<T: Pod + Send>(&mut self) -> Result<Column<T>, Error> {
         let bytes = self.next_bytes().ok_or_else(|| self.impossible())?;
-        Column::from_bytes(bytes).ok_or_else(|| self.impossible())
+        Column::from_bytes(bytes)?.ok_or_else(|| self.impossible())
     }
 
     /// Takes the next column, which has to be UTF-8.
@@ -94,7 +95,8 @@ impl ColumnReader {
     /// is not UTF-8 makes safe code read out of bounds.
     pub(crate) fn text(&mut self) -> Result<bytestring::ByteString, Error> {
         let bytes = self.next_bytes().ok_or_else(|| self.impossible())?;
-        bytes.to_vec().try_into().map_err(|_| self.impossible())
+        let copy = memory::collect(bytes.iter().copied(), Purpose::File)?;
+        copy.try_into().map_err(|_| self.impossible())
     }
 
     /// Checks that no column is left.

@@ -5,6 +5,7 @@ use std::io::{ErrorKind, Read};
 use super::frame::{CUT_SHORT, Format, Problem, START_LEN, WRONG_CHECKSUM};
 use super::varint::{self, Parsed};
 use crate::Error;
+use crate::memory::{self, Purpose};
 
 const BUFFER_LEN: usize = 1 << 16;
 
@@ -125,6 +126,7 @@ impl<R: Read> FrameReader<R> {
         while self.filled < wanted {
             // `wanted` may come from a damaged length, so the buffer grows only as bytes arrive.
             if self.filled == self.buffer.len() {
+                memory::reserve(&mut self.buffer, self.filled, Purpose::File)?;
                 self.buffer.resize(2 * self.filled, 0);
             }
             match self.reader.read(&mut self.buffer[self.filled..]) {

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::symbol::UNKNOWN;
 use crate::machine::heap_bytes;
+use crate::memory::{self, Purpose, Shortage};
 use crate::{HashMap, Hasher};
 
 /// The ids that a model has seen, and their symbols.
@@ -22,41 +23,48 @@ pub(crate) enum Alphabet {
 
 impl Alphabet {
     /// `ids` have to ascend strictly.
-    pub(crate) fn from_sorted(ids: Vec<u32>) -> Self {
+    pub(crate) fn from_sorted(ids: Vec<u32>) -> Result<Self, Shortage> {
         let len = ids.len() as u32;
         let has_gaps = ids.last().is_some_and(|&highest| highest >= len);
         if !has_gaps {
-            return Self::Dense { len };
+            return Ok(Self::Dense { len });
         }
-        let symbols = ids.iter().copied().zip(1..).collect();
-        Self::Sparse { ids, symbols }
+        let mut symbols = HashMap::default();
+        if symbols.try_reserve(ids.len()).is_err() {
+            return Err(Shortage::of::<(u32, u32)>(ids.len(), Purpose::Vocabulary));
+        }
+        symbols.extend(ids.iter().copied().zip(1..));
+        Ok(Self::Sparse { ids, symbols })
     }
 
     /// The ids that occur in any of `texts`.
-    pub(crate) fn from_texts(texts: &[&[u32]]) -> Self {
+    pub(crate) fn from_texts(texts: &[&[u32]]) -> Result<Self, Shortage> {
         let tokens: usize = texts.iter().map(|text| text.len()).sum();
         let highest = texts.iter().copied().flatten().copied().max().unwrap_or(0);
 
         // Marking ids in an array is faster than hashing them. It is done only if the array, of a
         // byte an id, is no larger than the texts themselves.
         if highest as usize / size_of::<u32>() < tokens {
-            let mut is_seen = vec![false; highest as usize + 1];
+            let mut is_seen = memory::zeroed(highest as usize + 1, Purpose::Vocabulary)?;
             for &text in texts {
                 for &id in text {
                     is_seen[id as usize] = true;
                 }
             }
-            let ids = (0..=highest).filter(|&id| is_seen[id as usize]).collect();
-            return Self::from_sorted(ids);
+            let ids = (0..=highest).filter(|&id| is_seen[id as usize]);
+            return Self::from_sorted(memory::collect(ids, Purpose::Vocabulary)?);
         }
 
         let mut seen: HashSet<u32, Hasher> = HashSet::default();
         for &text in texts {
             for &id in text {
+                if seen.try_reserve(1).is_err() {
+                    return Err(Shortage::of::<u32>(2 * seen.len(), Purpose::Vocabulary));
+                }
                 seen.insert(id);
             }
         }
-        let mut ids: Vec<u32> = seen.into_iter().collect();
+        let mut ids = memory::collect(seen.into_iter(), Purpose::Vocabulary)?;
         ids.sort_unstable();
         Self::from_sorted(ids)
     }

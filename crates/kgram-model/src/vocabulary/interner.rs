@@ -8,6 +8,7 @@ use super::word_hash::{PROBE_BYTES, Probe, WordHasher};
 use super::word_index::GrowingIndex;
 use super::words::{Words, WordsBuilder};
 use crate::machine::Threads;
+use crate::memory::{self, Purpose, Shortage};
 
 /// How many words are looked up together. By then the first one's slot has reached the cache.
 const WAITING_WORDS: usize = 64;
@@ -19,6 +20,9 @@ pub(crate) struct Interner {
     words: WordsBuilder,
     index: GrowingIndex,
     waiting: Vec<WaitingWord>,
+    /// Why a word could not be added. From then on the numbers mean nothing. It is kept here so
+    /// that the loop which looks words up has no error to pass on.
+    shortage: Option<Shortage>,
 }
 
 /// A short word whose slot has been prefetched, and whose number is still to be looked up.
@@ -40,8 +44,9 @@ impl Default for Interner {
     fn default() -> Self {
         Self {
             words: WordsBuilder::new(),
-            index: GrowingIndex::with_capacity(0, WordHasher::random()),
+            index: memory::or_abort(GrowingIndex::with_capacity(0, WordHasher::random())),
             waiting: Vec::new(),
+            shortage: None,
         }
     }
 }
@@ -108,31 +113,44 @@ impl Interner {
     /// Most words have been seen before, so this is kept out of the loop that looks them up.
     #[inline(never)]
     fn add(&mut self, probe: Probe, word: &str) -> u32 {
-        self.words.push(word);
-        let number = self.words.len();
-        self.index.insert(probe, number);
-        number
+        if self.shortage.is_none() {
+            self.shortage = self.try_add(probe, word).err();
+        }
+        self.words.len()
+    }
+
+    #[inline]
+    fn try_add(&mut self, probe: Probe, word: &str) -> Result<(), Shortage> {
+        self.words.push(word)?;
+        self.index.insert(probe, self.words.len())
+    }
+
+    /// Fails if some word has not fitted into memory.
+    #[inline]
+    pub(crate) fn check_memory(&self) -> Result<(), Shortage> {
+        self.shortage.map_or(Ok(()), Err)
     }
 
     /// Sorts the words. No word may be waiting.
-    pub(crate) fn finish(self) -> Sorted {
+    pub(crate) fn finish(self) -> Result<Sorted, Shortage> {
+        self.check_memory()?;
         let mut index = self.index;
         let threads = Threads::all(self.words.len() as usize);
-        let order = sort(threads, &self.words);
+        let order = sort(threads, &self.words)?;
 
         // The index is kept, with symbols for numbers, which is quicker than building another.
         let (words, symbols) = threads.join(
             || words_in_order(&self.words, &order),
             || {
-                let symbols = symbols_of_numbers(&order);
+                let symbols = symbols_of_numbers(&order)?;
                 index.renumber(threads, &symbols);
-                symbols
+                Ok(symbols)
             },
         );
-        Sorted {
-            words: words.with_index(index.freeze()),
-            symbols,
-        }
+        Ok(Sorted {
+            words: words?.with_index(index.freeze()),
+            symbols: symbols?,
+        })
     }
 }
 
@@ -144,17 +162,17 @@ struct SortEntry {
     number: u32,
 }
 
-fn sort(threads: Threads, words: &WordsBuilder) -> Vec<SortEntry> {
-    let mut order = threads.collect(words.len() as usize, |index| {
+fn sort(threads: Threads, words: &WordsBuilder) -> Result<Vec<SortEntry>, Shortage> {
+    let mut order = threads.collect(words.len() as usize, Purpose::Vocabulary, |index| {
         let number = index as u32 + 1;
         let prefix = big_endian_prefix(words.get(number));
         SortEntry { prefix, number }
-    });
+    })?;
     threads.sort_by_key(&mut order, |entry| entry.prefix);
     for tied in order.chunk_by_mut(|a, b| a.prefix == b.prefix) {
         tied.sort_unstable_by_key(|entry| words.get(entry.number));
     }
-    order
+    Ok(order)
 }
 
 #[inline]
@@ -166,18 +184,18 @@ fn big_endian_prefix(word: &str) -> u64 {
     prefix
 }
 
-fn words_in_order(words: &WordsBuilder, order: &[SortEntry]) -> Words {
+fn words_in_order(words: &WordsBuilder, order: &[SortEntry]) -> Result<Words, Shortage> {
     let mut sorted = WordsBuilder::new();
     for entry in order {
-        sorted.push(words.get(entry.number));
+        sorted.push(words.get(entry.number))?;
     }
-    sorted.finish()
+    Ok(sorted.finish())
 }
 
-fn symbols_of_numbers(order: &[SortEntry]) -> Vec<u32> {
-    let mut symbols = vec![PADDING; order.len() + 1];
+fn symbols_of_numbers(order: &[SortEntry]) -> Result<Vec<u32>, Shortage> {
+    let mut symbols = memory::filled(PADDING, order.len() + 1, Purpose::Vocabulary)?;
     for (entry, symbol) in order.iter().zip(1..) {
         symbols[entry.number as usize] = symbol;
     }
-    symbols
+    Ok(symbols)
 }

@@ -1,6 +1,7 @@
 //! The tokens of two models together.
 
 use super::symbol::PADDING;
+use crate::memory::{self, Purpose, Shortage};
 
 /// The tokens of two models, and what becomes of the symbols of each.
 pub(crate) struct Union<T> {
@@ -14,7 +15,10 @@ pub(crate) struct Union<T> {
 
 impl<T: Copy + Ord> Union<T> {
     /// Merges two ascending lists of tokens.
-    pub(crate) fn new(ours: impl Iterator<Item = T>, theirs: impl Iterator<Item = T>) -> Self {
+    pub(crate) fn new(
+        ours: impl Iterator<Item = T>,
+        theirs: impl Iterator<Item = T>,
+    ) -> Result<Self, Shortage> {
         let mut ours = ours.peekable();
         let mut theirs = theirs.peekable();
         let mut union = Self {
@@ -26,17 +30,17 @@ impl<T: Copy + Ord> Union<T> {
             let least = match (ours.peek(), theirs.peek()) {
                 (Some(&our), Some(&their)) => our.min(their),
                 (Some(&only), None) | (None, Some(&only)) => only,
-                (None, None) => return union,
+                (None, None) => return Ok(union),
             };
-            union.tokens.push(least);
+            memory::push(&mut union.tokens, least, Purpose::Vocabulary)?;
             let symbol = union.tokens.len() as u32;
             if ours.peek() == Some(&least) {
                 ours.next();
-                union.ours.push(symbol);
+                memory::push(&mut union.ours, symbol, Purpose::Vocabulary)?;
             }
             if theirs.peek() == Some(&least) {
                 theirs.next();
-                union.theirs.push(symbol);
+                memory::push(&mut union.theirs, symbol, Purpose::Vocabulary)?;
             }
         }
     }

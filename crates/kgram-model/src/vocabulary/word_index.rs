@@ -12,6 +12,7 @@ use bytemuck::{Pod, Zeroable};
 use super::symbol::{PADDING, UNKNOWN};
 use super::word_hash::{Probe, WordHasher};
 use crate::machine::{Threads, prefetch};
+use crate::memory::{Purpose, Shortage};
 use crate::store::{Aligned, Column};
 
 /// A table with fewer slots than this grows four times over, and a larger one twice. For a small
@@ -103,22 +104,23 @@ impl FrozenIndex {
 
 impl GrowingIndex {
     /// An empty table that need not grow for so many words.
-    pub(super) fn with_capacity(words: usize, hasher: WordHasher) -> Self {
+    pub(super) fn with_capacity(words: usize, hasher: WordHasher) -> Result<Self, Shortage> {
         let slots = (words * 4 / 3 + 1).next_power_of_two();
-        Self {
-            slots: Aligned::zeroed(slots),
+        Ok(Self {
+            slots: Aligned::zeroed(slots, Purpose::Vocabulary)?,
             hasher,
-        }
+        })
     }
 
     /// Adds a word that is not there. Words have to come with the symbols 1, 2, 3 and so on, so
     /// the symbol also says how many the table then holds.
-    pub(super) fn insert(&mut self, probe: Probe, symbol: u32) {
+    pub(super) fn insert(&mut self, probe: Probe, symbol: u32) -> Result<(), Shortage> {
         let is_over_three_quarters_full = 4 * symbol as usize > 3 * self.slots.len();
         if is_over_three_quarters_full {
-            self.grow();
+            self.grow()?;
         }
         self.place(probe, symbol);
+        Ok(())
     }
 
     /// Replaces each symbol s by `new_symbols[s]`. That of [`PADDING`] has to be [`PADDING`], so
@@ -138,9 +140,9 @@ impl GrowingIndex {
         }
     }
 
-    fn grow(&mut self) {
+    fn grow(&mut self) -> Result<(), Shortage> {
         let factor = if self.slots.len() < SMALL_TABLE { 4 } else { 2 };
-        let larger = Aligned::zeroed(factor * self.slots.len());
+        let larger = Aligned::zeroed(factor * self.slots.len(), Purpose::Vocabulary)?;
         let old_slots = std::mem::replace(&mut self.slots, larger);
         for slot in old_slots.iter() {
             if !slot.is_empty() {
@@ -148,6 +150,7 @@ impl GrowingIndex {
                 self.place(probe, slot.symbol);
             }
         }
+        Ok(())
     }
 
     #[inline]

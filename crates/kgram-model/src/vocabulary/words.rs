@@ -8,6 +8,7 @@ use bytestring::ByteString;
 use super::word_hash::{Probe, WordHasher};
 use super::word_index::{FrozenIndex, GrowingIndex};
 use crate::machine::{Lazy, Staged, Threads, partition_point};
+use crate::memory::{self, Purpose, Shortage};
 use crate::store::{Column, ColumnReader, ColumnWriter};
 use crate::{Error, MAX_ROWS};
 
@@ -81,8 +82,15 @@ impl Words {
     }
 
     /// Builds the index, if that was not done yet.
-    pub(crate) fn prepare(&self) {
-        self.index();
+    pub(crate) fn prepare(&self) -> Result<(), Shortage> {
+        self.try_index()?;
+        Ok(())
+    }
+
+    #[inline]
+    fn try_index(&self) -> Result<&FrozenIndex, Shortage> {
+        self.index
+            .get_or_try(Threads::Caller, |_| self.build_index(WordHasher::random()))
     }
 
     pub(crate) fn memory_usage(&self) -> usize {
@@ -97,17 +105,16 @@ impl Words {
 
     #[inline]
     fn index(&self) -> &FrozenIndex {
-        self.index
-            .get_or_build(Threads::Caller, |_| self.build_index(WordHasher::random()))
+        memory::or_abort(self.try_index())
     }
 
-    fn build_index(&self, hasher: WordHasher) -> FrozenIndex {
-        let mut index = GrowingIndex::with_capacity(self.len() as usize, hasher);
+    fn build_index(&self, hasher: WordHasher) -> Result<FrozenIndex, Shortage> {
+        let mut index = GrowingIndex::with_capacity(self.len() as usize, hasher)?;
         for (word, symbol) in self.iter().zip(1..) {
             let probe = index.probe(word);
-            index.insert(probe, symbol);
+            index.insert(probe, symbol)?;
         }
-        index.freeze()
+        Ok(index.freeze())
     }
 
     pub(super) fn with_index(self, index: FrozenIndex) -> Self {
@@ -123,16 +130,16 @@ impl Words {
 impl Words {
     /// Shares these words, with an index that is fit to be stored: the same words always give the
     /// same bytes.
-    pub(crate) fn for_storing(&self) -> Self {
+    pub(crate) fn for_storing(&self) -> Result<Self, Shortage> {
         // The seed has to follow from the words. Unlike a fixed one, it leaves no list of words that
         // collides in every model, though it would not stop someone who supplies all of them.
         let seed = crc32fast::hash(self.text.as_bytes());
-        let index = self.build_index(WordHasher::new(seed.into()));
-        Self {
+        let index = self.build_index(WordHasher::new(seed.into()))?;
+        Ok(Self {
             text: self.text.clone(),
             bounds: self.bounds.clone(),
             index: Lazy::ready(index),
-        }
+        })
     }
 
     /// The seed of the index, which a file has to keep for [`Self::read_index`].
@@ -232,9 +239,15 @@ impl WordsBuilder {
     }
 
     #[inline]
-    pub(crate) fn push(&mut self, word: &str) {
+    pub(crate) fn push(&mut self, word: &str) -> Result<(), Shortage> {
+        memory::reserve(&mut self.bounds, 1, Purpose::Vocabulary)?;
+        if self.text.try_reserve(word.len()).is_err() {
+            let doubled = 2 * self.text.len() + word.len();
+            return Err(Shortage::of::<u8>(doubled, Purpose::Vocabulary));
+        }
         self.text.push_str(word);
         self.bounds.push(self.text.len() as u64);
+        Ok(())
     }
 
     /// The word with this number, counted from 1.

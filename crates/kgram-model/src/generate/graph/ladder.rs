@@ -6,14 +6,15 @@
 //! each of them keeps over half as many edges as its first. So work at a floor is in proportion to
 //! the edges that it keeps, and all higher rungs together are no larger than the whole graph.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::nearby::NearbyWalks;
 use super::subgraph::Subgraph;
 use super::walks::WalkTable;
 use super::walks_at_floor::WalksAtFloor;
 use crate::counts::Table;
-use crate::machine::heap_bytes;
+use crate::machine::{Lazy, Threads, heap_bytes};
+use crate::memory::{self, Purpose, Shortage};
 
 /// However small the table is, the walk tables of a rung's higher floors may cover this many edges
 /// in all.
@@ -30,7 +31,7 @@ pub(crate) struct Rung {
     floors: Vec<u64>,
     /// The longest walks at each floor, found on first use. Where there is no room for all, only
     /// the first floor has a place here.
-    walk_tables: Vec<OnceLock<Arc<WalkTable>>>,
+    walk_tables: Vec<Lazy<Arc<WalkTable>>>,
 }
 
 /// A count, and how many edges have it.
@@ -40,7 +41,7 @@ pub(super) struct CountTally {
 }
 
 /// Tallies the counts of the rows without padding, in ascending order of count.
-pub(super) fn tally_counts(table: &Table) -> Vec<CountTally> {
+pub(super) fn tally_counts(table: &Table) -> Result<Vec<CountTally>, Shortage> {
     let mut edges_of_small_count = [0; SMALL_COUNTS];
     let mut large_counts = Vec::new();
     for row in table.rows_from_tokens() {
@@ -51,7 +52,7 @@ pub(super) fn tally_counts(table: &Table) -> Vec<CountTally> {
         if count < SMALL_COUNTS as u64 {
             edges_of_small_count[count as usize] += 1;
         } else {
-            large_counts.push(count);
+            memory::push(&mut large_counts, count, Purpose::Index)?;
         }
     }
 
@@ -63,16 +64,21 @@ pub(super) fn tally_counts(table: &Table) -> Vec<CountTally> {
     }
     large_counts.sort_unstable();
     for equal_counts in large_counts.chunk_by(|a, b| a == b) {
-        tallies.push(CountTally {
+        let tally = CountTally {
             count: equal_counts[0],
             edges: equal_counts.len(),
-        });
+        };
+        memory::push(&mut tallies, tally, Purpose::Index)?;
     }
-    tallies
+    Ok(tallies)
 }
 
 /// Builds the rungs, from the whole graph up. There is always at least that one.
-pub(super) fn build(table: &Table, whole: Subgraph, tallies: &[CountTally]) -> Vec<Rung> {
+pub(super) fn build(
+    table: &Table,
+    whole: Subgraph,
+    tallies: &[CountTally],
+) -> Result<Vec<Rung>, Shortage> {
     let mut rungs = Vec::new();
     let mut edges_at_floor: usize = tallies.iter().map(|tally| tally.edges).sum();
 
@@ -83,17 +89,17 @@ pub(super) fn build(table: &Table, whole: Subgraph, tallies: &[CountTally]) -> V
 
     for tally in tallies {
         if edges_at_floor <= edges_of_rung / 2 {
-            let smaller = subgraph.above(table, tally.count);
+            let smaller = subgraph.above(table, tally.count)?;
             rungs.push(Rung::new(table, subgraph, floors));
             subgraph = smaller;
             floors = Vec::new();
             edges_of_rung = edges_at_floor;
         }
-        floors.push(tally.count);
+        memory::push(&mut floors, tally.count, Purpose::Index)?;
         edges_at_floor -= tally.edges;
     }
     rungs.push(Rung::new(table, subgraph, floors));
-    rungs
+    Ok(rungs)
 }
 
 impl Rung {
@@ -108,7 +114,7 @@ impl Rung {
         Self {
             subgraph,
             floors,
-            walk_tables: vec![OnceLock::new(); floors_with_tables],
+            walk_tables: (0..floors_with_tables).map(|_| Lazy::new()).collect(),
         }
     }
 
@@ -137,22 +143,37 @@ impl Rung {
     /// The longest walks at one of its floors: from that floor's table if it keeps one, and
     /// otherwise by a search.
     #[inline]
-    pub(crate) fn walks_at<'a>(&'a self, table: &'a Table, floor_index: usize) -> WalksAtFloor<'a> {
-        if let Some(walks) = self.walk_table(table, floor_index) {
-            return WalksAtFloor::Table(walks);
+    pub(crate) fn walks_at<'a>(
+        &'a self,
+        table: &'a Table,
+        floor_index: usize,
+    ) -> Result<WalksAtFloor<'a>, Shortage> {
+        if let Some(walks) = self.walk_table(table, floor_index)? {
+            return Ok(WalksAtFloor::Table(walks));
         }
         let floor = self.floors[floor_index];
-        WalksAtFloor::Nearby(NearbyWalks::new(table, &self.subgraph, floor))
+        Ok(WalksAtFloor::Nearby(NearbyWalks::new(
+            table,
+            &self.subgraph,
+            floor,
+        )))
     }
 
     /// The table of the longest walks at one of its floors, if that floor keeps one.
     #[inline]
-    pub(crate) fn walk_table(&self, table: &Table, floor_index: usize) -> Option<&Arc<WalkTable>> {
-        let place = self.walk_tables.get(floor_index)?;
-        Some(place.get_or_init(|| Arc::new(self.find_walks(table, floor_index))))
+    pub(crate) fn walk_table(
+        &self,
+        table: &Table,
+        floor_index: usize,
+    ) -> Result<Option<&Arc<WalkTable>>, Shortage> {
+        let Some(place) = self.walk_tables.get(floor_index) else {
+            return Ok(None);
+        };
+        let build = |_| self.find_walks(table, floor_index).map(Arc::new);
+        place.get_or_try(Threads::Caller, build).map(Some)
     }
 
-    fn find_walks(&self, table: &Table, floor_index: usize) -> WalkTable {
+    fn find_walks(&self, table: &Table, floor_index: usize) -> Result<WalkTable, Shortage> {
         let floor = self.floors[floor_index];
         // The first floor keeps all of the rung, so no count has to be read for it.
         WalkTable::new(table, &self.subgraph, |edge| {
@@ -161,7 +182,7 @@ impl Rung {
     }
 
     pub(super) fn memory_usage(&self) -> usize {
-        let built_tables = self.walk_tables.iter().filter_map(OnceLock::get);
+        let built_tables = self.walk_tables.iter().filter_map(Lazy::get);
         let in_tables: usize = built_tables.map(|walks| walks.memory_usage()).sum();
         self.subgraph.memory_usage()
             + heap_bytes(&self.floors)

@@ -14,6 +14,7 @@
 //! keeps a hash map of the few nodes that it has met.
 
 use super::subgraph::Subgraph;
+use crate::memory::{self, Purpose, Shortage};
 
 /// The length of a walk that reaches a cycle. It leaves room to add 1.
 pub(super) const ENDLESS: u32 = u32::MAX - 1;
@@ -80,6 +81,11 @@ impl<'a, N: Notes> WalkSearch<'a, N> {
             notes,
             path: Vec::with_capacity(expected_depth),
         }
+    }
+
+    /// Makes room for a path through all nodes, so that the search cannot run out of memory.
+    pub(super) fn reserve_longest_path(&mut self) -> Result<(), Shortage> {
+        memory::reserve(&mut self.path, self.graph.nodes().len(), Purpose::Search)
     }
 
     /// Returns the length of the longest walk from `start`.

@@ -8,6 +8,7 @@ use super::ladder::{self, Rung};
 use super::subgraph::Subgraph;
 use crate::counts::{PhraseRows, RowIndex, Table, with_key};
 use crate::machine::{Bits, Lazy, Threads, heap_bytes, prefetch};
+use crate::memory::{Purpose, Shortage};
 use crate::vocabulary::{PADDING, SymbolLists};
 
 /// The graph of a table's runs. It does not hold the table, so each method has to be given the one
@@ -26,12 +27,13 @@ pub(crate) struct Graph {
 
 impl Graph {
     /// Links the runs of a table, in O(R) time for R runs.
-    pub(crate) fn new(threads: Threads, table: &Table) -> Self {
-        let nodes = Bits::from_fn(threads, table.len(), |row| table.begins_context(row));
+    pub(crate) fn new(threads: Threads, table: &Table) -> Result<Self, Shortage> {
+        let nodes = Bits::from_fn(threads, table.len(), |row| table.begins_context(row))?;
         let (contexts, tallies) = threads.join(
             || RowIndex::of_contexts(threads, table, &nodes),
             || ladder::tally_counts(table),
         );
+        let contexts = contexts?;
 
         // These are the two targets that are no nodes, as the whole subgraph will number them.
         let dead_end = table.len();
@@ -42,15 +44,15 @@ impl Graph {
             } else {
                 next_context.unwrap_or(dead_end)
             }
-        });
+        })?;
 
         let whole = Subgraph::whole(nodes, targets);
-        Self {
+        Ok(Self {
             contexts,
-            rungs: ladder::build(table, whole, &tallies),
+            rungs: ladder::build(table, whole, &tallies?)?,
             finishing_rows: Lazy::new(),
             favourites: Lazy::new(),
-        }
+        })
     }
 
     /// The ladder, from the whole graph up.
@@ -130,27 +132,32 @@ impl Graph {
 
     /// The favourite of each node of the whole graph, and of its dead end.
     #[inline]
-    pub(crate) fn favourites(&self, threads: Threads, table: &Table) -> &[Favourite] {
-        self.favourites.get_or_build(threads, |threads| {
+    pub(crate) fn favourites(
+        &self,
+        threads: Threads,
+        table: &Table,
+    ) -> Result<&[Favourite], Shortage> {
+        let favourites = self.favourites.get_or_try(threads, |threads| {
             let whole = self.whole();
-            threads.collect(whole.dead_end() as usize + 1, |node| {
+            threads.collect(whole.dead_end() as usize + 1, Purpose::Index, |node| {
                 Favourite::of(table, whole, node as u32)
             })
-        })
+        })?;
+        Ok(favourites)
     }
 
     /// The rows whose last k tokens end a document.
     #[inline]
-    pub(crate) fn finishing_rows(&self, threads: Threads) -> &Bits {
+    pub(crate) fn finishing_rows(&self, threads: Threads) -> Result<&Bits, Shortage> {
         self.finishing_rows
-            .get_or_build(threads, |threads| self.find_finishing_rows(threads))
+            .get_or_try(threads, |threads| self.find_finishing_rows(threads))
     }
 
-    fn find_finishing_rows(&self, threads: Threads) -> Bits {
+    fn find_finishing_rows(&self, threads: Threads) -> Result<Bits, Shortage> {
         let whole = self.whole();
         let ends_in_padding = Bits::from_fn(threads, whole.len(), |row| {
             whole.target(row) == whole.no_edge()
-        });
+        })?;
         // Padding sorts first. So if padding ever follows a context, it does in the context's first
         // row, and that is the row which a target names.
         Bits::from_fn(threads, whole.len(), |row| {
@@ -159,16 +166,18 @@ impl Graph {
     }
 
     /// Builds all that would be built on first use.
-    pub(crate) fn prepare(&self, threads: Threads, table: &Table) {
-        self.favourites(threads, table);
-        self.finishing_rows(threads);
+    pub(crate) fn prepare(&self, threads: Threads, table: &Table) -> Result<(), Shortage> {
+        self.favourites(threads, table)?;
+        self.finishing_rows(threads)?;
 
         let floors_with_tables = self.rungs.iter().flat_map(|rung| {
             (0..rung.floors_with_tables()).map(move |floor_index| (rung, floor_index))
         });
         threads.for_each(floors_with_tables, |(rung, floor_index)| {
-            rung.walk_table(table, floor_index);
+            // A table that does not fit is left to the first query that needs it.
+            _ = rung.walk_table(table, floor_index);
         });
+        Ok(())
     }
 
     pub(crate) fn memory_usage(&self) -> usize {

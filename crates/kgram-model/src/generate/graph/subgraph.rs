@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use crate::counts::Table;
 use crate::machine::{Bits, heap_bytes};
+use crate::memory::{self, Purpose, Shortage};
 
 /// Some of the graph's edges, and the nodes that they leave from.
 ///
@@ -54,43 +55,42 @@ impl Subgraph {
 
     /// Makes the next smaller subgraph, of the edges without padding whose count is at least
     /// `floor`. From then on, [`Self::node_above`] leads into it.
-    pub(super) fn above(&mut self, table: &Table, floor: u64) -> Self {
-        let kept = self.edges_at_floor(table, floor);
-        let nodes = self.number_nodes_above(&kept);
+    pub(super) fn above(&mut self, table: &Table, floor: u64) -> Result<Self, Shortage> {
+        let kept = self.edges_at_floor(table, floor)?;
+        let nodes = self.number_nodes_above(&kept)?;
 
         // A node that has lost all its edges is gone, so an edge into it comes to the dead end.
         let dead_end = kept.len() as u32;
         let targets = kept
             .iter()
-            .map(|&edge| self.node_above(self.target(edge)).unwrap_or(dead_end))
-            .collect();
-        let labels = kept.iter().map(|&edge| self.label(table, edge)).collect();
-        let rows = kept.iter().map(|&edge| self.row(edge)).collect();
-        Self {
-            rows,
-            labels,
-            targets,
+            .map(|&edge| self.node_above(self.target(edge)).unwrap_or(dead_end));
+        let labels = kept.iter().map(|&edge| self.label(table, edge));
+        let rows = kept.iter().map(|&edge| self.row(edge));
+        Ok(Self {
+            rows: memory::collect(rows, Purpose::Index)?,
+            labels: memory::collect(labels, Purpose::Index)?,
+            targets: memory::collect(targets, Purpose::Index)?,
             nodes,
             nodes_above: Vec::new(),
-        }
+        })
     }
 
     /// The edges without padding whose count is at least `floor`, in ascending order.
-    fn edges_at_floor(&self, table: &Table, floor: u64) -> Vec<u32> {
+    fn edges_at_floor(&self, table: &Table, floor: u64) -> Result<Vec<u32>, Shortage> {
         // Only the whole subgraph has rows with padding.
         let may_have_padding = self.rows.is_empty();
-        (0..self.len())
+        let kept = (0..self.len())
             .filter(|&edge| self.count(table, edge) >= floor)
-            .filter(|&edge| !may_have_padding || table.has_no_padding(edge))
-            .collect()
+            .filter(|&edge| !may_have_padding || table.has_no_padding(edge));
+        memory::collect(kept, Purpose::Index)
     }
 
     /// Fills `nodes_above` for the subgraph of the `kept` edges, and returns that subgraph's nodes.
-    fn number_nodes_above(&mut self, kept: &[u32]) -> Bits {
+    fn number_nodes_above(&mut self, kept: &[u32]) -> Result<Bits, Shortage> {
         let dead_end_above = kept.len() as u32;
-        let mut new_nodes = Bits::new(dead_end_above);
+        let mut new_nodes = Bits::new(dead_end_above)?;
         new_nodes.insert(dead_end_above);
-        self.nodes_above = vec![0; self.targets.len()];
+        self.nodes_above = memory::zeroed(self.targets.len(), Purpose::Index)?;
 
         // The first edge that a node keeps gives the node its new number.
         let mut next_node = 0;
@@ -102,7 +102,7 @@ impl Subgraph {
                 next_node = self.nodes.after(node);
             }
         }
-        new_nodes
+        Ok(new_nodes)
     }
 
     fn label(&self, table: &Table, edge: u32) -> Label {

@@ -7,6 +7,7 @@ use super::longest::{ENDLESS, LongestWalk, Notes, WalkSearch};
 use super::subgraph::Subgraph;
 use crate::counts::Table;
 use crate::machine::heap_bytes;
+use crate::memory::{self, Purpose, Shortage};
 use crate::vocabulary::Symbols;
 
 /// What stands for the length from a node that the search has not opened yet.
@@ -43,7 +44,11 @@ struct Hop {
 impl WalkTable {
     /// Finds the longest walks over the edges for which `keeps` holds, in O(edges) time.
     #[inline(never)]
-    pub(crate) fn new(table: &Table, graph: &Subgraph, keeps: impl Fn(u32) -> bool) -> Self {
+    pub(crate) fn new(
+        table: &Table,
+        graph: &Subgraph,
+        keeps: impl Fn(u32) -> bool,
+    ) -> Result<Self, Shortage> {
         // The search reads each target twice, so it pays to ask `keeps` once beforehand.
         let kept_target = |edge| {
             if keeps(edge) {
@@ -55,30 +60,31 @@ impl WalkTable {
         let notes = TableNotes {
             table,
             graph,
-            targets: (0..graph.len()).map(kept_target).collect(),
-            walks: Self::unsearched(graph),
+            targets: memory::collect((0..graph.len()).map(kept_target), Purpose::Search)?,
+            walks: Self::unsearched(graph)?,
         };
 
         let mut search = WalkSearch::new(graph, notes, 0);
+        search.reserve_longest_path()?;
         for node in graph.nodes().iter() {
             search.len_from(node, None);
         }
-        search.finish().walks
+        Ok(search.finish().walks)
     }
 
     /// A table in which no node has been opened.
-    fn unsearched(graph: &Subgraph) -> Self {
+    fn unsearched(graph: &Subgraph) -> Result<Self, Shortage> {
         let unopened = WalkHead {
             len: UNOPENED,
             first_hop: 0,
         };
-        let mut heads = vec![unopened; graph.no_edge() as usize + 1];
+        let mut heads = memory::filled(unopened, graph.no_edge() as usize + 1, Purpose::Search)?;
         heads[graph.dead_end() as usize].len = 0;
         heads[graph.no_edge() as usize].len = 0;
-        Self {
+        Ok(Self {
             heads,
-            hops: Vec::with_capacity(graph.nodes().len()),
-        }
+            hops: memory::with_capacity(graph.nodes().len(), Purpose::Search)?,
+        })
     }
 
     /// The number of edges in the longest walk from a target. If the walk reaches a cycle, this is

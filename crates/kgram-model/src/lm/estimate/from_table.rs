@@ -24,6 +24,7 @@ use crate::Error;
 use crate::counts::{RowIndex, Table};
 use crate::lm::ngram::Markers;
 use crate::machine::{Bits, Threads, partition_point};
+use crate::memory::{self, Purpose, Shortage};
 use crate::store::Aligned;
 use crate::vocabulary::PADDING;
 
@@ -66,9 +67,9 @@ pub(super) fn read_ngrams(
     markers: Markers,
 ) -> Result<Vec<Aligned<LinkedNgram>>, Error> {
     let mut reader = Reader::new(threads, table, markers)?;
-    let unigrams = Aligned::from_fn(threads, markers.symbol_count(), |symbol| {
+    let unigrams = Aligned::from_fn(threads, markers.symbol_count(), Purpose::Ngrams, |symbol| {
         LinkedNgram::unigram(symbol as u32)
-    });
+    })?;
 
     let mut orders = vec![unigrams];
     for ngram_len in 2..=table.k() + 1 {
@@ -144,23 +145,23 @@ impl<'t> Reader<'t> {
 
         // Only n-grams of three words or more need the successors: see `link_suffixes`.
         let successors = if table.k() > 1 {
-            successors(threads, table)
+            successors(threads, table)?
         } else {
             Vec::new()
         };
         let row_count = table.len() as usize;
-        let shapes = threads.collect(row_count, |row| {
+        let shapes = threads.collect(row_count, Purpose::Ngrams, |row| {
             if row < opening_rows.start as usize {
                 return RowShape::WITHOUT_NGRAMS;
             }
             RowShape::of(table, row as u32)
-        });
-        let unigram_numbers = Aligned::from_fn(threads, row_count, |row| {
+        })?;
+        let unigram_numbers = Aligned::from_fn(threads, row_count, Purpose::Ngrams, |row| {
             match table.symbol(row as u32, 0) {
                 PADDING => markers.start(),
                 word => word,
             }
-        });
+        })?;
 
         Ok(Self {
             threads,
@@ -174,12 +175,13 @@ impl<'t> Reader<'t> {
 
     /// Reads the n-grams of this length, which is one more than that of the last call.
     fn read_order(&mut self, ngram_len: usize) -> Result<Aligned<LinkedNgram>, Error> {
-        let first_rows: Vec<u32> = (0..self.table.len())
-            .filter(|&row| self.shapes[row as usize].introduces(ngram_len))
-            .collect();
-        let mut ngrams = Aligned::from_fn(self.threads, first_rows.len(), |number| {
-            self.ngram_at(first_rows[number], ngram_len)
-        });
+        let first_rows =
+            (0..self.table.len()).filter(|&row| self.shapes[row as usize].introduces(ngram_len));
+        let first_rows = memory::collect(first_rows, Purpose::Ngrams)?;
+        let mut ngrams =
+            Aligned::from_fn(self.threads, first_rows.len(), Purpose::Ngrams, |number| {
+                self.ngram_at(first_rows[number], ngram_len)
+            })?;
 
         self.link_suffixes(&mut ngrams, &first_rows, ngram_len);
         if ngrams.iter().any(|ngram| ngram.suffix == MISSING) {
@@ -256,9 +258,9 @@ fn rows_that_open_sentences(table: &Table) -> Range<u32> {
 }
 
 /// For each row, the first row that begins with its last k symbols, or [`MISSING`].
-fn successors(threads: Threads, table: &Table) -> Vec<u32> {
-    let context_starts = Bits::from_fn(threads, table.len(), |row| table.begins_context(row));
-    let contexts = RowIndex::of_contexts(threads, table, &context_starts);
+fn successors(threads: Threads, table: &Table) -> Result<Vec<u32>, Shortage> {
+    let context_starts = Bits::from_fn(threads, table.len(), |row| table.begins_context(row))?;
+    let contexts = RowIndex::of_contexts(threads, table, &context_starts)?;
     contexts.link(threads, table, |_, successor| successor.unwrap_or(MISSING))
 }
 

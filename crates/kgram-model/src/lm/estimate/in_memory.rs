@@ -9,6 +9,7 @@ use super::kneser_ney::{self, DiscountRule, Discounts, Evidence, Interpolation, 
 use crate::Error;
 use crate::lm::ngram::{BackoffWeight, Markers};
 use crate::machine::Threads;
+use crate::memory::{Purpose, Shortage};
 use crate::store::Aligned;
 
 /// An order that is ready to be smoothed.
@@ -25,13 +26,14 @@ pub(super) fn adjust_counts(
     threads: Threads,
     orders: Vec<Aligned<LinkedNgram>>,
 ) -> Result<Vec<CountedOrder>, Error> {
-    let counts_by_order = threads.collect(orders.len(), |index| {
+    let counts_by_order = threads.collect(orders.len(), Purpose::Ngrams, |index| {
         let longer = orders.get(index + 1).map(|longer| &**longer);
         adjusted_counts(&orders[index], longer)
-    });
+    })?;
 
     let mut counted_orders = Vec::new();
     for (ngrams, adjusted_counts) in orders.into_iter().zip(counts_by_order) {
+        let adjusted_counts = adjusted_counts?;
         let ngram_len = counted_orders.len() + 1;
         // In whole sentences, an n-gram opens one or has something before it. Only unigrams can
         // have a count of 0, since there is one for every symbol, such as the unknown word.
@@ -50,8 +52,11 @@ pub(super) fn adjust_counts(
 }
 
 /// The adjusted counts of one order. `longer` is the next order, if there is one.
-fn adjusted_counts(ngrams: &[LinkedNgram], longer: Option<&[LinkedNgram]>) -> Aligned<u64> {
-    let mut array = Aligned::<u64>::zeroed(ngrams.len());
+fn adjusted_counts(
+    ngrams: &[LinkedNgram],
+    longer: Option<&[LinkedNgram]>,
+) -> Result<Aligned<u64>, Shortage> {
+    let mut array = Aligned::<u64>::zeroed(ngrams.len(), Purpose::Ngrams)?;
     let counts: &mut [u64] = &mut array;
 
     // Each longer n-gram is one more distinct word before its suffix.
@@ -68,7 +73,7 @@ fn adjusted_counts(ngrams: &[LinkedNgram], longer: Option<&[LinkedNgram]>) -> Al
             is_longest: longer.is_none(),
         });
     }
-    array
+    Ok(array)
 }
 
 /// An order with the values that a model stores. The pruned n-grams are still in it.
@@ -116,7 +121,7 @@ impl Smoother {
         orders: Vec<CountedOrder>,
         markers: Markers,
         prune_up_to: u64,
-    ) -> Self {
+    ) -> Result<Self, Shortage> {
         let mut smoother = Self {
             threads,
             markers,
@@ -125,44 +130,52 @@ impl Smoother {
             held_back: None,
         };
         if let Some(unigrams) = smoother.remaining.next() {
-            smoother.held_back = Some(smoother.smooth_unigrams(unigrams));
+            smoother.held_back = Some(smoother.smooth_unigrams(unigrams)?);
         }
-        smoother
+        Ok(smoother)
     }
 
     /// Hands out the order that was held back, after smoothing the next one for its weights.
-    pub(super) fn next_order(&mut self) -> Option<SmoothedOrder> {
-        let HeldBack {
+    pub(super) fn next_order(&mut self) -> Result<Option<SmoothedOrder>, Shortage> {
+        let Some(HeldBack {
             mut order,
             probabilities,
-        } = self.held_back.take()?;
+        }) = self.held_back.take()
+        else {
+            return Ok(None);
+        };
         if let Some(longer) = self.remaining.next() {
-            let smoothed = self.smooth(longer, &probabilities);
+            let smoothed = self.smooth(longer, &probabilities)?;
             order.backoff_weights = Some(smoothed.weights_of_contexts);
             self.held_back = Some(smoothed.held_back);
         }
-        Some(order)
+        Ok(Some(order))
     }
 
-    fn smooth_unigrams(&self, unigrams: CountedOrder) -> HeldBack {
+    fn smooth_unigrams(&self, unigrams: CountedOrder) -> Result<HeldBack, Shortage> {
         // The order below them has one n-gram, of no words. Nothing ever backs off from it, so its
         // weight is dropped.
         let uniform = kneser_ney::uniform_probability(self.markers.word_count());
-        let mut held_back = self.smooth(unigrams, &[uniform]).held_back;
+        let mut held_back = self.smooth(unigrams, &[uniform])?.held_back;
 
         let start = self.markers.start() as usize;
         held_back.order.log10_probabilities[start] = kneser_ney::LOG10_PROBABILITY_OF_START;
-        held_back
+        Ok(held_back)
     }
 
     /// Smooths an order, given the probabilities of the one below.
-    fn smooth(&self, counted: CountedOrder, shorter_probabilities: &[f64]) -> PassResult {
+    fn smooth(
+        &self,
+        counted: CountedOrder,
+        shorter_probabilities: &[f64],
+    ) -> Result<PassResult, Shortage> {
         let smoothing = DiscountRule {
             discounts: counted.discounts.unwrap_or(Discounts::FALLBACK),
             pruning: Pruning::new(counted.ngram_len, self.prune_up_to),
         };
-        let mut probabilities = Aligned::zeroed(counted.ngrams.len());
-        let mut weights_of_contexts = Aligned::zeroed(shorter_probabilities.len());
+        let mut probabilities = Aligned::zeroed(counted.ngrams.len(), Purpose::Ngrams)?;
+        let mut weights_of_contexts =
+            Aligned::zeroed(shorter_probabilities.len(), Purpose::Ngrams)?;
         let ngrams = stream(&counted, shorter_probabilities);
         collect_groups(
             Interpolation::new(ngrams, smoothing),
@@ -170,20 +183,20 @@ impl Smoother {
             &mut weights_of_contexts,
         );
 
-        let log10_probabilities = logarithms(self.threads, &probabilities);
+        let log10_probabilities = logarithms(self.threads, &probabilities)?;
         let order = SmoothedOrder {
             ngrams: counted.ngrams,
             pruning: smoothing.pruning,
             log10_probabilities,
             backoff_weights: None,
         };
-        PassResult {
+        Ok(PassResult {
             held_back: HeldBack {
                 order,
                 probabilities,
             },
             weights_of_contexts,
-        }
+        })
     }
 }
 
@@ -227,8 +240,8 @@ fn collect_groups(
     }
 }
 
-fn logarithms(threads: Threads, probabilities: &[f64]) -> Aligned<f32> {
-    Aligned::from_fn(threads, probabilities.len(), |number| {
+fn logarithms(threads: Threads, probabilities: &[f64]) -> Result<Aligned<f32>, Shortage> {
+    Aligned::from_fn(threads, probabilities.len(), Purpose::Ngrams, |number| {
         kneser_ney::log10_of_probability(probabilities[number])
     })
 }

@@ -33,17 +33,17 @@ pub(crate) fn estimate(
     // Both smoothing and building go from the unigrams up, since each order needs the one below.
     // So one thread can build the table of an order while another finishes the next. That takes
     // smoothing the order after it, which gives its back-off weights.
-    let mut smoother = Smoother::new(threads, counted_orders, markers, prune_up_to);
-    let mut builder = TablesBuilder::new(markers, seed);
-    let mut ready = smoother.next_order();
+    let mut smoother = Smoother::new(threads, counted_orders, markers, prune_up_to)?;
+    let mut builder = TablesBuilder::new(markers, seed)?;
+    let mut ready = smoother.next_order()?;
     while let Some(order) = ready {
         let (added, next) = threads.join(|| builder.add_order(order), || smoother.next_order());
         added?;
-        ready = next;
+        ready = next?;
     }
 
     Ok(Estimate {
-        tables: builder.finish(),
+        tables: builder.finish()?,
         fallback_orders,
     })
 }

@@ -8,6 +8,7 @@ use crate::Error;
 use crate::lm::ngram::{BackoffWeight, Markers};
 use crate::lm::probing::{Entry, Filler, Location, NewNgram, ProbingTables, empty_table};
 use crate::machine::Threads;
+use crate::memory::{Purpose, Shortage};
 use crate::store::Aligned;
 use crate::vocabulary::PADDING;
 
@@ -22,43 +23,46 @@ pub(super) struct TablesBuilder {
 }
 
 impl TablesBuilder {
-    pub(super) fn new(markers: Markers, seed: u32) -> Self {
-        Self {
+    pub(super) fn new(markers: Markers, seed: u32) -> Result<Self, Shortage> {
+        Ok(Self {
             markers,
             seed,
             tables: Vec::new(),
-            locations: Aligned::zeroed(0),
-        }
+            locations: Aligned::zeroed(0, Purpose::Ngrams)?,
+        })
     }
 
     pub(super) fn add_order(&mut self, order: SmoothedOrder) -> Result<(), Error> {
         if self.tables.is_empty() {
-            self.add_unigrams(&order);
+            self.add_unigrams(&order)?;
             return Ok(());
         }
         self.add_hash_table(&order)
     }
 
-    pub(super) fn finish(self) -> ProbingTables {
+    pub(super) fn finish(self) -> Result<ProbingTables, Shortage> {
         // Indexing the followers takes much memory, so the locations are freed first.
         drop(self.locations);
         ProbingTables::new(self.tables, self.markers, self.seed)
     }
 
     /// A unigram's number, its symbol and its slot are all the same.
-    fn add_unigrams(&mut self, order: &SmoothedOrder) {
+    fn add_unigrams(&mut self, order: &SmoothedOrder) -> Result<(), Shortage> {
         let values = Values::of(order);
         let symbol_count = self.markers.symbol_count();
-        let mut table = Aligned::from_fn(Threads::Caller, symbol_count, |symbol| {
-            let log10_probability = values.log10_probabilities[symbol];
-            Entry::unigram(symbol as u32, log10_probability, values.backoff(symbol))
-        });
+        let mut table =
+            Aligned::from_fn(Threads::Caller, symbol_count, Purpose::Ngrams, |symbol| {
+                let log10_probability = values.log10_probabilities[symbol];
+                Entry::unigram(symbol as u32, log10_probability, values.backoff(symbol))
+            })?;
         table[PADDING as usize] = Entry::ABSENT;
         self.tables.push(table);
 
-        self.locations = Aligned::from_fn(Threads::Caller, symbol_count, |symbol| {
-            Location::of_unigram(self.seed, symbol as u32)
-        });
+        self.locations =
+            Aligned::from_fn(Threads::Caller, symbol_count, Purpose::Ngrams, |symbol| {
+                Location::of_unigram(self.seed, symbol as u32)
+            })?;
+        Ok(())
     }
 
     fn add_hash_table(&mut self, order: &SmoothedOrder) -> Result<(), Error> {
@@ -78,7 +82,7 @@ impl TablesBuilder {
             backoff: values.backoff(number),
         });
 
-        let mut locations = Aligned::zeroed(order.ngrams.len());
+        let mut locations = Aligned::zeroed(order.ngrams.len(), Purpose::Ngrams)?;
         insert_all(&mut table, new_ngrams, &mut locations)?;
         self.tables.push(table);
         self.locations = locations;

@@ -13,6 +13,7 @@ use super::tables::ProbingTables;
 use crate::Error;
 use crate::lm::ngram::{BackoffWeight, Markers};
 use crate::machine::{Staged, Threads};
+use crate::memory::{self, Purpose, Shortage};
 use crate::store::Aligned;
 
 /// The two numbers that an n-gram is given with, both to base 10.
@@ -54,9 +55,18 @@ impl NgramList {
         }
     }
 
-    pub(crate) fn push(&mut self, symbols: &[u32], logarithms: Logarithms) {
+    /// Makes room for one more n-gram.
+    #[inline]
+    pub(crate) fn reserve_one(&mut self) -> Result<(), Shortage> {
+        memory::reserve(&mut self.symbols, self.ngram_len, Purpose::Ngrams)?;
+        memory::reserve(&mut self.logarithms, 1, Purpose::Ngrams)
+    }
+
+    pub(crate) fn push(&mut self, symbols: &[u32], logarithms: Logarithms) -> Result<(), Shortage> {
+        self.reserve_one()?;
         self.symbols.extend_from_slice(symbols);
         self.logarithms.push(logarithms);
+        Ok(())
     }
 
     fn len(&self) -> usize {
@@ -87,7 +97,7 @@ pub(crate) fn assemble(
     };
     while built.tables.len() < lists.len() {
         let next_list = &lists[built.tables.len()];
-        let contexts = built.locate_contexts(next_list);
+        let contexts = built.locate_contexts(next_list)?;
         let missing = built.missing_prefixes(next_list, &contexts);
         if missing.is_empty() {
             built.add_order(next_list, &contexts)?;
@@ -97,18 +107,18 @@ pub(crate) fn assemble(
         // Put the prefixes back, and go back to the lowest order that has gained one.
         for prefix in missing {
             let order_index = prefix.len() - 1;
-            lists[order_index].push(&prefix, Logarithms::PUT_BACK);
+            lists[order_index].push(&prefix, Logarithms::PUT_BACK)?;
             built.tables.truncate(order_index);
         }
     }
 
     // Indexing the followers takes much memory, so the lists are freed first.
     drop(lists);
-    Ok(ProbingTables::new(built.tables, markers, seed))
+    Ok(ProbingTables::new(built.tables, markers, seed)?)
 }
 
 fn unigram_table(unigrams: &NgramList, markers: Markers) -> Result<Aligned<Entry>, Error> {
-    let mut table = Aligned::<Entry>::zeroed(markers.symbol_count());
+    let mut table = Aligned::<Entry>::zeroed(markers.symbol_count(), Purpose::Ngrams)?;
     for (index, &word) in unigrams.symbols.iter().enumerate() {
         let entry = &mut table[word as usize];
         if !entry.is_empty() {
@@ -147,8 +157,8 @@ impl BuiltOrders {
     }
 
     /// Looks for the context of each n-gram of the next order.
-    fn locate_contexts(&self, list: &NgramList) -> Aligned<Location> {
-        let mut locations = Aligned::zeroed(list.len());
+    fn locate_contexts(&self, list: &NgramList) -> Result<Aligned<Location>, Shortage> {
+        let mut locations = Aligned::zeroed(list.len(), Purpose::Ngrams)?;
         Threads::all(list.len()).for_each_part(&mut locations, |first, part| {
             let contexts = (first..first + part.len())
                 .map(|index| list.context(index))
@@ -158,7 +168,7 @@ impl BuiltOrders {
                 *location = self.locate(context);
             }
         });
-        locations
+        Ok(locations)
     }
 
     /// The prefixes of the next order's n-grams that are not in the tables.

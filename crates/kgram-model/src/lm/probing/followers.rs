@@ -12,6 +12,7 @@ use bytemuck::{Pod, Zeroable};
 use super::entry::{Entry, key};
 use crate::lm::ngram::Markers;
 use crate::machine::{Threads, gallop, partition_point};
+use crate::memory::{self, Purpose, Shortage};
 use crate::store::{Aligned, Column};
 
 /// How many positions of one level a position on the next covers. Files depend on it.
@@ -36,17 +37,21 @@ struct Follower {
 }
 
 impl Followers {
-    pub(super) fn new(threads: Threads, table: &[Entry], markers: Markers) -> Self {
-        let mut buffer = Aligned::zeroed(table.len());
+    pub(super) fn new(
+        threads: Threads,
+        table: &[Entry],
+        markers: Markers,
+    ) -> Result<Self, Shortage> {
+        let mut buffer = Aligned::zeroed(table.len(), Purpose::Index)?;
         let followers = gather_followers(table, markers, &mut buffer);
         threads.sort_by_key(followers, |follower| follower.key);
 
-        let maxima = higher_levels(followers);
-        let slots: Vec<u32> = followers.iter().map(|follower| follower.slot).collect();
-        Self {
-            slots: slots.into(),
+        let maxima = higher_levels(followers)?;
+        let slots = followers.iter().map(|follower| follower.slot);
+        Ok(Self {
+            slots: memory::collect(slots, Purpose::Index)?.into(),
             maxima: maxima.into(),
-        }
+        })
     }
 
     /// An index of nothing, for a table that will only be listed.
@@ -155,17 +160,17 @@ fn gather_followers<'b>(
 }
 
 /// Levels 1 and up, one after another.
-fn higher_levels(followers: &[Follower]) -> Vec<f32> {
-    let mut level: Vec<f32> = followers
-        .iter()
-        .map(|follower| follower.log10_probability)
-        .collect();
+fn higher_levels(followers: &[Follower]) -> Result<Vec<f32>, Shortage> {
+    let probabilities = followers.iter().map(|follower| follower.log10_probability);
+    let mut level = memory::collect(probabilities, Purpose::Index)?;
     let mut levels = Vec::new();
     while level.len() > BLOCK_LEN as usize {
-        level = level.chunks(BLOCK_LEN as usize).map(greatest).collect();
+        let maxima = level.chunks(BLOCK_LEN as usize).map(greatest);
+        level = memory::collect(maxima, Purpose::Index)?;
+        memory::reserve(&mut levels, level.len(), Purpose::Index)?;
         levels.extend(&level);
     }
-    levels
+    Ok(levels)
 }
 
 fn greatest(block: &[f32]) -> f32 {

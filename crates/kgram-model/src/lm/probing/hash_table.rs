@@ -10,6 +10,7 @@ use std::hint::select_unpredictable;
 use super::entry::{Entry, Location, NO_SLOT, hash_after, key};
 use crate::lm::ngram::BackoffWeight;
 use crate::machine::{Staged, prefetch};
+use crate::memory::Purpose;
 use crate::store::Aligned;
 use crate::{Error, MAX_ROWS};
 
@@ -24,7 +25,7 @@ pub(crate) fn empty_table(ngram_count: usize) -> Result<Aligned<Entry>, Error> {
         return Err(Error::TooManyNgrams { ngrams });
     }
     let whole_buckets = (slots as usize).next_multiple_of(BUCKET_LEN);
-    Ok(Aligned::zeroed(whole_buckets))
+    Ok(Aligned::zeroed(whole_buckets, Purpose::Ngrams)?)
 }
 
 /// Whether some bucket has room. If none has, each search that fails reads the whole table.

@@ -12,6 +12,7 @@ use super::history::History;
 use crate::MAX_ORDER;
 use crate::lm::ngram::Markers;
 use crate::machine::Threads;
+use crate::memory::{Purpose, Shortage};
 use crate::store::{Aligned, Column};
 
 /// The n-grams of one length.
@@ -46,23 +47,30 @@ pub(crate) struct Match {
 
 impl ProbingTables {
     /// Takes a filled table for each order, and indexes their followers.
-    pub(crate) fn new(tables: Vec<Aligned<Entry>>, markers: Markers, seed: u32) -> Self {
+    pub(crate) fn new(
+        tables: Vec<Aligned<Entry>>,
+        markers: Markers,
+        seed: u32,
+    ) -> Result<Self, Shortage> {
         let slot_count = tables.iter().map(|table| table.len()).sum();
         let threads = Threads::all(slot_count);
-        let followers = threads.collect(tables.len(), |index| {
+        let followers = threads.collect(tables.len(), Purpose::Index, |index| {
             Followers::new(threads, &tables[index], markers)
-        });
+        })?;
 
         let mut orders = Vec::new();
         for (table, followers) in tables.into_iter().zip(followers) {
             let table = table.freeze();
-            orders.push(Order { table, followers });
+            orders.push(Order {
+                table,
+                followers: followers?,
+            });
         }
-        Self {
+        Ok(Self {
             orders,
             markers,
             seed,
-        }
+        })
     }
 
     /// Takes the orders of a file. Returns `None` if they break what the other methods rely on.
