@@ -103,6 +103,15 @@ pub(crate) fn with_capacity<T>(len: usize, purpose: Purpose) -> Result<Vec<T>, S
     }
 }
 
+/// Whether the allocator would grant an array of `len` values just now.
+pub(crate) fn has_room_for<T>(len: usize) -> bool {
+    let mut values: Vec<T> = Vec::new();
+    let is_granted = values.try_reserve_exact(len).is_ok();
+    // The compiler may leave out an allocation that is never used, and take it for granted.
+    std::hint::black_box(&mut values);
+    is_granted
+}
+
 /// So many zeros. Unlike [`filled`], it writes nothing to pages that come fresh from the kernel.
 pub(crate) fn zeroed<T: Zeroable>(len: usize, purpose: Purpose) -> Result<Vec<T>, Shortage> {
     bytemuck::try_zeroed_vec(len).map_err(|()| Shortage::of::<T>(len, purpose))
@@ -151,6 +160,12 @@ mod tests {
             Aligned::<u64>::zeroed(TOO_MANY, purpose).err(),
             expected.err()
         );
+    }
+
+    #[test]
+    fn there_is_room_for_little_but_not_for_too_much() {
+        assert!(has_room_for::<u64>(1000));
+        assert!(!has_room_for::<u64>(TOO_MANY));
     }
 
     #[test]

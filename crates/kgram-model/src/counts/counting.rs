@@ -39,6 +39,9 @@ const SAMPLE_ONE_IN: usize = 256;
 /// How many runs an estimate goes through before it looks again whether it can stop.
 const ESTIMATE_SLAB_RUNS: usize = 1 << 14;
 
+/// An estimate first asks whether its runs would fit into memory when they take so many limbs.
+const LIMBS_WORTH_A_CHECK: usize = 1 << 25;
+
 /// Counts the runs of `k` + 1 symbols in some documents, which lie one after another in `text`.
 ///
 /// No document may be empty, and no symbol may be above `highest`.
@@ -99,13 +102,15 @@ fn count_runs<K: Key>(slabs: Slabs, runs: usize, limbs: usize) -> Result<Rows, E
     count_by_sorting::<K>(slabs, estimate)
 }
 
-/// Estimates the number of distinct runs, but stops early once that is above `enough`.
+/// Estimates the number of distinct runs, but stops early once that is above `enough`, or more
+/// than would fit into memory. With long runs, a refusal would otherwise take minutes to come.
 ///
 /// The sample is the runs whose hashes are multiples of [`SAMPLE_ONE_IN`]. So each distinct run has
 /// the same chance to be in it, however often it occurs.
 fn estimate_distinct_runs<K: Key>(mut slabs: Slabs, enough: usize) -> usize {
     let hasher = crate::Hasher::new();
     let mut sample: HashSet<u64, crate::Hasher> = HashSet::default();
+    let mut next_check = LIMBS_WORTH_A_CHECK;
     while sample.len() * SAMPLE_ONE_IN <= enough
         && let Some(slab) = slabs.cut(ESTIMATE_SLAB_RUNS)
     {
@@ -115,6 +120,14 @@ fn estimate_distinct_runs<K: Key>(mut slabs: Slabs, enough: usize) -> usize {
                 sample.insert(hash);
             }
         });
+
+        let limbs = (sample.len() * SAMPLE_ONE_IN).saturating_mul(slab.packing().limbs());
+        if limbs >= next_check {
+            if !memory::has_room_for::<u64>(limbs) {
+                break;
+            }
+            next_check = limbs.saturating_mul(2);
+        }
     }
     sample.len() * SAMPLE_ONE_IN
 }
