@@ -61,10 +61,10 @@ impl<'a> Learner<'a> {
         }
     }
 
-    /// Returns the time to record a use at, in seconds since 1970, or `None` if uses do not fade.
+    /// Returns the time to record a use at, in seconds since 1970, if the options call for one.
     pub(crate) fn time(&self) -> Option<u64> {
         let do_uses_fade = self.learning.half_life.is_some();
-        do_uses_fade.then(|| self.learning.now.unwrap_or_else(read_clock))
+        self.learning.now.or_else(|| do_uses_fade.then(read_clock))
     }
 }
 
@@ -74,7 +74,11 @@ fn read_clock() -> u64 {
 }
 
 /// Records a use of an entry, at `time` if there is one. Returns `false` if the entry is gone.
-pub(crate) fn record_use(completer: &mut Completer, id: EntryId, time: Option<u64>) -> bool {
+pub(crate) fn record_use(completer: &mut Completer, id: EntryId, mut time: Option<u64>) -> bool {
+    // Among uses that have times, one that has none would count as being as old as they are.
+    if time.is_none() && !completer.ranker().learned().faded.is_empty() {
+        time = Some(read_clock());
+    }
     let uses = match time {
         Some(time) => completer.ranker_mut().record_use_at(id, time),
         None => completer.ranker_mut().record_use(id),

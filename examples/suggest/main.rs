@@ -13,7 +13,7 @@ use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use nextup_io::{Completer, Escaped};
 
 use arguments::{Arguments, Command, Count, Learning, List, Pick, Reading};
@@ -31,12 +31,6 @@ fn main() -> ExitCode {
 fn check_learning(command: &Command, mut learning: Learning) -> Result<Learning> {
     if command.needs_learned_file() && learning.learned.is_none() {
         bail!("expected --learned FILE, which is where this is remembered");
-    }
-    if learning.now.is_some() {
-        ensure!(
-            learning.half_life.is_some(),
-            "expected --half-life with --now"
-        );
     }
 
     // An index holds nothing that was learned, so the file is not even read.

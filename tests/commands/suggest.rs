@@ -167,6 +167,22 @@ fn a_damaged_index_is_refused() {
 }
 
 #[test]
+fn a_pick_without_a_half_life_has_its_own_time_in_a_file_that_has_times() {
+    for time in ["", "--now 9000000"] {
+        let sandbox = Sandbox::new();
+        let suggest = |command: &str, question: &str| {
+            with_learning(&sandbox, &format!("{command} {TOWNS} {question}"))
+        };
+        suggest("pick", "paris 1 --tag US --half-life 1 --now 0");
+        suggest("pick", "paris 9 --half-life 1 --now 900000");
+        suggest("pick", &format!("paris 1 --tag US {time}"));
+
+        let by_faded_uses = suggest("list", "paris --half-life 1");
+        assert_eq!(by_faded_uses, "Paris\t25\t2\t2\nParis\t2100\t1\t1\n");
+    }
+}
+
+#[test]
 fn namesakes_learn_apart_and_recent_beats_old() {
     let sandbox = Sandbox::new();
     let suggest = |command: &str, question: &str| {

@@ -74,7 +74,7 @@ impl<'a, T, Q> Completion<'a, T, Q> {
     /// Returns how many uses are recorded, however they have faded.
     #[inline]
     pub fn uses(&self) -> u64 {
-        self.store.usage(self.place).uses
+        self.store.uses(self.place)
     }
 
     /// Returns the value that it carries.

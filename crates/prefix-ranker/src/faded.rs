@@ -52,6 +52,18 @@ impl Faded {
         Self::clamped(newer.sum + left_of_older, newer.time)
     }
 
+    /// Returns the sum without one use that was made at `time`, unless it cannot have held that use.
+    pub(crate) fn without_use(self, time: u64, half_life: u64) -> Option<Self> {
+        /// How far rounding may have taken a sum below the worth of a use that it holds.
+        const TOLERANCE: f64 = 1e-9;
+        let half_lives_apart = self.time.checked_sub(time)? as f64 / half_life as f64;
+        let worth = (-half_lives_apart).exp2();
+        if self.sum < worth * (1.0 - TOLERANCE) {
+            return None;
+        }
+        Some(Self::clamped(self.sum - worth, self.time))
+    }
+
     pub(crate) fn times(self, factor: f64) -> Self {
         Self::clamped(self.sum * factor, self.time)
     }

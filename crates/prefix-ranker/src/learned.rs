@@ -26,6 +26,9 @@ pub struct Learned {
     pub added_by_id: BTreeMap<(String, String, String), u64>,
     /// For the uses above that have times, their faded sum. The others count at the latest time here.
     pub faded: BTreeMap<(String, String, Option<String>), Faded>,
+    /// Sums of other times, which add to those in `faded`. Adding them takes the half-life, so only
+    /// a ranker that has none gives any.
+    pub more_faded: BTreeMap<(String, String, Option<String>), Vec<Faded>>,
 }
 
 impl Learned {
@@ -33,7 +36,7 @@ impl Learned {
     pub(crate) fn of_store<T>(store: &Store<T>) -> Self {
         let mut learned = Self::default();
         for (name, usage) in store.usages() {
-            learned.insert_usage(name, usage);
+            learned.insert_usage(name, &usage);
         }
         for (name, weight) in store.added_entries() {
             learned.insert_added(name.clone(), weight);
@@ -68,8 +71,8 @@ impl Learned {
     /// Returns the usage of each entry, with or without an external id.
     pub(crate) fn usages(&self) -> impl Iterator<Item = (FullName, Usage)> {
         numbers_by_name(&self.uses, &self.uses_by_id).map(|(name, uses)| {
-            let faded = self.faded_sum(&name);
-            (name, Usage { uses, faded })
+            let usage = Usage::new(uses, self.faded_sums(&name));
+            (name, usage)
         })
     }
 
@@ -79,9 +82,13 @@ impl Learned {
     }
 
     /// Sets the usage of an entry. Returns whether it had none before.
-    pub(crate) fn insert_usage(&mut self, name: FullName, usage: Usage) -> bool {
-        if let Some(faded) = usage.faded {
-            self.faded.insert(name.clone().into_tuple(), faded);
+    pub(crate) fn insert_usage(&mut self, name: FullName, usage: &Usage) -> bool {
+        if let Some((&latest, earlier)) = usage.sums.split_last() {
+            self.faded.insert(name.clone().into_tuple(), latest);
+            if !earlier.is_empty() {
+                self.more_faded
+                    .insert(name.clone().into_tuple(), earlier.to_vec());
+            }
         }
         insert_number(&mut self.uses, &mut self.uses_by_id, name, usage.uses)
     }
@@ -91,12 +98,19 @@ impl Learned {
         insert_number(&mut self.added, &mut self.added_by_id, name, weight)
     }
 
-    fn faded_sum(&self, name: &FullName) -> Option<Faded> {
+    fn has_times(&self) -> bool {
+        !self.faded.is_empty() || !self.more_faded.is_empty()
+    }
+
+    fn faded_sums(&self, name: &FullName) -> Vec<Faded> {
+        let mut sums = Vec::new();
         // A lookup takes a copy of the name, which a ranker without times can do without.
-        if self.faded.is_empty() {
-            return None;
+        if self.has_times() {
+            let name = name.clone().into_tuple();
+            sums.extend(self.faded.get(&name));
+            sums.extend(self.more_faded.get(&name).into_iter().flatten());
         }
-        self.faded.get(&name.clone().into_tuple()).copied()
+        sums
     }
 
     fn added_weight(&self, name: &FullName) -> Option<u64> {
@@ -110,11 +124,10 @@ impl Learned {
     /// Returns the latest time of any uses. A faded sum of an entry that is not among the uses does
     /// not count.
     fn latest_time(&self) -> Option<u64> {
-        if self.faded.is_empty() {
+        if !self.has_times() {
             return None;
         }
-        let sums = self.usages().filter_map(|(_, usage)| usage.faded);
-        sums.map(|faded| faded.time()).max()
+        self.usages().filter_map(|(_, usage)| usage.time()).max()
     }
 }
 

@@ -15,6 +15,7 @@ struct Rows {
     hidden: Vec<String>,
 }
 
+/// An entry's further sums follow in rows of their own, which have 0 uses.
 #[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 struct Uses {
@@ -39,13 +40,18 @@ impl Serialize for Learned {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut rows = Rows::default();
         for (name, usage) in sorted_by_name(self.usages()) {
-            rows.uses.push(Uses {
-                key: name.key,
-                text: name.text,
-                id: name.external_id,
-                uses: usage.uses,
-                faded: usage.faded.map(|faded| (faded.sum(), faded.time())),
-            });
+            let row = |uses, faded: Option<&Faded>| Uses {
+                key: name.key.clone(),
+                text: name.text.clone(),
+                id: name.external_id.clone(),
+                uses,
+                faded: faded.map(|faded| (faded.sum(), faded.time())),
+            };
+            rows.uses.push(row(usage.uses, usage.sums.last()));
+            if let Some((_, earlier)) = usage.sums.split_last() {
+                rows.uses
+                    .extend(earlier.iter().map(|sum| row(0, Some(sum))));
+            }
         }
         for (name, weight) in sorted_by_name(self.added_entries()) {
             rows.added.push(Added {
@@ -87,18 +93,23 @@ fn read_uses<E: de::Error>(learned: &mut Learned, row: Uses) -> Result<(), E> {
         text: row.text,
         external_id: row.id,
     };
-    let mut usage = Usage {
-        uses: row.uses,
-        faded: None,
-    };
+    let mut faded = None;
     if let Some((sum, time)) = row.faded {
-        usage.faded = Faded::new(sum, time);
-        if usage.faded.is_none() {
+        faded = Faded::new(sum, time);
+        if faded.is_none() {
             let message = format!("expected a faded sum above 0, found {sum}");
             return Err(E::custom(message));
         }
     }
-    let is_new = learned.insert_usage(name, usage);
+    if row.uses == 0 && learned.faded.contains_key(&name.clone().into_tuple()) {
+        learned
+            .more_faded
+            .entry(name.into_tuple())
+            .or_default()
+            .extend(faded);
+        return Ok(());
+    }
+    let is_new = learned.insert_usage(name, &Usage::new(row.uses, faded));
     refuse_repeat(is_new)
 }
 

@@ -351,7 +351,8 @@ impl<T> Ranker<T> {
         self.store.remove(place)
     }
 
-    /// Sets an entry's weight, and returns the one that it had.
+    /// Sets an entry's weight, and returns the one that it had. For an entry that is there only
+    /// through [`Self::add`], the weight is learned.
     ///
     /// Takes as long as [`Self::insert`].
     pub fn set_weight(&mut self, id: EntryId, weight: u64) -> Option<u64> {
@@ -416,19 +417,24 @@ impl<T> Ranker<T> {
         Some(self.store.record_use(place, Some(time)))
     }
 
-    /// Takes one from an entry's uses, down to 0, and returns how many it has then. A faded sum is
-    /// scaled in proportion.
+    /// Takes back an entry's latest use, if it has any, and returns how many it has then. To undo
+    /// several uses that have times, or an earlier one, see [`Self::undo_use_at`].
     pub fn undo_use(&mut self, id: EntryId) -> Option<u64> {
         let place = self.store.listed_place(id)?;
-        let fewer = self.store.usage(place).uses.saturating_sub(1);
-        self.store.set_uses(place, fewer);
-        Some(fewer)
+        Some(self.store.undo_use(place, None))
+    }
+
+    /// As [`Self::undo_use`], for the use that [`Self::record_use_at`] recorded at `time`. If the
+    /// entry's faded sum cannot have held such a use, the sum is scaled in proportion.
+    pub fn undo_use_at(&mut self, id: EntryId, time: u64) -> Option<u64> {
+        let place = self.store.listed_place(id)?;
+        Some(self.store.undo_use(place, Some(time)))
     }
 
     /// Sets an entry's uses, and returns those that it had. A faded sum is scaled in proportion.
     pub fn set_uses(&mut self, id: EntryId, uses: u64) -> Option<u64> {
         let place = self.store.listed_place(id)?;
-        let old = self.store.usage(place).uses;
+        let old = self.store.uses(place);
         self.store.set_uses(place, uses);
         Some(old)
     }

@@ -16,6 +16,7 @@
 //! ```
 
 use std::borrow::BorrowMut;
+use std::collections::btree_map::Entry;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -24,6 +25,7 @@ use prefix_ranker::{Faded, Learned, Ranker};
 
 use super::atomic::{Readers, check_writable, follow_links, replace};
 use super::lock;
+use super::readable::Readable;
 use crate::table::cells::filled_lines;
 use crate::text::stored_text::{Stored, unescape};
 use crate::text::whole::{DUMP, read_text};
@@ -140,9 +142,15 @@ fn read_row(learned: &mut Learned, row: &str, line: u64, version: u64) -> Result
             let Some(faded) = parsed.and_then(|sum| Faded::new(sum, time)) else {
                 return Err(Error::unexpected(line, "a sum above 0", sum));
             };
-            let earlier = learned.faded.insert(read_name(text, rest), faded);
-            if earlier.is_some() {
-                return Err(Error::unexpected(line, "one faded sum for each entry", row));
+            // Adding the sums of repeated rows takes the half-life, so it is left to the ranker.
+            match learned.faded.entry(read_name(text, rest)) {
+                Entry::Vacant(first) => {
+                    first.insert(faded);
+                }
+                Entry::Occupied(first) => {
+                    let more = learned.more_faded.entry(first.key().clone());
+                    more.or_default().push(faded);
+                }
             }
         }
         _ => {
@@ -178,15 +186,13 @@ fn read_whole(field: &str, line: u64) -> Result<u64, Error> {
 ///
 /// # Errors
 ///
-/// If the writer fails.
-pub fn write(mut writer: impl Write, contents: &Contents) -> io::Result<()> {
+/// If the writer fails, or a row or the whole file would be longer than [`read`] accepts.
+pub fn write(writer: impl Write, contents: &Contents) -> io::Result<()> {
+    let mut writer = Readable::new(writer, DUMP);
     let learned = &contents.learned;
     let has_ids = !learned.uses_by_id.is_empty() || !learned.added_by_id.is_empty();
-    let version = if has_ids || !learned.faded.is_empty() {
-        2
-    } else {
-        1
-    };
+    let has_times = !learned.faded.is_empty() || !learned.more_faded.is_empty();
+    let version = if has_ids || has_times { 2 } else { 1 };
     writeln!(writer, "{MAGIC} {version}")?;
     writeln!(writer, "{}", LEGENDS[version - 1])?;
     for comment in &contents.comments {
@@ -205,14 +211,27 @@ pub fn write(mut writer: impl Write, contents: &Contents) -> io::Result<()> {
             write_name(&mut writer, key, text, Some(id))?;
         }
     }
-    for ((key, text, id), faded) in &learned.faded {
-        write!(writer, "faded\t{:?}\t{}", faded.sum(), faded.time())?;
-        write_name(&mut writer, key, text, id.as_deref())?;
+    for (name, faded) in &learned.faded {
+        write_faded(&mut writer, name, faded)?;
+    }
+    for (name, sums) in &learned.more_faded {
+        for faded in sums {
+            write_faded(&mut writer, name, faded)?;
+        }
     }
     for text in &learned.hidden {
         writeln!(writer, "hidden\t{}", stored(text))?;
     }
     writeln!(writer, "end")
+}
+
+fn write_faded(
+    writer: &mut impl Write,
+    (key, text, id): &(String, String, Option<String>),
+    faded: &Faded,
+) -> io::Result<()> {
+    write!(writer, "faded\t{:?}\t{}", faded.sum(), faded.time())?;
+    write_name(writer, key, text, id.as_deref())
 }
 
 /// Ends a row with its text, and as many of its key and id as it needs.
@@ -309,7 +328,7 @@ impl Update {
     ///
     /// # Errors
     ///
-    /// If the file system fails. The file is then as it was.
+    /// As [`write()`], or if the file system fails. The file is then as it was.
     pub fn commit(self) -> Result<(), Error> {
         Ok(replace(&self.path, Readers::OwnerAlone, |writer| {
             write(writer, &self.contents)

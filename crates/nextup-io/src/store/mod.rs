@@ -6,3 +6,5 @@ pub(crate) mod atomic;
 pub mod learned;
 #[cfg(feature = "prefix-ranker")]
 mod lock;
+#[cfg(feature = "prefix-ranker")]
+mod readable;

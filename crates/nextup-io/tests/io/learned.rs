@@ -5,7 +5,7 @@ use std::{fs, io};
 use fastrand::Rng;
 use nextup_io::learned::{Contents, Update, load, read, write};
 use nextup_io::{Error, write_atomically};
-use prefix_ranker::Learned;
+use prefix_ranker::{Faded, Learned, Ranker};
 
 use crate::{assert_fails, assert_refused, awkward_text};
 
@@ -91,6 +91,57 @@ fn any_texts_are_read_back_as_written() {
         contents.set_learned(learned);
         assert_eq!(read(written(&contents).as_bytes()).unwrap(), contents);
     }
+}
+
+#[test]
+fn repeated_faded_rows_add_up_by_the_half_life_of_the_ranker() {
+    let rows = "uses\t7\ta\nfaded\t4\t0\ta\nfaded\t1\t20\ta\nfaded\t2\t0\ta\n";
+    let contents = read(format!("nextup-learned 2\n{rows}end\n").as_bytes()).unwrap();
+    assert_eq!(read(written(&contents).as_bytes()).unwrap(), contents);
+
+    for (half_life, sum) in [(10, 2.5), (20, 4.0)] {
+        let builder = Ranker::builder().half_life(half_life.try_into().unwrap());
+        let mut ranker = builder.build(["a"]).unwrap();
+        ranker.set_learned(contents.learned()).unwrap();
+        let sums: Vec<_> = ranker.learned().faded.into_values().collect();
+        assert_eq!(sums, [Faded::new(sum, 20).unwrap()]);
+    }
+}
+
+#[test]
+fn blank_names_and_extreme_sums_are_read_back_as_written() {
+    for blank in ["", " ", "  ", "\t", "\u{A0}", "\u{FEFF}", "\r\n", "\\e"] {
+        for sum in [5e-324, f64::MIN_POSITIVE, f64::MAX] {
+            let mut learned = Learned::default();
+            learned
+                .uses_by_id
+                .insert(name_with_id(blank, blank, blank), 1);
+            let name = (blank.to_owned(), "a".to_owned(), None);
+            learned
+                .faded
+                .insert(name, Faded::new(sum, u64::MAX).unwrap());
+
+            let mut contents = Contents::default();
+            contents.set_learned(learned);
+            assert_eq!(read(written(&contents).as_bytes()).unwrap(), contents);
+        }
+    }
+}
+
+#[test]
+fn a_row_that_is_too_long_to_be_read_leaves_the_file_as_it_was() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("learned");
+    fs::write(&path, GOLDEN_V1).unwrap();
+
+    // The text alone would fit into a line, but not with the start of its row.
+    let mut learned = Learned::default();
+    learned.hidden.insert("a".repeat((256 << 20) - 1));
+    let mut update = Update::begin(&path).unwrap();
+    update.contents.set_learned(learned);
+
+    assert_refused(update.commit(), "a row of at most 256 MiB");
+    assert_eq!(fs::read_to_string(&path).unwrap(), GOLDEN_V1);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use super::dictionary::Dictionary;
 use super::full_name::FullName;
 use super::slots::Place;
 use super::usage::Usage;
-use crate::ranking::{Paged, Presence};
+use crate::ranking::{Heat, Paged, Presence};
 use crate::segment::{Labels, Name, Record, as_text};
 use crate::{EntryId, Error};
 
@@ -134,8 +134,9 @@ impl<T> Store<T> {
     fn claim_absent_usage(&mut self, place: Place, name: Name) {
         let name = FullName::of(name);
         // Looking first avoids copying a map that a clone shares, only to find nothing in it.
-        if let Some(&usage) = self.absent_usages.get(&name) {
-            Arc::make_mut(&mut self.absent_usages).remove(&name);
+        if self.absent_usages.contains_key(&name)
+            && let Some(usage) = Arc::make_mut(&mut self.absent_usages).remove(&name)
+        {
             self.add_usage(place, usage);
         }
     }
@@ -144,9 +145,18 @@ impl<T> Store<T> {
     pub(crate) fn set_weight(&mut self, place: Place, weight: u64) -> Option<u64> {
         let old_weight = self.dictionary.record(place).weight;
         // With no new label the entry takes no more room, so this cannot pass a limit.
-        self.dictionary
+        let place = self
+            .dictionary
             .revise(place, weight, Labels::default())
             .ok()?;
+
+        // No index holds an entry that is only added, so its weight has to be learned.
+        if self.is_only_added(place) {
+            let name = self.full_name(place);
+            if let Some(added) = Arc::make_mut(&mut self.added).get_mut(&name) {
+                added.weight = weight;
+            }
+        }
         Some(old_weight)
     }
 
@@ -300,11 +310,19 @@ impl<T> Store<T> {
 /// The uses.
 impl<T> Store<T> {
     #[inline]
-    pub(crate) fn usage(&self, place: Place) -> Usage {
-        self.timed_usage(place).unwrap_or_else(|| Usage {
-            uses: self.dictionary.state(place).heat.uses(),
-            faded: None,
-        })
+    pub(crate) fn uses(&self, place: Place) -> u64 {
+        match self.timed_usage(place) {
+            Some(usage) => usage.uses,
+            None => self.dictionary.state(place).heat.uses(),
+        }
+    }
+
+    #[inline]
+    fn usage(&self, place: Place) -> Usage {
+        match self.timed_usage(place) {
+            Some(usage) => usage.clone(),
+            None => Usage::undated(self.uses(place)),
+        }
     }
 
     /// Returns the usage of each entry that has uses, whether it is listed, hidden or absent.
@@ -312,7 +330,8 @@ impl<T> Store<T> {
         let places = self.dictionary.used_places().into_iter();
         let present = places.map(|place| (self.full_name(place), self.usage(place)));
         let absent = self.absent_usages.iter();
-        present.chain(absent.map(|(name, &usage)| (name.clone(), usage)))
+        let all = present.chain(absent.map(|(name, usage)| (name.clone(), usage.clone())));
+        all.map(|(name, usage)| (name, usage.summed_up(self.half_life)))
     }
 
     /// Adds one use, at a time if that is known. Returns the uses that the entry has then.
@@ -321,8 +340,20 @@ impl<T> Store<T> {
         if let Some(time) = time {
             self.note_time(time);
         }
-        self.add_usage(place, Usage::once(time));
-        self.usage(place).uses
+        // Most rankers know no time, and then a use is only counted.
+        if self.latest_time.is_none() {
+            let uses = self.uses(place).saturating_add(1);
+            self.dictionary.set_heat(place, Heat::of_uses(uses));
+            return uses;
+        }
+        self.add_usage(place, Usage::undated(1).dated(time));
+        self.uses(place)
+    }
+
+    /// Takes back the use at a time, or else the latest. Returns the uses that the entry has then.
+    pub(crate) fn undo_use(&mut self, place: Place, time: Option<u64>) -> u64 {
+        self.set_usage(place, self.usage(place).without_use(time, self.half_life));
+        self.uses(place)
     }
 
     pub(crate) fn set_uses(&mut self, place: Place, uses: u64) {
@@ -331,7 +362,7 @@ impl<T> Store<T> {
 
     pub(crate) fn halve_uses(&mut self) {
         for place in self.dictionary.used_places() {
-            self.set_uses(place, self.usage(place).uses / 2);
+            self.set_uses(place, self.uses(place) / 2);
         }
         let absent_usages = Arc::make_mut(&mut self.absent_usages);
         for usage in absent_usages.values_mut() {
@@ -368,30 +399,36 @@ impl<T> Store<T> {
 
     #[inline]
     fn add_usage(&mut self, place: Place, more: Usage) {
-        let more = more.dated(self.time_of_undated_uses());
-        self.set_usage(place, self.usage(place).plus(more, self.half_life));
+        let usage = self.usage(place);
+        // Among uses that have times, those that have none count at the latest, half-life or not.
+        let time = match usage.time() {
+            Some(_) => self.latest_time,
+            None => self.time_of_undated_uses(),
+        };
+        self.set_usage(place, usage.plus(more.dated(time), self.half_life));
     }
 
     /// Every change of a present entry's uses ends here, which keeps its heat in step with them.
     #[inline]
     fn set_usage(&mut self, place: Place, usage: Usage) {
         let usage = usage.dated(self.time_of_undated_uses());
+        self.dictionary.set_heat(place, usage.heat(self.half_life));
+
         // A usage without a time is written only to replace one that had a time.
-        if usage.faded.is_some() || self.timed_usage(place).is_some() {
+        if usage.time().is_some() || self.timed_usage(place).is_some() {
             let slot = self.dictionary.slot(place);
             *self.timed_usages.get_mut(slot as usize) = usage;
         }
-        self.dictionary.set_heat(place, usage.heat(self.half_life));
     }
 
     /// Returns the usage of an entry whose uses have a time.
     #[inline]
-    fn timed_usage(&self, place: Place) -> Option<Usage> {
+    fn timed_usage(&self, place: Place) -> Option<&Usage> {
         // Until a time is known there is none, and the entry's slot need not be read.
         self.latest_time?;
         let slot = self.dictionary.slot(place);
-        let usage = *self.timed_usages.get(slot as usize)?;
-        usage.faded.is_some().then_some(usage)
+        let usage = self.timed_usages.get(slot as usize)?;
+        usage.time().is_some().then_some(usage)
     }
 
     /// Returns the time at which uses count that were given none. They need one only if they fade.

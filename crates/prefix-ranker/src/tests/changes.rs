@@ -148,9 +148,12 @@ impl Trial {
 
     fn set_weight(&mut self, target: Target) {
         let weight = self.shape.random_number(&mut self.rng);
-        let item = &mut self.model.entries[target.index].item;
-        assert_eq!(self.ranker.set_weight(target.id, weight), Some(item.weight));
-        item.weight = weight;
+        let known = &mut self.model.entries[target.index];
+        assert_eq!(
+            self.ranker.set_weight(target.id, weight),
+            Some(known.item.weight)
+        );
+        known.item.weight = weight;
     }
 
     fn hide(&mut self, target: Target) {

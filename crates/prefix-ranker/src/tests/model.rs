@@ -25,8 +25,8 @@ pub(super) struct Known {
     pub(super) id: Option<EntryId>,
     /// Its faded uses as of time 0, when a use that is made n half-lives later is worth 2^n.
     pub(super) faded_sum: u64,
-    /// The weight that the user first added it with, if the dictionary does not have it too.
-    pub(super) only_added_with: Option<u64>,
+    /// Whether the user added it, and the dictionary does not have it too.
+    pub(super) is_only_added: bool,
 }
 
 impl Model {
@@ -39,16 +39,16 @@ impl Model {
     /// Puts an entry into the dictionary, and returns its index.
     pub(super) fn insert(&mut self, item: Item, on_repeat: OnRepeat) -> usize {
         let Some(index) = self.index_of(&item) else {
-            return self.push(item, None);
+            return self.push(item, false);
         };
         let known = &mut self.entries[index];
         known.item.weight = match on_repeat {
-            OnRepeat::AddWeights if known.only_added_with.is_none() => {
+            OnRepeat::AddWeights if !known.is_only_added => {
                 known.item.weight.saturating_add(item.weight)
             }
             _ => item.weight,
         };
-        known.only_added_with = None;
+        known.is_only_added = false;
         known.item.payload = item.payload;
         known.item.aliases.extend(item.aliases);
         known.item.tags.extend(item.tags);
@@ -61,16 +61,15 @@ impl Model {
         if let Some(index) = self.index_of(&item) {
             return index;
         }
-        let weight = item.weight;
-        self.push(item, Some(weight))
+        self.push(item, true)
     }
 
-    fn push(&mut self, item: Item, only_added_with: Option<u64>) -> usize {
+    fn push(&mut self, item: Item, is_only_added: bool) -> usize {
         self.entries.push(Known {
             item,
             id: None,
             faded_sum: 0,
-            only_added_with,
+            is_only_added,
         });
         self.entries.len() - 1
     }
@@ -97,8 +96,7 @@ impl Model {
     pub(super) fn reopen(&mut self) {
         for known in &mut self.entries {
             self.dead_ids.extend(known.id.take());
-            if let Some(weight) = known.only_added_with {
-                known.item.weight = weight;
+            if known.is_only_added {
                 known.item.aliases.clear();
                 known.item.tags.clear();
                 known.item.payload = 0;

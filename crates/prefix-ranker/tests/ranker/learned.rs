@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use prefix_ranker::{Entry, Faded, Learned, Ranker};
+use prefix_ranker::{Entry, EntryId, Faded, Learned, Ranker};
 
 /// Returns the text, weight and uses of each entry, in rank order.
 fn listed(ranker: &Ranker) -> Vec<(&str, u64, u64)> {
@@ -232,6 +232,80 @@ fn uses_without_an_id_go_to_the_heaviest_namesake_and_without_a_time_to_the_late
     assert_eq!(towns_in_order(&next), towns_in_order(&ranker));
 }
 
+/// Returns a ranker of `ant` and `bee`, which has learned `learned`, and the id of `ant`.
+fn insects(half_life: Option<u64>, learned: &Learned) -> (Ranker, EntryId) {
+    let mut builder = Ranker::builder();
+    if let Some(half_life) = half_life {
+        builder = builder.half_life(half_life.try_into().unwrap());
+    }
+    let mut ranker = builder.build(["ant", "bee"]).unwrap();
+    ranker.set_learned(learned).unwrap();
+    let ant = ranker.find("ant", "ant").unwrap().id();
+    (ranker, ant)
+}
+
+fn sums(ranker: &Ranker) -> Vec<(f64, u64)> {
+    let all = ranker.learned().faded.into_values();
+    all.map(|faded| (faded.sum(), faded.time())).collect()
+}
+
+#[test]
+fn undoing_the_latest_use_restores_what_was_learned_however_old_that_is() {
+    for half_life in [Some(10), None] {
+        for time in [7, 8, 33, 1000, u64::MAX] {
+            let (mut ranker, ant) = insects(half_life, &Learned::default());
+            ranker.record_use_at(ant, 0);
+            ranker.record_use_at(ant, 7);
+            let before = ranker.learned();
+
+            ranker.record_use_at(ant, time);
+            assert_eq!(ranker.undo_use_at(ant, time), Some(2));
+            assert_eq!(ranker.learned(), before);
+            ranker.record_use(ant);
+            assert_eq!(ranker.undo_use(ant), Some(2));
+            assert_eq!(ranker.learned(), before);
+        }
+    }
+}
+
+#[test]
+fn any_use_is_undone_by_its_time_after_reopening() {
+    let (mut first, ant) = insects(Some(10), &Learned::default());
+    for time in [0, 10, 20, 30] {
+        first.record_use_at(ant, time);
+    }
+    for (time, rest) in [(0, 1.75), (10, 1.625), (20, 1.375), (30, 0.875)] {
+        let (mut ranker, ant) = insects(Some(10), &first.learned());
+        assert_eq!(ranker.undo_use_at(ant, time), Some(3));
+        assert_eq!(sums(&ranker), [(rest, 30)]);
+    }
+}
+
+#[test]
+fn a_ranker_without_a_half_life_passes_on_the_time_of_each_use() {
+    let (mut plain, ant) = insects(None, &Learned::default());
+    let bee = plain.find("bee", "bee").unwrap().id();
+    for time in [0, 20, 10] {
+        plain.record_use_at(ant, time);
+    }
+    plain.record_use_at(bee, 30);
+    plain.record_use(ant);
+
+    let (fading, _) = insects(Some(10), &plain.learned());
+    assert_eq!(sums(&fading), [(1.875, 30), (1.0, 30)]);
+    assert_eq!(fading.learned().more_faded, BTreeMap::new());
+}
+
+#[test]
+fn the_weight_that_an_added_entry_is_given_later_is_learned() {
+    let mut ranker = taught();
+    let eel = ranker.find("eel", "eel").unwrap().id();
+    ranker.set_weight(eel, 70);
+
+    let (reopened, _) = insects(None, &ranker.learned());
+    assert_eq!(reopened.find("eel", "eel").unwrap().weight(), 70);
+}
+
 #[test]
 fn hiding_a_text_hides_all_its_namesakes() {
     let mut ranker = towns();
@@ -272,6 +346,16 @@ mod json {
         );
         assert_eq!(serde_json::to_string(&ranker.learned()).unwrap(), expected);
         assert_eq!(read(expected), Ok(ranker.learned()));
+    }
+
+    #[test]
+    fn sums_that_are_kept_apart_are_read_back() {
+        let (mut ranker, ant) = insects(None, &Learned::default());
+        for time in [5, 1, 3] {
+            ranker.record_use_at(ant, time);
+        }
+        let json = serde_json::to_string(&ranker.learned()).unwrap();
+        assert_eq!(read(&json), Ok(ranker.learned()));
     }
 
     #[test]
