@@ -12,7 +12,7 @@ use ahash::AHashMap;
 use fastrand::Rng;
 use fst::automaton::Str;
 use fst::{Automaton, IntoStreamer, Streamer};
-use prefix_ranker::Ranker;
+use prefix_ranker::{Entry, Ranker};
 use pruning_radix_trie::PruningRadixTrie;
 use weighted_trie::{WeightedString, WeightedTrie};
 
@@ -36,6 +36,7 @@ pub(crate) fn run(suite: &mut Suite) {
     time_inserting(suite, &words[..words.len().min(100_000)]);
     for fraction in [100, 10, 1] {
         time_growth(suite, &words[..words.len() / fraction]);
+        time_growth_of_namesakes(suite, words.len().min(160_000) / fraction);
     }
 }
 
@@ -359,4 +360,32 @@ fn time_growth(suite: &mut Suite, words: &[Word]) {
         read_first(10, &ranker, &prefixes);
     });
     suite.growth("Insert", size, size, || insert_into_ours(words));
+}
+
+/// Times the work on entries that share their key and text, where a scan would be quadratic.
+fn time_growth_of_namesakes(suite: &mut Suite, size: usize) {
+    let labels: Vec<String> = (0..size).map(|number| number.to_string()).collect();
+    let namesakes = labels
+        .iter()
+        .map(|id| Entry::new("Paris").with_external_id(id));
+    let mut ranker = Ranker::new(namesakes).unwrap();
+    for id in &labels {
+        let namesake = ranker.find_namesake("Paris", "Paris", id).unwrap();
+        ranker.record_use(namesake.id());
+    }
+    let learned = ranker.learned();
+
+    suite.growth("Set what was learned, a namesake", size, size, || {
+        ranker.set_learned(&learned).unwrap();
+    });
+    suite.growth("Hide and bring back, a namesake", size, size, || {
+        ranker.hide("Paris");
+        assert_eq!(ranker.unhide("Paris"), size);
+    });
+    suite.growth("Build one entry, an alias", size, size, || {
+        let rows = labels
+            .iter()
+            .map(|alias| Entry::new("Paris").with_alias(alias));
+        Ranker::new(rows).unwrap()
+    });
 }

@@ -94,7 +94,7 @@ impl Builder {
     ///
     /// # Errors
     ///
-    /// If the entries are past a ranker's limits.
+    /// If the entries are past a ranker's limits, or the memory runs out.
     pub fn build<'a, T>(
         self,
         entries: impl IntoIterator<Item = impl Into<Entry<'a, T>>>,

@@ -1,7 +1,8 @@
 //! What can go wrong when entries are taken in, or an index is opened.
 
+use crate::memory::NoMemory;
 use crate::segment::stored::VERSION;
-use crate::store::{MAX_BYTES, MAX_ENTRIES};
+use crate::store::{MAX_BYTES, MAX_ENTRIES, MAX_LABELS_TO_EXTEND};
 
 /// Why entries could not be taken in, or an index opened.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -18,6 +19,24 @@ pub enum Error {
     TooMuchText {
         /// How many bytes there would be.
         bytes: u64,
+    },
+    /// An insert cannot add aliases or tags to an entry that has 2,000 already, since each insert
+    /// stores them all again. An entry can have more if they come at once, or in one build.
+    #[error(
+        "expected fewer than {MAX_LABELS_TO_EXTEND} aliases and tags in an entry that an insert adds more to, found {labels}; give them all at once"
+    )]
+    TooManyLabels {
+        /// How many it has.
+        labels: usize,
+    },
+    /// The entries are within a ranker's limits, but the memory ran out.
+    #[error("out of memory: {bytes} bytes for {what} did not fit")]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// What the memory was for.
+        what: &'static str,
+        /// The size of the array that could not be made.
+        bytes: usize,
     },
     /// The bytes do not begin as an index does.
     #[error("expected an index, found some other file")]
@@ -53,4 +72,10 @@ pub enum Error {
     /// An index is used where it lies, and its numbers are little-endian.
     #[error("an index needs a little-endian machine")]
     BigEndian,
+}
+
+impl From<NoMemory> for Error {
+    fn from(NoMemory { what, bytes }: NoMemory) -> Self {
+        Self::OutOfMemory { what, bytes }
+    }
 }

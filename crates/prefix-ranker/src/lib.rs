@@ -21,6 +21,7 @@ mod typos;
 mod folding;
 mod index;
 mod matching;
+mod memory;
 mod ranking;
 mod segment;
 mod store;

@@ -164,7 +164,7 @@ impl<T> Ranker<T> {
     /// Returns the entry with exactly this key and text. For an entry that was given no key, the
     /// key is its text. If all such entries have external ids, it returns the heaviest.
     ///
-    /// Takes O(len(key) + log n) time.
+    /// Takes O(len(key) + log n) time, and a pass over the namesakes if all have ids.
     pub fn find(&self, key: &str, text: &str) -> Option<Completion<'_, T>> {
         let place = match self.place_of(key, text, None) {
             Some(place) => place,
@@ -304,7 +304,7 @@ impl<T> Ranker<T> {
     /// add up, the aliases and tags are joined, and the payload is replaced. If its text is hidden,
     /// so is the entry.
     ///
-    /// Takes amortised O(len(key) log n) time.
+    /// Takes amortised O(len(key) log n) time for each key that the entry has then.
     ///
     /// ```
     /// let mut ranker = prefix_ranker::Ranker::new([("tea", 9), ("tide", 5), ("time", 2)])?;
@@ -317,7 +317,8 @@ impl<T> Ranker<T> {
     ///
     /// # Errors
     ///
-    /// If the ranker would be past its limits.
+    /// If the ranker would be past its limits, or this would add aliases or tags to an entry that
+    /// has 2,000 already.
     pub fn insert<'a>(&mut self, entry: impl Into<Entry<'a, T>>) -> Result<EntryId, Error> {
         self.put(entry.into(), OnRepeat::AddWeights)
     }

@@ -512,16 +512,17 @@ mod tests {
                 let alias = format!("{:010b}", rng.u16(..1024));
                 Labels::append(&mut labels, LabelKind::Alias, &alias);
             }
-            draft.push(Record {
-                name: Name::new(&key, &key, &number.to_string(), None),
-                labels: Labels::new(&labels),
-                weight: rng.u64(..20),
-                slot: 0,
-            });
+            draft
+                .push(Record {
+                    name: Name::new(&key, &key, &number.to_string(), None),
+                    labels: Labels::new(&labels),
+                    weight: rng.u64(..20),
+                    slot: 0,
+                })
+                .unwrap();
         }
-        let Ok(segment) = draft.sorted(|_| ()).freeze(&KeyRules::default(), u64::MAX) else {
-            panic!("there is room");
-        };
+        let sorted = draft.sorted(|_| ()).unwrap();
+        let segment = sorted.freeze(&KeyRules::default(), |_| Ok(())).unwrap();
         assert!(segment.trie().node_count() > 16);
         Part::new(segment)
     }

@@ -5,11 +5,13 @@ use std::hint::black_box;
 
 use super::entries::Entries;
 use super::frozen::Segment;
-use super::key_rules::{KeyRules, size_of_extra_rows};
+use super::key_rules::KeyRules;
 use super::record::{Labels, Record};
-use super::rows::{ExtraRow, Rows};
-use super::sorting::{SortItem, sorted_order};
+use super::rows::{ExtraRow, ROWS, Rows};
+use super::sorting::{SORTING, SortItem, sorted_order};
 use super::strings::Strings;
+use crate::Error;
+use crate::memory::{self, NoMemory};
 
 /// How many records are brought into the cache together, to be copied in sorted order.
 const FETCH_BATCH: usize = 64;
@@ -21,12 +23,6 @@ pub(crate) struct Draft {
     entries: Entries,
 }
 
-/// The extra rows of a draft would take more bytes than there is room for.
-pub(crate) struct TooLarge {
-    /// The bytes of those that were made before that showed.
-    pub(crate) extra_bytes: u64,
-}
-
 impl Draft {
     #[inline]
     pub(crate) fn len(&self) -> u32 {
@@ -34,9 +30,12 @@ impl Draft {
     }
 
     #[inline]
-    pub(crate) fn push(&mut self, record: Record) {
-        self.entries.push(self.len(), record);
+    pub(crate) fn push(&mut self, record: Record) -> Result<(), NoMemory> {
+        self.folded_keys
+            .reserve(1, record.name.folded.len(), "the keys")?;
+        self.entries.push(self.len(), record)?;
         self.folded_keys.push(record.name.folded);
+        Ok(())
     }
 
     #[inline]
@@ -47,8 +46,8 @@ impl Draft {
     /// Returns the records sorted by name, with those of one name joined, and each with its new index
     /// as its slot. For each of them in turn, `note_origin` is given the index of the last record
     /// that went into it.
-    pub(crate) fn sorted(self, mut note_origin: impl FnMut(u32)) -> Self {
-        let order = sorted_order(&self.folded_keys, |items| self.sort_by_name(items));
+    pub(crate) fn sorted(self, mut note_origin: impl FnMut(u32)) -> Result<Self, NoMemory> {
+        let order = sorted_order(&self.folded_keys, |items| self.sort_by_name(items))?;
 
         let mut sorted = Self::default();
         let mut copied = 0;
@@ -59,11 +58,11 @@ impl Draft {
                 self.fetch(&order[fetched..batch_end]);
                 fetched = batch_end;
             }
-            sorted.push_joined(&self, same_name);
+            sorted.push_joined(&self, same_name)?;
             copied += same_name.len();
             note_origin(same_name[same_name.len() - 1].index);
         }
-        sorted
+        Ok(sorted)
     }
 
     /// Sorts records of one folded key by the rest of their names, and marks those that repeat one.
@@ -90,7 +89,7 @@ impl Draft {
     /// Adds one record for those of `source` that have one name, with the sum of their weights and
     /// all their labels.
     #[inline]
-    fn push_joined(&mut self, source: &Self, same_name: &[SortItem]) {
+    fn push_joined(&mut self, source: &Self, same_name: &[SortItem]) -> Result<(), NoMemory> {
         let mut record = source.record(same_name[0].index);
         record.slot = self.len();
 
@@ -98,6 +97,7 @@ impl Draft {
         for item in &same_name[1..] {
             let repeat = source.record(item.index);
             record.weight = record.weight.saturating_add(repeat.weight);
+            memory::reserve(&mut later_labels, repeat.labels.packed().len(), ROWS)?;
             later_labels.extend(repeat.labels.packed());
         }
         let all_labels;
@@ -105,42 +105,48 @@ impl Draft {
             all_labels = record.labels.united(Labels::new(&later_labels));
             record.labels = Labels::new(&all_labels);
         }
-        self.push(record);
+        self.push(record)
     }
 
-    /// Makes a segment of records that are sorted, unless their extra rows take over `room` bytes.
-    pub(crate) fn freeze(self, key_rules: &KeyRules, room: u64) -> Result<Segment, TooLarge> {
+    /// Makes a segment of records that are sorted. Before an entry's extra rows are made,
+    /// `check_size` is told the size of all extra rows up to and with those.
+    pub(crate) fn freeze(
+        self,
+        key_rules: &KeyRules,
+        check_size: impl Fn(u64) -> Result<(), Error>,
+    ) -> Result<Segment, Error> {
         let mut extra_keys = Strings::default();
         let mut owners = Vec::new();
-        let mut extra_bytes = 0;
+        let mut size: u64 = 0;
         if key_rules.by_words || self.entries.has_labels() {
             for entry in 0..self.len() {
-                let keys = key_rules.extra_keys(&self.record(entry));
-                extra_bytes += size_of_extra_rows(&keys);
-                if extra_bytes > room {
-                    return Err(TooLarge { extra_bytes });
-                }
-                for key in keys.iter() {
-                    extra_keys.push(key);
-                    owners.push(entry);
-                }
+                let check_more = |more| check_size(size.saturating_add(more));
+                size +=
+                    key_rules.push_extra_keys(&self.record(entry), &mut extra_keys, check_more)?;
+
+                let new_rows = extra_keys.len() as usize - owners.len();
+                memory::reserve(&mut owners, new_rows, ROWS)?;
+                owners.resize(extra_keys.len() as usize, entry);
             }
         }
-        Ok(self.freeze_with(&extra_keys, &owners))
+        Ok(self.freeze_with(&extra_keys, &owners)?)
     }
 
     /// Makes a segment of one record, whose extra keys are known.
-    pub(crate) fn freeze_one(record: Record, extra_keys: &Strings) -> Segment {
+    pub(crate) fn freeze_one(record: Record, extra_keys: &Strings) -> Result<Segment, NoMemory> {
         let mut draft = Self::default();
-        draft.push(record);
-        draft.freeze_with(extra_keys, &vec![0; extra_keys.len() as usize])
+        draft.push(record)?;
+        draft.freeze_with(
+            extra_keys,
+            &memory::filled(0, extra_keys.len() as usize, ROWS)?,
+        )
     }
 
     /// The extra keys come in any order, and `owners` has the entry of each.
-    fn freeze_with(self, extra_keys: &Strings, owners: &[u32]) -> Segment {
+    fn freeze_with(self, extra_keys: &Strings, owners: &[u32]) -> Result<Segment, NoMemory> {
         let order = sorted_order(extra_keys, |items| {
             items.sort_unstable_by_key(|item| item.index);
-        });
+        })?;
         let extra_rows = order.iter().map(|item| ExtraRow {
             key: extra_keys.get(item.index),
             entry: owners[item.index as usize],
@@ -157,29 +163,35 @@ impl Draft {
         self,
         extra_rows: impl ExactSizeIterator<Item = ExtraRow<'a>>,
         entries: impl Iterator<Item = u32>,
-    ) -> Segment {
-        let seniority = self.seniority(entries);
-        let rows = Rows::new(self.folded_keys, extra_rows);
+    ) -> Result<Segment, NoMemory> {
+        let seniority = self.seniority(entries)?;
+        let rows = Rows::new(self.folded_keys, extra_rows)?;
         Segment::new(self.entries, rows, seniority)
     }
 
     /// Returns each entry's rank by weight and then name. With no weights that is the entry's own
     /// number, and the result is left empty.
-    fn seniority(&self, entries: impl Iterator<Item = u32>) -> Vec<u32> {
+    fn seniority(&self, entries: impl Iterator<Item = u32>) -> Result<Vec<u32>, NoMemory> {
         if !self.entries.has_weights() {
-            return Vec::new();
+            return Ok(Vec::new());
         }
         // The entries are numbered in the order of their names, so the numbers break the ties.
-        let mut order: Vec<_> = entries
-            .map(|entry| (Reverse(self.entries.weight(entry)), entry))
-            .collect();
-        // Unlike the unstable sort, this one finds the sorted runs and only merges them.
-        order.sort();
+        let mut order = memory::with_capacity(self.len() as usize, SORTING)?;
+        order.extend(entries.map(|entry| (Reverse(self.entries.weight(entry)), entry)));
+        // Unlike the unstable sort, the stable one finds the sorted runs and only merges them. But
+        // it takes room for half of the values, and aborts if there is none.
+        let spare = memory::with_capacity::<(u64, u32)>(order.len().div_ceil(2), SORTING);
+        let has_spare_room = black_box(spare).is_ok();
+        if has_spare_room {
+            order.sort();
+        } else {
+            order.sort_unstable();
+        }
 
-        let mut seniority = vec![0; order.len()];
+        let mut seniority = memory::filled(0, order.len(), SORTING)?;
         for (rank, (_, entry)) in (0..).zip(order) {
             seniority[entry as usize] = rank;
         }
-        seniority
+        Ok(seniority)
     }
 }

@@ -3,6 +3,7 @@
 use super::column::{Column, stored_columns};
 use super::record::{Labels, Name, Record};
 use super::strings::Strings;
+use crate::memory::{self, NoMemory};
 
 /// All of each record but its folded key, which is in the rows. Each column is indexed by entry.
 #[derive(Clone, Debug, Default)]
@@ -37,17 +38,21 @@ impl Entries {
 
     /// Adds the next entry. It is told the number, since all its columns may be shorter than that.
     #[inline]
-    pub(super) fn push(&mut self, entry: u32, record: Record) {
+    pub(super) fn push(&mut self, entry: u32, record: Record) -> Result<(), NoMemory> {
         let name = record.name;
-        self.keys.push_optional(entry, name.key_unless_folded());
-        self.texts.push_optional(entry, name.text_unless_key());
-        self.external_ids.push_optional(entry, name.external_id);
+        self.keys
+            .push_optional(entry, name.key_unless_folded(), "the keys")?;
+        self.texts
+            .push_optional(entry, name.text_unless_key(), "the texts")?;
+        self.external_ids
+            .push_optional(entry, name.external_id, "the ids")?;
         self.labels
-            .push_optional(entry, record.labels.unless_empty());
+            .push_optional(entry, record.labels.unless_empty(), "the aliases and tags")?;
 
         // A value that has to be stored needs those that were left out before it filled in.
         if record.weight != 0 {
             let weights = self.weights.to_mut();
+            memory::reserve(weights, entry as usize + 1 - weights.len(), "the weights")?;
             weights.resize(entry as usize, 0);
             weights.push(record.weight);
         }
@@ -56,6 +61,7 @@ impl Entries {
             slots.extend(slots.len() as u32..entry);
             slots.push(record.slot);
         }
+        Ok(())
     }
 
     #[inline]

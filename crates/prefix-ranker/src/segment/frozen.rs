@@ -15,6 +15,7 @@ use super::record::{Name, Record};
 use super::rows::{Rows, partition_point};
 use super::strings::Strings;
 use super::trie::{SMALL_SPAN, Span, Trie};
+use crate::memory::NoMemory;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Segment {
@@ -37,9 +38,9 @@ impl Segment {
     /// the entries, the keys of the rows, and each entry's own row.
     pub(super) const DATA_COLUMNS: usize = 12;
 
-    pub(super) fn new(entries: Entries, rows: Rows, seniority: Vec<u32>) -> Self {
+    pub(super) fn new(entries: Entries, rows: Rows, seniority: Vec<u32>) -> Result<Self, NoMemory> {
         let seniority = Column::Owned(seniority);
-        let trie = Trie::new(&rows, &seniority);
+        let trie = Trie::new(&rows, &seniority)?;
         let mut segment = Self {
             entries,
             rows,
@@ -50,7 +51,7 @@ impl Segment {
         for column in segment.columns_mut() {
             column.shrink_to_fit();
         }
-        segment
+        Ok(segment)
     }
 
     /// Returns one to load the columns of a file into.
@@ -95,7 +96,9 @@ impl Segment {
         let entry = self.len();
         let own_row = self.first_row_from(0..self.rows.len(), record.name);
         self.push_seniority(record.weight, own_row);
-        self.entries.push(entry, record);
+        self.entries
+            .push(entry, record)
+            .unwrap_or_else(|failure| failure.abort());
         self.rows.push(own_row, record.name.folded, extra_keys);
 
         self.letter_trie = OnceLock::new();
@@ -134,6 +137,18 @@ impl Segment {
             bytes += by_text.capacity() * size_of::<u32>();
         }
         bytes
+    }
+
+    /// Returns the share of one entry in [`Self::text_size`].
+    pub(crate) fn text_size_of(&self, entry: u32) -> u64 {
+        let extra_rows = self
+            .rows
+            .of_entry(entry)
+            .filter(|&row| self.owner(row).is_none());
+        let extra_size: u64 = extra_rows
+            .map(|row| self.rows.key(row).len() as u64 + 1)
+            .sum();
+        self.record(entry).size() + extra_size
     }
 
     /// Returns the bytes of its strings, as they count against a ranker's limit.

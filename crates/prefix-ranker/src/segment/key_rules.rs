@@ -10,8 +10,11 @@ use std::fmt;
 use std::ops::Range;
 
 use super::record::{LabelKind, Record};
+use super::rows::ROWS;
 use super::strings::{Strings, as_text};
+use crate::Error;
 use crate::folding::Folding;
+use crate::memory::{self, NoMemory};
 
 /// A byte that no text has, and that sorts after all that it has. It stands around a tag, and after
 /// a later word, so that the word is not taken for a whole key.
@@ -38,21 +41,31 @@ impl KeyRules {
         self.folding.fold(text)
     }
 
-    /// Returns the keys of a record's extra rows.
+    /// Appends the keys of a record's extra rows, and returns what they count against the limit on
+    /// bytes. Tags multiply an entry's rows, so `check_size` is told that before any row is made.
     #[inline]
-    pub(crate) fn extra_keys(&self, record: &Record) -> Strings {
-        let mut keys = Strings::default();
-        if self.by_words || !record.labels.is_empty() {
-            self.push_extra_keys(record, &mut keys);
+    pub(crate) fn push_extra_keys(
+        &self,
+        record: &Record,
+        keys: &mut Strings,
+        check_size: impl FnOnce(u64) -> Result<(), Error>,
+    ) -> Result<u64, Error> {
+        if !self.by_words && record.labels.is_empty() {
+            check_size(0)?;
+            return Ok(0);
         }
-        keys
-    }
-
-    fn push_extra_keys(&self, record: &Record, keys: &mut Strings) {
         let own_key = as_text(record.name.folded);
-        let aliases = record.labels.of_kind(LabelKind::Alias);
-        let aliases: Vec<_> = aliases.map(|alias| self.fold(alias)).collect();
-        let terms = self.terms(own_key, &aliases);
+        let mut aliases = Vec::new();
+        for alias in record.labels.of_kind(LabelKind::Alias) {
+            memory::push(&mut aliases, self.fold(alias), ROWS)?;
+        }
+        let terms = self.terms(own_key, &aliases)?;
+
+        let extent = Extent::of_extra_rows(record, &terms);
+        // Each row counts one byte more than its key, so that the number of empty ones is limited.
+        let size = extent.bytes.saturating_add(extent.rows);
+        check_size(size)?;
+        keys.reserve(extent.rows as usize, extent.bytes as usize, ROWS)?;
 
         let mut buffer = Vec::new();
         for &term in &terms {
@@ -66,27 +79,62 @@ impl KeyRules {
                 keys.push(row_key(Some(tag), term, &mut buffer));
             }
         }
+        Ok(size)
     }
 
     /// Returns these folded keys and, with words, their later words: ascending, and each once.
-    fn terms<'a>(&self, own_key: &'a str, aliases: &'a [Cow<str>]) -> Vec<Term<'a>> {
+    fn terms<'a>(
+        &self,
+        own_key: &'a str,
+        aliases: &'a [Cow<str>],
+    ) -> Result<Vec<Term<'a>>, NoMemory> {
         let mut terms = Vec::new();
         for key in std::iter::once(own_key).chain(aliases.iter().map(|alias| &**alias)) {
-            terms.push(Term {
+            let whole_key = Term {
                 folded: key,
                 is_later_word: false,
-            });
-            if self.by_words {
-                let later_words = words(key).filter(|word| word.start > 0);
-                terms.extend(later_words.map(|word| Term {
+            };
+            memory::push(&mut terms, whole_key, ROWS)?;
+            if !self.by_words {
+                continue;
+            }
+            for word in words(key).filter(|word| word.start > 0) {
+                let later_word = Term {
                     folded: &key[word],
                     is_later_word: true,
-                }));
+                };
+                memory::push(&mut terms, later_word, ROWS)?;
             }
         }
         terms.sort_unstable();
         terms.dedup();
-        terms
+        Ok(terms)
+    }
+}
+
+/// How many rows there are, and the bytes of their keys together.
+struct Extent {
+    rows: u64,
+    bytes: u64,
+}
+
+impl Extent {
+    /// Measures the extra rows of a record that has these terms, among which is its own key.
+    fn of_extra_rows(record: &Record, terms: &[Term]) -> Self {
+        let term_count = terms.len() as u64;
+        let term_len = |term: &Term| term.folded.len() as u64 + u64::from(term.is_later_word);
+        let term_bytes: u64 = terms.iter().map(term_len).sum();
+
+        let mut rows = term_count - 1;
+        let mut bytes = term_bytes - as_text(record.name.folded).len() as u64;
+        for tag in record.labels.of_kind(LabelKind::Tag) {
+            let prefix_bytes = term_count.saturating_mul(tag_prefix(tag).count() as u64);
+            rows = rows.saturating_add(term_count);
+            bytes = bytes
+                .saturating_add(prefix_bytes)
+                .saturating_add(term_bytes);
+        }
+        Self { rows, bytes }
     }
 }
 
@@ -110,12 +158,6 @@ fn row_key<'b>(tag: Option<&str>, term: Term, buffer: &'b mut Vec<u8>) -> &'b [u
         buffer.push(MARK);
     }
     buffer
-}
-
-/// Returns what extra rows count against the limit on bytes. Each counts one byte more than its key,
-/// so that the number of empty ones is limited too.
-pub(crate) fn size_of_extra_rows(keys: &Strings) -> u64 {
-    keys.size() + u64::from(keys.len())
 }
 
 /// Returns what the rows of a tag begin with.

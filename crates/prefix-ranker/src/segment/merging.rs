@@ -54,7 +54,7 @@ pub(crate) fn merge(
             new_numbers[source.segment as usize][entry as usize] = draft.len();
             let mut record = segment.record(entry);
             record.slot = slot;
-            draft.push(record);
+            draft.push(record).unwrap_or_else(|failure| failure.abort());
         }
     });
 
@@ -63,7 +63,9 @@ pub(crate) fn merge(
         .iter()
         .zip(&new_numbers)
         .flat_map(|(segment, numbers)| in_order_of_seniority(segment, numbers));
-    draft.into_segment(extra_rows.into_iter(), runs_by_seniority)
+    draft
+        .into_segment(extra_rows.into_iter(), runs_by_seniority)
+        .unwrap_or_else(|failure| failure.abort())
 }
 
 /// Returns the extra rows of the entries that were kept, with the new numbers of those.

@@ -20,7 +20,7 @@ mod trie;
 
 pub(crate) use building::Draft;
 pub(crate) use frozen::Segment;
-pub(crate) use key_rules::{KeyRules, size_of_extra_rows, tag_prefix, words};
+pub(crate) use key_rules::{KeyRules, tag_prefix, words};
 pub(crate) use leaders::{LEADERS, Leaders};
 pub(crate) use letter_trie::{NO_LETTER, first_letter, letter_len};
 pub(crate) use merging::merge;

@@ -8,6 +8,10 @@ use std::ops::Range;
 
 use super::column::{Column, stored_columns};
 use super::strings::Strings;
+use crate::memory::{self, NoMemory};
+
+/// What the arrays of rows are called if one does not fit into the memory.
+pub(super) const ROWS: &str = "the keys, with each alias, word and tagged copy";
 
 /// Among equal keys, the own rows come first, in the order of their entries' names.
 #[derive(Clone, Debug, Default)]
@@ -48,33 +52,42 @@ impl Rows {
     pub(super) fn new<'a>(
         own_keys: Strings,
         extra_rows: impl ExactSizeIterator<Item = ExtraRow<'a>>,
-    ) -> Self {
+    ) -> Result<Self, NoMemory> {
         let mut rows = Self::default();
         if extra_rows.len() == 0 {
             rows.keys = own_keys;
-            return rows;
+            return Ok(rows);
         }
+
+        let entry_count = own_keys.len() as usize;
+        let row_count = entry_count + extra_rows.len();
+        rows.keys
+            .reserve(row_count, own_keys.size() as usize, ROWS)?;
+        memory::reserve(rows.entries.to_mut(), row_count, ROWS)?;
+        memory::reserve(rows.own_rows.to_mut(), entry_count, ROWS)?;
 
         let mut extra_rows = extra_rows.peekable();
         for (entry, own_key) in (0..).zip(own_keys.iter()) {
             while let Some(extra) = extra_rows.next_if(|extra| extra.key < own_key) {
-                rows.append(extra.key, extra.entry);
+                rows.append(extra.key, extra.entry)?;
             }
             let own_row = rows.len();
             rows.own_rows.to_mut().push(own_row);
-            rows.append(own_key, entry);
+            rows.append(own_key, entry)?;
         }
         for extra in extra_rows {
-            rows.append(extra.key, extra.entry);
+            rows.append(extra.key, extra.entry)?;
         }
-        rows.link();
-        rows
+        rows.link()?;
+        Ok(rows)
     }
 
     #[inline]
-    fn append(&mut self, key: &[u8], entry: u32) {
+    fn append(&mut self, key: &[u8], entry: u32) -> Result<(), NoMemory> {
+        self.keys.reserve(1, key.len(), ROWS)?;
         self.keys.push(key);
         self.entries.to_mut().push(entry);
+        Ok(())
     }
 
     /// Adds an entry, with its own key at `own_row`. All earlier entries must have come this way too,
@@ -90,7 +103,7 @@ impl Rows {
         }
         let has_extra_rows = self.entries.len() > self.own_rows.len();
         if has_extra_rows {
-            self.link();
+            self.link().unwrap_or_else(|failure| failure.abort());
         }
     }
 
@@ -104,11 +117,11 @@ impl Rows {
     }
 
     /// Makes the links between the rows of each entry. Grouping them is a counting sort by entry.
-    fn link(&mut self) {
+    fn link(&mut self) -> Result<(), NoMemory> {
         let entries: &[u32] = &self.entries;
         let entry_count = self.own_rows.len();
 
-        let mut group_starts = vec![0; entry_count + 1];
+        let mut group_starts: Vec<u32> = memory::filled(0, entry_count + 1, ROWS)?;
         for &entry in entries {
             group_starts[entry as usize + 1] += 1;
         }
@@ -116,10 +129,11 @@ impl Rows {
             group_starts[entry + 1] += group_starts[entry];
         }
 
-        let mut next_in_group = group_starts.clone();
-        let mut after_latest_row = vec![0; entry_count];
-        let mut by_entry = vec![0; entries.len()];
-        let mut after_previous = Vec::with_capacity(entries.len());
+        let mut next_in_group = memory::with_capacity(entry_count, ROWS)?;
+        next_in_group.extend_from_slice(&group_starts[..entry_count]);
+        let mut after_latest_row = memory::filled(0, entry_count, ROWS)?;
+        let mut by_entry = memory::filled(0, entries.len(), ROWS)?;
+        let mut after_previous = memory::with_capacity(entries.len(), ROWS)?;
         for (row, &entry) in (0..).zip(entries) {
             let entry = entry as usize;
             by_entry[next_in_group[entry] as usize] = row;
@@ -131,6 +145,7 @@ impl Rows {
         self.after_previous = Column::Owned(after_previous);
         self.by_entry = Column::Owned(by_entry);
         self.group_starts = Column::Owned(group_starts);
+        Ok(())
     }
 }
 

@@ -6,6 +6,10 @@
 use std::ops::Range;
 
 use super::strings::Strings;
+use crate::memory::{self, NoMemory};
+
+/// What the arrays of a sort are called if one does not fit into the memory.
+pub(super) const SORTING: &str = "sorting the entries";
 
 /// How many bytes of a string a chunk holds. Its eighth and lowest byte is a length.
 const CHUNK_BYTES: usize = 7;
@@ -33,14 +37,13 @@ struct Group {
 pub(super) fn sorted_order(
     strings: &Strings,
     mut sort_equal: impl FnMut(&mut [SortItem]),
-) -> Vec<SortItem> {
-    let mut order: Vec<SortItem> = (0..strings.len())
-        .map(|index| SortItem {
-            chunk: 0,
-            index,
-            is_repeat: false,
-        })
-        .collect();
+) -> Result<Vec<SortItem>, NoMemory> {
+    let mut order = memory::with_capacity(strings.len() as usize, SORTING)?;
+    order.extend((0..strings.len()).map(|index| SortItem {
+        chunk: 0,
+        index,
+        is_repeat: false,
+    }));
 
     let mut pending = vec![Group {
         positions: 0..order.len(),
@@ -59,6 +62,7 @@ pub(super) fn sorted_order(
             let strings_go_on = tied[0].chunk as u8 == GOES_ON;
             if tied.len() > 1 && strings_go_on {
                 let after_chunk = depth + CHUNK_BYTES;
+                memory::reserve(&mut pending, 1, SORTING)?;
                 pending.push(Group {
                     positions: start..end,
                     depth: after_chunk + shared_len(strings, tied, after_chunk),
@@ -69,7 +73,7 @@ pub(super) fn sorted_order(
             start = end;
         }
     }
-    order
+    Ok(order)
 }
 
 /// Returns how many bytes all these strings share from `depth` on. Passing over those saves a round

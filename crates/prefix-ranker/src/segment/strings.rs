@@ -4,6 +4,7 @@ use std::hint::black_box;
 use std::ops::Range;
 
 use super::column::Column;
+use crate::memory::{self, NoMemory};
 
 /// A string past the last one is empty, so a list may leave out the empty ones at its end. So is a
 /// string whose bounds are wrong, so no file can cause a panic here.
@@ -53,6 +54,18 @@ impl Strings {
         self.ends.to_mut().push(self.bytes.len() as u32);
     }
 
+    /// Makes room for so many more strings, of so many bytes together.
+    #[inline]
+    pub(super) fn reserve(
+        &mut self,
+        count: usize,
+        bytes: usize,
+        what: &'static str,
+    ) -> Result<(), NoMemory> {
+        memory::reserve(self.bytes.to_mut(), bytes, what)?;
+        memory::reserve(self.ends.to_mut(), count, what)
+    }
+
     /// Appends empty strings until there are `len`. There must be no more than that already.
     #[inline]
     pub(crate) fn pad_to(&mut self, len: u32) {
@@ -79,12 +92,19 @@ impl Strings {
     /// Sets an optional string at an index past all that were set. An absent one takes no room
     /// unless a later one is present.
     #[inline]
-    pub(super) fn push_optional(&mut self, index: u32, string: Option<&[u8]>) {
+    pub(super) fn push_optional(
+        &mut self,
+        index: u32,
+        string: Option<&[u8]>,
+        what: &'static str,
+    ) -> Result<(), NoMemory> {
         if let Some(string) = string {
+            self.reserve((index + 1 - self.len()) as usize, 1 + string.len(), what)?;
             self.pad_to(index);
             self.bytes.to_mut().push(Self::PRESENT);
             self.push(string);
         }
+        Ok(())
     }
 
     #[inline(always)]

@@ -14,10 +14,15 @@ use super::leaders::{LEADERS, Leaders};
 use super::record::NO_ENTRY;
 use super::rows::{Rows, partition_point};
 use super::sorting::common_prefix_len;
+use crate::memory::{self, NoMemory};
 
 /// The most rows in a span that has no node. So few are quicker to scan than to keep track of.
 pub(crate) const SMALL_SPAN: usize = 64;
 const NO_NODE: u32 = u32::MAX;
+/// A node has a child for each byte, and one for the keys that end at it.
+const MOST_CHILDREN: usize = 257;
+/// What its arrays are called if one does not fit into the memory.
+const TRIE: &str = "the tree of prefixes";
 /// About so many keys share a cache line, so reading every such key fetches them all.
 const KEYS_PER_CACHE_LINE: usize = 6;
 
@@ -95,16 +100,20 @@ fn edge(next_byte: Option<&u8>) -> u16 {
 impl Trie {
     stored_columns!(nodes, leaders, edges, children);
 
-    pub(super) fn new(rows: &Rows, seniority: &Column<u32>) -> Self {
+    pub(super) fn new(rows: &Rows, seniority: &Column<u32>) -> Result<Self, NoMemory> {
         let mut trie = Self::default();
         // The span of each node. Those past the nodes that are made so far wait for their turn.
         let mut node_spans = Vec::new();
         new_span(0..rows.len(), &mut node_spans);
         while let Some(&span) = node_spans.get(trie.nodes.len()) {
+            memory::reserve(trie.nodes.to_mut(), 1, TRIE)?;
+            memory::reserve(trie.edges.to_mut(), MOST_CHILDREN, TRIE)?;
+            memory::reserve(trie.children.to_mut(), MOST_CHILDREN, TRIE)?;
+            memory::reserve(&mut node_spans, MOST_CHILDREN, TRIE)?;
             trie.push_node(rows, span, &mut node_spans);
         }
-        trie.leaders = Column::Owned(trie.find_leaders(rows, seniority, &node_spans));
-        trie
+        trie.leaders = Column::Owned(trie.find_leaders(rows, seniority, &node_spans)?);
+        Ok(trie)
     }
 
     /// Makes the next node and its children, and adds the large ones of those to `node_spans`.
@@ -152,7 +161,7 @@ impl Trie {
         rows: &Rows,
         seniority: &Column<u32>,
         node_spans: &[Span],
-    ) -> Vec<[u32; LEADERS]> {
+    ) -> Result<Vec<[u32; LEADERS]>, NoMemory> {
         // A candidate is an entry with its seniority above it, so that candidates order by that.
         // The filler is cut down to `NO_ENTRY` in the same way as the others are to their entries.
         const FILLER: u64 = u64::MAX;
@@ -163,7 +172,7 @@ impl Trie {
             }
         };
 
-        let mut by_node = vec![Leaders::new([FILLER; LEADERS]); node_spans.len()];
+        let mut by_node = memory::filled(Leaders::new([FILLER; LEADERS]), node_spans.len(), TRIE)?;
         for (node, &span) in node_spans.iter().enumerate().rev() {
             let mut leaders = by_node[node];
             let children = self.children(node);
@@ -183,7 +192,9 @@ impl Trie {
         }
 
         let entries = |leaders: &Leaders<u64>| leaders.values().map(|candidate| candidate as u32);
-        by_node.iter().map(entries).collect()
+        let mut all_leaders = memory::with_capacity(by_node.len(), TRIE)?;
+        all_leaders.extend(by_node.iter().map(entries));
+        Ok(all_leaders)
     }
 }
 

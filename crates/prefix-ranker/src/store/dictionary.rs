@@ -4,11 +4,11 @@
 
 use std::cmp::Reverse;
 
-use super::limits::{check_bytes, check_entries};
+use super::limits::{check_bytes, check_entries, check_labels_to_extend};
 use super::parts::Parts;
 use super::slots::{Place, Slots};
 use crate::ranking::{EntryState, Heat, Part, Presence};
-use crate::segment::{self, Draft, KeyRules, Labels, Name, Record, Segment, size_of_extra_rows};
+use crate::segment::{self, Draft, KeyRules, Labels, Name, Record, Segment, Strings};
 use crate::{EntryId, Error};
 
 #[derive(Clone)]
@@ -185,15 +185,25 @@ impl<T> Dictionary<T> {
 impl<T> Dictionary<T> {
     /// Adds a record whose name is new.
     pub(super) fn insert(&mut self, mut record: Record, payload: T) -> Result<Place, Error> {
-        let extra_keys = self.key_rules.extra_keys(&record);
-        let bytes = self.bytes + record.size() + size_of_extra_rows(&extra_keys);
         check_entries(self.slots.len() as u64 + 1)?;
-        check_bytes(bytes)?;
-        self.bytes = bytes;
+        let extra_keys = self.admit(&record, self.bytes)?;
 
         record.slot = self.slots.occupy(payload);
         let places = self.slots.places_mut();
         Ok(self.parts.insert(record, &extra_keys, places))
+    }
+
+    /// Counts a record against the limit on bytes, beside those of the other entries, and returns
+    /// the keys of its extra rows. If it fails, nothing has changed.
+    fn admit(&mut self, record: &Record, other_bytes: u64) -> Result<Strings, Error> {
+        let bytes = other_bytes + record.size();
+        let check_size = |extra_size| check_bytes(bytes.saturating_add(extra_size));
+        let mut extra_keys = Strings::default();
+        let extra_size = self
+            .key_rules
+            .push_extra_keys(record, &mut extra_keys, check_size)?;
+        self.bytes = bytes + extra_size;
+        Ok(extra_keys)
     }
 
     /// Gives an entry another weight and more labels, and returns its place. A segment's entries
@@ -208,7 +218,11 @@ impl<T> Dictionary<T> {
         let labels = if more_labels.is_empty() {
             old.labels.packed().to_vec()
         } else {
-            old.labels.united(more_labels)
+            let united = old.labels.united(more_labels);
+            if united.len() > old.labels.packed().len() {
+                check_labels_to_extend(old.labels.count())?;
+            }
+            united
         };
         if weight == old.weight && labels == old.labels.packed() {
             return Ok(place);
@@ -220,13 +234,10 @@ impl<T> Dictionary<T> {
             weight,
             labels: Labels::new(&labels),
             ..old
-        });
+        })?;
         let record = copy.record(0);
 
-        let extra_keys = self.key_rules.extra_keys(&record);
-        let bytes = self.bytes_without(place) + record.size() + size_of_extra_rows(&extra_keys);
-        check_bytes(bytes)?;
-        self.bytes = bytes;
+        let extra_keys = self.admit(&record, self.bytes_without(place))?;
 
         let state = self.state(place);
         self.parts.remove(place, self.slots.places_mut());
@@ -269,8 +280,7 @@ impl<T> Dictionary<T> {
     }
 
     fn size_of_entry(&self, place: Place) -> u64 {
-        let record = self.record(place);
-        record.size() + size_of_extra_rows(&self.key_rules.extra_keys(&record))
+        self.segment(place).text_size_of(place.entry)
     }
 }
 

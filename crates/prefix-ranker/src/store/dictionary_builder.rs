@@ -1,9 +1,12 @@
 //! Collects records in any order, and makes a dictionary of one segment from them.
 
 use super::dictionary::Dictionary;
-use super::limits::{MAX_BYTES, check_bytes, check_entries};
-use crate::Error;
+use super::limits::{check_bytes, check_entries};
 use crate::segment::{Draft, KeyRules, Record};
+use crate::{Error, memory};
+
+/// What the payloads are called if they do not fit into the memory.
+const PAYLOADS: &str = "the entries";
 
 pub(crate) struct DictionaryBuilder<T> {
     key_rules: KeyRules,
@@ -37,25 +40,20 @@ impl<T> DictionaryBuilder<T> {
         check_bytes(self.bytes)?;
 
         record.slot = self.draft.len();
-        self.draft.push(record);
-        self.payloads.push(Some(payload));
+        self.draft.push(record)?;
+        memory::push(&mut self.payloads, Some(payload), PAYLOADS)?;
         Ok(())
     }
 
     pub(crate) fn finish(mut self) -> Result<Dictionary<T>, Error> {
         // The payloads follow their records into the sorted order.
-        let mut sorted_payloads = Vec::with_capacity(self.payloads.len());
+        let mut sorted_payloads = memory::with_capacity(self.payloads.len(), PAYLOADS)?;
         let sorted = self.draft.sorted(|index| {
             sorted_payloads.push(self.payloads[index as usize].take());
-        });
+        })?;
 
-        let room = MAX_BYTES - self.bytes;
-        let segment =
-            sorted
-                .freeze(&self.key_rules, room)
-                .map_err(|too_large| Error::TooMuchText {
-                    bytes: self.bytes + too_large.extra_bytes,
-                })?;
+        let check_size = |extra_size| check_bytes(self.bytes.saturating_add(extra_size));
+        let segment = sorted.freeze(&self.key_rules, check_size)?;
         Dictionary::new(self.key_rules, segment, sorted_payloads)
     }
 }

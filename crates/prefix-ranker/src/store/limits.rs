@@ -8,6 +8,9 @@ use crate::Error;
 
 pub(crate) const MAX_ENTRIES: u64 = 250_000_000;
 pub(crate) const MAX_BYTES: u64 = 4_000_000_000;
+/// An entry that gains a label is stored again with all its rows. Without a limit, inserts that
+/// bring one label each would take quadratic time.
+pub(crate) const MAX_LABELS_TO_EXTEND: usize = 2000;
 
 pub(super) fn check_entries(entries: u64) -> Result<(), Error> {
     if entries > MAX_ENTRIES {
@@ -19,6 +22,14 @@ pub(super) fn check_entries(entries: u64) -> Result<(), Error> {
 pub(super) fn check_bytes(bytes: u64) -> Result<(), Error> {
     if bytes > MAX_BYTES {
         return Err(Error::TooMuchText { bytes });
+    }
+    Ok(())
+}
+
+/// Fails if an entry that has so many labels may not gain more.
+pub(super) fn check_labels_to_extend(labels: usize) -> Result<(), Error> {
+    if labels >= MAX_LABELS_TO_EXTEND {
+        return Err(Error::TooManyLabels { labels });
     }
     Ok(())
 }

@@ -124,7 +124,7 @@ impl Parts {
 fn segment_of(record: Record, extra_keys: &Strings) -> Segment {
     let mut segment = Segment::default();
     if !segment.has_room(1 + extra_keys.len()) {
-        return Draft::freeze_one(record, extra_keys);
+        return Draft::freeze_one(record, extra_keys).unwrap_or_else(|failure| failure.abort());
     }
     segment.push(record, extra_keys);
     segment

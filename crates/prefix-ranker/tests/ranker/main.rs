@@ -15,6 +15,7 @@ mod index_files;
 #[cfg(feature = "fold")]
 mod korean;
 mod learned;
+mod limits;
 #[cfg(feature = "fold")]
 mod refolding;
 #[cfg(feature = "fold")]
