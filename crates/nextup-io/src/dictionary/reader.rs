@@ -78,6 +78,7 @@ pub fn read(reader: impl Read, options: &Options) -> Result<Dictionary, Error> {
         },
     )?;
     let mut sheet = form.read(text)?;
+    sheet.shrink_to_fit();
     if form.format == Format::Space && !form.has_header() && format.is_none() && chosen.is_empty() {
         refuse_numbered_names(&sheet)?;
     }

@@ -10,6 +10,7 @@ use super::number::{DecimalMark, is_digits};
 use super::role::{ByRole, ROLES, Role};
 use crate::error::{Error, Warning};
 use crate::text::texts::Texts;
+use crate::text::whole::no_memory_for;
 
 /// What people write for a cap that is not there.
 const NO_CAP: [&str; 4] = ["-", "none", "inf", "unlimited"];
@@ -29,11 +30,12 @@ impl Sheet {
         line: u64,
         cells: impl IntoIterator<Item = (Role, &'a str)>,
     ) -> io::Result<()> {
-        self.lines.try_reserve(1)?;
+        let rows_did_not_fit = || no_memory_for(format_args!("the rows up to line {line}"));
+        self.lines.try_reserve(1).map_err(|_| rows_did_not_fit())?;
         self.lines.push(line as u32);
         for (role, cell) in cells {
             let column = self.columns[role].get_or_insert_default();
-            column.try_reserve(cell)?;
+            column.try_reserve(cell).map_err(|_| rows_did_not_fit())?;
             column.push(cell);
         }
         Ok(())
@@ -110,10 +112,16 @@ impl Sheet {
         &self,
         key_of: impl Fn(usize) -> K,
     ) -> io::Result<Vec<u32>> {
+        let did_not_fit = |_| {
+            no_memory_for(format_args!(
+                "the search for repeats among {} rows",
+                self.len()
+            ))
+        };
         let mut first_by_key = AHashMap::new();
-        first_by_key.try_reserve(self.len())?;
+        first_by_key.try_reserve(self.len()).map_err(did_not_fit)?;
         let mut firsts = Vec::new();
-        firsts.try_reserve_exact(self.len())?;
+        firsts.try_reserve_exact(self.len()).map_err(did_not_fit)?;
         for row in 0..self.len() {
             firsts.push(*first_by_key.entry(key_of(row)).or_insert(row as u32));
         }
@@ -124,18 +132,27 @@ impl Sheet {
         if (0..self.len()).all(&keeps) {
             return;
         }
-        let kept_rows = (0..self.len()).filter(|&row| keeps(row));
         for role in ROLES {
-            let Some(cells) = &mut self.columns[role] else {
-                continue;
-            };
-            let mut kept = Texts::default();
-            for row in kept_rows.clone() {
-                kept.push(cells.get(row));
+            if let Some(cells) = &mut self.columns[role] {
+                cells.retain(&keeps);
             }
-            *cells = kept;
         }
-        self.lines = kept_rows.map(|row| self.lines[row]).collect();
+        let mut kept_count = 0;
+        for row in (0..self.len()).filter(|&row| keeps(row)) {
+            self.lines[kept_count] = self.lines[row];
+            kept_count += 1;
+        }
+        self.lines.truncate(kept_count);
+    }
+
+    /// Gives back the room for further rows, which may be as much as the rows take.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.lines.shrink_to_fit();
+        for role in ROLES {
+            if let Some(cells) = &mut self.columns[role] {
+                cells.shrink_to_fit();
+            }
+        }
     }
 }
 

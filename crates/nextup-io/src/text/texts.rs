@@ -18,6 +18,34 @@ impl Texts {
         Ok(self.ends.try_reserve(1)?)
     }
 
+    /// Keeps the texts at some indexes. It works in place, so it needs no more memory.
+    #[cfg(feature = "tables")]
+    pub(crate) fn retain(&mut self, keeps: impl Fn(usize) -> bool) {
+        let mut bytes = std::mem::take(&mut self.bytes).into_bytes();
+        let mut kept_count = 0;
+        let mut kept_len = 0;
+        let mut start = 0;
+        for index in 0..self.len() {
+            let end = self.ends[index];
+            if keeps(index) {
+                bytes.copy_within(start..end, kept_len);
+                kept_len += end - start;
+                self.ends[kept_count] = kept_len;
+                kept_count += 1;
+            }
+            start = end;
+        }
+        bytes.truncate(kept_len);
+        self.ends.truncate(kept_count);
+        self.bytes = String::from_utf8(bytes).expect("only whole texts were moved");
+    }
+
+    #[cfg(feature = "tables")]
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.bytes.shrink_to_fit();
+        self.ends.shrink_to_fit();
+    }
+
     #[inline]
     pub(crate) fn push(&mut self, text: &str) {
         self.bytes.push_str(text);

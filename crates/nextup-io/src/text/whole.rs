@@ -1,6 +1,7 @@
 //! Reads all of a text into memory, for the readers that go over it more than once.
 
-use std::io::Read;
+use std::fmt;
+use std::io::{self, ErrorKind, Read};
 
 use super::lines::{Lines, Whole};
 use crate::error::Error;
@@ -43,9 +44,20 @@ pub(crate) fn read_text(reader: impl Read, limit: Limit) -> Result<String, Error
     let mut lines = Lines::new(reader);
     let mut text = String::new();
     while let Some(block) = lines.next_block(Whole::Lines)? {
+        if text.try_reserve(block.bytes.len()).is_err() {
+            let what = format_args!("a text of over {} bytes", text.len());
+            return Err(no_memory_for(what).into());
+        }
         block.append_to(&mut text)?;
         limit.check(text.len(), lines.last_line())?;
     }
     text.shrink_to_fit();
     Ok(text)
+}
+
+/// Returns the error for a part of a table that the memory had no room for.
+#[cold]
+pub(crate) fn no_memory_for(what: fmt::Arguments) -> io::Error {
+    let message = format!("out of memory: {what} did not fit");
+    io::Error::new(ErrorKind::OutOfMemory, message)
 }
