@@ -22,7 +22,8 @@ pub(crate) enum Readers {
 /// Replaces a file by what `write` writes, all at once or not at all.
 ///
 /// When this returns `Ok`, the new content is on disk. After an error, a crash or a full disk the
-/// old content is still there; except on Linux, a kill may leave a hidden file beside it. A symbolic
+/// old content is still there. A kill may leave a hidden file beside it: on Linux as a rule only in
+/// the moment between naming the finished file and renaming it. A symbolic
 /// link is followed. Permissions are kept, on Linux with their access control list, and so are the
 /// owner and the group, as far as the user may set them. A device or a pipe is simply written to.
 ///
