@@ -5,25 +5,26 @@
 
 #![allow(dead_code, reason = "no example needs all of it")]
 
+pub(crate) mod in_use;
+mod output;
 mod progress;
 
 use std::fmt::{self, Display};
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, Read, Write};
+use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use nextup_io::{Encoding, Error, Escaped, Setting};
 
+pub(crate) use output::Output;
 use progress::Counted;
 pub(crate) use progress::show_progress;
 
 const EXIT_NO_ANSWER: u8 = 1;
 const EXIT_ERROR: u8 = 2;
-
-/// Standard output, behind a buffer that [`run`] flushes at the end.
-pub(crate) type Output = BufWriter<io::StdoutLock<'static>>;
 
 /// The reason why a fair question has no answer.
 #[derive(Debug)]
@@ -51,18 +52,26 @@ pub(crate) fn run<A: clap::Parser>(answer: impl FnOnce(A, &mut Output) -> Result
         }
     };
 
-    let mut output = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let mut result = answer(arguments, &mut output);
-    if result.is_ok() {
-        result = output.flush().map_err(anyhow::Error::from);
-    }
-    let Err(error) = result else {
-        return ExitCode::SUCCESS;
-    };
+    let mut output = output::open();
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| -> Result<()> {
+        answer(arguments, &mut output)?;
+        output.flush()?;
+        Ok(())
+    }));
+    let failed_write = output::abandon(output);
 
-    // A buffer that is dropped whole is flushed. Taking it apart throws the unfinished answer away.
-    drop(output.into_parts());
-    report(&error)
+    // If the file in use has changed, that explains any outcome, and puts a success in doubt.
+    if let Err(change) = in_use::check() {
+        return report(&change);
+    }
+    if let Some(failure) = failed_write {
+        return report(&anyhow::Error::from(failure).context("standard output"));
+    }
+    match outcome {
+        Ok(Ok(())) => ExitCode::SUCCESS,
+        Ok(Err(error)) => report(&error),
+        Err(panic) => panic::resume_unwind(panic),
+    }
 }
 
 /// Tells why a command gave no answer, and returns its exit code.

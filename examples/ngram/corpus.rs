@@ -61,6 +61,8 @@ impl<R: Read> CorpusFile<'_, R> {
     ) -> Result<()> {
         let name = || cli::name(self.path);
         while let Some(rows) = self.reader.next_rows().with_context(name)? {
+            // The wait for these rows may have been long. The output checks once more.
+            cli::in_use::check()?;
             let result = answer(&rows, output);
 
             // The answers go out at once, since another program may be waiting for them before it

@@ -13,10 +13,16 @@ pub(crate) fn load(path: &Path) -> Result<Model> {
     if cli::is_standard_stream(path) {
         return cli::read_bytes(path, |input| Ok(Model::read(input)?));
     }
+    cli::in_use::watch(path)?;
     // SAFETY: Our commands replace a model by renaming, and the manual asks the same of users.
     #[allow(unsafe_code)]
     let opened = unsafe { Model::open(path) };
-    opened.with_context(|| cli::name(path))
+    let model = opened.with_context(|| cli::name(path))?;
+    // Counts are read into memory.
+    if model.kind() == Kind::Counts {
+        cli::in_use::release()?;
+    }
+    Ok(model)
 }
 
 pub(crate) fn load_counts(path: &Path) -> Result<Counts> {

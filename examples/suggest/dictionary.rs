@@ -1,5 +1,6 @@
 //! Opens DICT, which is a text or an index, and saves an index.
 
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -29,11 +30,15 @@ pub(crate) fn open(path: &Path, reading: &Reading, mut builder: Builder) -> Resu
             Ok(Completer::read(input, &options, matching, builder)?)
         })?
     } else {
+        cli::in_use::watch(path)?;
         // SAFETY: Our commands replace an index by renaming, and the manual asks the same of users.
         #[allow(unsafe_code)]
         let opened = unsafe { Completer::open(path, &options, matching, builder) };
         opened.with_context(|| cli::name(path))?
     };
+    if !completer.is_mapped() {
+        cli::in_use::release()?;
+    }
     cli::note(path, notes);
     Ok(completer)
 }
@@ -90,10 +95,16 @@ pub(crate) fn check_replaceable(path: &Path) -> Result<()> {
 pub(crate) fn save_index(completer: &Completer, path: &Path, output: &mut Output) -> Result<()> {
     let ranker = completer.ranker();
     if cli::is_standard_stream(path) {
-        ranker.write_to(output)?;
+        ranker.write_to(&mut *output)?;
+        output.flush()?;
     } else {
         cli::show_progress("saving", || {
-            write_atomically(path, |file| ranker.write_to(file)).with_context(|| cli::name(path))
+            let saved = write_atomically(path, |file| {
+                ranker.write_to(file)?;
+                // What was copied from an index that has changed must not get a good checksum.
+                cli::in_use::check()
+            });
+            saved.with_context(|| cli::name(path))
         })?;
     }
     cli::tell(completer.summary());

@@ -94,7 +94,12 @@ fn list(completer: &Completer, arguments: &List, output: &mut Output) -> Result<
 
     let mut page = completions.clone().skip(arguments.skip).peekable();
     if page.peek().is_none() {
-        let count = completions.count();
+        // If nothing was skipped, an empty page shows that nothing matches, without another search.
+        let count = if arguments.skip == 0 {
+            0
+        } else {
+            completions.count()
+        };
         if count == 0 {
             bail!(no_completion_of(prefix));
         }

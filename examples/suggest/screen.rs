@@ -15,6 +15,7 @@ use crossterm::terminal::{self, Clear, ClearType};
 use unicode_width::UnicodeWidthStr;
 
 use crate::arguments::Asking;
+use crate::cli;
 use crate::layout::{Cell, Row, fit, lay_out};
 use crate::learner::{Learner, record_use};
 use crate::terminal::Terminal;
@@ -35,6 +36,7 @@ pub(crate) fn run(learner: &mut Learner, asking: &Asking) -> Result<Vec<String>>
     screen.draw()?;
 
     while let Some(event) = terminal.next_event()? {
+        cli::in_use::check()?;
         if let Some(action) = event.as_key_press_event().and_then(Action::of) {
             screen.perform(action)?;
         }
@@ -187,7 +189,7 @@ impl Screen<'_, '_> {
         Ok(())
     }
 
-    fn draw(&self) -> io::Result<()> {
+    fn draw(&self) -> Result<()> {
         let Room { width, page_len } = Room::measure();
         let prompt = fit(&format!("> {}", self.typed), width);
         let cursor_column = prompt.width() as u16;
@@ -199,7 +201,10 @@ impl Screen<'_, '_> {
         if let Some(text) = self.picked.last() {
             lines.push(fit(&format!("picked {text}"), width));
         }
-        paint(&lines, cursor_column)
+
+        cli::in_use::check()?;
+        paint(&lines, cursor_column)?;
+        Ok(())
     }
 
     /// Returns the rows of the page that has the selected completion.

@@ -11,6 +11,8 @@ use crossterm::event::{self, Event};
 use crossterm::execute;
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 
+use crate::cli;
+
 /// How long to wait for an event before looking for a signal, or for a terminal that has closed.
 const TIME_BETWEEN_CHECKS: Duration = Duration::from_millis(100);
 
@@ -36,6 +38,7 @@ impl Terminal {
         // The value is made as soon as the mode has changed, so that a failure below restores it.
         terminal::enable_raw_mode()?;
         let entered = Self { is_stopped, events };
+        cli::in_use::before_sudden_end(restore);
 
         thread::Builder::new().spawn(move || forward_events(&sender))?;
         execute!(io::stderr(), EnterAlternateScreen)?;
@@ -59,9 +62,13 @@ impl Terminal {
 
 impl Drop for Terminal {
     fn drop(&mut self) {
-        _ = execute!(io::stderr(), LeaveAlternateScreen);
-        _ = terminal::disable_raw_mode();
+        restore();
     }
+}
+
+fn restore() {
+    _ = execute!(io::stderr(), LeaveAlternateScreen);
+    _ = terminal::disable_raw_mode();
 }
 
 /// Returns whether the keys come from a terminal and the screen goes to one. A terminal that has

@@ -3,6 +3,7 @@
 mod contest;
 mod docs;
 mod durability;
+mod in_use;
 mod language_model;
 mod long_lines;
 mod ngram;

@@ -222,6 +222,28 @@ fn the_terminal_is_restored_after_an_error() {
 }
 
 #[test]
+fn the_terminal_is_restored_when_the_index_is_written_over() {
+    let sandbox = Sandbox::new();
+    for is_noticed_by_signal in [false, true] {
+        sandbox.succeed("suggest index examples/data/places.tsv -o index");
+        let mut terminal = Terminal::start(&sandbox, "type index");
+        terminal.wait_for("completion(s)");
+
+        sandbox.write("index", "cut short");
+        if is_noticed_by_signal {
+            // A query that is under way meets the change in this way.
+            let process = terminal.program.process_id().unwrap();
+            sandbox.shell(&format!("kill -BUS {process}"));
+        } else {
+            terminal.press("s");
+        }
+        assert_eq!(terminal.wait_for_exit(), 2);
+        terminal.wait_for("index: the file has changed");
+        sandbox.shell("rm index");
+    }
+}
+
+#[test]
 fn it_ends_when_its_terminal_closes_although_no_signal_comes() {
     let sandbox = Sandbox::new();
     let pty = native_pty_system().openpty(PtySize::default()).unwrap();

@@ -48,6 +48,7 @@ const COLUMN_OPTIONS: [(Role, &str); 7] = [
 #[derive(Clone, Debug)]
 pub struct Completer {
     ranker: Ranker,
+    is_mapped: bool,
 }
 
 /// How what is typed matches the keys of a [`Completer`].
@@ -100,7 +101,11 @@ impl Completer {
         let ranker = builder
             .build(dictionary.entries())?
             .with_note(note(&dictionary, options));
-        Ok((Self { ranker }, dictionary.warnings().to_vec()))
+        let completer = Self {
+            ranker,
+            is_mapped: false,
+        };
+        Ok((completer, dictionary.warnings().to_vec()))
     }
 
     /// As [`read`](Self::read), but it maps an index, and finds what a dictionary names beside it.
@@ -124,7 +129,9 @@ impl Completer {
         if Self::is_index(&start) && file.metadata()?.is_file() {
             // SAFETY: The caller has promised what `map` asks for.
             let ranker = builder.open(unsafe { crate::map(path) }?)?;
-            return Ok((Self::of_index(ranker, options, matching)?, Vec::new()));
+            let mut completer = Self::of_index(ranker, options, matching)?;
+            completer.is_mapped = true;
+            return Ok((completer, Vec::new()));
         }
         Self::read(
             start.chain(file),
@@ -135,7 +142,10 @@ impl Completer {
     }
 
     fn of_index(ranker: Ranker, options: &Options, matching: Matching) -> Result<Self, Error> {
-        let this = Self { ranker };
+        let this = Self {
+            ranker,
+            is_mapped: false,
+        };
         let contradiction = |given: &str, how: &str| {
             let found = format!("{}, which contradicts the index: it {how}", Escaped(given));
             Err(Error::unsuitable(
@@ -157,6 +167,11 @@ impl Completer {
             return contradiction(&format!("--{option} {given}"), &how);
         }
         Ok(this)
+    }
+
+    /// Returns whether it uses a file where it lies, which then must not change.
+    pub fn is_mapped(&self) -> bool {
+        self.is_mapped
     }
 
     /// Returns the ranker.
@@ -234,10 +249,20 @@ impl Completer {
     }
 
     fn setting(&self, name: &str) -> Option<&str> {
-        self.ranker
-            .note()
-            .lines()
-            .find_map(|line| line.strip_prefix(name)?.strip_prefix('\t'))
+        for line in self.ranker.note().lines() {
+            let Some((line_name, value)) = line.split_once('\t') else {
+                continue;
+            };
+            if line_name == name {
+                return Some(value);
+            }
+            // The first entry comes last. An older index may have it with its line breaks, and
+            // what follows those must not pass for an option.
+            if line_name == "first" {
+                break;
+            }
+        }
+        None
     }
 }
 

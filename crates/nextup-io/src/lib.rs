@@ -33,6 +33,7 @@ mod store;
 #[cfg(feature = "tables")]
 mod table;
 mod text;
+mod watch;
 
 #[cfg(feature = "prefix-ranker")]
 pub use completer::{Completer, Matching};
@@ -53,3 +54,4 @@ pub use store::learned;
 pub use table::number::DecimalMark;
 #[cfg(feature = "decode")]
 pub use text::{decode::decode, encoding::Encoding};
+pub use watch::Watch;

@@ -5,6 +5,7 @@ use std::io::{self, BufReader, Read, Seek};
 
 use crate::Error;
 use crate::text::lines::{Breaks, CTRL_Z, LONGEST_LINE, Lines, Whole};
+use crate::watch::changed;
 
 /// Where each line of a file begins, in 8 bytes a line. Blank lines do not count.
 ///
@@ -62,7 +63,8 @@ impl LineIndex {
         self.starts.len() as u64 - 1
     }
 
-    /// Replaces `line` by the one at `index`, from a reader of the same file.
+    /// Replaces `line` by the one at `index`, from a reader of the same file. A [`Watch`](crate::Watch)
+    /// is a reader that makes sure of that.
     ///
     /// # Errors
     ///
@@ -89,7 +91,7 @@ impl LineIndex {
         line.truncate(content.end);
         line.drain(..content.start);
         if (read as u64) < len || line.trim_ascii().is_empty() {
-            return Err(io::Error::other("the file has changed since it was first read").into());
+            return Err(changed().into());
         }
         Ok(())
     }

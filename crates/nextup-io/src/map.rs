@@ -9,7 +9,8 @@ use std::path::Path;
 /// No program may write to the file or cut it short while the map, or anything that was opened from
 /// it, lives. Bytes that were checked could then change, and reading past a new end kills the
 /// process. Replacing the file by a rename, as `write_atomically` does, is safe, and so is removing
-/// it.
+/// it. Where you cannot be sure of other programs, a [`Watch`](crate::Watch) notices a change, though
+/// only after it has been made.
 ///
 /// # Errors
 ///

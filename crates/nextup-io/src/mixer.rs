@@ -1,6 +1,6 @@
 //! The lines of several files, in the order of a blend.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::BufReader;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -10,12 +10,20 @@ use min_append_sequence::{Blend, Epochs, Worker};
 use crate::error::{Error, Warning};
 use crate::line_index::LineIndex;
 use crate::sources::Table;
+use crate::watch::{Stamp, Watch};
 
 /// Some systems allow a process only 256.
 const MOST_OPEN_FILES: usize = 200;
 
+/// A file is checked whenever it is read. One that fits in its buffer is read only once, so it is
+/// checked after so many lines too.
+const LINES_BETWEEN_CHECKS: u64 = 1024;
+
 /// Blends the lines of the files that a table of sources names. A file starts again when it runs
 /// out, until its cap. It holds 8 bytes for each line.
+///
+/// A file that is written to meanwhile is an error. One that is replaced by a rename stays in use as
+/// it was, unless there are over 200 files: then they cannot all stay open, and that may be an error too.
 ///
 /// ```
 /// use min_append_sequence::Worker;
@@ -67,6 +75,7 @@ impl Mixer {
             blend.counts_after(run.start)?
         };
         let mut sets = Vec::new();
+        let mut picked_files = 0;
         for (index, next_turn) in counts_at_start.into_iter().flatten().enumerate() {
             // The only error here is that the turn comes after the last position of all.
             let next_position = blend.position_of(index, next_turn).unwrap_or(None);
@@ -76,14 +85,28 @@ impl Mixer {
             }
             let path = folder.as_ref().join(&table.sources()[index].name);
             let seed = seed.map(|seed| seed.wrapping_add(index as u64));
-            let set = DataSet::new(&path, seed).map_err(|error| Error::in_file(&path, error))?;
+            let mut set =
+                DataSet::new(&path, seed).map_err(|error| Error::in_file(&path, error))?;
+            picked_files += 1;
+            if picked_files > MOST_OPEN_FILES {
+                set.reader = None;
+            }
             sets.push(Some(set));
+        }
+
+        // If not all can stay open, `visit_lines` chooses which do.
+        let mut open_files = picked_files;
+        if picked_files > MOST_OPEN_FILES {
+            for set in sets.iter_mut().flatten() {
+                set.reader = None;
+            }
+            open_files = 0;
         }
         Ok(Self {
             blend,
             run,
             sets,
-            open_files: 0,
+            open_files,
             warning,
         })
     }
@@ -131,7 +154,10 @@ struct DataSet {
     path: PathBuf,
     index: LineIndex,
     epochs: Epochs,
-    reader: Option<BufReader<File>>,
+    /// How the file was when it was indexed.
+    stamp: Stamp,
+    reader: Option<BufReader<Watch>>,
+    lines_read: u64,
 }
 
 impl DataSet {
@@ -140,7 +166,8 @@ impl DataSet {
             let expected = "a plain file, which can be read in any order";
             return Err(Error::unsuitable(expected, "a folder, a pipe or a device"));
         }
-        let index = LineIndex::new(File::open(path)?)?;
+        let mut file = Watch::open(path)?;
+        let index = LineIndex::new(&mut file)?;
         let mut epochs = Epochs::new(index.line_count())?;
         if let Some(seed) = seed {
             epochs = epochs.shuffled(seed);
@@ -149,15 +176,21 @@ impl DataSet {
             path: path.into(),
             index,
             epochs,
-            reader: None,
+            stamp: file.stamp(),
+            reader: Some(BufReader::new(file)),
+            lines_read: 0,
         })
     }
 
     fn read(&mut self, turn: u64, line: &mut Vec<u8>) -> Result<(), Error> {
         let reader = match &mut self.reader {
             Some(reader) => reader,
-            closed => closed.insert(BufReader::new(File::open(&self.path)?)),
+            closed => closed.insert(BufReader::new(Watch::reopen(&self.path, self.stamp)?)),
         };
+        self.lines_read += 1;
+        if self.lines_read.is_multiple_of(LINES_BETWEEN_CHECKS) {
+            reader.get_ref().check()?;
+        }
         self.index.read(reader, self.epochs.row(turn), line)
     }
 }

@@ -68,3 +68,13 @@ fn rime_gives_whole_codes_first_and_each_text_once() {
         assert_eq!(offered(&completer, "x i"), ["西", "现在"]);
     }
 }
+
+#[test]
+fn the_unescaped_first_entry_of_an_older_index_passes_for_no_option() {
+    let note = "format\tcsv\nfirst\t`a\nid\t1\nb`, of weight 1\n";
+    let index = index_of(&Ranker::new(["a"]).unwrap().with_note(note));
+    assert!(!read(&index, &Options::new()).unwrap().has_ids());
+
+    let with_ids = Options::new().id_column("1");
+    assert_refused(read(&index, &with_ids), "was read without it");
+}

@@ -1,0 +1,119 @@
+//! Stops a command whose mapped model or index is changed under it.
+//!
+//! The file is checked before a piece of work, and before any answer is printed. A change in the
+//! middle of the work may also show as a panic, or as the signal SIGBUS if the file was cut short.
+//! All of these end in one message and the exit code of an error.
+//!
+//! The watch is global, because a signal handler and a panic hook have to reach it. No command maps
+//! more than one file.
+
+use std::panic;
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, Once, OnceLock, PoisonError};
+
+use anyhow::{Context, Result};
+use nextup_io::Watch;
+
+struct FileInUse {
+    name: String,
+    watch: Watch,
+}
+
+static FILE_IN_USE: Mutex<Option<FileInUse>> = Mutex::new(None);
+
+/// What has to be done before the program ends without unwinding.
+static CLEAN_UP: OnceLock<fn()> = OnceLock::new();
+
+fn file_in_use() -> MutexGuard<'static, Option<FileInUse>> {
+    FILE_IN_USE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Begins to watch a file that is about to be opened, and perhaps mapped.
+pub(crate) fn watch(path: &Path) -> Result<()> {
+    // A pipe is never mapped, and to open one twice could lose what is in it.
+    if !path.is_file() {
+        return Ok(());
+    }
+    let name = path.display().to_string();
+    let watch = Watch::open(path).with_context(|| name.clone())?;
+    *file_in_use() = Some(FileInUse { name, watch });
+
+    static HANDLERS: Once = Once::new();
+    HANDLERS.call_once(|| {
+        silence_panics_after_a_change();
+        #[cfg(unix)]
+        bus_error::catch();
+    });
+    Ok(())
+}
+
+/// Ends the watch of a file that was read into memory, and so is free to change. Fails if it
+/// changed while it was read.
+pub(crate) fn release() -> Result<()> {
+    check()?;
+    *file_in_use() = None;
+    Ok(())
+}
+
+/// Fails if the file in use has changed.
+pub(crate) fn check() -> Result<()> {
+    match &*file_in_use() {
+        Some(file) => file.watch.check().with_context(|| file.name.clone()),
+        None => Ok(()),
+    }
+}
+
+/// Has `clean_up` called if the program has to end at once, when nothing is dropped.
+pub(crate) fn before_sudden_end(clean_up: fn()) {
+    CLEAN_UP.get_or_init(|| clean_up);
+}
+
+/// The libraries trust the bytes that they checked on opening, so changed ones can make them panic.
+/// That is no fault of theirs, and the change is reported in its place.
+fn silence_panics_after_a_change() {
+    let report_panic = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        if check().is_ok() {
+            report_panic(panic);
+        }
+    }));
+}
+
+/// Reading a mapped page that lies past the end of its file raises SIGBUS. `cp` empties a file
+/// before it fills it, so a busy command is likely to meet that before its next check.
+#[cfg(unix)]
+mod bus_error {
+    use std::io::{self, Write};
+
+    use nextup_io::Escaped;
+
+    use super::{CLEAN_UP, file_in_use};
+    use crate::cli::EXIT_ERROR;
+
+    pub(super) fn catch() {
+        // `signal_hook` would go on to the standard library's handler, which lets the signal kill.
+        #[allow(unsafe_code)]
+        // SAFETY: The handler never returns. It may lock and allocate, because this signal does not
+        // interrupt just any code: it comes from a read of the map, and neither the allocator nor
+        // the holder of a lock that the handler takes reads that.
+        unsafe {
+            libc::signal(libc::SIGBUS, end as *const () as libc::sighandler_t);
+        }
+    }
+
+    extern "C" fn end(_signal: libc::c_int) {
+        // The lock is never given back, so of several threads that get here only one goes on.
+        let file = file_in_use();
+        if let Some(clean_up) = CLEAN_UP.get() {
+            clean_up();
+        }
+        let name = file.as_ref().map_or("a mapped file", |file| &file.name);
+        _ = writeln!(
+            io::stderr(),
+            "error: {}: the file has changed while it was in use, or cannot be read; \
+             replace such a file only with `mv`",
+            Escaped(name)
+        );
+        signal_hook::low_level::exit(EXIT_ERROR.into());
+    }
+}
