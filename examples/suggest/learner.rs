@@ -49,7 +49,13 @@ impl<'a> Learner<'a> {
         let Some(file) = &self.learning.learned else {
             return change(&mut self.completer);
         };
-        let error = match learned::update(file, &mut self.completer, change) {
+        // The wait for the file's lock may be long, and nothing may be learned from a changed index.
+        let checked_change = |completer: &mut Completer| {
+            let result = change(completer)?;
+            cli::in_use::check()?;
+            Ok::<T, anyhow::Error>(result)
+        };
+        let error = match learned::update(file, &mut self.completer, checked_change) {
             Ok(result) => return Ok(result),
             Err(error) => error,
         };

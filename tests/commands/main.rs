@@ -6,6 +6,7 @@ mod durability;
 mod in_use;
 mod language_model;
 mod long_lines;
+mod memory;
 mod ngram;
 mod sandbox;
 mod saved_forms;
