@@ -2,7 +2,7 @@
 
 use crate::memory::NoMemory;
 use crate::segment::stored::VERSION;
-use crate::store::{MAX_BYTES, MAX_ENTRIES, MAX_LABELS_TO_EXTEND};
+use crate::store::{MAX_BYTES, MAX_ENTRIES, MAX_LABELS_TO_EXTEND, MAX_PAIRS_TO_EXTEND};
 
 /// Why entries could not be taken in, or an index opened.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,7 +23,7 @@ pub enum Error {
     /// An insert cannot add aliases or tags to an entry that has 2,000 already, since each insert
     /// stores them all again. An entry can have more if they come at once, or in one build.
     #[error(
-        "expected fewer than {MAX_LABELS_TO_EXTEND} aliases and tags in an entry that an insert adds more to, found {labels}; give them all at once"
+        "expected fewer than {MAX_LABELS_TO_EXTEND} aliases and tags, and fewer than {MAX_PAIRS_TO_EXTEND} pairs of an alias and a tag, in an entry that an insert adds more to, found {labels} aliases and tags; give them all at once"
     )]
     TooManyLabels {
         /// How many it has.

@@ -318,7 +318,7 @@ impl<T> Ranker<T> {
     /// # Errors
     ///
     /// If the ranker would be past its limits, or this would add aliases or tags to an entry that
-    /// has 2,000 already.
+    /// has 2,000 already, or 20,000 pairs of an alias and a tag.
     pub fn insert<'a>(&mut self, entry: impl Into<Entry<'a, T>>) -> Result<EntryId, Error> {
         self.put(entry.into(), OnRepeat::AddWeights)
     }

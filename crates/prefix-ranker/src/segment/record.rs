@@ -123,12 +123,6 @@ impl<'a> Labels<'a> {
         self.packed.is_empty()
     }
 
-    pub(crate) fn count(self) -> usize {
-        self.packed
-            .split_inclusive(|&byte| byte == Self::END)
-            .count()
-    }
-
     #[inline]
     pub(super) fn unless_empty(self) -> Option<&'a [u8]> {
         (!self.is_empty()).then_some(self.packed)

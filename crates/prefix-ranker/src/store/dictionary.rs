@@ -220,7 +220,7 @@ impl<T> Dictionary<T> {
         } else {
             let united = old.labels.united(more_labels);
             if united.len() > old.labels.packed().len() {
-                check_labels_to_extend(old.labels.count())?;
+                check_labels_to_extend(old.labels)?;
             }
             united
         };

@@ -5,12 +5,15 @@
 //! merge can fail.
 
 use crate::Error;
+use crate::segment::{LabelKind, Labels};
 
 pub(crate) const MAX_ENTRIES: u64 = 250_000_000;
 pub(crate) const MAX_BYTES: u64 = 4_000_000_000;
 /// An entry that gains a label is stored again with all its rows. Without a limit, inserts that
 /// bring one label each would take quadratic time.
 pub(crate) const MAX_LABELS_TO_EXTEND: usize = 2000;
+/// Each alias is stored again under each tag, so their pairs need a limit too.
+pub(crate) const MAX_PAIRS_TO_EXTEND: usize = 20_000;
 
 pub(super) fn check_entries(entries: u64) -> Result<(), Error> {
     if entries > MAX_ENTRIES {
@@ -26,9 +29,12 @@ pub(super) fn check_bytes(bytes: u64) -> Result<(), Error> {
     Ok(())
 }
 
-/// Fails if an entry that has so many labels may not gain more.
-pub(super) fn check_labels_to_extend(labels: usize) -> Result<(), Error> {
-    if labels >= MAX_LABELS_TO_EXTEND {
+/// Fails if an entry that has these labels may not gain more.
+pub(super) fn check_labels_to_extend(labels: Labels) -> Result<(), Error> {
+    let aliases = labels.of_kind(LabelKind::Alias).count();
+    let tags = labels.of_kind(LabelKind::Tag).count();
+    let labels = aliases + tags;
+    if labels >= MAX_LABELS_TO_EXTEND || aliases * tags >= MAX_PAIRS_TO_EXTEND {
         return Err(Error::TooManyLabels { labels });
     }
     Ok(())

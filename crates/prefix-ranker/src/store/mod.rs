@@ -16,6 +16,6 @@ pub(crate) use dictionary::Dictionary;
 pub(crate) use dictionary_builder::DictionaryBuilder;
 pub(crate) use full_name::FullName;
 pub(crate) use learning::{OnRepeat, Store};
-pub(crate) use limits::{MAX_BYTES, MAX_ENTRIES, MAX_LABELS_TO_EXTEND};
+pub(crate) use limits::{MAX_BYTES, MAX_ENTRIES, MAX_LABELS_TO_EXTEND, MAX_PAIRS_TO_EXTEND};
 pub(crate) use slots::Place;
 pub(crate) use usage::Usage;

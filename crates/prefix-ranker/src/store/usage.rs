@@ -75,9 +75,10 @@ impl Usage {
         if half_life.is_some() && self.sums.len() > MOST_SUMS_WITH_HALF_LIFE {
             self.join_with_next(0, half_life);
         } else if self.sums.len() > MOST_SUMS_WITHOUT_HALF_LIFE {
-            // Joining moves uses back in time, so it is done where that is the shortest way.
+            // Joining moves uses back in time, so it is done where that is the shortest way. The latest
+            // sum is left alone, so that a new use always keeps its time.
             let gap_after = |&index: &usize| self.sums[index + 1].time() - self.sums[index].time();
-            let closest = (0..self.sums.len() - 1).min_by_key(gap_after);
+            let closest = (0..self.sums.len() - 2).min_by_key(gap_after);
             self.join_with_next(closest.unwrap_or(0), half_life);
         }
     }
@@ -206,5 +207,18 @@ mod tests {
             let rest = usage(2, &[(0.5, 10)]).without_use(Some(time), Some(10));
             assert_eq!(rest, usage(1, &[(0.25, 10)]));
         }
+    }
+
+    #[test]
+    fn a_new_use_keeps_its_time_however_close_it_is_to_the_one_before() {
+        let use_at = |time| Usage::new(1, Faded::new(1.0, time));
+        let mut usage = Usage::default();
+        for month in 1..=MOST_SUMS_WITHOUT_HALF_LIFE as u64 {
+            usage = usage.plus(use_at(30 * month), None);
+        }
+        let next_day = usage.time().unwrap() + 1;
+        let usage = usage.plus(use_at(next_day), None);
+        assert_eq!(usage.sums.len(), MOST_SUMS_WITHOUT_HALF_LIFE);
+        assert_eq!(usage.sums.last(), Faded::new(1.0, next_day).as_ref());
     }
 }

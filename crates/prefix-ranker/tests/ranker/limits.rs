@@ -55,3 +55,12 @@ fn a_build_joins_any_number_of_rows_of_one_entry() {
     let ranker = Ranker::new(rows).unwrap();
     assert_eq!(crate::texts(ranker.completions("19999")), ["key"]);
 }
+
+#[test]
+fn inserts_add_to_an_entry_only_while_its_aliases_times_its_tags_are_few() {
+    let mut ranker = Ranker::new([entry_with(199, 100)]).unwrap();
+    let with_alias = |alias| Entry::new("key").with_alias(alias);
+    ranker.insert(with_alias("last")).unwrap();
+    let refusal = Err(Error::TooManyLabels { labels: 300 });
+    assert_eq!(ranker.insert(with_alias("more")), refusal);
+}
