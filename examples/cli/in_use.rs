@@ -7,12 +7,19 @@
 //! The watch is global, because a signal handler and a panic hook have to reach it. No command maps
 //! more than one file.
 
+use std::io::{self, Write};
 use std::panic;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, Once, OnceLock, PoisonError};
+use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
-use nextup_io::Watch;
+use nextup_io::{Escaped, Watch};
+
+use super::EXIT_ERROR;
+
+const TIME_BETWEEN_CHECKS: Duration = Duration::from_secs(1);
 
 struct FileInUse {
     name: String,
@@ -68,6 +75,39 @@ pub(crate) fn before_sudden_end(clean_up: fn()) {
     CLEAN_UP.get_or_init(|| clean_up);
 }
 
+/// Checks the file now and then on a thread of its own, and ends the program if it has changed.
+///
+/// A search follows the links of an index, and changed ones could lead it in a circle, so that it
+/// never came to its next check.
+pub(crate) fn check_in_background() {
+    // Where no thread can be started, the other checks have to do.
+    _ = thread::Builder::new().spawn(|| {
+        while check().is_ok() {
+            thread::sleep(TIME_BETWEEN_CHECKS);
+        }
+        // The command has time to notice by itself, and to end in good order.
+        thread::sleep(TIME_BETWEEN_CHECKS);
+        end_at_once();
+    });
+}
+
+/// Reports the change and exits, whatever the other threads are doing.
+fn end_at_once() -> ! {
+    // The lock is never given back, so of several threads that get here only one goes on.
+    let file = file_in_use();
+    if let Some(clean_up) = CLEAN_UP.get() {
+        clean_up();
+    }
+    let name = file.as_ref().map_or("a mapped file", |file| &file.name);
+    _ = writeln!(
+        io::stderr(),
+        "error: {}: the file has changed while it was in use, or cannot be read; \
+         replace such a file only with `mv`",
+        Escaped(name)
+    );
+    signal_hook::low_level::exit(EXIT_ERROR.into())
+}
+
 /// The libraries trust the bytes that they checked on opening, so changed ones can make them panic.
 /// That is no fault of theirs, and the change is reported in its place.
 fn silence_panics_after_a_change() {
@@ -83,13 +123,6 @@ fn silence_panics_after_a_change() {
 /// before it fills it, so a busy command is likely to meet that before its next check.
 #[cfg(unix)]
 mod bus_error {
-    use std::io::{self, Write};
-
-    use nextup_io::Escaped;
-
-    use super::{CLEAN_UP, file_in_use};
-    use crate::cli::EXIT_ERROR;
-
     pub(super) fn catch() {
         // `signal_hook` would go on to the standard library's handler, which lets the signal kill.
         #[allow(unsafe_code)]
@@ -102,18 +135,6 @@ mod bus_error {
     }
 
     extern "C" fn end(_signal: libc::c_int) {
-        // The lock is never given back, so of several threads that get here only one goes on.
-        let file = file_in_use();
-        if let Some(clean_up) = CLEAN_UP.get() {
-            clean_up();
-        }
-        let name = file.as_ref().map_or("a mapped file", |file| &file.name);
-        _ = writeln!(
-            io::stderr(),
-            "error: {}: the file has changed while it was in use, or cannot be read; \
-             replace such a file only with `mv`",
-            Escaped(name)
-        );
-        signal_hook::low_level::exit(EXIT_ERROR.into());
+        super::end_at_once();
     }
 }

@@ -36,7 +36,9 @@ pub(crate) fn open(path: &Path, reading: &Reading, mut builder: Builder) -> Resu
         let opened = unsafe { Completer::open(path, &options, matching, builder) };
         opened.with_context(|| cli::name(path))?
     };
-    if !completer.is_mapped() {
+    if completer.is_mapped() {
+        cli::in_use::check_in_background();
+    } else {
         cli::in_use::release()?;
     }
     cli::note(path, notes);

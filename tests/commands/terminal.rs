@@ -224,18 +224,18 @@ fn the_terminal_is_restored_after_an_error() {
 #[test]
 fn the_terminal_is_restored_when_the_index_is_written_over() {
     let sandbox = Sandbox::new();
-    for is_noticed_by_signal in [false, true] {
+    for noticed_by in ["key", "signal", "clock"] {
         sandbox.succeed("suggest index examples/data/places.tsv -o index");
         let mut terminal = Terminal::start(&sandbox, "type index");
         terminal.wait_for("completion(s)");
 
         sandbox.write("index", "cut short");
-        if is_noticed_by_signal {
+        if noticed_by == "key" {
+            terminal.press("s");
+        } else if noticed_by == "signal" {
             // A query that is under way meets the change in this way.
             let process = terminal.program.process_id().unwrap();
             sandbox.shell(&format!("kill -BUS {process}"));
-        } else {
-            terminal.press("s");
         }
         assert_eq!(terminal.wait_for_exit(), 2);
         terminal.wait_for("index: the file has changed");

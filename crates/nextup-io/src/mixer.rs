@@ -145,6 +145,11 @@ impl Mixer {
                 take(&line)?;
             }
         }
+
+        for set in self.sets.iter().flatten() {
+            set.check()
+                .map_err(|error| Error::in_file(&set.path, error))?;
+        }
         Ok(())
     }
 }
@@ -180,6 +185,14 @@ impl DataSet {
             reader: Some(BufReader::new(file)),
             lines_read: 0,
         })
+    }
+
+    /// Fails if the file is open, and has changed.
+    fn check(&self) -> Result<(), Error> {
+        if let Some(reader) = &self.reader {
+            reader.get_ref().check()?;
+        }
+        Ok(())
     }
 
     fn read(&mut self, turn: u64, line: &mut Vec<u8>) -> Result<(), Error> {
