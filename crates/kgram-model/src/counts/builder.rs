@@ -31,7 +31,9 @@ impl TableBuilder {
     }
 
     /// Adds a row, whose count is at least 1. Fails if the rows or their total pass their limits.
-    #[inline]
+    ///
+    /// Within its caller's loop the key's length is a constant, which saves a call to copy it.
+    #[inline(always)]
     pub(super) fn push(&mut self, key: &[u64], count: u64) -> Result<(), Error> {
         memory::reserve(&mut self.keys, key.len(), Purpose::Runs)?;
         self.keys.extend_from_slice(key);
