@@ -174,6 +174,7 @@ impl Usage {
 
 #[cfg(test)]
 mod tests {
+    use super::MOST_SUMS_WITHOUT_HALF_LIFE;
     use super::{Faded, Usage};
 
     fn usage(uses: u64, sums: &[(f64, u64)]) -> Usage {
