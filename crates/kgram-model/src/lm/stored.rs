@@ -90,7 +90,7 @@ pub(super) fn open(bytes: Bytes) -> Result<Opened, Error> {
     let (header, mut file) = ColumnReader::open::<Header>(&FORMAT, bytes)?;
     let knows_layout = header.layout == LAYOUT;
 
-    let note = file.text()?.to_string();
+    let note = file.text()?;
     let mut words = Words::read_data(&mut file)?;
     let mut entry_columns: Vec<Column<Entry>> = Vec::new();
     for _ in 0..header.order {

@@ -93,10 +93,10 @@ impl ColumnReader {
     ///
     /// It is copied before it is checked. A mapped file can change at any time, and a `str` that
     /// is not UTF-8 makes safe code read out of bounds.
-    pub(crate) fn text(&mut self) -> Result<bytestring::ByteString, Error> {
+    pub(crate) fn text(&mut self) -> Result<String, Error> {
         let bytes = self.next_bytes().ok_or_else(|| self.impossible())?;
         let copy = memory::collect(bytes.iter().copied(), Purpose::File)?;
-        copy.try_into().map_err(|_| self.impossible())
+        String::from_utf8(copy).map_err(|_| self.impossible())
     }
 
     /// Checks that no column is left.

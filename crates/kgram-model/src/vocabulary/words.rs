@@ -2,8 +2,7 @@
 
 use std::io::Write;
 use std::ops::Range;
-
-use bytestring::ByteString;
+use std::sync::Arc;
 
 use super::word_hash::{Probe, WordHasher};
 use super::word_index::{FrozenIndex, GrowingIndex};
@@ -22,7 +21,7 @@ const MOST_WORDS: usize = MAX_ROWS as usize;
 #[derive(Debug)]
 pub(crate) struct Words {
     /// The words, with nothing between them. This alone never lies in a file.
-    text: ByteString,
+    text: Arc<String>,
     /// 0, and then where each word ends.
     bounds: Column<u64>,
     /// An index that came from a file is not checked against the words, so it may name any symbol.
@@ -160,7 +159,7 @@ impl Words {
 
     /// Takes what [`Self::write_data`] wrote, and checks it.
     pub(crate) fn read_data(file: &mut ColumnReader) -> Result<Self, Error> {
-        let text = file.text()?;
+        let text = Arc::new(file.text()?);
         let bounds = file.column()?;
         if !are_ascending_words(&text, &bounds) {
             return Err(file.impossible());
