@@ -20,8 +20,7 @@ use crate::{EntryId, Error};
 pub(crate) struct Store<T> {
     dictionary: Dictionary<T>,
     half_life: Option<u64>,
-    /// The latest time that any use was given. Once there is one, and a half-life, the uses of all
-    /// present entries have times.
+    /// The latest time that any use was given. Once there is one, all uses have times.
     latest_time: Option<u64>,
     /// By slot, the usage of each present entry whose uses have a time. Any other present entry
     /// takes no room here: its heat is its number of uses.
@@ -393,25 +392,21 @@ impl<T> Store<T> {
         if let Some(place) = place {
             self.add_usage(place, usage);
         } else {
+            let usage = usage.dated(self.latest_time);
             Arc::make_mut(&mut self.absent_usages).insert(name, usage);
         }
     }
 
     #[inline]
     fn add_usage(&mut self, place: Place, more: Usage) {
-        let usage = self.usage(place);
-        // Among uses that have times, those that have none count at the latest, half-life or not.
-        let time = match usage.time() {
-            Some(_) => self.latest_time,
-            None => self.time_of_undated_uses(),
-        };
-        self.set_usage(place, usage.plus(more.dated(time), self.half_life));
+        let more = more.dated(self.latest_time);
+        self.set_usage(place, self.usage(place).plus(more, self.half_life));
     }
 
     /// Every change of a present entry's uses ends here, which keeps its heat in step with them.
     #[inline]
     fn set_usage(&mut self, place: Place, usage: Usage) {
-        let usage = usage.dated(self.time_of_undated_uses());
+        let usage = usage.dated(self.latest_time);
         self.dictionary.set_heat(place, usage.heat(self.half_life));
 
         // A usage without a time is written only to replace one that had a time.
@@ -431,22 +426,20 @@ impl<T> Store<T> {
         usage.time().is_some().then_some(usage)
     }
 
-    /// Returns the time at which uses count that were given none. They need one only if they fade.
-    #[inline]
-    fn time_of_undated_uses(&self) -> Option<u64> {
-        self.half_life.and(self.latest_time)
-    }
-
     fn note_time(&mut self, time: u64) {
         let is_first_time = self.latest_time.is_none();
         self.latest_time = self.latest_time.max(Some(time));
+        if !is_first_time {
+            return;
+        }
 
-        // Until here the heats were counts, which cannot be compared with faded sums. Setting each
-        // usage again dates it at this time.
-        if is_first_time && self.half_life.is_some() {
-            for place in self.dictionary.used_places() {
-                self.set_usage(place, self.usage(place));
-            }
+        // The uses so far count at this time. Left without one, they would be taken for new by each
+        // later reader of what was learned.
+        for place in self.dictionary.used_places() {
+            self.set_usage(place, self.usage(place));
+        }
+        for usage in Arc::make_mut(&mut self.absent_usages).values_mut() {
+            *usage = std::mem::take(usage).dated(Some(time));
         }
     }
 }

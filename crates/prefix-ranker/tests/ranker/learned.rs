@@ -297,6 +297,22 @@ fn a_ranker_without_a_half_life_passes_on_the_time_of_each_use() {
 }
 
 #[test]
+fn uses_without_a_time_grow_no_younger_with_later_picks() {
+    let mut mixed = Learned::default();
+    mixed.uses = BTreeMap::from([(name("ant"), 1), (name("bee"), 4), (name("yak"), 2)]);
+    let (key, text) = name("ant");
+    let faded = Faded::new(1.0, 10).unwrap();
+    mixed.faded.insert((key, text, None), faded);
+
+    for half_life in [Some(10), None] {
+        let (mut ranker, ant) = insects(half_life, &mixed);
+        ranker.record_use_at(ant, 1000);
+        let (fading, _) = insects(Some(10), &ranker.learned());
+        assert_eq!(sums(&fading), [(1.0, 1000), (4.0, 10), (2.0, 10)]);
+    }
+}
+
+#[test]
 fn the_weight_that_an_added_entry_is_given_later_is_learned() {
     let mut ranker = taught();
     let eel = ranker.find("eel", "eel").unwrap().id();
@@ -336,8 +352,8 @@ mod json {
         let expected = concat!(
             r#"{"uses":["#,
             r#"{"key":"Paris","text":"Paris","id":"idaho","uses":2,"faded":[1.5,13]},"#,
-            r#"{"key":"bee","text":"bee","id":null,"uses":1,"faded":null},"#,
-            r#"{"key":"cat","text":"cat","id":null,"uses":1,"faded":null}],"#,
+            r#"{"key":"bee","text":"bee","id":null,"uses":1,"faded":[1.0,3]},"#,
+            r#"{"key":"cat","text":"cat","id":null,"uses":1,"faded":[1.0,3]}],"#,
             r#""added":["#,
             r#"{"key":"Paris","text":"Paris","id":"idaho","weight":0},"#,
             r#"{"key":"dog","text":"dog","id":null,"weight":0},"#,
