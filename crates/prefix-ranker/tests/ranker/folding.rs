@@ -46,6 +46,16 @@ fn what_people_leave_out_folds() {
         ("שלום", "שָׁלוֹם"),
         ("كتاب", "كِتَـابٌ"),
         ("uber", "Ü\u{ad}ber"),
+        ("かもめ", "カモメ"),
+        ("がっこう", "ｶﾞｯｺｳ"),
+        ("\u{643}\u{64A}", "\u{6A9}\u{6CC}"),
+        ("گلها", "گل\u{200C}ها"),
+        ("⚓ port", "⚓\u{FE0F} port"),
+        ("葛城", "葛\u{E0100}城"),
+        ("inn \"tide\"", "Inn „Tide“"),
+        ("\"маяк\"", "«Маяк»"),
+        ("new york", "  New \t York"),
+        ("sao paulo", "\u{3000}São\u{A0} Paulo"),
     ] {
         assert!(finds(plain, full), "{plain} {full}");
         assert!(finds(full, plain), "{full} {plain}");
@@ -53,7 +63,7 @@ fn what_people_leave_out_folds() {
 }
 
 #[test]
-fn marks_that_make_other_letters_stay() {
+fn what_makes_other_letters_or_words_stays() {
     for (one, other) in [
         ("и", "й"),
         ("і", "ї"),
@@ -61,6 +71,9 @@ fn marks_that_make_other_letters_stay() {
         ("ا", "أ"),
         ("か", "が"),
         ("は", "ぱ"),
+        ("か", "ガ"),
+        ("\u{64A}", "\u{626}"),
+        ("new ", "newt"),
         ("कि", "की"),
         ("कल", "कुल"),
         ("가", "까"),

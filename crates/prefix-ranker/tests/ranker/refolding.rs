@@ -43,7 +43,7 @@ fn the_field_records_the_versions_of_the_rules_and_of_unicode() {
     let dotted = |(major, minor, update)| format!("{major}.{minor}.{update}");
     let normal_forms = dotted(unicode_normalization::UNICODE_VERSION);
     let standard_library = dotted(char::UNICODE_VERSION);
-    let expected = format!("loose 1 {normal_forms} {standard_library}");
+    let expected = format!("loose 2 {normal_forms} {standard_library}");
     assert_eq!(current_loose_field(), expected);
 }
 
@@ -73,7 +73,7 @@ fn the_rules_change_only_with_their_version() {
             checksum.update(fold_loosely(&format!("{letter}{c}\n")).as_bytes());
         }
     }
-    assert!(current_loose_field().starts_with("loose 1 "));
+    assert!(current_loose_field().starts_with("loose 2 "));
     assert_eq!(checksum.finalize(), 0x381E_F0A7);
 }
 
