@@ -3,13 +3,14 @@
 use alloc::vec::Vec;
 use core::fmt;
 
+use crate::blend_builder::BlendBuilder;
 use crate::blend_picks::BlendPicks;
 use crate::error::Error;
 use crate::pick::Pick;
 use crate::source::{Source, collect_per_source};
 #[cfg(feature = "serde")]
 use crate::stages::Checkpoint;
-use crate::stages::{Draft, Timeline};
+use crate::stages::Timeline;
 
 /// An order of sources that keeps each close to its share at every position, open at any of them.
 ///
@@ -55,9 +56,7 @@ impl Blend {
     /// If there are no sources, the weights are all zero or do not sum to a `u64`, or stages times
     /// sources come to over 10 million.
     pub fn new(sources: impl IntoIterator<Item = Source>) -> Result<Self, Error> {
-        let sources = collect_per_source(sources)?;
-        let timeline = Draft::new(&sources)?.finish()?;
-        Ok(Self { timeline })
+        BlendBuilder::new(sources)?.build()
     }
 
     pub(crate) fn from_timeline(timeline: Timeline) -> Self {
@@ -81,8 +80,9 @@ impl Blend {
     /// not picked until it gets a weight again. Weights beyond the last source add sources, which
     /// have no cap.
     ///
-    /// It builds one stage, and one more for each cap that is still to be reached. For many
-    /// changes among many caps, a [`BlendBuilder`](crate::BlendBuilder) is quicker.
+    /// It builds one stage, and one more for each of the C caps that are still to be reached, in
+    /// O((1 + C) × M log M) time. So N calls build up to N × (1 + C) stages. If the changes are known
+    /// beforehand, a [`BlendBuilder`] gives the same order from N + C stages.
     ///
     /// ```
     /// use min_append_sequence::Blend;
