@@ -74,12 +74,19 @@ impl Mixer {
         } else {
             blend.counts_after(run.start)?
         };
-        let mut sets = Vec::new();
-        let mut picked_files = 0;
+        let mut is_picked = Vec::new();
         for (index, next_turn) in counts_at_start.into_iter().flatten().enumerate() {
             // The only error here is that the turn comes after the last position of all.
             let next_position = blend.position_of(index, next_turn).unwrap_or(None);
-            if next_position.is_none_or(|position| position >= run.end) {
+            is_picked.push(next_position.is_some_and(|position| position < run.end));
+        }
+        let picked_files = is_picked.iter().filter(|&&is_picked| is_picked).count();
+        // If not all can stay open, `visit_lines` chooses which do.
+        let all_stay_open = picked_files <= MOST_OPEN_FILES;
+
+        let mut sets = Vec::new();
+        for (index, is_picked) in is_picked.into_iter().enumerate() {
+            if !is_picked {
                 sets.push(None);
                 continue;
             }
@@ -87,21 +94,13 @@ impl Mixer {
             let seed = seed.map(|seed| seed.wrapping_add(index as u64));
             let mut set =
                 DataSet::new(&path, seed).map_err(|error| Error::in_file(&path, error))?;
-            picked_files += 1;
-            if picked_files > MOST_OPEN_FILES {
+            if !all_stay_open {
                 set.reader = None;
             }
             sets.push(Some(set));
         }
 
-        // If not all can stay open, `visit_lines` chooses which do.
-        let mut open_files = picked_files;
-        if picked_files > MOST_OPEN_FILES {
-            for set in sets.iter_mut().flatten() {
-                set.reader = None;
-            }
-            open_files = 0;
-        }
+        let open_files = if all_stay_open { picked_files } else { 0 };
         Ok(Self {
             blend,
             run,
