@@ -17,7 +17,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use nextup_io::{Encoding, Error, Escaped, Setting};
+use nextup_io::{Encoding, Error, Escaped, Setting, Watch};
 
 pub(crate) use output::Output;
 use progress::Counted;
@@ -165,11 +165,14 @@ pub(crate) fn name(path: &Path) -> String {
     }
 }
 
-/// Opens a file, or standard input for `-`.
+/// Opens a file, or standard input for `-`. Reading a file fails if it is written over meanwhile.
 fn open(path: &Path) -> io::Result<impl Read + use<>> {
     let reader: Box<dyn Read> = if is_standard_stream(path) {
         Box::new(io::stdin())
+    } else if path.is_file() {
+        Box::new(Watch::open(path)?.allowing_appends())
     } else {
+        // The size and time of a pipe or a device tell nothing.
         Box::new(File::open(path)?)
     };
     Ok(Counted(reader))

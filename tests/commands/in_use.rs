@@ -133,6 +133,45 @@ fn counts_are_in_memory_and_their_file_is_free_to_change() {
     assert!(counter.child.wait().unwrap().success());
 }
 
+const LINES_OF_TEXT: usize = 300_000;
+
+/// Starts to score the file `text`, and returns the first score too. The command cannot read far
+/// ahead, since it has to wait until its scores are taken from the pipe.
+fn start_scoring(sandbox: &Sandbox) -> (Running, String) {
+    sandbox.write("text", "the ferry leaves\n".repeat(LINES_OF_TEXT));
+    make_old(sandbox, "text");
+    let mut scorer = Running::start(sandbox, "ngram score model text --skip-bad");
+    let score = scorer.next_line();
+    (scorer, score)
+}
+
+#[test]
+fn a_corpus_that_is_written_over_gives_no_score_of_its_new_bytes() {
+    let sandbox = with_models();
+    for lines in [0, LINES_OF_TEXT / 2, LINES_OF_TEXT, 2 * LINES_OF_TEXT] {
+        let (mut scorer, score) = start_scoring(&sandbox);
+        sandbox.write("text", "some other words\n".repeat(lines));
+
+        let mut rest = String::new();
+        scorer.output.read_to_string(&mut rest).unwrap();
+        assert!(rest.split_inclusive('\n').all(|line| line == score));
+        assert_stops_for(scorer.child, "text");
+    }
+}
+
+#[test]
+fn a_corpus_that_is_appended_to_is_read_to_its_new_end() {
+    let sandbox = with_models();
+    let (mut scorer, score) = start_scoring(&sandbox);
+    let log = File::options().append(true).open(sandbox.path("text"));
+    log.unwrap().write_all(b"the ferry leaves\n").unwrap();
+
+    let mut rest = String::new();
+    scorer.output.read_to_string(&mut rest).unwrap();
+    assert!(rest == score.repeat(LINES_OF_TEXT));
+    assert!(scorer.child.wait().unwrap().success());
+}
+
 /// Starts to mix a million lines from the file `source`, which has so many lines `old`.
 fn start_mix(sandbox: &Sandbox, lines: usize, options: &str) -> Running {
     sandbox.write("table", "name,weight\nsource,1\n");

@@ -5,6 +5,9 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::time::SystemTime;
 
+/// The length of a [`Passage`], if a read gave so much.
+const PASSAGE_LEN: usize = 1 << 12;
+
 /// An open file, and what its size and its time of change were when it was opened.
 ///
 /// Open one just before you map a file. Then [`check`](Self::check) it before each piece of work,
@@ -85,11 +88,109 @@ impl Watch {
         }
         Ok(())
     }
+
+    /// Returns a reader for a file that may be appended to meanwhile, such as a log. It reads on to
+    /// whatever is then the end, and fails if the file is cut short or written over.
+    ///
+    /// When the size or the time changes, it compares a few kilobytes of its first read and of its
+    /// latest two with the file. So it misses a change that leaves those in their places, and the
+    /// file no shorter.
+    pub fn allowing_appends(self) -> impl Read {
+        GrowingFile {
+            watch: self,
+            first: None,
+            previous: None,
+        }
+    }
 }
+
+/// See [`Watch::allowing_appends`].
+struct GrowingFile {
+    /// Its stamp is that of the latest state which passed for an append.
+    watch: Watch,
+    /// The end of the first read.
+    first: Option<Passage>,
+    /// The end of the latest read that gave anything, if that was not the first.
+    previous: Option<Passage>,
+}
+
+/// Some bytes that were read, and where in the file they lay.
+struct Passage {
+    start: u64,
+    bytes: Vec<u8>,
+}
+
+impl Passage {
+    /// The end of `bytes`, which lie just before `end`.
+    fn before(end: u64, bytes: &[u8]) -> Self {
+        let len = bytes.len().min(PASSAGE_LEN);
+        Self {
+            start: end.saturating_sub(len as u64),
+            bytes: bytes[bytes.len() - len..].to_vec(),
+        }
+    }
+
+    /// Whether the file still has it. This moves the file's position.
+    fn is_in(&self, mut file: &File) -> io::Result<bool> {
+        file.seek(SeekFrom::Start(self.start))?;
+        let mut found = Vec::new();
+        file.take(self.bytes.len() as u64).read_to_end(&mut found)?;
+        Ok(found == self.bytes)
+    }
+}
+
+impl GrowingFile {
+    /// Fails unless all that has happened to the file, up to the `latest` read, looks like appends.
+    fn check(&mut self, latest: &Passage) -> io::Result<()> {
+        let file = &self.watch.file;
+        let stamp = Stamp::of(file)?;
+        if stamp == self.watch.stamp {
+            return Ok(());
+        }
+        // An append sets the time before the size, so the same size is no sign of another change.
+        if stamp.len < self.watch.stamp.len {
+            return Err(changed());
+        }
+        // The latest comes last, which puts the file's position back where it was.
+        for passage in self.first.iter().chain(&self.previous).chain([latest]) {
+            if !passage.is_in(file)? {
+                return Err(changed());
+            }
+        }
+        self.watch.stamp = stamp;
+        Ok(())
+    }
+}
+
+impl Read for GrowingFile {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let len = self.watch.file.read(buffer)?;
+        let end = self.watch.file.stream_position()?;
+        let latest = Passage::before(end, &buffer[..len]);
+        self.check(&latest)?;
+
+        if len > 0 && self.first.is_none() {
+            self.first = Some(latest);
+        } else if len > 0 {
+            self.previous = Some(latest);
+        }
+        Ok(len)
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("the file has changed while it was in use; replace such a file only with `mv`")]
+struct Changed;
 
 /// The error for a file that is not as it was.
 pub(crate) fn changed() -> io::Error {
-    io::Error::other("the file has changed while it was in use; replace such a file only with `mv`")
+    io::Error::other(Changed)
+}
+
+/// Whether [`changed`] made this error.
+#[cfg(feature = "decode")]
+pub(crate) fn is_change(error: &io::Error) -> bool {
+    error.get_ref().is_some_and(|cause| cause.is::<Changed>())
 }
 
 impl Read for Watch {

@@ -4,6 +4,8 @@ use std::io::{self, BufRead, ErrorKind, Read};
 
 use flate2::bufread::GzDecoder;
 
+use crate::watch::is_change;
+
 /// Large dumps are packed with `zstd --long=31`.
 const LARGEST_WINDOW_LOG: u32 = 31;
 
@@ -77,8 +79,9 @@ impl<R: BufRead> Read for Zstd<R> {
 }
 
 fn explain(packer: &str, error: io::Error) -> io::Error {
-    // The system's errors are not about the data.
-    if error.raw_os_error().is_some() || error.kind() == ErrorKind::Interrupted {
+    // The system's errors are not about the data, and nor is a change of the file.
+    if error.raw_os_error().is_some() || error.kind() == ErrorKind::Interrupted || is_change(&error)
+    {
         return error;
     }
     if error.kind() == ErrorKind::UnexpectedEof {
