@@ -6,6 +6,7 @@
 use std::alloc::{Layout, handle_alloc_error};
 
 use bytemuck::Zeroable;
+use smallvec::{Array, SmallVec};
 
 /// A vector that cannot double still tries to grow by one part in so many.
 const SMALL_STEP: usize = 16;
@@ -20,6 +21,9 @@ pub(crate) enum Purpose {
     Ngrams,
     Index,
     Search,
+    Output,
+    Phrases,
+    Listing,
     File,
 }
 
@@ -34,6 +38,9 @@ impl Purpose {
             Self::Ngrams => "the n-grams",
             Self::Index => "an index of the model",
             Self::Search => "the search for a text",
+            Self::Output => "the generated text",
+            Self::Phrases => "the most frequent phrases",
+            Self::Listing => "listing the n-grams in order",
             Self::File => "a part of the file",
         }
     }
@@ -86,6 +93,36 @@ fn grow<T>(values: &mut Vec<T>, more: usize, purpose: Purpose) -> Result<(), Sho
         values.len().saturating_add(step),
         purpose,
     ))
+}
+
+/// As [`reserve`], for a vector that is most often small.
+#[inline]
+pub(crate) fn reserve_small<A: Array>(
+    values: &mut SmallVec<A>,
+    more: usize,
+    purpose: Purpose,
+) -> Result<(), Shortage> {
+    if values.try_reserve(more).is_ok() {
+        return Ok(());
+    }
+    // It only ever grows to a power of two.
+    let len = values.len().saturating_add(more);
+    let capacity = len.checked_next_power_of_two().unwrap_or(len);
+    Err(Shortage::of::<A::Item>(capacity, purpose))
+}
+
+/// As [`reserve`], for `more` bytes of a string.
+#[inline]
+pub(crate) fn reserve_text(
+    text: &mut String,
+    more: usize,
+    purpose: Purpose,
+) -> Result<(), Shortage> {
+    let step = more.max(text.len() / SMALL_STEP);
+    if text.try_reserve(more).is_ok() || text.try_reserve_exact(step).is_ok() {
+        return Ok(());
+    }
+    Err(Shortage::of::<u8>(text.len().saturating_add(step), purpose))
 }
 
 #[inline]

@@ -9,6 +9,7 @@ use crate::counts::stored::{self, Stored, StoredTokens};
 use crate::counts::{self, Counts, Renumbered, Table};
 use crate::generate::LinkedCounts;
 use crate::machine::Threads;
+use crate::memory::{self, Purpose, Shortage};
 use crate::model_kind::{Sealed, Vocabulary};
 use crate::vocabulary::{PADDING, SymbolLists, Symbols, Union, Words};
 use crate::{AsToken, CountTrainer, Error, Prompt, Quality, Token};
@@ -264,17 +265,23 @@ impl<T: Token + ?Sized> CountModel<T> {
     ///
     /// # Errors
     ///
-    /// If the length is not from 1 to k + 1.
+    /// If the length is not from 1 to k + 1, or memory runs out.
     pub fn most_frequent(
         &self,
         length: usize,
         most: usize,
     ) -> Result<Vec<CountedPhrase<'_, T>>, Error> {
         self.counts().check_phrase_len(length)?;
-        let mut phrases = Vec::new();
-        for (row, count) in counts::most_frequent_phrases(self.table(), length, most) {
+        let rows = counts::most_frequent_phrases(self.table(), length, most)?;
+        let mut phrases = memory::with_capacity(rows.len(), Purpose::Phrases)?;
+        for &(row, count) in &rows {
             let symbols = self.table().symbols(row).take(length);
-            let tokens = symbols.map(|symbol| self.token(symbol)).collect();
+            let tokens = symbols.map(|symbol| self.token(symbol));
+            // Each phrase is small, so the error tells the size of all of them.
+            let tokens = memory::collect(tokens, Purpose::Phrases).map_err(|_| {
+                let all_tokens = rows.len().saturating_mul(length);
+                Shortage::of::<T::Ref<'_>>(all_tokens, Purpose::Phrases)
+            })?;
             phrases.push((tokens, count));
         }
         Ok(phrases)
@@ -380,8 +387,8 @@ impl<T: Token + ?Sized> CountModel<T> {
     ///
     /// Takes O(R) time for R distinct runs, on all cores under the feature `parallel`.
     pub fn prepare(&self) {
+        T::prepare(self.vocabulary());
         // An index that does not fit is left to the first query that needs it.
-        _ = T::prepare(self.vocabulary());
         _ = self.linked().prepare();
     }
 

@@ -152,7 +152,7 @@ impl<'m, M: Vocabulary> Prompt<'m, M> {
     /// equally frequent ones in ascending order.
     ///
     /// Takes O(f log R) time for f followers among R runs. The first hundred of the empty prompt
-    /// are kept.
+    /// are kept. If there is no memory to sort them all, it takes that time for each batch that fits.
     pub fn followers(&self) -> impl ExactSizeIterator<Item = (M::Token<'m>, u64)> + use<'m, M> {
         let model = self.model;
         let phrase = self.matched.map_or(NO_ROWS, |matched| matched.phrase);

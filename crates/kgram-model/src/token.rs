@@ -87,7 +87,7 @@ pub(crate) trait TokenKind: 'static {
         Self: Token;
 
     /// Builds any index that looking up a token would build.
-    fn prepare(vocabulary: &Self::TokenSet) -> Result<(), Shortage>;
+    fn prepare(vocabulary: &Self::TokenSet);
 
     fn memory_usage(vocabulary: &Self::TokenSet) -> usize;
 
@@ -146,9 +146,7 @@ impl TokenKind for u32 {
     }
 
     /// An alphabet is always ready.
-    fn prepare(_: &Alphabet) -> Result<(), Shortage> {
-        Ok(())
-    }
+    fn prepare(_: &Alphabet) {}
 
     fn memory_usage(alphabet: &Alphabet) -> usize {
         alphabet.memory_usage()
@@ -213,8 +211,8 @@ impl TokenKind for str {
         Ok(words.finish())
     }
 
-    fn prepare(words: &Words) -> Result<(), Shortage> {
-        words.prepare()
+    fn prepare(words: &Words) {
+        words.prepare();
     }
 
     fn memory_usage(words: &Words) -> usize {

@@ -156,10 +156,10 @@ impl fmt::Debug for Table {
 ///
 /// # Errors
 ///
-/// If it is empty or malformed, or too large.
+/// If it is empty or malformed, or too large, or memory runs out.
 pub fn read(reader: impl Read, options: &Options) -> Result<Table, Error> {
     let mut text = read_text(reader, DUMP)?;
-    let comments = take_comments(&mut text);
+    let comments = take_comments(&mut text)?;
     let declared = form::unwrap(&mut text, false);
     // Words may end in commas, so a tab settles the form.
     let last = text
@@ -204,23 +204,22 @@ pub fn read(reader: impl Read, options: &Options) -> Result<Table, Error> {
 }
 
 /// Blanks the comments, and returns them.
-fn take_comments(text: &mut String) -> Vec<Comment> {
+fn take_comments(text: &mut String) -> io::Result<Vec<Comment>> {
     let mut comments = Vec::new();
-    let mut places = Vec::new();
     let mut start = 0;
-    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
-    for (line, end) in (1..).zip(ends) {
-        if let Some(comment) = Comment::parse(&text[start..end], line) {
-            comments.push(comment);
-            places.push(start..end);
+    let mut line = 1;
+    while start < text.len() {
+        let rest = &text.as_bytes()[start..];
+        let len = memchr::memchr(b'\n', rest).unwrap_or(rest.len());
+        let place = start..start + len;
+        if let Some(comment) = Comment::parse(&text[place.clone()], line) {
+            comment.add_to(&mut comments)?;
+            text.replace_range(place, &" ".repeat(len));
         }
-        start = end + 1;
+        start += len + 1;
+        line += 1;
     }
-    for place in places {
-        let blank = " ".repeat(place.len());
-        text.replace_range(place, &blank);
-    }
-    comments
+    Ok(comments)
 }
 
 /// The rows that have one number of words.

@@ -4,11 +4,16 @@ use std::cmp::Reverse;
 
 use super::table::Table;
 use crate::machine::gallop;
+use crate::memory::{self, Purpose, Shortage};
 use crate::vocabulary::PADDING;
 
 /// Returns up to `most` phrases of `len` tokens, each as its first row and its count. The most
 /// frequent comes first, and equally frequent ones ascend.
-pub(crate) fn most_frequent_phrases(table: &Table, len: usize, most: usize) -> Vec<(u32, u64)> {
+pub(crate) fn most_frequent_phrases(
+    table: &Table,
+    len: usize,
+    most: usize,
+) -> Result<Vec<(u32, u64)>, Shortage> {
     let mut most_frequent = MostFrequent::new(most);
     let mut start = table.rows_from_tokens().start;
     while start < table.len() {
@@ -16,11 +21,11 @@ pub(crate) fn most_frequent_phrases(table: &Table, len: usize, most: usize) -> V
         // Near the end of a document, a run has too few tokens to hold a phrase of this length.
         let is_all_tokens = table.symbol(start, len - 1) != PADDING;
         if is_all_tokens {
-            most_frequent.offer(start, table.total(start..end));
+            most_frequent.offer(start, table.total(start..end))?;
         }
         start = end;
     }
-    most_frequent.finish()
+    Ok(most_frequent.finish())
 }
 
 /// The first row after `row` that does not begin with the same `len` symbols.
@@ -32,6 +37,12 @@ fn end_of_phrase(table: &Table, row: u32, len: usize) -> u32 {
     }
     let later_rows = row + 1..table.len();
     gallop(later_rows, |later| table.shared_len(row, later) >= len)
+}
+
+/// A key that is lower for the item that comes first.
+#[inline]
+pub(super) fn rank(item: u32, count: u64) -> (Reverse<u64>, u32) {
+    (Reverse(count), item)
 }
 
 /// Keeps the most frequent of the items that it is offered. An item is a row or a symbol.
@@ -57,13 +68,13 @@ impl MostFrequent {
         }
     }
 
-    /// Of two items with the same count, the one that was offered first ranks first.
+    /// Of two items with the same count, the lower ranks first. Items have to ascend.
     #[inline]
-    pub(super) fn offer(&mut self, item: u32, count: u64) {
+    pub(super) fn offer(&mut self, item: u32, count: u64) -> Result<(), Shortage> {
         if count <= self.count_to_beat {
-            return;
+            return Ok(());
         }
-        self.kept.push((item, count));
+        memory::push(&mut self.kept, (item, count), Purpose::Phrases)?;
 
         // `most` may be `usize::MAX`, so it cannot be doubled.
         if self.kept.len() / 2 > self.most {
@@ -74,6 +85,7 @@ impl MostFrequent {
                 None => u64::MAX,
             };
         }
+        Ok(())
     }
 
     /// Returns the most frequent items with their counts, by falling count.
@@ -83,8 +95,9 @@ impl MostFrequent {
     }
 
     fn sort_and_cut(&mut self) {
-        // The sort is stable, so equal counts stay in the order in which they were offered.
-        self.kept.sort_by_key(|&(_, count)| Reverse(count));
+        // A stable sort would need memory, and abort without it.
+        self.kept
+            .sort_unstable_by_key(|&(item, count)| rank(item, count));
         self.kept.truncate(self.most);
     }
 }

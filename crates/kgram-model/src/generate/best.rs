@@ -52,7 +52,7 @@ fn best_after(query: &Query, openings: &[Opening]) -> Result<Option<GeneratedTex
     {
         let mut greedy = opening.begin_text(query, 0);
         let favourites = query.graph.favourites(Threads::Caller, query.table)?;
-        match walk_greedily(query, favourites, opening.node(), &mut greedy) {
+        match walk_greedily(query, favourites, opening.node(), &mut greedy)? {
             GreedyVerdict::Best => return Ok((greedy.quality >= floor).then_some(greedy)),
             GreedyVerdict::Impossible => return Ok(None),
             GreedyVerdict::LongestOfItsQuality if greedy.quality >= floor => {

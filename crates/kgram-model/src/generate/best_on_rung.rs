@@ -125,6 +125,7 @@ impl<'a> RungSearch<'a> {
         }
 
         let mut text = best_opening.begin_text(self.query, floor);
+        self.note_shortage(text.reserve(best_edges))?;
         walks.append_walk(best_opening.node(), best_edges, &mut text.symbols);
         Some(text)
     }
@@ -136,7 +137,8 @@ impl<'a> RungSearch<'a> {
             // The rules only ban tokens, so the greatest length can be read off.
             return self.longest_text(WalksAtFloor::Table(walks), at_highest_floor.goal.floor);
         }
-        self.solve_at_greatest_length(at_highest_floor).text()
+        let solution = self.solve_at_greatest_length(at_highest_floor);
+        self.note_shortage(solution.text())?
     }
 
     fn solve_at_highest_floor(&self, floor_indexes: Range<usize>) -> Option<Solution<'a>> {
@@ -194,7 +196,7 @@ impl Solution<'_> {
     ///
     /// The goal's least length must be the greatest that is possible. Every walk that succeeds then
     /// has exactly that length.
-    fn text(&self) -> Option<GeneratedText> {
+    fn text(&self) -> Result<Option<GeneratedText>, Shortage> {
         let goal = &self.goal;
         let mut text = self.opening.begin_text(goal.query, goal.floor);
         let mut state = self.opening.state();
@@ -204,10 +206,13 @@ impl Solution<'_> {
                 Some((edge, next))
             });
             // Among equal counts this takes the first edge, where `max_by_key` would take the last.
-            let (edge, next) = viable_edges.min_by_key(|&(edge, _)| Reverse(goal.count(edge)))?;
-            text.symbols.push(goal.symbol(edge));
+            let most_frequent = viable_edges.min_by_key(|&(edge, _)| Reverse(goal.count(edge)));
+            let Some((edge, next)) = most_frequent else {
+                return Ok(None);
+            };
+            text.push(goal.symbol(edge))?;
             state = next;
         }
-        Some(text)
+        Ok(Some(text))
     }
 }

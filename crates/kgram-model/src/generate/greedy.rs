@@ -9,6 +9,7 @@
 use super::graph::Favourite;
 use super::query::{GeneratedText, Query};
 use crate::machine::{Threads, prefetch};
+use crate::memory::Shortage;
 
 /// The most edges of one walk that a batch prefetches. More would push other walks out of the
 /// cache.
@@ -33,7 +34,7 @@ pub(super) fn walk_greedily(
     favourites: &[Favourite],
     mut node: u32,
     text: &mut GeneratedText,
-) -> GreedyVerdict {
+) -> Result<GreedyVerdict, Shortage> {
     let shortest = query.shortest_with_walk();
 
     let mut quality = Favourite::SATURATED;
@@ -48,8 +49,8 @@ pub(super) fn walk_greedily(
         if edge.count == 0 {
             // The walk is stuck. If it never had a choice, there is no other walk.
             return match best_rival {
-                0 => GreedyVerdict::Impossible,
-                _ => GreedyVerdict::Unsure,
+                0 => Ok(GreedyVerdict::Impossible),
+                _ => Ok(GreedyVerdict::Unsure),
             };
         }
         if edge.count < quality {
@@ -57,12 +58,12 @@ pub(super) fn walk_greedily(
             best_rival_before_weakest = best_rival;
         }
         best_rival = best_rival.max(edge.runner_up);
-        text.symbols.push(edge.symbol);
+        text.push(edge.symbol)?;
         node = edge.target;
     }
     if quality == Favourite::SATURATED {
         // Every count on the way was cut off, so the true quality is unknown.
-        return GreedyVerdict::Unsure;
+        return Ok(GreedyVerdict::Unsure);
     }
 
     // Further edges are taken for as long as they do not lower the quality.
@@ -71,20 +72,20 @@ pub(super) fn walk_greedily(
         if edge.count < quality {
             if best_rival >= quality {
                 // A walk by that rival may have the same quality and get further.
-                return GreedyVerdict::Unsure;
+                return Ok(GreedyVerdict::Unsure);
             }
             break;
         }
         best_rival = best_rival.max(edge.runner_up);
-        text.symbols.push(edge.symbol);
+        text.push(edge.symbol)?;
         node = edge.target;
     }
 
     text.quality = quality.into();
     if best_rival_before_weakest > quality {
-        GreedyVerdict::LongestOfItsQuality
+        Ok(GreedyVerdict::LongestOfItsQuality)
     } else {
-        GreedyVerdict::Best
+        Ok(GreedyVerdict::Best)
     }
 }
 

@@ -175,7 +175,7 @@ fn list_reachable(
 
     // Each node has an edge, so this many starts are too many, and there is no need to find the
     // rest.
-    let mut nodes: Vec<u32> = starts.take(most_edges + 1).collect();
+    let mut nodes = memory::collect(starts.take(most_edges + 1), Purpose::Search)?;
     if nodes.len() > most_edges {
         return Ok(reachable);
     }
@@ -194,22 +194,22 @@ fn list_reachable(
         });
         let list = memory::collect(list, Purpose::Search)?;
         memory::push(&mut reachable.lists, list, Purpose::Search)?;
-        nodes = nodes_one_edge_on(goal, &nodes);
+        nodes = nodes_one_edge_on(goal, &nodes)?;
     }
     reachable.is_complete = true;
     Ok(reachable)
 }
 
 /// The nodes to which the goal's edges lead from these nodes, in any order and with repeats.
-fn nodes_one_edge_on(goal: WalkGoal, nodes: &[u32]) -> Vec<u32> {
+fn nodes_one_edge_on(goal: WalkGoal, nodes: &[u32]) -> Result<Vec<u32>, Shortage> {
     let graph = goal.graph;
-    nodes
+    let targets = nodes
         .iter()
         .flat_map(|&node| graph.edges(node))
         .filter(|&edge| goal.keeps(edge))
         .map(|edge| graph.target(edge))
-        .filter(|&target| target != graph.dead_end())
-        .collect()
+        .filter(|&target| target != graph.dead_end());
+    memory::collect(targets, Purpose::Search)
 }
 
 /// The layers of these lengths in ascending order, given the layer of the length after them.

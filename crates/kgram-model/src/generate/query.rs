@@ -4,7 +4,7 @@ use super::graph::Graph;
 use super::rules::Rules;
 use crate::counts::{PhraseRows, Table};
 use crate::machine::Threads;
-use crate::memory;
+use crate::memory::{self, Purpose, Shortage};
 use crate::vocabulary::{PADDING, Symbols};
 
 /// The rows of the table that a prompt matches.
@@ -96,4 +96,19 @@ pub(crate) struct GeneratedText {
     pub(crate) symbols: Symbols,
     /// The quality of the prompt's tokens that were used together with the new ones.
     pub(crate) quality: u64,
+}
+
+impl GeneratedText {
+    /// Makes room for `more` symbols.
+    #[inline]
+    pub(super) fn reserve(&mut self, more: u32) -> Result<(), Shortage> {
+        memory::reserve_small(&mut self.symbols, more as usize, Purpose::Output)
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, symbol: u32) -> Result<(), Shortage> {
+        self.reserve(1)?;
+        self.symbols.push(symbol);
+        Ok(())
+    }
 }

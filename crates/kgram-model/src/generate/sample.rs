@@ -18,7 +18,7 @@ use super::viability::Viability;
 use super::viable_steps::ViableSteps;
 use crate::counts::{PhraseRows, Table};
 use crate::machine::{Lazy, Threads};
-use crate::memory::Shortage;
+use crate::memory::{self, Purpose, Shortage};
 use crate::vocabulary::Symbols;
 
 /// How often to draw among all followers, in the hope of one that can succeed, before weighing
@@ -48,6 +48,13 @@ impl SamplingPlan {
         let Some(viability) = ViableSteps::prepare(query)? else {
             return Ok(None);
         };
+        // A draw has no way to fail, so find out now if not even the shortest text would fit.
+        let shortest = query.rules.shortest() as usize;
+        let mut trial = Symbols::new();
+        memory::reserve_small(&mut trial, shortest, Purpose::Output)?;
+        // The compiler may leave out an allocation that is never used, and take it for granted.
+        drop(std::hint::black_box(trial));
+
         let has_chances = query.rules.has_included() && Chances::would_fit_in_memory(query);
         Ok(Some(Self {
             rules: query.rules.clone(),

@@ -9,6 +9,7 @@ use super::ngram::Markers;
 use super::probing::{self, Predictions, WordOfText};
 use super::stored::{self, Contents, Opened, ngram_seed};
 use crate::machine::Threads;
+use crate::memory::{self, Shortage};
 use crate::vocabulary::SymbolLists;
 use crate::{
     Ends, Error, LanguageModelBuilder, MAX_ORDER, Score, State, Term, WordModel, WordScore,
@@ -249,11 +250,33 @@ impl LanguageModel {
     ///
     /// # Errors
     ///
-    /// The first that `take` returns.
+    /// The first that `take` returns. If there is no memory to sort the n-grams, the program
+    /// aborts; [`Self::visit_ngrams`] gives an error instead.
     pub fn try_for_each_ngram<E>(
         &self,
-        mut take: impl FnMut(&[Term], f32, f32) -> Result<(), E>,
+        take: impl FnMut(&[Term], f32, f32) -> Result<(), E>,
     ) -> Result<(), E> {
+        memory::or_abort(self.list_ngrams(take))
+    }
+
+    /// As [`Self::try_for_each_ngram`], for an error type that can also say that memory ran out.
+    ///
+    /// # Errors
+    ///
+    /// The first that `take` returns, or if there is no memory to sort the n-grams of some length.
+    /// The shorter ones have then been given.
+    pub fn visit_ngrams<E: From<Error>>(
+        &self,
+        take: impl FnMut(&[Term], f32, f32) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.list_ngrams(take).map_err(Error::from)?
+    }
+
+    /// The inner result is that of `take`.
+    fn list_ngrams<E>(
+        &self,
+        mut take: impl FnMut(&[Term], f32, f32) -> Result<(), E>,
+    ) -> Result<Result<(), E>, Shortage> {
         let Contents { words, tables, .. } = &self.contents;
         probing::try_for_each_ngram(tables.orders(), |symbols, probability, backoff| {
             let terms: SmallVec<[Term; MAX_ORDER]> = symbols
@@ -301,9 +324,7 @@ impl LanguageModel {
     /// Rebuilds a model of an unknown layout from the list of its n-grams.
     fn indexed_again(self) -> Result<Self, Error> {
         let mut builder = LanguageModelBuilder::new(self.order())?;
-        self.try_for_each_ngram(|terms, probability, backoff| {
-            builder.add(terms, probability, backoff)
-        })?;
+        self.visit_ngrams(|terms, probability, backoff| builder.add(terms, probability, backoff))?;
 
         let mut rebuilt = builder.finish()?;
         rebuilt.contents.note = self.contents.note;

@@ -92,6 +92,20 @@ impl<S: Deref<Target = [Slot]>> WordIndex<S> {
 }
 
 impl FrozenIndex {
+    /// A table of one empty slot, in which no word is found.
+    pub(super) fn blank() -> Self {
+        Self {
+            slots: vec![Slot::zeroed()].into(),
+            hasher: WordHasher::new(0),
+        }
+    }
+
+    /// Whether it has no room for any word.
+    #[inline]
+    pub(super) fn is_blank(&self) -> bool {
+        self.slots.len() == 1
+    }
+
     /// Takes the slots of a file. Returns `None` if they are no table, or a full one.
     pub(super) fn from_slots(slots: Column<Slot>, seed: u64) -> Option<Self> {
         if !slots.len().is_power_of_two() || !slots.iter().any(Slot::is_empty) {

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::symbol::UNKNOWN;
 use super::word_hash::{Probe, WordHasher};
 use super::word_index::{FrozenIndex, GrowingIndex};
 use crate::machine::{Lazy, Staged, Threads, partition_point};
@@ -46,7 +47,7 @@ impl Words {
         (0..self.len()).map(|before| self.get(before + 1))
     }
 
-    /// The symbol of a word, or [`UNKNOWN`](super::UNKNOWN).
+    /// The symbol of a word, or [`UNKNOWN`].
     ///
     /// The index of a forged file may give any number, so check it before indexing with it.
     #[inline]
@@ -81,15 +82,8 @@ impl Words {
     }
 
     /// Builds the index, if that was not done yet.
-    pub(crate) fn prepare(&self) -> Result<(), Shortage> {
-        self.try_index()?;
-        Ok(())
-    }
-
-    #[inline]
-    fn try_index(&self) -> Result<&FrozenIndex, Shortage> {
-        self.index
-            .get_or_try(Threads::Caller, |_| self.build_index(WordHasher::random()))
+    pub(crate) fn prepare(&self) {
+        self.index();
     }
 
     pub(crate) fn memory_usage(&self) -> usize {
@@ -99,12 +93,33 @@ impl Words {
 
     #[inline(always)]
     fn find(&self, index: &FrozenIndex, probe: Probe, word: &str) -> u32 {
-        index.find(probe, |symbol| self.get(symbol) == word)
+        let symbol = index.find(probe, |symbol| self.get(symbol) == word);
+        // Asking only now keeps the question off the path of the words that are found.
+        if symbol == UNKNOWN && index.is_blank() {
+            return self.search(word);
+        }
+        symbol
     }
 
+    /// Finds the symbol of a word without the index, in O(log n) time.
+    #[cold]
+    fn search(&self, word: &str) -> u32 {
+        let after_last = self.len() + 1;
+        let symbol = partition_point(1..after_last, |symbol| self.get(symbol) < word);
+        if symbol < after_last && self.get(symbol) == word {
+            symbol
+        } else {
+            UNKNOWN
+        }
+    }
+
+    /// The index. If there was no memory for it on first use, it is blank for good.
     #[inline]
     fn index(&self) -> &FrozenIndex {
-        memory::or_abort(self.try_index())
+        self.index.get_or_build(Threads::Caller, |_| {
+            let built = self.build_index(WordHasher::random());
+            built.unwrap_or_else(|_| FrozenIndex::blank())
+        })
     }
 
     fn build_index(&self, hasher: WordHasher) -> Result<FrozenIndex, Shortage> {
@@ -240,10 +255,7 @@ impl WordsBuilder {
     #[inline]
     pub(crate) fn push(&mut self, word: &str) -> Result<(), Shortage> {
         memory::reserve(&mut self.bounds, 1, Purpose::Vocabulary)?;
-        if self.text.try_reserve(word.len()).is_err() {
-            let doubled = 2 * self.text.len() + word.len();
-            return Err(Shortage::of::<u8>(doubled, Purpose::Vocabulary));
-        }
+        memory::reserve_text(&mut self.text, word.len(), Purpose::Vocabulary)?;
         self.text.push_str(word);
         self.bounds.push(self.text.len() as u64);
         Ok(())
@@ -263,6 +275,36 @@ impl WordsBuilder {
             text: self.text.into(),
             bounds: self.bounds.into(),
             index: Lazy::new(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_are_found_alike_without_their_index() {
+        let known = [
+            "",
+            "ebb",
+            "ebbing",
+            "flood",
+            "longer than what a slot holds",
+        ];
+        let others = ["a", "eb", "ebba", "zenith"];
+        for len in 0..=known.len() {
+            let mut builder = WordsBuilder::new();
+            for word in &known[..len] {
+                builder.push(word).unwrap();
+            }
+            let indexed = builder.clone().finish();
+            let unindexed = builder.finish().with_index(FrozenIndex::blank());
+
+            for word in known.into_iter().chain(others) {
+                assert_eq!(unindexed.symbol(word), indexed.symbol(word), "{word}");
+            }
+            assert!(unindexed.symbols(known).eq(indexed.symbols(known)));
         }
     }
 }

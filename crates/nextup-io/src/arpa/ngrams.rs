@@ -4,6 +4,7 @@ use kgram_model::{LanguageModel, LanguageModelBuilder, MAX_ORDER, Term};
 
 use super::spelling::{is_separator, term};
 use crate::error::{Error, Warning, quote};
+use crate::text::whole::no_memory_for;
 
 const END: &str = "\\end\\";
 /// The CMU toolkit spells the unknown word so. Beside `<unk>`, it is a word like any other.
@@ -197,6 +198,10 @@ impl Ngrams {
         }
         let section = &mut self.sections[terms.len() - 1];
         if section.line_of(section.added) != Some(values.line) {
+            if section.jumps.try_reserve(1).is_err() {
+                let what = format_args!("the places of the n-grams up to line {}", values.line);
+                return Err(no_memory_for(what).into());
+            }
             section.jumps.push((section.added, values.line));
         }
         section.added += 1;

@@ -108,7 +108,11 @@ impl Parser {
                 let found = "IRSTLM's own format; convert it with its `compile-lm --text=yes`";
                 return Err(Error::unsuitable("an ARPA file", found));
             }
-            Part::Preamble => self.comments.extend(Comment::parse(text, line)),
+            Part::Preamble => {
+                if let Some(comment) = Comment::parse(text, line) {
+                    comment.add_to(&mut self.comments)?;
+                }
+            }
             Part::Header(declared) if declared.is_empty() || !text.starts_with('\\') => {
                 let count = read_count(line, text, declared.len() + 1)?;
                 declared.push(count);

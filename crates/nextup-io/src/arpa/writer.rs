@@ -18,7 +18,8 @@ const NEVER: f32 = -99.0;
 /// # Errors
 ///
 /// Before anything is written, if a word is empty, holds ASCII white space or a NUL, or is spelt
-/// like a marker: the format has no escapes. Or if the writer fails.
+/// like a marker: the format has no escapes. Or if the writer fails or memory runs out, and then
+/// the last line, `\end\`, is missing.
 pub fn write(writer: impl Write, model: &LanguageModel) -> Result<(), Error> {
     for word in model.words() {
         check(word)?;
@@ -31,14 +32,15 @@ pub fn write(writer: impl Write, model: &LanguageModel) -> Result<(), Error> {
         writeln!(writer, "ngram {len}={count}")?;
     }
     let mut sections = 0;
-    model.try_for_each_ngram(|terms, probability, backoff| {
+    model.visit_ngrams(|terms, probability, backoff| -> Result<(), Error> {
         begin_sections(&mut writer, &mut sections, terms.len())?;
         write_ngram(
             &mut writer,
             terms,
             probability,
             (terms.len() < order).then_some(backoff),
-        )
+        )?;
+        Ok(())
     })?;
     begin_sections(&mut writer, &mut sections, order)?;
     writeln!(writer, "\n\\end\\")?;

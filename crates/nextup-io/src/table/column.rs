@@ -1,9 +1,8 @@
 //! Reads a column of numbers, which share one decimal mark and one scale.
 
-use std::io;
-
 use super::number::{Decimal, DecimalMark, MARKS};
 use crate::error::{Error, Setting, Warning, quote};
+use crate::text::whole::no_memory_for;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Cell<'a> {
@@ -98,9 +97,10 @@ pub(super) fn read_column<'a>(
     mark: Option<DecimalMark>,
 ) -> Result<(Vec<u64>, Option<Warning>), Error> {
     let mut values = Vec::new();
-    values
-        .try_reserve_exact(cells.len())
-        .map_err(io::Error::from)?;
+    if values.try_reserve_exact(cells.len()).is_err() {
+        let column = format_args!("a column of {} numbers", cells.len());
+        return Err(no_memory_for(column).into());
+    }
     // Most columns are plain whole numbers, which one pass reads.
     values.extend(
         cells

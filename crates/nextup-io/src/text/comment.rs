@@ -1,5 +1,9 @@
 //! The lines in which an exported model says what its rows cannot.
 
+use std::io;
+
+use super::whole::no_memory_for;
+
 /// A line `# NAME: VALUE`. It has no tab, so it cannot be a row.
 #[derive(Clone, Debug)]
 #[cfg_attr(not(feature = "kgram-model"), allow(dead_code))]
@@ -25,5 +29,19 @@ impl Comment {
             name,
             value: value.to_owned(),
         })
+    }
+
+    /// Adds it to the comments of a file, unless it only repeats the latest of its name.
+    pub(crate) fn add_to(self, comments: &mut Vec<Self>) -> io::Result<()> {
+        let latest = comments.iter().rfind(|earlier| earlier.name == self.name);
+        if latest.is_some_and(|latest| latest.value == self.value) {
+            return Ok(());
+        }
+        if comments.try_reserve(1).is_err() {
+            let what = format_args!("the comments up to line {}", self.line);
+            return Err(no_memory_for(what));
+        }
+        comments.push(self);
+        Ok(())
     }
 }

@@ -39,7 +39,6 @@ impl<'a> NearbyWalks<'a> {
     /// Appends to `symbols` the walk from `node` for which [`Self::len_up_to`] has returned `len`.
     pub(super) fn append_walk(self, mut node: u32, len: u32, symbols: &mut Symbols) {
         let notes = self.search.finish();
-        symbols.reserve(len as usize);
         for _ in 0..len {
             let edge = notes.walks[&node].first_edge;
             symbols.push(notes.graph.symbol(notes.table, edge));

@@ -98,7 +98,6 @@ impl WalkTable {
     /// many.
     #[inline]
     pub(super) fn append_walk(&self, node: u32, len: u32, symbols: &mut Symbols) {
-        symbols.reserve(len as usize);
         let mut hop_index = self.heads[node as usize].first_hop;
         for _ in 0..len {
             let hop = self.hops[hop_index as usize];

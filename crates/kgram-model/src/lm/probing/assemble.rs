@@ -5,8 +5,6 @@
 //! is put back, with the probability that backing off gives it and no back-off weight, which
 //! changes no score. A table cannot grow, so the orders from that prefix's up are then built again.
 
-use std::collections::BTreeSet;
-
 use super::entry::{Entry, Location, hash_after};
 use super::hash_table::{Filler, NewNgram, empty_table, entry_at, find, prefetch_buckets};
 use super::tables::ProbingTables;
@@ -96,9 +94,10 @@ pub(crate) fn assemble(
         seed,
     };
     while built.tables.len() < lists.len() {
-        let next_list = &lists[built.tables.len()];
+        let (shorter_lists, later_lists) = lists.split_at_mut(built.tables.len());
+        let next_list = &later_lists[0];
         let contexts = built.locate_contexts(next_list)?;
-        let missing = built.missing_prefixes(next_list, &contexts);
+        let missing = built.missing_prefixes(next_list, &contexts)?;
         if missing.is_empty() {
             built.add_order(next_list, &contexts)?;
             continue;
@@ -107,7 +106,7 @@ pub(crate) fn assemble(
         // Put the prefixes back, and go back to the lowest order that has gained one.
         for prefix in missing {
             let order_index = prefix.len() - 1;
-            lists[order_index].push(&prefix, Logarithms::PUT_BACK)?;
+            shorter_lists[order_index].push(prefix, Logarithms::PUT_BACK)?;
             built.tables.truncate(order_index);
         }
     }
@@ -171,9 +170,13 @@ impl BuiltOrders {
         Ok(locations)
     }
 
-    /// The prefixes of the next order's n-grams that are not in the tables.
-    fn missing_prefixes(&self, list: &NgramList, contexts: &[Location]) -> BTreeSet<Vec<u32>> {
-        let mut missing = BTreeSet::new();
+    /// The prefixes of the next order's n-grams that are not in the tables, each once.
+    fn missing_prefixes<'l>(
+        &self,
+        list: &'l NgramList,
+        contexts: &[Location],
+    ) -> Result<Vec<&'l [u32]>, Shortage> {
+        let mut missing = Vec::new();
         for (index, context) in contexts.iter().enumerate() {
             // A context is found by way of all its own prefixes, so then none is missing.
             if context.is_found() {
@@ -182,11 +185,13 @@ impl BuiltOrders {
             for prefix_len in 2..list.ngram_len {
                 let prefix = &list.ngram(index)[..prefix_len];
                 if !self.locate(prefix).is_found() {
-                    missing.insert(prefix.to_vec());
+                    memory::push(&mut missing, prefix, Purpose::Ngrams)?;
                 }
             }
         }
-        missing
+        missing.sort_unstable();
+        missing.dedup();
+        Ok(missing)
     }
 
     /// Builds the table of the next order, all of whose contexts were found.

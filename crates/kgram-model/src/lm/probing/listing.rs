@@ -10,20 +10,24 @@ use super::entry::Entry;
 use super::tables::Order;
 use crate::lm::ngram::BackoffWeight;
 use crate::machine::Threads;
+use crate::memory::{self, Purpose, Shortage};
 
 /// Calls `take` with each n-gram's symbols, log10 probability and log10 back-off weight: the
 /// shorter n-grams first, and those of one length in ascending order.
+///
+/// The outer error says that memory ran out, and the inner one is the first that `take` returned.
 pub(crate) fn try_for_each_ngram<E>(
     orders: &[Order],
     mut take: impl FnMut(&[u32], f32, f32) -> Result<(), E>,
-) -> Result<(), E> {
+) -> Result<Result<(), E>, Shortage> {
     let mut contexts = ListedOrder::of_the_empty_context();
     for order in orders {
-        let ngrams = sorted_ngrams(&order.table, &contexts);
+        let ngrams = sorted_ngrams(&order.table, &contexts)?;
+        let ngram_len = contexts.ngram_len + 1;
         let mut listed = ListedOrder {
-            ngram_len: contexts.ngram_len + 1,
-            symbols: Vec::with_capacity(ngrams.len() * (contexts.ngram_len + 1)),
-            ranks: vec![None; order.table.len()],
+            ngram_len,
+            symbols: memory::with_capacity(ngrams.len() * ngram_len, Purpose::Listing)?,
+            ranks: memory::filled(None, order.table.len(), Purpose::Listing)?,
         };
         for (ngram, rank) in ngrams.iter().zip(0..) {
             let context = contexts.symbols_of(ngram.context_rank);
@@ -32,11 +36,14 @@ pub(crate) fn try_for_each_ngram<E>(
             listed.ranks[ngram.slot as usize] = Some(rank);
 
             let symbols = listed.symbols_of(rank);
-            take(symbols, ngram.log10_probability, ngram.backoff.log10())?;
+            let outcome = take(symbols, ngram.log10_probability, ngram.backoff.log10());
+            if outcome.is_err() {
+                return Ok(outcome);
+            }
         }
         contexts = listed;
     }
-    Ok(())
+    Ok(Ok(()))
 }
 
 /// What is kept of an order that has been listed, in order to list the next.
@@ -75,8 +82,9 @@ struct RankedNgram {
 }
 
 /// The n-grams of a table in ascending order, given the order below it.
-fn sorted_ngrams(table: &[Entry], contexts: &ListedOrder) -> Vec<RankedNgram> {
-    let mut ngrams = Vec::new();
+fn sorted_ngrams(table: &[Entry], contexts: &ListedOrder) -> Result<Vec<RankedNgram>, Shortage> {
+    let filled_slots = table.iter().filter(|entry| !entry.is_empty()).count();
+    let mut ngrams = memory::with_capacity(filled_slots, Purpose::Listing)?;
     for (entry, slot) in table.iter().zip(0..) {
         if entry.is_empty() {
             continue;
@@ -85,16 +93,17 @@ fn sorted_ngrams(table: &[Entry], contexts: &ListedOrder) -> Vec<RankedNgram> {
         let Some(&Some(context_rank)) = contexts.ranks.get(entry.context_slot as usize) else {
             continue;
         };
-        ngrams.push(RankedNgram {
+        let ngram = RankedNgram {
             context_rank,
             word: entry.word,
             slot,
             log10_probability: entry.log10_probability,
             backoff: entry.backoff,
-        });
+        };
+        memory::push(&mut ngrams, ngram, Purpose::Listing)?;
     }
 
     let threads = Threads::all(ngrams.len());
     threads.sort_by_key(&mut ngrams, |ngram| (ngram.context_rank, ngram.word));
-    ngrams
+    Ok(ngrams)
 }
