@@ -1,7 +1,7 @@
 //! Reads the lines of a file in any order.
 
 use std::fmt;
-use std::io::{self, BufReader, Read, Seek};
+use std::io::{self, BufReader, ErrorKind, Read, Seek};
 
 use crate::Error;
 use crate::text::lines::{Breaks, CTRL_Z, LONGEST_LINE, Lines, Whole};
@@ -33,7 +33,8 @@ impl LineIndex {
     ///
     /// # Errors
     ///
-    /// If it is compressed, binary or in UTF-16, has no line, or has one of over 256 MiB.
+    /// If it is compressed, binary or in UTF-16, has no line, or has one of over 256 MiB, or if
+    /// memory runs out.
     pub fn new(reader: impl Read) -> Result<Self, Error> {
         let mut lines = Lines::new(reader);
         let mut starts = Vec::new();
@@ -41,7 +42,13 @@ impl LineIndex {
         while let Some(block) = lines.next_block(Whole::Lines)? {
             for line in block.lines() {
                 if !matches!(line.content.trim_ascii(), [] | [CTRL_Z]) {
-                    starts.try_reserve(2).map_err(io::Error::from)?;
+                    if starts.try_reserve(2).is_err() {
+                        let message = format!(
+                            "out of memory: the index of the lines up to line {} did not fit",
+                            line.number
+                        );
+                        return Err(io::Error::new(ErrorKind::OutOfMemory, message).into());
+                    }
                     starts.push(start);
                 }
                 start += line.bytes.len() as u64;
