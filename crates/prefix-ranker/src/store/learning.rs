@@ -11,33 +11,33 @@ use super::dictionary::Dictionary;
 use super::full_name::FullName;
 use super::slots::Place;
 use super::usage::Usage;
-use crate::ranking::{Heat, Paged, Presence};
+use crate::ranking::{Paged, Presence};
 use crate::segment::{Labels, Name, Record, as_text};
 use crate::{EntryId, Error};
 
 /// The collections behind an `Arc` are shared with clones until one side changes them.
 #[derive(Clone)]
 pub(crate) struct Store<T> {
-    dictionary: Dictionary<T>,
-    half_life: Option<u64>,
+    pub(super) dictionary: Dictionary<T>,
+    pub(super) half_life: Option<u64>,
     /// The latest time that any use was given. Once there is one, all uses have times.
-    latest_time: Option<u64>,
+    pub(super) latest_time: Option<u64>,
     /// By slot, the usage of each present entry whose uses have a time. Any other present entry
     /// takes no room here: its heat is its number of uses.
-    timed_usages: Paged<Usage, 128>,
+    pub(super) timed_usages: Paged<Usage, 128>,
     /// The usage of the entries that the dictionary lacks.
-    absent_usages: Arc<BTreeMap<FullName, Usage>>,
-    added: Arc<BTreeMap<FullName, Added>>,
-    hidden_texts: Arc<BTreeSet<String>>,
+    pub(super) absent_usages: Arc<BTreeMap<FullName, Usage>>,
+    pub(super) added: Arc<BTreeMap<FullName, Added>>,
+    pub(super) hidden_texts: Arc<BTreeSet<String>>,
 }
 
 /// What is known of an entry that the user added.
 #[derive(Clone, Copy)]
-struct Added {
+pub(super) struct Added {
     /// The weight that it was added with, which counts only while the dictionary lacks it.
-    weight: u64,
+    pub(super) weight: u64,
     /// Whether the dictionary has it too, so that it would stay if it were no longer added.
-    is_in_dictionary: bool,
+    pub(super) is_in_dictionary: bool,
 }
 
 /// What becomes of the weight of an entry that is inserted again.
@@ -47,7 +47,6 @@ pub(crate) enum OnRepeat {
     ReplaceWeight,
 }
 
-/// The dictionary, and changes to it.
 impl<T> Store<T> {
     pub(crate) fn new(dictionary: Dictionary<T>, half_life: Option<u64>) -> Self {
         Self {
@@ -110,7 +109,7 @@ impl<T> Store<T> {
     }
 
     /// Inserts a record whose name is new, and applies what was learned about it in its absence.
-    fn insert_new(&mut self, record: Record, payload: T) -> Result<Place, Error> {
+    pub(super) fn insert_new(&mut self, record: Record, payload: T) -> Result<Place, Error> {
         let place = self.dictionary.insert(record, payload)?;
 
         // The tests for emptiness spare most inserts the work of preparing a lookup.
@@ -179,267 +178,12 @@ impl<T> Store<T> {
         learned + self.dictionary.memory_usage() + self.timed_usages.memory_usage()
     }
 
-    fn full_name(&self, place: Place) -> FullName {
+    pub(super) fn full_name(&self, place: Place) -> FullName {
         FullName::of(self.dictionary.record(place).name)
     }
 
-    fn find(&self, name: &FullName) -> Option<Place> {
+    pub(super) fn find(&self, name: &FullName) -> Option<Place> {
         let folded_key = self.dictionary.key_rules().fold(&name.key);
         self.dictionary.find(name.with_folded_key(&folded_key))
-    }
-}
-
-/// The entries that the user added.
-impl<T> Store<T> {
-    /// Returns each of them, with the weight that it was added with.
-    pub(crate) fn added_entries(&self) -> impl Iterator<Item = (&FullName, u64)> {
-        self.added.iter().map(|(name, added)| (name, added.weight))
-    }
-
-    /// Returns whether an entry is there only because the user added it.
-    pub(crate) fn is_only_added(&self, place: Place) -> bool {
-        if self.added.is_empty() {
-            return false;
-        }
-        let added = self.added.get(&self.full_name(place));
-        added.is_some_and(|added| !added.is_in_dictionary)
-    }
-
-    /// Lists an entry as added, and inserts it unless it is there. `payload` is called only then.
-    pub(crate) fn add(
-        &mut self,
-        record: Record,
-        payload: impl FnOnce() -> T,
-    ) -> Result<Place, Error> {
-        let known_place = self.dictionary.find(record.name);
-        let place = match known_place {
-            Some(place) => place,
-            None => self.insert_new(record, payload())?,
-        };
-        let added = Added {
-            weight: record.weight,
-            is_in_dictionary: known_place.is_some(),
-        };
-        // If it was added before, what was noted then still holds.
-        let name = FullName::of(record.name);
-        Arc::make_mut(&mut self.added).entry(name).or_insert(added);
-        Ok(place)
-    }
-
-    /// As [`Self::add`], for an entry that has no labels.
-    pub(crate) fn add_by_name(
-        &mut self,
-        name: &FullName,
-        weight: u64,
-        payload: impl FnOnce() -> T,
-    ) -> Result<Place, Error> {
-        let folded_key = self.dictionary.key_rules().fold(&name.key);
-        let record = Record {
-            name: name.with_folded_key(&folded_key),
-            labels: Labels::default(),
-            weight,
-            slot: 0,
-        };
-        self.add(record, payload)
-    }
-
-    /// Takes back the adding of each entry for whose name and weight `keep` does not hold.
-    pub(crate) fn retain_added(&mut self, keep: impl Fn(&FullName, u64) -> bool) {
-        let all_added = Arc::unwrap_or_clone(std::mem::take(&mut self.added));
-        for (name, added) in all_added {
-            if keep(&name, added.weight) {
-                Arc::make_mut(&mut self.added).insert(name, added);
-            } else if !added.is_in_dictionary
-                && let Some(place) = self.find(&name)
-            {
-                self.set_usage(place, Usage::default());
-                self.dictionary.remove(place);
-            }
-        }
-    }
-}
-
-/// The hidden texts.
-impl<T> Store<T> {
-    pub(crate) fn hidden_texts(&self) -> &BTreeSet<String> {
-        &self.hidden_texts
-    }
-
-    /// Hides a text, and returns how many entries that changed.
-    pub(crate) fn hide(&mut self, text: &str) -> usize {
-        if self.hidden_texts.contains(text) {
-            return 0;
-        }
-        Arc::make_mut(&mut self.hidden_texts).insert(text.to_owned());
-        self.set_presence_of_text(text, Presence::Hidden)
-    }
-
-    /// Brings a text back, and returns how many entries that changed.
-    pub(crate) fn unhide(&mut self, text: &str) -> usize {
-        if !self.hidden_texts.contains(text) {
-            return 0;
-        }
-        Arc::make_mut(&mut self.hidden_texts).remove(text);
-        self.set_presence_of_text(text, Presence::Listed)
-    }
-
-    /// Hides just these texts, and brings all others back.
-    pub(crate) fn set_hidden_texts(&mut self, texts: &BTreeSet<String>) {
-        let changed = self.hidden_texts.symmetric_difference(texts);
-        let changed: Vec<String> = changed.cloned().collect();
-        for text in &changed {
-            if texts.contains(text) {
-                self.hide(text);
-            } else {
-                self.unhide(text);
-            }
-        }
-    }
-
-    /// Returns how many entries have the text.
-    fn set_presence_of_text(&mut self, text: &str, presence: Presence) -> usize {
-        let places = self.dictionary.places_with_text(text);
-        for &place in &places {
-            self.dictionary.set_presence(place, presence);
-        }
-        places.len()
-    }
-}
-
-/// The uses.
-impl<T> Store<T> {
-    #[inline]
-    pub(crate) fn uses(&self, place: Place) -> u64 {
-        match self.timed_usage(place) {
-            Some(usage) => usage.uses,
-            None => self.dictionary.state(place).heat.uses(),
-        }
-    }
-
-    #[inline]
-    fn usage(&self, place: Place) -> Usage {
-        match self.timed_usage(place) {
-            Some(usage) => usage.clone(),
-            None => Usage::undated(self.uses(place)),
-        }
-    }
-
-    /// Returns the usage of each entry that has uses, whether it is listed, hidden or absent.
-    pub(crate) fn usages(&self) -> impl Iterator<Item = (FullName, Usage)> {
-        let places = self.dictionary.used_places().into_iter();
-        let present = places.map(|place| (self.full_name(place), self.usage(place)));
-        let absent = self.absent_usages.iter();
-        let all = present.chain(absent.map(|(name, usage)| (name.clone(), usage.clone())));
-        all.map(|(name, usage)| (name, usage.summed_up(self.half_life)))
-    }
-
-    /// Adds one use, at a time if that is known. Returns the uses that the entry has then.
-    #[inline]
-    pub(crate) fn record_use(&mut self, place: Place, time: Option<u64>) -> u64 {
-        if let Some(time) = time {
-            self.note_time(time);
-        }
-        // Most rankers know no time, and then a use is only counted.
-        if self.latest_time.is_none() {
-            let uses = self.uses(place).saturating_add(1);
-            self.dictionary.set_heat(place, Heat::of_uses(uses));
-            return uses;
-        }
-        self.add_usage(place, Usage::undated(1).dated(time));
-        self.uses(place)
-    }
-
-    /// Takes back the use at a time, or else the latest. Returns the uses that the entry has then.
-    pub(crate) fn undo_use(&mut self, place: Place, time: Option<u64>) -> u64 {
-        self.set_usage(place, self.usage(place).without_use(time, self.half_life));
-        self.uses(place)
-    }
-
-    pub(crate) fn set_uses(&mut self, place: Place, uses: u64) {
-        self.set_usage(place, self.usage(place).scaled_to(uses));
-    }
-
-    pub(crate) fn halve_uses(&mut self) {
-        for place in self.dictionary.used_places() {
-            self.set_uses(place, self.uses(place) / 2);
-        }
-        let absent_usages = Arc::make_mut(&mut self.absent_usages);
-        for usage in absent_usages.values_mut() {
-            *usage = usage.scaled_to(usage.uses / 2);
-        }
-        absent_usages.retain(|_, usage| usage.uses > 0);
-    }
-
-    /// Forgets all uses and their times. `latest_time` is that of the uses which are to replace them.
-    pub(crate) fn forget_uses(&mut self, latest_time: Option<u64>) {
-        for place in self.dictionary.used_places() {
-            self.set_usage(place, Usage::default());
-        }
-        self.absent_usages = Arc::default();
-        self.latest_time = latest_time;
-    }
-
-    /// Adds uses to the entry of a name, or keeps them until it arrives. Their time must be no later
-    /// than the latest known. Without an external id, the name may stand for its heaviest namesake.
-    pub(crate) fn add_usage_by_name(&mut self, name: FullName, usage: Usage) {
-        if usage.uses == 0 {
-            return;
-        }
-        let mut place = self.find(&name);
-        if place.is_none() && name.external_id.is_none() {
-            place = self.dictionary.heaviest_namesake(&name.key, &name.text);
-        }
-        if let Some(place) = place {
-            self.add_usage(place, usage);
-        } else {
-            let usage = usage.dated(self.latest_time);
-            Arc::make_mut(&mut self.absent_usages).insert(name, usage);
-        }
-    }
-
-    #[inline]
-    fn add_usage(&mut self, place: Place, more: Usage) {
-        let more = more.dated(self.latest_time);
-        self.set_usage(place, self.usage(place).plus(more, self.half_life));
-    }
-
-    /// Every change of a present entry's uses ends here, which keeps its heat in step with them.
-    #[inline]
-    fn set_usage(&mut self, place: Place, usage: Usage) {
-        let usage = usage.dated(self.latest_time);
-        self.dictionary.set_heat(place, usage.heat(self.half_life));
-
-        // A usage without a time is written only to replace one that had a time.
-        if usage.time().is_some() || self.timed_usage(place).is_some() {
-            let slot = self.dictionary.slot(place);
-            *self.timed_usages.get_mut(slot as usize) = usage;
-        }
-    }
-
-    /// Returns the usage of an entry whose uses have a time.
-    #[inline]
-    fn timed_usage(&self, place: Place) -> Option<&Usage> {
-        // Until a time is known there is none, and the entry's slot need not be read.
-        self.latest_time?;
-        let slot = self.dictionary.slot(place);
-        let usage = self.timed_usages.get(slot as usize)?;
-        usage.time().is_some().then_some(usage)
-    }
-
-    fn note_time(&mut self, time: u64) {
-        let is_first_time = self.latest_time.is_none();
-        self.latest_time = self.latest_time.max(Some(time));
-        if !is_first_time {
-            return;
-        }
-
-        // The uses so far count at this time. Left without one, they would be taken for new by each
-        // later reader of what was learned.
-        for place in self.dictionary.used_places() {
-            self.set_usage(place, self.usage(place));
-        }
-        for usage in Arc::make_mut(&mut self.absent_usages).values_mut() {
-            *usage = std::mem::take(usage).dated(Some(time));
-        }
     }
 }

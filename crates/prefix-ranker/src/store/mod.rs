@@ -3,14 +3,17 @@
 //! A [`Store`] is a [`Dictionary`] and what was learned about it. A dictionary is its `parts`, which
 //! hold the entries, and its `slots`, which keep track of them as they move.
 
+mod additions;
 mod dictionary;
 mod dictionary_builder;
 mod full_name;
+mod hiding;
 mod learning;
 mod limits;
 mod parts;
 mod slots;
 mod usage;
+mod uses;
 
 pub(crate) use dictionary::Dictionary;
 pub(crate) use dictionary_builder::DictionaryBuilder;
