@@ -50,8 +50,9 @@ impl Builder {
         self
     }
 
-    /// Matches a key at the start of any of its words too. Words are parted by white space and
-    /// punctuation, but not by an apostrophe. For several typed words, see [`Ranker::search`].
+    /// Matches a key at the start of any of its words too. Words are parted by white space,
+    /// punctuation and emoji, and begin at a capital as in `openFile`. [`Ranker::search`] also takes
+    /// several typed words, a key's initials, and words that are glued together or split.
     ///
     /// ```
     /// let ranker = prefix_ranker::Ranker::builder().fold_loosely().words().build(["St. Louis"])?;

@@ -5,12 +5,12 @@ use std::fmt;
 use crate::matching::Hit;
 use crate::segment::{LabelKind, Record, Segment, as_text};
 use crate::store::{Place, Store};
-use crate::{EntryId, Highlight, Query};
+use crate::{Asked, EntryId, Highlight};
 
 /// An entry, borrowed from its ranker.
 ///
-/// `T` is the type of its payload. `Q` is [`Query`] if [`Ranker::search`](crate::Ranker::search)
-/// found it: then it remembers the query, and has a [`highlight`](Self::highlight). [`without_query`](Self::without_query)
+/// `T` is the type of its payload. `Q` is [`Asked`] if [`Ranker::search`](crate::Ranker::search)
+/// found it: then it remembers what was typed, and has a [`highlight`](Self::highlight). [`without_query`](Self::without_query)
 /// turns it into a completion like any other.
 pub struct Completion<'a, T = (), Q = ()> {
     store: &'a Store<T>,
@@ -99,8 +99,8 @@ impl<'a, T, Q> Completion<'a, T, Q> {
     }
 }
 
-impl<'a, 'q, T> Completion<'a, T, Query<'q>> {
-    pub(crate) fn of_hit(store: &'a Store<T>, hit: Hit, query: Query<'q>) -> Self {
+impl<'a, 'q, T> Completion<'a, T, Asked<'q>> {
+    pub(crate) fn of_hit(store: &'a Store<T>, hit: Hit, query: Asked<'q>) -> Self {
         Self {
             store,
             place: hit.place,
@@ -134,7 +134,7 @@ impl<'a, 'q, T> Completion<'a, T, Query<'q>> {
         }
     }
 
-    /// Returns which key matched the query, and which bytes of it.
+    /// Returns which key matched the query best, and which bytes of it.
     ///
     /// It folds the entry's keys again, so ask only for what you show.
     ///
@@ -148,8 +148,7 @@ impl<'a, 'q, T> Completion<'a, T, Query<'q>> {
     /// # Ok::<(), prefix_ranker::Error>(())
     /// ```
     pub fn highlight(&self) -> Highlight<'a> {
-        let key_rules = self.store.dictionary().key_rules();
-        Highlight::new(key_rules, self.record(), &self.query, self.edits)
+        Highlight::new(self.store, self.place, &self.query)
     }
 }
 

@@ -83,7 +83,8 @@ impl<'a, T> Entry<'a, T> {
         self
     }
 
-    /// Sets the weight, which ranks entries that have equally many uses.
+    /// Sets the weight, which ranks entries that have equally many uses, and is the prior of their
+    /// [`Relevance`](crate::Relevance).
     #[must_use]
     pub fn with_weight(mut self, weight: u64) -> Self {
         self.fields.weight = weight;

@@ -1,14 +1,13 @@
 //! Finds the part of a key that matched, in the key as it was written.
 //!
-//! A search does not keep track of that, since few of its results are ever shown. So the query is
-//! matched again against each folded key of the entry, and the result is traced back through the
-//! folding.
+//! The match is found in the folded key, and is traced back through the folding.
 
 use std::ops::Range;
 
-use crate::Query;
-use crate::matching::Typed;
-use crate::segment::{KeyRules, LabelKind, Record, as_text, words};
+use crate::Asked;
+use crate::matching::best_key;
+use crate::segment::{KeyRules, as_text, words};
+use crate::store::{Place, Store};
 
 /// The least number of bytes between two landmarks. Most keys are shorter, and need only their start.
 const LANDMARK_SPACING: usize = 64;
@@ -17,30 +16,25 @@ const LANDMARK_SPACING: usize = 64;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Highlight<'a> {
-    /// As it was written: the entry's own key if that matches as well as any, or else an alias.
+    /// The one that matched best, as it was written: the entry's own key, or an alias.
     pub key: &'a str,
-    /// The bytes of it that matched, ascending and on character boundaries.
+    /// The bytes of it that matched, ascending and on character boundaries. A pinned entry may have
+    /// none.
     pub ranges: Vec<Range<usize>>,
 }
 
 impl<'a> Highlight<'a> {
-    /// Highlights an entry that the query found with so many edits.
-    pub(crate) fn new(key_rules: &KeyRules, record: Record<'a>, query: &Query, edits: u8) -> Self {
-        let typed = Typed::new(key_rules, query);
-        let own_key = as_text(record.name.key);
-        let aliases = record.labels.of_kind(LabelKind::Alias);
-
-        for key in std::iter::once(own_key).chain(aliases) {
-            let folded = key_rules.fold(key);
-            if let Some(folded_ranges) = typed.matching_ranges(&folded, edits, query.whole_only) {
-                let ranges = Tracer::new(key_rules, key, &folded).ranges_as_written(folded_ranges);
-                return Self { key, ranges };
-            }
-        }
-        // No key matches only if the index is wrong, or a custom folding does not keep its word.
+    pub(crate) fn new<T>(store: &'a Store<T>, place: Place, asked: &Asked) -> Self {
+        let Some(best) = best_key(store, place, asked) else {
+            return Self {
+                key: as_text(store.dictionary().record(place).name.key),
+                ranges: Vec::new(),
+            };
+        };
+        let tracer = Tracer::new(store.dictionary().key_rules(), best.written, &best.folded);
         Self {
-            key: own_key,
-            ranges: Vec::new(),
+            key: best.written,
+            ranges: tracer.ranges_as_written(best.ranges),
         }
     }
 }
@@ -85,9 +79,10 @@ impl<'a> Tracer<'a> {
                 continue;
             }
             let range = self.range_as_written(folded_range);
-            // One character can fold to several words, as ½ does. Their ranges then overlap.
+            // One character can fold to several words, as ½ does. Their ranges then overlap. Those
+            // of the words within `openFile` touch.
             match ranges.last_mut() {
-                Some(last) if last.end > range.start => last.end = last.end.max(range.end),
+                Some(last) if last.end >= range.start => last.end = last.end.max(range.end),
                 _ => ranges.push(range),
             }
         }

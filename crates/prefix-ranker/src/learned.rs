@@ -1,14 +1,15 @@
-//! What a ranker has learned, as plain data, and how that is copied out of a ranker and into one.
+//! All that a ranker has learned, as plain data in maps.
 
+use std::borrow::Cow;
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::store::{FullName, Store, Usage};
-use crate::{Error, Faded};
+use crate::{EntryName, Faded, LearnedEntry, Lesson};
 
 /// All that a ranker has learned, as plain data to store. Entries are named by `(key, text)`, or by
 /// `(key, text, external id)`.
 ///
-/// To restore one, fill in the fields of `Learned::default()`. It holds no payloads, aliases or tags.
+/// To restore one, fill in the fields of `Learned::default()`. It holds no payloads.
 /// Under the feature `serde` it is stored as lists of rows, which JSON can hold.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -29,106 +30,117 @@ pub struct Learned {
     /// Sums of other times, which add to those in `faded`. Adding them takes the half-life, so only
     /// a ranker that has none gives any.
     pub more_faded: BTreeMap<(String, String, Option<String>), Vec<Faded>>,
+    /// The aliases of each added entry that has any.
+    pub aliases: BTreeMap<(String, String, Option<String>), Vec<String>>,
+    /// The tags of each added entry that has any.
+    pub tags: BTreeMap<(String, String, Option<String>), Vec<String>>,
+    /// By what is typed, the entry that is pinned to it.
+    pub pins: BTreeMap<String, (String, String, Option<String>)>,
 }
 
+type Tuple = (String, String, Option<String>);
+
 impl Learned {
-    /// Copies all that a store has learned.
-    pub(crate) fn of_store<T>(store: &Store<T>) -> Self {
-        let mut learned = Self::default();
-        for (name, usage) in store.usages() {
-            learned.insert_usage(name, &usage);
-        }
-        for (name, weight) in store.added_entries() {
-            learned.insert_added(name.clone(), weight);
-        }
-        learned.hidden = store.hidden_texts().clone();
-        learned
+    /// Returns the same as lessons: one for each entry in the order of their names, then the hidden
+    /// texts, then the pins. Collecting or extending takes lessons in.
+    pub fn lessons(&self) -> impl Iterator<Item = Lesson<'_>> {
+        let entries = self.entries().into_values().map(Lesson::Entry);
+        let hidden = self.hidden.iter().map(|text| Lesson::Hide(text.into()));
+        let pins = self.pins.iter().map(|(typed, name)| Lesson::Pin {
+            typed: typed.into(),
+            name: name_of(name),
+        });
+        entries.chain(hidden).chain(pins)
     }
 
-    /// Replaces all that a store has learned by this. `payload` is given the key and text of each
-    /// added entry that the store lacks.
-    pub(crate) fn teach<T>(
-        &self,
-        store: &mut Store<T>,
-        mut payload: impl FnMut(&str, &str) -> T,
-    ) -> Result<(), Error> {
-        store.set_hidden_texts(&self.hidden);
-        store.forget_uses(self.latest_time());
-
-        // An entry that stays added is left where it is, so that it keeps its id and its payload.
-        store.retain_added(|name, weight| self.added_weight(name) == Some(weight));
-        for (name, weight) in self.added_entries() {
-            store.add_by_name(&name, weight, || payload(&name.key, &name.text))?;
+    fn entries(&self) -> Entries<'_> {
+        let mut entries = Entries::new();
+        for (name, uses) in numbers_by_name(&self.uses, &self.uses_by_id) {
+            entry_of(&mut entries, name).uses = uses;
         }
-
-        // The uses come last, because they may be those of added entries.
-        for (name, usage) in self.usages() {
-            store.add_usage_by_name(name, usage);
+        for (name, weight) in numbers_by_name(&self.added, &self.added_by_id) {
+            entry_of(&mut entries, name).added = Some(weight);
         }
-        Ok(())
+        for (name, &sum) in &self.faded {
+            entry_of(&mut entries, name_of(name)).faded.push(sum);
+        }
+        for (name, sums) in &self.more_faded {
+            entry_of(&mut entries, name_of(name)).faded.extend(sums);
+        }
+        for (name, aliases) in &self.aliases {
+            entry_of(&mut entries, name_of(name)).aliases = aliases.iter().map(Cow::from).collect();
+        }
+        for (name, tags) in &self.tags {
+            entry_of(&mut entries, name_of(name)).tags = tags.iter().map(Cow::from).collect();
+        }
+        entries
     }
 
-    /// Returns the usage of each entry, with or without an external id.
-    pub(crate) fn usages(&self) -> impl Iterator<Item = (FullName, Usage)> {
-        numbers_by_name(&self.uses, &self.uses_by_id).map(|(name, uses)| {
-            let usage = Usage::new(uses, self.faded_sums(&name));
-            (name, usage)
-        })
-    }
-
-    /// Returns each added entry, with or without an external id, and its weight.
-    pub(crate) fn added_entries(&self) -> impl Iterator<Item = (FullName, u64)> {
-        numbers_by_name(&self.added, &self.added_by_id)
-    }
-
-    /// Sets the usage of an entry. Returns whether it had none before.
-    pub(crate) fn insert_usage(&mut self, name: FullName, usage: &Usage) -> bool {
-        if let Some((&latest, earlier)) = usage.sums.split_last() {
-            self.faded.insert(name.clone().into_tuple(), latest);
-            if !earlier.is_empty() {
-                self.more_faded
-                    .insert(name.clone().into_tuple(), earlier.to_vec());
+    fn take_in_entry(&mut self, entry: LearnedEntry) {
+        let name = tuple_of(entry.name);
+        if entry.uses > 0 {
+            add_number(&mut self.uses, &mut self.uses_by_id, &name, entry.uses);
+        }
+        if let Some(weight) = entry.added {
+            add_number(&mut self.added, &mut self.added_by_id, &name, weight);
+        }
+        for sum in entry.faded {
+            match self.faded.entry(name.clone()) {
+                Entry::Vacant(first) => {
+                    first.insert(sum);
+                }
+                Entry::Occupied(_) => self.more_faded.entry(name.clone()).or_default().push(sum),
             }
         }
-        insert_number(&mut self.uses, &mut self.uses_by_id, name, usage.uses)
+        add_labels(&mut self.aliases, &name, entry.aliases);
+        add_labels(&mut self.tags, &name, entry.tags);
     }
+}
 
-    /// Lists an entry as added. Returns whether it was not listed before.
-    pub(crate) fn insert_added(&mut self, name: FullName, weight: u64) -> bool {
-        insert_number(&mut self.added, &mut self.added_by_id, name, weight)
-    }
-
-    fn has_times(&self) -> bool {
-        !self.faded.is_empty() || !self.more_faded.is_empty()
-    }
-
-    fn faded_sums(&self, name: &FullName) -> Vec<Faded> {
-        let mut sums = Vec::new();
-        // A lookup takes a copy of the name, which a ranker without times can do without.
-        if self.has_times() {
-            let name = name.clone().into_tuple();
-            sums.extend(self.faded.get(&name));
-            sums.extend(self.more_faded.get(&name).into_iter().flatten());
+impl<'a> Extend<Lesson<'a>> for Learned {
+    fn extend<I: IntoIterator<Item = Lesson<'a>>>(&mut self, lessons: I) {
+        for lesson in lessons {
+            match lesson {
+                Lesson::Entry(entry) => self.take_in_entry(entry),
+                Lesson::Hide(text) => {
+                    self.hidden.insert(text.into_owned());
+                }
+                Lesson::Unhide(text) => {
+                    self.hidden.remove(&*text);
+                }
+                Lesson::Pin { typed, name } => {
+                    self.pins.insert(typed.into_owned(), tuple_of(name));
+                }
+                Lesson::Unpin(typed) => {
+                    self.pins.remove(&*typed);
+                }
+            }
         }
-        sums
     }
+}
 
-    fn added_weight(&self, name: &FullName) -> Option<u64> {
-        let weight = match name.clone().into_tuple() {
-            (key, text, None) => self.added.get(&(key, text)),
-            (key, text, Some(id)) => self.added_by_id.get(&(key, text, id)),
-        };
-        weight.copied()
+impl<'a> FromIterator<Lesson<'a>> for Learned {
+    fn from_iter<I: IntoIterator<Item = Lesson<'a>>>(lessons: I) -> Self {
+        let mut learned = Self::default();
+        learned.extend(lessons);
+        learned
     }
+}
 
-    /// Returns the latest time of any uses. A faded sum of an entry that is not among the uses does
-    /// not count.
-    fn latest_time(&self) -> Option<u64> {
-        if !self.has_times() {
-            return None;
-        }
-        self.usages().filter_map(|(_, usage)| usage.time()).max()
-    }
+type Entries<'a> = BTreeMap<EntryName<'a>, LearnedEntry<'a>>;
+
+fn entry_of<'e, 'a>(entries: &'e mut Entries<'a>, name: EntryName<'a>) -> &'e mut LearnedEntry<'a> {
+    let entry = entries.entry(name);
+    entry.or_insert_with_key(|name| LearnedEntry::new(name.clone()))
+}
+
+fn name_of((key, text, id): &Tuple) -> EntryName<'_> {
+    EntryName::new(key, text, id.as_deref())
+}
+
+fn tuple_of(name: EntryName) -> Tuple {
+    let id = name.external_id.map(Cow::into_owned);
+    (name.key.into_owned(), name.text.into_owned(), id)
 }
 
 /// A number for each of some entries that have no external id, by key and text.
@@ -137,29 +149,40 @@ type NumbersWithoutId = BTreeMap<(String, String), u64>;
 type NumbersWithId = BTreeMap<(String, String, String), u64>;
 
 /// Reads a pair of maps as one.
-fn numbers_by_name(
-    without_id: &NumbersWithoutId,
-    with_id: &NumbersWithId,
-) -> impl Iterator<Item = (FullName, u64)> {
+fn numbers_by_name<'a>(
+    without_id: &'a NumbersWithoutId,
+    with_id: &'a NumbersWithId,
+) -> impl Iterator<Item = (EntryName<'a>, u64)> {
     let without_id = without_id
         .iter()
-        .map(|((key, text), &number)| (FullName::new(key, text, None), number));
+        .map(|((key, text), &number)| (EntryName::new(key, text, None), number));
     let with_id = with_id
         .iter()
-        .map(|((key, text, id), &number)| (FullName::new(key, text, Some(id)), number));
+        .map(|((key, text, id), &number)| (EntryName::new(key, text, Some(id)), number));
     without_id.chain(with_id)
 }
 
-/// Puts a number into whichever of a pair of maps is for its name. Returns whether the name is new.
-fn insert_number(
+/// Adds to a number in whichever of a pair of maps is for its name.
+fn add_number(
     without_id: &mut NumbersWithoutId,
     with_id: &mut NumbersWithId,
-    name: FullName,
+    name: &Tuple,
     number: u64,
-) -> bool {
-    let replaced = match name.into_tuple() {
-        (key, text, None) => without_id.insert((key, text), number),
-        (key, text, Some(id)) => with_id.insert((key, text, id), number),
+) {
+    let sum = match name.clone() {
+        (key, text, None) => without_id.entry((key, text)).or_default(),
+        (key, text, Some(id)) => with_id.entry((key, text, id)).or_default(),
     };
-    replaced.is_none()
+    *sum = sum.saturating_add(number);
+}
+
+/// Appends the labels that an entry did not have before.
+fn add_labels(all: &mut BTreeMap<Tuple, Vec<String>>, name: &Tuple, mut labels: Vec<Cow<str>>) {
+    if labels.is_empty() {
+        return;
+    }
+    let own = all.entry(name.clone()).or_default();
+    let known: BTreeSet<&str> = own.iter().map(String::as_str).collect();
+    labels.retain(|label| !known.contains(&**label));
+    own.extend(labels.into_iter().map(Cow::into_owned));
 }

@@ -12,9 +12,11 @@ mod highlight;
 mod learned;
 #[cfg(feature = "serde")]
 mod learned_serde;
+mod lesson;
 mod matches;
 mod query;
 mod ranker;
+mod relevance;
 mod typos;
 
 // The layers under them.
@@ -37,9 +39,11 @@ pub use faded::Faded;
 pub use folding::fold_loosely;
 pub use highlight::Highlight;
 pub use learned::Learned;
+pub use lesson::{EntryName, LearnedEntry, Lesson, Mark};
 pub use matches::Matches;
-pub use query::Query;
+pub use query::{Asked, Query};
 pub use ranker::Ranker;
+pub use relevance::Relevance;
 pub use typos::Typos;
 
 #[cfg(test)]

@@ -54,6 +54,16 @@ pub(crate) fn push<T>(values: &mut Vec<T>, value: T, what: &'static str) -> Resu
     Ok(())
 }
 
+#[inline]
+pub(crate) fn push_str(text: &mut String, more: &str, what: &'static str) -> Result<(), NoMemory> {
+    if text.try_reserve(more.len()).is_err() {
+        let bytes = text.len().saturating_add(more.len());
+        return Err(NoMemory { what, bytes });
+    }
+    text.push_str(more);
+    Ok(())
+}
+
 pub(crate) fn with_capacity<T>(len: usize, what: &'static str) -> Result<Vec<T>, NoMemory> {
     let mut values = Vec::new();
     reserve(&mut values, len, what)?;

@@ -11,16 +11,18 @@ use crate::ranking::Part;
 use crate::segment::Name;
 use crate::store::{OnRepeat, Place, Store};
 use crate::{
-    Builder, Completion, Completions, Entry, EntryId, Error, Learned, Matches, Query, index,
+    Builder, Completion, Completions, Entry, EntryId, Error, Learned, Lesson, Mark, Matches, Query,
+    Relevance, index,
 };
 
 /// Entries that complete prefixes, in rank order. `T` is the type of their payloads.
 ///
-/// The order is most uses, then greatest weight, then folded key, then key as given, then text, then
-/// external id. No query sees a hidden entry, and its uses stay as they are until it is brought back.
+/// The order of [`Self::completions`] is most uses, then greatest weight, then folded key, then key as
+/// given, then text, then external id. [`Self::search`] goes by [`Relevance`] first. No query sees a
+/// hidden entry, and its uses stay as they are until it is brought back.
 ///
 /// A clone copies the payloads and shares all else until one side changes it. The first change of a
-/// shared deep-rank index, or of the set of added or hidden entries, copies that.
+/// shared deep-rank index, or of the added, hidden or pinned entries, copies that.
 ///
 /// The costs below are for a ranker as it was built or opened. Inserts leave it in O(log n) parts,
 /// and a query asks each.
@@ -114,8 +116,9 @@ impl<T> Ranker<T> {
         Completions::new(&self.store, prefix)
     }
 
-    /// Returns what a string, or a [`Query`] with options, matches. With [`Builder::words`], several
-    /// typed words match in any order: each has to begin a different word of one key.
+    /// Returns what a string, or a [`Query`] with options, matches: a [pinned](Self::pin) entry,
+    /// and then the others by fewest typos and by [`Relevance`]. With [`Builder::words`], several
+    /// typed words match in any order: each has to begin a different word of one key, or be a tag.
     ///
     /// It is lazy: matches with one more typo are looked for only when those with fewer run out.
     ///
@@ -128,7 +131,39 @@ impl<T> Ranker<T> {
     /// # Ok::<(), prefix_ranker::Error>(())
     /// ```
     pub fn search<'q>(&self, query: impl Into<Query<'q>>) -> Matches<'_, 'q, T> {
-        Matches::new(&self.store, query.into())
+        Matches::new(&self.store, &query.into(), None)
+    }
+
+    /// As [`Self::search`], with a signal of your own, such as distance or stock. It gives an entry a
+    /// factor from 0 to 1 for its score, or `None` to leave it out. A factor outside that range is
+    /// held to it, and one that is not a number counts as 0.
+    ///
+    /// The signal is asked at most once for an entry, and only while that entry could still come
+    /// next. So the nearer to 1 its best factors are, the fewer entries are looked at.
+    ///
+    /// ```
+    /// use prefix_ranker::{Entry, Ranker};
+    ///
+    /// let shop = |name, fame, km: f64| Entry::new(name).with_weight(fame).with_payload(km);
+    /// let ranker = Ranker::new([shop("Bakery", 90, 30.0), shop("Bar", 50, 1.0), shop("Bank", 70, 900.0)])?;
+    /// let near = ranker.search_with("Ba", |shop| {
+    ///     let km = *shop.payload();
+    ///     (km < 100.0).then(|| 1.0 / (1.0 + km))
+    /// });
+    /// assert!(near.map(|shop| shop.text()).eq(["Bar", "Bakery"]));
+    /// # Ok::<(), prefix_ranker::Error>(())
+    /// ```
+    pub fn search_with<'a, 'q, S: FnMut(Completion<'a, T>) -> Option<f64>>(
+        &'a self,
+        query: impl Into<Query<'q>>,
+        signal: S,
+    ) -> Matches<'a, 'q, T, S> {
+        Matches::new(&self.store, &query.into(), Some(signal))
+    }
+
+    /// Sets the factors of the order of [`Self::search`]. They are not stored in an index.
+    pub fn set_relevance(&mut self, relevance: Relevance) {
+        self.store.set_relevance(relevance);
     }
 
     /// Returns the completion of `prefix` at `rank`, or `None` if it has no more than `rank`.
@@ -193,6 +228,14 @@ impl<T> Ranker<T> {
         self.unless_hidden(place)
     }
 
+    /// Returns the entry with this external id, or the heaviest if several have it.
+    ///
+    /// Takes O(log n) time, after a first call that sorts the ids.
+    pub fn find_by_id(&self, external_id: &str) -> Option<Completion<'_, T>> {
+        let place = self.store.find_by_id(external_id)?;
+        Some(Completion::new(&self.store, place))
+    }
+
     /// Returns every entry, in no particular order.
     pub fn entries(&self) -> impl Iterator<Item = Completion<'_, T>> {
         let places = self.store.dictionary().all_places();
@@ -222,6 +265,16 @@ impl<T> Ranker<T> {
             if let Some(span) = part.segment().span(folded.as_bytes()) {
                 part.prepare(span);
             }
+        }
+    }
+
+    /// Builds ahead what a search with typos needs, so that the first such query does not have to.
+    /// After many inserts or removals, call it again.
+    ///
+    /// Takes a pass over the keys.
+    pub fn prepare_typos(&self) {
+        for part in self.parts() {
+            part.segment().letter_trie();
         }
     }
 
@@ -344,9 +397,49 @@ impl<T> Ranker<T> {
         Ok(self.store.dictionary().id(place))
     }
 
+    /// Puts an entry in the place of the one with this external id, which it is given. Its key, text,
+    /// weight, aliases, tags and payload are the new ones. It keeps its [`EntryId`], its uses and
+    /// its pins, and if it was hidden, its new text is. If no entry has the id, it is inserted. If
+    /// several have it, they become one.
+    ///
+    /// Takes as long as [`Self::find_by_id`], [`Self::remove`] and [`Self::insert`].
+    ///
+    /// ```
+    /// use prefix_ranker::{Entry, Ranker};
+    ///
+    /// let mut ranker = Ranker::new([Entry::new("Bombay").with_external_id("17")])?;
+    /// ranker.pick("Bom", 0);
+    /// ranker.replace_by_id("17", Entry::new("Mumbai").with_alias("Bombay"))?;
+    /// assert_eq!(ranker.find_by_id("17").map(|c| (c.text(), c.uses())), Some(("Mumbai", 1)));
+    /// assert_eq!((ranker.remove_by_id("17"), ranker.len()), (Some(()), 0));
+    /// # Ok::<(), prefix_ranker::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the ranker would be past its limits. It is then as it was.
+    pub fn replace_by_id<'a>(
+        &mut self,
+        external_id: &str,
+        entry: impl Into<Entry<'a, T>>,
+    ) -> Result<EntryId, Error> {
+        let Entry { fields, payload } = entry.into();
+        let folded_key = self.fold(fields.key());
+        let mut record = fields.record(&folded_key);
+        record.name.external_id = Some(external_id.as_bytes());
+        let place = self.store.replace_by_id(external_id, record, payload)?;
+        Ok(self.store.dictionary().id(place))
+    }
+
+    /// As [`Self::remove`], for every entry with this external id. Of several payloads, it returns
+    /// that of the heaviest entry.
+    pub fn remove_by_id(&mut self, external_id: &str) -> Option<T> {
+        self.store.remove_by_id(external_id)
+    }
+
     /// Takes an entry out, forgets what was learned about it, and returns its payload.
     ///
-    /// Takes amortised O(len(key) log n) time.
+    /// Takes amortised O(len(key) log n) time, and a pass over the pins.
     pub fn remove(&mut self, id: EntryId) -> Option<T> {
         let place = self.store.dictionary().place(id)?;
         self.store.remove(place)
@@ -447,13 +540,19 @@ impl<T> Ranker<T> {
     pub fn halve_uses(&mut self) {
         self.store.halve_uses();
     }
+
+    /// Returns the latest time that any use was given. Once there is one, all uses have times.
+    pub fn latest_time(&self) -> Option<u64> {
+        self.store.latest_time()
+    }
 }
 
 /// Learning other than uses, and moving what was learned from one ranker to another.
 impl<T> Ranker<T> {
     /// Adds an entry of the user's own, brings its text back if it was hidden, and returns its id.
-    /// An entry that is there already stays as it is, but will outlast an edition that drops it.
-    /// [`Learned`] does not keep its aliases, tags or payload.
+    /// An entry that the dictionary has stays as it is, but will outlast an edition that drops it.
+    /// One that is there only because it was added gains the aliases and tags. All of it is learned
+    /// but its payload.
     ///
     /// Takes as long as [`Self::insert`].
     ///
@@ -467,11 +566,11 @@ impl<T> Ranker<T> {
     ///
     /// # Errors
     ///
-    /// If the ranker would be past its limits.
+    /// As [`Self::insert`].
     pub fn add<'a>(&mut self, entry: impl Into<Entry<'a, T>>) -> Result<EntryId, Error> {
         let Entry { fields, payload } = entry.into();
         let folded_key = self.fold(fields.key());
-        let place = self.store.add(fields.record(&folded_key), || payload)?;
+        let place = self.store.add(fields.record(&folded_key), payload)?;
         self.unhide(fields.text());
         Ok(self.store.dictionary().id(place))
     }
@@ -503,9 +602,40 @@ impl<T> Ranker<T> {
         self.store.hidden_texts().contains(text)
     }
 
+    /// Puts an entry first in [`Self::search`] whenever just this is typed, after folding, in the
+    /// place of any that was pinned to it. The entry need not match, but has to pass the filters and
+    /// the signal. Returns `false`, and changes nothing, if the entry is hidden or removed.
+    ///
+    /// ```
+    /// let mut ranker = prefix_ranker::Ranker::new([("tea", 9), ("tide", 5), ("time", 2)])?;
+    /// ranker.pin("t", ranker.find("time", "time").expect("it is there").id());
+    /// assert!(ranker.search("t").map(|c| c.text()).eq(["time", "tea", "tide"]));
+    /// assert!(ranker.search("ti").map(|c| c.text()).eq(["tide", "time"]));
+    /// assert!(ranker.unpin("t"));
+    /// # Ok::<(), prefix_ranker::Error>(())
+    /// ```
+    pub fn pin(&mut self, typed: &str, id: EntryId) -> bool {
+        let Some(place) = self.store.listed_place(id) else {
+            return false;
+        };
+        self.store.pin(typed, place);
+        true
+    }
+
+    /// Takes back the pin of what is typed, and returns whether there was one.
+    pub fn unpin(&mut self, typed: &str) -> bool {
+        self.store.unpin(typed)
+    }
+
+    /// Returns the entry that is pinned to what is typed, unless it is hidden or absent.
+    pub fn pinned(&self, typed: &str) -> Option<Completion<'_, T>> {
+        let place = self.store.pinned_place(&self.fold(typed))?;
+        Some(Completion::new(&self.store, place))
+    }
+
     /// Returns a copy of all that was learned, about absent entries too.
     pub fn learned(&self) -> Learned {
-        Learned::of_store(&self.store)
+        self.lessons().collect()
     }
 
     /// Replaces all that was learned by `learned`. Added entries get the default payload.
@@ -530,7 +660,8 @@ impl<T> Ranker<T> {
     }
 
     /// Replaces all that was learned by `learned`, which may come from another edition of the
-    /// dictionary. `payload` gets the key and text of each added entry that the ranker lacks.
+    /// dictionary. `payload` gets the key and text of each added entry that the ranker lacks. If
+    /// an entry was renamed there, its uses and pins follow its external id, unless others share it.
     ///
     /// # Errors
     ///
@@ -540,7 +671,54 @@ impl<T> Ranker<T> {
         learned: &Learned,
         payload: impl FnMut(&str, &str) -> T,
     ) -> Result<(), Error> {
-        learned.teach(&mut self.store, payload)
+        let lessons = learned.lessons().map(Ok::<_, Error>);
+        self.store.teach(lessons, payload)?;
+        self.store.end_journal();
+        Ok(())
+    }
+
+    /// Returns all that was learned, as [`Learned::lessons`] would, without copying any string.
+    pub fn lessons(&self) -> impl Iterator<Item = Lesson<'_>> {
+        self.store.lessons()
+    }
+
+    /// As [`Self::set_learned`], from lessons as they are read. With [`Self::lessons_since`], it
+    /// lets a log or a table keep up by appending.
+    ///
+    /// ```
+    /// use prefix_ranker::{Error, Lesson, Ranker};
+    ///
+    /// let mut log = vec![Lesson::Hide("tea".into())];
+    /// let mut ranker = Ranker::new(["tea", "tide", "time"])?;
+    /// let mark = ranker.set_lessons(log.iter().cloned().map(Ok::<_, Error>))?;
+    /// ranker.pick("time", 0);
+    /// log.extend_from_slice(ranker.lessons_since(mark).expect("a use can be appended"));
+    /// assert_eq!(ranker.learned(), log.into_iter().collect());
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// The first error among the lessons, and then nothing has changed, or as
+    /// [`Self::set_learned_with`].
+    pub fn set_lessons<'l, E: From<Error>>(
+        &mut self,
+        lessons: impl IntoIterator<Item = Result<Lesson<'l>, E>>,
+    ) -> Result<Mark, E>
+    where
+        T: Default,
+    {
+        self.store.teach(lessons.into_iter(), |_, _| T::default())
+    }
+
+    /// Returns the lessons to append to those that [`Self::set_lessons`] was given when it returned
+    /// `mark`, so that they hold all that is learned now.
+    ///
+    /// Returns `None` if they have to be replaced by [`Self::lessons`]. That is so after 4,096
+    /// changes, after a use was taken back or an entry removed or renamed, and when uses without a
+    /// time get one.
+    pub fn lessons_since(&self, mark: Mark) -> Option<&[Lesson<'static>]> {
+        self.store.lessons_since(mark)
     }
 
     /// Panics unless all the invariants of the layers hold.

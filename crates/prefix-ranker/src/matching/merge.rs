@@ -39,18 +39,12 @@ impl Merge {
     #[inline]
     pub(crate) fn of_prefix(parts: &[Part], prefix: &[u8]) -> Self {
         let mut merge = Self::default();
-        merge.push_prefix(parts, prefix);
-        merge
-    }
-
-    /// Adds the rows of each part that begin with a folded prefix, as [`Self::push`] does.
-    #[inline]
-    pub(super) fn push_prefix(&mut self, parts: &[Part], prefix: &[u8]) {
         for (part_index, part) in (0..).zip(parts) {
             if let Some(span) = part.segment().span(prefix) {
-                self.push(parts, part_index, span);
+                merge.push(parts, part_index, span);
             }
         }
+        merge
     }
 
     /// Adds a span. That has to be done before any entry is read.

@@ -100,6 +100,30 @@ impl<'a> Pairing<'a> {
         self.words.iter().filter_map(range_of).collect()
     }
 
+    /// Pairs the pieces with neighbouring words, in the order in which they were typed, if that takes
+    /// no more edits. Returns where the first such run of words starts in the key.
+    pub(super) fn line_up(&mut self) -> Option<usize> {
+        let mut firsts = 0..=self.words.len() - self.pieces.count();
+        let (first, owners) = firsts.find_map(|first| Some((first, self.owners_from(first)?)))?;
+        for (index, word) in self.words.iter_mut().enumerate() {
+            let offset = index.checked_sub(first);
+            word.owner = offset.and_then(|offset| owners.get(offset)).copied();
+        }
+        Some(self.words[first].start)
+    }
+
+    /// Fits the pieces to the words from `first` on, unless that takes more than the present edits.
+    fn owners_from(&self, first: usize) -> Option<List<Owner>> {
+        let mut owners = List::new();
+        let mut spare_edits = self.edits;
+        for (&piece, word) in self.pieces.typed_order().iter().zip(&self.words[first..]) {
+            let fit = self.pieces.distinct()[piece].fit(word.text, spare_edits, self.is_whole)?;
+            spare_edits -= fit.edits;
+            owners.push(Owner { piece, fit });
+        }
+        Some(owners)
+    }
+
     /// Makes as many pairs as can be made with no edit. Returns, for each piece, how many of its
     /// copies got no word.
     ///

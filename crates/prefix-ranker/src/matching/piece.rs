@@ -63,17 +63,18 @@ impl Piece {
 #[derive(Clone)]
 pub(super) struct Pieces {
     /// In the order of [`longest_first`].
-    distinct: Vec<Piece>,
+    distinct: SmallVec<[Piece; 1]>,
     /// Their lengths in bytes, descending, and each once.
     lengths: SmallVec<[usize; 4]>,
-    /// The number of pieces, with all their copies.
-    count: usize,
+    /// The index of each piece, in the order in which they were typed.
+    typed_order: SmallVec<[usize; 4]>,
 }
 
 impl Pieces {
-    pub(super) fn new(texts: &mut [&str]) -> Self {
+    pub(super) fn new(typed: &[&str]) -> Self {
+        let mut texts: SmallVec<[&str; 4]> = SmallVec::from_slice(typed);
         texts.sort_unstable_by_key(|&text| longest_first(text.as_bytes()));
-        let mut distinct = Vec::new();
+        let mut distinct = SmallVec::new();
         let mut lengths = SmallVec::new();
         for equal in texts.chunk_by(|one, other| one == other) {
             lengths.push(equal[0].len());
@@ -84,11 +85,14 @@ impl Pieces {
             });
         }
         lengths.dedup();
-        Self {
+        let mut pieces = Self {
             distinct,
             lengths,
-            count: texts.len(),
-        }
+            typed_order: SmallVec::new(),
+        };
+        let indexes = typed.iter().filter_map(|text| pieces.index_of(text.as_bytes()));
+        pieces.typed_order = indexes.collect();
+        pieces
     }
 
     /// Returns each piece once, the longest first.
@@ -98,7 +102,12 @@ impl Pieces {
 
     /// Returns the number of pieces, with all their copies.
     pub(super) fn count(&self) -> usize {
-        self.count
+        self.typed_order.len()
+    }
+
+    /// Returns the index of each piece, in the order in which they were typed.
+    pub(super) fn typed_order(&self) -> &[usize] {
+        &self.typed_order
     }
 
     /// Returns the indexes of the pieces that a word starts with, the longest first.

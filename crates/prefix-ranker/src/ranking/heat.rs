@@ -1,5 +1,8 @@
 //! The number by which use ranks an entry.
 
+/// The sign bit of a float.
+const SIGN: u64 = 1 << 63;
+
 /// How much an entry is used. A hotter entry ranks before a colder one, whatever their weights.
 ///
 /// It is a count of uses or, where uses fade, a logarithm of their faded sum. A ranker has one kind
@@ -19,7 +22,6 @@ impl Heat {
     /// Returns a heat that orders as this number does, which must not be NaN.
     #[inline]
     pub(crate) fn of_logarithm(logarithm: f64) -> Self {
-        const SIGN: u64 = 1 << 63;
         // The bits of a float order as its magnitude does. So those of negative numbers are
         // reversed, and those of positive numbers are lifted above them.
         let bits = logarithm.to_bits();
@@ -27,6 +29,16 @@ impl Heat {
             Self(!bits)
         } else {
             Self(bits | SIGN)
+        }
+    }
+
+    /// Returns the number of a heat that was made by [`Self::of_logarithm`].
+    #[inline]
+    pub(crate) fn logarithm(self) -> f64 {
+        if self.0 & SIGN == 0 {
+            f64::from_bits(!self.0)
+        } else {
+            f64::from_bits(self.0 ^ SIGN)
         }
     }
 
@@ -54,6 +66,7 @@ mod tests {
         for logarithm in ascending {
             let heat = Heat::of_logarithm(logarithm);
             assert!(colder < heat, "{logarithm}");
+            assert_eq!(heat.logarithm(), logarithm);
             colder = heat;
         }
     }

@@ -28,6 +28,12 @@ impl<T: Clone + Default, const PAGE_LEN: usize> Paged<T, PAGE_LEN> {
         Some(&page[index % PAGE_LEN])
     }
 
+    /// Returns whether it has room for no value.
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.pages.is_empty()
+    }
+
     /// Returns a value that the array has room for, and makes its page if that does not exist.
     pub(super) fn get_or_default(&self, index: usize) -> &T {
         let page = self.pages[index / PAGE_LEN].get_or_init(Self::new_page);
@@ -57,7 +63,7 @@ impl<T: Clone + Default, const PAGE_LEN: usize> Paged<T, PAGE_LEN> {
     }
 
     /// Returns the values on the pages that exist, each with its index.
-    pub(super) fn iter(&self) -> impl Iterator<Item = (usize, &T)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (usize, &T)> {
         let pages = self.pages.iter().enumerate();
         let existing = pages.filter_map(|(number, page)| Some((number, page.get()?)));
         existing.flat_map(|(number, page)| (number * PAGE_LEN..).zip(page.iter()))

@@ -15,7 +15,10 @@ use super::deep_index::DeepIndex;
 use super::heat::Heat;
 use super::paged::Paged;
 use super::score::{EntryState, Presence, Score, ScoreChange};
-use crate::segment::{LEADERS, Leaders, NO_ENTRY, Record, SMALL_SPAN, Segment, Span, Strings};
+use crate::segment::{Heaviest, Kind, LEADERS, Leaders, NO_ENTRY, Record, SMALL_SPAN, Segment, Span, ExtraKeys};
+
+/// Changing one entry costs about as much as ranking so many anew.
+const ENTRIES_PER_SINGLE_CHANGE: usize = 16;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Part {
@@ -30,6 +33,8 @@ pub(crate) struct Part {
     nodes: Paged<NodeState, 16>,
     hidden_count: u32,
     removed_count: u32,
+    /// The greatest weight of a listed entry. It is found when it is asked for.
+    greatest_weight: OnceLock<u64>,
 }
 
 /// What a node of the trie has to know beyond what the segment stores. By default that is nothing.
@@ -61,12 +66,14 @@ impl Part {
             segment: Arc::new(segment),
             hidden_count: 0,
             removed_count: 0,
+            greatest_weight: OnceLock::new(),
         }
     }
 
     /// Adds an entry that its segment has room for, and returns its number. Such a segment has no
     /// nodes, so there is nothing else to bring up to date.
-    pub(crate) fn push(&mut self, record: Record, extra_keys: &Strings) -> u32 {
+    pub(crate) fn push(&mut self, record: Record, extra_keys: &ExtraKeys) -> u32 {
+        self.greatest_weight.take();
         Arc::make_mut(&mut self.segment).push(record, extra_keys)
     }
 
@@ -100,6 +107,40 @@ impl Part {
         let states = self.states.iter();
         let used = states.filter(|(_, state)| state.heat != Heat::UNUSED);
         used.map(|(entry, _)| entry as u32)
+    }
+
+    /// Returns whether any entry has had a state other than the default.
+    #[inline]
+    pub(crate) fn has_changed(&self) -> bool {
+        !self.states.is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn is_listed(&self, entry: u32) -> bool {
+        self.state(entry).presence == Presence::Listed
+    }
+
+    /// Returns the greatest weight of a listed entry, or 0 if there is none.
+    #[inline]
+    pub(crate) fn greatest_weight(&self) -> u64 {
+        let find = || self.find_greatest_weight().unwrap_or(0);
+        *self.greatest_weight.get_or_init(find)
+    }
+
+    fn find_greatest_weight(&self) -> Option<u64> {
+        let all = self.segment.span(&[])?;
+        if all.node().is_none() {
+            let entries = self.listed_entries(all);
+            return entries.map(|entry| self.segment.weight(entry)).max();
+        }
+        let mut heaviest = Heaviest::new(&self.segment, Kind::PLAIN);
+        heaviest.push_span(all);
+        loop {
+            let (_, weight) = heaviest.bound()?;
+            if heaviest.step().is_some_and(|entry| self.is_listed(entry)) {
+                return Some(weight);
+            }
+        }
     }
 
     pub(crate) fn memory_usage(&self) -> usize {
@@ -242,7 +283,7 @@ impl Part {
     /// An entry that has rows in several children comes once for each.
     #[inline]
     fn for_each_below(&self, span: Span, mut visit: impl FnMut(Below)) {
-        let children = self.children(span);
+        let children = self.segment.children(span);
         if children.is_empty() {
             self.for_each_score(span, |score| visit(Below::Entry(score)));
         }
@@ -252,15 +293,6 @@ impl Part {
             } else {
                 self.for_each_score(child, |score| visit(Below::Entry(score)));
             }
-        }
-    }
-
-    /// A span has no children if it is small, or if all its keys are equal.
-    #[inline]
-    fn children(&self, span: Span) -> &[Span] {
-        match span.node() {
-            Some(node) => self.segment.trie().children(node),
-            None => &[],
         }
     }
 
@@ -327,10 +359,40 @@ impl Part {
         }
     }
 
+    /// Gives some entries other heats. If they are many, all nodes are ranked anew in one pass.
+    pub(crate) fn set_heats(&mut self, heats: &[(u32, Heat)]) {
+        let are_many = heats.len() > self.segment.len() as usize / ENTRIES_PER_SINGLE_CHANGE;
+        for &(entry, heat) in heats {
+            let presence = self.state(entry).presence;
+            if are_many {
+                self.store_state(entry, EntryState { heat, presence });
+            } else {
+                self.set_state(entry, EntryState { heat, presence });
+            }
+        }
+        if !are_many {
+            return;
+        }
+
+        // A node comes before its children, whose leaders it needs.
+        let spans = self.segment.trie().node_spans(self.segment.rows());
+        for (node, span) in spans.into_iter().enumerate().rev() {
+            let leaders = self.leaders_by_scanning(span);
+            let state = self.nodes.get_mut(node);
+            state.leaders = Some(leaders);
+            state.deep_index.take();
+        }
+    }
+
     /// Writes an entry's state, and keeps the counts of hidden and removed entries.
     #[inline]
     fn store_state(&mut self, entry: u32, state: EntryState) {
         let stored = self.states.get_mut(entry as usize);
+        if stored.presence != state.presence
+            && self.greatest_weight.get() <= Some(&self.segment.weight(entry))
+        {
+            self.greatest_weight.take();
+        }
         match stored.presence {
             Presence::Listed => {}
             Presence::Hidden => self.hidden_count -= 1,
@@ -407,17 +469,22 @@ impl Part {
 
     /// Finds the leaders of a node anew. All nodes below it have to be up to date.
     fn leaders_from_below(&self, large: LargeSpan) -> Leaders<Score> {
-        let mut leaders = NO_LEADERS;
-        if self.children(large.span).is_empty() {
-            // All its keys are equal. Any number of texts may share a key, which is too many to scan
-            // each time that a leader gets worse.
-            let deep_index = self.deep_index(large);
-            for entry in (0..LEADERS as u32).map_while(|rank| deep_index.nth(rank)) {
-                leaders.offer(self.score(entry));
-            }
-            return leaders;
+        if !self.segment.children(large.span).is_empty() {
+            return self.leaders_by_scanning(large.span);
         }
-        self.for_each_below(large.span, |below| match below {
+        // All its keys are equal. Any number of texts may share a key, which is too many to scan
+        // each time that a leader gets worse.
+        let deep_index = self.deep_index(large);
+        let mut leaders = NO_LEADERS;
+        for entry in (0..LEADERS as u32).map_while(|rank| deep_index.nth(rank)) {
+            leaders.offer(self.score(entry));
+        }
+        leaders
+    }
+
+    fn leaders_by_scanning(&self, span: Span) -> Leaders<Score> {
+        let mut leaders = NO_LEADERS;
+        self.for_each_below(span, |below| match below {
             Below::Entry(score) => leaders.offer(score),
             Below::Node(_, child_leaders) => {
                 for &score in child_leaders.values() {
@@ -460,7 +527,7 @@ impl Part {
         let mut spans: Vec<Span> = self.segment.span(&[]).into_iter().collect();
         while let Some(span) = spans.pop() {
             self.check_span(span);
-            spans.extend(self.children(span));
+            spans.extend(self.segment.children(span));
         }
     }
 

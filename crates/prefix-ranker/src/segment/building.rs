@@ -7,7 +7,7 @@ use super::entries::Entries;
 use super::frozen::Segment;
 use super::key_rules::KeyRules;
 use super::record::{Labels, Record};
-use super::rows::{ExtraRow, ROWS, Rows};
+use super::rows::{ExtraKeys, ExtraRow, ROWS, Rows};
 use super::sorting::{SORTING, SortItem, sorted_order};
 use super::strings::Strings;
 use crate::Error;
@@ -44,12 +44,13 @@ impl Draft {
     }
 
     /// Returns the records sorted by name, with those of one name joined, and each with its new index
-    /// as its slot. For each of them in turn, `note_origin` is given the index of the last record
-    /// that went into it.
-    pub(crate) fn sorted(self, mut note_origin: impl FnMut(u32)) -> Result<Self, NoMemory> {
+    /// as its slot. For each of them in turn, `note_origins` is given the indices of the records
+    /// that went into it, in ascending order.
+    pub(crate) fn sorted(self, mut note_origins: impl FnMut(&[u32])) -> Result<Self, NoMemory> {
         let order = sorted_order(&self.folded_keys, |items| self.sort_by_name(items))?;
 
         let mut sorted = Self::default();
+        let mut origins = Vec::new();
         let mut copied = 0;
         let mut fetched = 0;
         for same_name in order.chunk_by(|_, next| next.is_repeat) {
@@ -60,7 +61,10 @@ impl Draft {
             }
             sorted.push_joined(&self, same_name)?;
             copied += same_name.len();
-            note_origin(same_name[same_name.len() - 1].index);
+
+            origins.clear();
+            origins.extend(same_name.iter().map(|item| item.index));
+            note_origins(&origins);
         }
         Ok(sorted)
     }
@@ -115,7 +119,7 @@ impl Draft {
         key_rules: &KeyRules,
         check_size: impl Fn(u64) -> Result<(), Error>,
     ) -> Result<Segment, Error> {
-        let mut extra_keys = Strings::default();
+        let mut extra_keys = ExtraKeys::default();
         let mut owners = Vec::new();
         let mut size: u64 = 0;
         if key_rules.by_words || self.entries.has_labels() {
@@ -133,7 +137,7 @@ impl Draft {
     }
 
     /// Makes a segment of one record, whose extra keys are known.
-    pub(crate) fn freeze_one(record: Record, extra_keys: &Strings) -> Result<Segment, NoMemory> {
+    pub(crate) fn freeze_one(record: Record, extra_keys: &ExtraKeys) -> Result<Segment, NoMemory> {
         let mut draft = Self::default();
         draft.push(record)?;
         draft.freeze_with(
@@ -143,14 +147,11 @@ impl Draft {
     }
 
     /// The extra keys come in any order, and `owners` has the entry of each.
-    fn freeze_with(self, extra_keys: &Strings, owners: &[u32]) -> Result<Segment, NoMemory> {
-        let order = sorted_order(extra_keys, |items| {
+    fn freeze_with(self, extra_keys: &ExtraKeys, owners: &[u32]) -> Result<Segment, NoMemory> {
+        let order = sorted_order(extra_keys.keys(), |items| {
             items.sort_unstable_by_key(|item| item.index);
         })?;
-        let extra_rows = order.iter().map(|item| ExtraRow {
-            key: extra_keys.get(item.index),
-            entry: owners[item.index as usize],
-        });
+        let extra_rows = order.iter().map(|item| extra_keys.row(item.index, owners[item.index as usize]));
         let entries = 0..self.len();
         self.into_segment(extra_rows, entries)
     }

@@ -81,7 +81,7 @@ impl Entries {
             folded,
             key,
             text: self.text_unless_key(entry).unwrap_or(key),
-            external_id: self.external_ids.get_optional(entry),
+            external_id: self.external_id(entry),
         }
     }
 
@@ -93,6 +93,11 @@ impl Entries {
     #[inline(always)]
     pub(super) fn text_unless_key(&self, entry: u32) -> Option<&[u8]> {
         self.texts.get_optional(entry)
+    }
+
+    #[inline]
+    pub(super) fn external_id(&self, entry: u32) -> Option<&[u8]> {
+        self.external_ids.get_optional(entry)
     }
 
     #[inline]

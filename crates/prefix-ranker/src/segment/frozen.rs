@@ -10,10 +10,13 @@ use std::sync::OnceLock;
 use super::column::{AnyColumn, Column};
 use super::entries::Entries;
 use super::key_rules::MARK;
+use super::kind_leaders::KindLeaders;
+use super::kinds::{Form, Kind, Kinds};
+use super::leaders::LEADERS;
 use super::letter_trie::LetterTrie;
 use super::record::{Name, Record};
-use super::rows::{Rows, partition_point};
-use super::strings::Strings;
+use super::rows::{ExtraKeys, Rows, partition_point};
+use super::strings::as_text;
 use super::trie::{SMALL_SPAN, Span, Trie};
 use crate::memory::NoMemory;
 
@@ -25,11 +28,14 @@ pub(crate) struct Segment {
     /// each entry's own number.
     seniority: Column<u32>,
     trie: Trie,
+    kind_leaders: KindLeaders,
     is_frozen: bool,
     /// Built by the first query that looks for typos.
     letter_trie: OnceLock<LetterTrie>,
     /// The entries whose text is not their key, sorted by text. Built by the first lookup of a text.
     by_text: OnceLock<Vec<u32>>,
+    /// The entries that have an external id, sorted by that. Built by the first lookup of one.
+    by_external_id: OnceLock<Vec<u32>>,
 }
 
 /// Making, storing and growing one.
@@ -41,11 +47,13 @@ impl Segment {
     pub(super) fn new(entries: Entries, rows: Rows, seniority: Vec<u32>) -> Result<Self, NoMemory> {
         let seniority = Column::Owned(seniority);
         let trie = Trie::new(&rows, &seniority)?;
+        let kind_leaders = KindLeaders::new(&rows, &trie, &seniority)?;
         let mut segment = Self {
             entries,
             rows,
             seniority,
             trie,
+            kind_leaders,
             ..Self::frozen_and_empty()
         };
         for column in segment.columns_mut() {
@@ -68,6 +76,7 @@ impl Segment {
         columns.extend(self.rows.columns());
         columns.push(&self.seniority);
         columns.extend(self.trie.columns());
+        columns.extend(self.kind_leaders.columns());
         columns
     }
 
@@ -77,13 +86,14 @@ impl Segment {
         columns.extend(self.rows.columns_mut());
         columns.push(&mut self.seniority);
         columns.extend(self.trie.columns_mut());
+        columns.extend(self.kind_leaders.columns_mut());
         columns
     }
 
     /// Returns whether no query or change can panic on it. If it comes from a file that lies, its
     /// answers could still be wrong.
     pub(super) fn is_sound(&self) -> bool {
-        self.rows.has_sound_data() && self.rows.has_sound_links() && self.trie.is_sound(&self.rows)
+        self.rows.has_sound_data() && self.rows.has_sound_links() && self.trie.is_sound(&self.rows) && self.kind_leaders.is_sound(&self.rows, &self.trie)
     }
 
     /// Returns whether it can take an entry that has so many rows.
@@ -92,7 +102,7 @@ impl Segment {
     }
 
     /// Adds an entry that there is room for, and returns its number. No other entry's number changes.
-    pub(crate) fn push(&mut self, record: Record, extra_keys: &Strings) -> u32 {
+    pub(crate) fn push(&mut self, record: Record, extra_keys: &ExtraKeys) -> u32 {
         let entry = self.len();
         let own_row = self.first_row_from(0..self.rows.len(), record.name);
         self.push_seniority(record.weight, own_row);
@@ -103,6 +113,7 @@ impl Segment {
 
         self.letter_trie = OnceLock::new();
         self.by_text = OnceLock::new();
+        self.by_external_id = OnceLock::new();
         entry
     }
 
@@ -133,8 +144,8 @@ impl Segment {
         if let Some(letter_trie) = self.letter_trie.get() {
             bytes += letter_trie.memory_usage();
         }
-        if let Some(by_text) = self.by_text.get() {
-            bytes += by_text.capacity() * size_of::<u32>();
+        for order in [&self.by_text, &self.by_external_id] {
+            bytes += order.get().map_or(0, Vec::capacity) * size_of::<u32>();
         }
         bytes
     }
@@ -207,12 +218,17 @@ impl Segment {
         self.seniority.get_or_index(entry)
     }
 
-    /// Returns an entry's folded key and aliases: its rows without those of tags and later words.
-    pub(crate) fn whole_keys(&self, entry: u32) -> impl Iterator<Item = &[u8]> {
-        let keys = self.rows.of_entry(entry).map(|row| self.rows.key(row));
-        // The rows of tags begin with the mark, so they sort last. Later words end with it.
-        keys.take_while(|key| key.first() != Some(&MARK))
-            .filter(|key| key.last() != Some(&MARK))
+    /// Returns the spellings of an entry's folded key and aliases, each with its kind.
+    pub(crate) fn spellings(&self, entry: u32) -> impl Iterator<Item = (&str, Kind)> {
+        let starts = self.rows.of_entry(entry).filter_map(|row| {
+            let kind = self.rows.kinds(row).iter().find(|kind| kind.form == Form::Start)?;
+            Some((self.rows.key(row), kind))
+        });
+        // The rows of tags begin with the mark, so they sort last. Single words end with it.
+        starts
+            .take_while(|(key, _)| key.first() != Some(&MARK))
+            .filter(|(key, _)| key.last() != Some(&MARK))
+            .map(|(key, kind)| (as_text(key), kind))
     }
 
     /// Brings these entries' folded keys into the cache together.
@@ -244,11 +260,43 @@ impl Segment {
         self.seniority.is_empty() && !self.rows.has_extra()
     }
 
-    /// Returns whether it has extra rows besides those of tags: aliases, or later words.
-    pub(crate) fn has_aliases(&self) -> bool {
-        // The rows of tags sort last. If all others are own rows, there are as many of those as
-        // there are entries, and the next row is that of a tag.
-        self.rows.has_extra() && self.rows.key(self.len()).first() != Some(&MARK)
+    /// Returns whether any of its entries has a tag. The rows of tags sort last.
+    #[inline]
+    pub(crate) fn has_tags(&self) -> bool {
+        self.rows.has_extra() && self.rows.key(self.rows.len() - 1).first() == Some(&MARK)
+    }
+
+    /// A span has no children if it is small, or if all its keys are equal.
+    #[inline]
+    pub(crate) fn children(&self, span: Span) -> &[Span] {
+        match span.node() {
+            Some(node) => self.trie.children(node),
+            None => &[],
+        }
+    }
+
+    /// Returns the kinds of the rows under a node.
+    #[inline]
+    pub(crate) fn kinds_under(&self, node: usize) -> Kinds {
+        if self.rows.are_plain() {
+            Kinds::PLAIN
+        } else {
+            self.kind_leaders.kinds(node)
+        }
+    }
+
+    /// Returns the heaviest entries that have a row of a kind in a large span, if there are any.
+    #[inline]
+    pub(super) fn heaviest_of_kind(&self, span: Span, kind: Kind) -> Option<&[u32; LEADERS]> {
+        let node = span.node()?;
+        if !self.kinds_under(node).contains(kind) {
+            return None;
+        }
+        if self.rows.are_plain() {
+            Some(self.trie.leaders(node))
+        } else {
+            Some(self.kind_leaders.list(node, kind))
+        }
     }
 
     /// Returns the rows that begin with `prefix`, unless there are none.
@@ -303,6 +351,18 @@ impl Segment {
             .collect();
         entries.sort_by_key(|&entry| self.text(entry));
         entries
+    }
+
+    pub(crate) fn with_external_id(&self, id: &[u8]) -> impl Iterator<Item = u32> {
+        let id_of = |entry: u32| self.entries.external_id(entry);
+        let by_id = self.by_external_id.get_or_init(|| {
+            let mut entries: Vec<u32> = (0..self.len()).filter(|&e| id_of(e).is_some()).collect();
+            entries.sort_by_key(|&entry| id_of(entry));
+            entries
+        });
+        let first = by_id.partition_point(|&entry| id_of(entry) < Some(id));
+        let entries = by_id[first..].iter().copied();
+        entries.take_while(move |&entry| id_of(entry) == Some(id))
     }
 
     /// Returns the entry whose own row this is, or `None` for an extra row.

@@ -1,23 +1,24 @@
 //! Turns an entry's keys, and what is typed, into the bytes that rows are sorted by.
 //!
-//! An entry's *own* row is its folded key. It has an *extra* row for each alias; with words, one for
-//! each later word of a key; and all of its rows again behind each of its tags. With `|` for
-//! [`MARK`], "New York" with the tag "US" has the rows `new york`, `york|`, `|US|new york` and
-//! `|US|york|`. So a query for a word or a tag is a query for a prefix like any other.
+//! An entry's *own* row is its folded key. It has an *extra* row for each other term of that key and
+//! of its aliases, and all of its rows again behind each of its tags. With `|` for [`MARK`], "New
+//! York" with the tag "US" has rows such as `new york`, `york|`, `|us|new york` and `|us|york|`. So a
+//! query for a word or a tag is a query for a prefix like any other.
 
 use std::borrow::Cow;
 use std::fmt;
-use std::ops::Range;
 
+use super::kinds::{Kind, Kinds};
 use super::record::{LabelKind, Record};
-use super::rows::ROWS;
-use super::strings::{Strings, as_text};
+use super::rows::{ExtraKeys, ROWS};
+use super::strings::as_text;
+use super::terms::{Key, Term};
 use crate::Error;
 use crate::folding::Folding;
 use crate::memory::{self, NoMemory};
 
 /// A byte that no text has, and that sorts after all that it has. It stands around a tag, and after
-/// a later word, so that the word is not taken for a whole key.
+/// a term that is not whole, so that the term is not taken for a whole key.
 pub(super) const MARK: u8 = 0xFF;
 
 /// Which rows an entry gets. They are fixed for the life of a ranker.
@@ -27,12 +28,11 @@ pub(crate) struct KeyRules {
     pub(crate) by_words: bool,
 }
 
-/// What an entry is found by, before any tag is put in front.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Term<'a> {
-    folded: &'a str,
-    /// If not, it is a whole key.
-    is_later_word: bool,
+/// The equal terms of an entry, which share a row, before any tag is put in front.
+struct RowText<'a> {
+    text: &'a str,
+    is_whole: bool,
+    kinds: Kinds,
 }
 
 impl KeyRules {
@@ -41,75 +41,122 @@ impl KeyRules {
         self.folding.fold(text)
     }
 
+    /// Appends the terms of a key. The first is the key itself.
+    pub(crate) fn push_terms<'a>(
+        &self,
+        key: Key<'a>,
+        terms: &mut Vec<Term<'a>>,
+    ) -> Result<(), NoMemory> {
+        memory::push(terms, key.whole_term(), ROWS)?;
+        if self.by_words {
+            key.push_word_terms(&self.folding, terms)?;
+        }
+        Ok(())
+    }
+
     /// Appends the keys of a record's extra rows, and returns what they count against the limit on
     /// bytes. Tags multiply an entry's rows, so `check_size` is told that before any row is made.
     #[inline]
     pub(crate) fn push_extra_keys(
         &self,
         record: &Record,
-        keys: &mut Strings,
+        keys: &mut ExtraKeys,
         check_size: impl FnOnce(u64) -> Result<(), Error>,
     ) -> Result<u64, Error> {
         if !self.by_words && record.labels.is_empty() {
             check_size(0)?;
             return Ok(0);
         }
-        let own_key = as_text(record.name.folded);
-        let mut aliases = Vec::new();
-        for alias in record.labels.of_kind(LabelKind::Alias) {
-            memory::push(&mut aliases, self.fold(alias), ROWS)?;
-        }
-        let terms = self.terms(own_key, &aliases)?;
+        let aliases = self.folded_labels(record, LabelKind::Alias)?;
+        let terms = self.sorted_terms(record, &aliases)?;
+        let texts = row_texts(&terms)?;
+        let mut tags = self.folded_labels(record, LabelKind::Tag)?;
+        tags.sort_unstable();
+        tags.dedup();
 
-        let extent = Extent::of_extra_rows(record, &terms);
+        let own_key = as_text(record.name.folded);
+        let extent = Extent::of_extra_rows(own_key, &texts, &tags);
         // Each row counts one byte more than its key, so that the number of empty ones is limited.
         let size = extent.bytes.saturating_add(extent.rows);
         check_size(size)?;
-        keys.reserve(extent.rows as usize, extent.bytes as usize, ROWS)?;
+        keys.reserve(extent.rows as usize, extent.bytes as usize)?;
 
         let mut buffer = Vec::new();
-        for &term in &terms {
-            let is_own_row = !term.is_later_word && term.folded == own_key;
+        for text in &texts {
+            let is_own_row = text.is_whole && text.text == own_key;
             if !is_own_row {
-                keys.push(row_key(None, term, &mut buffer));
+                keys.push(row_key(None, text, &mut buffer), text.kinds);
             }
         }
-        for tag in record.labels.of_kind(LabelKind::Tag) {
-            for &term in &terms {
-                keys.push(row_key(Some(tag), term, &mut buffer));
+        for tag in &tags {
+            for text in &texts {
+                keys.push(row_key(Some(tag), text, &mut buffer), text.kinds);
             }
         }
         Ok(size)
     }
 
-    /// Returns these folded keys and, with words, their later words: ascending, and each once.
-    fn terms<'a>(
+    fn folded_labels<'a>(
         &self,
-        own_key: &'a str,
-        aliases: &'a [Cow<str>],
+        record: &Record<'a>,
+        kind: LabelKind,
+    ) -> Result<Vec<Cow<'a, str>>, NoMemory> {
+        let mut folded = Vec::new();
+        for label in record.labels.of_kind(kind) {
+            memory::push(&mut folded, self.fold(label), ROWS)?;
+        }
+        Ok(folded)
+    }
+
+    /// Returns the terms of a record's key and aliases, with the equal ones side by side.
+    fn sorted_terms<'a>(
+        &self,
+        record: &Record<'a>,
+        folded_aliases: &'a [Cow<str>],
     ) -> Result<Vec<Term<'a>>, NoMemory> {
         let mut terms = Vec::new();
-        for key in std::iter::once(own_key).chain(aliases.iter().map(|alias| &**alias)) {
-            let whole_key = Term {
-                folded: key,
-                is_later_word: false,
+        let own_key = Key {
+            written: as_text(record.name.key),
+            folded: as_text(record.name.folded),
+            is_alias: false,
+        };
+        self.push_terms(own_key, &mut terms)?;
+        for (written, folded) in record.labels.of_kind(LabelKind::Alias).zip(folded_aliases) {
+            let alias = Key {
+                written,
+                folded,
+                is_alias: true,
             };
-            memory::push(&mut terms, whole_key, ROWS)?;
-            if !self.by_words {
-                continue;
-            }
-            for word in words(key).filter(|word| word.start > 0) {
-                let later_word = Term {
-                    folded: &key[word],
-                    is_later_word: true,
-                };
-                memory::push(&mut terms, later_word, ROWS)?;
-            }
+            self.push_terms(alias, &mut terms)?;
         }
-        terms.sort_unstable();
-        terms.dedup();
+        terms.sort_unstable_by(|one, other| identity(one).cmp(&identity(other)));
         Ok(terms)
     }
+}
+
+/// Returns what the terms of one row share.
+fn identity<'t>(term: &'t Term) -> (&'t str, bool) {
+    (&term.text, term.is_whole)
+}
+
+fn row_texts<'t>(sorted_terms: &'t [Term]) -> Result<Vec<RowText<'t>>, NoMemory> {
+    let mut texts = memory::with_capacity(sorted_terms.len(), ROWS)?;
+    for equal in sorted_terms.chunk_by(|one, other| identity(one) == identity(other)) {
+        let mut kinds = Kinds::default();
+        for term in equal {
+            kinds = kinds.union(Kinds::of(term.kind));
+        }
+        // No match is better than the start of the own key, so beside that no other kind counts.
+        if kinds.contains(Kind::PLAIN) {
+            kinds = Kinds::PLAIN;
+        }
+        texts.push(RowText {
+            text: &equal[0].text,
+            is_whole: equal[0].is_whole,
+            kinds,
+        });
+    }
+    Ok(texts)
 }
 
 /// How many rows there are, and the bytes of their keys together.
@@ -119,20 +166,20 @@ struct Extent {
 }
 
 impl Extent {
-    /// Measures the extra rows of a record that has these terms, among which is its own key.
-    fn of_extra_rows(record: &Record, terms: &[Term]) -> Self {
-        let term_count = terms.len() as u64;
-        let term_len = |term: &Term| term.folded.len() as u64 + u64::from(term.is_later_word);
-        let term_bytes: u64 = terms.iter().map(term_len).sum();
+    /// Measures the extra rows of a record that has these texts, among which is its own key.
+    fn of_extra_rows(own_key: &str, texts: &[RowText], folded_tags: &[Cow<str>]) -> Self {
+        let text_count = texts.len() as u64;
+        let text_len = |text: &RowText| text.text.len() as u64 + u64::from(!text.is_whole);
+        let text_bytes: u64 = texts.iter().map(text_len).sum();
 
-        let mut rows = term_count - 1;
-        let mut bytes = term_bytes - as_text(record.name.folded).len() as u64;
-        for tag in record.labels.of_kind(LabelKind::Tag) {
-            let prefix_bytes = term_count.saturating_mul(tag_prefix(tag).count() as u64);
-            rows = rows.saturating_add(term_count);
+        let mut rows = text_count - 1;
+        let mut bytes = text_bytes - own_key.len() as u64;
+        for tag in folded_tags {
+            let prefix_bytes = text_count.saturating_mul(tag_prefix(tag).count() as u64);
+            rows = rows.saturating_add(text_count);
             bytes = bytes
                 .saturating_add(prefix_bytes)
-                .saturating_add(term_bytes);
+                .saturating_add(text_bytes);
         }
         Self { rows, bytes }
     }
@@ -148,47 +195,19 @@ impl fmt::Debug for KeyRules {
 }
 
 /// Spells out the key of a row in `buffer`, and returns it.
-fn row_key<'b>(tag: Option<&str>, term: Term, buffer: &'b mut Vec<u8>) -> &'b [u8] {
+fn row_key<'b>(folded_tag: Option<&str>, text: &RowText, buffer: &'b mut Vec<u8>) -> &'b [u8] {
     buffer.clear();
-    if let Some(tag) = tag {
+    if let Some(tag) = folded_tag {
         buffer.extend(tag_prefix(tag));
     }
-    buffer.extend_from_slice(term.folded.as_bytes());
-    if term.is_later_word {
+    buffer.extend_from_slice(text.text.as_bytes());
+    if !text.is_whole {
         buffer.push(MARK);
     }
     buffer
 }
 
 /// Returns what the rows of a tag begin with.
-pub(crate) fn tag_prefix(tag: &str) -> impl Iterator<Item = u8> {
-    [MARK].into_iter().chain(tag.bytes()).chain([MARK])
-}
-
-/// Returns where the words of a folded key are.
-pub(crate) fn words(key: &str) -> impl Iterator<Item = Range<usize>> {
-    let words = key.split(is_between_words).filter(|word| !word.is_empty());
-    words.map(move |word| {
-        // Each word is a slice of the key, so their addresses tell where it starts.
-        let start = word.as_ptr().addr() - key.as_ptr().addr();
-        start..start + word.len()
-    })
-}
-
-/// Returns whether it is white space or punctuation. The rows of stored indexes depend on this, so
-/// a change to it needs a new version of their format.
-fn is_between_words(c: char) -> bool {
-    match c {
-        // Apostrophes belong to their words, and so do the symbols that ASCII calls punctuation.
-        '\'' | '‘' | '’' | '$' | '+' | '<' | '=' | '>' | '^' | '`' | '|' | '~' => false,
-        // The punctuation of particular scripts.
-        '¡' | '§' | '«' | '¶' | '»' | '¿' | '։' | '־' | '،' | '؛' | '؟' | '۔' | '।' | '॥'
-        | '・' => true,
-        // The blocks of general and supplemental punctuation.
-        '\u{2010}'..='\u{2027}' | '\u{2030}'..='\u{205E}' | '\u{2E00}'..='\u{2E4F}' => true,
-        // The punctuation of Chinese, Japanese and Korean, and its full-width forms.
-        '\u{3001}'..='\u{3003}' | '\u{3008}'..='\u{3011}' | '\u{3014}'..='\u{301F}' => true,
-        '！' | '（' | '）' | '，' | '－' | '．' | '／' | '：' | '；' | '？' => true,
-        _ => c.is_ascii_punctuation() || c.is_whitespace(),
-    }
+pub(crate) fn tag_prefix(folded_tag: &str) -> impl Iterator<Item = u8> {
+    [MARK].into_iter().chain(folded_tag.bytes()).chain([MARK])
 }

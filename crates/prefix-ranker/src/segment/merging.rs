@@ -80,7 +80,8 @@ fn renumbered<'a>(
         let entry = new_numbers[source.segment as usize][rows.entry(source.row) as usize];
         if entry != NO_ENTRY {
             let key = rows.key(source.row);
-            kept.push(ExtraRow { key, entry });
+            let kinds = rows.kinds(source.row);
+            kept.push(ExtraRow { key, entry, kinds });
         }
     }
     kept

@@ -99,6 +99,14 @@ pub(crate) enum LabelKind {
     Tag = b't',
 }
 
+/// It makes no difference how the aliases and the tags are interleaved.
+impl PartialEq for Labels<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        let are_equal = |kind| self.of_kind(kind).eq(other.of_kind(kind));
+        are_equal(LabelKind::Alias) && are_equal(LabelKind::Tag)
+    }
+}
+
 impl<'a> Labels<'a> {
     const END: u8 = 0xFF;
 

@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use super::column::{Column, stored_columns};
+use super::kinds::Kinds;
 use super::strings::Strings;
 use crate::memory::{self, NoMemory};
 
@@ -28,12 +29,53 @@ pub(crate) struct Rows {
     by_entry: Column<u32>,
     /// Where each entry's group begins in `by_entry`, and where the last ends.
     group_starts: Column<u32>,
+
+    /// The kinds of each row. The plain ones at the end are left out.
+    kinds: Column<Kinds>,
 }
 
 /// A row that is not its entry's own.
 pub(super) struct ExtraRow<'a> {
     pub(super) key: &'a [u8],
     pub(super) entry: u32,
+    pub(super) kinds: Kinds,
+}
+
+/// The keys and kinds of extra rows, in any order.
+#[derive(Default)]
+pub(crate) struct ExtraKeys {
+    keys: Strings,
+    kinds: Vec<Kinds>,
+}
+
+impl ExtraKeys {
+    pub(crate) fn len(&self) -> u32 {
+        self.keys.len()
+    }
+
+    pub(super) fn keys(&self) -> &Strings {
+        &self.keys
+    }
+
+    /// Returns one of them as a row of an entry.
+    pub(super) fn row(&self, index: u32, entry: u32) -> ExtraRow<'_> {
+        ExtraRow {
+            key: self.keys.get(index),
+            entry,
+            kinds: self.kinds[index as usize],
+        }
+    }
+
+    /// Makes room for so many more, whose keys have so many bytes together.
+    pub(super) fn reserve(&mut self, count: usize, bytes: usize) -> Result<(), NoMemory> {
+        self.keys.reserve(count, bytes, ROWS)?;
+        memory::reserve(&mut self.kinds, count, ROWS)
+    }
+
+    pub(super) fn push(&mut self, key: &[u8], kinds: Kinds) {
+        self.keys.push(key);
+        self.kinds.push(kinds);
+    }
 }
 
 /// Making them.
@@ -45,7 +87,8 @@ impl Rows {
         entries,
         after_previous,
         by_entry,
-        group_starts
+        group_starts,
+        kinds
     );
 
     /// Merges each entry's own key with the extra rows. Both lists are sorted.
@@ -69,21 +112,28 @@ impl Rows {
         let mut extra_rows = extra_rows.peekable();
         for (entry, own_key) in (0..).zip(own_keys.iter()) {
             while let Some(extra) = extra_rows.next_if(|extra| extra.key < own_key) {
-                rows.append(extra.key, extra.entry)?;
+                rows.append(extra.key, extra.entry, extra.kinds)?;
             }
             let own_row = rows.len();
             rows.own_rows.to_mut().push(own_row);
-            rows.append(own_key, entry)?;
+            rows.append(own_key, entry, Kinds::PLAIN)?;
         }
         for extra in extra_rows {
-            rows.append(extra.key, extra.entry)?;
+            rows.append(extra.key, extra.entry, extra.kinds)?;
         }
         rows.link()?;
         Ok(rows)
     }
 
     #[inline]
-    fn append(&mut self, key: &[u8], entry: u32) -> Result<(), NoMemory> {
+    fn append(&mut self, key: &[u8], entry: u32, kinds: Kinds) -> Result<(), NoMemory> {
+        if kinds != Kinds::PLAIN {
+            let row = self.len() as usize;
+            let all_kinds = self.kinds.to_mut();
+            memory::reserve(all_kinds, row + 1 - all_kinds.len(), ROWS)?;
+            all_kinds.resize(row, Kinds::PLAIN);
+            all_kinds.push(kinds);
+        }
         self.keys.reserve(1, key.len(), ROWS)?;
         self.keys.push(key);
         self.entries.to_mut().push(entry);
@@ -92,14 +142,15 @@ impl Rows {
 
     /// Adds an entry, with its own key at `own_row`. All earlier entries must have come this way too,
     /// so that no column was left empty.
-    pub(super) fn push(&mut self, own_row: u32, own_key: &[u8], extra_keys: &Strings) {
+    pub(super) fn push(&mut self, own_row: u32, own_key: &[u8], extra_keys: &ExtraKeys) {
         let entry = self.own_rows.len() as u32;
-        self.insert(own_row, own_key, entry);
+        self.insert(own_row, own_key, entry, Kinds::PLAIN);
         self.own_rows.to_mut().push(own_row);
 
-        for key in extra_keys.iter() {
+        for index in 0..extra_keys.len() {
+            let ExtraRow { key, kinds, .. } = extra_keys.row(index, entry);
             let after_equal_keys = partition_point(0..self.len(), |row| self.key(row) <= key);
-            self.insert(after_equal_keys, key, entry);
+            self.insert(after_equal_keys, key, entry, kinds);
         }
         let has_extra_rows = self.entries.len() > self.own_rows.len();
         if has_extra_rows {
@@ -108,7 +159,12 @@ impl Rows {
     }
 
     /// Inserts a row, and moves all later ones up. That leaves the links out of date.
-    fn insert(&mut self, row: u32, key: &[u8], entry: u32) {
+    fn insert(&mut self, row: u32, key: &[u8], entry: u32, kinds: Kinds) {
+        if kinds != Kinds::PLAIN || !self.are_plain() {
+            let row_count = self.len() as usize;
+            self.kinds.to_mut().resize(row_count, Kinds::PLAIN);
+            self.kinds.to_mut().insert(row as usize, kinds);
+        }
         self.keys.insert(row, key);
         self.entries.to_mut().insert(row as usize, entry);
         for own_row in self.own_rows.to_mut() {
@@ -180,8 +236,20 @@ impl Rows {
         self.entries.get_or_index(row)
     }
 
+    #[inline]
+    pub(crate) fn kinds(&self, row: u32) -> Kinds {
+        let kinds = self.kinds.get(row as usize);
+        kinds.copied().unwrap_or(Kinds::PLAIN)
+    }
+
+    /// Returns whether each row is the start of its entry's own key.
+    #[inline]
+    pub(crate) fn are_plain(&self) -> bool {
+        self.kinds.is_empty()
+    }
+
     #[inline(always)]
-    pub(super) fn own_row(&self, entry: u32) -> u32 {
+    pub(crate) fn own_row(&self, entry: u32) -> u32 {
         self.own_rows.get_or_index(entry)
     }
 
@@ -217,6 +285,16 @@ impl Rows {
             _ => only_row = Some(self.own_row(entry)),
         }
         only_row.into_iter().chain(group.iter().copied())
+    }
+
+    /// Returns whether an entry has a row in a range.
+    pub(crate) fn has_row_in(&self, entry: u32, range: &Range<u32>) -> bool {
+        let Some(&[start, end, ..]) = self.group_starts.get(entry as usize..) else {
+            return range.contains(&self.own_row(entry));
+        };
+        let group = &self.by_entry[start as usize..end as usize];
+        let first = group.partition_point(|&row| row < range.start);
+        group.get(first).is_some_and(|&row| row < range.end)
     }
 
     /// Brings these rows' keys into the cache together.

@@ -17,7 +17,7 @@ use crate::Error;
 
 const MAGIC: [u8; 8] = *b"\x89RANKER\n";
 pub(crate) const VERSION: u32 = 1;
-const LAYOUT: u32 = 1;
+const LAYOUT: u32 = 2;
 
 /// The magic, the version and the layout.
 const HEADER_LEN: usize = MAGIC.len() + 2 * size_of::<u32>();

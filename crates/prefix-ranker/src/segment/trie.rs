@@ -22,12 +22,12 @@ const NO_NODE: u32 = u32::MAX;
 /// A node has a child for each byte, and one for the keys that end at it.
 const MOST_CHILDREN: usize = 257;
 /// What its arrays are called if one does not fit into the memory.
-const TRIE: &str = "the tree of prefixes";
+pub(super) const TRIE: &str = "the tree of prefixes";
 /// About so many keys share a cache line, so reading every such key fetches them all.
 const KEYS_PER_CACHE_LINE: usize = 6;
 
 /// The rows that begin with some prefix, or that have some key.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Span {
     start: u32,
@@ -225,6 +225,13 @@ impl Trie {
             end: rows.len(),
             node: if self.nodes.is_empty() { NO_NODE } else { 0 },
         }
+    }
+
+    /// Returns the span of each node.
+    pub(crate) fn node_spans(&self, rows: &Rows) -> Vec<Span> {
+        let children = (0..self.node_count()).flat_map(|node| self.children(node));
+        let spans = std::iter::once(self.root(rows)).chain(children.copied());
+        spans.filter(|span| span.node().is_some()).collect()
     }
 
     #[inline]

@@ -1,79 +1,85 @@
 //! The entries that the user added.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::full_name::FullName;
 use super::learning::{Added, Store};
+use super::names::entry_name;
 use super::slots::Place;
-use super::usage::Usage;
-use crate::Error;
-use crate::segment::{Labels, Record};
+use crate::segment::{LabelKind, Labels, Record};
+use crate::{Error, LearnedEntry, Lesson};
 
 impl<T> Store<T> {
-    /// Returns each of them, with the weight that it was added with.
-    pub(crate) fn added_entries(&self) -> impl Iterator<Item = (&FullName, u64)> {
-        self.added.iter().map(|(name, added)| (name, added.weight))
-    }
-
     /// Returns whether an entry is there only because the user added it.
     pub(crate) fn is_only_added(&self, place: Place) -> bool {
-        if self.added.is_empty() {
-            return false;
-        }
-        let added = self.added.get(&self.full_name(place));
-        added.is_some_and(|added| !added.is_in_dictionary)
+        matches!(self.added_at(place), Some(Added::Alone))
     }
 
-    /// Lists an entry as added, and inserts it unless it is there. `payload` is called only then.
-    pub(crate) fn add(
-        &mut self,
-        record: Record,
-        payload: impl FnOnce() -> T,
-    ) -> Result<Place, Error> {
-        let known_place = self.dictionary.find(record.name);
-        let place = match known_place {
-            Some(place) => place,
-            None => self.insert_new(record, payload())?,
+    /// Returns the weight and the labels that an entry was added with, if it was.
+    pub(super) fn as_added(&self, place: Place) -> Option<(u64, Labels<'_>)> {
+        match self.added_at(place)? {
+            Added::Alone => {
+                let record = self.dictionary.record(place);
+                Some((record.weight, record.labels))
+            }
+            Added::AlsoInDictionary(own) => Some((own.weight, Labels::new(&own.labels))),
+        }
+    }
+
+    /// Lists an entry as added, and inserts it unless it is there. An entry that was added before
+    /// keeps its weight. If the dictionary lacks it, it gains the labels.
+    pub(crate) fn add(&mut self, mut record: Record, payload: T) -> Result<Place, Error> {
+        let place = match self.dictionary.find(record.name) {
+            None => {
+                let place = self.insert_new(record, payload)?;
+                self.list_as_added(place, Added::Alone);
+                place
+            }
+            Some(place) => match self.added_at(place) {
+                None => {
+                    self.list_as_added(place, Added::also_in_dictionary(record));
+                    place
+                }
+                Some(Added::AlsoInDictionary(_)) => return Ok(place),
+                Some(Added::Alone) if record.labels.is_empty() => return Ok(place),
+                Some(Added::Alone) => {
+                    // The weights of lessons add up, so this one must bring none.
+                    record.weight = 0;
+                    let weight = self.dictionary.record(place).weight;
+                    self.dictionary.revise(place, weight, record.labels)?
+                }
+            },
         };
-        let added = Added {
-            weight: record.weight,
-            is_in_dictionary: known_place.is_some(),
-        };
-        // If it was added before, what was noted then still holds.
-        let name = FullName::of(record.name);
-        Arc::make_mut(&mut self.added).entry(name).or_insert(added);
+        self.journal.note(|| lesson_of_adding(record));
         Ok(place)
     }
 
-    /// As [`Self::add`], for an entry that has no labels.
-    pub(crate) fn add_by_name(
-        &mut self,
-        name: &FullName,
-        weight: u64,
-        payload: impl FnOnce() -> T,
-    ) -> Result<Place, Error> {
-        let folded_key = self.dictionary.key_rules().fold(&name.key);
-        let record = Record {
-            name: name.with_folded_key(&folded_key),
-            labels: Labels::default(),
-            weight,
-            slot: 0,
-        };
-        self.add(record, payload)
+    pub(super) fn list_as_added(&mut self, place: Place, added: Added) {
+        let slot = self.dictionary.slot(place);
+        Arc::make_mut(&mut self.added).insert(slot, added);
     }
 
-    /// Takes back the adding of each entry for whose name and weight `keep` does not hold.
-    pub(crate) fn retain_added(&mut self, keep: impl Fn(&FullName, u64) -> bool) {
-        let all_added = Arc::unwrap_or_clone(std::mem::take(&mut self.added));
-        for (name, added) in all_added {
-            if keep(&name, added.weight) {
-                Arc::make_mut(&mut self.added).insert(name, added);
-            } else if !added.is_in_dictionary
-                && let Some(place) = self.find(&name)
-            {
-                self.set_usage(place, Usage::default());
-                self.dictionary.remove(place);
-            }
+    /// Takes an entry off the list of the added ones, and leaves it in the dictionary.
+    pub(super) fn unlist_as_added(&mut self, place: Place) {
+        if self.added_at(place).is_some() {
+            let slot = self.dictionary.slot(place);
+            Arc::make_mut(&mut self.added).remove(&slot);
         }
     }
+
+    pub(super) fn added_at(&self, place: Place) -> Option<&Added> {
+        self.added.get(&self.dictionary.slot(place))
+    }
+}
+
+fn lesson_of_adding(record: Record) -> Lesson<'static> {
+    let copies = |kind| {
+        let labels = record.labels.of_kind(kind);
+        labels.map(|label| Cow::Owned(label.to_owned())).collect()
+    };
+    let mut entry = LearnedEntry::new(entry_name(record.name).into_owned());
+    entry.added = Some(record.weight);
+    entry.aliases = copies(LabelKind::Alias);
+    entry.tags = copies(LabelKind::Tag);
+    Lesson::Entry(entry)
 }

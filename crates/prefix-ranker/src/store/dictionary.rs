@@ -8,7 +8,7 @@ use super::limits::{check_bytes, check_entries, check_labels_to_extend};
 use super::parts::Parts;
 use super::slots::{Place, Slots};
 use crate::ranking::{EntryState, Heat, Part, Presence};
-use crate::segment::{self, Draft, KeyRules, Labels, Name, Record, Segment, Strings};
+use crate::segment::{self, Draft, KeyRules, Labels, Name, Record, Segment, ExtraKeys};
 use crate::{EntryId, Error};
 
 #[derive(Clone)]
@@ -99,6 +99,12 @@ impl<T> Dictionary<T> {
         self.slots.place(id)
     }
 
+    /// Returns where the entry of an occupied slot is.
+    #[inline]
+    pub(super) fn place_of_slot(&self, slot: u32) -> Place {
+        self.slots.place_of_slot(slot)
+    }
+
     #[inline]
     pub(crate) fn payload(&self, place: Place) -> &T {
         self.slots
@@ -138,10 +144,19 @@ impl<T> Dictionary<T> {
 
     /// Of the entries with this key and text, returns the one that ranks first if none is used.
     pub(crate) fn heaviest_namesake(&self, key: &str, text: &str) -> Option<Place> {
-        self.namesakes(key, text).into_iter().min_by_key(|&place| {
+        self.heaviest_of(self.namesakes(key, text).into_iter())
+    }
+
+    /// Of some entries, returns the one that ranks first if none is used.
+    pub(super) fn heaviest_of(&self, places: impl Iterator<Item = Place>) -> Option<Place> {
+        places.min_by_key(|&place| {
             let record = self.record(place);
-            (Reverse(record.weight), record.name.external_id)
+            (Reverse(record.weight), record.name)
         })
+    }
+
+    pub(super) fn with_external_id(&self, external_id: &str) -> impl Iterator<Item = Place> {
+        self.places(move |part| part.segment().with_external_id(external_id.as_bytes()))
     }
 
     pub(crate) fn places_with_text(&self, text: &str) -> Vec<Place> {
@@ -193,12 +208,60 @@ impl<T> Dictionary<T> {
         Ok(self.parts.insert(record, &extra_keys, places))
     }
 
+    /// Adds records whose names are new, and which come in order of them. Returns their slots. If it
+    /// fails, none is added.
+    pub(super) fn insert_sorted<'r>(
+        &mut self,
+        records: impl ExactSizeIterator<Item = Record<'r>> + Clone,
+        mut payload: impl FnMut(Name) -> T,
+    ) -> Result<Vec<u32>, Error> {
+        if records.len() == 0 {
+            return Ok(Vec::new());
+        }
+        check_entries((self.slots.len() + records.len()) as u64)?;
+        let mut slots = Vec::with_capacity(records.len());
+        for record in records.clone() {
+            slots.push(self.slots.occupy(payload(record.name)));
+        }
+
+        match self.freeze(records, &slots) {
+            Ok(segment) => {
+                self.bytes += segment.text_size();
+                self.parts.push(segment, self.slots.places_mut());
+                Ok(slots)
+            }
+            Err(error) => {
+                for slot in slots {
+                    self.slots.vacate(slot);
+                }
+                Err(error)
+            }
+        }
+    }
+
+    /// Makes a segment of sorted records, if the dictionary has room for them.
+    fn freeze<'r>(
+        &self,
+        records: impl Iterator<Item = Record<'r>>,
+        slots: &[u32],
+    ) -> Result<Segment, Error> {
+        let mut draft = Draft::default();
+        let mut bytes = self.bytes;
+        for (record, &slot) in records.zip(slots) {
+            bytes += record.size();
+            check_bytes(bytes)?;
+            draft.push(Record { slot, ..record })?;
+        }
+        let check_size = |extra_size| check_bytes(bytes.saturating_add(extra_size));
+        draft.freeze(&self.key_rules, check_size)
+    }
+
     /// Counts a record against the limit on bytes, beside those of the other entries, and returns
     /// the keys of its extra rows. If it fails, nothing has changed.
-    fn admit(&mut self, record: &Record, other_bytes: u64) -> Result<Strings, Error> {
+    fn admit(&mut self, record: &Record, other_bytes: u64) -> Result<ExtraKeys, Error> {
         let bytes = other_bytes + record.size();
         let check_size = |extra_size| check_bytes(bytes.saturating_add(extra_size));
-        let mut extra_keys = Strings::default();
+        let mut extra_keys = ExtraKeys::default();
         let extra_size = self
             .key_rules
             .push_extra_keys(record, &mut extra_keys, check_size)?;
@@ -206,8 +269,7 @@ impl<T> Dictionary<T> {
         Ok(extra_keys)
     }
 
-    /// Gives an entry another weight and more labels, and returns its place. A segment's entries
-    /// cannot change, so the entry is removed and inserted again, with the same slot and state.
+    /// Gives an entry another weight and more labels, and returns its place.
     pub(super) fn revise(
         &mut self,
         place: Place,
@@ -235,8 +297,17 @@ impl<T> Dictionary<T> {
             labels: Labels::new(&labels),
             ..old
         })?;
-        let record = copy.record(0);
+        self.replace(place, copy.record(0))
+    }
 
+    /// Gives an entry another record, whose name no other entry has, and returns its place. A
+    /// segment's entries cannot change, so it is removed and inserted, with the same slot and state.
+    pub(super) fn replace(&mut self, place: Place, mut record: Record) -> Result<Place, Error> {
+        let old = self.record(place);
+        if old.name == record.name && old.weight == record.weight && old.labels == record.labels {
+            return Ok(place);
+        }
+        record.slot = old.slot;
         let extra_keys = self.admit(&record, self.bytes_without(place))?;
 
         let state = self.state(place);
@@ -260,6 +331,11 @@ impl<T> Dictionary<T> {
     pub(super) fn set_heat(&mut self, place: Place, heat: Heat) {
         let presence = self.state(place).presence;
         self.parts.set_state(place, EntryState { heat, presence });
+    }
+
+    /// Sets the heats of some entries, which come in order of their places.
+    pub(super) fn set_heats(&mut self, heats: &[(Place, Heat)]) {
+        self.parts.set_heats(heats);
     }
 
     /// Hides an entry, or lists it again.

@@ -48,8 +48,9 @@ impl<T> DictionaryBuilder<T> {
     pub(crate) fn finish(mut self) -> Result<Dictionary<T>, Error> {
         // The payloads follow their records into the sorted order.
         let mut sorted_payloads = memory::with_capacity(self.payloads.len(), PAYLOADS)?;
-        let sorted = self.draft.sorted(|index| {
-            sorted_payloads.push(self.payloads[index as usize].take());
+        let sorted = self.draft.sorted(|origins| {
+            let last = origins[origins.len() - 1];
+            sorted_payloads.push(self.payloads[last as usize].take());
         })?;
 
         let check_size = |extra_size| check_bytes(self.bytes.saturating_add(extra_size));

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::learning::Store;
+use crate::Lesson;
 use crate::ranking::Presence;
 
 impl<T> Store<T> {
@@ -17,6 +18,7 @@ impl<T> Store<T> {
             return 0;
         }
         Arc::make_mut(&mut self.hidden_texts).insert(text.to_owned());
+        self.journal.note(|| Lesson::Hide(text.to_owned().into()));
         self.set_presence_of_text(text, Presence::Hidden)
     }
 
@@ -26,11 +28,12 @@ impl<T> Store<T> {
             return 0;
         }
         Arc::make_mut(&mut self.hidden_texts).remove(text);
+        self.journal.note(|| Lesson::Unhide(text.to_owned().into()));
         self.set_presence_of_text(text, Presence::Listed)
     }
 
     /// Hides just these texts, and brings all others back.
-    pub(crate) fn set_hidden_texts(&mut self, texts: &BTreeSet<String>) {
+    pub(super) fn set_hidden_texts(&mut self, texts: &BTreeSet<String>) {
         let changed = self.hidden_texts.symmetric_difference(texts);
         let changed: Vec<String> = changed.cloned().collect();
         for text in &changed {

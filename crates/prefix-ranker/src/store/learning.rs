@@ -1,4 +1,4 @@
-//! A dictionary, and what was learned about it: uses, added entries and hidden texts.
+//! A dictionary, and what was learned about it: uses, added entries, hidden texts and pins.
 //!
 //! What was learned has to outlast an edition of the dictionary, so it is never mixed into it. An
 //! entry that the user added is in the dictionary to be found, but is also listed here, so that it
@@ -8,36 +8,60 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::dictionary::Dictionary;
-use super::full_name::FullName;
+use super::journal::Journal;
+use super::names::entry_name;
+use super::pins::Pins;
 use super::slots::Place;
 use super::usage::Usage;
 use crate::ranking::{Paged, Presence};
 use crate::segment::{Labels, Name, Record, as_text};
-use crate::{EntryId, Error};
+use crate::{EntryId, EntryName, Error, Relevance};
 
 /// The collections behind an `Arc` are shared with clones until one side changes them.
 #[derive(Clone)]
 pub(crate) struct Store<T> {
     pub(super) dictionary: Dictionary<T>,
     pub(super) half_life: Option<u64>,
+    relevance: Relevance,
     /// The latest time that any use was given. Once there is one, all uses have times.
     pub(super) latest_time: Option<u64>,
     /// By slot, the usage of each present entry whose uses have a time. Any other present entry
     /// takes no room here: its heat is its number of uses.
     pub(super) timed_usages: Paged<Usage, 128>,
     /// The usage of the entries that the dictionary lacks.
-    pub(super) absent_usages: Arc<BTreeMap<FullName, Usage>>,
-    pub(super) added: Arc<BTreeMap<FullName, Added>>,
+    pub(super) absent_usages: Arc<BTreeMap<EntryName<'static>, Usage>>,
+    /// By slot, the entries that the user added.
+    pub(super) added: Arc<BTreeMap<u32, Added>>,
     pub(super) hidden_texts: Arc<BTreeSet<String>>,
+    pub(super) pins: Arc<Pins>,
+    pub(super) journal: Journal,
 }
 
 /// What is known of an entry that the user added.
-#[derive(Clone, Copy)]
-pub(super) struct Added {
-    /// The weight that it was added with, which counts only while the dictionary lacks it.
+#[derive(Clone)]
+pub(super) enum Added {
+    /// It is there for no other reason, so its record is what the user gave.
+    Alone,
+    /// It would stay if it were no longer added, and its record is the dictionary's.
+    AlsoInDictionary(Box<AsAdded>),
+}
+
+/// What an entry was added with. It counts again in an edition that lacks the entry.
+#[derive(Clone)]
+pub(super) struct AsAdded {
     pub(super) weight: u64,
-    /// Whether the dictionary has it too, so that it would stay if it were no longer added.
-    pub(super) is_in_dictionary: bool,
+    /// Packed, as [`Labels`] reads them.
+    pub(super) labels: Vec<u8>,
+}
+
+impl Added {
+    /// Keeps what the user gave, for an entry that the dictionary has too.
+    pub(super) fn also_in_dictionary(given: Record) -> Self {
+        Self::AlsoInDictionary(Box::new(AsAdded {
+            weight: given.weight,
+            labels: given.labels.packed().to_vec(),
+        }))
+    }
 }
 
 /// What becomes of the weight of an entry that is inserted again.
@@ -52,12 +76,24 @@ impl<T> Store<T> {
         Self {
             dictionary,
             half_life,
+            relevance: Relevance::default(),
             latest_time: None,
             timed_usages: Paged::new(0),
             absent_usages: Arc::default(),
             added: Arc::default(),
             hidden_texts: Arc::default(),
+            pins: Arc::default(),
+            journal: Journal::default(),
         }
+    }
+
+    #[inline]
+    pub(crate) fn relevance(&self) -> &Relevance {
+        &self.relevance
+    }
+
+    pub(crate) fn set_relevance(&mut self, relevance: Relevance) {
+        self.relevance = relevance;
     }
 
     #[inline]
@@ -96,16 +132,18 @@ impl<T> Store<T> {
             }
             _ => record.weight,
         };
+        let as_added = was_only_added.then(|| self.added_with_its_record(old_place));
         let place = self.dictionary.revise(old_place, weight, record.labels)?;
         *self.dictionary.payload_mut(place) = payload;
-
-        if was_only_added {
-            let name = FullName::of(record.name);
-            if let Some(added) = Arc::make_mut(&mut self.added).get_mut(&name) {
-                added.is_in_dictionary = true;
-            }
+        if let Some(added) = as_added {
+            self.list_as_added(place, added);
         }
         Ok(place)
+    }
+
+    /// Returns what to remember of an entry that is only added, before the dictionary takes it over.
+    pub(super) fn added_with_its_record(&self, place: Place) -> Added {
+        Added::also_in_dictionary(self.dictionary.record(place))
     }
 
     /// Inserts a record whose name is new, and applies what was learned about it in its absence.
@@ -116,21 +154,27 @@ impl<T> Store<T> {
         if !self.hidden_texts.is_empty() && self.hidden_texts.contains(as_text(record.name.text)) {
             self.dictionary.set_presence(place, Presence::Hidden);
         }
-        if !self.absent_usages.is_empty() {
-            self.claim_absent_usage(place, record.name);
-            // Uses that name no external id go to the first namesake that arrives.
-            let without_id = Name {
-                external_id: None,
-                ..record.name
-            };
-            self.claim_absent_usage(place, without_id);
-        }
+        self.claim_absent_usages(place, record.name);
         Ok(place)
+    }
+
+    /// Gives an entry the uses that were waiting for it.
+    pub(super) fn claim_absent_usages(&mut self, place: Place, name: Name) {
+        if self.absent_usages.is_empty() {
+            return;
+        }
+        self.claim_absent_usage(place, name);
+        // Uses that name no external id go to the first namesake that arrives.
+        let without_id = Name {
+            external_id: None,
+            ..name
+        };
+        self.claim_absent_usage(place, without_id);
     }
 
     /// Gives an entry the uses that were kept under a name, if there are any.
     fn claim_absent_usage(&mut self, place: Place, name: Name) {
-        let name = FullName::of(name);
+        let name = entry_name(name).into_owned();
         // Looking first avoids copying a map that a clone shares, only to find nothing in it.
         if self.absent_usages.contains_key(&name)
             && let Some(usage) = Arc::make_mut(&mut self.absent_usages).remove(&name)
@@ -148,42 +192,43 @@ impl<T> Store<T> {
             .revise(place, weight, Labels::default())
             .ok()?;
 
-        // No index holds an entry that is only added, so its weight has to be learned.
+        // No index holds an entry that is only added, so its weight is learned.
         if self.is_only_added(place) {
-            let name = self.full_name(place);
-            if let Some(added) = Arc::make_mut(&mut self.added).get_mut(&name) {
-                added.weight = weight;
-            }
+            self.journal.end();
         }
         Some(old_weight)
     }
 
-    /// Removes an entry with its uses, and from the added ones. Returns its payload.
+    /// Removes an entry with its uses and pins, and from the added ones. Returns its payload.
     pub(crate) fn remove(&mut self, place: Place) -> Option<T> {
-        if !self.added.is_empty() {
-            let name = self.full_name(place);
-            Arc::make_mut(&mut self.added).remove(&name);
-        }
+        self.journal.end();
+        self.unlist_as_added(place);
+        self.remove_pins_of(place);
         self.set_usage(place, Usage::default());
         self.dictionary.remove(place)
     }
 
     pub(crate) fn memory_usage(&self) -> usize {
-        let names = self.absent_usages.keys().chain(self.added.keys());
-        let strings = names.flat_map(FullName::strings).chain(&*self.hidden_texts);
-        // The nodes of the trees are guessed at as much again as the strings' own fields.
-        let learned: usize = strings
-            .map(|string| string.capacity() + 2 * size_of::<String>())
-            .sum();
+        // The nodes of the trees are guessed at as much again as the fields that they hold.
+        let string_size = |string: &str| string.len() + 2 * size_of::<String>();
+        let name_size = |name: &EntryName| {
+            let id = name.external_id.as_deref().unwrap_or_default();
+            string_size(&name.key) + string_size(&name.text) + string_size(id)
+        };
+        let mut learned = self.added.len() * 2 * size_of::<(u32, Added)>();
+        for name in self.absent_usages.keys() {
+            learned += name_size(name);
+        }
+        for text in self.hidden_texts.iter() {
+            learned += string_size(text);
+        }
+        for (typed, name) in self.all_pins() {
+            learned += 2 * string_size(typed) + name_size(name);
+        }
         learned + self.dictionary.memory_usage() + self.timed_usages.memory_usage()
     }
 
-    pub(super) fn full_name(&self, place: Place) -> FullName {
-        FullName::of(self.dictionary.record(place).name)
-    }
-
-    pub(super) fn find(&self, name: &FullName) -> Option<Place> {
-        let folded_key = self.dictionary.key_rules().fold(&name.key);
-        self.dictionary.find(name.with_folded_key(&folded_key))
+    pub(super) fn name(&self, place: Place) -> EntryName<'_> {
+        entry_name(self.dictionary.record(place).name)
     }
 }

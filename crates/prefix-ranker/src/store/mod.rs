@@ -4,21 +4,24 @@
 //! hold the entries, and its `slots`, which keep track of them as they move.
 
 mod additions;
+mod course;
 mod dictionary;
 mod dictionary_builder;
-mod full_name;
 mod hiding;
+mod journal;
 mod learning;
 mod limits;
+mod names;
 mod parts;
+mod pins;
+mod replacing;
 mod slots;
+mod teaching;
 mod usage;
 mod uses;
 
 pub(crate) use dictionary::Dictionary;
 pub(crate) use dictionary_builder::DictionaryBuilder;
-pub(crate) use full_name::FullName;
 pub(crate) use learning::{OnRepeat, Store};
 pub(crate) use limits::{MAX_BYTES, MAX_ENTRIES, MAX_LABELS_TO_EXTEND, MAX_PAIRS_TO_EXTEND};
 pub(crate) use slots::Place;
-pub(crate) use usage::Usage;

@@ -5,8 +5,8 @@
 //! entry is moved O(log n) times. A removal only marks its entry, until over half of a part is marks.
 
 use super::slots::{Place, Places};
-use crate::ranking::{EntryState, Part, Presence};
-use crate::segment::{self, Draft, Record, Segment, Strings};
+use crate::ranking::{EntryState, Heat, Part, Presence};
+use crate::segment::{self, Draft, Record, Segment, ExtraKeys};
 
 /// A part is merged with all those above it unless it is more than so many times their size.
 const RATIO: u64 = 4;
@@ -36,7 +36,7 @@ impl Parts {
     pub(super) fn insert(
         &mut self,
         record: Record,
-        extra_keys: &Strings,
+        extra_keys: &ExtraKeys,
         places: &mut Places,
     ) -> Place {
         let row_count = 1 + extra_keys.len();
@@ -51,6 +51,25 @@ impl Parts {
         let place = Place::new(self.stack.len() as u32 - 1, entry);
         places.set(record.slot, place);
         place
+    }
+
+    /// Adds a segment whose entries have their slots already.
+    pub(super) fn push(&mut self, segment: Segment, places: &mut Places) {
+        self.restore_ratio(places);
+        let part = self.stack.len() as u32;
+        for entry in 0..segment.len() {
+            places.set(segment.slot(entry), Place::new(part, entry));
+        }
+        self.stack.push(Part::new(segment));
+    }
+
+    /// Sets the heats of some entries, which come in order of their places.
+    pub(super) fn set_heats(&mut self, heats: &[(Place, Heat)]) {
+        for in_part in heats.chunk_by(|(one, _), (other, _)| one.part == other.part) {
+            let part = &mut self.stack[in_part[0].0.part as usize];
+            let by_entry = in_part.iter().map(|&(place, heat)| (place.entry, heat));
+            part.set_heats(&by_entry.collect::<Vec<_>>());
+        }
     }
 
     #[inline]
@@ -121,7 +140,7 @@ impl Parts {
 }
 
 /// Returns a segment of one record. It can grow, unless the record alone has too many rows for that.
-fn segment_of(record: Record, extra_keys: &Strings) -> Segment {
+fn segment_of(record: Record, extra_keys: &ExtraKeys) -> Segment {
     let mut segment = Segment::default();
     if !segment.has_room(1 + extra_keys.len()) {
         return Draft::freeze_one(record, extra_keys).unwrap_or_else(|failure| failure.abort());

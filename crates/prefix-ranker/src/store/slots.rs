@@ -69,7 +69,7 @@ pub(super) struct Slots<T> {
 
 /// Returns a number above 0 that it has never returned. The counter is shared by the whole process,
 /// so that not even clones that went separate ways give two entries the same id.
-fn new_stamp() -> u64 {
+pub(super) fn new_stamp() -> u64 {
     static NEXT_STAMP: AtomicU64 = AtomicU64::new(1);
     NEXT_STAMP.fetch_add(1, Ordering::Relaxed)
 }
@@ -128,6 +128,11 @@ impl<T> Slots<T> {
             return None;
         }
         Some(self.places.get(id.slot))
+    }
+
+    #[inline]
+    pub(super) fn place_of_slot(&self, slot: u32) -> Place {
+        self.places.get(slot)
     }
 
     pub(super) fn places_mut(&mut self) -> &mut Places {

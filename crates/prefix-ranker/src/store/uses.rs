@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::full_name::FullName;
 use super::learning::Store;
+use super::names::entry_name;
 use super::slots::Place;
 use super::usage::Usage;
-use crate::ranking::Heat;
+use crate::ranking::{Heat, Paged};
+use crate::{EntryName, Faded, LearnedEntry, Lesson};
 
 impl<T> Store<T> {
     #[inline]
@@ -18,20 +19,24 @@ impl<T> Store<T> {
     }
 
     #[inline]
-    fn usage(&self, place: Place) -> Usage {
+    pub(super) fn usage(&self, place: Place) -> Usage {
         match self.timed_usage(place) {
             Some(usage) => usage.clone(),
             None => Usage::undated(self.uses(place)),
         }
     }
 
-    /// Returns the usage of each entry that has uses, whether it is listed, hidden or absent.
-    pub(crate) fn usages(&self) -> impl Iterator<Item = (FullName, Usage)> {
-        let places = self.dictionary.used_places().into_iter();
-        let present = places.map(|place| (self.full_name(place), self.usage(place)));
-        let absent = self.absent_usages.iter();
-        let all = present.chain(absent.map(|(name, usage)| (name.clone(), usage.clone())));
-        all.map(|(name, usage)| (name, usage.summed_up(self.half_life)))
+    pub(crate) fn latest_time(&self) -> Option<u64> {
+        self.latest_time
+    }
+
+    /// If heats are logarithms, returns that of one use at the time of asking, or else at the latest.
+    #[inline]
+    pub(crate) fn logarithm_of_fresh_use(&self, time: Option<u64>) -> Option<f64> {
+        let half_life = self.half_life?;
+        let latest_time = self.latest_time?;
+        let fresh_use = Faded::new(1.0, time.unwrap_or(latest_time))?;
+        Some(fresh_use.logarithm_at_time_zero(half_life))
     }
 
     /// Adds one use, at a time if that is known. Returns the uses that the entry has then.
@@ -40,6 +45,11 @@ impl<T> Store<T> {
         if let Some(time) = time {
             self.note_time(time);
         }
+        self.journal.note(|| {
+            let name = entry_name(self.dictionary.record(place).name);
+            lesson_of_use(name.into_owned(), time.or(self.latest_time))
+        });
+
         // Most rankers know no time, and then a use is only counted.
         if self.latest_time.is_none() {
             let uses = self.uses(place).saturating_add(1);
@@ -52,15 +62,18 @@ impl<T> Store<T> {
 
     /// Takes back the use at a time, or else the latest. Returns the uses that the entry has then.
     pub(crate) fn undo_use(&mut self, place: Place, time: Option<u64>) -> u64 {
+        self.journal.end();
         self.set_usage(place, self.usage(place).without_use(time, self.half_life));
         self.uses(place)
     }
 
     pub(crate) fn set_uses(&mut self, place: Place, uses: u64) {
+        self.journal.end();
         self.set_usage(place, self.usage(place).scaled_to(uses));
     }
 
     pub(crate) fn halve_uses(&mut self) {
+        self.journal.end();
         for place in self.dictionary.used_places() {
             self.set_uses(place, self.uses(place) / 2);
         }
@@ -72,30 +85,14 @@ impl<T> Store<T> {
     }
 
     /// Forgets all uses and their times. `latest_time` is that of the uses which are to replace them.
-    pub(crate) fn forget_uses(&mut self, latest_time: Option<u64>) {
-        for place in self.dictionary.used_places() {
-            self.set_usage(place, Usage::default());
-        }
+    pub(super) fn forget_uses(&mut self, latest_time: Option<u64>) {
+        let mut places = self.dictionary.used_places();
+        places.sort_unstable();
+        let heats: Vec<_> = places.iter().map(|&place| (place, Heat::UNUSED)).collect();
+        self.dictionary.set_heats(&heats);
+        self.timed_usages = Paged::new(0);
         self.absent_usages = Arc::default();
         self.latest_time = latest_time;
-    }
-
-    /// Adds uses to the entry of a name, or keeps them until it arrives. Their time must be no later
-    /// than the latest known. Without an external id, the name may stand for its heaviest namesake.
-    pub(crate) fn add_usage_by_name(&mut self, name: FullName, usage: Usage) {
-        if usage.uses == 0 {
-            return;
-        }
-        let mut place = self.find(&name);
-        if place.is_none() && name.external_id.is_none() {
-            place = self.dictionary.heaviest_namesake(&name.key, &name.text);
-        }
-        if let Some(place) = place {
-            self.add_usage(place, usage);
-        } else {
-            let usage = usage.dated(self.latest_time);
-            Arc::make_mut(&mut self.absent_usages).insert(name, usage);
-        }
     }
 
     #[inline]
@@ -104,12 +101,17 @@ impl<T> Store<T> {
         self.set_usage(place, self.usage(place).plus(more, self.half_life));
     }
 
-    /// Every change of a present entry's uses ends here, which keeps its heat in step with them.
+    /// Changes the uses of a present entry, and keeps its heat in step with them.
     #[inline]
     pub(super) fn set_usage(&mut self, place: Place, usage: Usage) {
         let usage = usage.dated(self.latest_time);
         self.dictionary.set_heat(place, usage.heat(self.half_life));
+        self.keep_times(place, usage);
+    }
 
+    /// Stores what an entry's heat does not tell of its usage.
+    #[inline]
+    pub(super) fn keep_times(&mut self, place: Place, usage: Usage) {
         // A usage without a time is written only to replace one that had a time.
         if usage.time().is_some() || self.timed_usage(place).is_some() {
             let slot = self.dictionary.slot(place);
@@ -136,6 +138,7 @@ impl<T> Store<T> {
 
         // The uses so far count at this time. Left without one, they would be taken for new by each
         // later reader of what was learned.
+        self.journal.end();
         for place in self.dictionary.used_places() {
             self.set_usage(place, self.usage(place));
         }
@@ -143,4 +146,11 @@ impl<T> Store<T> {
             *usage = std::mem::take(usage).dated(Some(time));
         }
     }
+}
+
+fn lesson_of_use(name: EntryName<'static>, time: Option<u64>) -> Lesson<'static> {
+    let mut entry = LearnedEntry::new(name);
+    entry.uses = 1;
+    entry.faded.extend(time.and_then(|time| Faded::new(1.0, time)));
+    Lesson::Entry(entry)
 }

@@ -1,4 +1,4 @@
-//! Runs a query of one piece: reads the candidates of each stage in turn, and gives each match once.
+//! Runs a query whose matches are in rank order within each stage, and of which each has one row.
 //!
 //! A stage's candidates are looked for only when those of the stage before have run out, so a
 //! reader of the first few matches rarely pays for typos. Some candidates may have been given
@@ -7,18 +7,17 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
+use super::matcher::Matcher;
 use super::merge::Merge;
 use super::rank::compare_ranks;
-use super::stages::{Hit, Stage, Stages, WholeKeys};
-use crate::Query;
+use super::stages::{Hit, Stage, WholeKeys};
 use crate::ranking::Part;
-use crate::segment::KeyRules;
 use crate::store::Place;
 
 #[derive(Clone)]
-pub(super) struct PieceSearch<'a> {
+pub(super) struct PlainSearch<'a> {
     parts: &'a [Part],
-    stages: Stages,
+    matcher: Matcher<'a>,
     /// The stage that is being read, and those of its candidates that are still to come.
     stage: Stage,
     candidates: Merge,
@@ -35,27 +34,15 @@ enum Given<'a> {
     /// The candidates of a stage of whole keys come again in the next stage.
     /// These are the ones that are still to come again, in rank order.
     PendingRepeats(VecDeque<Place>),
-    /// Any candidate may come again. These are all entries that were given.
-    Entries(BTreeSet<Place>),
-    /// As `Entries`, for a query that wants each text once. These are all texts that were given.
+    /// The query wants each text once. These are all texts that were given.
     Texts(BTreeSet<&'a [u8]>),
 }
 
-impl<'a> PieceSearch<'a> {
-    pub(super) fn new(
-        key_rules: &KeyRules,
-        parts: &'a [Part],
-        stages: Stages,
-        query: &Query,
-    ) -> Self {
-        // One span lists an entry once. But typos find many spans, and an entry's keys can lie in
-        // different ones.
-        let has_typos = stages.typed.allowed_edits() > 0;
-        let may_repeat = has_typos && entries_have_several_keys(key_rules, parts);
-        let given = if query.distinct {
+impl<'a> PlainSearch<'a> {
+    pub(super) fn new(parts: &'a [Part], matcher: Matcher<'a>, is_distinct: bool) -> Self {
+        let stages = matcher.stages();
+        let given = if is_distinct {
             Given::Texts(BTreeSet::new())
-        } else if may_repeat {
-            Given::Entries(BTreeSet::new())
         } else if stages.whole_keys == WholeKeys::First {
             Given::PendingRepeats(VecDeque::new())
         } else {
@@ -66,7 +53,7 @@ impl<'a> PieceSearch<'a> {
         let first_stage = stages.first();
         Self {
             parts,
-            stages,
+            matcher,
             stage: first_stage,
             candidates: Merge::default(),
             next_stage: Some(first_stage),
@@ -101,8 +88,11 @@ impl<'a> PieceSearch<'a> {
                 return false;
             };
             self.stage = stage;
-            self.next_stage = self.stages.after(stage);
-            self.candidates = self.stages.candidates(self.parts, stage);
+            self.next_stage = self.matcher.stages().after(stage);
+            self.candidates = Merge::default();
+            for found in self.matcher.spans(stage) {
+                self.candidates.push(self.parts, found.part, found.span);
+            }
         }
         true
     }
@@ -129,7 +119,6 @@ impl<'a> PieceSearch<'a> {
                 }
                 !is_repeat
             }
-            Given::Entries(entries) => entries.insert(place),
             Given::Texts(texts) => {
                 let text = self.parts[place.part as usize].segment().text(place.entry);
                 texts.insert(text)
@@ -146,10 +135,10 @@ impl<'a> PieceSearch<'a> {
             Given::PendingRepeats(to_come_again) if !self.stage.is_whole => {
                 seek_past_repeats(self.parts, &mut self.candidates, to_come_again, most)
             }
-            Given::Entries(_) | Given::Texts(_) if passes_whole_stage => self.scan_rest_of_stage(),
+            Given::Texts(_) if passes_whole_stage => self.scan_rest_of_stage(),
             // Each candidate has to be noted in rank order. For pending repeats
             // this is the stage of whole keys.
-            Given::PendingRepeats(_) | Given::Entries(_) | Given::Texts(_) => {
+            Given::PendingRepeats(_) | Given::Texts(_) => {
                 usize::from(self.take_candidate().is_some())
             }
         }
@@ -207,9 +196,4 @@ fn seek_past_repeats(
         repeats.partition_point(|&repeat| compare_ranks(parts, repeat, last_passed).is_le());
     repeats.drain(..repeats_passed);
     most.saturating_sub(repeats_passed)
-}
-
-/// Returns whether an entry can have several rows under one tag, or under none.
-fn entries_have_several_keys(key_rules: &KeyRules, parts: &[Part]) -> bool {
-    key_rules.by_words || parts.iter().any(|part| part.segment().has_aliases())
 }

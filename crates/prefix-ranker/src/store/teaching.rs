@@ -1,0 +1,206 @@
+//! Copies all that was learned out of a store, and into one.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::course::Course;
+use super::learning::{Added, Store};
+use super::names::{entry_name, meant_by};
+use super::slots::Place;
+use super::usage::Usage;
+use crate::ranking::Presence;
+use crate::segment::{LabelKind, as_text};
+use crate::{Error, LearnedEntry, Lesson, Mark};
+
+/// Copying out.
+impl<T> Store<T> {
+    /// Returns a lesson for each entry in the order of names, each hidden text, and each pin.
+    pub(crate) fn lessons(&self) -> impl Iterator<Item = Lesson<'_>> {
+        let mut places = BTreeSet::from_iter(self.dictionary.used_places());
+        let added_slots = self.added.keys();
+        places.extend(added_slots.map(|&slot| self.dictionary.place_of_slot(slot)));
+
+        let mut entries = Vec::new();
+        for place in places {
+            entries.push(self.learned_about(place));
+        }
+        for (name, usage) in self.absent_usages.iter() {
+            let mut entry = LearnedEntry::new(name.borrowed());
+            self.fill_in_usage(&mut entry, usage.clone());
+            entries.push(entry);
+        }
+        entries.sort_by(|one, other| one.name.cmp(&other.name));
+
+        let hidden = self.hidden_texts.iter();
+        let hidden = hidden.map(|text| Lesson::Hide(text.into()));
+        let pins = BTreeMap::from_iter(self.all_pins()).into_iter();
+        let pins = pins.map(|(typed, name)| Lesson::Pin {
+            typed: typed.into(),
+            name: name.borrowed(),
+        });
+        let entries = entries.into_iter().map(Lesson::Entry);
+        entries.chain(hidden).chain(pins)
+    }
+
+    pub(crate) fn lessons_since(&self, mark: Mark) -> Option<&[Lesson<'static>]> {
+        self.journal.since(mark)
+    }
+
+    fn learned_about(&self, place: Place) -> LearnedEntry<'_> {
+        let mut entry = LearnedEntry::new(self.name(place));
+        if let Some((weight, labels)) = self.as_added(place) {
+            let of_kind = |kind| labels.of_kind(kind).map(Cow::Borrowed).collect();
+            entry.added = Some(weight);
+            entry.aliases = of_kind(LabelKind::Alias);
+            entry.tags = of_kind(LabelKind::Tag);
+        }
+        self.fill_in_usage(&mut entry, self.usage(place));
+        entry
+    }
+
+    /// The latest sum comes first, and then the others in order of time.
+    fn fill_in_usage(&self, entry: &mut LearnedEntry, usage: Usage) {
+        let mut usage = usage.summed_up(self.half_life);
+        entry.uses = usage.uses;
+        entry.faded.extend(usage.sums.pop());
+        entry.faded.extend(usage.sums);
+    }
+}
+
+/// Copying in.
+impl<T> Store<T> {
+    /// Replaces all that was learned. `payload` is given the key and text of each added entry that
+    /// the store lacks. If a lesson is an error, nothing has changed.
+    pub(crate) fn teach<'l, E: From<Error>>(
+        &mut self,
+        lessons: impl Iterator<Item = Result<Lesson<'l>, E>>,
+        payload: impl FnMut(&str, &str) -> T,
+    ) -> Result<Mark, E> {
+        let mut course = Course::read(self.dictionary.key_rules(), lessons)?;
+        self.journal.end();
+        self.set_hidden_texts(&course.hidden_texts);
+        self.pins = Arc::default();
+        for (typed, name) in std::mem::take(&mut course.pins) {
+            self.put_pin(typed, name);
+        }
+
+        // The uses come last, because they may be those of added entries.
+        self.forget_uses(course.latest_time());
+        let slots = self.set_added(&course, payload)?;
+        let has_undated_uses = course.facts.iter().any(|facts| facts.has_undated_uses);
+        self.set_usages(course, &slots);
+
+        let mark = self.journal.start();
+        if has_undated_uses && self.latest_time.is_some() {
+            // Those uses count at the latest time, which any further lesson could move.
+            self.journal.end();
+        }
+        Ok(mark)
+    }
+
+    /// Ends the journal that teaching began.
+    pub(crate) fn end_journal(&mut self) {
+        self.journal.end();
+    }
+
+    /// Makes the added entries those of a course. Returns the slot of each, by its index there.
+    fn set_added(
+        &mut self,
+        course: &Course,
+        mut payload: impl FnMut(&str, &str) -> T,
+    ) -> Result<Vec<Option<u32>>, Error> {
+        let mut slots = vec![None; course.facts.len()];
+        let mut present = Vec::new();
+        let mut missing = Vec::new();
+        for index in 0..course.records.len() {
+            if !course.facts[index as usize].is_added {
+                continue;
+            }
+            match self.dictionary.find(course.records.record(index).name) {
+                Some(place) => present.push((self.dictionary.slot(place), index)),
+                None => missing.push(index),
+            }
+        }
+        self.retain_added(&present.iter().map(|&(slot, _)| slot).collect());
+
+        // An entry that stays added keeps its id and its payload.
+        for (slot, index) in present {
+            let record = course.records.record(index);
+            let place = self.dictionary.place_of_slot(slot);
+            if self.is_only_added(place) {
+                self.dictionary.replace(place, record)?;
+            } else {
+                self.list_as_added(place, Added::also_in_dictionary(record));
+            }
+            slots[index as usize] = Some(slot);
+        }
+
+        let records = missing.iter().map(|&index| course.records.record(index));
+        let new_slots = self.dictionary.insert_sorted(records, |name| {
+            payload(as_text(name.key), as_text(name.text))
+        })?;
+        let mut newly_added = new_slots.iter().map(|&slot| (slot, Added::Alone)).collect();
+        Arc::make_mut(&mut self.added).append(&mut newly_added);
+        for (index, slot) in missing.into_iter().zip(new_slots) {
+            slots[index as usize] = Some(slot);
+            let text = as_text(course.records.record(index).name.text);
+            if self.hidden_texts.contains(text) {
+                let place = self.dictionary.place_of_slot(slot);
+                self.dictionary.set_presence(place, Presence::Hidden);
+            }
+        }
+        Ok(slots)
+    }
+
+    /// Takes back the adding of each entry whose slot is not among these.
+    fn retain_added(&mut self, kept: &BTreeSet<u32>) {
+        let dropped = self.added.keys().filter(|slot| !kept.contains(slot));
+        for slot in dropped.copied().collect::<Vec<_>>() {
+            let place = self.dictionary.place_of_slot(slot);
+            let was_only_added = self.is_only_added(place);
+            self.unlist_as_added(place);
+            if was_only_added {
+                self.dictionary.remove(place);
+            }
+        }
+    }
+
+    /// Gives the uses of a course to the entries, which have none. `slots` are those that are known.
+    fn set_usages(&mut self, course: Course, slots: &[Option<u32>]) {
+        let mut present: Vec<(Place, Usage)> = Vec::new();
+        let mut absent = BTreeMap::new();
+        for ((index, facts), slot) in (0..).zip(course.facts).zip(slots) {
+            if facts.usage.uses == 0 {
+                continue;
+            }
+            let usage = facts.usage.dated(self.latest_time);
+            let name = || course.records.record(index).name;
+            let place = match *slot {
+                Some(slot) => Some(self.dictionary.place_of_slot(slot)),
+                None => meant_by(&self.dictionary, name()),
+            };
+            match place {
+                Some(place) => present.push((place, usage)),
+                None => {
+                    absent.insert(entry_name(name()).into_owned(), usage);
+                }
+            }
+        }
+        self.absent_usages = Arc::new(absent);
+
+        // Several names may mean one entry.
+        present.sort_by_key(|&(place, _)| place);
+        let mut heats = Vec::with_capacity(present.len());
+        for same_entry in present.chunk_by_mut(|(one, _), (other, _)| one == other) {
+            let place = same_entry[0].0;
+            let mut usage = Usage::default();
+            for (_, more) in same_entry {
+                usage = usage.plus(std::mem::take(more), self.half_life);
+            }
+            heats.push((place, usage.heat(self.half_life)));
+            self.keep_times(place, usage);
+        }
+        self.dictionary.set_heats(&heats);
+    }
+}
