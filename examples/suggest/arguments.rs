@@ -85,13 +85,14 @@ pub(crate) struct Reading {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Learning")]
 pub(crate) struct Learning {
-    /// The file of uses, added entries and hidden texts; pick, add and hide need it and create it
+    /// The file of uses, added entries, hidden texts and pins; the commands that change those need
+    /// it and create it
     #[arg(long, global = true, value_name = "FILE")]
     pub(crate) learned: Option<PathBuf>,
     /// Let a use lose half its worth in so many days
     #[arg(long, global = true, value_name = "DAYS", value_parser = days_as_seconds)]
     pub(crate) half_life: Option<NonZeroU64>,
-    /// The time of a pick, in seconds since 1970 [default: the clock's]
+    /// The time of a use or a question, in seconds since 1970 [default: the clock's]
     #[arg(long, global = true, value_name = "SECONDS")]
     pub(crate) now: Option<u64>,
 }
@@ -99,9 +100,15 @@ pub(crate) struct Learning {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Asking")]
 pub(crate) struct Asking {
-    /// Only entries with this tag
+    /// Only entries with this tag; if repeated, with all of them
     #[arg(long)]
-    tag: Option<String>,
+    tag: Vec<String>,
+    /// Only entries with at least one of the tags that are given so
+    #[arg(long, value_name = "TAG")]
+    any_tag: Vec<String>,
+    /// Only entries without this tag; may be repeated
+    #[arg(long, value_name = "TAG")]
+    not_tag: Vec<String>,
     /// How many typos to allow: 0, 1, 2, or auto for more as more is typed
     #[arg(long, default_value = "0", value_name = "T", value_parser = typos)]
     typos: Typos,
@@ -117,12 +124,18 @@ pub(crate) struct Asking {
 }
 
 impl Asking {
-    /// Returns the query for `key` under these options. The key is what [`Completer::as_key`] made
-    /// of what was typed.
-    pub(crate) fn query<'q>(&'q self, completer: &Completer, key: &'q str) -> Query<'q> {
-        let mut query = completer.query(key).typos(self.typos);
-        if let Some(tag) = &self.tag {
+    /// Returns the query for `key` under these options, at a time in seconds. The key is what
+    /// [`Completer::as_key`] made of what was typed.
+    pub(crate) fn query<'q>(&'q self, completer: &Completer, key: &'q str, now: u64) -> Query<'q> {
+        let mut query = completer.query(key).typos(self.typos).at(now);
+        for tag in &self.tag {
             query = query.tag(tag);
+        }
+        for tag in &self.any_tag {
+            query = query.any_tag(tag);
+        }
+        for tag in &self.not_tag {
+            query = query.not_tag(tag);
         }
         if self.whole_first {
             query = query.whole_first();
@@ -145,22 +158,50 @@ pub(crate) enum Command {
     /// Prints the number of completions
     #[command(after_help = "Example:\n  suggest count examples/data/places.tsv s")]
     Count(Count),
+    /// Prints each tag among the completions and how many have it, most first
+    #[command(
+        after_help = "Example:\n  suggest facets examples/data/towns.tsv p --header --text name --tags country"
+    )]
+    Facets(Count),
     /// Prints the text at RANK, counted from 1, or the last, and remembers the use
     #[command(after_help = "Example:\n  suggest pick examples/data/places.tsv s 3 \
                       --learned learned.txt")]
     Pick(Pick),
+    /// Remembers a use of exactly this text, and adds it if it is new
+    #[command(after_help = "Example:\n  suggest use /dev/null ~/src --learned learned.txt")]
+    Use {
+        dict: PathBuf,
+        #[command(flatten)]
+        entry: Named,
+    },
     /// Adds an entry of your own, or brings a hidden text back
     #[command(
         after_help = "Example:\n  suggest add examples/data/places.tsv 北京 --key beijing \
                       --learned learned.txt"
     )]
-    Add {
+    Add(Add),
+    /// Puts an entry first whenever exactly TYPED is typed
+    #[command(
+        after_help = "Example:\n  suggest pin examples/data/places.tsv s Sydney --learned learned.txt"
+    )]
+    Pin {
         dict: PathBuf,
-        #[arg(value_parser = not_blank)]
-        text: String,
-        /// What to type for it, if not the text
-        #[arg(long, value_parser = not_blank)]
-        key: Option<String>,
+        typed: String,
+        #[command(flatten)]
+        entry: Named,
+    },
+    /// Takes back the pin of TYPED
+    #[command(
+        after_help = "Example:\n  suggest unpin examples/data/places.tsv s --learned learned.txt"
+    )]
+    Unpin {
+        dict: PathBuf,
+        typed: String,
+        /// Take it back only if an entry with this text is pinned
+        text: Option<String>,
+        /// Take it back only if the entry with this id is pinned
+        #[arg(long = "entry", value_name = "ID")]
+        external_id: Option<String>,
     },
     /// Hides a text under every key
     #[command(
@@ -190,7 +231,15 @@ impl Command {
     /// Returns whether all that it does is to change what was learned, so that it needs
     /// `--learned`.
     pub(crate) fn needs_learned_file(&self) -> bool {
-        matches!(self, Self::Pick(_) | Self::Add { .. } | Self::Hide { .. })
+        matches!(
+            self,
+            Self::Pick(_)
+                | Self::Use { .. }
+                | Self::Add(_)
+                | Self::Pin { .. }
+                | Self::Unpin { .. }
+                | Self::Hide { .. }
+        )
     }
 }
 
@@ -224,6 +273,31 @@ pub(crate) struct Pick {
     pub(crate) rank: usize,
     #[command(flatten)]
     pub(crate) asking: Asking,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Add {
+    pub(crate) dict: PathBuf,
+    #[arg(value_parser = not_blank)]
+    pub(crate) text: String,
+    /// What to type for it, if not the text
+    #[arg(long, value_parser = not_blank)]
+    pub(crate) key: Option<String>,
+    /// Another key for it; may be repeated
+    #[arg(long, value_name = "KEY", value_parser = not_blank)]
+    pub(crate) alias: Vec<String>,
+    /// A tag for it; may be repeated
+    #[arg(long, value_parser = not_blank)]
+    pub(crate) tag: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Named {
+    #[arg(value_parser = not_blank)]
+    pub(crate) text: String,
+    /// The id of the entry, where several have the text [default: the heaviest of them]
+    #[arg(long = "entry", value_name = "ID")]
+    pub(crate) external_id: Option<String>,
 }
 
 fn typos(text: &str) -> Result<Typos, &'static str> {

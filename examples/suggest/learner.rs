@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 use nextup_io::{Completer, learned};
 use prefix_ranker::{EntryId, Ranker};
 
@@ -17,26 +17,27 @@ pub(crate) struct Learner<'a> {
 }
 
 impl<'a> Learner<'a> {
-    /// Opens the dictionary at `path`, and gives it what was learned before.
+    /// Opens the dictionary at `path`. It has learned nothing until [`Self::restored`] or
+    /// [`Self::learn`] reads the file.
     pub(crate) fn open(path: &Path, reading: &Reading, learning: &'a Learning) -> Result<Self> {
         let mut builder = Ranker::builder();
         if let Some(half_life) = learning.half_life {
             builder = builder.half_life(half_life);
         }
-        let mut completer = dictionary::open(path, reading, builder)?;
-
-        if let Some(file) = &learning.learned {
-            ensure!(
-                !cli::is_standard_stream(file),
-                "expected --learned to name a file, found `-`"
-            );
-            let contents = learned::load(file).map_err(|error| in_learned_file(file, error))?;
-            completer.ranker_mut().set_learned(contents.learned())?;
-        }
+        let completer = dictionary::open(path, reading, builder)?;
         Ok(Self {
             completer,
             learning,
         })
+    }
+
+    /// Gives it what was learned before.
+    pub(crate) fn restored(mut self) -> Result<Self> {
+        if let Some(file) = &self.learning.learned {
+            let restored = learned::restore(file, self.completer.ranker_mut());
+            restored.map_err(|error| in_learned_file(file, error))?;
+        }
+        Ok(self)
     }
 
     /// Catches up with what other processes have learned, applies `change`, and has the result on
@@ -67,29 +68,36 @@ impl<'a> Learner<'a> {
         }
     }
 
-    /// Returns the time to record a use at, in seconds since 1970, if the options call for one.
-    pub(crate) fn time(&self) -> Option<u64> {
-        let do_uses_fade = self.learning.half_life.is_some();
-        self.learning.now.or_else(|| do_uses_fade.then(read_clock))
+    pub(crate) fn clock(&self) -> Clock {
+        let now = self.learning.now.unwrap_or_else(|| {
+            let since_1970 = SystemTime::now().duration_since(UNIX_EPOCH);
+            since_1970.unwrap_or_default().as_secs()
+        });
+        let dates_picks = self.learning.now.is_some() || self.learning.half_life.is_some();
+        Clock { now, dates_picks }
     }
 }
 
-fn read_clock() -> u64 {
-    let since_1970 = SystemTime::now().duration_since(UNIX_EPOCH);
-    since_1970.unwrap_or_default().as_secs()
+/// The time at one moment.
+#[derive(Clone, Copy)]
+pub(crate) struct Clock {
+    /// In seconds since 1970.
+    pub(crate) now: u64,
+    /// Whether the options call for a pick to have a time.
+    dates_picks: bool,
 }
 
-/// Records a use of an entry, at `time` if there is one. Returns `false` if the entry is gone.
-pub(crate) fn record_use(completer: &mut Completer, id: EntryId, mut time: Option<u64>) -> bool {
-    // Among uses that have times, one that has none would count as being as old as they are.
-    if time.is_none() && !completer.ranker().learned().faded.is_empty() {
-        time = Some(read_clock());
+impl Clock {
+    /// Records a use of an entry that was picked. Returns `false` if the entry is gone.
+    pub(crate) fn record_pick(self, ranker: &mut Ranker, id: EntryId) -> bool {
+        // Among uses that have times, one that has none would count as being as old as they are.
+        let uses = if self.dates_picks || ranker.latest_time().is_some() {
+            ranker.record_use_at(id, self.now)
+        } else {
+            ranker.record_use(id)
+        };
+        uses.is_some()
     }
-    let uses = match time {
-        Some(time) => completer.ranker_mut().record_use_at(id, time),
-        None => completer.ranker_mut().record_use(id),
-    };
-    uses.is_some()
 }
 
 /// Puts the learned file's name before an error, and keeps only its message. The error itself would

@@ -1,6 +1,8 @@
 //! Completes from a dictionary, and learns what is picked, with `prefix-ranker`.
 
+mod answers;
 mod arguments;
+mod changes;
 #[path = "../cli/mod.rs"]
 mod cli;
 mod dictionary;
@@ -13,12 +15,12 @@ use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
-use nextup_io::{Completer, Escaped};
+use anyhow::{Result, bail, ensure};
+use nextup_io::Escaped;
 
-use arguments::{Arguments, Command, Count, Learning, List, Pick, Reading};
-use cli::{NoAnswer, Output};
-use learner::{Learner, record_use};
+use arguments::{Arguments, Command, Learning, Reading};
+use cli::Output;
+use learner::Learner;
 
 fn main() -> ExitCode {
     cli::run(|arguments: Arguments, output| {
@@ -37,6 +39,12 @@ fn check_learning(command: &Command, mut learning: Learning) -> Result<Learning>
     if matches!(command, Command::Index { .. }) {
         learning.learned = None;
     }
+    if let Some(file) = &learning.learned {
+        ensure!(
+            !cli::is_standard_stream(file),
+            "expected --learned to name a file, found `-`"
+        );
+    }
     Ok(learning)
 }
 
@@ -48,28 +56,46 @@ fn answer(
 ) -> Result<()> {
     let open =
         |dict: &Path| cli::show_progress("reading", || Learner::open(dict, reading, learning));
+    let restore = |dict: &Path| {
+        let restored = || Learner::open(dict, reading, learning)?.restored();
+        cli::show_progress("reading", restored)
+    };
     match command {
-        Command::List(arguments) => {
-            let learner = open(&arguments.dict)?;
-            list(&learner.completer, &arguments, output)?;
-        }
+        Command::List(arguments) => answers::list(&restore(&arguments.dict)?, &arguments, output)?,
         Command::Count(arguments) => {
-            let learner = open(&arguments.dict)?;
-            writeln!(output, "{}", count(&learner.completer, &arguments))?;
+            answers::count(&restore(&arguments.dict)?, &arguments, output)?;
+        }
+        Command::Facets(arguments) => {
+            answers::facets(&restore(&arguments.dict)?, &arguments, output)?;
         }
         Command::Pick(arguments) => {
             let mut learner = open(&arguments.dict)?;
-            let time = learner.time();
-            let text = learner.learn(|completer| pick(completer, &arguments, time))?;
+            let clock = learner.clock();
+            let text = learner.learn(|completer| changes::pick(completer, &arguments, clock))?;
             writeln!(output, "{}", Escaped(&text))?;
         }
-        Command::Add { dict, text, key } => {
+        Command::Use { dict, entry } => {
             let mut learner = open(&dict)?;
-            learner.learn(|completer| Ok(completer.add(&text, key.as_deref())?))?;
+            let now = learner.clock().now;
+            learner.learn(|completer| changes::record_use(completer, &entry, now))?;
+        }
+        Command::Add(arguments) => {
+            open(&arguments.dict)?.learn(|completer| changes::add(completer, &arguments))?;
+        }
+        Command::Pin { dict, typed, entry } => {
+            open(&dict)?.learn(|completer| changes::pin(completer, &typed, &entry))?;
+        }
+        Command::Unpin {
+            dict,
+            typed,
+            text,
+            external_id,
+        } => {
+            let (text, external_id) = (text.as_deref(), external_id.as_deref());
+            open(&dict)?.learn(|completer| changes::unpin(completer, &typed, text, external_id))?;
         }
         Command::Hide { dict, text } => {
-            let mut learner = open(&dict)?;
-            learner.learn(|completer| hide(completer, &text))?;
+            open(&dict)?.learn(|completer| changes::hide(completer, &text))?;
         }
         Command::Index { dict, output: path } => {
             dictionary::check_replaceable(&path)?;
@@ -77,90 +103,10 @@ fn answer(
             dictionary::save_index(&learner.completer, &path, output)?;
         }
         Command::Type { dict, asking } => {
-            let mut learner = open(&dict)?;
-            for text in screen::run(&mut learner, &asking)? {
+            for text in screen::run(&mut restore(&dict)?, &asking)? {
                 writeln!(output, "{}", Escaped(&text))?;
             }
         }
     }
     Ok(())
-}
-
-fn list(completer: &Completer, arguments: &List, output: &mut Output) -> Result<()> {
-    let prefix = &arguments.prefix;
-    let key = completer.as_key(prefix);
-    let query = arguments.asking.query(completer, &key);
-    let completions = completer.ranker().search(query);
-
-    let mut page = completions.clone().skip(arguments.skip).peekable();
-    if page.peek().is_none() {
-        // If nothing was skipped, an empty page shows that nothing matches, without another search.
-        let count = if arguments.skip == 0 {
-            0
-        } else {
-            completions.count()
-        };
-        if count == 0 {
-            bail!(no_completion_of(prefix));
-        }
-        let reason = format!("`{prefix}` has only {count} completion(s)");
-        bail!(NoAnswer(reason));
-    }
-
-    let has_ids = completer.has_ids();
-    for entry in page.take(arguments.most) {
-        let text = Escaped(entry.text());
-        write!(output, "{text}\t{}\t{}", entry.weight(), entry.uses())?;
-
-        // Where the dictionary has ids, an entry without one gets an empty cell.
-        let id = entry.external_id();
-        if has_ids || id.is_some() {
-            write!(output, "\t{}", Escaped(id.unwrap_or("")))?;
-        }
-        writeln!(output)?;
-    }
-    Ok(())
-}
-
-fn count(completer: &Completer, arguments: &Count) -> usize {
-    let key = completer.as_key(&arguments.prefix);
-    let query = arguments.asking.query(completer, &key);
-    completer.ranker().search(query).count()
-}
-
-/// Records a use of the completion at the rank, or of the last if there are too few, and returns
-/// its text.
-fn pick(completer: &mut Completer, arguments: &Pick, time: Option<u64>) -> Result<String> {
-    let key = completer.as_key(&arguments.prefix);
-    let query = arguments.asking.query(completer, &key);
-    let search = || completer.ranker().search(query);
-
-    // To count the completions can cost far more than to find an early one, so that comes second.
-    let mut found = search().nth(arguments.rank);
-    if found.is_none() {
-        let last_rank = search().count().saturating_sub(1);
-        found = search().nth(last_rank);
-    }
-    let Some(entry) = found else {
-        bail!(no_completion_of(&arguments.prefix));
-    };
-
-    let id = entry.id();
-    let text = entry.text().to_owned();
-    record_use(completer, id, time);
-    Ok(text)
-}
-
-/// Hides a text. It may be hidden already, but one that no entry has is probably mistyped.
-fn hide(completer: &mut Completer, text: &str) -> Result<()> {
-    let was_hidden = completer.ranker().is_hidden(text);
-    let hidden_entries = completer.ranker_mut().hide(text);
-    if !was_hidden && hidden_entries == 0 {
-        bail!(NoAnswer(format!("no entry has exactly the text `{text}`")));
-    }
-    Ok(())
-}
-
-fn no_completion_of(prefix: &str) -> NoAnswer {
-    NoAnswer(format!("no completion of `{prefix}`"))
 }

@@ -17,7 +17,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::arguments::Asking;
 use crate::cli;
 use crate::layout::{Cell, Row, fit, lay_out};
-use crate::learner::{Learner, record_use};
+use crate::learner::{Clock, Learner};
 use crate::terminal::Terminal;
 
 const KEYS: &str = "Up/Down move, PgUp/PgDn page, Enter picks, Esc quits";
@@ -26,6 +26,7 @@ const KEYS: &str = "Up/Down move, PgUp/PgDn page, Enter picks, Esc quits";
 pub(crate) fn run(learner: &mut Learner, asking: &Asking) -> Result<Vec<String>> {
     let terminal = Terminal::enter()?;
     let mut screen = Screen {
+        clock: learner.clock(),
         learner,
         asking,
         typed: String::new(),
@@ -45,6 +46,7 @@ pub(crate) fn run(learner: &mut Learner, asking: &Asking) -> Result<Vec<String>>
         }
 
         // Any event calls for a new frame, since it may be a change of the screen's size.
+        screen.clock = screen.learner.clock();
         screen.draw()?;
     }
     Ok(screen.picked)
@@ -116,6 +118,8 @@ impl Room {
 struct Screen<'a, 'l> {
     learner: &'a mut Learner<'l>,
     asking: &'a Asking,
+    /// When the screen was last drawn. The order depends on it, and Enter picks what was shown.
+    clock: Clock,
     typed: String,
     /// The rank of the completion that Enter would pick. The page that has it is the one shown.
     selected_rank: usize,
@@ -159,7 +163,7 @@ impl Screen<'_, '_> {
     fn count(&self) -> usize {
         let completer = &self.learner.completer;
         let key = completer.as_key(&self.typed);
-        let query = self.asking.query(completer, &key);
+        let query = self.asking.query(completer, &key, self.clock.now);
         completer.ranker().search(query).count()
     }
 
@@ -167,7 +171,7 @@ impl Screen<'_, '_> {
     fn pick(&mut self) -> Result<()> {
         let completer = &self.learner.completer;
         let key = completer.as_key(&self.typed);
-        let query = self.asking.query(completer, &key);
+        let query = self.asking.query(completer, &key, self.clock.now);
         let Some(entry) = completer.ranker().search(query).nth(self.selected_rank) else {
             return Ok(());
         };
@@ -176,10 +180,10 @@ impl Screen<'_, '_> {
 
         // Learning catches up with other processes first, and one of them may have hidden the
         // entry.
-        let time = self.learner.time();
+        let clock = self.learner.clock();
         let was_recorded = self
             .learner
-            .learn(|completer| Ok(record_use(completer, id, time)))?;
+            .learn(|completer| Ok(clock.record_pick(completer.ranker_mut(), id)))?;
         if was_recorded {
             self.picked.push(text);
         }
@@ -211,7 +215,7 @@ impl Screen<'_, '_> {
     fn page(&self, page_len: usize) -> Vec<Row<'_>> {
         let completer = &self.learner.completer;
         let key = completer.as_key(&self.typed);
-        let query = self.asking.query(completer, &key);
+        let query = self.asking.query(completer, &key, self.clock.now);
         let first_rank = self.selected_rank / page_len * page_len;
         let completions = completer.ranker().search(query);
 

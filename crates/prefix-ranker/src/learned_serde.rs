@@ -160,7 +160,8 @@ impl<'de> Deserialize<'de> for Learned {
         read_added(&mut learned, &rows.added)?;
         learned.hidden.extend(rows.hidden);
         for row in rows.labels.unwrap_or_default() {
-            let mut entry = LearnedEntry::new(EntryName::new(&row.key, &row.text, row.id.as_deref()));
+            let mut entry =
+                LearnedEntry::new(EntryName::new(&row.key, &row.text, row.id.as_deref()));
             entry.aliases = row.aliases.iter().map(Cow::from).collect();
             entry.tags = row.tags.iter().map(Cow::from).collect();
             learned.extend([Lesson::Entry(entry)]);

@@ -114,5 +114,9 @@ pub(crate) fn as_factor(number: f64) -> f64 {
 
 fn at_most(greatest: f64, number: f64) -> f64 {
     // This is false for NaN and for −0 too.
-    if number > 0.0 { number.min(greatest) } else { 0.0 }
+    if number > 0.0 {
+        number.min(greatest)
+    } else {
+        0.0
+    }
 }

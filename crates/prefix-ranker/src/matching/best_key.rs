@@ -24,21 +24,35 @@ pub(crate) struct BestKey<'a> {
 
 /// Of keys that match equally well it returns the first, and the own key comes before the aliases.
 /// A pinned entry may have none that matches.
-pub(crate) fn best_key<'a, T>(store: &'a Store<T>, place: Place, asked: &Asked) -> Option<BestKey<'a>> {
+pub(crate) fn best_key<'a, T>(
+    store: &'a Store<T>,
+    place: Place,
+    asked: &Asked,
+) -> Option<BestKey<'a>> {
     let key_rules = store.dictionary().key_rules();
     let parts = store.dictionary().parts();
     let record = store.dictionary().record(place);
 
-    let tags: Vec<_> = record.labels.of_kind(LabelKind::Tag).map(|tag| key_rules.fold(tag)).collect();
+    let tags: Vec<_> = record
+        .labels
+        .of_kind(LabelKind::Tag)
+        .map(|tag| key_rules.fold(tag))
+        .collect();
     let is_tag = |text: &str| tags.iter().any(|tag| tag == text);
     let readings = readings(key_rules, asked, &key_rules.fold(asked.typed), is_tag);
-    let scorer = Scorer::new(parts, store.relevance(), store.logarithm_of_fresh_use(asked.time));
+    let scorer = Scorer::new(
+        parts,
+        store.relevance(),
+        store.logarithm_of_fresh_use(asked.time),
+    );
     let entry = Standing::unscored(parts, place);
     let uses = scorer.uses(entry.heat);
 
     let mut best: Option<BestKey> = None;
     let own_key = as_text(record.name.key);
-    let keys = [own_key].into_iter().chain(record.labels.of_kind(LabelKind::Alias));
+    let keys = [own_key]
+        .into_iter()
+        .chain(record.labels.of_kind(LabelKind::Alias));
     for (index, written) in keys.enumerate() {
         let folded = key_rules.fold(written);
         let key = Key {

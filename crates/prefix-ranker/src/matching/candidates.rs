@@ -111,7 +111,8 @@ impl<'a> Candidates<'a> {
 
     /// Drops all that a reading found and that was not checked.
     pub(super) fn drop_found_by(&mut self, reading: u8) {
-        self.known.retain(|candidate| candidate.status != Status::Found(reading));
+        self.known
+            .retain(|candidate| candidate.status != Status::Found(reading));
         self.unread.retain(|unread| unread.reading != reading);
     }
 
@@ -120,7 +121,8 @@ impl<'a> Candidates<'a> {
     pub(super) fn pop(&mut self, scorer: &Scorer) -> Option<Candidate<'a>> {
         loop {
             let indexes = 0..self.unread.len();
-            let Some(best) = indexes.max_by_key(|&index| self.unread[index].frontier.bound()) else {
+            let Some(best) = indexes.max_by_key(|&index| self.unread[index].frontier.bound())
+            else {
                 return self.known.pop();
             };
             let unread = &mut self.unread[best];
@@ -143,7 +145,9 @@ fn outermost(mut spans: Spans) -> Spans {
         let rows = found.span.rows();
         (found.part, rows.start, Reverse(rows.end))
     });
-    spans.dedup_by(|later, kept| later.part == kept.part && later.span.rows().end <= kept.span.rows().end);
+    spans.dedup_by(|later, kept| {
+        later.part == kept.part && later.span.rows().end <= kept.span.rows().end
+    });
     spans
 }
 

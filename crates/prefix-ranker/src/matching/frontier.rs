@@ -189,7 +189,11 @@ impl<'a> ByHeat<'a> {
         let mut kinds = Kinds::default();
         for row in rows.of_entry(self.next.place.entry) {
             let passed = self.rows.partition_point(|range| range.end <= row);
-            if self.rows.get(passed).is_some_and(|range| range.contains(&row)) {
+            if self
+                .rows
+                .get(passed)
+                .is_some_and(|range| range.contains(&row))
+            {
                 kinds = kinds.union(rows.kinds(row));
             }
         }

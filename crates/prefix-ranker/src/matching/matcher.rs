@@ -87,14 +87,25 @@ impl<'a> Matcher<'a> {
     }
 
     /// Checks all candidates for up to `most_edits`, in no order.
-    pub(super) fn scan(&self, scorer: &Scorer, most_edits: u8) -> impl Iterator<Item = Checked<'a>> {
+    pub(super) fn scan(
+        &self,
+        scorer: &Scorer,
+        most_edits: u8,
+    ) -> impl Iterator<Item = Checked<'a>> {
         let places = entries_in(self.parts, &self.candidates(most_edits), Kinds::ALL);
-        let admitted = places.into_iter().filter(|&place| self.filter.admits(self.parts, place));
+        let admitted = places
+            .into_iter()
+            .filter(|&place| self.filter.admits(self.parts, place));
         admitted.filter_map(move |place| self.check(scorer, place, most_edits))
     }
 
     /// Returns the best match of any of an entry's keys by words, if that is within `most_edits`.
-    pub(super) fn check(&self, scorer: &Scorer, place: Place, most_edits: u8) -> Option<Checked<'a>> {
+    pub(super) fn check(
+        &self,
+        scorer: &Scorer,
+        place: Place,
+        most_edits: u8,
+    ) -> Option<Checked<'a>> {
         if self.pieces_lacking(place) > usize::from(most_edits) {
             return None;
         }

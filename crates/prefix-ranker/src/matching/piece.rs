@@ -90,7 +90,9 @@ impl Pieces {
             lengths,
             typed_order: SmallVec::new(),
         };
-        let indexes = typed.iter().filter_map(|text| pieces.index_of(text.as_bytes()));
+        let indexes = typed
+            .iter()
+            .filter_map(|text| pieces.index_of(text.as_bytes()));
         pieces.typed_order = indexes.collect();
         pieces
     }

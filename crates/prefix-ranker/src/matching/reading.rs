@@ -76,7 +76,10 @@ impl Reading {
     pub(super) fn worths(&self, relevance: &Relevance, edits: u8) -> Worths {
         let mut worths = Worths {
             kinds: Kinds::default(),
-            by_kind: [Worth { key: 0.0, place: 0.0 }; Kind::COUNT],
+            by_kind: [Worth {
+                key: 0.0,
+                place: 0.0,
+            }; Kind::COUNT],
         };
         for kind in Kinds::ALL.iter() {
             if let Some(place) = self.place_of_form(relevance, kind.form, edits) {
@@ -108,7 +111,13 @@ impl Reading {
     }
 
     #[inline]
-    fn worth(&self, relevance: &Relevance, kind: Kind, place: f64, misses_punctuation: bool) -> Worth {
+    fn worth(
+        &self,
+        relevance: &Relevance,
+        kind: Kind,
+        place: f64,
+        misses_punctuation: bool,
+    ) -> Worth {
         let mut worth = Worth { key: 1.0, place };
         if kind.is_alias {
             worth.key *= relevance.alias;
@@ -137,7 +146,11 @@ impl Reading {
         }
 
         let piece = self.longest_piece();
-        let fit_whole = |most_edits| piece.fit(&term.text, most_edits, true).filter(|_| term.is_whole);
+        let fit_whole = |most_edits| {
+            piece
+                .fit(&term.text, most_edits, true)
+                .filter(|_| term.is_whole)
+        };
         let mut is_whole = rules.whole_keys == WholeKeys::Only;
         let mut fit = if is_whole {
             fit_whole(rules.most_edits)?

@@ -52,7 +52,10 @@ pub(super) fn readings(
         let first_new = readings.len();
         push_readings(asked, &rest, &mut readings);
         for reading in &mut readings[first_new..] {
-            reading.tags = chosen.iter().map(|&tag| folded[tag.clone()].to_owned()).collect();
+            reading.tags = chosen
+                .iter()
+                .map(|&tag| folded[tag.clone()].to_owned())
+                .collect();
         }
     }
     readings
@@ -91,7 +94,10 @@ fn push_readings(asked: &Asked, text: &str, readings: &mut Readings) {
             }
         }
         _ => {
-            let punctuated = punctuated.take(MOST_PUNCTUATED).map(str::to_owned).collect();
+            let punctuated = punctuated
+                .take(MOST_PUNCTUATED)
+                .map(str::to_owned)
+                .collect();
             readings.push(Reading {
                 pieces: Pieces::new(&typed_words),
                 manner: Manner::Words { punctuated },
@@ -124,7 +130,9 @@ fn typed_tags(text: &str, is_tag: impl Fn(&str) -> bool) -> Vec<Range<usize>> {
     for (first, first_word) in typed_words.iter().enumerate().rev() {
         for last in first..typed_words.len().min(first + longest_run) {
             let end = typed_words[last].end;
-            let next_start = typed_words.get(last + 1).map_or(text.len(), |next| next.start);
+            let next_start = typed_words
+                .get(last + 1)
+                .map_or(text.len(), |next| next.start);
             let gap = &text[end..next_start];
             let punctuation = gap.find(char::is_whitespace).unwrap_or(gap.len());
 

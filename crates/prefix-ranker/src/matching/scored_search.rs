@@ -167,9 +167,13 @@ impl<'a> ScoredSearch<'a> {
                 reader.checked.clear();
             }
             let worths = reading.worths(self.scorer.relevance, stage.edits);
-            self.candidates.push_spans(self.parts, &self.scorer, index, &worths, spans);
+            self.candidates
+                .push_spans(self.parts, &self.scorer, index, &worths, spans);
         }
-        for found in self.found_ahead.extract_if(.., |found| found.stage == stage) {
+        for found in self
+            .found_ahead
+            .extract_if(.., |found| found.stage == stage)
+        {
             self.candidates.push(found.standing, Status::Matched);
         }
     }
@@ -301,7 +305,11 @@ impl<'a> ScoredSearch<'a> {
             return None;
         }
         let spans = matcher.spans(stages.all().last()?).into_iter();
-        Some(spans.map(|found| self.parts[found.part as usize].count(found.span) as usize).sum())
+        Some(
+            spans
+                .map(|found| self.parts[found.part as usize].count(found.span) as usize)
+                .sum(),
+        )
     }
 
     fn entry_count(&self) -> usize {

@@ -118,7 +118,9 @@ impl<'a> Standing<'a> {
     fn compare_names(&self, other: &Self) -> Ordering {
         if self.place.part == other.place.part {
             let rows = self.segment.rows();
-            return rows.own_row(self.place.entry).cmp(&rows.own_row(other.place.entry));
+            return rows
+                .own_row(self.place.entry)
+                .cmp(&rows.own_row(other.place.entry));
         }
         let name = self.segment.name(self.place.entry);
         name.cmp(&other.segment.name(other.place.entry))

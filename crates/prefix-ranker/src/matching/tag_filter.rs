@@ -27,7 +27,10 @@ impl PrefixRows {
     #[inline]
     pub(super) fn include(&self, parts: &[Part], place: Place) -> bool {
         let part = place.part as usize;
-        parts[part].segment().rows().has_row_in(place.entry, &self.0[part])
+        parts[part]
+            .segment()
+            .rows()
+            .has_row_in(place.entry, &self.0[part])
     }
 
     pub(super) fn len(&self) -> usize {
@@ -68,7 +71,9 @@ impl TagFilter {
         if required.len() > 1 {
             required.sort_by_cached_key(|prefix| PrefixRows::new(parts, prefix).len());
             let others = required.drain(1..);
-            filter.all = others.map(|prefix| PrefixRows::new(parts, &prefix)).collect();
+            filter.all = others
+                .map(|prefix| PrefixRows::new(parts, &prefix))
+                .collect();
         }
 
         if !required.is_empty() {

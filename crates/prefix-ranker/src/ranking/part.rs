@@ -15,7 +15,9 @@ use super::deep_index::DeepIndex;
 use super::heat::Heat;
 use super::paged::Paged;
 use super::score::{EntryState, Presence, Score, ScoreChange};
-use crate::segment::{Heaviest, Kind, LEADERS, Leaders, NO_ENTRY, Record, SMALL_SPAN, Segment, Span, ExtraKeys};
+use crate::segment::{
+    ExtraKeys, Heaviest, Kind, LEADERS, Leaders, NO_ENTRY, Record, SMALL_SPAN, Segment, Span,
+};
 
 /// Changing one entry costs about as much as ranking so many anew.
 const ENTRIES_PER_SINGLE_CHANGE: usize = 16;

@@ -151,7 +151,9 @@ impl Draft {
         let order = sorted_order(extra_keys.keys(), |items| {
             items.sort_unstable_by_key(|item| item.index);
         })?;
-        let extra_rows = order.iter().map(|item| extra_keys.row(item.index, owners[item.index as usize]));
+        let extra_rows = order
+            .iter()
+            .map(|item| extra_keys.row(item.index, owners[item.index as usize]));
         let entries = 0..self.len();
         self.into_segment(extra_rows, entries)
     }

@@ -93,7 +93,10 @@ impl Segment {
     /// Returns whether no query or change can panic on it. If it comes from a file that lies, its
     /// answers could still be wrong.
     pub(super) fn is_sound(&self) -> bool {
-        self.rows.has_sound_data() && self.rows.has_sound_links() && self.trie.is_sound(&self.rows) && self.kind_leaders.is_sound(&self.rows, &self.trie)
+        self.rows.has_sound_data()
+            && self.rows.has_sound_links()
+            && self.trie.is_sound(&self.rows)
+            && self.kind_leaders.is_sound(&self.rows, &self.trie)
     }
 
     /// Returns whether it can take an entry that has so many rows.
@@ -221,7 +224,11 @@ impl Segment {
     /// Returns the spellings of an entry's folded key and aliases, each with its kind.
     pub(crate) fn spellings(&self, entry: u32) -> impl Iterator<Item = (&str, Kind)> {
         let starts = self.rows.of_entry(entry).filter_map(|row| {
-            let kind = self.rows.kinds(row).iter().find(|kind| kind.form == Form::Start)?;
+            let kind = self
+                .rows
+                .kinds(row)
+                .iter()
+                .find(|kind| kind.form == Form::Start)?;
             Some((self.rows.key(row), kind))
         });
         // The rows of tags begin with the mark, so they sort last. Single words end with it.

@@ -105,7 +105,9 @@ impl KindLeaders {
             ..Node::default()
         };
         for kind in tally.kinds.iter() {
-            let list = tally.by_kind[kind.index()].values().map(|value| value as u32);
+            let list = tally.by_kind[kind.index()]
+                .values()
+                .map(|value| value as u32);
             memory::push(self.lists.to_mut(), list, TRIE)?;
         }
         Ok(())
@@ -128,7 +130,8 @@ impl KindLeaders {
         if rows.are_plain() {
             return true;
         }
-        let has_lists = |node: &Node| node.first_list as usize + node.kinds.len() <= self.lists.len();
+        let has_lists =
+            |node: &Node| node.first_list as usize + node.kinds.len() <= self.lists.len();
         let is_entry = |&entry: &u32| entry < rows.entry_count() || entry == NO_ENTRY;
         self.nodes.len() == trie.node_count()
             && self.nodes.iter().all(has_lists)

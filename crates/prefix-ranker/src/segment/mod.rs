@@ -34,6 +34,6 @@ pub(crate) use merging::merge;
 pub(crate) use record::{LabelKind, Labels, NO_ENTRY, Name, Record};
 pub(crate) use rows::{ExtraKeys, partition_point};
 pub(crate) use strings::{Strings, as_text};
-pub(crate) use trie::{SMALL_SPAN, Span};
 pub(crate) use terms::{Key, Term};
+pub(crate) use trie::{SMALL_SPAN, Span};
 pub(crate) use words::{first_letter_position, is_apostrophe, words};

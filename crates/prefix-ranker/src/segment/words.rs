@@ -73,7 +73,10 @@ pub(super) fn inner_starts(word: &str) -> impl Iterator<Item = usize> {
     let neighbours = word.chars().zip(word.char_indices().skip(1));
     neighbours.filter_map(|(previous, (position, c))| {
         let is_start = if is_apostrophe(previous) {
-            word[position..].chars().nth(SHORTEST_AFTER_APOSTROPHE - 1).is_some()
+            word[position..]
+                .chars()
+                .nth(SHORTEST_AFTER_APOSTROPHE - 1)
+                .is_some()
         } else {
             is_emoji(previous) != is_emoji(c) && !is_emoji_glue(previous) && !is_emoji_glue(c)
         };

@@ -8,7 +8,7 @@ use super::limits::{check_bytes, check_entries, check_labels_to_extend};
 use super::parts::Parts;
 use super::slots::{Place, Slots};
 use crate::ranking::{EntryState, Heat, Part, Presence};
-use crate::segment::{self, Draft, KeyRules, Labels, Name, Record, Segment, ExtraKeys};
+use crate::segment::{self, Draft, ExtraKeys, KeyRules, Labels, Name, Record, Segment};
 use crate::{EntryId, Error};
 
 #[derive(Clone)]

@@ -6,7 +6,7 @@
 
 use super::slots::{Place, Places};
 use crate::ranking::{EntryState, Heat, Part, Presence};
-use crate::segment::{self, Draft, Record, Segment, ExtraKeys};
+use crate::segment::{self, Draft, ExtraKeys, Record, Segment};
 
 /// A part is merged with all those above it unless it is more than so many times their size.
 const RATIO: u64 = 4;

@@ -151,6 +151,8 @@ impl<T> Store<T> {
 fn lesson_of_use(name: EntryName<'static>, time: Option<u64>) -> Lesson<'static> {
     let mut entry = LearnedEntry::new(name);
     entry.uses = 1;
-    entry.faded.extend(time.and_then(|time| Faded::new(1.0, time)));
+    entry
+        .faded
+        .extend(time.and_then(|time| Faded::new(1.0, time)));
     Lesson::Entry(entry)
 }
