@@ -1,7 +1,5 @@
 //! What was typed, with the options of a search. The layer `matching` carries them out.
 
-use smallvec::SmallVec;
-
 use crate::Typos;
 
 /// What was typed, and how to match it. The options combine. See [`Ranker::search`](crate::Ranker::search).
@@ -35,7 +33,7 @@ pub struct Asked<'q> {
 /// The tags of which an entry needs all, one, and none. An empty list asks for nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Tags<'q> {
-    pub(crate) all: SmallVec<[&'q str; 1]>,
+    pub(crate) all: Vec<&'q str>,
     pub(crate) any: Vec<&'q str>,
     pub(crate) none: Vec<&'q str>,
 }

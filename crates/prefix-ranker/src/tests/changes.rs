@@ -1,6 +1,7 @@
 //! One random change of a trial's ranker and model, with a check of what the call returns.
 
-use super::item::Item;
+use super::item::{Item, fold};
+use super::shape::{random_rare_id, random_word};
 use super::trial::{HALF_LIFE, Trial};
 use crate::EntryId;
 use crate::store::OnRepeat;
@@ -14,6 +15,10 @@ struct Target {
 
 impl Trial {
     pub(super) fn change(&mut self, removal_odds: u8) {
+        if self.shape.has_tags_and_ids && self.rng.u8(..12) == 0 {
+            self.change_by_id();
+            return;
+        }
         let choice = self.rng.u8(..20 + removal_odds);
         if choice < 5 || self.model.entries.is_empty() {
             self.put_random_item();
@@ -34,6 +39,7 @@ impl Trial {
             5..11 => self.record_use(target),
             11..14 => self.undo_use(target),
             14..16 => self.set_uses(target),
+            16 if self.rng.bool() => self.change_pin(target),
             16..18 => self.set_weight(target),
             18 => self.hide(target),
             19 => self.change_all_that_was_learned(),
@@ -109,6 +115,8 @@ impl Trial {
         known.item.uses += 1;
         known.faded_sum += 1 << half_lives;
         let time = half_lives * HALF_LIFE.get();
+        known.latest_use = known.latest_use.max(time);
+        self.model.latest_time = self.model.latest_time.max(time);
         assert_eq!(
             self.ranker.record_use_at(target.id, time),
             Some(known.item.uses)
@@ -168,6 +176,63 @@ impl Trial {
         self.model.remove(target.index);
     }
 
+    fn change_pin(&mut self, target: Target) {
+        let typed = random_word(&mut self.rng, self.shape.letters, 2);
+        let was_pinned = self.model.unpin(&typed);
+        if self.rng.u8(..3) > 0 {
+            assert_eq!(self.ranker.unpin(&typed), was_pinned);
+            assert!(self.ranker.pinned(&typed).is_none());
+            return;
+        }
+        assert!(self.ranker.pin(&typed, target.id));
+        assert_eq!(self.ranker.pinned(&typed).unwrap().id(), target.id);
+        self.model.entries[target.index].pins.insert(fold(&typed));
+    }
+
+    fn change_by_id(&mut self) {
+        let external_id = random_rare_id(&mut self.rng);
+        let indexes = self.model.with_external_id(&external_id);
+        let entries = &self.model.entries;
+        let listed = indexes.iter().map(|&index| &entries[index]);
+        let listed = listed.filter(|known| self.model.is_listed(known));
+        let found = self.ranker.find_by_id(&external_id).map(|c| c.weight());
+        assert_eq!(found, listed.map(|known| known.item.weight).max());
+
+        let weight_of = |index: usize| entries[index].item.weight;
+        let greatest = indexes.iter().map(|&index| weight_of(index)).max();
+        let mut heaviest = indexes.clone();
+        heaviest.retain(|&index| Some(weight_of(index)) == greatest);
+        // Which of several equal weights is kept is left open.
+        if heaviest.len() > 1 || self.rng.u8(..4) == 0 {
+            let payload = self.ranker.remove_by_id(&external_id);
+            let mut payloads = heaviest.iter().map(|&index| entries[index].item.payload);
+            assert_eq!(payload.is_some(), !indexes.is_empty());
+            assert!(payload.is_none_or(|payload| payloads.any(|own| own == payload)));
+            for index in indexes.into_iter().rev() {
+                self.model.remove(index);
+            }
+            return;
+        }
+        self.replace_by_id(&external_id, heaviest.first().copied());
+    }
+
+    fn replace_by_id(&mut self, external_id: &str, heaviest: Option<usize>) {
+        let mut item = self.shape.random_item(&mut self.rng);
+        if let Some(index) = heaviest.filter(|_| self.rng.bool()) {
+            let old = &self.model.entries[index].item;
+            item.key.clone_from(&old.key);
+            item.text.clone_from(&old.text);
+        }
+        let id = self.ranker.replace_by_id(external_id, item.entry()).unwrap();
+
+        item.external_id = Some(external_id.to_owned());
+        let index = match self.model.index_of(&item).or(heaviest) {
+            Some(index) => self.model.replace(index, item),
+            None => self.model.insert(item, OnRepeat::ReplaceWeight),
+        };
+        self.model.note_id(index, id);
+    }
+
     fn change_all_that_was_learned(&mut self) {
         if !self.shape.fades && self.rng.u8(..4) == 0 {
             self.ranker.halve_uses();
@@ -179,6 +244,7 @@ impl Trial {
         } else {
             // This must change nothing, not even an id.
             self.ranker.set_learned(&self.ranker.learned()).unwrap();
+            self.model.relearn();
         }
     }
 }

@@ -56,8 +56,13 @@ impl Item {
         (&self.key, &self.text, self.external_id.as_deref())
     }
 
-    /// Returns its own key and its aliases, folded.
-    pub(super) fn folded_keys(&self) -> impl Iterator<Item = String> {
-        self.aliases.iter().chain([&self.key]).map(|key| fold(key))
+    /// Returns its own key, and then its aliases.
+    pub(super) fn keys(&self) -> impl Iterator<Item = &str> {
+        let aliases = self.aliases.iter().map(String::as_str);
+        [self.key.as_str()].into_iter().chain(aliases)
+    }
+
+    pub(super) fn folded_tags(&self) -> BTreeSet<String> {
+        self.tags.iter().map(|tag| fold(tag)).collect()
     }
 }

@@ -2,6 +2,7 @@
 
 use super::item::{Item, fold};
 use super::shape::random_word;
+use super::terms::terms;
 use super::trial::Trial;
 
 impl Trial {
@@ -28,10 +29,9 @@ impl Trial {
 
     fn expected_completions(&self, folded_prefix: &str) -> Vec<Item> {
         self.model.ranked(|item| {
-            item.folded_keys().any(|key| {
-                let starts = self.shape.key_and_words(&key);
-                starts.iter().any(|start| start.starts_with(folded_prefix))
-            })
+            let terms_of = |(index, key)| terms(key, index > 0, self.shape.by_words);
+            let mut terms = item.keys().enumerate().flat_map(terms_of);
+            terms.any(|term| term.text.starts_with(folded_prefix))
         })
     }
 

@@ -50,7 +50,7 @@ fn labels_words_and_fading_in_each_combination() {
             has_tags_and_ids: has_labels,
             by_words: seed & 4 != 0,
             fades: seed & 8 != 0,
-            ..Shape::plain("aabBé .", 8)
+            ..Shape::plain("aabBé .'", 8)
         };
         let entry_count = [0, 300, 40][seed as usize % 3];
         Trial::new(seed, entry_count, shape).run(800, 3);

@@ -69,31 +69,24 @@ impl Shape {
             for _ in 0..rng.usize(..3) {
                 item.tags.insert(random_tag(rng));
             }
-            item.external_id = rng.bool().then(|| random_word(rng, "12", 1));
+            item.external_id = match rng.u8(..3) {
+                0 => None,
+                1 => Some(random_word(rng, "12", 1)),
+                _ => Some(random_rare_id(rng)),
+            };
         }
         item
     }
-
-    /// Returns the words of a folded key, or none if the ranker does not match words.
-    pub(super) fn words(self, key: &str) -> Vec<&str> {
-        if !self.by_words {
-            return Vec::new();
-        }
-        key.split([' ', '.'])
-            .filter(|word| !word.is_empty())
-            .collect()
-    }
-
-    /// Returns all that a prefix can match the start of: a folded key, and each of its words.
-    pub(super) fn key_and_words(self, key: &str) -> Vec<&str> {
-        let mut all = self.words(key);
-        all.push(key);
-        all
-    }
 }
 
+/// Returns an external id that few entries have.
+pub(super) fn random_rare_id(rng: &mut Rng) -> String {
+    rng.u32(100..200).to_string()
+}
+
+/// A tag may well be a word of a key too.
 pub(super) fn random_tag(rng: &mut Rng) -> String {
-    random_word(rng, "pq", 2)
+    random_word(rng, "abB", 2)
 }
 
 /// Returns up to `longest` of these letters, or none.

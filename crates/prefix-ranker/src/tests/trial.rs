@@ -5,10 +5,11 @@ use std::num::NonZeroU64;
 use fastrand::Rng;
 
 use super::item::{Item, fold};
+use super::lessons::Log;
 use super::model::Model;
 use super::shape::Shape;
 use crate::store::OnRepeat;
-use crate::{Builder, Error, Ranker};
+use crate::{Builder, Error, Ranker, Relevance};
 
 /// All times are whole half-lives, so that the model's sums are integers.
 pub(super) const HALF_LIFE: NonZeroU64 = NonZeroU64::new(60).unwrap();
@@ -19,6 +20,8 @@ pub(super) struct Trial {
     pub(super) shape: Shape,
     pub(super) ranker: Ranker<u32>,
     pub(super) model: Model,
+    pub(super) relevance: Relevance,
+    pub(super) log: Option<Log>,
 }
 
 fn builder(shape: Shape) -> Builder {
@@ -44,6 +47,7 @@ impl Trial {
 
         let mut model = Model {
             fades: shape.fades,
+            half_life: HALF_LIFE.get(),
             ..Model::default()
         };
         for item in items {
@@ -55,6 +59,8 @@ impl Trial {
             shape,
             ranker,
             model,
+            relevance: Relevance::default(),
+            log: None,
         };
         if seed % 2 == 1 {
             trial.reopen();
@@ -79,6 +85,7 @@ impl Trial {
             .unwrap();
         self.ranker.set_learned(&learned).unwrap();
         assert_eq!(self.ranker.learned(), learned);
+        self.ranker.set_relevance(self.relevance);
         self.model.reopen();
     }
 
@@ -95,6 +102,12 @@ impl Trial {
             if step % (8 + self.model.entries.len() / 20) == 0 {
                 self.ask_searches();
             }
+            if step % 16 == 0 {
+                self.compare_log();
+            }
+            if step % 100 == 99 {
+                self.change_relevance();
+            }
             // A clone goes its own way, and builds indexes on what it still shares.
             if step % 100 == 50 {
                 for _ in 0..3 {
@@ -106,6 +119,26 @@ impl Trial {
             }
         }
         self.compare_all_entries();
+    }
+
+    /// The factors are powers of two, or 0, so that the order of a product does not round it.
+    fn change_relevance(&mut self) {
+        let mut factor = || [0.0, 0.125, 0.5, 1.0][self.rng.usize(..4)];
+        let random = Relevance::default()
+            .prior(8.0 * factor())
+            .alias(factor())
+            .missed_punctuation(factor())
+            .later_word(factor())
+            .initials(factor())
+            .glued(factor())
+            .scattered(factor())
+            .typed_tag(factor());
+        self.relevance = if self.rng.bool() {
+            random
+        } else {
+            Relevance::default()
+        };
+        self.ranker.set_relevance(self.relevance);
     }
 
     fn compare_all_entries(&self) {

@@ -5,7 +5,7 @@ use fastrand::Rng;
 
 use super::distances::{Edits, edits, edits_by_words};
 use super::shape::random_word;
-use crate::{Entry, EntryId, Query, Ranker, Typos};
+use crate::{Entry, EntryId, Query, Ranker, Relevance, Typos};
 
 const ALPHABETS: [&str; 4] = ["abc", "abcdefg", "иймн", "你佬好a𝄞é"];
 
@@ -71,8 +71,22 @@ fn edits_to_words(typed: &[String], key: &str) -> Edits {
     edits_by_words(&typed, &words)
 }
 
+/// As [`edits_to_words`], but the typed words may also be taken for one, without a typo.
+fn edits_to_key(typed: &[String], key: &str) -> Edits {
+    let mut edits = edits_to_words(typed, key);
+    let glued = typed.concat();
+    let glued_key = key.replace(' ', "");
+    if glued_key.starts_with(&glued) || key.split(' ').any(|word| word.starts_with(&glued)) {
+        edits.prefix = 0;
+    }
+    if glued_key == glued {
+        edits.whole = 0;
+    }
+    edits
+}
+
 /// Reads some matches one by one, so that skipping and counting begin in the midst of a stage.
-fn compare_matches(ranker: &Ranker, query: Query, expected: &[(usize, EntryId)], rng: &mut Rng) {
+fn compare_matches(ranker: &Ranker, query: &Query, expected: &[(usize, EntryId)], rng: &mut Rng) {
     let mut matches = ranker.search(query);
     let found: Vec<_> = matches.clone().map(|c| (c.edits(), c.id())).collect();
     assert_eq!(found, expected, "{query:?}");
@@ -88,11 +102,14 @@ fn compare_matches(ranker: &Ranker, query: Query, expected: &[(usize, EntryId)],
 }
 
 /// The highlighted bytes have to be one word for each typed word, and take just the match's edits.
-fn check_highlights(ranker: &Ranker, query: Query, typed: &[String]) {
+fn check_highlights(ranker: &Ranker, query: &Query, typed: &[String]) {
     for found in ranker.search(query).take(20) {
         let highlight = found.highlight();
         let ranges = highlight.ranges.into_iter();
         let marked: Vec<&str> = ranges.map(|range| &highlight.key[range]).collect();
+        if marked.concat() == typed.concat() {
+            continue;
+        }
         // A word that was typed wholly in error may match nothing, which is not highlighted.
         if marked.len() == typed.len() {
             let edits = edits_to_words(typed, &marked.join(" "));
@@ -105,7 +122,7 @@ fn check_highlights(ranker: &Ranker, query: Query, typed: &[String]) {
 fn compare_words_with_brute_force(ranker: &Ranker, typed: &[String], rng: &mut Rng) {
     let ranked: Vec<(Edits, EntryId)> = ranker
         .completions("")
-        .map(|c| (edits_to_words(typed, c.key()), c.id()))
+        .map(|c| (edits_to_key(typed, c.key()), c.id()))
         .collect();
     let text = typed.join(" ");
 
@@ -116,12 +133,12 @@ fn compare_words_with_brute_force(ranker: &Ranker, typed: &[String], rng: &mut R
 
         near.sort_by_key(|(edits, _)| edits.prefix);
         let expected: Vec<_> = near.iter().map(|&(edits, id)| (edits.prefix, id)).collect();
-        compare_matches(ranker, query, &expected, rng);
-        check_highlights(ranker, query, typed);
+        compare_matches(ranker, &query, &expected, rng);
+        check_highlights(ranker, &query, typed);
 
         near.sort_by_key(|(edits, _)| (edits.prefix, edits.whole > edits.prefix));
         let expected: Vec<_> = near.iter().map(|&(edits, id)| (edits.prefix, id)).collect();
-        compare_matches(ranker, query.whole_first(), &expected, rng);
+        compare_matches(ranker, &query.clone().whole_first(), &expected, rng);
 
         let mut expected: Vec<_> = ranked
             .iter()
@@ -129,7 +146,7 @@ fn compare_words_with_brute_force(ranker: &Ranker, typed: &[String], rng: &mut R
             .collect();
         expected.retain(|&(edits, _)| edits <= allowed);
         expected.sort_by_key(|&(edits, _)| edits);
-        compare_matches(ranker, query.whole_only(), &expected, rng);
+        compare_matches(ranker, &query.whole_only(), &expected, rng);
     }
 }
 
@@ -146,7 +163,10 @@ fn search_for_several_words_agrees_with_brute_force() {
             let key = random_words(rng, letters, longest, word_count).join(" ");
             entries.push(Entry::new(key).with_weight(rng.u64(..5)));
         }
-        let ranker = Ranker::builder().words().build(entries).unwrap();
+        // With all factors 1, the order within a stage is that of the completions.
+        let mut ranker = Ranker::builder().words().build(entries).unwrap();
+        let all_alike = Relevance::default().later_word(1.0).scattered(1.0);
+        ranker.set_relevance(all_alike.glued(1.0));
 
         for _ in 0..12 {
             let word_count = rng.usize(2..=5);
