@@ -35,7 +35,7 @@ pub(crate) fn run(suite: &mut Suite) {
 
     let mistyped: Vec<_> = two_words
         .iter()
-        .map(|query| query.typos(Typos::Auto))
+        .map(|query| query.clone().typos(Typos::Auto))
         .collect();
     time_first_ten(suite, "two words and typos", &ranker, &mistyped);
 
@@ -63,7 +63,7 @@ fn time_short_words(suite: &mut Suite, ranker: &Ranker) {
         "First ten for eight letters with typos, a place",
         size,
         size,
-        || read_first_ten(ranker, query("e e e e e e e e")),
+        || read_first_ten(ranker, &query("e e e e e e e e")),
     );
 }
 
@@ -82,7 +82,7 @@ fn time_long_key(suite: &mut Suite, word_count: usize) {
         "Highlight a long key with typos, a word",
         word_count,
         word_count,
-        || ranker.search(query).next().unwrap().highlight(),
+        || ranker.search(&query).next().unwrap().highlight(),
     );
 }
 
@@ -143,14 +143,14 @@ fn time_first_ten(suite: &mut Suite, kind: &str, ranker: &Ranker, queries: &[Que
         .measure("ours", || {
             let times = queries
                 .iter()
-                .map(|&query| seconds(|| read_first_ten(ranker, query)));
+                .map(|query| seconds(|| read_first_ten(ranker, query)));
             quantile(0.5, times)
         })
         .run();
 }
 
 /// Returns the length of the first ten texts together, so that each has to be looked up.
-fn read_first_ten(ranker: &Ranker, query: Query) -> usize {
+fn read_first_ten(ranker: &Ranker, query: &Query) -> usize {
     let first_ten = ranker.search(query).take(10);
     first_ten.map(|found| found.text().len()).sum()
 }

@@ -9,11 +9,12 @@ mod exercise;
 
 use prefix_ranker::Ranker;
 
-/// The first was stored with a weaker folding, so its keys are folded and sorted again on opening.
-/// The second is used as it was stored.
-const GOLDEN: [&[u8]; 2] = [
+/// The first two have an older layout, so they are built again from their data on opening. The third
+/// is used as it was stored.
+const GOLDEN: [&[u8]; 3] = [
     include_bytes!("../../crates/prefix-ranker/tests/golden/index-v1.ranker"),
     include_bytes!("../../crates/prefix-ranker/tests/golden/index-v1-loose.ranker"),
+    include_bytes!("../../crates/prefix-ranker/tests/golden/index-v1-layout-2.ranker"),
 ];
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -1,16 +1,18 @@
 //! The file of what was learned, and the way in which any file is replaced.
 
+use std::borrow::Cow;
 use std::{fs, io};
 
 use fastrand::Rng;
-use nextup_io::learned::{Contents, Update, load, read, write};
+use nextup_io::learned::{Contents, Update, read, write};
 use nextup_io::{Error, write_atomically};
-use prefix_ranker::{Faded, Learned, Ranker};
+use prefix_ranker::{EntryName, Faded, Learned, LearnedEntry, Lesson, Ranker};
 
 use crate::{assert_fails, assert_refused, awkward_text};
 
 const GOLDEN_V1: &str = include_str!("../golden/learned-v1.txt");
 const GOLDEN_V2: &str = include_str!("../golden/learned-v2.txt");
+const GOLDEN_V3: &str = include_str!("../golden/learned-v3.txt");
 
 fn written(contents: &Contents) -> String {
     let mut bytes = Vec::new();
@@ -40,13 +42,13 @@ fn the_golden_file_of_version_1_opens_whole() {
     assert_eq!(learned.uses, uses.into());
     assert_eq!(learned.added, [(name("", " a\tb\\\x1b"), 7)].into());
     assert_eq!(learned.hidden, ["Über".to_owned()].into());
-    assert_eq!(written(&contents), GOLDEN_V1);
+    assert_migrates(&contents);
 }
 
 #[test]
 fn the_golden_file_of_version_2_opens_whole() {
-    let mut contents = read(GOLDEN_V2.as_bytes()).unwrap();
-    let learned = contents.learned().clone();
+    let contents = read(GOLDEN_V2.as_bytes()).unwrap();
+    let learned = contents.learned();
 
     let used = name_with_id("Paris", "Paris", "2988507");
     let added = name_with_id("paris", "Paris", "");
@@ -58,22 +60,32 @@ fn the_golden_file_of_version_2_opens_whole() {
     assert_eq!(sums, [1.0625, 1e-9]);
     assert_eq!(times, [1_700_000_000, 5]);
 
-    contents.set_learned(learned);
-    assert_eq!(written(&contents), GOLDEN_V2);
+    assert_migrates(&contents);
 }
 
 #[test]
-fn a_file_without_ids_and_times_is_written_as_version_1() {
-    let mut contents = read(GOLDEN_V2.as_bytes()).unwrap();
-    let mut learned = contents.learned().clone();
-    learned.uses_by_id.clear();
-    learned.added_by_id.clear();
-    learned.faded.clear();
-    contents.set_learned(learned);
+fn the_golden_file_of_version_3_opens_whole() {
+    let contents = read(GOLDEN_V3.as_bytes()).unwrap();
+    let mut ranker = Ranker::new(["Sydney", "Perth"]).unwrap();
+    ranker.set_learned(contents.learned()).unwrap();
 
-    let file = written(&contents);
-    assert_eq!(file.lines().next(), Some("nextup-learned 1"));
-    assert_eq!(read(file.as_bytes()).unwrap(), contents);
+    let added = ranker.find_namesake("beijing", "北京", "7").unwrap();
+    assert_eq!((added.weight(), added.uses()), (5, 3));
+    assert!(added.aliases().eq(["Peking"]));
+    assert!(added.tags().eq(["CN", "capital"]));
+    assert_eq!(ranker.pinned("b").unwrap().id(), added.id());
+    assert!(ranker.pinned("s").is_none());
+    assert_eq!(ranker.latest_time(), Some(1_700_000_060));
+    assert!(ranker.is_hidden("Perth"));
+    assert!(!ranker.is_hidden("Sydney"));
+    assert_migrates(&contents);
+}
+
+/// Checks that contents are written as the current version, with nothing lost.
+fn assert_migrates(contents: &Contents) {
+    let file = written(contents);
+    assert_eq!(file.lines().next(), Some("nextup-learned 3"));
+    assert_eq!(&read(file.as_bytes()).unwrap(), contents);
 }
 
 #[test]
@@ -82,10 +94,22 @@ fn any_texts_are_read_back_as_written() {
         let rng = &mut Rng::with_seed(seed);
         let mut learned = Learned::default();
         let used = name(&awkward_text(rng), &awkward_text(rng));
-        learned.uses.insert(used, rng.u64(..));
+        learned.uses.insert(used, rng.u64(1..));
         let added = name(&awkward_text(rng), &awkward_text(rng));
         learned.added.insert(added, rng.u64(..));
         learned.hidden.insert(awkward_text(rng));
+
+        let mut text = || Cow::from(awkward_text(rng));
+        let pinned = EntryName::new(&text(), &text(), Some(&text())).into_owned();
+        let mut entry = LearnedEntry::new(pinned.clone());
+        entry.added = Some(1);
+        entry.aliases.push(text());
+        entry.tags.push(text());
+        let pin = Lesson::Pin {
+            typed: text(),
+            name: pinned,
+        };
+        learned.extend([Lesson::Entry(entry), pin]);
 
         let mut contents = Contents::default();
         contents.set_learned(learned);
@@ -149,8 +173,7 @@ fn control_characters_in_a_comment_do_not_make_the_file_binary() {
     let padded = GOLDEN_V1.replace("my note", "a\0\0\0\0") + &" \n".repeat(500);
     let contents = read(padded.as_bytes()).unwrap();
 
-    let escaped = GOLDEN_V1.replace("my note", "a\\u{0}\\u{0}\\u{0}\\u{0}");
-    assert_eq!(written(&contents), escaped);
+    assert!(written(&contents).contains("a\\u{0}\\u{0}\\u{0}\\u{0}\n"));
 }
 
 #[test]
@@ -170,6 +193,9 @@ fn damage_is_reported_with_its_line() {
         (GOLDEN_V2.replace("learned 2", "learned 1"), 5, "[KEY]"),
         (GOLDEN_V2.replace("1e-9", "NaN"), 8, "above 0"),
         (GOLDEN_V2.replace("\t5\t", "\t-5\t"), 8, "whole number"),
+        (GOLDEN_V3.replace("added=5", "weight=5"), 4, "`weight=5`"),
+        (GOLDEN_V3.replace("\tadded=5", ""), 4, "only an added entry"),
+        (GOLDEN_V3.replace("@1700000000", ""), 4, "SUM@TIME"),
         ("# a shopping list\n".to_owned(), 1, "a learned file"),
     ] {
         assert_fails(read(file.as_bytes()), line, cause);
@@ -178,8 +204,8 @@ fn damage_is_reported_with_its_line() {
 
 #[test]
 fn a_newer_version_is_named() {
-    let error = read("nextup-learned 3\n".as_bytes()).unwrap_err();
-    let is_named = matches!(error, Error::NewerVersion { version: 3, .. });
+    let error = read("nextup-learned 4\n".as_bytes()).unwrap_err();
+    let is_named = matches!(error, Error::NewerVersion { version: 4, .. });
     assert!(is_named, "{error:?}");
 }
 
@@ -193,7 +219,7 @@ fn an_update_that_is_not_committed_changes_nothing() {
     update.contents.set_learned(Learned::default());
     drop(update);
 
-    assert_eq!(written(&load(&path).unwrap()), GOLDEN_V1);
+    assert_eq!(fs::read_to_string(&path).unwrap(), GOLDEN_V1);
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod corpus;
 mod counts;
 mod dictionary;
 mod learned;
+mod learned_log;
 mod models;
 mod mutations;
 mod readers;

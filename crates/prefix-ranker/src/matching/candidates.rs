@@ -36,7 +36,7 @@ pub(super) enum Status {
 #[derive(Clone, Default)]
 pub(super) struct Candidates<'a> {
     known: BinaryHeap<Candidate<'a>>,
-    unread: SmallVec<[Unread<'a>; 1]>,
+    unread: Vec<Unread<'a>>,
 }
 
 /// The large spans that one reading found in one part.

@@ -11,8 +11,6 @@
 
 use std::collections::BTreeSet;
 
-use smallvec::SmallVec;
-
 use super::candidates::{Candidate, Candidates, Status};
 use super::lookup::rough_count;
 use super::matcher::{Checked, Matcher};
@@ -46,8 +44,10 @@ pub(super) struct Extras {
 pub(super) struct ScoredSearch<'a> {
     parts: &'a [Part],
     scorer: Scorer<'a>,
-    /// The first has the stages of the whole search.
-    readers: SmallVec<[Reader<'a>; 1]>,
+    /// The first has the stages of the whole search. What borrows the ranker is kept in the standard
+    /// collections, since a `SmallVec` would hold the borrow until it is dropped, and a caller could
+    /// not record a use of a match within an `if let`.
+    readers: Vec<Reader<'a>>,
     has_signal: bool,
     pinned: Option<Place>,
 
@@ -88,7 +88,7 @@ impl<'a> ScoredSearch<'a> {
         matchers: impl Iterator<Item = Matcher<'a>>,
         extras: Extras,
     ) -> Self {
-        let readers: SmallVec<[Reader; 1]> = matchers
+        let readers: Vec<Reader> = matchers
             .map(|matcher| Reader {
                 matcher,
                 candidate_count: 0,

@@ -223,7 +223,10 @@ impl Trial {
             item.key.clone_from(&old.key);
             item.text.clone_from(&old.text);
         }
-        let id = self.ranker.replace_by_id(external_id, item.entry()).unwrap();
+        let id = self
+            .ranker
+            .replace_by_id(external_id, item.entry())
+            .unwrap();
 
         item.external_id = Some(external_id.to_owned());
         let index = match self.model.index_of(&item).or(heaviest) {

@@ -17,7 +17,7 @@ pub(crate) fn exercise<T: Default>(mut ranker: Ranker<T>) {
 
 fn ask<T>(ranker: &Ranker<T>, typed: &str, round: usize) {
     let query = Query::new(typed).typos(Typos::One).whole_first();
-    let page = ranker.search(query).skip(round).take(12);
+    let page = ranker.search(&query).skip(round).take(12);
     for found in page.chain(ranker.search(query.tag("DE"))) {
         let highlight = found.highlight();
         for range in highlight.ranges {
@@ -29,6 +29,8 @@ fn ask<T>(ranker: &Ranker<T>, typed: &str, round: usize) {
 
     let as_one_prefix = Query::new(typed).typos(Typos::Two).one_prefix();
     ranker.search(as_one_prefix).nth(50);
+    ranker.search(Query::new(typed).not_tag("N")).facets();
+    ranker.find_by_id("7");
     ranker.search(Query::new(typed).whole_first()).nth(round);
 }
 

@@ -1,19 +1,21 @@
-//! Two indexes that the release 6b851e7 wrote. Never write them again.
+//! Indexes as they were stored. Never write them again.
 //!
-//! The small one has the folding `fold`, which is only ever read. The large one folds loosely,
-//! and uses every structure of the format: words, aliases, tags, ids, payloads, and many levels of
-//! prefixes that are too large to be searched row by row. Neither records any version of its folding.
+//! The release 6b851e7 wrote two, in layout 1. The small one has the folding `fold`, which is only
+//! ever read. The large one folds loosely, and uses every structure of the format: words, aliases,
+//! tags, ids, payloads, and many levels of prefixes that are too large to be searched row by row.
+//! Neither records any version of its folding. The third is the large one in layout 2.
 
 use prefix_ranker::{Entry, Query, Ranker, Typos};
 
 use crate::index_files::{
-    LOOSE_OF_THE_RELEASE, answers, current_loose_field, folding_field, open, open_by,
-    opens_in_place, with_folding_field, with_unknown_layout, written,
+    answers, current_loose_field, folding_field, open, open_by, opens_in_place, with_folding_field,
+    with_unknown_layout, written,
 };
 use crate::texts;
 
 pub(crate) const SMALL_INDEX: &[u8] = include_bytes!("../golden/index-v1.ranker");
 const LOOSE_INDEX: &[u8] = include_bytes!("../golden/index-v1-loose.ranker");
+const LAYOUT_2_INDEX: &[u8] = include_bytes!("../golden/index-v1-layout-2.ranker");
 
 const SYLLABLES: [&str; 8] = ["sa", "sa", "San", "ré", "ß", "ko", "n’", " "];
 /// Each is what was typed, and a text that only loose folding finds by it.
@@ -114,13 +116,6 @@ fn the_index_with_the_weaker_folding_opens_whole_and_matches_loosely() {
     }
 }
 
-/// Its keys fold alike either way, so only the folding field differs.
-#[test]
-fn the_small_index_is_still_written_alike() {
-    let expected = with_folding_field(SMALL_INDEX, &current_loose_field());
-    assert!(written(&small_ranker()) == expected);
-}
-
 #[test]
 fn the_loose_index_opens_whole_in_place_and_when_it_is_built_again() {
     let built = loose_ranker();
@@ -132,7 +127,8 @@ fn the_loose_index_opens_whole_in_place_and_when_it_is_built_again() {
 
     for file in [
         LOOSE_INDEX.to_vec(),
-        with_unknown_layout(LOOSE_INDEX),
+        with_folding_field(LAYOUT_2_INDEX, &current_loose_field()),
+        with_unknown_layout(LAYOUT_2_INDEX),
         with_folding_field(LOOSE_INDEX, "loose 0 15.0.0 15.0.0"),
     ] {
         let opened = open(&file).unwrap();
@@ -142,8 +138,8 @@ fn the_loose_index_opens_whole_in_place_and_when_it_is_built_again() {
             assert_eq!(texts(opened.search(typed)), [text]);
         }
         for prefix in &prefixes {
-            let plain = Query::new(prefix);
-            for query in [plain, plain.tag("N"), plain.typos(Typos::Auto)] {
+            let plain = || Query::new(prefix);
+            for query in &[plain(), plain().tag("N"), plain().typos(Typos::Auto)] {
                 assert!(
                     answers(&opened, query) == answers(&built, query),
                     "{query:?}"
@@ -155,10 +151,10 @@ fn the_loose_index_opens_whole_in_place_and_when_it_is_built_again() {
 }
 
 #[test]
-fn an_index_without_versions_opens_in_place_just_while_they_are_those_of_its_release() {
-    assert_eq!(folding_field(LOOSE_INDEX), "loose");
-    let are_versions_equal = current_loose_field() == LOOSE_OF_THE_RELEASE;
-    assert_eq!(opens_in_place(LOOSE_INDEX), are_versions_equal);
+fn only_the_current_layout_opens_in_place() {
+    let current = |file| with_folding_field(file, &current_loose_field());
+    assert!(!opens_in_place(&current(LOOSE_INDEX)));
+    assert!(opens_in_place(&current(LAYOUT_2_INDEX)));
 }
 
 #[test]
@@ -167,5 +163,5 @@ fn the_loose_index_is_still_written_alike() {
     loose_ranker()
         .write_with(&mut file, |&payload, bytes| bytes.push(payload))
         .unwrap();
-    assert!(file == with_folding_field(LOOSE_INDEX, &current_loose_field()));
+    assert!(file == with_folding_field(LAYOUT_2_INDEX, &current_loose_field()));
 }

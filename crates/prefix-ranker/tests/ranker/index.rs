@@ -26,7 +26,7 @@ fn an_index_opens_at_any_alignment() {
             .open_with(shifted, |_, bytes| Ok::<u8, Error>(bytes.iter().sum()))
             .unwrap();
         for typed in ["", "hao", "munc", "n1"] {
-            let query = Query::new(typed);
+            let query = &Query::new(typed);
             assert_eq!(answers(&opened, query), answers(&built, query));
         }
     }

@@ -11,9 +11,6 @@ pub(crate) const LAYOUT_OFFSET: usize = 12;
 /// Where the first column begins, with its length. It is the folding field.
 const FOLDING_OFFSET: usize = 16;
 
-/// The field `loose` of the release 6b851e7, with the versions that it had and did not record.
-pub(crate) const LOOSE_OF_THE_RELEASE: &str = "loose 1 18.0.0 17.0.0";
-
 /// Returns a ranker's index, with a byte for each payload other than 0.
 pub(crate) fn written(ranker: &Ranker<u8>) -> Vec<u8> {
     let mut file = Vec::new();
@@ -86,7 +83,7 @@ pub(crate) fn current_loose_field() -> String {
 }
 
 /// Returns all that a query finds, in order, with every field of each entry.
-pub(crate) fn answers(ranker: &Ranker<u8>, query: Query) -> Vec<String> {
+pub(crate) fn answers(ranker: &Ranker<u8>, query: &Query) -> Vec<String> {
     let mut answers = Vec::new();
     for found in ranker.search(query) {
         let id = found.external_id();

@@ -19,10 +19,12 @@ mod limits;
 #[cfg(feature = "fold")]
 mod refolding;
 #[cfg(feature = "fold")]
+mod relevance;
+#[cfg(feature = "fold")]
 mod search;
 mod skipping;
 
-use prefix_ranker::{Builder, Completion, Completions, Matches, Query, Ranker};
+use prefix_ranker::{Asked, Builder, Completion, Completions, Matches, Query, Ranker};
 
 /// Returns the texts of some completions, in order.
 fn texts<'a, T: 'a, Q>(found: impl Iterator<Item = Completion<'a, T, Q>>) -> Vec<&'a str> {
@@ -35,10 +37,11 @@ fn types_can_be_shared_between_threads() {
     fn is_shareable<T: Send + Sync + Clone + std::fmt::Debug>() {}
     is_shareable::<Ranker<String>>();
     is_shareable::<Builder>();
+    is_shareable::<Query>();
     is_shareable::<Completions<String>>();
     is_shareable::<Matches<String>>();
     is_shareable::<Completion<String>>();
-    is_shareable::<Completion<String, Query>>();
+    is_shareable::<Completion<String, Asked>>();
 }
 
 #[test]

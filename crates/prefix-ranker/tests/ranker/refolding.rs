@@ -105,7 +105,7 @@ fn an_index_with_any_other_version_is_folded_again() {
         // In the stored order, орёл came after орехово.
         assert_eq!(texts(opened.search("оре")), ["Орёл", "Орехово Зуево"]);
         assert_eq!(texts(opened.search(Query::new("xi'a").tag("CN"))), ["Sian"]);
-        let everything = Query::new("");
+        let everything = &Query::new("");
         assert!(answers(&opened, everything) == answers(&built, everything));
         let mistyped = Query::new("зуево орехвоо").typos(Typos::One);
         assert_eq!(texts(opened.search(mistyped)), ["Орехово Зуево"]);

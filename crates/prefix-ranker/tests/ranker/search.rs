@@ -42,6 +42,11 @@ fn highlights_are_of_the_key_as_written() {
         ("new newark", "new newa", "[new] [newa]rk"),
         ("Route ½", "2 1", "Route [½]"),
         ("바다", "받", "[바다]"),
+        ("openFile", "file", "open[File]"),
+        ("HTTPServer", "ser", "HTTP[Ser]ver"),
+        ("Oak Ridge", "oakri", "[Oak] [Ri]dge"),
+        ("Oakridge", "oak ri", "[Oakri]dge"),
+        ("🔥Hot", "ho", "🔥[Ho]t"),
     ] {
         assert_eq!(marked(key, Query::new(typed)).as_deref(), Some(expected));
     }
@@ -66,7 +71,8 @@ fn highlights_cover_what_was_mistyped() {
 #[test]
 fn a_typed_word_needs_the_start_of_a_word_of_its_own() {
     for (key, failing, matching, expected) in [
-        ("l'été", "ete", "l'ete", "[l'été]"),
+        ("it's", "s", "its", "[it]'[s]"),
+        ("l'été", "te", "ete", "l'[été]"),
         ("New York", "ork", "york", "New [York]"),
         ("New York", "york york", "york new", "[New] [York]"),
     ] {
@@ -103,14 +109,16 @@ fn one_prefix_finds_what_completions_do() {
     for (typed, as_words, as_one_prefix) in [
         ("new y", &["New York", "York New"][..], &["New York"][..]),
         ("new ", &["New York", "Newark", "York New"], &["New York"]),
-        ("york", &["New York", "York New"], &["New York", "York New"]),
+        ("yor", &["York New", "New York"], &["York New", "New York"]),
     ] {
         assert_eq!(texts(ranker.search(typed)), as_words);
         assert_eq!(
             texts(ranker.search(Query::new(typed).one_prefix())),
             as_one_prefix
         );
-        assert_eq!(texts(ranker.completions(typed)), as_one_prefix);
+        let mut in_rank_order = as_one_prefix.to_vec();
+        in_rank_order.sort_unstable();
+        assert_eq!(texts(ranker.completions(typed)), in_rank_order);
     }
 }
 

@@ -73,12 +73,12 @@ fn searches_of_every_kind_skip_as_they_read() {
     let with_words = ranker_in_parts(Ranker::builder().words(), false);
     for (ranker, typed) in [(&plain, "ab"), (&with_aliases, "ab"), (&with_words, "c ab")] {
         for typos in [Typos::Zero, Typos::Two] {
-            let query = Query::new(typed).typos(typos);
+            let query = || Query::new(typed).typos(typos);
             for query in [
-                query,
-                query.whole_first(),
-                query.whole_only(),
-                query.distinct(),
+                query(),
+                query().whole_first(),
+                query().whole_only(),
+                query().distinct(),
             ] {
                 assert_skips_as_it_reads(ranker.search(query));
             }
@@ -101,15 +101,15 @@ fn counting_ranks_no_entries() {
         );
         let fresh = ranker.memory_usage();
 
-        let query = Query::new("a");
+        let query = || Query::new("a");
         for query in [
-            query,
-            query.whole_first(),
-            query.distinct(),
-            query.typos(Typos::One),
+            query(),
+            query().whole_first(),
+            query().distinct(),
+            query().typos(Typos::One),
         ] {
-            assert_eq!(ranker.search(query).count(), 3000, "{query:?}");
-            assert!(ranker.search(query).nth(10_000).is_none(), "{query:?}");
+            assert_eq!(ranker.search(&query).count(), 3000, "{query:?}");
+            assert!(ranker.search(&query).nth(10_000).is_none(), "{query:?}");
             assert_eq!(ranker.memory_usage(), fresh, "{query:?}");
         }
     }
