@@ -1,4 +1,5 @@
-//! The three contest formats at full size, from bytes in to bytes out, and the readers of tables.
+//! The three contest formats at full size, from bytes in to bytes out, the readers of tables, and a
+//! long history.
 //!
 //! All inputs come from one seeded generator, so each depends on all that were made before it.
 
@@ -7,7 +8,7 @@ mod harness;
 use std::fs::{self, File};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use fastrand::Rng;
 use harness::data::{vocabulary, zipf};
@@ -41,6 +42,7 @@ fn main() {
         time_problem(&mut suite, &examples_folder, problem, n);
     }
     time_tables(&mut suite, rng, 2 * n);
+    time_history(&mut suite, &examples_folder, rng, n / 5);
     suite.finish();
 }
 
@@ -49,7 +51,7 @@ fn main() {
 fn build_examples(problems: &[Problem]) -> PathBuf {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
-    cargo.args(["build", "--quiet"]);
+    cargo.args(["build", "--quiet", "--example", "suggest"]);
     for problem in problems {
         cargo.args(["--example", problem.example]);
     }
@@ -262,4 +264,48 @@ fn time_tables(suite: &mut Suite, rng: &mut Rng, rows: usize) {
             sources::read(bytes, &Default::default()).unwrap()
         })
         .run();
+}
+
+/// Times `suggest` as a process, on a history of paths that were each used once, and on the same
+/// paths as a plain dictionary.
+fn time_history(suite: &mut Suite, examples_folder: &Path, rng: &mut Rng, len: usize) {
+    let words = vocabulary(rng, len);
+    let mut paths = Vec::new();
+    let mut rows = Vec::new();
+    for (time, last_word) in (1_700_000_000..).step_by(60).zip(&words) {
+        let [first, second] = [0; 2].map(|_| &words[zipf(rng, len)]);
+        let path = format!("/home/{first}/{second}/{last_word}");
+        rows.push(format!(
+            "entry\t{path}\tadded=0\tuses=1\tfaded=1.0@{time}\n"
+        ));
+        paths.push(path);
+    }
+    // The rows of a learned file are written in order.
+    rows.sort_unstable();
+    let history = format!("nextup-learned 3\n{}end\n", rows.concat());
+
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("paths"), paths.join("\n")).unwrap();
+    fs::write(folder.path().join("history"), history).unwrap();
+    fs::write(folder.path().join("empty"), "").unwrap();
+
+    let suggest = |arguments: &str| {
+        let mut command = Command::new(examples_folder.join("suggest"));
+        command.args(arguments.split(' ')).current_dir(&folder);
+        command.stdout(Stdio::null()).stderr(Stdio::null());
+        assert!(command.status().unwrap().success(), "{arguments}");
+    };
+    let learning = "--learned history --half-life 14";
+    let record_use = format!("use empty {} {learning}", paths[0]);
+
+    for (work, asking) in [("one prefix", "/home/"), ("by words", "home --words")] {
+        let plain = format!("list paths {asking}");
+        let from_history = format!("list empty {asking} {learning}");
+        suite
+            .case(format!("`suggest list` on paths, {work}"), len, 1)
+            .time("ours", || suggest(&plain))
+            .time("ours, from a history", || suggest(&from_history))
+            .time("ours, `use` in a history", || suggest(&record_use))
+            .run();
+    }
 }

@@ -1,12 +1,16 @@
 //! Queries with options, over places that have several words, aliases and a country. No peer has
 //! these.
 
+use std::num::NonZeroU64;
+
 use fastrand::Rng;
 use nextup_io::dictionary::{self, Dictionary, Options};
-use prefix_ranker::{Query, Ranker, Typos};
+use prefix_ranker::{Completion, Query, Ranker, Typos};
 
 use crate::harness::{Suite, data, quantile, seconds};
 use crate::words::{self, first_letters};
+
+const HALF_LIFE: NonZeroU64 = NonZeroU64::new(1000).unwrap();
 
 pub(crate) fn run(suite: &mut Suite) {
     let table = data::text("cities.tsv", 200_000, generate_table);
@@ -17,6 +21,7 @@ pub(crate) fn run(suite: &mut Suite) {
         .aliases_column("aliases");
     let places = dictionary::read(table.as_bytes(), &options).unwrap();
     let builder = Ranker::builder().fold_loosely().words();
+    let builder = builder.half_life(HALF_LIFE);
     let ranker = builder.build(places.entries()).unwrap();
 
     let mut one_word = Vec::new();
@@ -30,6 +35,7 @@ pub(crate) fn run(suite: &mut Suite) {
     }
 
     time_first_ten(suite, "one word", &ranker, &one_word);
+    time_with_history(suite, &ranker, &one_word);
     time_first_ten(suite, "one word and a tag", &ranker, &with_tag);
     time_first_ten(suite, "two words", &ranker, &two_words);
 
@@ -47,6 +53,28 @@ pub(crate) fn run(suite: &mut Suite) {
     for word_count in [100, 1000, 10_000] {
         time_long_key(suite, word_count);
     }
+}
+
+/// Asks after 10,000 picks over ten half-lives, so that uses and weights both decide.
+fn time_with_history(suite: &mut Suite, ranker: &Ranker, queries: &[Query]) {
+    let ids: Vec<_> = ranker.completions("").map(|place| place.id()).collect();
+    let mut ranker = ranker.clone();
+    let mut rng = Rng::with_seed(7);
+    for time in 0..10_000 {
+        ranker.record_use_at(ids[data::zipf(&mut rng, ids.len())], time);
+    }
+    time_first_ten(suite, "one word, after 10,000 picks", &ranker, queries);
+
+    // The weight's last digits stand in for a distance, which has nothing to do with the score.
+    let signal = |place: Completion| Some(1.0 / (1 + place.weight() % 100) as f64);
+    let read = |query| ranker.search_with(query, signal).take(10).count();
+    let work = "First ten places, one word and a signal, median";
+    suite
+        .case(work, ranker.len(), 1)
+        .measure("ours", || {
+            quantile(0.5, queries.iter().map(|query| seconds(|| read(query))))
+        })
+        .run();
 }
 
 /// With two typos, short words make nearly every place a candidate. The times are for each place.

@@ -160,7 +160,7 @@ pub(crate) enum Command {
     Count(Count),
     /// Prints each tag among the completions and how many have it, most first
     #[command(
-        after_help = "Example:\n  suggest facets examples/data/towns.tsv p --header --text name --tags country"
+        after_help = "Example:\n  suggest facets examples/data/towns.tsv p --weight size --tags country"
     )]
     Facets(Count),
     /// Prints the text at RANK, counted from 1, or the last, and remembers the use

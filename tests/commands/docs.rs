@@ -90,3 +90,28 @@ fn every_help_ends_with_an_example_that_works() {
         }
     }
 }
+
+#[test]
+fn the_directory_jumper_goes_where_one_has_been() {
+    let page = fs::read_to_string(Path::new(ROOT).join("docs/commands.md")).unwrap();
+    let (_, section) = page.split_once("### A directory jumper").unwrap();
+    let (_, block) = section.split_once("```sh\n").unwrap();
+    let (jumper, _) = block.split_once("```").unwrap();
+
+    // A shell without a prompt has to record its visits itself.
+    let visits = r"
+        mkdir -p work/site 'my -work/old\new site'
+        for folder in work/site work/site 'my -work/old\new site'; do
+            (cd $folder && remember_directory)
+        done
+        for typed in site 'site old'; do
+            (j $typed && printf '%s\n' ${PWD#$HOME/})
+        done
+        j nowhere || echo stayed";
+    let sandbox = Sandbox::new();
+    let outcome = sandbox.shell(&format!("HOME=$PWD; IFS=\n{jumper}{visits}"));
+    assert_eq!(
+        outcome.stdout,
+        "work/site\nmy -work/old\\new site\nstayed\n"
+    );
+}

@@ -77,8 +77,9 @@ fn a_pick_that_was_printed_survives_a_kill() {
     });
 
     let learned = String::from_utf8(sandbox.read("learned")).unwrap();
-    for row in other_rows.split_inclusive('\n') {
-        assert!(learned.contains(row), "{row}");
+    for number in 0..3000 {
+        let row = format!("entry\tword {number}\tuses=1\n");
+        assert!(learned.contains(&row), "{row}");
     }
 }
 
@@ -97,6 +98,23 @@ fn a_kill_leaves_the_old_model_or_the_new() {
         assert!(stored == old || stored == new);
     });
     sandbox.assert_same_files("model", "new");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_disk_that_fills_in_the_middle_of_a_change_loses_nothing() {
+    let sandbox = with_one_word();
+    sandbox.succeed(PICK);
+    let before = sandbox.read("learned");
+
+    // The limit is one block, so the start of the row is written.
+    let long_use = format!(
+        "suggest use dictionary {} --learned learned",
+        "b".repeat(3000)
+    );
+    let outcome = sandbox.shell(&format!("trap '' XFSZ; ulimit -f 1; {long_use}"));
+    assert_eq!(outcome.code, Some(2), "{outcome:?}");
+    assert_eq!(sandbox.read("learned"), before);
 }
 
 #[cfg(unix)]
@@ -128,7 +146,7 @@ fn a_damaged_or_foreign_learned_file_is_never_overwritten() {
     for (contents, cause) in [
         ("nextup-learned 1\nuses\tx\ta\nend\n", "learned: line 2"),
         ("nextup-learned 1\nuses\t1\ta\n", "learned: line 2"),
-        ("nextup-learned 3\nend\n", "newer release"),
+        ("nextup-learned 4\nend\n", "newer release"),
         ("Dear diary\n", "expected a learned file"),
     ] {
         sandbox.write("learned", contents);

@@ -174,10 +174,10 @@ fn a_pick_without_a_half_life_has_its_own_time_in_a_file_that_has_times() {
             with_learning(&sandbox, &format!("{command} {TOWNS} {question}"))
         };
         suggest("pick", "paris 1 --tag US --half-life 1 --now 0");
-        suggest("pick", "paris 9 --half-life 1 --now 900000");
+        suggest("pick", "paris 1 --tag FR --half-life 1 --now 900000");
         suggest("pick", &format!("paris 1 --tag US {time}"));
 
-        let by_faded_uses = suggest("list", "paris --half-life 1");
+        let by_faded_uses = suggest("list", &format!("paris --half-life 1 {time}"));
         assert_eq!(by_faded_uses, "Paris\t25\t2\t2\nParis\t2100\t1\t1\n");
     }
 }
@@ -239,4 +239,89 @@ fn a_refusal_names_the_option_that_settles_it() {
 
     let sandbox = with_dictionary(numbered);
     assert_eq!(with_learning(&sandbox, "pick dict '' 1 --rank 1"), "a\n");
+}
+
+const TAGGED_TOWNS: &str = "id\tname\tweight\ttags\n\
+                     1\tParis\t2100\tFrance|capital\n\
+                     2\tParis\t25\tUS\n\
+                     3\tPau\t77\tFrance\n\
+                     4\tPrague\t1300\tCzechia|Capital\n";
+
+/// Returns the ids that `list` prints for these arguments, with nothing between them.
+#[track_caller]
+fn listed_ids(sandbox: &Sandbox, arguments: &str) -> String {
+    let listed = with_learning(sandbox, &format!("list dict {arguments}"));
+    let rows = listed.lines();
+    rows.map(|row| row.rsplit_once('\t').unwrap().1).collect()
+}
+
+#[test]
+fn filters_combine_and_facets_count_what_passes() {
+    let sandbox = with_dictionary(TAGGED_TOWNS);
+    for (arguments, ids) in [
+        ("p --tag france --tag CAPITAL", "1"),
+        ("p --any-tag US --any-tag Czechia", "42"),
+        ("p --not-tag US --not-tag capital", "3"),
+        ("p --tag capital --any-tag US --any-tag France", "1"),
+        ("'paris us' --words", "2"),
+    ] {
+        assert_eq!(listed_ids(&sandbox, arguments), ids, "{arguments}");
+    }
+
+    let all = "Capital\t2\nFrance\t2\nCzechia\t1\nUS\t1\n";
+    sandbox.assert_prints("suggest facets dict p", all);
+    sandbox.assert_prints("suggest facets dict pa --not-tag france", "US\t1\n");
+    sandbox.assert_fails("suggest facets dict x", 1, "no completion");
+}
+
+#[test]
+fn a_pin_holds_for_just_what_was_typed() {
+    let sandbox = with_dictionary(TAGGED_TOWNS);
+    with_learning(&sandbox, "pin dict Pa Paris --entry 2");
+    assert_eq!(listed_ids(&sandbox, "PÁ"), "213");
+    assert_eq!(listed_ids(&sandbox, "par"), "12");
+    assert_eq!(listed_ids(&sandbox, "pa --tag France"), "13");
+
+    with_learning(&sandbox, "pin dict home Paris");
+    assert_eq!(listed_ids(&sandbox, "home"), "1");
+
+    with_learning(&sandbox, "unpin dict pa");
+    assert_eq!(listed_ids(&sandbox, "pa"), "132");
+    for (arguments, cause) in [
+        ("unpin dict pa", "nothing is pinned"),
+        ("unpin dict home Pau", "another entry"),
+        ("pin dict pa Lyon", "no entry"),
+        ("pin dict pa Paris --entry 3", "the id `3`"),
+    ] {
+        sandbox.assert_fails(&format!("suggest {arguments} --learned learned"), 1, cause);
+    }
+}
+
+#[test]
+fn a_pick_takes_what_is_listed_at_its_rank() {
+    let sandbox = with_dictionary("name\tweight\taliases\nNew York\t800\tBerg\nBern\t100\t\n");
+    let listed = with_learning(&sandbox, "list dict ber");
+    assert_eq!(listed, "Bern\t100\t0\nNew York\t800\t0\n");
+    assert_eq!(with_learning(&sandbox, "pick dict ber 1"), "Bern\n");
+}
+
+#[test]
+fn a_use_names_its_entry_exactly_and_adds_a_new_one() {
+    let sandbox = with_dictionary(TAGGED_TOWNS);
+    for named in ["Paris", "Paris --entry 2", "Paris --entry 2", "Pa"] {
+        with_learning(&sandbox, &format!("use dict {named}"));
+    }
+    let expected = "Paris\t25\t2\t2\nParis\t2100\t1\t1\nPa\t0\t1\t\nPau\t77\t0\t3\n";
+    assert_eq!(with_learning(&sandbox, "list dict pa"), expected);
+
+    let mistyped_id = "suggest use dict Paris --entry 9 --learned learned";
+    sandbox.assert_fails(mistyped_id, 1, "the id `9`");
+}
+
+#[test]
+fn an_added_entry_keeps_its_aliases_and_tags() {
+    let sandbox = with_dictionary("a\n");
+    with_learning(&sandbox, "add dict Wien --alias Vienna --tag AT");
+    let listed = with_learning(&sandbox, "list dict vie --tag at");
+    assert_eq!(listed, "Wien\t0\t0\n");
 }

@@ -6,8 +6,7 @@ use prefix_ranker::{Builder, Entry, Error, Query, Ranker};
 use crate::exercise::exercise;
 use crate::golden::{SMALL_INDEX, small_ranker};
 use crate::index_files::{
-    VERSION_OFFSET, answers, current_loose_field, open, open_by, opens_in_place, with_checksum,
-    with_folding_field, written,
+    VERSION_OFFSET, answers, open, open_by, opens_in_place, with_checksum, written,
 };
 use crate::texts;
 
@@ -194,18 +193,19 @@ fn damage_to_an_index_that_is_folded_again_is_an_error_or_harmless_too() {
 
 #[test]
 fn an_index_whose_order_contradicts_its_weights_can_still_be_used() {
-    let mut changed = SMALL_INDEX.to_vec();
-    for (offset, byte) in [
-        (1390, 68),
-        (806, 183),
-        (1577, 165),
-        (896, 10),
-        (3935, 230),
-        (1269, 233),
-    ] {
-        changed[offset] = byte;
-    }
-    let file = with_folding_field(&changed, &current_loose_field());
+    const LEAST_WEIGHT: u64 = 0x0123_4567_89AB_0000;
+    let entry = |number| Entry::new(format!("n{number:03}")).with_weight(LEAST_WEIGHT + number);
+    let entries = (0..300).map(|number| entry(number).with_payload(0));
+    let mut file = written(&Ranker::builder().words().build(entries).unwrap());
+
+    let (numbers, _) = file.as_chunks_mut::<8>();
+    let is_weight = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes) >> 16 == LEAST_WEIGHT >> 16;
+    let first = numbers.iter().position(is_weight).unwrap();
+    let weights = &mut numbers[first..first + 300];
+    assert!(weights.iter().all(is_weight));
+    weights.reverse();
+
+    let file = with_checksum(file);
     assert!(opens_in_place(&file));
     exercise(open(&file).unwrap());
 }

@@ -56,7 +56,7 @@ fn entries_with_ids_and_uses_with_times_have_fields_of_their_own() {
 }
 
 #[test]
-fn an_entry_that_stays_added_keeps_its_id_unless_its_weight_changes() {
+fn an_entry_that_stays_added_keeps_its_id_though_its_weight_changes() {
     let mut ranker = taught();
     let eel = ranker.find("eel", "eel").unwrap().id();
     let mut learned = ranker.learned();
@@ -65,8 +65,7 @@ fn an_entry_that_stays_added_keeps_its_id_unless_its_weight_changes() {
 
     learned.added.insert(name("eel"), 9);
     ranker.set_learned(&learned).unwrap();
-    assert_eq!(ranker.get(eel).map(|c| c.text()), None);
-    assert_eq!(ranker.find("eel", "eel").unwrap().weight(), 9);
+    assert_eq!(ranker.get(eel).map(|c| c.weight()), Some(9));
 }
 
 #[test]
@@ -362,6 +361,26 @@ mod json {
         );
         assert_eq!(serde_json::to_string(&ranker.learned()).unwrap(), expected);
         assert_eq!(read(expected), Ok(ranker.learned()));
+    }
+
+    #[test]
+    fn labels_and_pins_are_read_back_from_json_and_from_a_compact_format() {
+        let mut ranker = towns();
+        ranker.pick("", 0);
+        let without_labels = ranker.learned();
+        let wien = Entry::new("Wien").with_alias("Vienna").with_tag("AT");
+        let wien = ranker.add(wien).unwrap();
+        ranker.pin("w", wien);
+
+        for learned in [without_labels, ranker.learned()] {
+            let json = serde_json::to_string(&learned).unwrap();
+            assert_eq!(read(&json).as_ref(), Ok(&learned));
+
+            // Where a compact form is followed by more, it has to show its own end.
+            let followed = (learned, 7_u8);
+            let bytes = postcard::to_allocvec(&followed).unwrap();
+            assert_eq!(postcard::from_bytes(&bytes), Ok(followed));
+        }
     }
 
     #[test]

@@ -60,7 +60,7 @@ fn highlights_cover_what_was_mistyped() {
         (with_typo("zur nwe"), "[New] [Zür]ich"),
         (with_typo("zurich nwe").whole_only(), "[New] [Zürich]"),
         (with_typo("nwe zur").one_prefix(), "[New Zür]ich"),
-        (with_typo("newzurich").whole_only(), "[New Zürich]"),
+        (with_typo("newxzurich").whole_only(), "[New Zürich]"),
     ] {
         assert_eq!(marked("New Zürich", query).as_deref(), Some(expected));
     }
