@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::matching::{Merge, rank_of};
 use crate::ranking::Part;
-use crate::segment::Name;
+use crate::segment::{Name, as_text};
 use crate::store::{OnRepeat, Place, Store};
 use crate::{
     Builder, Completion, Completions, Entry, EntryId, Error, Learned, Lesson, Mark, Matches, Query,
@@ -669,10 +669,11 @@ impl<T> Ranker<T> {
     pub fn set_learned_with(
         &mut self,
         learned: &Learned,
-        payload: impl FnMut(&str, &str) -> T,
+        mut payload: impl FnMut(&str, &str) -> T,
     ) -> Result<(), Error> {
         let lessons = learned.lessons().map(Ok::<_, Error>);
-        self.store.teach(lessons, payload)?;
+        let payload_of = |name: Name| payload(as_text(name.key), as_text(name.text));
+        self.store.teach(lessons, payload_of)?;
         self.store.end_journal();
         Ok(())
     }
@@ -708,7 +709,7 @@ impl<T> Ranker<T> {
     where
         T: Default,
     {
-        self.store.teach(lessons.into_iter(), |_, _| T::default())
+        self.store.teach(lessons.into_iter(), |_| T::default())
     }
 
     /// Returns the lessons to append to those that [`Self::set_lessons`] was given when it returned

@@ -266,6 +266,11 @@ pub(crate) fn out_of_memory(line: u64, what: &str, len: usize) -> Error {
     io::Error::new(ErrorKind::OutOfMemory, message).into()
 }
 
+/// Returns whether there is no `\r` and no byte-order mark to take out.
+pub(super) fn needs_no_cleaning(bytes: &[u8]) -> bool {
+    memchr::memchr(b'\r', bytes).is_none() && memchr::memmem::find(bytes, BYTE_ORDER_MARK).is_none()
+}
+
 /// Cutting there leaves a line's last word in its last piece.
 fn start_of_last_word(bytes: &[u8]) -> Option<usize> {
     let last_letter = bytes.iter().rposition(|&byte| !is_space(byte))?;
@@ -312,8 +317,7 @@ impl<'a> Block<'a> {
             .map_err(io::Error::from)?;
         let lines = self.lines();
         if let Some(valid) = lines.valid
-            && memchr::memchr(b'\r', self.bytes).is_none()
-            && memchr::memmem::find(self.bytes, BYTE_ORDER_MARK).is_none()
+            && needs_no_cleaning(self.bytes)
         {
             text.push_str(valid);
             return Ok(());

@@ -42,7 +42,8 @@ pub(crate) fn unescape(mut text: &str) -> Cow<'_, str> {
         return Cow::Borrowed("");
     }
     let mut plain = String::new();
-    while let Some((before, after)) = text.split_once('\\') {
+    while let Some(backslash) = memchr::memchr(b'\\', text.as_bytes()) {
+        let (before, after) = (&text[..backslash], &text[backslash + 1..]);
         let (c, len) = match after.as_bytes().first() {
             Some(b's') => (' ', 1),
             Some(b't') => ('\t', 1),

@@ -55,6 +55,18 @@ pub(crate) fn read_text(reader: impl Read, limit: Limit) -> Result<String, Error
     Ok(text)
 }
 
+/// As [`read_text`], but it makes no copy of whole lines that are clean.
+#[cfg(feature = "prefix-ranker")]
+pub(crate) fn into_text(bytes: Vec<u8>, limit: Limit) -> Result<String, Error> {
+    if !bytes.ends_with(b"\n") || !super::lines::needs_no_cleaning(&bytes) {
+        return read_text(&bytes[..], limit);
+    }
+    let line_count = memchr::memchr_iter(b'\n', &bytes).count();
+    limit.check(bytes.len(), line_count as u64)?;
+    // Reading it by lines finds the place of the fault.
+    String::from_utf8(bytes).or_else(|invalid| read_text(invalid.as_bytes(), limit))
+}
+
 /// Returns the error for a part of a table that the memory had no room for.
 #[cold]
 pub(crate) fn no_memory_for(what: fmt::Arguments) -> io::Error {

@@ -186,18 +186,7 @@ impl<'a> ByHeat<'a> {
     /// Returns the kinds of the rows that the next entry has in the spans.
     fn kinds_of_next(&self) -> Kinds {
         let rows = self.next.segment.rows();
-        let mut kinds = Kinds::default();
-        for row in rows.of_entry(self.next.place.entry) {
-            let passed = self.rows.partition_point(|range| range.end <= row);
-            if self
-                .rows
-                .get(passed)
-                .is_some_and(|range| range.contains(&row))
-            {
-                kinds = kinds.union(rows.kinds(row));
-            }
-        }
-        kinds
+        rows.kinds_in(self.next.place.entry, &self.rows)
     }
 }
 

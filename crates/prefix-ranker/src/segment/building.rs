@@ -69,6 +69,31 @@ impl Draft {
         Ok(sorted)
     }
 
+    /// Returns the indices of its records in the order of their names, and leaves them where they
+    /// are. For several records of one name it appends one that joins them, and gives its index.
+    /// `note_joined` is told the indices of those records.
+    pub(crate) fn order_by_name(
+        &mut self,
+        mut note_joined: impl FnMut(&[u32]),
+    ) -> Result<Vec<u32>, NoMemory> {
+        let order = sorted_order(&self.folded_keys, |items| self.sort_by_name(items))?;
+        let mut indices = memory::with_capacity(order.len(), SORTING)?;
+        let mut joined = Self::default();
+        for same_name in order.chunk_by(|_, next| next.is_repeat) {
+            if let [only] = same_name {
+                indices.push(only.index);
+                continue;
+            }
+            indices.push(self.len() + joined.len());
+            joined.push_joined(self, same_name)?;
+            note_joined(&Vec::from_iter(same_name.iter().map(|item| item.index)));
+        }
+        for index in 0..joined.len() {
+            self.push(joined.record(index))?;
+        }
+        Ok(indices)
+    }
+
     /// Sorts records of one folded key by the rest of their names, and marks those that repeat one.
     fn sort_by_name(&self, items: &mut [SortItem]) {
         let name = |item: &SortItem| self.record(item.index).name;

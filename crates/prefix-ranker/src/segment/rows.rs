@@ -287,6 +287,31 @@ impl Rows {
         only_row.into_iter().chain(group.iter().copied())
     }
 
+    /// Returns the kinds of all the rows that an entry has in some ascending ranges.
+    pub(crate) fn kinds_in(&self, entry: u32, ranges: &[Range<u32>]) -> Kinds {
+        let own_row = [self.own_row(entry)];
+        let mut group = match self.group_starts.get(entry as usize..) {
+            Some(&[start, end, ..]) => &self.by_entry[start as usize..end as usize],
+            _ => &own_row[..],
+        };
+        // Either list may be long, so each is searched for where the other goes on.
+        let mut ranges = ranges;
+        let mut kinds = Kinds::default();
+        while let Some(&row) = group.first() {
+            ranges = &ranges[ranges.partition_point(|range| range.end <= row)..];
+            let Some(range) = ranges.first() else {
+                break;
+            };
+            group = &group[1..];
+            if range.contains(&row) {
+                kinds = kinds.union(self.kinds(row));
+            } else {
+                group = &group[group.partition_point(|&row| row < range.start)..];
+            }
+        }
+        kinds
+    }
+
     /// Returns whether an entry has a row in a range.
     pub(crate) fn has_row_in(&self, entry: u32, range: &Range<u32>) -> bool {
         let Some(&[start, end, ..]) = self.group_starts.get(entry as usize..) else {

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use smallvec::SmallVec;
-
 use super::limits::{check_bytes, check_entries};
 use super::names::with_folded_key;
 use super::pins::Spellings;
@@ -16,11 +14,12 @@ const LESSONS: &str = "what was learned";
 
 #[derive(Default)]
 pub(super) struct Course {
-    /// Each entry that a lesson names, with the weight and labels that it was added with. Once all
-    /// are read, they are sorted by name, as a segment needs them.
-    pub(super) records: Draft,
-    /// What else is known of each.
-    pub(super) facts: Vec<Facts>,
+    /// For each lesson about an entry, its name with the weight and labels that it was added with,
+    /// and what else it says. Those that join several lessons about one entry come last.
+    records: Draft,
+    facts: Vec<Facts>,
+    /// For each entry, in the order of their names, the index of all that is known of it.
+    order: Vec<u32>,
     pub(super) hidden_texts: BTreeSet<String>,
     pub(super) pins: Spellings,
     /// The bytes of the records.
@@ -28,11 +27,11 @@ pub(super) struct Course {
 }
 
 #[derive(Default)]
-pub(super) struct Facts {
-    pub(super) is_added: bool,
-    pub(super) usage: Usage,
+struct Facts {
+    is_added: bool,
+    usage: Usage,
     /// Whether some lesson gave uses and no time for them.
-    pub(super) has_undated_uses: bool,
+    has_undated_uses: bool,
 }
 
 impl Course {
@@ -61,10 +60,33 @@ impl Course {
         Ok(course.joined()?)
     }
 
+    /// Returns the number of entries that the lessons name.
+    pub(super) fn len(&self) -> u32 {
+        self.order.len() as u32
+    }
+
+    /// Returns an entry by its index in the order of names, which is how a segment needs them.
+    pub(super) fn record(&self, index: u32) -> Record<'_> {
+        self.records.record(self.order[index as usize])
+    }
+
+    pub(super) fn usage(&self, index: u32) -> &Usage {
+        &self.facts[self.order[index as usize] as usize].usage
+    }
+
+    pub(super) fn is_added(&self, index: u32) -> bool {
+        self.facts[self.order[index as usize] as usize].is_added
+    }
+
+    pub(super) fn has_undated_uses(&self) -> bool {
+        self.facts.iter().any(|facts| facts.has_undated_uses)
+    }
+
     /// Returns the latest time of any uses.
     pub(super) fn latest_time(&self) -> Option<u64> {
-        let times = self.facts.iter().filter_map(|facts| facts.usage.time());
-        times.max()
+        // A sum without any uses does not count.
+        let used = self.facts.iter().filter(|facts| facts.usage.uses > 0);
+        used.filter_map(|facts| facts.usage.time()).max()
     }
 
     fn push(&mut self, key_rules: &KeyRules, entry: LearnedEntry) -> Result<(), Error> {
@@ -96,12 +118,11 @@ impl Course {
     }
 
     fn joined(mut self) -> Result<Self, Error> {
-        let mut joined = memory::with_capacity(self.facts.len(), LESSONS)?;
-        self.records = self.records.sorted(|origins| {
+        self.order = self.records.order_by_name(|origins| {
             let take = |&index| std::mem::take(&mut self.facts[index as usize]);
-            joined.push(Facts::joined(origins.iter().map(take)));
+            let joined = Facts::joined(origins.iter().map(take));
+            self.facts.push(joined);
         })?;
-        self.facts = joined;
         Ok(self)
     }
 }
@@ -111,17 +132,14 @@ impl Facts {
     fn joined(parts: impl Iterator<Item = Self>) -> Self {
         let mut all = Self::default();
         let mut uses: u64 = 0;
-        let mut sums = SmallVec::<[_; 2]>::new();
+        let mut sums = Vec::new();
         for part in parts {
             all.is_added |= part.is_added;
             all.has_undated_uses |= part.has_undated_uses;
             uses = uses.saturating_add(part.usage.uses);
             sums.extend(part.usage.sums);
         }
-        // A sum without any uses does not count.
-        if uses > 0 {
-            all.usage = Usage::new(uses, sums);
-        }
+        all.usage = Usage::new(uses, sums);
         all
     }
 }

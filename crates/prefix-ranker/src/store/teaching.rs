@@ -10,7 +10,7 @@ use super::names::{entry_name, meant_by};
 use super::slots::Place;
 use super::usage::Usage;
 use crate::ranking::Presence;
-use crate::segment::{LabelKind, as_text};
+use crate::segment::{LabelKind, Name, as_text};
 use crate::{Error, LearnedEntry, Lesson, Mark};
 
 /// Copying out.
@@ -70,12 +70,12 @@ impl<T> Store<T> {
 
 /// Copying in.
 impl<T> Store<T> {
-    /// Replaces all that was learned. `payload` is given the key and text of each added entry that
+    /// Replaces all that was learned. `payload` is given the name of each added entry that
     /// the store lacks. If a lesson is an error, nothing has changed.
     pub(crate) fn teach<'l, E: From<Error>>(
         &mut self,
         lessons: impl Iterator<Item = Result<Lesson<'l>, E>>,
-        payload: impl FnMut(&str, &str) -> T,
+        payload: impl FnMut(Name) -> T,
     ) -> Result<Mark, E> {
         let mut course = Course::read(self.dictionary.key_rules(), lessons)?;
         self.journal.end();
@@ -88,11 +88,10 @@ impl<T> Store<T> {
         // The uses come last, because they may be those of added entries.
         self.forget_uses(course.latest_time());
         let slots = self.set_added(&course, payload)?;
-        let has_undated_uses = course.facts.iter().any(|facts| facts.has_undated_uses);
-        self.set_usages(course, &slots);
+        self.set_usages(&course, &slots);
 
         let mark = self.journal.start();
-        if has_undated_uses && self.latest_time.is_some() {
+        if course.has_undated_uses() && self.latest_time.is_some() {
             // Those uses count at the latest time, which any further lesson could move.
             self.journal.end();
         }
@@ -108,16 +107,16 @@ impl<T> Store<T> {
     fn set_added(
         &mut self,
         course: &Course,
-        mut payload: impl FnMut(&str, &str) -> T,
+        payload: impl FnMut(Name) -> T,
     ) -> Result<Vec<Option<u32>>, Error> {
-        let mut slots = vec![None; course.facts.len()];
+        let mut slots = vec![None; course.len() as usize];
         let mut present = Vec::new();
         let mut missing = Vec::new();
-        for index in 0..course.records.len() {
-            if !course.facts[index as usize].is_added {
+        for index in 0..course.len() {
+            if !course.is_added(index) {
                 continue;
             }
-            match self.dictionary.find(course.records.record(index).name) {
+            match self.dictionary.find(course.record(index).name) {
                 Some(place) => present.push((self.dictionary.slot(place), index)),
                 None => missing.push(index),
             }
@@ -126,7 +125,7 @@ impl<T> Store<T> {
 
         // An entry that stays added keeps its id and its payload.
         for (slot, index) in present {
-            let record = course.records.record(index);
+            let record = course.record(index);
             let place = self.dictionary.place_of_slot(slot);
             if self.is_only_added(place) {
                 self.dictionary.replace(place, record)?;
@@ -136,16 +135,14 @@ impl<T> Store<T> {
             slots[index as usize] = Some(slot);
         }
 
-        let records = missing.iter().map(|&index| course.records.record(index));
-        let new_slots = self.dictionary.insert_sorted(records, |name| {
-            payload(as_text(name.key), as_text(name.text))
-        })?;
+        let records = missing.iter().map(|&index| course.record(index));
+        let new_slots = self.dictionary.insert_sorted(records, payload)?;
         let mut newly_added = new_slots.iter().map(|&slot| (slot, Added::Alone)).collect();
         Arc::make_mut(&mut self.added).append(&mut newly_added);
         for (index, slot) in missing.into_iter().zip(new_slots) {
             slots[index as usize] = Some(slot);
-            let text = as_text(course.records.record(index).name.text);
-            if self.hidden_texts.contains(text) {
+            let text = || as_text(course.record(index).name.text);
+            if !self.hidden_texts.is_empty() && self.hidden_texts.contains(text()) {
                 let place = self.dictionary.place_of_slot(slot);
                 self.dictionary.set_presence(place, Presence::Hidden);
             }
@@ -167,36 +164,38 @@ impl<T> Store<T> {
     }
 
     /// Gives the uses of a course to the entries, which have none. `slots` are those that are known.
-    fn set_usages(&mut self, course: Course, slots: &[Option<u32>]) {
-        let mut present: Vec<(Place, Usage)> = Vec::new();
+    fn set_usages(&mut self, course: &Course, slots: &[Option<u32>]) {
+        let latest_time = self.latest_time;
+        let usage_of = |index: u32| course.usage(index).clone().dated(latest_time);
+
+        let mut present: Vec<(Place, u32)> = Vec::new();
         let mut absent = BTreeMap::new();
-        for ((index, facts), slot) in (0..).zip(course.facts).zip(slots) {
-            if facts.usage.uses == 0 {
+        for (index, slot) in (0..).zip(slots) {
+            if course.usage(index).uses == 0 {
                 continue;
             }
-            let usage = facts.usage.dated(self.latest_time);
-            let name = || course.records.record(index).name;
+            let name = || course.record(index).name;
             let place = match *slot {
                 Some(slot) => Some(self.dictionary.place_of_slot(slot)),
                 None => meant_by(&self.dictionary, name()),
             };
             match place {
-                Some(place) => present.push((place, usage)),
+                Some(place) => present.push((place, index)),
                 None => {
-                    absent.insert(entry_name(name()).into_owned(), usage);
+                    absent.insert(entry_name(name()).into_owned(), usage_of(index));
                 }
             }
         }
         self.absent_usages = Arc::new(absent);
 
         // Several names may mean one entry.
-        present.sort_by_key(|&(place, _)| place);
+        present.sort_unstable();
         let mut heats = Vec::with_capacity(present.len());
-        for same_entry in present.chunk_by_mut(|(one, _), (other, _)| one == other) {
-            let place = same_entry[0].0;
-            let mut usage = Usage::default();
-            for (_, more) in same_entry {
-                usage = usage.plus(std::mem::take(more), self.half_life);
+        for same_entry in present.chunk_by(|(one, _), (other, _)| one == other) {
+            let (place, first) = same_entry[0];
+            let mut usage = usage_of(first).with_few_sums(self.half_life);
+            for &(_, index) in &same_entry[1..] {
+                usage = usage.plus(usage_of(index), self.half_life);
             }
             heats.push((place, usage.heat(self.half_life)));
             self.keep_times(place, usage);

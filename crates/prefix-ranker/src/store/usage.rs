@@ -66,6 +66,15 @@ impl Usage {
         both
     }
 
+    /// Returns the same uses, with no more sums than an entry keeps, and one at most for each time.
+    #[inline]
+    pub(super) fn with_few_sums(self, half_life: Option<u64>) -> Self {
+        if self.sums.len() <= 1 {
+            return self;
+        }
+        Self::default().plus(self, half_life)
+    }
+
     fn add_sum(&mut self, sum: Faded, half_life: Option<u64>) {
         match self.sums.binary_search_by_key(&sum.time(), Faded::time) {
             Ok(index) => self.sums[index] = self.sums[index].plus(sum, half_life),

@@ -8,7 +8,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
 use super::layout::{CHANGE, END, first_line};
-use crate::text::whole::{DUMP, read_text};
+use crate::text::whole::{DUMP, into_text, read_text};
 use crate::{Error, decode};
 
 /// The changes may take up this many bytes, whatever the size of the rows before them.
@@ -48,10 +48,10 @@ impl Log {
         reader.read_to_end(&mut bytes)?;
         let whole = without_torn_change(&bytes);
         let is_intact = whole.len() == bytes.len() && bytes.ends_with(b"\n");
-        Ok(Self {
-            text: read_text(whole, DUMP)?,
-            room: if is_intact { room_after(whole) } else { None },
-        })
+        let room = if is_intact { room_after(whole) } else { None };
+        bytes.truncate(whole.len());
+        let text = into_text(bytes, DUMP)?;
+        Ok(Self { text, room })
     }
 
     pub(super) fn has_room_for(&self, change: &[u8]) -> bool {

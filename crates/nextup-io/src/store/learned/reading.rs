@@ -84,7 +84,13 @@ fn read_version(row: &str, line: u64) -> Result<u64, Error> {
 }
 
 fn fields(row: &str) -> impl Iterator<Item = &str> {
-    let fields = row.split('\t').map(str::trim_ascii);
+    let mut start = 0;
+    let ends = memchr::memchr_iter(b'\t', row.as_bytes()).chain([row.len()]);
+    let fields = ends.map(move |end| {
+        let field = &row[start..end];
+        start = end + 1;
+        field.trim_ascii()
+    });
     fields.filter(|field| !field.is_empty())
 }
 
@@ -210,9 +216,9 @@ fn read_pinned_name<'a>(
 
 /// Splits `NAME=VALUE`. A value is never empty, since the empty text has an escape.
 fn split_fact(fact: &str) -> Option<(&str, &str)> {
-    let (name, value) = fact.split_once('=')?;
-    let value = value.trim_ascii_start();
-    (!value.is_empty()).then_some((name.trim_ascii_end(), value))
+    let sign = fact.bytes().position(|byte| byte == b'=')?;
+    let value = fact[sign + 1..].trim_ascii_start();
+    (!value.is_empty()).then_some((fact[..sign].trim_ascii_end(), value))
 }
 
 /// The parts of a name that may follow its text.
