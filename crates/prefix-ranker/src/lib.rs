@@ -1,7 +1,6 @@
 #![doc = include_str!("../README.md")]
 
 // The public types.
-mod builder;
 mod completion;
 mod completions;
 mod entry;
@@ -28,7 +27,6 @@ mod ranking;
 mod segment;
 mod store;
 
-pub use builder::Builder;
 pub use completion::Completion;
 pub use completions::Completions;
 pub use entry::Entry;
@@ -42,7 +40,7 @@ pub use learned::Learned;
 pub use lesson::{EntryName, LearnedEntry, Lesson, Mark};
 pub use matches::Matches;
 pub use query::{Asked, Query};
-pub use ranker::Ranker;
+pub use ranker::{Builder, Ranker};
 pub use relevance::Relevance;
 pub use typos::Typos;
 

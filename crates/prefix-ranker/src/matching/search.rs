@@ -16,9 +16,13 @@ use crate::store::Store;
 pub(crate) struct Search<'a>(Kind<'a>);
 
 #[derive(Clone)]
+#[allow(
+    clippy::large_enum_variant,
+    reason = "a plain search allocates nothing"
+)]
 enum Kind<'a> {
     Plain(PlainSearch<'a>),
-    Scored(Box<ScoredSearch<'a>>),
+    Scored(ScoredSearch<'a>),
 }
 
 impl<'a> Search<'a> {
@@ -58,7 +62,7 @@ impl<'a> Search<'a> {
         };
         let scorer = Scorer::new(parts, store.relevance(), fresh_use);
         let search = ScoredSearch::new(parts, scorer, [first].into_iter().chain(others), extras);
-        Self(Kind::Scored(Box::new(search)))
+        Self(Kind::Scored(search))
     }
 
     /// Returns the next match.

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use super::learning::Spellings;
 use super::limits::{check_bytes, check_entries};
 use super::names::with_folded_key;
-use super::pins::Spellings;
 use super::usage::Usage;
 use crate::segment::{Draft, KeyRules, LabelKind, Labels, Record};
 use crate::{Error, LearnedEntry, Lesson, memory};

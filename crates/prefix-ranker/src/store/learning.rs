@@ -10,7 +10,6 @@ use std::sync::Arc;
 use super::dictionary::Dictionary;
 use super::journal::Journal;
 use super::names::entry_name;
-use super::pins::Pins;
 use super::slots::Place;
 use super::usage::Usage;
 use crate::ranking::{Paged, Presence};
@@ -36,6 +35,13 @@ pub(crate) struct Store<T> {
     pub(super) pins: Arc<Pins>,
     pub(super) journal: Journal,
 }
+
+/// Each pinned entry, by what is typed for it.
+pub(super) type Spellings = BTreeMap<String, EntryName<'static>>;
+
+/// The pins by the folded form of what is typed. One form has several spellings only if they were
+/// pinned under another folding. They are all kept, for that one may be used again.
+pub(super) type Pins = BTreeMap<String, Spellings>;
 
 /// What is known of an entry that the user added.
 #[derive(Clone)]

@@ -1,19 +1,11 @@
 //! The entries that come first for what is typed. A pin holds a name, so its entry may be absent.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::learning::Store;
 use super::names::{meant_by, with_folded_key};
 use super::slots::Place;
 use crate::{EntryName, Lesson};
-
-/// Each pinned entry, by what is typed for it.
-pub(super) type Spellings = BTreeMap<String, EntryName<'static>>;
-
-/// The pins by the folded form of what is typed. One form has several spellings only if they were
-/// pinned under another folding. They are all kept, for that one may be used again.
-pub(super) type Pins = BTreeMap<String, Spellings>;
 
 impl<T> Store<T> {
     /// Returns the listed entry that is pinned to a folded text.

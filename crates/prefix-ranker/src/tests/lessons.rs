@@ -1,14 +1,7 @@
 //! Keeps a log of a trial's lessons, by appending alone, and checks that it teaches all of them.
 
-use super::trial::Trial;
-use crate::{Error, Learned, Lesson, Mark};
-
-#[derive(Clone)]
-pub(super) struct Log {
-    /// What had been learned at the mark.
-    start: Learned,
-    mark: Mark,
-}
+use super::trial::{Log, Trial};
+use crate::{Error, Lesson};
 
 impl Trial {
     pub(super) fn compare_log(&mut self) {

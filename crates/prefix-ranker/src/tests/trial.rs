@@ -5,11 +5,10 @@ use std::num::NonZeroU64;
 use fastrand::Rng;
 
 use super::item::{Item, fold};
-use super::lessons::Log;
 use super::model::Model;
 use super::shape::Shape;
 use crate::store::OnRepeat;
-use crate::{Builder, Error, Ranker, Relevance};
+use crate::{Builder, Error, Learned, Mark, Ranker, Relevance};
 
 /// All times are whole half-lives, so that the model's sums are integers.
 pub(super) const HALF_LIFE: NonZeroU64 = NonZeroU64::new(60).unwrap();
@@ -22,6 +21,13 @@ pub(super) struct Trial {
     pub(super) model: Model,
     pub(super) relevance: Relevance,
     pub(super) log: Option<Log>,
+}
+
+#[derive(Clone)]
+pub(super) struct Log {
+    /// What had been learned at the mark.
+    pub(super) start: Learned,
+    pub(super) mark: Mark,
 }
 
 fn builder(shape: Shape) -> Builder {

@@ -5,10 +5,11 @@ use std::num::NonZeroU64;
 
 use bytes::Bytes;
 
+use super::Ranker;
 use crate::folding::Folding;
 use crate::segment::KeyRules;
 use crate::store::{Dictionary, DictionaryBuilder, Store};
-use crate::{Entry, Error, Ranker, index};
+use crate::{Entry, Error, index};
 
 /// Sets how a [`Ranker`] matches and learns, and builds or opens it.
 ///
