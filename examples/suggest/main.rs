@@ -91,7 +91,8 @@ fn answer(
             text,
             external_id,
         } => {
-            let (text, external_id) = (text.as_deref(), external_id.as_deref());
+            let text = text.as_deref();
+            let external_id = external_id.as_deref();
             open(&dict)?.learn(|completer| changes::unpin(completer, &typed, text, external_id))?;
         }
         Command::Hide { dict, text } => {

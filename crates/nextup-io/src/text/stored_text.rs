@@ -43,7 +43,8 @@ pub(crate) fn unescape(mut text: &str) -> Cow<'_, str> {
     }
     let mut plain = String::new();
     while let Some(backslash) = memchr::memchr(b'\\', text.as_bytes()) {
-        let (before, after) = (&text[..backslash], &text[backslash + 1..]);
+        let before = &text[..backslash];
+        let after = &text[backslash + 1..];
         let (c, len) = match after.as_bytes().first() {
             Some(b's') => (' ', 1),
             Some(b't') => ('\t', 1),

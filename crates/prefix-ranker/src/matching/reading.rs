@@ -147,9 +147,10 @@ impl Reading {
 
         let piece = self.longest_piece();
         let fit_whole = |most_edits| {
-            piece
-                .fit(&term.text, most_edits, true)
-                .filter(|_| term.is_whole)
+            if !term.is_whole {
+                return None;
+            }
+            piece.fit(&term.text, most_edits, true)
         };
         let mut is_whole = rules.whole_keys == WholeKeys::Only;
         let mut fit = if is_whole {

@@ -86,7 +86,8 @@ impl Draft {
             }
             indices.push(self.len() + joined.len());
             joined.push_joined(self, same_name)?;
-            note_joined(&Vec::from_iter(same_name.iter().map(|item| item.index)));
+            let origins: Vec<u32> = same_name.iter().map(|item| item.index).collect();
+            note_joined(&origins);
         }
         for index in 0..joined.len() {
             self.push(joined.record(index))?;

@@ -145,7 +145,10 @@ impl<'a> Heaviest<'a> {
     fn push(&mut self, lead: Lead) {
         match &mut self.head {
             None => self.head = Some(lead),
-            Some(head) if lead > *head => self.others.push(std::mem::replace(head, lead)),
+            Some(head) if lead > *head => {
+                let former_head = std::mem::replace(head, lead);
+                self.others.push(former_head);
+            }
             Some(_) => self.others.push(lead),
         }
     }

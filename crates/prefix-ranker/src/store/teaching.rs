@@ -17,7 +17,7 @@ use crate::{Error, LearnedEntry, Lesson, Mark};
 impl<T> Store<T> {
     /// Returns a lesson for each entry in the order of names, each hidden text, and each pin.
     pub(crate) fn lessons(&self) -> impl Iterator<Item = Lesson<'_>> {
-        let mut places = BTreeSet::from_iter(self.dictionary.used_places());
+        let mut places: BTreeSet<Place> = self.dictionary.used_places().into_iter().collect();
         let added_slots = self.added.keys();
         places.extend(added_slots.map(|&slot| self.dictionary.place_of_slot(slot)));
 
@@ -34,8 +34,8 @@ impl<T> Store<T> {
 
         let hidden = self.hidden_texts.iter();
         let hidden = hidden.map(|text| Lesson::Hide(text.into()));
-        let pins = BTreeMap::from_iter(self.all_pins()).into_iter();
-        let pins = pins.map(|(typed, name)| Lesson::Pin {
+        let pins: BTreeMap<_, _> = self.all_pins().collect();
+        let pins = pins.into_iter().map(|(typed, name)| Lesson::Pin {
             typed: typed.into(),
             name: name.borrowed(),
         });

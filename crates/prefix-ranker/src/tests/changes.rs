@@ -218,7 +218,9 @@ impl Trial {
 
     fn replace_by_id(&mut self, external_id: &str, heaviest: Option<usize>) {
         let mut item = self.shape.random_item(&mut self.rng);
-        if let Some(index) = heaviest.filter(|_| self.rng.bool()) {
+        if let Some(index) = heaviest
+            && self.rng.bool()
+        {
             let old = &self.model.entries[index].item;
             item.key.clone_from(&old.key);
             item.text.clone_from(&old.text);

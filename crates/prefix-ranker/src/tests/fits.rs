@@ -88,11 +88,12 @@ impl Question<'_> {
         let allowed = self.allowed_edits(typed);
         let typed_words = words(typed);
         if !self.by_words || self.asked.one_prefix || typed_words.is_empty() {
-            return Vec::from_iter(self.fit_piece(typed, allowed, term));
+            return self.fit_piece(typed, allowed, term).into_iter().collect();
         }
 
         let wants_whole = self.asked.whole_first || self.asked.whole_only;
-        let mut lacking_punctuation = Vec::from_iter(self.fit_glued(typed, term));
+        let mut lacking_punctuation = Vec::new();
+        lacking_punctuation.extend(self.fit_glued(typed, term));
         let mut fits = Vec::new();
         match typed_words[..] {
             [word] if word == typed || !wants_whole => {

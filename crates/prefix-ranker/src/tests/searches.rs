@@ -126,8 +126,11 @@ impl Trial {
     }
 
     fn may_come_before(&self, one: &Expected, other: &Expected) -> bool {
-        let (Some(rating), Some(other_rating)) = (one.rating, other.rating) else {
-            return one.rating.is_none();
+        let Some(rating) = one.rating else {
+            return true;
+        };
+        let Some(other_rating) = other.rating else {
+            return false;
         };
         if rating.quality != other_rating.quality {
             return rating.quality < other_rating.quality;
@@ -207,7 +210,10 @@ impl Trial {
         let mut matches = BTreeMap::new();
         for (rank, known) in ranked.into_iter().enumerate() {
             let item = &known.item;
-            let Some(factor) = signal(item.payload).filter(|_| passes_filters(query, item)) else {
+            if !passes_filters(query, item) {
+                continue;
+            }
+            let Some(factor) = signal(item.payload) else {
                 continue;
             };
             let mut rating = None;
