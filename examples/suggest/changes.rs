@@ -39,7 +39,7 @@ pub(crate) fn pick(completer: &mut Completer, arguments: &Pick, clock: Clock) ->
 pub(crate) fn record_use(completer: &mut Completer, named: &Named, now: u64) -> Result<()> {
     let id = match find(completer.ranker(), named) {
         Some(id) => id,
-        None if is_new(completer, &named.text) => {
+        None if is_new(completer, named) => {
             let mut entry = Entry::new(&named.text).with_key(completer.as_key(&named.text));
             if let Some(external_id) = &named.external_id {
                 entry = entry.with_external_id(external_id);
@@ -52,12 +52,22 @@ pub(crate) fn record_use(completer: &mut Completer, named: &Named, now: u64) -> 
     Ok(())
 }
 
-/// Returns whether an entry of this text, which was not found, may be added. If the dictionary has
-/// the text, the id was probably mistyped. Without ids of its own, it has no entry with one.
-fn is_new(completer: &Completer, text: &str) -> bool {
-    let mut namesakes = completer.ranker().entries_with_text(text);
-    let is_users_own = |entry: Completion| entry.external_id().is_some() && !completer.has_ids();
-    !completer.ranker().is_hidden(text) && namesakes.all(is_users_own)
+/// Returns whether an entry that was not found may be added, and is not just misnamed.
+fn is_new(completer: &Completer, named: &Named) -> bool {
+    let ranker = completer.ranker();
+    if ranker.is_hidden(&named.text) {
+        return false;
+    }
+    let Some(external_id) = &named.external_id else {
+        return true;
+    };
+    if ranker.find_by_id(external_id).is_some() {
+        return false;
+    }
+    // A text of the dictionary with an unknown id is a slip. If the dictionary has no ids, though,
+    // the namesakes that have one were added by the user, who may add another.
+    let mut namesakes = ranker.entries_with_text(&named.text);
+    namesakes.all(|entry| entry.external_id().is_some() && !completer.has_ids())
 }
 
 pub(crate) fn add(completer: &mut Completer, arguments: &Add) -> Result<()> {

@@ -316,6 +316,19 @@ fn a_use_names_its_entry_exactly_and_adds_a_new_one() {
 
     let mistyped_id = "suggest use dict Paris --entry 9 --learned learned";
     sandbox.assert_fails(mistyped_id, 1, "the id `9`");
+    let mistyped_text = "suggest use dict Pariss --entry 2 --learned learned";
+    sandbox.assert_fails(mistyped_text, 1, "the text `Pariss`");
+}
+
+#[test]
+fn an_entry_that_was_brought_back_is_renamed_like_any_other() {
+    let sandbox = with_dictionary(TAGGED_TOWNS);
+    for command in ["use", "hide", "add"] {
+        with_learning(&sandbox, &format!("{command} dict Prague"));
+    }
+    sandbox.write("dict", TAGGED_TOWNS.replace("Prague", "Praha"));
+    let listed = with_learning(&sandbox, "list dict pra");
+    assert_eq!(listed, "Praha\t1300\t1\t4\n");
 }
 
 #[test]

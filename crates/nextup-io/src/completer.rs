@@ -211,7 +211,11 @@ impl Completer {
     ///
     /// If the ranker is full.
     pub fn add(&mut self, text: &str, key: Option<&str>) -> Result<(), Error> {
-        self.ranker.unhide(text);
+        let unhidden_count = self.ranker.unhide(text);
+        // To add it too would keep its old name beside the new one, once an edition renames it.
+        if unhidden_count > 0 && key.is_none() && self.has_ids() {
+            return Ok(());
+        }
         let typed = self.as_key(key.unwrap_or(text));
         let mut entry = Entry::new(text).with_key(&*typed);
         match self.ranker.find(&typed, text) {

@@ -43,7 +43,7 @@ impl Default for Relevance {
         Self {
             prior: 1.0,
             alias: 1.0 / 16.0,
-            missed_punctuation: 1.0 / 256.0,
+            missed_punctuation: 1e-9,
             later_word: 1.0 / 8.0,
             initials: 1.0 / 16.0,
             glued: 1.0 / 8.0,
@@ -68,7 +68,7 @@ impl Relevance {
     }
 
     /// Sets the factor of `key` for a key that lacks the punctuation that was typed, as C does for
-    /// `c#`. The default is 1/256.
+    /// `c#`. The default is 10⁻⁹, so that hardly any weight or use makes up for it.
     pub fn missed_punctuation(mut self, factor: f64) -> Self {
         self.missed_punctuation = as_factor(factor);
         self

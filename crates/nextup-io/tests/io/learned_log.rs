@@ -150,3 +150,14 @@ fn a_change_that_fails_leaves_the_file_as_it_was() {
     assert!(result.is_err());
     assert_eq!(fs::read(&path).unwrap(), before);
 }
+
+#[test]
+fn what_was_typed_below_a_cut_change_is_kept_as_a_comment() {
+    let (_folder, path) = new_file();
+    pick(&path, "tea");
+    let edited = fs::read_to_string(&path).unwrap() + "change\nentry\tti\nhidden\ttide\n";
+    fs::write(&path, edited).unwrap();
+    pick(&path, "tea");
+    let file = fs::read_to_string(&path).unwrap();
+    assert!(file.contains("\n# unfinished: hidden tide\n"), "{file}");
+}

@@ -13,14 +13,14 @@ use crate::segment::tag_prefix;
 use crate::store::Store;
 
 #[derive(Clone)]
-pub(crate) struct Search<'a>(Kind<'a>);
+pub(crate) struct Search<'a>(Way<'a>);
 
 #[derive(Clone)]
 #[allow(
     clippy::large_enum_variant,
     reason = "a plain search allocates nothing"
 )]
-enum Kind<'a> {
+enum Way<'a> {
     Plain(PlainSearch<'a>),
     Scored(ScoredSearch<'a>),
 }
@@ -48,7 +48,7 @@ impl<'a> Search<'a> {
             && !has_signal
             && pinned.is_none();
         if is_in_rank_order && first.filter.is_one_scope() {
-            return Self(Kind::Plain(PlainSearch::new(parts, first, query.distinct)));
+            return Self(Way::Plain(PlainSearch::new(parts, first, query.distinct)));
         }
 
         let others = readings.into_iter().map(|reading| {
@@ -62,22 +62,22 @@ impl<'a> Search<'a> {
         };
         let scorer = Scorer::new(parts, store.relevance(), fresh_use);
         let search = ScoredSearch::new(parts, scorer, [first].into_iter().chain(others), extras);
-        Self(Kind::Scored(search))
+        Self(Way::Scored(search))
     }
 
     /// Returns the next match.
     pub(crate) fn next(&mut self, signal: Signal) -> Option<Hit> {
         match &mut self.0 {
-            Kind::Plain(search) => search.next(),
-            Kind::Scored(search) => search.next(signal),
+            Way::Plain(search) => search.next(),
+            Way::Scored(search) => search.next(signal),
         }
     }
 
     /// Passes over so many matches, or all that are left. Returns how many it passed.
     pub(crate) fn skip(&mut self, wanted: usize, signal: Signal) -> usize {
         match &mut self.0 {
-            Kind::Plain(search) => search.skip(wanted),
-            Kind::Scored(search) => search.skip(wanted, signal),
+            Way::Plain(search) => search.skip(wanted),
+            Way::Scored(search) => search.skip(wanted, signal),
         }
     }
 }

@@ -53,8 +53,8 @@ impl<T> Ranker<T> {
 
     /// Puts an entry in the place of the one with this external id, which it is given. Its key, text,
     /// weight, aliases, tags and payload are the new ones. It keeps its [`EntryId`], its uses and
-    /// its pins, and if it was hidden, its new text is. If no entry has the id, it is inserted. If
-    /// several have it, they become one.
+    /// its pins. If it was hidden, its new text is, unless another entry has that. If no entry has
+    /// the id, it is inserted. If several have it, they become one.
     ///
     /// Takes as long as [`Self::find_by_id`], [`Self::remove`] and [`Self::insert`].
     ///

@@ -48,7 +48,7 @@ impl<T> Ranker<T> {
         Some(self.store.record_use(place, None))
     }
 
-    /// As [`Self::record_use`], at a time in the unit of the [half-life](Builder::half_life).
+    /// As [`Self::record_use`], at a time in the unit of the [half-life](crate::Builder::half_life).
     pub fn record_use_at(&mut self, id: EntryId, time: u64) -> Option<u64> {
         let place = self.store.listed_place(id)?;
         Some(self.store.record_use(place, Some(time)))

@@ -29,6 +29,8 @@ pub(crate) struct Store<T> {
     pub(super) timed_usages: Paged<Usage, 128>,
     /// The usage of the entries that the dictionary lacks.
     pub(super) absent_usages: Arc<BTreeMap<EntryName<'static>, Usage>>,
+    /// By external id, the names that were absent when it was taught. Some may have arrived since.
+    pub(super) absent_by_id: Arc<BTreeMap<String, Vec<EntryName<'static>>>>,
     /// By slot, the entries that the user added.
     pub(super) added: Arc<BTreeMap<u32, Added>>,
     pub(super) hidden_texts: Arc<BTreeSet<String>>,
@@ -86,6 +88,7 @@ impl<T> Store<T> {
             latest_time: None,
             timed_usages: Paged::new(0),
             absent_usages: Arc::default(),
+            absent_by_id: Arc::default(),
             added: Arc::default(),
             hidden_texts: Arc::default(),
             pins: Arc::default(),
@@ -169,18 +172,35 @@ impl<T> Store<T> {
         if self.absent_usages.is_empty() {
             return;
         }
-        self.claim_absent_usage(place, name);
+        self.claim_absent_usage(place, entry_name(name).into_owned());
         // Uses that name no external id go to the first namesake that arrives.
         let without_id = Name {
             external_id: None,
             ..name
         };
-        self.claim_absent_usage(place, without_id);
+        self.claim_absent_usage(place, entry_name(without_id).into_owned());
+
+        if let Some(former_name) = self.former_name(name) {
+            self.claim_absent_usage(place, former_name);
+        }
+    }
+
+    /// Returns the absent name that has an entry's external id, unless others share that.
+    fn former_name(&self, name: Name) -> Option<EntryName<'static>> {
+        let external_id = as_text(name.external_id?);
+        let [former_name] = &self.absent_by_id.get(external_id)?[..] else {
+            return None;
+        };
+        let is_shared = self
+            .dictionary
+            .with_external_id(external_id)
+            .nth(1)
+            .is_some();
+        (!is_shared).then(|| former_name.clone())
     }
 
     /// Gives an entry the uses that were kept under a name, if there are any.
-    fn claim_absent_usage(&mut self, place: Place, name: Name) {
-        let name = entry_name(name).into_owned();
+    fn claim_absent_usage(&mut self, place: Place, name: EntryName<'static>) {
         // Looking first avoids copying a map that a clone shares, only to find nothing in it.
         if self.absent_usages.contains_key(&name)
             && let Some(usage) = Arc::make_mut(&mut self.absent_usages).remove(&name)
@@ -224,6 +244,9 @@ impl<T> Store<T> {
         let mut learned = self.added.len() * 2 * size_of::<(u32, Added)>();
         for name in self.absent_usages.keys() {
             learned += name_size(name);
+        }
+        for (id, names) in self.absent_by_id.iter() {
+            learned += string_size(id) + names.iter().map(name_size).sum::<usize>();
         }
         for text in self.hidden_texts.iter() {
             learned += string_size(text);

@@ -66,14 +66,19 @@ impl<T> Store<T> {
         Ok(place)
     }
 
-    /// A renamed entry stays hidden if it was, and gets what was learned under its new name.
+    /// A renamed entry gets what was learned under its new name. It stays hidden if it was, unless
+    /// that would hide others too, since it is texts that are hidden.
     fn follow_rename(&mut self, place: Place, record: Record, was_hidden: bool) {
         let text = as_text(record.name.text);
-        if was_hidden {
+        if was_hidden && self.dictionary.places_with_text(text).len() == 1 {
             self.hide(text);
-        } else if self.hidden_texts.contains(text) {
-            self.dictionary.set_presence(place, Presence::Hidden);
         }
+        let presence = if self.hidden_texts.contains(text) {
+            Presence::Hidden
+        } else {
+            Presence::Listed
+        };
+        self.dictionary.set_presence(place, presence);
         self.claim_absent_usages(place, record.name);
     }
 

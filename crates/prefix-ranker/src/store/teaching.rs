@@ -11,7 +11,7 @@ use super::slots::Place;
 use super::usage::Usage;
 use crate::ranking::Presence;
 use crate::segment::{LabelKind, Name, as_text};
-use crate::{Error, LearnedEntry, Lesson, Mark};
+use crate::{EntryName, Error, LearnedEntry, Lesson, Mark};
 
 /// Copying out.
 impl<T> Store<T> {
@@ -186,6 +186,7 @@ impl<T> Store<T> {
                 }
             }
         }
+        self.absent_by_id = Arc::new(by_external_id(absent.keys()));
         self.absent_usages = Arc::new(absent);
 
         // Several names may mean one entry.
@@ -202,4 +203,16 @@ impl<T> Store<T> {
         }
         self.dictionary.set_heats(&heats);
     }
+}
+
+fn by_external_id<'a>(
+    names: impl Iterator<Item = &'a EntryName<'static>>,
+) -> BTreeMap<String, Vec<EntryName<'static>>> {
+    let mut by_id: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for name in names {
+        if let Some(id) = &name.external_id {
+            by_id.entry(id.to_string()).or_default().push(name.clone());
+        }
+    }
+    by_id
 }

@@ -104,7 +104,7 @@ impl Model {
     /// external id, which are removed. Returns its index.
     pub(super) fn replace(&mut self, index: usize, item: Item) -> usize {
         let mut kept = self.entries.swap_remove(index);
-        if self.hidden_texts.contains(&kept.item.text) {
+        if !self.is_listed(&kept) && self.count_with_text(&item.text) == 0 {
             self.hidden_texts.insert(item.text.clone());
         }
         kept.is_only_added = false;

@@ -43,7 +43,12 @@ fn an_alias_has_no_initials_and_a_plural_no_word_of_its_own() {
 
 #[test]
 fn typed_punctuation_outweighs_popularity() {
-    let ranker = ranker_of([("C", 100), ("C++", 90), ("C#", 10), ("Visual C#", 5)]);
+    let ranker = ranker_of([
+        ("C", 1_000_000),
+        ("C++", 900_000),
+        ("C#", 10),
+        ("Visual C#", 5),
+    ]);
     assert_eq!(texts(ranker.search("c#")), ["C#", "Visual C#", "C", "C++"]);
     assert_eq!(texts(ranker.search("c++")), ["C++"]);
     assert_eq!(texts(ranker.search("c").take(3)), ["C", "C++", "C#"]);
@@ -174,4 +179,25 @@ fn what_was_learned_follows_an_id_into_an_edition_that_renames_it() {
     next_edition.set_learned(&ranker.learned()).unwrap();
     assert_eq!(next_edition.find_by_id("17").unwrap().uses(), 1);
     assert_eq!(texts(next_edition.search("HOME")), ["Mumbai", "Homer"]);
+}
+
+#[test]
+fn uses_that_wait_for_an_entry_go_to_it_under_a_new_name() {
+    let mut old = ranker_of([Entry::new("Bombay").with_external_id("17")]);
+    old.pick("bom", 0);
+    let mut ranker = ranker_of(["Pune"]);
+    ranker.set_learned(&old.learned()).unwrap();
+    ranker.replace_by_id("17", "Mumbai").unwrap();
+    assert_eq!(ranker.find_by_id("17").unwrap().uses(), 1);
+}
+
+#[test]
+fn renaming_a_hidden_entry_hides_no_other() {
+    let spam = Entry::new("Spam").with_external_id("1");
+    let mut ranker = ranker_of([spam, Entry::new("Paris")]);
+    ranker.hide("Spam");
+    ranker.replace_by_id("1", "More spam").unwrap();
+    assert_eq!(texts(ranker.search("")), ["Paris"]);
+    ranker.replace_by_id("1", "Paris").unwrap();
+    assert_eq!(texts(ranker.search("")), ["Paris", "Paris"]);
 }

@@ -1,7 +1,8 @@
 //! A learned file as a log: where its whole changes end, and appending another.
 //!
 //! A change counts once its `end` is there. A writer that was killed may have left the start of one,
-//! cut at any byte. Readers pass over that, and the next writer writes the file anew.
+//! cut at any byte. Readers pass over that, and the next writer writes the file anew. Its owner may
+//! have typed below it, or deleted an `end`, so those lines are kept as comments.
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
@@ -16,7 +17,7 @@ const LEAST_ROOM: usize = 16 << 10;
 /// Beyond that, the rows before them must be so many times as large.
 const ROWS_PER_CHANGES: usize = 64;
 
-/// The text of a learned file, without a change that was cut short.
+/// The text of a learned file, in which a change that was cut short is made comments.
 #[derive(Default)]
 pub(super) struct Log {
     pub(super) text: String,
@@ -49,7 +50,8 @@ impl Log {
         let whole = without_torn_change(&bytes);
         let is_intact = whole.len() == bytes.len() && bytes.ends_with(b"\n");
         let room = if is_intact { room_after(whole) } else { None };
-        bytes.truncate(whole.len());
+        let torn = bytes.split_off(whole.len());
+        bytes.extend(as_comments(&torn).bytes());
         let text = into_text(bytes, DUMP)?;
         Ok(Self { text, room })
     }
@@ -77,6 +79,17 @@ fn without_torn_change(mut bytes: &[u8]) -> &[u8] {
         }
     }
     bytes
+}
+
+fn as_comments(torn_change: &[u8]) -> String {
+    let text = String::from_utf8_lossy(torn_change);
+    let mut comments = String::new();
+    for line in text.trim_end_matches('\0').lines().map(str::trim_ascii) {
+        if !CHANGE.starts_with(line) && !END.starts_with(line) {
+            comments += &format!("\n# unfinished: {line}\n");
+        }
+    }
+    comments
 }
 
 fn room_after(bytes: &[u8]) -> Option<usize> {
