@@ -4,8 +4,7 @@
 //! middle of the work may also show as a panic, or as the signal SIGBUS if the file was cut short.
 //! All of these end in one message and the exit code of an error.
 //!
-//! The watch is global, because a signal handler and a panic hook have to reach it. No command maps
-//! more than one file.
+//! The watch is global, because a signal handler and a panic hook have to reach it.
 
 use std::io::{self, Write};
 use std::panic;
@@ -21,29 +20,32 @@ use super::EXIT_ERROR;
 
 const TIME_BETWEEN_CHECKS: Duration = Duration::from_secs(1);
 
+/// Each watch keeps a file open, and a process may have only a few hundred open.
+const MOST_WATCHED: usize = 100;
+
 struct FileInUse {
     name: String,
     watch: Watch,
 }
 
-static FILE_IN_USE: Mutex<Option<FileInUse>> = Mutex::new(None);
+static FILES_IN_USE: Mutex<Vec<FileInUse>> = Mutex::new(Vec::new());
 
 /// What has to be done before the program ends without unwinding.
 static CLEAN_UP: OnceLock<fn()> = OnceLock::new();
 
-fn file_in_use() -> MutexGuard<'static, Option<FileInUse>> {
-    FILE_IN_USE.lock().unwrap_or_else(PoisonError::into_inner)
+fn files_in_use() -> MutexGuard<'static, Vec<FileInUse>> {
+    FILES_IN_USE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Begins to watch a file that is about to be opened, and perhaps mapped.
 pub(crate) fn watch(path: &Path) -> Result<()> {
     // A pipe is never mapped, and to open one twice could lose what is in it.
-    if !path.is_file() {
+    if !path.is_file() || files_in_use().len() == MOST_WATCHED {
         return Ok(());
     }
     let name = path.display().to_string();
     let watch = Watch::open(path).with_context(|| name.clone())?;
-    *file_in_use() = Some(FileInUse { name, watch });
+    files_in_use().push(FileInUse { name, watch });
 
     static HANDLERS: Once = Once::new();
     HANDLERS.call_once(|| {
@@ -54,20 +56,20 @@ pub(crate) fn watch(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Ends the watch of a file that was read into memory, and so is free to change. Fails if it
+/// Ends the watch of the files that have been read, and so are free to change. Fails if one
 /// changed while it was read.
 pub(crate) fn release() -> Result<()> {
     check()?;
-    *file_in_use() = None;
+    files_in_use().clear();
     Ok(())
 }
 
-/// Fails if the file in use has changed.
+/// Fails if a file in use has changed.
 pub(crate) fn check() -> Result<()> {
-    match &*file_in_use() {
-        Some(file) => file.watch.check().with_context(|| file.name.clone()),
-        None => Ok(()),
+    for file in files_in_use().iter() {
+        file.watch.check().with_context(|| file.name.clone())?;
     }
+    Ok(())
 }
 
 /// Has `clean_up` called if the program has to end at once, when nothing is dropped.
@@ -94,11 +96,14 @@ pub(crate) fn check_in_background() {
 /// Reports the change and exits, whatever the other threads are doing.
 fn end_at_once() -> ! {
     // The lock is never given back, so of several threads that get here only one goes on.
-    let file = file_in_use();
+    let files = files_in_use();
     if let Some(clean_up) = CLEAN_UP.get() {
         clean_up();
     }
-    let name = file.as_ref().map_or("a mapped file", |file| &file.name);
+    let changed = files.iter().find(|file| file.watch.check().is_err());
+    let name = changed
+        .or(files.first())
+        .map_or("a mapped file", |file| &file.name);
     _ = writeln!(
         io::stderr(),
         "error: {}: the file has changed while it was in use, or cannot be read; \

@@ -5,6 +5,7 @@
 
 #![allow(dead_code, reason = "no example needs all of it")]
 
+pub(crate) mod corpus;
 pub(crate) mod in_use;
 mod output;
 mod progress;
@@ -130,6 +131,8 @@ fn way_to_use(setting: Setting) -> Option<&'static str> {
         Setting::Decimal => "name the decimal mark with --decimal . or --decimal ,",
         Setting::Separator => "name what stands between them with --separator",
         Setting::Vocabulary => "name the file with --vocabulary",
+        Setting::Memory => "allow more with --memory",
+        Setting::IndexLines => "take each line for a document with --lines",
         _ => return None,
     };
     Some(way)

@@ -7,7 +7,7 @@ use nextup_io::DecimalMark;
 use nextup_io::corpus::Split;
 
 use crate::cli;
-use crate::corpus::Corpus;
+use crate::cli::corpus::Corpus;
 
 /// Makes the example that ends a help: a line that trains `harbour.kgram`, and then these lines.
 macro_rules! example {

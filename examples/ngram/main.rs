@@ -5,7 +5,6 @@ mod ask;
 mod bulk;
 #[path = "../cli/mod.rs"]
 mod cli;
-mod corpus;
 mod files;
 mod generate;
 mod make;

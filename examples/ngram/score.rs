@@ -9,6 +9,7 @@ use nextup_io::corpus::{Row, Rows};
 use nextup_io::models::Probabilities;
 
 use crate::arguments::ScoreFiles;
+use crate::cli::corpus::RowCopier;
 use crate::cli::{self, Output};
 
 pub(crate) fn score(
@@ -112,9 +113,7 @@ struct Filter<'a> {
     most_perplexity: f64,
     /// The field in which a row of JSON is given its perplexity.
     added_field: Option<&'a str>,
-    /// Whether the latest row that was printed had no line ending, as a file's last may not. It is
-    /// given one only if another row follows.
-    is_mid_line: bool,
+    copier: RowCopier,
 }
 
 impl<'a> Filter<'a> {
@@ -147,7 +146,7 @@ impl<'a> Filter<'a> {
             least_perplexity,
             most_perplexity,
             added_field,
-            is_mid_line: false,
+            copier: RowCopier::default(),
         }))
     }
 
@@ -156,14 +155,13 @@ impl<'a> Filter<'a> {
             return Ok(());
         }
 
-        if self.is_mid_line {
-            writeln!(output)?;
-        }
         match self.added_field {
-            Some(name) => output.write_all(row.with_number(name, perplexity)?.as_bytes())?,
-            None => output.write_all(row.bytes)?,
+            Some(name) => {
+                let changed = row.with_number(name, perplexity)?;
+                self.copier.write(changed.as_bytes(), output)?;
+            }
+            None => self.copier.write(row.bytes, output)?,
         }
-        self.is_mid_line = !row.bytes.ends_with(b"\n") && !row.bytes.ends_with(b"\r");
         Ok(())
     }
 }

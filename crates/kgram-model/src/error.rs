@@ -135,6 +135,27 @@ pub enum Error {
     /// The input does not begin as a stored model does.
     #[error("expected a stored model, found some other file")]
     NotAModel,
+    /// The input does not begin as a shard of a phrase index does.
+    #[error("expected a shard of a phrase index, found some other file")]
+    NotAShard,
+    /// One document does not fit into a shard.
+    #[error(
+        "expected a document that can be indexed within {memory} bytes and has under 2 billion tokens, found one of {tokens} tokens or more"
+    )]
+    DocumentTooLarge {
+        /// How many of its tokens had come.
+        tokens: usize,
+        /// The budget.
+        memory: usize,
+    },
+    /// A budget of memory is too small for the work.
+    #[error("expected a budget of at least {needed} bytes for these shards, found {memory}")]
+    TooLittleMemory {
+        /// The least that would do.
+        needed: usize,
+        /// The budget.
+        memory: usize,
+    },
     /// The model was stored by a newer release.
     #[error(
         "the model is from a newer release: this one cannot read its format version, {version}"

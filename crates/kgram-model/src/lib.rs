@@ -13,6 +13,8 @@ mod generate;
 
 pub mod lm;
 
+pub mod phrases;
+
 // The public types.
 mod constraints;
 mod continuation;
@@ -32,6 +34,7 @@ pub use error::Error;
 pub use lm::{Ends, LanguageModel, LanguageModelBuilder, Score, State, Term, WordId, WordScore};
 pub use model::{CountModel, Model, WordModel};
 pub use model_kind::Vocabulary;
+pub use phrases::PhraseIndex;
 pub use prompt::Prompt;
 pub use quality::Quality;
 pub use sampler::Sampler;

@@ -25,6 +25,8 @@ pub(crate) enum Purpose {
     Phrases,
     Listing,
     File,
+    #[cfg(feature = "libsais")]
+    Suffixes,
 }
 
 impl Purpose {
@@ -42,6 +44,8 @@ impl Purpose {
             Self::Phrases => "the most frequent phrases",
             Self::Listing => "listing the n-grams in order",
             Self::File => "a part of the file",
+            #[cfg(feature = "libsais")]
+            Self::Suffixes => "sorting the suffixes",
         }
     }
 }

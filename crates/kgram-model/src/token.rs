@@ -6,10 +6,12 @@ use std::fmt::Debug;
 
 use crate::counts::stored::StoredTokens;
 use crate::memory::Shortage;
-use crate::vocabulary::{Alphabet, Interner, Sorted, Words, WordsBuilder};
+use crate::vocabulary::{
+    Alphabet, IdsInPlace, InPlace, Interner, Sorted, Words, WordsBuilder, WordsInPlace,
+};
 
-/// What a [`CountModel`](crate::CountModel) counts: `u32` for ids, or `str` for words. No other
-/// type can implement it.
+/// What a [`CountModel`](crate::CountModel) or a [`PhraseIndex`](crate::PhraseIndex) counts: `u32`
+/// for ids, or `str` for words. No other type can implement it.
 #[allow(
     private_bounds,
     reason = "a private supertrait seals it, and hides its methods"
@@ -51,6 +53,8 @@ impl<W: AsRef<str>> AsToken<str> for W {
 pub(crate) trait TokenKind: 'static {
     /// The distinct tokens of a model.
     type TokenSet: StoredTokens + Send + Sync;
+    /// The same, as a phrase index keeps them.
+    type InPlace: InPlace<Built = Self::TokenSet>;
     /// What a trainer needs to keep each token as a number, until the symbols are known.
     type Numbering: Clone + Default + Send + Sync;
 
@@ -112,10 +116,29 @@ pub(crate) trait TokenKind: 'static {
 
     /// Fails if some token has not fitted into memory.
     fn check_memory(numbering: &Self::Numbering) -> Result<(), Shortage>;
+
+    /// About the most bytes that it takes to make a phrase index's vocabulary of a text that has so
+    /// many numbers, of which this is the greatest.
+    #[cfg_attr(not(feature = "libsais"), allow(dead_code))]
+    fn most_memory(numbering: &Self::Numbering, text_len: usize, greatest: u32) -> usize;
+
+    /// As [`Self::symbols`].
+    fn symbols_in_place<'t, W: AsToken<Self> + 't>(
+        vocabulary: &Self::InPlace,
+        tokens: impl Iterator<Item = &'t W>,
+    ) -> impl Iterator<Item = u32>
+    where
+        Self: Token;
+
+    /// As [`Self::token`], for any number.
+    fn token_in_place(vocabulary: &Self::InPlace, symbol: u32) -> Self::Ref<'_>
+    where
+        Self: Token;
 }
 
 impl TokenKind for u32 {
     type TokenSet = Alphabet;
+    type InPlace = IdsInPlace;
     /// An id is its own number.
     type Numbering = ();
 
@@ -175,10 +198,31 @@ impl TokenKind for u32 {
     fn check_memory(_: &()) -> Result<(), Shortage> {
         Ok(())
     }
+
+    /// The distinct ids are not counted as they come, but cannot be more than either number.
+    #[inline]
+    fn most_memory(_: &(), text_len: usize, greatest: u32) -> usize {
+        const BYTES_PER_ID: usize = 64;
+        text_len.min(greatest as usize).saturating_mul(BYTES_PER_ID)
+    }
+
+    #[inline]
+    fn symbols_in_place<'t, W: AsToken<u32> + 't>(
+        vocabulary: &IdsInPlace,
+        ids: impl Iterator<Item = &'t W>,
+    ) -> impl Iterator<Item = u32> {
+        ids.map(|id| vocabulary.symbol(id.as_token()))
+    }
+
+    #[inline]
+    fn token_in_place(vocabulary: &IdsInPlace, symbol: u32) -> u32 {
+        vocabulary.get(symbol)
+    }
 }
 
 impl TokenKind for str {
     type TokenSet = Words;
+    type InPlace = WordsInPlace;
     type Numbering = Interner;
 
     const MODEL_NAME: &str = "WordModel";
@@ -246,6 +290,24 @@ impl TokenKind for str {
     #[inline]
     fn check_memory(interner: &Interner) -> Result<(), Shortage> {
         interner.check_memory()
+    }
+
+    #[inline]
+    fn most_memory(interner: &Interner, _: usize, _: u32) -> usize {
+        interner.most_memory()
+    }
+
+    #[inline]
+    fn symbols_in_place<'t, W: AsToken<str> + 't>(
+        vocabulary: &WordsInPlace,
+        words: impl Iterator<Item = &'t W>,
+    ) -> impl Iterator<Item = u32> {
+        vocabulary.symbols(words.map(|word| word.as_token()))
+    }
+
+    #[inline]
+    fn token_in_place(vocabulary: &WordsInPlace, symbol: u32) -> &str {
+        vocabulary.get(symbol)
     }
 }
 

@@ -160,6 +160,10 @@ pub enum Setting {
     Separator,
     /// The vocabulary of a Rime dictionary.
     Vocabulary,
+    /// The budget of memory.
+    Memory,
+    /// Indexing each line as a document.
+    IndexLines,
 }
 
 /// Something that was done on the way to the result, and that the user may want to hear of.

@@ -26,6 +26,8 @@ mod mixer;
 pub mod models;
 #[cfg(feature = "min-append-sequence")]
 mod order;
+#[cfg(feature = "phrases")]
+pub mod phrases;
 #[cfg(feature = "tables")]
 pub mod sources;
 #[cfg(feature = "store")]

@@ -55,6 +55,18 @@ impl Bits {
         self.blocks[number as usize / 64] |= 1 << (number % 64);
     }
 
+    #[inline]
+    pub(crate) fn remove(&mut self, number: u32) {
+        self.blocks[number as usize / 64] &= !(1 << (number % 64));
+    }
+
+    /// Adds the members of a set of the same length.
+    pub(crate) fn insert_all(&mut self, other: &Self) {
+        for (block, more) in self.blocks.iter_mut().zip(&other.blocks) {
+            *block |= more;
+        }
+    }
+
     /// The members, 64 numbers at a time.
     pub(crate) fn blocks(&self) -> &[u64] {
         &self.blocks
@@ -75,15 +87,21 @@ impl Bits {
     /// The least member above `number`, which must exist.
     #[inline]
     pub(crate) fn after(&self, number: u32) -> u32 {
-        let least = number + 1;
+        self.first_from(number + 1)
+            .expect("there is a later member")
+    }
+
+    /// The least member that is not below `least`.
+    #[inline]
+    pub(crate) fn first_from(&self, least: u32) -> Option<u32> {
         let mut block_index = least as usize / 64;
         let from_least_up = u64::MAX << (least % 64);
-        let mut block = self.blocks[block_index] & from_least_up;
+        let mut block = self.blocks.get(block_index)? & from_least_up;
         while block == 0 {
             block_index += 1;
-            block = self.blocks[block_index];
+            block = *self.blocks.get(block_index)?;
         }
-        block_index as u32 * 64 + block.trailing_zeros()
+        Some(block_index as u32 * 64 + block.trailing_zeros())
     }
 
     /// The greatest member that is not above `number`, which must exist.

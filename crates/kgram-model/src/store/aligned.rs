@@ -60,6 +60,12 @@ impl<T: Pod> Aligned<T> {
         Ok(values)
     }
 
+    /// Keeps only so many of its first values. The memory of the others is not given back.
+    #[cfg(feature = "libsais")]
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.used.end = self.used.end.min(self.used.start + len * size_of::<T>());
+    }
+
     /// Ends the building. Nothing is copied.
     pub(crate) fn freeze(self) -> Column<T>
     where

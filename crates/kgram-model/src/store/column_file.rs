@@ -66,8 +66,14 @@ impl ColumnReader {
     /// Checks the frame, which takes one pass over the file. Returns the header, and a reader that
     /// stands at the first column.
     pub(crate) fn open<H: Pod>(format: &Format, file: Bytes) -> Result<(H, Self), Error> {
+        format.check_file(&file)?;
+        Self::open_unchecked(format, file)
+    }
+
+    /// As [`Self::open`], but leaves out the checksum, and so reads only the start.
+    pub(crate) fn open_unchecked<H: Pod>(format: &Format, file: Bytes) -> Result<(H, Self), Error> {
         check_byte_order()?;
-        let body_end = format.check_file(&file)?;
+        let body_end = format.body_end(&file)?;
         let header_end = START_LEN + size_of::<H>();
         if header_end > body_end {
             return Err(Error::Damaged {

@@ -63,21 +63,28 @@ impl Format {
         Ok(())
     }
 
-    /// Checks the frame of a whole file, and returns where its body ends.
-    pub(super) fn check_file(&self, file: &[u8]) -> Result<usize, Error> {
+    /// Checks all of a file's frame but the checksum, and returns where its body ends.
+    pub(super) fn body_end(&self, file: &[u8]) -> Result<usize, Error> {
         self.check_start(file)?;
-        let damaged = |problem| Error::Damaged {
-            offset: file.len() as u64,
-            problem,
-        };
-        let Some((body, &checksum)) = file[START_LEN..].split_last_chunk() else {
-            return Err(damaged(CUT_SHORT));
-        };
-        let body_end = START_LEN + body.len();
-        if crc32fast::hash(&file[..body_end]) != u32::from_le_bytes(checksum) {
-            return Err(damaged(WRONG_CHECKSUM));
+        if file.len() < START_LEN + size_of::<u32>() {
+            return Err(Error::Damaged {
+                offset: file.len() as u64,
+                problem: CUT_SHORT,
+            });
         }
-        Ok(body_end)
+        Ok(file.len() - size_of::<u32>())
+    }
+
+    /// Checks the frame of a whole file, which takes one pass over it.
+    pub(crate) fn check_file(&self, file: &[u8]) -> Result<(), Error> {
+        let (checked, checksum) = file.split_at(self.body_end(file)?);
+        if crc32fast::hash(checked).to_le_bytes() != checksum {
+            return Err(Error::Damaged {
+                offset: file.len() as u64,
+                problem: WRONG_CHECKSUM,
+            });
+        }
+        Ok(())
     }
 }
 

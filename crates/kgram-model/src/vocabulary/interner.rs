@@ -125,6 +125,16 @@ impl Interner {
         self.index.insert(probe, self.words.len())
     }
 
+    /// About the most bytes that its words take, until they are sorted and indexed for a file.
+    #[inline]
+    pub(crate) fn most_memory(&self) -> usize {
+        // A word has a slot in two tables that may each be under half full, and a place in a few lists.
+        const BYTES_PER_WORD: usize = 144;
+        // The text doubles as it grows, and is copied twice.
+        const COPIES: usize = 4;
+        self.words.len() as usize * BYTES_PER_WORD + self.words.text_len() * COPIES
+    }
+
     /// Fails if some word has not fitted into memory.
     #[inline]
     pub(crate) fn check_memory(&self) -> Result<(), Shortage> {

@@ -5,6 +5,7 @@
 //! [`Alphabet`] turns ids into symbols and back, and [`Words`] does that for words.
 
 mod alphabet;
+mod in_place;
 mod interner;
 mod symbol;
 mod symbol_lists;
@@ -14,6 +15,7 @@ mod word_index;
 mod words;
 
 pub(crate) use alphabet::Alphabet;
+pub(crate) use in_place::{IdsInPlace, InPlace, WordsInPlace};
 pub(crate) use interner::{Interner, Sorted};
 pub(crate) use symbol::{PADDING, Symbols, UNKNOWN, misplaced_padding};
 pub(crate) use symbol_lists::SymbolLists;

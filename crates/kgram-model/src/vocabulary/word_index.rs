@@ -92,6 +92,30 @@ impl<S: Deref<Target = [Slot]>> WordIndex<S> {
 }
 
 impl FrozenIndex {
+    /// The table of some words, whose symbols count from 1.
+    pub(super) fn of_words<'w>(
+        words: impl ExactSizeIterator<Item = &'w str>,
+        hasher: WordHasher,
+    ) -> Result<Self, Shortage> {
+        let mut index = GrowingIndex::with_capacity(words.len(), hasher)?;
+        for (word, symbol) in words.zip(1..) {
+            let probe = index.probe(word);
+            index.insert(probe, symbol)?;
+        }
+        Ok(index.freeze())
+    }
+
+    /// As [`Self::of_words`], but the same words always give the same bytes. `text` is all of them.
+    pub(super) fn for_storing<'w>(
+        text: &[u8],
+        words: impl ExactSizeIterator<Item = &'w str>,
+    ) -> Result<Self, Shortage> {
+        // The seed has to follow from the words. Unlike a fixed one, it leaves no list of words that
+        // collides in every model, though it would not stop someone who supplies all of them.
+        let seed = crc32fast::hash(text);
+        Self::of_words(words, WordHasher::new(seed.into()))
+    }
+
     /// A table of one empty slot, in which no word is found.
     pub(super) fn blank() -> Self {
         Self {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::symbol::UNKNOWN;
 use super::word_hash::{Probe, WordHasher};
-use super::word_index::{FrozenIndex, GrowingIndex};
+use super::word_index::FrozenIndex;
 use crate::machine::{Lazy, Staged, Threads, partition_point};
 use crate::memory::{self, Purpose, Shortage};
 use crate::store::{Column, ColumnReader, ColumnWriter};
@@ -117,18 +117,14 @@ impl Words {
     #[inline]
     fn index(&self) -> &FrozenIndex {
         self.index.get_or_build(Threads::Caller, |_| {
-            let built = self.build_index(WordHasher::random());
+            let built = FrozenIndex::of_words(self.iter(), WordHasher::random());
             built.unwrap_or_else(|_| FrozenIndex::blank())
         })
     }
 
-    fn build_index(&self, hasher: WordHasher) -> Result<FrozenIndex, Shortage> {
-        let mut index = GrowingIndex::with_capacity(self.len() as usize, hasher)?;
-        for (word, symbol) in self.iter().zip(1..) {
-            let probe = index.probe(word);
-            index.insert(probe, symbol)?;
-        }
-        Ok(index.freeze())
+    /// Its text, and 0 and where each word ends.
+    pub(super) fn columns(&self) -> (&str, &Column<u64>) {
+        (&self.text, &self.bounds)
     }
 
     pub(super) fn with_index(self, index: FrozenIndex) -> Self {
@@ -145,10 +141,7 @@ impl Words {
     /// Shares these words, with an index that is fit to be stored: the same words always give the
     /// same bytes.
     pub(crate) fn for_storing(&self) -> Result<Self, Shortage> {
-        // The seed has to follow from the words. Unlike a fixed one, it leaves no list of words that
-        // collides in every model, though it would not stop someone who supplies all of them.
-        let seed = crc32fast::hash(self.text.as_bytes());
-        let index = self.build_index(WordHasher::new(seed.into()))?;
+        let index = FrozenIndex::for_storing(self.text.as_bytes(), self.iter())?;
         Ok(Self {
             text: self.text.clone(),
             bounds: self.bounds.clone(),
@@ -265,6 +258,12 @@ impl WordsBuilder {
     #[inline]
     pub(crate) fn get(&self, number: u32) -> &str {
         word_at(&self.text, &self.bounds, number)
+    }
+
+    /// The bytes of all its words together.
+    #[inline]
+    pub(super) fn text_len(&self) -> usize {
+        self.text.len()
     }
 
     /// The words have to have come in strictly ascending order.

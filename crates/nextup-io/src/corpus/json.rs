@@ -59,19 +59,50 @@ impl<'a> Object<'a> {
         }
     }
 
-    /// Returns the string in a field, or `None` if there is no such field.
-    pub(super) fn text(&self, field: &str) -> Result<Option<String>, Error> {
-        let Some(value) = find(&self.row, &self.members, field) else {
-            return Ok(None);
-        };
-        let value = &self.row[value];
+    /// Returns where a field's value lies in the row, or `None` if there is no such field.
+    pub(super) fn place_of(&self, field: &str) -> Option<Range<usize>> {
+        find(&self.row, &self.members, field)
+    }
+
+    pub(super) fn is_array(&self, place: &Range<usize>) -> bool {
+        self.row[place.start..].starts_with('[')
+    }
+
+    /// Returns the string that a field has at this place.
+    pub(super) fn text(&self, field: &str, place: Range<usize>) -> Result<String, Error> {
+        let value = &self.row[place];
         match Jiter::new(value.as_bytes()).next_str() {
-            Ok(text) => Ok(Some(text.to_owned())),
+            Ok(text) => Ok(text.to_owned()),
             Err(_) => {
                 let expected = format!("a string in the field {}", quote(field));
                 Err(Error::unexpected(self.line, expected, value))
             }
         }
+    }
+
+    /// Returns the array of token ids that a field has at this place, with a space for each bracket
+    /// and comma. So each id keeps its place.
+    pub(super) fn ids(&self, field: &str, place: Range<usize>) -> Result<String, Error> {
+        let inner = &self.row[place.start + 1..place.end - 1];
+        if !inner.trim_ascii().is_empty() {
+            let mut elements = inner.split(',').map(str::trim_ascii);
+            if let Some(other) = elements.find(|element| element.parse::<u32>().is_err()) {
+                let most = u32::MAX;
+                let expected = format!("whole numbers up to {most} in the field {}", quote(field));
+                return Err(Error::unexpected(self.line, expected, other));
+            }
+        }
+        Ok(format!(" {} ", inner.replace(',', " ")))
+    }
+
+    /// Returns the string or the number in a field, as text.
+    pub(super) fn name(&self, field: &str) -> Result<String, Error> {
+        let place = self.place_of(field).ok_or_else(|| self.lacking(field))?;
+        let value = &self.row[place.clone()];
+        if value.starts_with(|c: char| c.is_ascii_digit() || c == '-') {
+            return Ok(value.to_owned());
+        }
+        self.text(field, place)
     }
 
     /// Returns the error for a row that has no such field.
@@ -208,6 +239,56 @@ fn replace_lone_surrogates(row: &str) -> String {
 fn escaped_unit(text: &str) -> Option<u16> {
     let digits = text.get(..ESCAPE_LEN)?.strip_prefix(r"\u")?;
     u16::from_str_radix(digits, 16).ok()
+}
+
+/// Turns ascending places in the text of a JSON string into places in the string as it is written.
+#[cfg(feature = "phrases")]
+pub(crate) struct WrittenPlaces<'a> {
+    /// With its quotes.
+    string: &'a str,
+    in_text: usize,
+    in_string: usize,
+}
+
+#[cfg(feature = "phrases")]
+impl<'a> WrittenPlaces<'a> {
+    pub(crate) fn new(string: &'a str) -> Self {
+        Self {
+            string,
+            in_text: 0,
+            in_string: 1,
+        }
+    }
+
+    /// Takes a place between two characters of the text, or at an end of it.
+    pub(crate) fn of(&mut self, place: usize) -> usize {
+        while self.in_text < place {
+            let rest = &self.string.as_bytes()[self.in_string..];
+            let wanted = &rest[..place - self.in_text];
+            let plain_len = memchr::memchr(b'\\', wanted).unwrap_or(wanted.len());
+            self.in_text += plain_len;
+            self.in_string += plain_len;
+            if self.in_text < place {
+                self.pass_escape();
+            }
+        }
+        self.in_string
+    }
+
+    fn pass_escape(&mut self) {
+        let rest = &self.string[self.in_string..];
+        let next_unit = rest.get(ESCAPE_LEN..).and_then(escaped_unit);
+        let (text_len, written_len) = match (escaped_unit(rest), next_unit) {
+            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => (4, 2 * ESCAPE_LEN),
+            (Some(unit), _) => {
+                let c = char::from_u32(unit.into()).unwrap_or(char::REPLACEMENT_CHARACTER);
+                (c.len_utf8(), ESCAPE_LEN)
+            }
+            (None, _) => (1, 2),
+        };
+        self.in_text += text_len;
+        self.in_string += written_len;
+    }
 }
 
 /// Returns `text` as a JSON string.

@@ -14,10 +14,16 @@ const USUAL_FIELD: &str = "text";
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Options {
-    field: Option<String>,
-    is_plain: bool,
-    pub(super) skips_bad: bool,
-    pub(super) joins_lines: bool,
+    pub(crate) field: Option<String>,
+    pub(crate) is_plain: bool,
+    pub(crate) skips_bad: bool,
+    pub(crate) joins_lines: bool,
+    /// The field that JSON Lines are read by if none is named, where that is not `text`.
+    pub(crate) usual_field: Option<String>,
+    /// The field or column of each row's id, if one is wanted.
+    pub(crate) id_field: Option<String>,
+    /// Whether the field may be an array of token ids.
+    pub(crate) allows_ids: bool,
 }
 
 impl Options {
@@ -94,7 +100,7 @@ impl Options {
                 },
             }),
             None if json.is_some() => Ok(Layout::Json {
-                field: USUAL_FIELD.into(),
+                field: self.usual_field.as_deref().unwrap_or(USUAL_FIELD).into(),
                 is_named: false,
             }),
             None if is_numbered_sentence(first.content) => {

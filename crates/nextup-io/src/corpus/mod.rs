@@ -4,13 +4,13 @@
 #[cfg(feature = "json")]
 mod documents;
 #[cfg(feature = "json")]
-mod json;
+pub(crate) mod json;
 #[cfg(feature = "json")]
 mod layout;
 mod prose;
 mod room;
 #[cfg(feature = "json")]
-mod row_texts;
+pub(crate) mod row_texts;
 #[cfg(feature = "json")]
 mod rows;
 pub(crate) mod split;

@@ -138,7 +138,7 @@ impl Rows {
         let bytes = text.line.bytes;
         self.bytes.try_reserve(bytes.len())?;
         self.ends.try_reserve(1)?;
-        if text.text.is_some() {
+        if text.field.is_some() {
             self.push_sentences(text, joins_lines, buffer)
                 .inspect_err(|_| self.drop_unfinished_row())?;
         }

@@ -77,13 +77,24 @@ impl Split {
         buffer: &mut String,
         mut take: impl FnMut(&str) -> Result<(), TryReserveError>,
     ) -> Result<(), TryReserveError> {
+        self.visit_as_written(text, buffer, |word, _| take(word))
+    }
+
+    /// As [`Self::visit_words`], but also gives the part of the text that each word was made from.
+    #[inline]
+    pub(crate) fn visit_as_written<E: From<TryReserveError>>(
+        self,
+        text: &str,
+        buffer: &mut String,
+        mut take: impl FnMut(&str, &str) -> Result<(), E>,
+    ) -> Result<(), E> {
         if self == Self::Whitespace {
-            return visit_between_spaces(text, take);
+            return visit_between_spaces(text, |word| take(word, word));
         }
         for piece in text.split_whitespace() {
             let is_plain_word = piece.bytes().all(|byte| byte.is_ascii_lowercase());
             if is_plain_word || self == Self::Older(Older::Whitespace) {
-                take(piece)?;
+                take(piece, piece)?;
                 continue;
             }
             for word in piece.split_word_bounds() {
@@ -100,7 +111,7 @@ impl Split {
                     self.spell(word, buffer);
                 }
                 if !buffer.chars().all(is_invisible) {
-                    take(buffer)?;
+                    take(buffer, word)?;
                 }
             }
         }
@@ -134,10 +145,10 @@ fn make_room_to_spell(word: &str, buffer: &mut String) -> Result<(), TryReserveE
 }
 
 #[inline]
-fn visit_between_spaces(
+fn visit_between_spaces<E>(
     text: &str,
-    mut take: impl FnMut(&str) -> Result<(), TryReserveError>,
-) -> Result<(), TryReserveError> {
+    mut take: impl FnMut(&str) -> Result<(), E>,
+) -> Result<(), E> {
     let mut start = 0;
     for (place, byte) in text.bytes().enumerate() {
         if is_space(byte) {

@@ -1,4 +1,4 @@
-//! The empty file beside a learned file, whose lock its writers take.
+//! The empty file beside a learned file or in a phrase index, whose lock its writers take.
 
 use std::fs::File;
 use std::io::{self, ErrorKind};
@@ -7,7 +7,7 @@ use std::path::Path;
 use super::access::copy_access;
 
 /// Waits for the lock at `path`. A new one is open to those whom `guarded` is open to.
-pub(super) fn acquire(path: &Path, guarded: &Path) -> io::Result<File> {
+pub(crate) fn acquire(path: &Path, guarded: &Path) -> io::Result<File> {
     let lock = match File::create_new(path) {
         Ok(new) => {
             copy_access(guarded, &new)?;

@@ -4,7 +4,7 @@ mod access;
 pub(crate) mod atomic;
 #[cfg(feature = "prefix-ranker")]
 pub mod learned;
-#[cfg(feature = "prefix-ranker")]
-mod lock;
+#[cfg(any(feature = "phrases", feature = "prefix-ranker"))]
+pub(crate) mod lock;
 #[cfg(feature = "prefix-ranker")]
 mod readable;

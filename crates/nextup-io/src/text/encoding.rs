@@ -11,7 +11,7 @@ pub struct Encoding(pub(super) &'static encoding_rs::Encoding);
 
 impl Encoding {
     /// Returns the name that browsers know it by.
-    #[cfg(feature = "prefix-ranker")]
+    #[cfg(any(feature = "phrases", feature = "prefix-ranker"))]
     pub(crate) fn name(self) -> &'static str {
         self.0.name()
     }

@@ -1,6 +1,6 @@
 //! The options for reading a corpus, and the loop that answers its rows.
 
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -39,20 +39,29 @@ impl Corpus {
         path: &'a Path,
         split: Split,
         options: &Options,
-    ) -> Result<CorpusFile<'a, impl Read + use<>>> {
-        let input = self.text.open(path).with_context(|| cli::name(path))?;
-        let reader = RowReader::with_options(input, split, options);
+    ) -> Result<CorpusFile<'a>> {
+        self.open_by(path, |text| RowReader::with_options(text, split, options))
+    }
+
+    /// As [`Self::open`], with the reader that `make_reader` makes of the text.
+    pub(crate) fn open_by<'a>(
+        &self,
+        path: &'a Path,
+        make_reader: impl FnOnce(Box<dyn Read>) -> RowReader<Box<dyn Read>>,
+    ) -> Result<CorpusFile<'a>> {
+        let text = self.text.open(path).with_context(|| cli::name(path))?;
+        let reader = make_reader(Box::new(text));
         Ok(CorpusFile { path, reader })
     }
 }
 
 /// An open corpus, with the path by which errors name it.
-pub(crate) struct CorpusFile<'a, R> {
+pub(crate) struct CorpusFile<'a> {
     path: &'a Path,
-    reader: RowReader<R>,
+    reader: RowReader<Box<dyn Read>>,
 }
 
-impl<R: Read> CorpusFile<'_, R> {
+impl CorpusFile<'_> {
     /// Gives each block of rows to `answer`, and at the end tells of any rows that were skipped.
     pub(crate) fn answer(
         mut self,
@@ -74,5 +83,21 @@ impl<R: Read> CorpusFile<'_, R> {
         let skipped = self.reader.finish().with_context(name)?;
         cli::note(self.path, skipped);
         Ok(())
+    }
+}
+
+/// Prints rows as they were read. A file's last row may lack its ending, and gets one if more follow.
+#[derive(Default)]
+pub(crate) struct RowCopier {
+    is_mid_line: bool,
+}
+
+impl RowCopier {
+    pub(crate) fn write(&mut self, row: &[u8], output: &mut Output) -> io::Result<()> {
+        if self.is_mid_line {
+            writeln!(output)?;
+        }
+        self.is_mid_line = !row.ends_with(b"\n") && !row.ends_with(b"\r");
+        output.write_all(row)
     }
 }

@@ -1,0 +1,304 @@
+//! Builds an index in a folder, appends to one, or joins several.
+
+use std::fmt;
+use std::io::Read;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use kgram_model::phrases::{Shard, ShardBuilder};
+
+use super::folder::Draft;
+use super::index::Index;
+use super::options::{Options, Reading, Tokenizer, without_reserve};
+use super::scanning::{Visitor, scan};
+use super::tokens::Spelling;
+use crate::corpus::row_texts::{Form, Text};
+use crate::error::{Error, Setting, Warning};
+
+/// What all shards of one index have in common.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Words(Tokenizer),
+    Ids,
+}
+
+impl Kind {
+    fn of(index: &Index) -> Self {
+        match index.words() {
+            Some(_) => Self::Words(index.reading.tokenizer),
+            None => Self::Ids,
+        }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Words(tokenizer) => write!(f, "text with the split {}", tokenizer.split),
+            Self::Ids => f.write_str("token ids"),
+        }
+    }
+}
+
+/// Writes the next state of an index. Until [`Self::commit`], the folder has its old index for all
+/// readers, and so it has after an error or a kill. Other writers wait.
+pub struct Writer {
+    /// The builder's function shares it, to add each shard as it is built.
+    draft: Arc<Mutex<Draft>>,
+    reading: Reading,
+    memory: usize,
+    /// `None` until a row has shown it.
+    kind: Option<Kind>,
+    builder: Option<Builder>,
+    /// The empty documents that came before there was a builder.
+    waiting_documents: u64,
+    line: u64,
+}
+
+type TakeShard<T> = Box<dyn FnMut(Shard<T>) -> Result<(), kgram_model::Error> + Send>;
+
+enum Builder {
+    Words(Box<ShardBuilder<str, TakeShard<str>>>),
+    Ids(Box<ShardBuilder<u32, TakeShard<u32>>>),
+}
+
+impl Writer {
+    /// Begins an index that will replace any that the folder has. The folder is made if need be.
+    ///
+    /// # Errors
+    ///
+    /// If the path is a file, or a folder that has other files and no index, or cannot be written.
+    pub fn create(folder: impl AsRef<Path>, options: &Options) -> Result<Self, Error> {
+        Ok(Self {
+            draft: Arc::new(Mutex::new(Draft::begin(folder.as_ref())?)),
+            reading: Reading::new(options),
+            memory: options.memory,
+            kind: None,
+            builder: None,
+            waiting_documents: 0,
+            line: 1,
+        })
+    }
+
+    /// Begins to add shards to the index in a folder, if there is one. The new documents are split
+    /// as its last ones were, and by lines if those were.
+    ///
+    /// # Safety
+    ///
+    /// As [`Index::open`], while this call lasts.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::create`] and [`Index::open`], or if the options name another split.
+    #[allow(unsafe_code)]
+    pub unsafe fn append(folder: impl AsRef<Path>, options: &Options) -> Result<Self, Error> {
+        let mut writer = Self::create(&folder, options)?;
+        if !lock(&writer.draft).keep_shards()? {
+            return Ok(writer);
+        }
+        // SAFETY: The caller has promised it.
+        let index = unsafe { Index::open(folder) }?;
+        let corpus = &mut writer.reading.corpus;
+        corpus.joins_lines &= index.reading.corpus.joins_lines;
+        if index.ids().is_some() {
+            corpus.usual_field.clone_from(&index.reading.corpus.field);
+        } else if options.split.is_none() {
+            writer.reading.tokenizer = index.reading.tokenizer;
+        }
+        writer.kind = Some(Kind::of(&index));
+        Ok(writer)
+    }
+
+    /// Adds the documents of a file, which may be packed. Tells of the bad rows that were passed over.
+    ///
+    /// # Errors
+    ///
+    /// If the file is not a corpus, has a bad row, has the other kind of token or a document that
+    /// is too large for the budget, or if a shard cannot be written.
+    pub fn read(&mut self, file: impl Read) -> Result<Option<Warning>, Error> {
+        let reading = self.reading.clone();
+        scan(file, &reading, self)
+    }
+
+    /// Checks all of another index, and adds a copy of its shards. Nothing is sorted again.
+    ///
+    /// # Errors
+    ///
+    /// If it is damaged, has another kind of token or another split, or cannot be copied.
+    pub fn add_index(&mut self, index: &Index) -> Result<(), Error> {
+        index.check()?;
+        // An index of an empty file has no kind of its own.
+        if index.sizes().tokens == 0 && self.kind != Some(Kind::of(index)) {
+            self.waiting_documents += index.any().document_count();
+            return Ok(());
+        }
+        self.settle_kind(Kind::of(index))?;
+        self.finish_shards()?;
+        for shard in 0..index.shard_paths().len() {
+            lock(&self.draft).add(|file| index.any().write(shard, file))?;
+        }
+        Ok(())
+    }
+
+    /// Builds the last shard, and makes the new index that of the folder.
+    ///
+    /// # Errors
+    ///
+    /// If the file system fails.
+    pub fn commit(mut self) -> Result<(), Error> {
+        self.finish_shards()?;
+        // An index has at least one shard, which says how it was read.
+        if !lock(&self.draft).has_shards() {
+            self.builder()?;
+            self.finish_shards()?;
+        }
+        let draft = Arc::into_inner(self.draft).expect("no builder is left to share it");
+        Ok(draft
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
+            .commit()?)
+    }
+
+    fn settle_kind(&mut self, found: Kind) -> Result<(), Error> {
+        let kind = *self.kind.get_or_insert(found);
+        if kind != found {
+            return Err(Error::unsuitable(format_args!("{kind}, as before"), found));
+        }
+        Ok(())
+    }
+
+    /// Returns the builder, which is made on first use.
+    #[inline]
+    fn builder(&mut self) -> Result<&mut Builder, Error> {
+        if self.builder.is_none() {
+            self.builder = Some(self.new_builder());
+            for _ in 0..std::mem::take(&mut self.waiting_documents) {
+                self.end_document(None)?;
+            }
+        }
+        Ok(self.builder.as_mut().expect("it was just made"))
+    }
+
+    #[cold]
+    fn new_builder(&mut self) -> Builder {
+        let kind = *self.kind.get_or_insert(Kind::Words(self.reading.tokenizer));
+        let mut reading = self.reading.clone();
+        match kind {
+            Kind::Words(tokenizer) => {
+                reading.tokenizer = tokenizer;
+                Builder::Words(self.shard_builder(&reading))
+            }
+            Kind::Ids => {
+                reading.tokenizer = Tokenizer::OF_IDS;
+                Builder::Ids(self.shard_builder(&reading))
+            }
+        }
+    }
+
+    fn shard_builder<T: Spelling + ?Sized>(
+        &self,
+        reading: &Reading,
+    ) -> Box<ShardBuilder<T, TakeShard<T>>> {
+        let draft = Arc::clone(&self.draft);
+        let store: TakeShard<T> =
+            Box::new(move |shard| lock(&draft).add(|file| shard.write_to(file)));
+        let builder = ShardBuilder::new(without_reserve(self.memory), store);
+        Box::new(builder.with_note(reading.note()))
+    }
+
+    fn finish_shards(&mut self) -> Result<(), Error> {
+        if self.waiting_documents > 0 {
+            self.builder()?;
+        }
+        match self.builder.take() {
+            Some(Builder::Words(builder)) => builder.finish()?,
+            Some(Builder::Ids(builder)) => builder.finish()?,
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// Puts a document that is too large in the terms of the file and of the user's own budget.
+    #[inline]
+    fn explain(&self, result: Result<(), kgram_model::Error>) -> Result<(), Error> {
+        let Err(kgram_model::Error::DocumentTooLarge { tokens, .. }) = result else {
+            return Ok(result?);
+        };
+        let expected = format!("a document that can be indexed in {} bytes", self.memory);
+        let found = format!("one of {tokens} tokens or more");
+        let settings: &[Setting] = if self.reading.corpus.joins_lines {
+            &[Setting::Memory, Setting::IndexLines]
+        } else {
+            &[Setting::Memory]
+        };
+        Err(Error::described(self.line, expected, found).settled_by(settings))
+    }
+}
+
+fn lock(draft: &Mutex<Draft>) -> MutexGuard<'_, Draft> {
+    draft.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Visitor for Writer {
+    #[inline]
+    fn begin_text(&mut self, text: &Text) -> Result<(), Error> {
+        self.line = text.line.number;
+        let found = match text.field {
+            Some(field) if field.form == Form::Ids => Kind::Ids,
+            Some(field) if !field.text.trim_ascii().is_empty() => {
+                Kind::Words(self.reading.tokenizer)
+            }
+            _ => return Ok(()),
+        };
+        let kind = *self.kind.get_or_insert(found);
+        if kind != found {
+            return Err(Error::described(
+                self.line,
+                format_args!("{kind}, as before"),
+                found,
+            ));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn token(&mut self, token: &str, _place: Range<usize>) -> Result<(), Error> {
+        let pushed = match self.builder()? {
+            Builder::Words(builder) => builder.push(token),
+            Builder::Ids(builder) => builder.push(u32::parse(token)?),
+        };
+        self.explain(pushed)
+    }
+
+    fn end_line(&mut self, _place: Range<usize>, is_last: bool) -> Result<(), Error> {
+        // The end of the document ends its last line.
+        let ended = match &mut self.builder {
+            Some(Builder::Words(builder)) if !is_last => builder.end_passage(),
+            _ => Ok(()),
+        };
+        self.explain(ended)
+    }
+
+    #[inline]
+    fn end_document(&mut self, id: Option<&str>) -> Result<(), Error> {
+        // No answer names an empty document, so it needs no id.
+        let ended = match &mut self.builder {
+            Some(Builder::Words(builder)) => builder.end_document(id),
+            Some(Builder::Ids(builder)) => builder.end_document(id),
+            None => {
+                self.waiting_documents += 1;
+                Ok(())
+            }
+        };
+        self.explain(ended)
+    }
+}
+
+impl fmt::Debug for Writer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Writer")
+            .field("draft", &self.draft)
+            .finish_non_exhaustive()
+    }
+}
