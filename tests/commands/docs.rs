@@ -77,7 +77,7 @@ fn every_help_ends_with_an_example_that_works() {
         run_example_of(&sandbox, program);
     }
 
-    for program in ["ngram", "suggest", "schedule"] {
+    for program in ["ngram", "phrases", "suggest", "schedule"] {
         let help = run_example_of(&sandbox, program);
         let subcommands = subcommands_in(&help);
         assert!(subcommands.len() > 1, "{help}");

@@ -84,6 +84,30 @@ fn a_pick_that_was_printed_survives_a_kill() {
 }
 
 #[test]
+fn a_kill_leaves_the_old_phrase_index_or_the_new() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old", "a\n");
+    sandbox.write("new", "a b c\n".repeat(2000));
+    sandbox.succeed("phrases index -o index old");
+
+    let line = "phrases index --lines --memory 40K -o index new";
+    kill_at_every_stage(&sandbox, line, |_| {
+        let count = sandbox.answer("phrases count index a");
+        assert!(count == "1\n" || count == "2000\n", "{count}");
+    });
+
+    // The writer that got to its end has removed what the others left.
+    let manifest = String::from_utf8(sandbox.read("index/manifest")).unwrap();
+    for entry in sandbox.path("index").read_dir().unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        assert!(
+            !name.ends_with(".shard") || manifest.contains(&name),
+            "{name}"
+        );
+    }
+}
+
+#[test]
 fn a_kill_leaves_the_old_model_or_the_new() {
     let sandbox = Sandbox::new();
     let text: String = (0..20_000).map(|n| format!("w{n} ")).collect();

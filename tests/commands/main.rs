@@ -8,6 +8,7 @@ mod language_model;
 mod long_lines;
 mod memory;
 mod ngram;
+mod phrases;
 mod sandbox;
 mod saved_forms;
 mod schedule;

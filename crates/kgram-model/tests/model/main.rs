@@ -6,6 +6,7 @@ mod golden;
 mod kneser_ney;
 mod language_model;
 mod large;
+mod phrases;
 mod plain;
 mod sampling;
 mod search;
@@ -34,4 +35,5 @@ fn types_can_be_shared_between_threads() {
     is_shareable::<LanguageModel>();
     is_shareable::<LanguageModelBuilder>();
     is_shareable::<State>();
+    is_shareable::<kgram_model::PhraseIndex>();
 }
