@@ -91,7 +91,7 @@ pub(crate) struct Index {
     pub(crate) lines: bool,
     #[command(flatten)]
     pub(crate) corpus: Corpus,
-    /// The field or column of each document's id [default: its number]
+    /// The field, or the number of the column, of each document's id [default: its number]
     #[arg(long, value_name = "NAME")]
     pub(crate) id: Option<String>,
     #[command(flatten)]

@@ -36,7 +36,7 @@ fn lines_are_numbered_through_all_files_and_signs_are_dropped() {
     assert!(
         sandbox
             .answer("phrases info index")
-            .contains("documents\t4\ntokens\t22\n")
+            .contains("documents\t8\ntokens\t22\n")
     );
 
     sandbox.assert_fails("phrases find index ebb", 1, "does not occur");
@@ -274,4 +274,55 @@ fn the_golden_folder_opens_whole() {
     sandbox.write("plain", b"tide turns, caf\xE9\n");
     let left = "{\"n\": \"x\", \"body\": \"The tide turns.\"}\n, café\n";
     sandbox.assert_prints("phrases dedup index --min 2 rows plain", left);
+}
+
+#[test]
+fn a_cut_never_joins_the_words_on_its_two_sides() {
+    let lines = "我们使用\nPython我们使用Java\n3我们使用.5\n好我们使用吗\n";
+    assert_dedup(lines, "--lines", "我们使用\nPython Java\n3 .5\n好吗\n");
+    assert_dedup("我们使用。a我们\n使用b\n", "", "我们使用。a b\n");
+    let row = r#"{"text":"我们使用。a我们\n使用b"}"#;
+    assert_dedup(row, "", r#"{"text":"我们使用。a b"}"#);
+}
+
+#[test]
+fn an_empty_file_keeps_its_number() {
+    let sandbox = Sandbox::new();
+    sandbox.write("first", "a b c\n");
+    sandbox.write("empty", "");
+    sandbox.write("third", "d a b c\n");
+    sandbox.succeed("phrases index -o index first empty third");
+    sandbox.assert_prints("phrases find index d", "3\t1\td\n");
+    let dedup = "phrases dedup index --min 3 first empty third";
+    sandbox.assert_prints(dedup, "a b c\nd \n");
+    sandbox.succeed("phrases index --lines -o index first empty third");
+    sandbox.assert_prints("phrases find index d", "2\t1\td\n");
+}
+
+#[test]
+fn appended_rows_are_read_by_the_fields_of_the_index() {
+    let first = r#"{"id":"A","body":"x y","text":"q"}"#;
+    let sandbox = indexed(first, "--field body --id id");
+    sandbox.write("more", r#"{"id":"B","body":"x y","text":"r"}"#);
+    sandbox.succeed("phrases index --append -o index more");
+    sandbox.assert_prints("phrases find index 'x y'", "A\t1\tx y\nB\t1\tx y\n");
+
+    sandbox.write("plain", "x y\n");
+    sandbox.succeed("phrases index --append --plain -o index plain");
+    sandbox.assert_prints("phrases count index 'x y'", "3\n");
+}
+
+#[test]
+fn an_index_with_no_tokens_goes_with_any_other() {
+    let sandbox = indexed("\n\n", "--lines");
+    sandbox.write("words", "a b c\nd e\n");
+    sandbox.succeed("phrases index --lines -o second words");
+    sandbox.succeed("phrases join -o both index second");
+    sandbox.assert_prints("phrases find both d", "4\t1\td\n");
+    let dedup = "phrases dedup both --min 2 corpus words";
+    sandbox.assert_prints(dedup, "\n\na b c\nd e\n");
+
+    sandbox.write("ids", r#"{"ids":[7,8]}"#);
+    sandbox.succeed("phrases index --append --field ids -o index ids");
+    sandbox.assert_prints("phrases find index 8", "3\t2\t8\n");
 }

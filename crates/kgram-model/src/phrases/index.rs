@@ -83,7 +83,7 @@ impl<T: Token + ?Sized> PhraseIndex<T> {
     }
 
     /// Returns the number of documents that have a token. One of several passages counts for each.
-    pub fn passage_count(&self) -> u64 {
+    fn passage_count(&self) -> u64 {
         let count_of = |shard: &Shard<T>| u64::from(shard.documents.filled_passages);
         self.shards.iter().map(count_of).sum()
     }

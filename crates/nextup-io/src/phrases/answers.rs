@@ -58,7 +58,7 @@ pub struct Stretch {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Sizes {
-    /// The documents that have a token. By lines, each line of a row counts.
+    /// The documents, with those that are empty. So it is the number of the last.
     pub documents: u64,
     /// Their tokens.
     pub tokens: u64,

@@ -87,15 +87,16 @@ impl<'a> Deduplicator<'a> {
             Some(original) => original.note,
             None => self.index.note(0),
         };
+        let reading = Reading::from_note(note)?;
         let mut visitor = FileVisitor {
             needs_line_break: self.is_mid_line,
             deduplicator: self,
             output: &mut output,
-            cuts: Cuts::default(),
+            cuts: Cuts::new(reading.tokenizer.split),
             line: 1,
             kept_in_line: 0,
         };
-        scan(file, &Reading::from_note(note)?, &mut visitor)
+        scan(file, &reading, &mut visitor)
     }
 
     /// Returns how much was cut.

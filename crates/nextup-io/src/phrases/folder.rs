@@ -129,14 +129,15 @@ impl Draft {
         })
     }
 
-    /// Begins with the shards that the folder has, if it has an index. Returns whether it has.
-    pub(super) fn keep_shards(&mut self) -> Result<bool, Error> {
-        if !self.folder.join(MANIFEST).exists() {
-            return Ok(false);
-        }
+    pub(super) fn has_old_index(&self) -> bool {
+        self.folder.join(MANIFEST).exists()
+    }
+
+    /// Begins with the shards of the old index.
+    pub(super) fn keep_shards(&mut self) -> Result<(), Error> {
         self.shards = read_manifest(&self.folder)?;
         self.kept_count = self.shards.len();
-        Ok(true)
+        Ok(())
     }
 
     pub(super) fn add(
@@ -184,7 +185,7 @@ impl Drop for Draft {
         for shard in &self.shards[self.kept_count..] {
             _ = fs::remove_file(shard.path_in(&self.folder));
         }
-        if self.is_new_folder && !self.folder.join(MANIFEST).exists() {
+        if self.is_new_folder && !self.has_old_index() {
             _ = fs::remove_file(self.folder.join(LOCK));
             _ = fs::remove_dir(&self.folder);
         }
@@ -198,7 +199,11 @@ fn check_replaceable(folder: &Path) -> Result<(), Error> {
         return Err(Error::unsuitable(EXPECTED, "a file"));
     }
     if folder.join(MANIFEST).exists() {
-        return read_manifest(folder).map(drop);
+        let Err(cause) = read_manifest(folder) else {
+            return Ok(());
+        };
+        let found = format!("a folder that has to be removed first ({cause})");
+        return Err(Error::unsuitable(EXPECTED, found));
     }
     let was_begun = folder.join(LOCK).exists();
     for entry in folder.read_dir()? {

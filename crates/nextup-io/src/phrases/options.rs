@@ -129,6 +129,28 @@ impl Reading {
         }
     }
 
+    /// Returns whether the settings alone show that a document is a line or a row, and not a file.
+    pub(super) fn expects_rows(&self) -> bool {
+        let corpus = &self.corpus;
+        let fields = [&corpus.field, &corpus.usual_field, &corpus.id_field];
+        !corpus.joins_lines || fields.into_iter().any(Option::is_some)
+    }
+
+    /// Takes over the settings of the documents before, unless it has its own.
+    pub(super) fn go_on_from(&mut self, earlier: &Self) {
+        let (ours, theirs) = (&mut self.corpus, &earlier.corpus);
+        ours.joins_lines &= theirs.joins_lines;
+        if ours.is_plain {
+            return;
+        }
+        if ours.field.is_none() {
+            ours.field.clone_from(&theirs.field);
+        }
+        if ours.id_field.is_none() {
+            ours.id_field.clone_from(&theirs.id_field);
+        }
+    }
+
     /// Returns a line `NAME: VALUE` for each setting.
     pub(super) fn note(&self) -> String {
         let split = Label::new(self.tokenizer.split).note();

@@ -45,7 +45,8 @@ pub(super) fn scan(
         by_lines: !reading.corpus.joins_lines,
         buffer: String::new(),
         is_in_line: false,
-        begun_documents: 0,
+        // An empty file is a document too, or the files after it would get other numbers.
+        begun_documents: u64::from(!reading.expects_rows()),
         ended_documents: 0,
     };
     while texts.read_block(|text| scanner.take(&text))? {}

@@ -63,7 +63,7 @@ pub(super) struct Original<'a> {
 /// The calls of a [`PhraseIndex`], with each token as its text.
 pub(super) trait AnyIndex {
     fn sizes(&self) -> Sizes;
-    fn document_count(&self) -> u64;
+    fn documents_in(&self, shard: usize) -> u64;
     fn note(&self, shard: usize) -> &str;
     fn check(&self, shard: usize) -> Result<(), kgram_model::Error>;
     fn write(&self, shard: usize, writer: &mut dyn Write) -> Result<(), kgram_model::Error>;
@@ -79,13 +79,13 @@ pub(super) trait AnyIndex {
 impl<T: Spelling + ?Sized> AnyIndex for PhraseIndex<T> {
     fn sizes(&self) -> Sizes {
         Sizes {
-            documents: self.passage_count(),
+            documents: self.document_count(),
             tokens: self.token_count(),
         }
     }
 
-    fn document_count(&self) -> u64 {
-        self.document_count()
+    fn documents_in(&self, shard: usize) -> u64 {
+        self.shards()[shard].document_count()
     }
 
     fn note(&self, shard: usize) -> &str {
@@ -113,11 +113,11 @@ impl<T: Spelling + ?Sized> AnyIndex for PhraseIndex<T> {
     }
 
     fn count_each(&self, phrases: &[Vec<&str>]) -> Result<Vec<u64>, Error> {
-        Ok(self.count_each(&parse_each::<T>(phrases)?))
+        Ok(PhraseIndex::count_each(self, &parse_each::<T>(phrases)?))
     }
 
     fn next(&self, prompt: &[&str], most: usize) -> Result<Followers, Error> {
-        let next = self.next(&parse::<T>(prompt)?);
+        let next = PhraseIndex::next(self, &parse::<T>(prompt)?);
         let best = next.followers.into_iter().take(most);
         Ok(Followers {
             ending_len: next.ending_len,
@@ -130,7 +130,7 @@ impl<T: Spelling + ?Sized> AnyIndex for PhraseIndex<T> {
 
     fn find(&self, phrase: &[&str], most: usize, around: usize) -> Result<Vec<Place>, Error> {
         let mut places = Vec::new();
-        for found in self.find(&parse::<T>(phrase)?, most) {
+        for found in PhraseIndex::find(self, &parse::<T>(phrase)?, most) {
             places.push(Place {
                 document: name_of(found.document()),
                 position: found.position(),
@@ -141,7 +141,7 @@ impl<T: Spelling + ?Sized> AnyIndex for PhraseIndex<T> {
     }
 
     fn match_each(&self, texts: &[Vec<&str>], least_len: usize) -> Result<Vec<RowMatch>, Error> {
-        let matches = self.match_each(&parse_each::<T>(texts)?, least_len);
+        let matches = PhraseIndex::match_each(self, &parse_each::<T>(texts)?, least_len);
         let mut rows = Vec::new();
         for (text, found) in texts.iter().zip(matches) {
             let longest = found.longest.as_ref();
@@ -156,7 +156,7 @@ impl<T: Spelling + ?Sized> AnyIndex for PhraseIndex<T> {
     }
 
     fn repeats(&self, window_len: usize, memory: usize) -> Result<Stretches<'_>, Error> {
-        let stretches = self.repeats(window_len, memory)?.map(|repeat| {
+        let stretches = PhraseIndex::repeats(self, window_len, memory)?.map(|repeat| {
             let repeat = repeat?;
             Ok(Stretch {
                 document: name_of(repeat.document),

@@ -51,9 +51,17 @@ pub struct Writer {
     /// `None` until a row has shown it.
     kind: Option<Kind>,
     builder: Option<Builder>,
-    /// The empty documents that came before there was a builder.
-    waiting_documents: u64,
+    /// The empty documents of other indexes, and then those of the files, that came while there
+    /// was no builder. Their shards cannot be made until the kind of token is known.
+    waiting: Vec<EmptyDocuments>,
+    own_waiting: u64,
     line: u64,
+}
+
+/// Some documents in a row that have no token, and were read in the same way.
+struct EmptyDocuments {
+    reading: Reading,
+    count: u64,
 }
 
 type TakeShard<T> = Box<dyn FnMut(Shard<T>) -> Result<(), kgram_model::Error> + Send>;
@@ -61,6 +69,23 @@ type TakeShard<T> = Box<dyn FnMut(Shard<T>) -> Result<(), kgram_model::Error> + 
 enum Builder {
     Words(Box<ShardBuilder<str, TakeShard<str>>>),
     Ids(Box<ShardBuilder<u32, TakeShard<u32>>>),
+}
+
+impl Builder {
+    #[inline]
+    fn end_document(&mut self, id: Option<&str>) -> Result<(), kgram_model::Error> {
+        match self {
+            Self::Words(builder) => builder.end_document(id),
+            Self::Ids(builder) => builder.end_document(id),
+        }
+    }
+
+    fn finish(self) -> Result<(), kgram_model::Error> {
+        match self {
+            Self::Words(builder) => builder.finish(),
+            Self::Ids(builder) => builder.finish(),
+        }
+    }
 }
 
 impl Writer {
@@ -76,13 +101,14 @@ impl Writer {
             memory: options.memory,
             kind: None,
             builder: None,
-            waiting_documents: 0,
+            waiting: Vec::new(),
+            own_waiting: 0,
             line: 1,
         })
     }
 
-    /// Begins to add shards to the index in a folder, if there is one. The new documents are split
-    /// as its last ones were, and by lines if those were.
+    /// Begins to add shards to the index in a folder, if there is one. The new documents are read
+    /// as its last ones were, with their split, fields and lines, unless the options name others.
     ///
     /// # Safety
     ///
@@ -94,19 +120,21 @@ impl Writer {
     #[allow(unsafe_code)]
     pub unsafe fn append(folder: impl AsRef<Path>, options: &Options) -> Result<Self, Error> {
         let mut writer = Self::create(&folder, options)?;
-        if !lock(&writer.draft).keep_shards()? {
+        if !lock(&writer.draft).has_old_index() {
             return Ok(writer);
         }
         // SAFETY: The caller has promised it.
         let index = unsafe { Index::open(folder) }?;
-        let corpus = &mut writer.reading.corpus;
-        corpus.joins_lines &= index.reading.corpus.joins_lines;
-        if index.ids().is_some() {
-            corpus.usual_field.clone_from(&index.reading.corpus.field);
-        } else if options.split.is_none() {
+        writer.reading.go_on_from(&index.reading);
+        if index.words().is_some() && options.split.is_none() {
             writer.reading.tokenizer = index.reading.tokenizer;
         }
-        writer.kind = Some(Kind::of(&index));
+        if index.sizes().tokens == 0 {
+            writer.add_index(&index)?;
+        } else {
+            lock(&writer.draft).keep_shards()?;
+            writer.kind = Some(Kind::of(&index));
+        }
         Ok(writer)
     }
 
@@ -129,9 +157,8 @@ impl Writer {
     pub fn add_index(&mut self, index: &Index) -> Result<(), Error> {
         index.check()?;
         // An index of an empty file has no kind of its own.
-        if index.sizes().tokens == 0 && self.kind != Some(Kind::of(index)) {
-            self.waiting_documents += index.any().document_count();
-            return Ok(());
+        if index.sizes().tokens == 0 {
+            return self.add_empty_index(index);
         }
         self.settle_kind(Kind::of(index))?;
         self.finish_shards()?;
@@ -168,23 +195,52 @@ impl Writer {
         Ok(())
     }
 
+    fn add_empty_index(&mut self, index: &Index) -> Result<(), Error> {
+        if let Some(builder) = self.builder.take() {
+            builder.finish()?;
+        }
+        if self.own_waiting > 0 {
+            let reading = self.reading.clone();
+            let count = std::mem::take(&mut self.own_waiting);
+            self.waiting.push(EmptyDocuments { reading, count });
+        }
+        for shard in 0..index.shard_paths().len() {
+            let reading = Reading::from_note(index.any().note(shard))?;
+            let count = index.any().documents_in(shard);
+            self.waiting.push(EmptyDocuments { reading, count });
+        }
+        Ok(())
+    }
+
     /// Returns the builder, which is made on first use.
     #[inline]
     fn builder(&mut self) -> Result<&mut Builder, Error> {
         if self.builder.is_none() {
-            self.builder = Some(self.new_builder());
-            for _ in 0..std::mem::take(&mut self.waiting_documents) {
-                self.end_document(None)?;
-            }
+            self.write_waiting()?;
+            let reading = self.reading.clone();
+            let count = std::mem::take(&mut self.own_waiting);
+            self.builder = Some(self.new_builder(EmptyDocuments { reading, count })?);
         }
         Ok(self.builder.as_mut().expect("it was just made"))
     }
 
+    /// Gives the waiting documents of other indexes shards of their own, which say how they were read.
     #[cold]
-    fn new_builder(&mut self) -> Builder {
+    fn write_waiting(&mut self) -> Result<(), Error> {
+        for documents in std::mem::take(&mut self.waiting) {
+            if documents.count > 0 {
+                self.new_builder(documents)?.finish()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns a builder that begins with these documents.
+    #[cold]
+    fn new_builder(&mut self, first: EmptyDocuments) -> Result<Builder, Error> {
         let kind = *self.kind.get_or_insert(Kind::Words(self.reading.tokenizer));
-        let mut reading = self.reading.clone();
-        match kind {
+        let mut reading = first.reading;
+        let mut builder = match kind {
             Kind::Words(tokenizer) => {
                 reading.tokenizer = tokenizer;
                 Builder::Words(self.shard_builder(&reading))
@@ -193,7 +249,11 @@ impl Writer {
                 reading.tokenizer = Tokenizer::OF_IDS;
                 Builder::Ids(self.shard_builder(&reading))
             }
+        };
+        for _ in 0..first.count {
+            builder.end_document(None)?;
         }
+        Ok(builder)
     }
 
     fn shard_builder<T: Spelling + ?Sized>(
@@ -208,13 +268,12 @@ impl Writer {
     }
 
     fn finish_shards(&mut self) -> Result<(), Error> {
-        if self.waiting_documents > 0 {
+        self.write_waiting()?;
+        if self.own_waiting > 0 {
             self.builder()?;
         }
-        match self.builder.take() {
-            Some(Builder::Words(builder)) => builder.finish()?,
-            Some(Builder::Ids(builder)) => builder.finish()?,
-            None => {}
+        if let Some(builder) = self.builder.take() {
+            builder.finish()?;
         }
         Ok(())
     }
@@ -284,10 +343,9 @@ impl Visitor for Writer {
     fn end_document(&mut self, id: Option<&str>) -> Result<(), Error> {
         // No answer names an empty document, so it needs no id.
         let ended = match &mut self.builder {
-            Some(Builder::Words(builder)) => builder.end_document(id),
-            Some(Builder::Ids(builder)) => builder.end_document(id),
+            Some(builder) => builder.end_document(id),
             None => {
-                self.waiting_documents += 1;
+                self.own_waiting += 1;
                 Ok(())
             }
         };
