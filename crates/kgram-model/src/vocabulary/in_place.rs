@@ -27,6 +27,7 @@ pub(crate) trait InPlace: Clone + Debug + Send + Sync + Sized {
     /// What a file's header calls them.
     const KIND: u32;
 
+    #[cfg_attr(not(feature = "libsais"), allow(dead_code))]
     fn new(built: &Self::Built) -> Result<Self, Shortage>;
 
     /// The number of tokens, which is also the highest symbol.
