@@ -3,10 +3,11 @@
 spark-submit spark_phrases.py index CORPUS INDEX OPTIONS...
 spark-submit spark_phrases.py match CORPUS INDEX FOLDER OPTIONS...
 
-Every worker needs `phrases` on its path, and has to see INDEX at the same place. OPTIONS go to
+Every worker has to see `phrases` and INDEX at the same places as the driver. OPTIONS go to
 `phrases`. Give `--plain` or `--field`, so that no partition's first line decides how it is read.
 """
 
+import os
 import shlex
 import shutil
 import subprocess
@@ -47,7 +48,9 @@ def index(rows: "RDD[str]", folder: Path, options: list[str]) -> None:
 
 def match(rows: "RDD[str]", folder: Path, output: str, options: list[str]) -> None:
     command = shlex.join(["phrases", "match", str(folder), *options])
-    rows.pipe(command, checkCode=True).saveAsTextFile(output)
+    # `pipe` passes no environment on by itself.
+    kept = rows.pipe(command, env={"PATH": os.environ["PATH"]}, checkCode=True)
+    kept.saveAsTextFile(output)
 
 
 def main() -> None:
