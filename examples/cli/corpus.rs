@@ -10,7 +10,7 @@ use crate::cli::{self, Output};
 
 #[derive(clap::Args)]
 pub(crate) struct Corpus {
-    /// The field of JSON Lines that has the text, such as `meta.text`, or the number of a column
+    /// The field of JSON Lines that has the text or the token ids, such as `meta.text`, or the number of a column
     /// between tabs [default: `text`, if the first line is JSON]
     #[arg(long, value_name = "NAME")]
     pub(crate) field: Option<String>,
@@ -31,6 +31,7 @@ impl Corpus {
             .field(self.field.as_deref())
             .plain(self.plain)
             .skip_bad(self.skip_bad)
+            .token_ids(true)
     }
 
     /// Opens one file to be read in blocks of rows.

@@ -5,6 +5,7 @@
 
 #![allow(dead_code, reason = "no example needs all of it")]
 
+pub(crate) mod budget;
 pub(crate) mod corpus;
 pub(crate) mod in_use;
 mod output;
@@ -133,6 +134,8 @@ fn way_to_use(setting: Setting) -> Option<&'static str> {
         Setting::Vocabulary => "name the file with --vocabulary",
         Setting::Memory => "allow more with --memory",
         Setting::IndexLines => "take each line for a document with --lines",
+        Setting::Form => "write a form that keeps to any budget, with --compact or --arpa",
+        Setting::Pieces => "once it is, say so with --split whitespace",
         _ => return None,
     };
     Some(way)
@@ -210,13 +213,13 @@ pub(crate) fn check_output(path: &Path) -> Result<Option<Vec<u8>>> {
 
     read_bytes(path, |input| {
         let mut start = Vec::new();
-        input.take(64).read_to_end(&mut start)?;
+        input.take(4096).read_to_end(&mut start)?;
         Ok(Some(start))
     })
 }
 
 /// How to read text.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub(crate) struct Text {
     /// The input's encoding, if it has no byte-order mark and is not UTF-8: latin1, windows-1251,
     /// gbk, shift_jis, ...

@@ -7,6 +7,7 @@ use nextup_io::DecimalMark;
 use nextup_io::corpus::Split;
 
 use crate::cli;
+use crate::cli::budget::Budget;
 use crate::cli::corpus::Corpus;
 
 /// Makes the example that ends a help: a line that trains `harbour.kgram`, and then these lines.
@@ -64,6 +65,19 @@ pub(crate) enum Command {
     #[command(after_help = example!("ngram estimate harbour.kgram -o harbour.lm"))]
     Estimate(Estimate),
 
+    /// Makes a language model of text or of counts in one step, within a budget of memory
+    #[command(
+        after_help = "Example:\n  ngram build --compact -o harbour.lm examples/data/harbour.txt"
+    )]
+    Build(Build),
+
+    /// Makes a language model about a quarter of the size, with 8 bits for each number
+    #[command(after_help = example!(
+        "ngram estimate harbour.kgram -o harbour.lm",
+        "ngram compact harbour.lm -o small.lm"
+    ))]
+    Compact(Compact),
+
     /// Prints for each row its log10 probability, tokens, unknown words and perplexity
     #[command(after_help = example!(
         "ngram estimate harbour.kgram -o harbour.lm",
@@ -92,7 +106,12 @@ pub(crate) enum Command {
 
     /// Prints what a model holds
     #[command(after_help = example!("ngram info harbour.kgram"))]
-    Info { model: PathBuf },
+    Info {
+        model: PathBuf,
+        /// How text is split for a binary file of KenLM's [default: whitespace]
+        #[arg(long)]
+        split: Option<Split>,
+    },
 }
 
 #[derive(clap::Args)]
@@ -195,6 +214,9 @@ pub(crate) struct Import {
     /// The decimal mark, `.` or `,`, where the counts do not show it
     #[arg(long, value_name = "MARK")]
     pub(crate) decimal: Option<DecimalMark>,
+    /// Give the language model of an ARPA file the compact form
+    #[arg(long)]
+    pub(crate) compact: bool,
     /// Where to save the model; `-` is standard output
     #[arg(short, value_name = "MODEL")]
     pub(crate) output: PathBuf,
@@ -212,18 +234,76 @@ pub(crate) struct Estimate {
     /// Where to save the language model; `-` is standard output
     #[arg(short, value_name = "LM")]
     pub(crate) output: PathBuf,
-    /// Leave out the n-grams of two words or more that occur at most this often
-    #[arg(long, default_value = "0", value_name = "C")]
-    pub(crate) prune: u64,
+    #[command(flatten)]
+    pub(crate) pruning: Pruning,
     /// Take each document for one sentence, even if it had several lines
     #[arg(long)]
     pub(crate) documents: bool,
 }
 
 #[derive(clap::Args)]
-pub(crate) struct ScoreFiles {
+pub(crate) struct Pruning {
+    /// Leave out the n-grams of two words or more that occur at most this often. A list such as 0,0,1
+    /// has a threshold for each order from the first, and its last holds for the rest
+    #[arg(long, default_value = "0", value_name = "C[,C...]", value_delimiter = ',', action = clap::ArgAction::Set)]
+    pub(crate) prune: Vec<u64>,
+    /// Keep only the n-grams whose words are all in this file, which is split as the text is
+    #[arg(long, value_name = "FILE")]
+    pub(crate) vocabulary: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Build {
+    /// The length of a context; the order is one more [default: 2, or what the counts have]
+    #[arg(short)]
+    pub(crate) k: Option<usize>,
+    /// `words` or `whitespace`, as for `train` [default: words; for counts, as for `import`]
+    #[arg(long)]
+    pub(crate) split: Option<Split>,
+    /// Read rows of `word word word<TAB>count` in place of text
+    #[arg(long, conflicts_with_all = ["field", "plain", "skip_bad"])]
+    pub(crate) counts: bool,
+    #[command(flatten)]
+    pub(crate) budget: Budget,
+    /// The folder for what does not fit in memory [default: the system's, such as $TMPDIR]
+    #[arg(long, value_name = "DIR")]
+    pub(crate) temp: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) pruning: Pruning,
+    /// Write the compact form
+    #[arg(long, conflicts_with = "arpa")]
+    pub(crate) compact: bool,
+    /// Write an ARPA file
+    #[arg(long)]
+    pub(crate) arpa: bool,
+    /// Where to save the language model; `-` is standard output
+    #[arg(short, value_name = "OUT")]
+    pub(crate) output: PathBuf,
+    /// Text with a sentence on each line, or JSON Lines, plain or under gzip or zstd; `-` is
+    /// standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub(crate) files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(crate) corpus: Corpus,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Compact {
     #[arg(value_name = "LM")]
     pub(crate) model: PathBuf,
+    /// Where to save the compact model; `-` is standard output
+    #[arg(short, value_name = "LM")]
+    pub(crate) output: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct ScoreFiles {
+    /// A language model, or a probing binary file of KenLM's
+    #[arg(value_name = "LM")]
+    pub(crate) model: PathBuf,
+    /// How to split text for a binary file of KenLM's [default: whitespace]
+    #[arg(long)]
+    pub(crate) split: Option<Split>,
     /// Text with a sentence on each line, or JSON Lines; `-` is standard input
     #[arg(default_value = "-", value_name = "FILE")]
     pub(crate) files: Vec<PathBuf>,

@@ -1,14 +1,15 @@
-//! Opens and saves the two kinds of stored model.
+//! Opens and saves stored models.
 
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use nextup_io::models::{Counts, Kind, Model, Probabilities};
-use nextup_io::write_atomically;
+use nextup_io::{arpa, write_atomically};
 
 use crate::cli::{self, Output};
 
-/// Opens a model of either kind. A file may be mapped into memory, and standard input is read.
+/// Opens a model of any kind. A file may be mapped into memory, and standard input is read.
 pub(crate) fn load(path: &Path) -> Result<Model> {
     if cli::is_standard_stream(path) {
         return cli::read_bytes(path, |input| Ok(Model::read(input)?));
@@ -59,13 +60,31 @@ pub(crate) fn check_replaceable(path: &Path, kinds: &[Kind]) -> Result<()> {
     )
 }
 
-/// Saves a model at `path`, or writes it to `output` if that is `-`.
+/// Fails unless `path` is new, or an ARPA file.
+pub(crate) fn check_arpa_replaceable(path: &Path) -> Result<()> {
+    match cli::check_output(path)? {
+        Some(start) if !arpa::is_arpa(&start) => bail!(
+            "{}: expected -o to name a new file or an ARPA file to replace, found some other file",
+            path.display()
+        ),
+        _ => Ok(()),
+    }
+}
+
 pub(crate) fn save(model: &Model, path: &Path, output: &mut Output) -> Result<()> {
+    save_with(path, output, |file| model.write_to(file))
+}
+
+/// Saves at `path` what `write` writes, or passes it to `output` if that is `-`.
+pub(crate) fn save_with(
+    path: &Path,
+    output: &mut Output,
+    write: impl FnOnce(&mut dyn Write) -> Result<(), nextup_io::Error>,
+) -> Result<()> {
     if cli::is_standard_stream(path) {
-        model.write_to(output)?;
-        return Ok(());
+        return Ok(write(output)?);
     }
     cli::show_progress("saving", || {
-        write_atomically(path, |file| model.write_to(file)).with_context(|| cli::name(path))
+        write_atomically(path, write).with_context(|| cli::name(path))
     })
 }

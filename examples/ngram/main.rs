@@ -5,6 +5,7 @@ mod ask;
 mod bulk;
 #[path = "../cli/mod.rs"]
 mod cli;
+mod estimate;
 mod files;
 mod generate;
 mod make;
@@ -15,8 +16,9 @@ mod score;
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::Result;
-use nextup_io::models::{Counts, Model, Probabilities};
+use anyhow::{Context, Result};
+use nextup_io::corpus::Split;
+use nextup_io::models::{Counts, Model, Probabilities, Scorer};
 
 use arguments::Command;
 use cli::Output;
@@ -31,7 +33,9 @@ fn answer(command: Command, output: &mut Output) -> Result<()> {
         Command::Train(arguments) => make::train(&arguments, output),
         Command::Merge(arguments) => make::merge(&arguments, output),
         Command::Import(arguments) => make::import(&arguments, output),
-        Command::Estimate(arguments) => make::estimate(&arguments, output),
+        Command::Estimate(arguments) => estimate::estimate(&arguments, output),
+        Command::Build(arguments) => estimate::build(&arguments, output),
+        Command::Compact(arguments) => estimate::compact(&arguments, output),
         Command::Count(arguments) => {
             let counts = open_counts(&arguments.model)?;
             match &arguments.phrase {
@@ -67,25 +71,38 @@ fn answer(command: Command, output: &mut Output) -> Result<()> {
             generate::sample(&counts, &arguments, output)
         }
         Command::Score(arguments) => {
-            let probabilities = open_probabilities(&arguments.model)?;
-            score::score(&probabilities, &arguments, output)
+            let path = &arguments.model;
+            let scorer = open_any(path)?
+                .into_scorer(arguments.split)
+                .with_context(|| cli::name(path))?;
+            score::score(&scorer, &arguments, output)
         }
         Command::Predict(arguments) => {
             let probabilities = open_probabilities(&arguments.model)?;
             probabilities::predict(&probabilities, &arguments, output)
         }
         Command::Export { model } => {
-            open_either(&model)?.export(output)?;
+            open_any(&model)?.export(output)?;
             Ok(())
         }
-        Command::Info { model } => match open_either(&model)? {
-            Model::Counts(counts) => ask::info(&counts, output),
-            Model::Probabilities(probabilities) => probabilities::info(&probabilities, output),
-        },
+        Command::Info { model, split } => info(&model, split, output),
     }
 }
 
-fn open_either(path: &Path) -> Result<Model> {
+fn info(path: &Path, split: Option<Split>, output: &mut Output) -> Result<()> {
+    let model = open_any(path)?;
+    model.check_split(split).with_context(|| cli::name(path))?;
+    match model {
+        Model::Counts(counts) => ask::info(&counts, output),
+        Model::Probabilities(probabilities) => probabilities::info(&probabilities, output),
+        Model::Kenlm(model) => {
+            let scorer = Scorer::of_kenlm(model.clone(), split).with_context(|| cli::name(path))?;
+            probabilities::kenlm_info(&model, scorer.split(), output)
+        }
+    }
+}
+
+fn open_any(path: &Path) -> Result<Model> {
     cli::show_progress("loading", || files::load(path))
 }
 

@@ -1,11 +1,11 @@
-//! The commands that make a model. Each checks where it will save before it reads anything.
+//! The commands that make a model of counts, or import one of any kind. Each checks where it will save before it reads anything.
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use nextup_io::models::{self, Counts, ImportOptions, Kind, Model, Probabilities, Trainer};
+use nextup_io::models::{self, Counts, ImportOptions, Kind, Model, Trainer};
 
-use crate::arguments::{Estimate, Import, Merge, Train};
+use crate::arguments::{Import, Merge, Train};
 use crate::cli::{self, Output};
 use crate::files::{check_replaceable, load_counts, save};
 
@@ -45,33 +45,6 @@ fn add_up(paths: &[PathBuf]) -> Result<Counts> {
     Ok(sum)
 }
 
-pub(crate) fn estimate(arguments: &Estimate, output: &mut Output) -> Result<()> {
-    check_replaceable(&arguments.output, &[Kind::Probabilities])?;
-    let estimated = cli::show_progress("estimating", || smooth(arguments))?;
-
-    let fallback_orders = estimated.model().fallback_orders();
-    let orders: Vec<String> = fallback_orders.map(|order| order.to_string()).collect();
-    if !orders.is_empty() {
-        let orders = orders.join(", ");
-        let note = format!(
-            "too few counts to estimate the discounts of order {orders}: took 0.5, 1 and 1.5"
-        );
-        cli::note(&arguments.model, [note]);
-    }
-
-    save(&Model::Probabilities(estimated), &arguments.output, output)
-}
-
-fn smooth(arguments: &Estimate) -> Result<Probabilities> {
-    let mut counts = load_counts(&arguments.model)?;
-    if arguments.documents {
-        counts = counts.with_documents_as_sentences();
-    }
-    counts
-        .estimate(arguments.prune)
-        .with_context(|| cli::name(&arguments.model))
-}
-
 pub(crate) fn import(arguments: &Import, output: &mut Output) -> Result<()> {
     // Only the input can tell which kind of model it makes, so the output is checked again then.
     check_replaceable(&arguments.output, &[Kind::Counts, Kind::Probabilities])?;
@@ -80,11 +53,19 @@ pub(crate) fn import(arguments: &Import, output: &mut Output) -> Result<()> {
         .split(arguments.split)
         .decimal_mark(arguments.decimal);
     let path = &arguments.table;
-    let (model, notes) = cli::show_progress("importing", || {
+    let (mut model, notes) = cli::show_progress("importing", || {
         let text = &arguments.text;
         text.read(path, |input| Ok(models::import(input, &options)?))
     })?;
     cli::note(path, notes);
+    if arguments.compact {
+        let probabilities = model
+            .into_probabilities()
+            .with_context(|| cli::name(path))?;
+        model = Model::Probabilities(cli::show_progress("compacting", || {
+            probabilities.to_compact()
+        })?);
+    }
 
     check_replaceable(&arguments.output, &[model.kind()])?;
     save(&model, &arguments.output, output)

@@ -4,7 +4,9 @@ use std::io::Write;
 
 use anyhow::{Result, bail};
 use kgram_model::State;
+use kgram_model::lm::KenlmModel;
 use nextup_io::Escaped;
+use nextup_io::corpus::Split;
 use nextup_io::models::Probabilities;
 
 use crate::arguments::Predict;
@@ -49,8 +51,24 @@ pub(crate) fn info(probabilities: &Probabilities, output: &mut Output) -> Result
     for (order, count) in (1..).zip(model.ngram_counts()) {
         writeln!(output, "{order}-grams\t{count}")?;
     }
+    let form = if model.is_compact() {
+        "compact"
+    } else {
+        "fast"
+    };
+    writeln!(output, "form\t{form}")?;
     for order in model.fallback_orders() {
         writeln!(output, "fallback discounts\t{order}")?;
     }
+    Ok(())
+}
+
+pub(crate) fn kenlm_info(model: &KenlmModel, split: Split, output: &mut Output) -> Result<()> {
+    writeln!(output, "order\t{}", model.order())?;
+    writeln!(output, "split\t{split}")?;
+    for (order, count) in (1..).zip(model.ngram_counts()) {
+        writeln!(output, "{order}-grams\t{count}")?;
+    }
+    writeln!(output, "form\tKenLM probing")?;
     Ok(())
 }

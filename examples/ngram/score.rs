@@ -3,33 +3,29 @@
 use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
-use kgram_model::{Ends, LanguageModel, Score, Term};
+use kgram_model::{Score, Term};
 use nextup_io::Escaped;
 use nextup_io::corpus::{Row, Rows};
-use nextup_io::models::Probabilities;
+use nextup_io::models::Scorer;
 
 use crate::arguments::ScoreFiles;
 use crate::cli::corpus::RowCopier;
 use crate::cli::{self, Output};
 
-pub(crate) fn score(
-    probabilities: &Probabilities,
-    arguments: &ScoreFiles,
-    output: &mut Output,
-) -> Result<()> {
+pub(crate) fn score(scorer: &Scorer, arguments: &ScoreFiles, output: &mut Output) -> Result<()> {
     let mut filter = Filter::new(arguments)?;
     let corpus = &arguments.corpus;
 
     let mut total = Score::default();
     for path in &arguments.files {
-        let file = corpus.open(path, probabilities.split(), &corpus.options())?;
+        let file = corpus.open(path, scorer.split(), &corpus.options())?;
         file.answer(output, |rows, output| {
             if arguments.words {
-                print_word_scores(probabilities.model(), rows, &mut total, output)
+                print_word_scores(scorer, rows, &mut total, output)
             } else if let Some(filter) = &mut filter {
-                print_passing_rows(probabilities, rows, filter, &mut total, output)
+                print_passing_rows(scorer, rows, filter, &mut total, output)
             } else {
-                print_row_scores(probabilities, rows, &mut total, output)
+                print_row_scores(scorer, rows, &mut total, output)
             }
         })?;
     }
@@ -48,7 +44,7 @@ pub(crate) fn score(
 
 /// Prints a line for each token, or a blank one for a bad row, and adds the scores to `total`.
 fn print_word_scores(
-    model: &LanguageModel,
+    scorer: &Scorer,
     rows: &Rows,
     total: &mut Score,
     output: &mut Output,
@@ -60,7 +56,7 @@ fn print_word_scores(
         for sentence in row.sentences {
             // The end of the sentence is scored too, as one more token.
             let tokens = rows.words(sentence).chain([Term::End.as_str()]);
-            let scores = model.score_words(rows.words(sentence), Ends::Both);
+            let scores = scorer.score_words(rows.words(sentence));
             for (token, score) in tokens.zip(scores) {
                 let log10 = score.log10_probability;
                 writeln!(output, "{}\t{log10:.6}\t{}", Escaped(token), score.matched)?;
@@ -73,12 +69,12 @@ fn print_word_scores(
 
 /// Prints a line for each row, which is blank if the row is bad, and adds the scores to `total`.
 fn print_row_scores(
-    probabilities: &Probabilities,
+    scorer: &Scorer,
     rows: &Rows,
     total: &mut Score,
     output: &mut Output,
 ) -> Result<()> {
-    for score in probabilities.score_rows(rows)? {
+    for score in scorer.score_rows(rows)? {
         let Some(score) = score else {
             writeln!(output)?;
             continue;
@@ -91,13 +87,13 @@ fn print_row_scores(
 
 /// Prints the good rows that pass the filter. The scores of all the good rows are added to `total`.
 fn print_passing_rows(
-    probabilities: &Probabilities,
+    scorer: &Scorer,
     rows: &Rows,
     filter: &mut Filter,
     total: &mut Score,
     output: &mut Output,
 ) -> Result<()> {
-    let scores = probabilities.score_rows(rows)?;
+    let scores = scorer.score_rows(rows)?;
     for (row, score) in rows.iter().zip(scores) {
         if let Some(score) = score {
             *total += score;

@@ -4,10 +4,9 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use bytesize::ByteSize;
 use nextup_io::corpus::Split;
-use nextup_io::phrases::DEFAULT_MEMORY;
 
+use crate::cli::budget::Budget;
 use crate::cli::corpus::Corpus;
 
 /// Finds phrases of any length in a corpus of any size: how often, where, and what repeats.
@@ -156,18 +155,4 @@ pub(crate) struct Repeats {
     pub(crate) window_len: NonZeroUsize,
     #[command(flatten)]
     pub(crate) budget: Budget,
-}
-
-#[derive(clap::Args)]
-pub(crate) struct Budget {
-    /// The most memory to allocate, such as 300M or 4G [default: 1G]
-    #[arg(long, value_name = "SIZE")]
-    memory: Option<ByteSize>,
-}
-
-impl Budget {
-    pub(crate) fn bytes(&self) -> usize {
-        let bytes_of = |size: ByteSize| usize::try_from(size.as_u64()).unwrap_or(usize::MAX);
-        self.memory.map_or(DEFAULT_MEMORY, bytes_of)
-    }
 }

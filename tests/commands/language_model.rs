@@ -117,7 +117,7 @@ fn a_document_of_several_lines_is_a_sentence_only_on_request() {
     outcome.assert_tells("too few counts");
 
     let expected = "order\t3\nsplit\twords\ndistinct words\t2\n\
-                    1-grams\t5\n2-grams\t4\n3-grams\t4\n\
+                    1-grams\t5\n2-grams\t4\n3-grams\t4\nform\tfast\n\
                     fallback discounts\t1\nfallback discounts\t2\nfallback discounts\t3\n";
     sandbox.assert_prints("ngram info estimated", expected);
 }
@@ -143,19 +143,11 @@ fn each_kind_of_file_is_told_apart() {
         ("ngram count lm a", "`ngram train`"),
         ("ngram score arpa text", "`ngram import`"),
         ("ngram estimate counts -o counts", "found a model of counts"),
-        ("ngram score kenlm text", "get the ARPA file"),
-        ("ngram import -o new kenlm", "get the ARPA file"),
+        ("ngram score kenlm text", "cut short"),
+        ("ngram import -o new kenlm", "`ngram score` takes it"),
     ] {
         sandbox.assert_fails(line, 2, advice);
     }
-}
-
-#[test]
-fn counts_without_padding_give_no_estimate() {
-    let sandbox = Sandbox::new();
-    sandbox.write("table", "a b\t1\n");
-    sandbox.succeed("ngram import -o counts table");
-    sandbox.assert_fails("ngram estimate counts -o lm", 2, "padding");
 }
 
 #[test]

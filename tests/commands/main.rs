@@ -1,5 +1,6 @@
 //! Runs the examples as processes.
 
+mod build;
 mod contest;
 mod docs;
 mod durability;

@@ -93,12 +93,52 @@ pub enum Error {
         /// The order given, which for an estimate is k + 1.
         order: usize,
     },
-    /// The counts to estimate from have no sentence: none at all, or they came without padding.
-    #[error("expected counts with padding, which shows where sentences start and end, found none")]
+    /// There are no counts to estimate from.
+    #[error("expected some words to estimate from, found none")]
     NoDocuments,
     /// The counts to estimate from lack runs that their other runs call for.
     #[error("expected the counts of whole sentences, found that some runs were left out")]
     PartialCounts,
+    /// The thresholds for pruning do not begin with 0, fall, or are more than the orders.
+    #[error(
+        "expected a threshold for each order up to the highest, of which the first is 0 and none is below the one before, found {thresholds:?}"
+    )]
+    Thresholds {
+        /// Those given.
+        thresholds: Vec<u64>,
+    },
+    /// The distinct words alone do not fit a budget of memory.
+    #[error(
+        "expected a budget of more than {needed} bytes for the first {words} distinct words alone; a larger one, or a split into fewer words, would do"
+    )]
+    VocabularyTooLarge {
+        /// How many had come.
+        words: usize,
+        /// What those need.
+        needed: usize,
+    },
+    /// The fast form of a language model does not fit a budget of memory.
+    #[error(
+        "expected a budget of {needed} bytes for the fast form; the compact form and ARPA fit this one"
+    )]
+    ModelTooLarge {
+        /// What it needs.
+        needed: u64,
+    },
+    /// A temporary file could not be made, written or read, as on a full disk.
+    #[error("cannot use a temporary file in {}: {cause}", folder.display())]
+    TemporaryFile {
+        /// Where it was to be.
+        folder: std::path::PathBuf,
+        /// What the system said.
+        cause: std::io::Error,
+    },
+    /// The input is not a probing binary file of KenLM's.
+    #[error("expected a probing binary file of KenLM's, found {found}")]
+    NotKenlmProbing {
+        /// What it is.
+        found: &'static str,
+    },
     /// A language model would have over 2.6 billion n-grams of one length.
     #[error("expected at most {} n-grams of one length, found {ngrams}", MAX_ROWS * 2 / 3)]
     TooManyNgrams {

@@ -5,6 +5,8 @@ mod machine;
 
 mod store;
 
+mod scratch;
+
 mod vocabulary;
 
 mod counts;

@@ -179,6 +179,22 @@ pub(crate) fn collect<T>(
     Ok(values)
 }
 
+/// A file in memory. A write for which there is no room fails, and does not abort.
+#[derive(Default)]
+pub(crate) struct FallibleFile(pub(crate) Vec<u8>);
+
+impl std::io::Write for FallibleFile {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.0.try_reserve(bytes.len())?;
+        self.0.extend_from_slice(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -164,6 +164,10 @@ pub enum Setting {
     Memory,
     /// Indexing each line as a document.
     IndexLines,
+    /// The form in which a language model is written.
+    Form,
+    /// Naming the split of a text that is cut into a model's pieces already.
+    Pieces,
 }
 
 /// Something that was done on the way to the result, and that the user may want to hear of.

@@ -121,6 +121,13 @@ pub(crate) fn can_produce(split: Split, word: &str) -> bool {
     split.split(word) == [word]
 }
 
+/// A table that does not name its split can still rule some out by its words. The older rules are
+/// tried too, since the models that have them were exported without that line.
+pub(crate) fn likeliest_split<'a, W: Iterator<Item = &'a str>>(words: impl Fn() -> W) -> Split {
+    let fits = |&split: &Split| words().all(|word| can_produce(split, word));
+    all_splits().find(fits).unwrap_or(Split::Whitespace)
+}
+
 /// Fails if no text could ever match most of a model's words.
 pub(crate) fn check_fit<'a>(
     split: Split,

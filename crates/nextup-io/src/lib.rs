@@ -2,6 +2,8 @@
 
 #[cfg(feature = "kgram-model")]
 pub mod arpa;
+#[cfg(feature = "kgram-model")]
+mod budget;
 #[cfg(feature = "prefix-ranker")]
 mod completer;
 pub mod contest;
@@ -37,6 +39,8 @@ mod table;
 mod text;
 mod watch;
 
+#[cfg(feature = "kgram-model")]
+pub use budget::DEFAULT_MEMORY;
 #[cfg(feature = "prefix-ranker")]
 pub use completer::{Completer, Matching};
 pub use error::{Error, Setting, Warning};

@@ -5,6 +5,7 @@ use super::estimate::FallbackOrders;
 use super::ngram::Markers;
 use super::probing::{Logarithms, NgramList, assemble};
 use super::stored::{Contents, ngram_seed};
+use super::tables::Tables;
 use crate::memory::{self, Purpose, Shortage};
 use crate::vocabulary::{Interner, Sorted, Words};
 use crate::{Error, LanguageModel, MAX_ORDER, Term};
@@ -148,7 +149,7 @@ impl LanguageModelBuilder {
             note: String::new(),
             fallback_orders: FallbackOrders::default(),
             words: Arc::new(words),
-            tables,
+            tables: Tables::Probing(tables),
         }))
     }
 

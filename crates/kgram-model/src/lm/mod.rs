@@ -30,6 +30,9 @@
 //! | Score many texts quickly | [`LanguageModel::score_each`], which gives a [`Score`] for each |
 //! | Drive a decoder or a beam search | [`LanguageModel::advance`], with a [`State`] for each hypothesis |
 //! | Store a model, and use it where it lies | [`LanguageModel::write_to`] and [`LanguageModel::open`] |
+//! | Prune by order, limit the words, or estimate within a budget of memory | [`Estimator`] |
+//! | Make a model a quarter of the size | [`LanguageModel::to_compact`] |
+//! | Score with a binary file of KenLM's | [`KenlmModel`] |
 //! | Bring in n-grams from another toolkit | [`LanguageModelBuilder`] |
 //! | Take the n-grams out | [`LanguageModel::try_for_each_ngram`] |
 
@@ -38,20 +41,30 @@ mod ngram;
 
 mod probing;
 
+mod trie;
+
 mod estimate;
 
 // The public types, and their stored form.
 mod builder;
 mod ends;
+mod estimator;
+mod kenlm;
 mod model;
 mod score;
 mod state;
 mod stored;
+mod stream;
+mod tables;
 mod term;
 
 pub use builder::LanguageModelBuilder;
 pub use ends::Ends;
+pub use estimator::Estimator;
+pub use kenlm::{KenlmModel, KenlmState};
 pub use model::{LanguageModel, WordId};
 pub use score::{Score, WordScore};
 pub use state::State;
+#[cfg(feature = "tempfile")]
+pub use stream::{Estimate, StreamEstimator};
 pub use term::Term;

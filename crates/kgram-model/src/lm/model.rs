@@ -1,26 +1,28 @@
+use std::borrow::Borrow;
 use std::fmt;
 use std::io::Write;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use smallvec::SmallVec;
-
-use super::estimate::estimate;
+use super::Estimator;
 use super::ngram::Markers;
-use super::probing::{self, Predictions, WordOfText};
-use super::stored::{self, Contents, Opened, ngram_seed};
+use super::probing::WordOfText;
+use super::stored::{self, Contents, Opened};
+use super::tables::Tables;
+use super::term::Terms;
+use super::trie::TrieWriter;
 use crate::machine::Threads;
 use crate::memory::{self, Shortage};
+use crate::scratch::Scratch;
 use crate::vocabulary::SymbolLists;
-use crate::{
-    Ends, Error, LanguageModelBuilder, MAX_ORDER, Score, State, Term, WordModel, WordScore,
-};
+use crate::{Ends, Error, HashMap, LanguageModelBuilder, Score, State, Term, WordModel, WordScore};
 
 /// About how many items of plain work, as [`Threads::all`] counts them, scoring a text is.
 const WORK_OF_A_TEXT: usize = 32;
 
 /// The probability of each word after the words before it, with back-off to shorter contexts.
 ///
-/// A clone takes O(1) time, and shares all that is large.
+/// It has a fast form and a [compact](Self::to_compact) one, which answer the same calls. A clone takes
+/// O(1) time, and shares all that is large.
 ///
 /// ```
 /// use kgram_model::{Ends, LanguageModel, WordModel};
@@ -35,6 +37,8 @@ const WORK_OF_A_TEXT: usize = 32;
 #[derive(Clone)]
 pub struct LanguageModel {
     contents: Contents,
+    /// The symbol of each word that is a token id in decimal. It is built on first use.
+    token_symbols: Arc<OnceLock<HashMap<u32, u32>>>,
 }
 
 /// A word that was looked up once. It means something only to the model that gave it.
@@ -43,36 +47,63 @@ pub struct WordId(u32);
 
 impl LanguageModel {
     pub(super) fn new(contents: Contents) -> Self {
-        Self { contents }
+        Self {
+            contents,
+            token_symbols: Arc::default(),
+        }
     }
 
     /// Estimates a model of order k + 1 by interpolated modified Kneser-Ney, as KenLM does. Each
     /// document is a sentence. The note is that of `counts`.
     ///
     /// It leaves out the n-grams of two words or more that occur at most `prune` times, so 0 keeps
-    /// all. If the corpus is too small, see [`Self::fallback_orders`].
-    ///
-    /// Takes O(n log n) time for n n-grams, and about 100 bytes for each at the peak.
+    /// all. [`Estimator`] has more options.
     ///
     /// # Errors
     ///
-    /// If k + 1 is above [`MAX_ORDER`], or the counts are not those of whole, padded documents,
-    /// or memory runs out.
+    /// As [`Estimator::estimate`].
     pub fn estimate(counts: &WordModel, prune: u64) -> Result<Self, Error> {
-        let order = counts.k() + 1;
-        if order > MAX_ORDER {
-            return Err(Error::Order { order });
-        }
+        Estimator::new().prune(&[0, prune])?.estimate(counts)
+    }
 
-        let words = counts.words().for_storing()?;
-        let markers = Markers::after_words(words.len());
-        let estimated = estimate(counts.table(), markers, ngram_seed(words.seed()), prune)?;
-        Ok(Self::new(Contents {
-            note: counts.note().into(),
-            fallback_orders: estimated.fallback_orders,
-            words: Arc::new(words),
-            tables: estimated.tables,
-        }))
+    /// Returns the compact form: a trie of about a quarter of the size, in which the probabilities and
+    /// back-off weights above the unigrams take 8 bits each. That changes a perplexity by a few parts
+    /// in a thousand. It scores more slowly, and a prediction reads all words that have the prefix.
+    ///
+    /// Takes O(n log n) time.
+    ///
+    /// ```
+    /// use kgram_model::{Ends, LanguageModel, WordModel};
+    ///
+    /// let model = LanguageModel::estimate(&WordModel::train(2, [["we", "sail"]])?, 0)?;
+    /// let score = |model: &LanguageModel| model.score(["we", "sail"], Ends::Both);
+    /// assert_eq!(score(&model.to_compact()?), score(&model));
+    /// # Ok::<(), kgram_model::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If memory runs out.
+    pub fn to_compact(&self) -> Result<Self, Error> {
+        if self.is_compact() {
+            return Ok(self.clone());
+        }
+        let contents = &self.contents;
+        let mut trie = TrieWriter::new(&Scratch::Memory, self.order())?;
+        contents.tables.list(|ngram| trie.add(ngram))??;
+        let mut file = memory::FallibleFile::default();
+        trie.finish(
+            &contents.note,
+            contents.fallback_orders.bits,
+            &contents.words,
+            &mut file,
+        )?;
+        Self::open(file.0)
+    }
+
+    /// Returns whether it has the compact form.
+    pub fn is_compact(&self) -> bool {
+        matches!(self.contents.tables, Tables::Trie(_))
     }
 
     /// Returns the orders whose counts were too few to estimate discounts from. They took 0.5, 1
@@ -83,14 +114,14 @@ impl LanguageModel {
 
     /// Returns the length of its longest n-grams.
     pub fn order(&self) -> usize {
-        self.contents.tables.orders().len()
+        self.contents.tables.order()
     }
 
     /// Returns the number of n-grams of each length from 1. The three markers are unigrams too.
     ///
     /// Takes O(n) time.
     pub fn ngram_counts(&self) -> impl ExactSizeIterator<Item = usize> {
-        self.contents.tables.ngram_counts()
+        self.contents.tables.ngram_counts().into_iter()
     }
 
     /// Returns each word, in the order of their bytes.
@@ -132,7 +163,15 @@ impl LanguageModel {
         words: impl IntoIterator<Item = impl AsRef<str>>,
         ends: Ends,
     ) -> impl Iterator<Item = WordScore> {
-        let symbols = self.contents.words.symbols(words);
+        self.score_symbols(self.contents.words.symbols(words), ends)
+    }
+
+    #[inline]
+    fn score_symbols(
+        &self,
+        symbols: impl Iterator<Item = u32>,
+        ends: Ends,
+    ) -> impl Iterator<Item = WordScore> {
         let tokens = symbols.chain(self.closing_symbol(ends));
         tokens.scan(self.first_state(ends), |state, symbol| {
             Some(self.advance_by_symbol(state, symbol))
@@ -173,9 +212,9 @@ impl LanguageModel {
 
     /// Returns the state at the start of a sentence. [`State::default`] has no context at all.
     pub fn start(&self) -> State {
-        State {
-            history: self.contents.tables.start(),
-        }
+        let mut state = State::default();
+        self.advance_by_symbol(&mut state, self.markers().start());
+        state
     }
 
     /// Looks a word up. All words that the model lacks have one id.
@@ -185,6 +224,47 @@ impl LanguageModel {
         // comes just after those of the words. So the lesser of the two is right either way.
         let symbol = self.contents.words.symbol(word);
         WordId(symbol.min(self.markers().unknown()))
+    }
+
+    /// Looks a token id up, in a model whose words are ids in decimal, without spelling it.
+    ///
+    /// The first call takes a pass over the words.
+    #[inline]
+    pub fn id_of_token(&self, token: u32) -> WordId {
+        let symbols = self.token_symbols.get_or_init(|| {
+            let token_of = |word: &str| word.parse().ok().filter(|id: &u32| id.to_string() == word);
+            let words = self.words().zip(1..);
+            words
+                .filter_map(|(word, symbol)| Some((token_of(word)?, symbol)))
+                .collect()
+        });
+        WordId(
+            symbols
+                .get(&token)
+                .copied()
+                .unwrap_or(self.markers().unknown()),
+        )
+    }
+
+    /// As [`Self::score`], for token ids. For a batch, pass what [`Self::id_of_token`] gives to
+    /// [`Self::score_each_by_id`].
+    ///
+    /// ```
+    /// use kgram_model::{Ends, Model, lm::Estimator};
+    ///
+    /// let model = Estimator::new().estimate_ids(&Model::train(2, [[464, 14505, 4962]])?)?;
+    /// assert_eq!(model.score_tokens([464, 7], Ends::Both), model.score(["464", "7"], Ends::Both));
+    /// # Ok::<(), kgram_model::Error>(())
+    /// ```
+    pub fn score_tokens(
+        &self,
+        tokens: impl IntoIterator<Item = impl Borrow<u32>>,
+        ends: Ends,
+    ) -> Score {
+        let symbols = tokens
+            .into_iter()
+            .map(|token| self.id_of_token(*token.borrow()).0);
+        self.score_symbols(symbols, ends).sum()
     }
 
     /// Returns the id of the end of a sentence.
@@ -221,7 +301,8 @@ impl LanguageModel {
     /// Returns the words that begin with `prefix`, the most probable after `state` first, each with
     /// the log10 probability that [`Self::advance`] would give it. None is a marker.
     ///
-    /// Takes O(order × log n) time to begin, and as a rule O(log n) a word.
+    /// Takes O(order × log n) time to begin, and as a rule O(log n) a word. The compact form begins
+    /// with a pass over the words that have the prefix.
     ///
     /// ```
     /// # use kgram_model::{LanguageModel, WordModel};
@@ -239,7 +320,7 @@ impl LanguageModel {
         prefix: &str,
     ) -> impl Iterator<Item = (&'m str, f32)> + use<'m> {
         let Contents { words, tables, .. } = &self.contents;
-        let predictions = Predictions::new(tables, &state.history, &words.beginning_with(prefix));
+        let predictions = tables.predict(&state.history, &words.beginning_with(prefix));
         predictions.map(|prediction| (words.get(prediction.word), prediction.log10_probability))
     }
 
@@ -278,12 +359,13 @@ impl LanguageModel {
         mut take: impl FnMut(&[Term], f32, f32) -> Result<(), E>,
     ) -> Result<Result<(), E>, Shortage> {
         let Contents { words, tables, .. } = &self.contents;
-        probing::try_for_each_ngram(tables.orders(), |symbols, probability, backoff| {
-            let terms: SmallVec<[Term; MAX_ORDER]> = symbols
-                .iter()
-                .map(|&symbol| Term::of_symbol(symbol, words))
-                .collect();
-            take(&terms, probability, backoff)
+        let mut terms = Terms::new(words);
+        tables.list(|ngram| {
+            take(
+                terms.of(ngram.symbols),
+                ngram.log10_probability,
+                ngram.backoff.log10(),
+            )
         })
     }
 
@@ -377,9 +459,11 @@ impl LanguageModel {
         }
 
         let first = self.first_state(ends).history;
-        probing::score_texts(&self.contents.tables, &first, &words, |text, found| {
-            scores[text] += WordScore::of_match(found).into();
-        });
+        self.contents
+            .tables
+            .score_texts(&first, &words, |text, found| {
+                scores[text] += WordScore::of_match(found).into();
+            });
     }
 }
 

@@ -1,4 +1,4 @@
-//! The stored form of a language model: a header, and columns that are used where they lie.
+//! The stored form of a fast language model: a header, and columns that are used where they lie.
 //!
 //! The *data* comes first: the note, the words, and a table of entries for each order. The *index*
 //! after it is only a cache: the hash table of the words, and the followers of each order. How the
@@ -14,6 +14,8 @@ use bytes::Bytes;
 use super::estimate::FallbackOrders;
 use super::ngram::Markers;
 use super::probing::{Entry, Followers, Order, ProbingTables, has_room};
+use super::tables::Tables;
+use super::trie;
 use crate::Error;
 use crate::store::{Column, ColumnReader, ColumnWriter, Format};
 use crate::vocabulary::Words;
@@ -45,7 +47,7 @@ pub(super) struct Contents {
     pub(super) note: String,
     pub(super) fallback_orders: FallbackOrders,
     pub(super) words: Arc<Words>,
-    pub(super) tables: ProbingTables,
+    pub(super) tables: Tables,
 }
 
 /// What a file turned out to hold.
@@ -62,7 +64,13 @@ pub(super) fn ngram_seed(word_seed: u64) -> u32 {
 }
 
 pub(super) fn write(contents: &Contents, writer: impl Write) -> Result<(), Error> {
-    let orders = contents.tables.orders();
+    let orders = match &contents.tables {
+        Tables::Probing(tables) => tables.orders(),
+        Tables::Trie(trie) => {
+            let fallback_orders = contents.fallback_orders.bits;
+            return trie.write(&contents.note, fallback_orders, &contents.words, writer);
+        }
+    };
     let header = Header {
         order: orders.len() as u32,
         fallback_orders: contents.fallback_orders.bits,
@@ -87,6 +95,17 @@ pub(super) fn write(contents: &Contents, writer: impl Write) -> Result<(), Error
 }
 
 pub(super) fn open(bytes: Bytes) -> Result<Opened, Error> {
+    if trie::is_compact(&bytes) {
+        let opened = trie::open(bytes)?;
+        return Ok(Opened::Indexed(Contents {
+            note: opened.note,
+            fallback_orders: FallbackOrders {
+                bits: opened.fallback_orders,
+            },
+            words: Arc::new(opened.words),
+            tables: Tables::Trie(opened.trie),
+        }));
+    }
     let (header, mut file) = ColumnReader::open::<Header>(&FORMAT, bytes)?;
     let knows_layout = header.layout == LAYOUT;
 
@@ -124,7 +143,7 @@ pub(super) fn open(bytes: Bytes) -> Result<Opened, Error> {
             bits: header.fallback_orders,
         },
         words: Arc::new(words),
-        tables,
+        tables: Tables::Probing(tables),
     };
 
     // What follows the data in an unknown layout cannot be checked, and is left unread.

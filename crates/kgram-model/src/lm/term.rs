@@ -1,7 +1,8 @@
 use std::fmt;
 
 use super::ngram::Markers;
-use crate::vocabulary::Words;
+use crate::MAX_ORDER;
+use crate::vocabulary::{PADDING, Words};
 
 /// A word or a marker, in an n-gram of a [`LanguageModel`](crate::LanguageModel). A marker displays
 /// as ARPA files spell it.
@@ -47,5 +48,33 @@ impl<'a> Term<'a> {
 impl fmt::Display for Term<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.as_str().fmt(f)
+    }
+}
+
+/// Spells n-grams that come in order. Each shares most of its terms with the one before.
+pub(super) struct Terms<'a> {
+    words: &'a Words,
+    symbols: [u32; MAX_ORDER],
+    terms: [Term<'a>; MAX_ORDER],
+}
+
+impl<'a> Terms<'a> {
+    pub(super) fn new(words: &'a Words) -> Self {
+        Self {
+            words,
+            symbols: [PADDING; MAX_ORDER],
+            terms: [Term::of_symbol(PADDING, words); MAX_ORDER],
+        }
+    }
+
+    #[inline]
+    pub(super) fn of(&mut self, symbols: &[u32]) -> &[Term<'a>] {
+        for (index, &symbol) in symbols.iter().enumerate() {
+            if self.symbols[index] != symbol {
+                self.symbols[index] = symbol;
+                self.terms[index] = Term::of_symbol(symbol, self.words);
+            }
+        }
+        &self.terms[..symbols.len()]
     }
 }

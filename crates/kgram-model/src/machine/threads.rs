@@ -87,6 +87,26 @@ impl Threads {
         }
     }
 
+    /// As [`Self::join`], but the second stays on the caller's thread, and so need not be `Send`.
+    pub(crate) fn beside<A: Send, B>(
+        self,
+        first: impl FnOnce() -> A + Send,
+        second: impl FnOnce() -> B,
+    ) -> (A, B) {
+        match self {
+            Self::Caller => (first(), second()),
+            #[cfg(feature = "parallel")]
+            Self::Pool => {
+                let mut of_first = None;
+                let of_second = rayon::in_place_scope(|scope| {
+                    scope.spawn(|_| of_first = Some(first()));
+                    second()
+                });
+                (of_first.expect("the scope waits for it"), of_second)
+            }
+        }
+    }
+
     /// The `len` values that `make` gives for their indexes.
     pub(crate) fn collect<T: Send>(
         self,
@@ -146,6 +166,14 @@ impl Threads {
             answer_part(queries_of_part, part);
         });
         answers
+    }
+
+    pub(crate) fn sort<T: Send + Ord>(self, items: &mut [T]) {
+        match self {
+            Self::Caller => items.sort_unstable(),
+            #[cfg(feature = "parallel")]
+            Self::Pool => items.par_sort_unstable(),
+        }
     }
 
     /// Sorts. Items with equal keys may come out in any order.

@@ -39,14 +39,20 @@ impl<W: Write> ColumnWriter<W> {
 
     /// Appends a column.
     pub(crate) fn put<T: Pod>(&mut self, values: &[T]) -> Result<(), Error> {
-        let bytes: &[u8] = bytemuck::cast_slice(values);
-        self.frame.put(&(bytes.len() as u64).to_le_bytes())?;
+        self.begin(size_of_val(values) as u64)?;
+        self.append(values)
+    }
 
+    /// Begins a column of so many bytes, all of which have to be [appended](Self::append).
+    pub(crate) fn begin(&mut self, len: u64) -> Result<(), Error> {
+        self.frame.put(&len.to_le_bytes())?;
         let offset = self.frame.offset();
         let padding = offset.next_multiple_of(CACHE_LINE as u64) - offset;
-        self.frame.put(&[0; CACHE_LINE][..padding as usize])?;
+        self.frame.put(&[0; CACHE_LINE][..padding as usize])
+    }
 
-        self.frame.put(bytes)
+    pub(crate) fn append<T: Pod>(&mut self, values: &[T]) -> Result<(), Error> {
+        self.frame.put(bytemuck::cast_slice(values))
     }
 
     pub(crate) fn finish(self) -> Result<(), Error> {

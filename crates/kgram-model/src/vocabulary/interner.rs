@@ -125,6 +125,16 @@ impl Interner {
         self.index.insert(probe, self.words.len())
     }
 
+    /// The number of distinct words, but for any that are waiting.
+    pub(crate) fn len(&self) -> usize {
+        self.words.len() as usize
+    }
+
+    /// The bytes of those words together.
+    pub(crate) fn text_len(&self) -> usize {
+        self.words.text_len()
+    }
+
     /// About the most bytes that its words take, until they are sorted and indexed for a file.
     #[inline]
     pub(crate) fn most_memory(&self) -> usize {

@@ -110,10 +110,13 @@ impl FrozenIndex {
         text: &[u8],
         words: impl ExactSizeIterator<Item = &'w str>,
     ) -> Result<Self, Shortage> {
-        // The seed has to follow from the words. Unlike a fixed one, it leaves no list of words that
-        // collides in every model, though it would not stop someone who supplies all of them.
-        let seed = crc32fast::hash(text);
-        Self::of_words(words, WordHasher::new(seed.into()))
+        Self::of_words(words, WordHasher::new(Self::seed_for_storing(text)))
+    }
+
+    /// The seed has to follow from the words. Unlike a fixed one, it leaves no list of words that
+    /// collides in every model, though it would not stop someone who supplies all of them.
+    pub(super) fn seed_for_storing(text: &[u8]) -> u64 {
+        crc32fast::hash(text).into()
     }
 
     /// A table of one empty slot, in which no word is found.

@@ -142,11 +142,21 @@ impl Words {
     /// same bytes.
     pub(crate) fn for_storing(&self) -> Result<Self, Shortage> {
         let index = FrozenIndex::for_storing(self.text.as_bytes(), self.iter())?;
-        Ok(Self {
+        Ok(self.share().with_index(index))
+    }
+
+    /// The seed that [`Self::for_storing`] gives them.
+    pub(crate) fn seed_for_storing(&self) -> u64 {
+        FrozenIndex::seed_for_storing(self.text.as_bytes())
+    }
+
+    /// Shares these words, without any index.
+    pub(crate) fn share(&self) -> Self {
+        Self {
             text: self.text.clone(),
             bounds: self.bounds.clone(),
-            index: Lazy::ready(index),
-        })
+            index: Lazy::new(),
+        }
     }
 
     /// The seed of the index, which a file has to keep for [`Self::read_index`].

@@ -1,4 +1,4 @@
-//! Files that the release 6b851e7 wrote, large enough to use every structure of their formats.
+//! Stored models, large enough to use every structure of their formats.
 //!
 //! They have symbols of two bytes, words too long to lie in the hash table, buckets that overflow,
 //! estimated discounts, and two levels of blocks above the followers. Never write them again.
@@ -11,6 +11,7 @@ use crate::language_model::{
 
 const COUNTS: &[u8] = include_bytes!("../golden/words-v1-large.kgram");
 const PROBABILITIES: &[u8] = include_bytes!("../golden/language-v1-large.lm");
+const COMPACT: &[u8] = include_bytes!("../golden/compact-v1-large.lm");
 
 /// A source of random numbers that is written out here, so that no update of a library can change
 /// the text of the files.
@@ -142,5 +143,23 @@ fn estimating_writes_the_large_language_model_but_for_the_last_digits_of_logarit
         let golden = f32::from_le_bytes(golden);
         let are_logarithms = found < 0.0 && golden < 0.0;
         assert!(are_logarithms && is_close(found, golden), "{}", 4 * index);
+    }
+}
+
+#[test]
+fn the_large_compact_model_opens_whole_and_is_written_alike() {
+    let exact = LanguageModel::open(PROBABILITIES).unwrap();
+    let expected = exact.to_compact().unwrap();
+    assert!(stored(&expected) == COMPACT);
+
+    let model = LanguageModel::open(COMPACT).unwrap();
+    assert_eq!(model.note(), "golden");
+    assert!(model.ngram_counts().eq(exact.ngram_counts()));
+    for sentence in sentences() {
+        let exact_scores = exact.score_words(&sentence, Ends::Both);
+        for (found, exact) in model.score_words(&sentence, Ends::Both).zip(exact_scores) {
+            assert!((found.log10_probability - exact.log10_probability).abs() < 0.02);
+            assert_eq!(found.matched, exact.matched);
+        }
     }
 }

@@ -13,7 +13,9 @@ const FALLBACK: Discounts = [0.0, 0.5, 1.0, 1.5];
 
 pub(crate) struct KneserNey<'a> {
     order: usize,
-    prune: u64,
+    /// For each length from 1. The last holds for the rest.
+    thresholds: Vec<u64>,
+    vocabulary: Option<BTreeSet<&'a str>>,
     occurrences: BTreeMap<Ngram<'a>, u64>,
     /// For each context, the adjusted count of each term after it.
     groups: BTreeMap<Ngram<'a>, BTreeMap<Term<'a>, u64>>,
@@ -22,7 +24,7 @@ pub(crate) struct KneserNey<'a> {
 }
 
 impl<'a> KneserNey<'a> {
-    pub(crate) fn new(order: usize, sentences: &[Vec<&'a str>], prune: u64) -> Self {
+    pub(crate) fn new(order: usize, sentences: &[Vec<&'a str>], thresholds: &[u64]) -> Self {
         let occurrences = count_ngrams(order, sentences);
 
         let mut terms_before = BTreeMap::<&[Term], BTreeSet<Term>>::new();
@@ -51,11 +53,18 @@ impl<'a> KneserNey<'a> {
             .collect();
         Self {
             order,
-            prune,
+            thresholds: thresholds.to_vec(),
+            vocabulary: None,
             occurrences,
             groups,
             discounts,
         }
+    }
+
+    /// Keeps only the n-grams whose words are all among these.
+    pub(crate) fn with_vocabulary(mut self, words: &[&'a str]) -> Self {
+        self.vocabulary = Some(words.iter().copied().collect());
+        self
     }
 
     /// The lengths whose discounts cannot be estimated.
@@ -89,7 +98,10 @@ impl<'a> KneserNey<'a> {
         let context = &history[history.len().saturating_sub(self.order - 1)..];
         let shorter = match context {
             // The unknown word is one more than the terms that were seen.
-            [] => 1.0 / (self.groups[context].len() + 1) as f64,
+            [] => {
+                let seen = self.groups[context].keys();
+                1.0 / (seen.filter(|&&term| self.is_kept(&[term])).count() + 1) as f64
+            }
             [_, rest @ ..] => self.probability(rest, term),
         };
         if !self.groups.contains_key(context) {
@@ -121,10 +133,15 @@ impl<'a> KneserNey<'a> {
             .any(|&term| self.is_kept(&[ngram, &[term]].concat()))
     }
 
-    /// Every term has a unigram. A longer n-gram has to occur more often than the threshold.
+    /// Every term of the vocabulary has a unigram. A longer n-gram has to occur more often than the threshold.
     fn is_kept(&self, ngram: &[Term<'a>]) -> bool {
         let occurrences = self.occurrences.get(ngram).copied().unwrap_or(0);
-        ngram.len() == 1 || occurrences > self.prune
+        let threshold = self.thresholds[ngram.len().min(self.thresholds.len()) - 1];
+        let is_wanted = |term: &Term| match (term, &self.vocabulary) {
+            (Term::Word(word), Some(vocabulary)) => vocabulary.contains(word),
+            _ => true,
+        };
+        ngram.iter().all(is_wanted) && (ngram.len() == 1 || occurrences > threshold)
     }
 
     fn total(&self, context: &[Term<'a>]) -> f64 {

@@ -1,9 +1,14 @@
 //! The tests of language models, and what they share.
 
 mod building;
+mod compact;
 mod estimating;
+mod kenlm;
+mod options;
 mod scoring;
 mod storing;
+#[cfg(feature = "tempfile")]
+mod streaming;
 
 use fastrand::Rng;
 use kgram_model::{Ends, LanguageModel, State, Term};
@@ -112,4 +117,19 @@ pub(crate) fn check_predictions(model: &LanguageModel, state: &State) {
         predicted.sort_by_key(|&(word, _)| word);
         assert_eq!(predicted, expected);
     }
+}
+
+/// The sum of the probabilities of all that can come after a state.
+fn total_probability(model: &LanguageModel, state: &State) -> f64 {
+    let mut ids: Vec<_> = model.words().map(|word| model.id(word)).collect();
+    ids.push(model.id("never seen"));
+    ids.push(model.end_id());
+
+    let mut total = 0.0;
+    for id in ids {
+        let mut copy = *state;
+        let score = model.advance_by_id(&mut copy, id);
+        total += 10_f64.powf(score.log10_probability.into());
+    }
+    total
 }

@@ -35,5 +35,7 @@ fn types_can_be_shared_between_threads() {
     is_shareable::<LanguageModel>();
     is_shareable::<LanguageModelBuilder>();
     is_shareable::<State>();
+    is_shareable::<kgram_model::lm::Estimator>();
+    is_shareable::<kgram_model::lm::KenlmModel>();
     is_shareable::<kgram_model::PhraseIndex>();
 }

@@ -15,6 +15,7 @@ mod reader;
 mod spelling;
 mod writer;
 
-pub(crate) use reader::{is_arpa, read_start, read_with_split};
-pub use reader::{read, read_file};
+pub use reader::{is_arpa, read, read_file};
+pub(crate) use reader::{read_start, read_with_split};
 pub use writer::write;
+pub(crate) use writer::write_estimate;

@@ -24,7 +24,8 @@ pub(crate) fn read_start(reader: &mut impl Read) -> io::Result<Vec<u8>> {
     Ok(start)
 }
 
-pub(crate) fn is_arpa(start: &[u8]) -> bool {
+/// Returns whether the first bytes of a file have the line that begins an ARPA file.
+pub fn is_arpa(start: &[u8]) -> bool {
     let start = String::from_utf8_lossy(start);
     start
         .split(['\n', '\r', '\u{FEFF}'])

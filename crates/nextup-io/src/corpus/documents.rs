@@ -1,10 +1,9 @@
 //! Streams the words of a corpus, document by document.
 
-use std::collections::TryReserveError;
 use std::io::Read;
 
 use super::layout::Options;
-use super::row_texts::{ReadFor, Text, TextReader, without_end_marker, without_start_marker};
+use super::row_texts::{ReadFor, Stop, Text, TextReader, without_end_marker, without_start_marker};
 use super::split::Split;
 use crate::error::{Error, Warning};
 
@@ -42,7 +41,20 @@ pub fn read(
     reader: impl Read,
     split: Split,
     options: &Options,
-    take: impl FnMut(Option<&str>),
+    mut take: impl FnMut(Option<&str>),
+) -> Result<Summary, Error> {
+    try_read(reader, split, options, |word| {
+        take(word);
+        Ok(())
+    })
+}
+
+/// As [`read`], but it also ends at the first error of `take`.
+pub(crate) fn try_read(
+    reader: impl Read,
+    split: Split,
+    options: &Options,
+    take: impl FnMut(Option<&str>) -> Result<(), Error>,
 ) -> Result<Summary, Error> {
     let mut texts = TextReader::new(reader, options.clone(), ReadFor::Words);
     let mut documents = Documents {
@@ -56,8 +68,8 @@ pub fn read(
         has_joined_lines: false,
     };
     while texts.read_block(|text| documents.add(&text))? {}
-    documents.end_line();
-    documents.end_document();
+    documents.end_line()?;
+    documents.end_document()?;
     Ok(Summary {
         has_joined_lines: documents.has_joined_lines,
         skipped: texts.finish()?,
@@ -77,9 +89,9 @@ struct Documents<F> {
     has_joined_lines: bool,
 }
 
-impl<F: FnMut(Option<&str>)> Documents<F> {
+impl<F: FnMut(Option<&str>) -> Result<(), Error>> Documents<F> {
     #[inline]
-    fn add(&mut self, text: &Text) -> Result<(), TryReserveError> {
+    fn add(&mut self, text: &Text) -> Result<(), Stop> {
         for mut line in text.lines() {
             if !self.joins_lines && !self.is_in_line {
                 line = without_start_marker(line);
@@ -87,35 +99,37 @@ impl<F: FnMut(Option<&str>)> Documents<F> {
             if !self.joins_lines && !text.is_cut {
                 line = without_end_marker(line);
             }
-            self.split.visit_words(line, &mut self.buffer, |word| {
-                self.line_has_words = true;
-                (self.take)(Some(word));
-                Ok(())
-            })?;
+            self.split
+                .visit_as_written(line, &mut self.buffer, |word, _| {
+                    self.line_has_words = true;
+                    (self.take)(Some(word)).map_err(Stop::Fault)
+                })?;
             self.is_in_line = text.is_cut;
             if !text.is_cut {
-                self.end_line();
+                self.end_line()?;
             }
         }
         if !text.is_plain {
-            self.end_document();
+            self.end_document()?;
         }
         Ok(())
     }
 
-    fn end_line(&mut self) {
+    fn end_line(&mut self) -> Result<(), Error> {
         self.lines_with_words += u64::from(self.line_has_words);
         self.line_has_words = false;
         if !self.joins_lines {
-            self.end_document();
+            self.end_document()?;
         }
+        Ok(())
     }
 
-    fn end_document(&mut self) {
+    fn end_document(&mut self) -> Result<(), Error> {
         if self.lines_with_words > 0 {
-            (self.take)(None);
+            (self.take)(None)?;
         }
         self.has_joined_lines |= self.lines_with_words > 1;
         self.lines_with_words = 0;
+        Ok(())
     }
 }

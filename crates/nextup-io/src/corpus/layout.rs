@@ -42,6 +42,11 @@ impl Options {
         }
     }
 
+    /// Lets the field be an array of token ids. Each is then a word, in decimal.
+    pub fn token_ids(self, allows_ids: bool) -> Self {
+        Self { allows_ids, ..self }
+    }
+
     /// Takes the input for plain text, whatever it looks like and whatever field is named.
     pub fn plain(self, is_plain: bool) -> Self {
         Self { is_plain, ..self }

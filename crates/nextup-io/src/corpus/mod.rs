@@ -2,7 +2,7 @@
 //! a column of a table.
 
 #[cfg(feature = "json")]
-mod documents;
+pub(crate) mod documents;
 #[cfg(feature = "json")]
 pub(crate) mod json;
 #[cfg(feature = "json")]

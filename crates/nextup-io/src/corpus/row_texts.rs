@@ -64,7 +64,6 @@ pub(crate) fn place_in(text: &str, slice: &str) -> Range<usize> {
 /// Why the rows were not taken any further.
 pub(crate) enum Stop {
     NoMemory,
-    #[cfg_attr(not(feature = "phrases"), allow(dead_code))]
     Fault(Error),
 }
 

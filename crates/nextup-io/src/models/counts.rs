@@ -1,9 +1,10 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use kgram_model::{LanguageModel, WordModel, WordTrainer};
+use kgram_model::{WordModel, WordTrainer};
 
 use super::probabilities::Probabilities;
+use super::pruning::Pruning;
 use crate::corpus::Split;
 use crate::error::{Error, Setting};
 use crate::label::{self, Label};
@@ -121,22 +122,20 @@ impl Counts {
         Self::new(self.model, self.label.split)
     }
 
-    /// Makes a language model, as `LanguageModel::estimate` does.
+    /// Makes a language model, as `Estimator::estimate` does.
     ///
     /// # Errors
     ///
     /// If a document had several lines: such a model would not know how a sentence begins or ends.
-    /// Or as `LanguageModel::estimate`.
-    pub fn estimate(&self, prune: u64) -> Result<Probabilities, Error> {
+    /// Or as `Estimator::estimate`.
+    pub fn estimate(&self, pruning: &Pruning) -> Result<Probabilities, Error> {
         if self.label.has_joined_lines {
             let found = "those of documents that had several lines";
             let error = Error::unsuitable("the counts of sentences", found);
             return Err(error.settled_by(&[Setting::Lines, Setting::Documents]));
         }
-        Ok(Probabilities::from_stored(LanguageModel::estimate(
-            &self.model,
-            prune,
-        )?))
+        let model = pruning.estimator(self.split()).estimate(&self.model)?;
+        Ok(Probabilities::from_stored(model))
     }
 
     /// Writes it as a table of counts, in small pieces. [`import`](super::import) reads that back.

@@ -81,7 +81,7 @@ pub fn import(
             split
         }
         None => {
-            let split = likeliest_split(&model);
+            let split = label::likeliest_split(|| model.tokens());
             warnings.push(Warning::new(
                 1,
                 format!("no line names the split, so took {split}"),
@@ -109,11 +109,4 @@ fn count(table: counts::Table) -> Result<WordModel, Error> {
     }
     drop(table);
     Ok(trainer.finish()?)
-}
-
-/// A table that does not name its split can still rule some out by its words. The older rules are
-/// tried too, since the models that have them were exported without that line.
-fn likeliest_split(model: &WordModel) -> Split {
-    let fits = |&split: &Split| model.tokens().all(|word| label::can_produce(split, word));
-    label::all_splits().find(fits).unwrap_or(Split::Whitespace)
 }

@@ -17,14 +17,20 @@
 //! # Ok::<(), nextup_io::Error>(())
 //! ```
 
+mod builder;
 mod counts;
 mod import;
 mod model;
 mod probabilities;
+mod pruning;
+mod scorer;
 mod trainer;
 
+pub use builder::{BuildOptions, Builder, Built};
 pub use counts::Counts;
 pub use import::{ImportOptions, import};
 pub use model::{Kind, Model};
 pub use probabilities::Probabilities;
+pub use pruning::Pruning;
+pub use scorer::Scorer;
 pub use trainer::Trainer;

@@ -3,18 +3,22 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
 
+use kgram_model::lm::KenlmModel;
 use kgram_model::{LanguageModel, WordModel};
 
 use super::counts::Counts;
 use super::probabilities::Probabilities;
+use super::scorer::Scorer;
 use crate::arpa;
+use crate::corpus::Split;
 use crate::error::Error;
+use crate::label;
 use crate::text::kind::refuse_other_kinds;
 
 /// The length of the magic that a stored model begins with.
 const MAGIC_LEN: usize = 8;
 
-/// A model of either kind.
+/// A model of any kind.
 #[derive(Clone, Debug)]
 #[allow(clippy::large_enum_variant, reason = "a program holds only a few")]
 pub enum Model {
@@ -22,9 +26,11 @@ pub enum Model {
     Counts(Counts),
     /// A language model.
     Probabilities(Probabilities),
+    /// A probing binary file of KenLM's, which can only score.
+    Kenlm(KenlmModel),
 }
 
-/// The kind of a [`Model`]. It displays as "a model of counts" or "a language model".
+/// The kind of a [`Model`]. It displays as, for example, "a model of counts".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Kind {
@@ -32,6 +38,8 @@ pub enum Kind {
     Counts,
     /// A language model.
     Probabilities,
+    /// A binary file of KenLM's.
+    Kenlm,
 }
 
 impl Kind {
@@ -45,6 +53,8 @@ impl Kind {
             Some(Self::Counts)
         } else if !matches!(as_probabilities, Err(kgram_model::Error::NotALanguageModel)) {
             Some(Self::Probabilities)
+        } else if KenlmModel::is_its_start(start) {
+            Some(Self::Kenlm)
         } else {
             None
         }
@@ -56,12 +66,13 @@ impl fmt::Display for Kind {
         f.pad(match self {
             Self::Counts => "a model of counts",
             Self::Probabilities => "a language model",
+            Self::Kenlm => "a binary file of KenLM's",
         })
     }
 }
 
 impl Model {
-    /// Reads a stored model of either kind into memory.
+    /// Reads a stored model of any kind into memory.
     ///
     /// # Errors
     ///
@@ -73,7 +84,7 @@ impl Model {
                 let model = WordModel::read_from(bytes.chain(reader))?;
                 Ok(Self::Counts(Counts::from_stored(model)))
             }
-            Some(Kind::Probabilities) => {
+            Some(_) => {
                 reader.read_to_end(&mut bytes)?;
                 Self::from_language_model(bytes)
             }
@@ -89,7 +100,7 @@ impl Model {
         }
     }
 
-    /// Opens a stored model of either kind. A language model is mapped, so processes share it.
+    /// Opens a stored model of any kind. A language model is mapped, so processes share it.
     ///
     /// # Safety
     ///
@@ -102,7 +113,8 @@ impl Model {
     pub unsafe fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let mut file = File::open(&path)?;
         let start = arpa::read_start(&mut file)?;
-        if Kind::of(&start) == Some(Kind::Probabilities) && file.metadata()?.is_file() {
+        let is_used_in_place = Kind::of(&start).is_some_and(|kind| kind != Kind::Counts);
+        if is_used_in_place && file.metadata()?.is_file() {
             // SAFETY: The caller has promised what `map` asks for.
             return Self::from_language_model(unsafe { crate::map(path) }?);
         }
@@ -110,6 +122,9 @@ impl Model {
     }
 
     fn from_language_model(bytes: impl AsRef<[u8]> + Send + 'static) -> Result<Self, Error> {
+        if KenlmModel::is_its_start(bytes.as_ref()) {
+            return Ok(Self::Kenlm(KenlmModel::open(bytes)?));
+        }
         Ok(Self::Probabilities(Probabilities::from_stored(
             LanguageModel::open(bytes)?,
         )))
@@ -120,6 +135,7 @@ impl Model {
         match self {
             Self::Counts(_) => Kind::Counts,
             Self::Probabilities(_) => Kind::Probabilities,
+            Self::Kenlm(_) => Kind::Kenlm,
         }
     }
 
@@ -127,7 +143,7 @@ impl Model {
     ///
     /// # Errors
     ///
-    /// If it is a language model.
+    /// If it is of another kind.
     pub fn into_counts(self) -> Result<Counts, Error> {
         match self {
             Self::Counts(counts) => Ok(counts),
@@ -142,10 +158,11 @@ impl Model {
     ///
     /// # Errors
     ///
-    /// If it is a model of counts.
+    /// If it is of another kind.
     pub fn into_probabilities(self) -> Result<Probabilities, Error> {
         match self {
             Self::Probabilities(probabilities) => Ok(probabilities),
+            Self::Kenlm(_) => Err(only_scores()),
             other => {
                 let found = format!("{}; `ngram estimate` makes one of it", other.kind());
                 Err(Error::unsuitable(Kind::Probabilities, found))
@@ -153,15 +170,49 @@ impl Model {
         }
     }
 
+    /// Returns what scores text with it. The split is for a model of KenLM's, since ours have theirs.
+    ///
+    /// # Errors
+    ///
+    /// If it is a model of counts, or ours with another split, or as [`Scorer::of_kenlm`].
+    pub fn into_scorer(self, split: Option<Split>) -> Result<Scorer, Error> {
+        if let Self::Kenlm(model) = self {
+            return Scorer::of_kenlm(model, split);
+        }
+        self.check_split(split)?;
+        Ok(self.into_probabilities()?.into())
+    }
+
+    /// Checks a split that a user has named against the one that the model has, if it has one.
+    ///
+    /// # Errors
+    ///
+    /// If they differ in more than the age of their rule.
+    pub fn check_split(&self, named: Option<Split>) -> Result<(), Error> {
+        let own = match self {
+            Self::Counts(counts) => counts.split(),
+            Self::Probabilities(probabilities) => probabilities.split(),
+            Self::Kenlm(_) => return Ok(()),
+        };
+        match named {
+            Some(named) if label::current(named) != label::current(own) => Err(Error::unsuitable(
+                format_args!("the model's own split, {own}"),
+                named,
+            )),
+            _ => Ok(()),
+        }
+    }
+
     /// Writes its stored form.
     ///
     /// # Errors
     ///
-    /// If the writer fails.
+    /// If it is KenLM's, or the writer fails.
     pub fn write_to(&self, writer: impl Write) -> Result<(), Error> {
         match self {
             Self::Counts(counts) => counts.model().write_to(writer)?,
             Self::Probabilities(probabilities) => probabilities.model().write_to(writer)?,
+            Self::Kenlm(_) => return Err(only_scores()),
         }
         Ok(())
     }
@@ -170,11 +221,21 @@ impl Model {
     ///
     /// # Errors
     ///
-    /// As [`arpa::write`], or if the writer fails.
+    /// As [`arpa::write`], or if it is KenLM's, or the writer fails.
     pub fn export(&self, writer: impl Write) -> Result<(), Error> {
         match self {
             Self::Counts(counts) => Ok(counts.export(writer)?),
             Self::Probabilities(probabilities) => arpa::write(writer, probabilities.model()),
+            Self::Kenlm(_) => Err(only_scores()),
         }
     }
+}
+
+fn only_scores() -> Error {
+    let found = format!(
+        "{}, which can score, but not predict, export or be converted: it has only hashes of its \
+         n-grams",
+        Kind::Kenlm
+    );
+    Error::unsuitable("a language model of ours", found)
 }

@@ -1,6 +1,6 @@
-use kgram_model::{Ends, LanguageModel, Score};
+use kgram_model::LanguageModel;
 
-use crate::corpus::{Rows, Split};
+use crate::corpus::Split;
 use crate::error::Error;
 use crate::label::Label;
 
@@ -35,30 +35,12 @@ impl Probabilities {
         self.split
     }
 
-    /// Returns the score of each row, which is the sum over its sentences. A bad row has none.
+    /// Returns the compact form, as `LanguageModel::to_compact` does.
     ///
     /// # Errors
     ///
-    /// If the rows were not read with this model's [`split`](Self::split).
-    pub fn score_rows(&self, rows: &Rows) -> Result<Vec<Option<Score>>, Error> {
-        if rows.split() != self.split {
-            let expected = format!("rows with the model's split, {}", self.split);
-            return Err(Error::unsuitable(expected, rows.split()));
-        }
-        let is_batch = rows.fits_a_batch();
-        let batch = is_batch.then(|| self.model.score_each(&rows.sentences(), Ends::Both));
-        let score_of = |sentence: usize| match &batch {
-            Some(scores) => scores[sentence],
-            None => self.model.score(rows.words(sentence), Ends::Both),
-        };
-        let mut scores = Vec::new();
-        for row in rows.iter() {
-            scores.push(if row.is_bad() {
-                None
-            } else {
-                Some(row.sentences.map(score_of).sum())
-            });
-        }
-        Ok(scores)
+    /// If memory runs out.
+    pub fn to_compact(&self) -> Result<Self, Error> {
+        Ok(Self::from_stored(self.model.to_compact()?))
     }
 }

@@ -1,10 +1,9 @@
-use std::cell::Cell;
-use std::io::{self, Read};
+use std::io::Read;
 
 use kgram_model::WordTrainer;
 
 use super::counts::Counts;
-use crate::corpus::{self, Options, Split};
+use crate::corpus::{Options, Split, documents};
 use crate::error::{Error, Warning};
 use crate::label::Label;
 
@@ -33,19 +32,15 @@ impl Trainer {
     ///
     /// # Errors
     ///
-    /// As [`corpus::read`]. What came before the fault has then been added. Or if memory runs
+    /// As [`corpus::read`](crate::corpus::read). What came before the fault has then been added. Or if memory runs
     /// out, which ends the reading.
     pub fn read(&mut self, reader: impl Read, options: &Options) -> Result<Option<Warning>, Error> {
-        let is_full = &Cell::new(false);
-        let reader = UntilFull { reader, is_full };
-        let summary = corpus::read(reader, self.label.split, options, |word| {
+        let summary = documents::try_read(reader, self.label.split, options, |word| {
             match word {
                 Some(word) => self.words.push(word),
                 None => self.words.end_document(),
             }
-            if self.words.check_memory().is_err() {
-                is_full.set(true);
-            }
+            Ok(self.words.check_memory()?)
         });
         // A fault may have left a document open.
         self.words.end_document();
@@ -66,21 +61,5 @@ impl Trainer {
             return Err(Error::unsuitable("words to train on", "none"));
         }
         Ok(Counts::labelled(model, self.label))
-    }
-}
-
-/// A reader that fails once the trainer has run out of memory, so that the rest of a huge input is
-/// not read in vain.
-struct UntilFull<'a, R> {
-    reader: R,
-    is_full: &'a Cell<bool>,
-}
-
-impl<R: Read> Read for UntilFull<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.is_full.get() {
-            return Err(io::ErrorKind::OutOfMemory.into());
-        }
-        self.reader.read(buffer)
     }
 }

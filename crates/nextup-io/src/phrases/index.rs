@@ -9,8 +9,9 @@ use kgram_model::{PhraseIndex, Token};
 use super::answers::{Followers, Place, RowMatch, Sizes, Stretch};
 use super::dedup::Deduplicator;
 use super::folder::{ShardFile, read_manifest};
-use super::options::{Reading, Tokenizer, without_reserve};
+use super::options::{Reading, Tokenizer};
 use super::tokens::{AnyIndex, Spelling, Stretches};
+use crate::budget::{with_reserve, without_reserve};
 use crate::corpus::{self, RowReader, Rows, Split};
 use crate::error::{Error, Setting, quote};
 
@@ -237,8 +238,8 @@ impl Index {
     /// ids, JSON Lines are read by the field that was indexed, unless another is named.
     pub fn row_reader<R: Read>(&self, text: R, options: &corpus::Options) -> RowReader<R> {
         let mut options = options.clone().join_lines(true);
-        if self.ids().is_some() {
-            options.allows_ids = true;
+        options.allows_ids = self.ids().is_some();
+        if options.allows_ids {
             options.usual_field.clone_from(&self.reading.corpus.field);
         }
         RowReader::with_options(text, self.reading.tokenizer.split, &options)
@@ -301,8 +302,7 @@ impl Index {
     fn stretches(&self, window_len: usize, memory: usize) -> Result<Stretches<'_>, Error> {
         match self.any().repeats(window_len, without_reserve(memory)) {
             Err(Error::Model(kgram_model::Error::TooLittleMemory { needed, .. })) => {
-                // The reserve is at most a quarter of a budget.
-                let enough = needed.div_ceil(3).saturating_mul(4);
+                let enough = with_reserve(needed as u64);
                 let expected = format!("a budget of {enough} bytes for shards of this size");
                 Err(Error::unsuitable(expected, memory).settled_by(&[Setting::Memory]))
             }

@@ -40,5 +40,5 @@ mod writer;
 pub use answers::{Followers, Place, RowMatch, Sizes, Stretch};
 pub use dedup::{Deduplicator, Totals};
 pub use index::Index;
-pub use options::{DEFAULT_MEMORY, Options};
+pub use options::Options;
 pub use writer::Writer;

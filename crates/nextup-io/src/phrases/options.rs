@@ -5,18 +5,7 @@ use std::fmt::Write as _;
 use crate::corpus::{self, Split};
 use crate::label::Label;
 use crate::text::stored_text::{Stored, unescape};
-use crate::{Encoding, Error};
-
-/// The budget of memory, in bytes, unless another is given.
-pub const DEFAULT_MEMORY: usize = 1_000_000_000;
-
-/// How much of a budget is left for the buffers of files, the threads and the program itself.
-const MOST_RESERVE: usize = 24 << 20;
-
-/// Returns the part of a budget that the library may use.
-pub(super) fn without_reserve(memory: usize) -> usize {
-    memory - MOST_RESERVE.min(memory / 4)
-}
+use crate::{DEFAULT_MEMORY, Encoding, Error};
 
 /// How to build an index.
 ///

@@ -10,9 +10,10 @@ use kgram_model::phrases::{Shard, ShardBuilder};
 
 use super::folder::Draft;
 use super::index::Index;
-use super::options::{Options, Reading, Tokenizer, without_reserve};
+use super::options::{Options, Reading, Tokenizer};
 use super::scanning::{Visitor, scan};
 use super::tokens::Spelling;
+use crate::budget::without_reserve;
 use crate::corpus::row_texts::{Form, Text};
 use crate::error::{Error, Setting, Warning};
 

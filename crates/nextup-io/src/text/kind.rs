@@ -70,7 +70,7 @@ const KINDS: &[Kind] = &[
     },
     Kind {
         name: "KenLM's binary file",
-        advice: "get the ARPA file that it was built from",
+        advice: "`ngram score` takes it as it is, but it cannot be turned back into ARPA",
         fits: |start| start.starts_with(b"mmap lm http://"),
     },
     Kind {

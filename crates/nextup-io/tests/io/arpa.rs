@@ -162,7 +162,7 @@ fn a_file_that_is_cut_short_anywhere_is_refused() {
 #[test]
 fn a_toolkits_own_format_is_refused_with_advice() {
     for (start, advice) in [
-        ("mmap lm http://\0\0\0", "get the ARPA file"),
+        ("mmap lm http://\0\0\0", "`ngram score` takes it"),
         ("iARPA\n", "compile-lm"),
     ] {
         assert_refused(arpa::read(start.as_bytes()), advice);

@@ -3,7 +3,7 @@
 
 use kgram_model::{Ends, LanguageModel, WordModel};
 use nextup_io::corpus::{Options, RowReader, Rows, Split};
-use nextup_io::models::{Counts, ImportOptions, Model, Trainer, import};
+use nextup_io::models::{Counts, ImportOptions, Model, Pruning, Scorer, Trainer, import};
 use nextup_io::{Error, Setting};
 
 use crate::{assert_asks_for, assert_refused};
@@ -130,7 +130,10 @@ fn models_of_different_families_do_not_merge() {
 fn an_exported_arpa_file_keeps_the_split() {
     for counts in models_of_every_split() {
         let split = counts.split();
-        let probabilities = counts.with_documents_as_sentences().estimate(0).unwrap();
+        let probabilities = counts
+            .with_documents_as_sentences()
+            .estimate(&Pruning::new())
+            .unwrap();
 
         let arpa = exported(Model::Probabilities(probabilities));
         let start = format!("# split: {split}\n\\data\\\n");
@@ -185,10 +188,17 @@ fn the_counts_of_whole_documents_are_not_taken_for_sentences() {
     let unmarked_book = stored_with_note("a b ".repeat(200).trim(), "unified");
 
     for counts in [of_two_lines, after_merging, after_importing, unmarked_book] {
-        assert_asks_for(counts.estimate(0), Setting::Lines, "several lines");
+        assert_asks_for(
+            counts.estimate(&Pruning::new()),
+            Setting::Lines,
+            "several lines",
+        );
 
         let expected = LanguageModel::estimate(counts.model(), 0).unwrap();
-        let estimated = counts.with_documents_as_sentences().estimate(0).unwrap();
+        let estimated = counts
+            .with_documents_as_sentences()
+            .estimate(&Pruning::new())
+            .unwrap();
         let score = estimated.model().score(["a", "b"], Ends::Both);
         assert_eq!(score, expected.score(["a", "b"], Ends::Both));
     }
@@ -196,8 +206,12 @@ fn the_counts_of_whole_documents_are_not_taken_for_sentences() {
 
 #[test]
 fn a_whole_document_of_one_line_is_a_sentence() {
-    let whole = train_on_whole("a b\n\n", Split::Words).estimate(0).unwrap();
-    let by_lines = train_on_lines("a b\n", Split::Words).estimate(0).unwrap();
+    let whole = train_on_whole("a b\n\n", Split::Words)
+        .estimate(&Pruning::new())
+        .unwrap();
+    let by_lines = train_on_lines("a b\n", Split::Words)
+        .estimate(&Pruning::new())
+        .unwrap();
     let expected = exported(Model::Probabilities(by_lines));
     assert_eq!(exported(Model::Probabilities(whole)), expected);
 }
@@ -205,19 +219,22 @@ fn a_whole_document_of_one_line_is_a_sentence() {
 #[test]
 fn a_very_long_row_is_scored_as_a_batch_would_score_it() {
     let counts = train_on_lines("a b\nb a a", Split::Whitespace);
-    let probabilities = counts.estimate(0).unwrap();
+    let probabilities = counts.estimate(&Pruning::new()).unwrap();
     let rows = first_rows(&"a b c ".repeat(400_000), Split::Whitespace);
 
     let model = probabilities.model();
     let batch = model.score_each(&rows.sentences(), Ends::Both);
-    assert_eq!(probabilities.score_rows(&rows).unwrap(), [Some(batch[0])]);
+    assert_eq!(
+        Scorer::from(probabilities).score_rows(&rows).unwrap(),
+        [Some(batch[0])]
+    );
 }
 
 #[test]
 fn rows_of_another_split_are_not_scored() {
     let counts = train_on_lines("a b\nb a a", Split::Whitespace);
-    let probabilities = counts.estimate(0).unwrap();
+    let probabilities = counts.estimate(&Pruning::new()).unwrap();
     let rows = first_rows("a", Split::Words);
     let cause = "the model's split, whitespace, found words";
-    assert_refused(probabilities.score_rows(&rows), cause);
+    assert_refused(Scorer::from(probabilities).score_rows(&rows), cause);
 }

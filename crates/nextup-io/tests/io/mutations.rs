@@ -71,6 +71,12 @@ fn damaged_counts_are_read_soundly() {
     ] {
         assert_survives_damage(readers::counts, sample);
     }
+    for sample in [
+        "# split: words\n<s> a\t2\na b\t2\nb </s>\t2\n",
+        "a b c\t7\nb c d\t1\n",
+    ] {
+        assert_survives_damage(readers::streamed_counts, sample);
+    }
 }
 
 #[test]

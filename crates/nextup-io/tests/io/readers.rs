@@ -8,6 +8,7 @@ use std::io::{BufReader, Cursor};
 use nextup_io::contest::{chatnoi, input_method, min_append};
 use nextup_io::corpus::{self, RowReader, Split};
 use nextup_io::dictionary::Format;
+use nextup_io::models::{BuildOptions, Builder, Model};
 use nextup_io::{Encoding, Error, LineIndex, arpa, counts, decode, dictionary, learned, sources};
 
 /// A model that can be written reads back with the same words, and as many n-grams.
@@ -254,6 +255,16 @@ pub(crate) fn counts(bytes: &[u8]) -> Result<(), Error> {
         let stretches_of_words = run.split(Option::is_none).filter(|words| !words.is_empty());
         assert_eq!(stretches_of_words.count(), 1);
     }
+    Ok(())
+}
+
+/// A table that is read as a stream gives a model that opens.
+pub(crate) fn streamed_counts(bytes: &[u8]) -> Result<(), Error> {
+    let mut builder = Builder::new(BuildOptions::new().memory(1 << 20));
+    builder.read_counts(bytes)?;
+    let mut file = Vec::new();
+    builder.finish()?.write_compact(&mut file)?;
+    Model::read(&file[..]).expect("what was written can be read");
     Ok(())
 }
 

@@ -5,7 +5,7 @@
 //! Every array of an order is indexed by the numbers of its n-grams.
 
 use super::from_table::LinkedNgram;
-use super::kneser_ney::{self, DiscountRule, Discounts, Evidence, Interpolation, Ngram, Pruning};
+use super::kneser_ney::{self, Discounts, Evidence, Interpolation, Ngram, Pruning, Thresholds};
 use crate::Error;
 use crate::lm::ngram::{BackoffWeight, Markers};
 use crate::machine::Threads;
@@ -92,8 +92,7 @@ pub(super) struct SmoothedOrder {
 pub(super) struct Smoother {
     threads: Threads,
     markers: Markers,
-    /// The n-grams of two words or more that occur at most this often are pruned.
-    prune_up_to: u64,
+    thresholds: Thresholds,
     /// The orders that are still to be smoothed.
     remaining: std::vec::IntoIter<CountedOrder>,
     /// The latest order that was smoothed. It is `None` once all have been handed out.
@@ -120,12 +119,12 @@ impl Smoother {
         threads: Threads,
         orders: Vec<CountedOrder>,
         markers: Markers,
-        prune_up_to: u64,
+        thresholds: Thresholds,
     ) -> Result<Self, Shortage> {
         let mut smoother = Self {
             threads,
             markers,
-            prune_up_to,
+            thresholds,
             remaining: orders.into_iter(),
             held_back: None,
         };
@@ -169,16 +168,14 @@ impl Smoother {
         counted: CountedOrder,
         shorter_probabilities: &[f64],
     ) -> Result<PassResult, Shortage> {
-        let smoothing = DiscountRule {
-            discounts: counted.discounts.unwrap_or(Discounts::FALLBACK),
-            pruning: Pruning::new(counted.ngram_len, self.prune_up_to),
-        };
+        let discounts = counted.discounts.unwrap_or(Discounts::FALLBACK);
+        let pruning = self.thresholds.pruning(counted.ngram_len);
         let mut probabilities = Aligned::zeroed(counted.ngrams.len(), Purpose::Ngrams)?;
         let mut weights_of_contexts =
             Aligned::zeroed(shorter_probabilities.len(), Purpose::Ngrams)?;
-        let ngrams = stream(&counted, shorter_probabilities);
+        let ngrams = stream(&counted, pruning, shorter_probabilities);
         collect_groups(
-            Interpolation::new(ngrams, smoothing),
+            Interpolation::new(ngrams, discounts),
             &mut probabilities,
             &mut weights_of_contexts,
         );
@@ -186,7 +183,7 @@ impl Smoother {
         let log10_probabilities = logarithms(self.threads, &probabilities)?;
         let order = SmoothedOrder {
             ngrams: counted.ngrams,
-            pruning: smoothing.pruning,
+            pruning,
             log10_probabilities,
             backoff_weights: None,
         };
@@ -206,15 +203,16 @@ type NumberedNgram = Ngram<u32, u32>;
 /// The n-grams of an order as the sorted stream that the mathematics reads.
 fn stream(
     counted: &CountedOrder,
+    pruning: Pruning,
     shorter_probabilities: &[f64],
 ) -> impl Iterator<Item = NumberedNgram> {
     let with_counts = counted.ngrams.iter().zip(counted.adjusted_counts.iter());
     with_counts
         .enumerate()
-        .map(|(number, (ngram, &adjusted_count))| Ngram {
+        .map(move |(number, (ngram, &adjusted_count))| Ngram {
             context: ngram.context,
             id: number as u32,
-            occurrences: ngram.occurrences,
+            is_kept: pruning.keeps(ngram.occurrences),
             adjusted_count,
             suffix_probability: shorter_probabilities[ngram.suffix as usize],
         })

@@ -21,6 +21,8 @@
 
 use std::iter::Fuse;
 
+use crate::Error;
+
 /// The start of a sentence is only ever a context, and has no probability. By convention, ARPA
 /// files give it this one.
 pub(super) const LOG10_PROBABILITY_OF_START: f32 = -99.0;
@@ -111,7 +113,14 @@ impl Discounts {
     /// discount(c) = c − (c + 1) × y × n(c + 1) / n(c),  where y = n(1) / (n(1) + 2 × n(2))
     /// ```
     pub(super) fn estimate(adjusted_counts: impl Iterator<Item = u64>) -> Option<Self> {
-        let n = counts_of_counts(adjusted_counts);
+        let mut tally = CountsOfCounts::default();
+        for count in adjusted_counts {
+            tally.add(count);
+        }
+        tally.discounts()
+    }
+
+    fn of_tallies(n: [f64; LUMPED_COUNT + 1]) -> Option<Self> {
         if n[1..=SHARED_DISCOUNT_FROM].contains(&0.0) {
             return None;
         }
@@ -139,13 +148,48 @@ impl Discounts {
 /// are tallied together, which is quicker than a branch to skip them.
 const LUMPED_COUNT: usize = 5;
 
-/// For each count below [`LUMPED_COUNT`], how often it is among `counts`; and then all the rest.
-fn counts_of_counts(counts: impl Iterator<Item = u64>) -> [f64; LUMPED_COUNT + 1] {
-    let mut tallies = [0_u64; LUMPED_COUNT + 1];
-    for count in counts {
-        tallies[count.min(LUMPED_COUNT as u64) as usize] += 1;
+/// For each adjusted count below [`LUMPED_COUNT`], how many n-grams have it; and then all the rest.
+#[derive(Default)]
+pub(super) struct CountsOfCounts([u64; LUMPED_COUNT + 1]);
+
+impl CountsOfCounts {
+    #[inline]
+    pub(super) fn add(&mut self, adjusted_count: u64) {
+        self.0[adjusted_count.min(LUMPED_COUNT as u64) as usize] += 1;
     }
-    tallies.map(|tally| tally as f64)
+
+    /// As [`Discounts::estimate`].
+    pub(super) fn discounts(&self) -> Option<Discounts> {
+        Discounts::of_tallies(self.0.map(|tally| tally as f64))
+    }
+}
+
+/// For each order from the first, how often an n-gram may occur and be pruned. The last holds for
+/// the rest. They never fall, so an n-gram that is kept has its context and its suffix kept too.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Thresholds(Vec<u64>);
+
+impl Thresholds {
+    pub(crate) fn new(thresholds: &[u64]) -> Result<Self, Error> {
+        let thresholds = thresholds.to_vec();
+        if thresholds.first().is_some_and(|&first| first > 0) || !thresholds.is_sorted() {
+            return Err(Error::Thresholds { thresholds });
+        }
+        Ok(Self(thresholds))
+    }
+
+    pub(crate) fn check_order(&self, order: usize) -> Result<(), Error> {
+        if self.0.len() > order.max(2) {
+            let thresholds = self.0.clone();
+            return Err(Error::Thresholds { thresholds });
+        }
+        Ok(())
+    }
+
+    pub(super) fn pruning(&self, ngram_len: usize) -> Pruning {
+        let threshold = self.0.get(ngram_len - 1).or(self.0.last());
+        Pruning::new(ngram_len, threshold.copied().unwrap_or(0))
+    }
 }
 
 /// Which n-grams of one order the model keeps.
@@ -182,27 +226,22 @@ pub(super) struct Ngram<Context, Id> {
     pub(super) context: Context,
     /// Whatever the caller needs to know the n-gram by when it gets the probability.
     pub(super) id: Id,
-    pub(super) occurrences: u64,
+    /// If not, it is pruned.
+    pub(super) is_kept: bool,
     pub(super) adjusted_count: u64,
     /// The probability that the order below gave its suffix. For a unigram it is the uniform one.
     pub(super) suffix_probability: f64,
 }
 
 /// How the counts of one order are split into what is kept and what is given up.
-#[derive(Clone, Copy)]
-pub(super) struct DiscountRule {
-    pub(super) discounts: Discounts,
-    pub(super) pruning: Pruning,
-}
-
-impl DiscountRule {
+impl Discounts {
     /// The part of its adjusted count that an n-gram keeps. One that is pruned gives up all of it.
     #[inline]
     fn discounted_count<Context, Id>(&self, ngram: &Ngram<Context, Id>) -> f64 {
-        if !self.pruning.keeps(ngram.occurrences) {
+        if !ngram.is_kept {
             return 0.0;
         }
-        ngram.adjusted_count as f64 - self.discounts.of(ngram.adjusted_count)
+        ngram.adjusted_count as f64 - self.of(ngram.adjusted_count)
     }
 
     /// What these n-grams give up, found without a subtraction, in which a huge count would swallow
@@ -211,8 +250,8 @@ impl DiscountRule {
     fn sum_of_discounts<Context, Id>(&self, ngrams: &[Ngram<Context, Id>]) -> f64 {
         let mut sum = 0.0;
         for ngram in ngrams {
-            sum += if self.pruning.keeps(ngram.occurrences) {
-                self.discounts.of(ngram.adjusted_count)
+            sum += if ngram.is_kept {
+                self.of(ngram.adjusted_count)
             } else {
                 ngram.adjusted_count as f64
             };
@@ -227,7 +266,7 @@ const BATCH_LEN: usize = 512;
 /// Smooths one order. It reads a stream of n-grams, and hands them out again a [`Group`] at a time.
 pub(super) struct Interpolation<Stream: Iterator> {
     stream: Fuse<Stream>,
-    smoothing: DiscountRule,
+    discounts: Discounts,
     /// The n-grams that were read last. A group has to be in here whole, so this grows to at most
     /// a batch more than the largest group, which has at most one n-gram for each symbol.
     buffer: Vec<Stream::Item>,
@@ -241,10 +280,10 @@ where
     Stream: Iterator<Item = Ngram<Context, Id>>,
 {
     /// The stream has to be sorted by context, and to include the n-grams that will be pruned.
-    pub(super) fn new(stream: Stream, smoothing: DiscountRule) -> Self {
+    pub(super) fn new(stream: Stream, discounts: Discounts) -> Self {
         Self {
             stream: stream.fuse(),
-            smoothing,
+            discounts,
             buffer: Vec::new(),
             handed_out: 0,
         }
@@ -270,7 +309,7 @@ where
         let start = self.handed_out;
         self.handed_out += len;
         let ngrams = &self.buffer[start..self.handed_out];
-        Some(Group::new(ngrams, &self.smoothing))
+        Some(Group::new(ngrams, &self.discounts))
     }
 
     /// Sees to it that `wanted` n-grams wait to be handed out, where at most one is lacking.
@@ -300,7 +339,7 @@ where
 /// The n-grams that have one context. There is at least one.
 pub(super) struct Group<'a, Context, Id> {
     ngrams: &'a [Ngram<Context, Id>],
-    smoothing: &'a DiscountRule,
+    discounts: &'a Discounts,
     /// The sum of their adjusted counts.
     total: f64,
     /// The part of the total that they do not keep.
@@ -309,21 +348,26 @@ pub(super) struct Group<'a, Context, Id> {
 
 impl<'a, Context, Id> Group<'a, Context, Id> {
     #[inline]
-    fn new(ngrams: &'a [Ngram<Context, Id>], smoothing: &'a DiscountRule) -> Self {
+    pub(super) fn new(ngrams: &'a [Ngram<Context, Id>], discounts: &'a Discounts) -> Self {
         let mut total = 0.0;
         let mut given_up = 0.0;
         for ngram in ngrams {
             let count = ngram.adjusted_count as f64;
             total += count;
             // `given_up += count - kept` would round differently, and change a model's bytes.
-            given_up = given_up + count - smoothing.discounted_count(ngram);
+            given_up = given_up + count - discounts.discounted_count(ngram);
         }
         if given_up < LEAST_EXACT_SHARE * total {
-            given_up = smoothing.sum_of_discounts(ngrams);
+            given_up = discounts.sum_of_discounts(ngrams);
+        }
+        // Counts without padding may leave a context no evidence, and it then passes everything on.
+        if total == 0.0 {
+            total = 1.0;
+            given_up = 1.0;
         }
         Self {
             ngrams,
-            smoothing,
+            discounts,
             total,
             given_up,
         }
@@ -339,7 +383,7 @@ impl<'a, Context, Id> Group<'a, Context, Id> {
     #[inline]
     pub(super) fn probabilities(&self) -> impl Iterator<Item = (&'a Id, f64)> {
         self.ngrams.iter().map(|ngram| {
-            let kept = self.smoothing.discounted_count(ngram);
+            let kept = self.discounts.discounted_count(ngram);
             let shared_out = self.given_up * ngram.suffix_probability;
             (&ngram.id, (kept + shared_out) / self.total)
         })
@@ -349,9 +393,7 @@ impl<'a, Context, Id> Group<'a, Context, Id> {
     /// weight is 1, and in the model nothing begins with the context.
     #[inline]
     pub(super) fn backoff_weight(&self) -> Option<f64> {
-        let pruning = self.smoothing.pruning;
-        let is_kept = |ngram: &Ngram<Context, Id>| pruning.keeps(ngram.occurrences);
-        if !self.ngrams.iter().any(is_kept) {
+        if !self.ngrams.iter().any(|ngram| ngram.is_kept) {
             return None;
         }
         Some(self.given_up / self.total)
@@ -476,7 +518,7 @@ mod tests {
         let ngram = |context, id, occurrences, adjusted_count, suffix_probability| Ngram {
             context,
             id,
-            occurrences,
+            is_kept: Pruning::new(2, threshold).keeps(occurrences),
             adjusted_count,
             suffix_probability,
         };
@@ -486,13 +528,9 @@ mod tests {
             ngram("we", 'c', 9, 5, 0.125),
             ngram("you", 'd', 2, 2, 0.25),
         ];
-        let smoothing = DiscountRule {
-            discounts: Discounts::FALLBACK,
-            pruning: Pruning::new(2, threshold),
-        };
 
         let mut output = Output::default();
-        let mut interpolation = Interpolation::new(ngrams.into_iter(), smoothing);
+        let mut interpolation = Interpolation::new(ngrams.into_iter(), Discounts::FALLBACK);
         while let Some(group) = interpolation.next_group() {
             output.contexts.push(group.context());
             output.weights.push(group.backoff_weight());
@@ -536,10 +574,6 @@ mod tests {
 
     #[test]
     fn a_group_is_whole_wherever_a_batch_ends() {
-        let smoothing = DiscountRule {
-            discounts: Discounts::FALLBACK,
-            pruning: Pruning::new(2, 0),
-        };
         let cases: [&[usize]; 5] = [
             &[],
             &[BATCH_LEN],
@@ -553,13 +587,13 @@ mod tests {
                 ngrams.extend((0..len).map(|id| Ngram {
                     context,
                     id,
-                    occurrences: 1,
+                    is_kept: true,
                     adjusted_count: 1,
                     suffix_probability: 0.0,
                 }));
             }
 
-            let mut interpolation = Interpolation::new(ngrams.into_iter(), smoothing);
+            let mut interpolation = Interpolation::new(ngrams.into_iter(), Discounts::FALLBACK);
             for (context, &len) in group_lens.iter().enumerate() {
                 let group = interpolation.next_group().unwrap();
                 assert_eq!(*group.context(), context);

@@ -8,14 +8,17 @@
 //!    then to smooth them, and collects the results.
 //! 3. [`to_probing`] puts the results into hash tables.
 //!
-//! [`estimate`] runs the three steps.
+//! [`estimate`] runs the three steps. [`streaming`] takes a text of any size through the same
+//! mathematics, by sorting.
 
 mod fallback_orders;
 mod from_table;
 mod in_memory;
 mod kneser_ney;
 mod steps;
+pub(super) mod streaming;
 mod to_probing;
 
 pub(super) use fallback_orders::FallbackOrders;
+pub(super) use kneser_ney::Thresholds;
 pub(super) use steps::estimate;

@@ -3,6 +3,7 @@
 use super::fallback_orders::FallbackOrders;
 use super::from_table::read_ngrams;
 use super::in_memory::{CountedOrder, Smoother, adjust_counts};
+use super::kneser_ney::Thresholds;
 use super::to_probing::TablesBuilder;
 use crate::Error;
 use crate::counts::Table;
@@ -16,14 +17,13 @@ pub(crate) struct Estimate {
     pub(crate) fallback_orders: FallbackOrders,
 }
 
-/// Estimates a model whose longest n-grams are the table's runs. It leaves out the n-grams of two
-/// words or more that occur at most `prune_up_to` times. `markers` has the symbols that are no words, and
+/// Estimates a model whose longest n-grams are the table's runs. `markers` has the symbols that are no words, and
 /// `seed` is for the hashes of the model's tables.
 pub(crate) fn estimate(
     table: &Table,
     markers: Markers,
     seed: u32,
-    prune_up_to: u64,
+    thresholds: &Thresholds,
 ) -> Result<Estimate, Error> {
     let threads = Threads::all(table.len() as usize);
     let ngrams = read_ngrams(threads, table, markers)?;
@@ -33,7 +33,7 @@ pub(crate) fn estimate(
     // Both smoothing and building go from the unigrams up, since each order needs the one below.
     // So one thread can build the table of an order while another finishes the next. That takes
     // smoothing the order after it, which gives its back-off weights.
-    let mut smoother = Smoother::new(threads, counted_orders, markers, prune_up_to)?;
+    let mut smoother = Smoother::new(threads, counted_orders, markers, thresholds.clone())?;
     let mut builder = TablesBuilder::new(markers, seed)?;
     let mut ready = smoother.next_order()?;
     while let Some(order) = ready {

@@ -27,6 +27,12 @@ impl BackoffWeight {
         }
     }
 
+    /// Takes a weight whose sign of zero is the flag already. KenLM's files have the same flag.
+    #[inline]
+    pub(crate) fn from_stored(log10_weight: f32) -> Self {
+        Self(log10_weight)
+    }
+
     /// The weight of an n-gram that a longer one begins with.
     #[inline]
     pub(crate) fn of_context(log10_weight: f32) -> Self {

@@ -6,7 +6,9 @@
 //! an *order*.
 
 mod backoff_weight;
+mod listed;
 mod markers;
 
 pub(super) use backoff_weight::BackoffWeight;
+pub(super) use listed::Listed;
 pub(super) use markers::Markers;

@@ -10,7 +10,7 @@ use crate::lm::ngram::BackoffWeight;
 use crate::vocabulary::PADDING;
 
 /// The slot of an n-gram that the model lacks. No table is that long.
-pub(super) const NO_SLOT: u32 = u32::MAX;
+pub(crate) const NO_SLOT: u32 = u32::MAX;
 
 /// What stands for a slot of the empty context, which is the context of every unigram.
 pub(super) const EMPTY_CONTEXT: u32 = 0;
@@ -60,13 +60,19 @@ impl Entry {
 #[repr(C)]
 pub(crate) struct Location {
     /// Its slot in the table of its order, or [`NO_SLOT`].
-    pub(super) slot: u32,
+    pub(crate) slot: u32,
     /// The hash of its words. The slot is known only once memory has answered, but the hash is
     /// known at once. So the lookup of a longer n-gram can begin before this one's has ended.
     pub(super) hash: u32,
 }
 
 impl Location {
+    /// The location of an n-gram in a structure that has no hashes.
+    #[inline]
+    pub(crate) fn of_slot(slot: u32) -> Self {
+        Self { slot, hash: 0 }
+    }
+
     /// The location of a unigram, in a model whose hashes have this seed.
     #[inline]
     pub(crate) fn of_unigram(seed: u32, word: u32) -> Self {

@@ -24,14 +24,14 @@ impl History {
 
     /// The contexts, the shortest first.
     #[inline]
-    pub(super) fn contexts(&self) -> &[Location] {
+    pub(crate) fn contexts(&self) -> &[Location] {
         &self.contexts[..self.len as usize]
     }
 
     /// Sets the context of `context_len` words. It ignores one of [`MAX_ORDER`] words, which no
     /// n-gram can continue.
     #[inline]
-    pub(super) fn set_context(&mut self, context_len: usize, location: Location) {
+    pub(crate) fn set_context(&mut self, context_len: usize, location: Location) {
         if let Some(context) = self.contexts.get_mut(context_len - 1) {
             *context = location;
         }
@@ -39,7 +39,7 @@ impl History {
 
     /// Says how many of the contexts that were set count.
     #[inline]
-    pub(super) fn set_len(&mut self, len: usize) {
+    pub(crate) fn set_len(&mut self, len: usize) {
         self.len = len as u32;
     }
 

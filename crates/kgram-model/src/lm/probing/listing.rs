@@ -8,20 +8,21 @@
 
 use super::entry::Entry;
 use super::tables::Order;
-use crate::lm::ngram::BackoffWeight;
-use crate::machine::Threads;
+use crate::lm::ngram::{BackoffWeight, Listed};
+use crate::machine::{Bits, Threads};
 use crate::memory::{self, Purpose, Shortage};
 
-/// Calls `take` with each n-gram's symbols, log10 probability and log10 back-off weight: the
-/// shorter n-grams first, and those of one length in ascending order.
+/// Calls `take` with each n-gram: the shorter first, and those of one length in ascending order.
 ///
 /// The outer error says that memory ran out, and the inner one is the first that `take` returned.
 pub(crate) fn try_for_each_ngram<E>(
     orders: &[Order],
-    mut take: impl FnMut(&[u32], f32, f32) -> Result<(), E>,
+    mut take: impl FnMut(Listed) -> Result<(), E>,
 ) -> Result<Result<(), E>, Shortage> {
     let mut contexts = ListedOrder::of_the_empty_context();
-    for order in orders {
+    for (index, order) in orders.iter().enumerate() {
+        let followed = followed_slots(order, orders.get(index + 1))?;
+        let mut previous_context = None;
         let ngrams = sorted_ngrams(&order.table, &contexts)?;
         let ngram_len = contexts.ngram_len + 1;
         let mut listed = ListedOrder {
@@ -35,8 +36,14 @@ pub(crate) fn try_for_each_ngram<E>(
             listed.symbols.push(ngram.word);
             listed.ranks[ngram.slot as usize] = Some(rank);
 
-            let symbols = listed.symbols_of(rank);
-            let outcome = take(symbols, ngram.log10_probability, ngram.backoff.log10());
+            let outcome = take(Listed {
+                symbols: listed.symbols_of(rank),
+                log10_probability: ngram.log10_probability,
+                backoff: ngram.backoff,
+                has_followers: followed.contains(ngram.slot),
+                is_first_follower: previous_context != Some(ngram.context_rank),
+            });
+            previous_context = Some(ngram.context_rank);
             if outcome.is_err() {
                 return Ok(outcome);
             }
@@ -44,6 +51,18 @@ pub(crate) fn try_for_each_ngram<E>(
         contexts = listed;
     }
     Ok(Ok(()))
+}
+
+/// The slots of an order that are the context of an n-gram of the next.
+fn followed_slots(order: &Order, longer: Option<&Order>) -> Result<Bits, Shortage> {
+    let len = order.table.len() as u32;
+    let mut followed = Bits::new(len)?;
+    for entry in longer.map_or(&[][..], |longer| &longer.table) {
+        if !entry.is_empty() && entry.context_slot < len {
+            followed.insert(entry.context_slot);
+        }
+    }
+    Ok(followed)
 }
 
 /// What is kept of an order that has been listed, in order to list the next.

@@ -27,10 +27,10 @@ mod tables;
 
 pub(super) use assemble::{Logarithms, NgramList, assemble};
 pub(super) use batch::{WordOfText, score_texts};
-pub(super) use entry::{Entry, Location};
+pub(super) use entry::{Entry, Location, NO_SLOT};
 pub(super) use followers::Followers;
 pub(super) use hash_table::{Filler, NewNgram, empty_table, has_room};
 pub(super) use history::History;
 pub(super) use listing::try_for_each_ngram;
-pub(super) use predict::Predictions;
+pub(super) use predict::{Prediction, Predictions};
 pub(super) use tables::{Match, Order, ProbingTables};

@@ -53,8 +53,18 @@ impl ProbingTables {
         seed: u32,
     ) -> Result<Self, Shortage> {
         let slot_count = tables.iter().map(|table| table.len()).sum();
-        let threads = Threads::all(slot_count);
-        let followers = threads.collect(tables.len(), Purpose::Index, |index| {
+        Self::with_threads(Threads::all(slot_count), tables, markers, seed)
+    }
+
+    /// As [`Self::new`]. With only the caller's thread it takes one order at a time, in less memory.
+    pub(crate) fn with_threads(
+        across_orders: Threads,
+        tables: Vec<Aligned<Entry>>,
+        markers: Markers,
+        seed: u32,
+    ) -> Result<Self, Shortage> {
+        let followers = across_orders.collect(tables.len(), Purpose::Index, |index| {
+            let threads = Threads::all(tables[index].len());
             Followers::new(threads, &tables[index], markers)
         })?;
 
@@ -126,13 +136,6 @@ impl ProbingTables {
     pub(super) fn contexts<'h>(&self, history: &'h History) -> &'h [Location] {
         let contexts = history.contexts();
         &contexts[..contexts.len().min(self.longest_context_len())]
-    }
-
-    /// The history at the start of a sentence.
-    pub(crate) fn start(&self) -> History {
-        let mut history = History::default();
-        self.advance(&mut history, self.markers.start());
-        history
     }
 
     /// Scores a symbol after a history, and moves the history on by it. Any number that is neither

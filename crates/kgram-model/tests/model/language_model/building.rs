@@ -59,7 +59,7 @@ fn plain_score<'a>(ngrams: &Ngrams<'a>, order: usize, text: &[Term<'a>]) -> f32 
 }
 
 /// A model built from the n-grams that another lists.
-fn copy_of(model: &LanguageModel) -> LanguageModel {
+pub(super) fn copy_of(model: &LanguageModel) -> LanguageModel {
     let mut builder = LanguageModelBuilder::new(model.order()).unwrap();
     model
         .try_for_each_ngram(|terms, probability, backoff| builder.add(terms, probability, backoff))

@@ -6,7 +6,8 @@ use fastrand::Rng;
 use kgram_model::{Ends, Error, LanguageModel, MAX_ORDER, State, Term, WordModel, WordTrainer};
 
 use super::{
-    ALL_ENDS, check_predictions, listed_ngrams, random_sentences, state_after, stored, vocabulary,
+    ALL_ENDS, check_predictions, listed_ngrams, random_sentences, state_after, stored,
+    total_probability, vocabulary,
 };
 use crate::kneser_ney::KneserNey;
 
@@ -119,7 +120,7 @@ fn estimates_agree_with_the_definition() {
         let sentence_count = [1, 9, 400][rng.usize(..3)];
         let corpus = random_sentences(rng, &words, sentence_count);
 
-        let plain = KneserNey::new(k + 1, &corpus, prune);
+        let plain = KneserNey::new(k + 1, &corpus, &[0, prune]);
         let counts = WordModel::train(k, &corpus).unwrap();
         let mut model = LanguageModel::estimate(&counts, prune).unwrap();
         if rng.bool() {
@@ -145,7 +146,7 @@ fn estimates_agree_with_the_definition() {
 }
 
 /// Checks that the model has just the n-grams of the definition, and the values of a good sample.
-fn check_ngrams(model: &LanguageModel, plain: &KneserNey) {
+pub(super) fn check_ngrams(model: &LanguageModel, plain: &KneserNey) {
     let found = listed_ngrams(model);
     let expected = plain.ngrams();
     assert!(found.iter().map(|ngram| &ngram.terms).eq(&expected));
@@ -211,21 +212,6 @@ fn check_state_is_shortest<'a>(state: &State, plain: &KneserNey<'a>, history: &[
     assert_eq!(format!("{state:?}"), expected);
 }
 
-/// The sum of the probabilities of all that can come after a state.
-fn total_probability(model: &LanguageModel, state: &State) -> f64 {
-    let mut ids: Vec<_> = model.words().map(|word| model.id(word)).collect();
-    ids.push(model.id("never seen"));
-    ids.push(model.end_id());
-
-    let mut total = 0.0;
-    for id in ids {
-        let mut copy = *state;
-        let score = model.advance_by_id(&mut copy, id);
-        total += 10_f64.powf(score.log10_probability.into());
-    }
-    total
-}
-
 /// Estimates from runs of three, in which `_` is padding.
 fn estimate_from_runs(runs: &[&str]) -> Result<LanguageModel, Error> {
     let mut trainer = WordTrainer::new(2).unwrap();
@@ -237,10 +223,9 @@ fn estimate_from_runs(runs: &[&str]) -> Result<LanguageModel, Error> {
 }
 
 #[test]
-fn counts_without_the_start_of_a_sentence_are_refused() {
-    for runs in [&[][..], &["a a a"], &["_ _ a"]] {
-        assert!(matches!(estimate_from_runs(runs), Err(Error::NoDocuments)));
-    }
+fn counts_without_any_word_to_predict_are_refused() {
+    assert!(matches!(estimate_from_runs(&[]), Err(Error::NoDocuments)));
+    assert!(estimate_from_runs(&["a a _", "a _ _"]).is_err());
 }
 
 #[test]

@@ -106,7 +106,7 @@ fn a_changed_byte_is_an_error_or_under_a_mended_checksum_harmless() {
 }
 
 /// The numbers of a changed model mean nothing, but each call has to end without a panic.
-fn use_in_every_way(model: &LanguageModel, mut state: State) {
+pub(super) fn use_in_every_way(model: &LanguageModel, mut state: State) {
     let words: Vec<&str> = model.words().collect();
     let scores = model.score_each(&[&words], Ends::Both);
     assert_eq!(scores[0].tokens(), words.len() as u64 + 1);

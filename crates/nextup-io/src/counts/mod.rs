@@ -20,6 +20,9 @@ use crate::text::comment::Comment;
 use crate::text::stored_text::{Stored, unescape};
 use crate::text::whole::{DUMP, read_text};
 
+#[cfg(feature = "kgram-model")]
+pub(crate) mod stream;
+
 const LONGEST_RUN: usize = 256;
 
 /// The words that pad a document.
