@@ -1,4 +1,4 @@
-"""Counts n-grams for `ngram import`: spark-submit spark_counts.py K TEXT FOLDER
+"""Counts n-grams for `ngram build` or `import`: spark-submit spark_counts.py K TEXT FOLDER
 
 Each line of TEXT is a document, split as `ngram train --plain --lines --split whitespace` splits it.
 """
@@ -16,7 +16,7 @@ WORD = re.compile(r"\S+", re.ASCII)
 
 def escape(word: str) -> str:
     word = word.replace("\\", "\\\\").replace('"', '\\"')
-    return "\\" + word if word in ("<s>", "</s>") else word
+    return "\\" + word if word in ("<s>", "</s>", "<S>", "</S>") else word
 
 
 def words_of(line: str) -> list[str]:

@@ -3,6 +3,7 @@
 mod counts;
 #[path = "../harness/mod.rs"]
 mod harness;
+mod kenlm;
 mod language_model;
 
 use harness::{Suite, data};

@@ -1,4 +1,4 @@
-//! Gives any bytes to `readers::counts`, which panics on a fault.
+//! Gives any bytes to the readers of count tables, which panic on a fault.
 
 #![no_main]
 
@@ -9,4 +9,5 @@ mod readers;
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // To refuse the input is no fault.
     _ = readers::counts(bytes);
+    _ = readers::streamed_counts(bytes);
 });

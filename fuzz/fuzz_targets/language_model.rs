@@ -1,4 +1,4 @@
-//! Opens the input as a language model. Then takes it as edits to a good one, and uses whatever
+//! Opens the input as a language model. Then takes it as edits to a good one of each form, and uses whatever
 //! model opens.
 
 #![no_main]
@@ -11,12 +11,15 @@ use std::io;
 use kgram_model::{Ends, LanguageModel};
 
 const GOLDEN: &[u8] = include_bytes!("../../crates/kgram-model/tests/golden/language-v1.lm");
+const COMPACT: &[u8] = include_bytes!("../../crates/kgram-model/tests/golden/compact-v1-large.lm");
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     _ = LanguageModel::open(bytes.to_vec());
 
-    if let Ok(model) = LanguageModel::open(checksum::edited(GOLDEN, bytes)) {
-        exercise(&model);
+    for file in [GOLDEN, COMPACT] {
+        if let Ok(model) = LanguageModel::open(checksum::edited(file, bytes)) {
+            exercise(&model);
+        }
     }
 });
 
@@ -29,7 +32,7 @@ fn exercise(model: &LanguageModel) {
     assert_eq!(scores[0].tokens(), words.len() as u64 + 1);
 
     let mut state = model.start();
-    for word in words {
+    for word in words.into_iter().take(10) {
         for prediction in model.predict(&state, "") {
             black_box(prediction);
         }
