@@ -2,10 +2,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::estimate::FallbackOrders;
+use super::form::Tables;
 use super::ngram::Markers;
 use super::probing::{Logarithms, NgramList, assemble};
 use super::stored::{Contents, ngram_seed};
-use super::tables::Tables;
 use crate::memory::{self, Purpose, Shortage};
 use crate::vocabulary::{Interner, Sorted, Words};
 use crate::{Error, LanguageModel, MAX_ORDER, Term};

@@ -1,14 +1,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::counted::Estimate;
 use super::estimate::streaming::{self, Input};
 use super::estimate::{Thresholds, estimate};
+use super::form::Tables;
 use super::ngram::Markers;
 use super::stored::{Contents, ngram_seed};
-use super::stream::Estimate;
-#[cfg(feature = "tempfile")]
-use super::stream::StreamEstimator;
-use super::tables::Tables;
 use crate::counts::Table;
 use crate::scratch::Scratch;
 use crate::vocabulary::Symbols;
@@ -102,26 +100,7 @@ impl Estimator {
         self.estimate_by_sorting(counts.table(), words, counts.note())
     }
 
-    /// Begins an estimate of order k + 1 that takes its text as a stream, and allocates at most about
-    /// `memory` bytes. The rest goes through files in `folder`, which have no names, and so are gone
-    /// however the process ends. It needs the feature `tempfile`.
-    ///
-    /// # Errors
-    ///
-    /// If k is 0, k + 1 is above [`MAX_ORDER`] or below the number of thresholds, or no file can be made.
-    #[cfg(feature = "tempfile")]
-    pub fn stream(
-        &self,
-        k: usize,
-        memory: usize,
-        folder: impl AsRef<std::path::Path>,
-    ) -> Result<StreamEstimator, Error> {
-        self.check_order(k)?;
-        let input = Input::new(k, Scratch::Folder(folder.as_ref().into()), memory)?;
-        Ok(StreamEstimator::new(input, self.clone(), memory))
-    }
-
-    fn check_order(&self, k: usize) -> Result<(), Error> {
+    pub(super) fn check_order(&self, k: usize) -> Result<(), Error> {
         let order = k.saturating_add(1);
         if order > MAX_ORDER {
             return Err(Error::Order { order });

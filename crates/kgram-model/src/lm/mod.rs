@@ -47,18 +47,22 @@ mod estimate;
 
 // The public types, and their stored form.
 mod builder;
+mod counted;
 mod ends;
 mod estimator;
+mod form;
 mod kenlm;
 mod model;
 mod score;
 mod state;
 mod stored;
+#[cfg(feature = "tempfile")]
 mod stream;
-mod tables;
 mod term;
 
 pub use builder::LanguageModelBuilder;
+#[cfg(feature = "tempfile")]
+pub use counted::Estimate;
 pub use ends::Ends;
 pub use estimator::Estimator;
 pub use kenlm::{KenlmModel, KenlmState};
@@ -66,5 +70,5 @@ pub use model::{LanguageModel, WordId};
 pub use score::{Score, WordScore};
 pub use state::State;
 #[cfg(feature = "tempfile")]
-pub use stream::{Estimate, StreamEstimator};
+pub use stream::StreamEstimator;
 pub use term::Term;

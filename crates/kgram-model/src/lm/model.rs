@@ -4,10 +4,10 @@ use std::io::Write;
 use std::sync::{Arc, OnceLock};
 
 use super::Estimator;
+use super::form::Tables;
 use super::ngram::Markers;
 use super::probing::WordOfText;
 use super::stored::{self, Contents, Opened};
-use super::tables::Tables;
 use super::term::Terms;
 use super::trie::TrieWriter;
 use crate::machine::Threads;

@@ -12,9 +12,9 @@ use bytemuck::{Pod, Zeroable};
 use bytes::Bytes;
 
 use super::estimate::FallbackOrders;
+use super::form::Tables;
 use super::ngram::Markers;
 use super::probing::{Entry, Followers, Order, ProbingTables, has_room};
-use super::tables::Tables;
 use super::trie;
 use crate::Error;
 use crate::store::{Column, ColumnReader, ColumnWriter, Format};

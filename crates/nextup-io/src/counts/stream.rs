@@ -43,7 +43,8 @@ pub(crate) fn read(
 fn parse_row(row: &str, line: u64) -> Result<Item<'_>, Error> {
     let refusal = || Error::unexpected(line, EXPECTED, row);
     let (words, count) = row.rsplit_once('\t').ok_or_else(refusal)?;
-    let (words, count) = (words.trim_ascii(), count.trim_ascii());
+    let words = words.trim_ascii();
+    let count = count.trim_ascii();
     // A further tab may set off a column of numbers, and a spreadsheet may have added the quotes.
     let is_quoted = words.starts_with('"') && words.ends_with('"');
     if !is_digits(count) || words.contains('\t') || is_quoted {

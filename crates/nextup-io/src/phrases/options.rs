@@ -127,7 +127,8 @@ impl Reading {
 
     /// Takes over the settings of the documents before, unless it has its own.
     pub(super) fn go_on_from(&mut self, earlier: &Self) {
-        let (ours, theirs) = (&mut self.corpus, &earlier.corpus);
+        let ours = &mut self.corpus;
+        let theirs = &earlier.corpus;
         ours.joins_lines &= theirs.joins_lines;
         if ours.is_plain {
             return;

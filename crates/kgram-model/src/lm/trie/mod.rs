@@ -12,20 +12,20 @@
 //! | [`predict`] | The most probable next words |
 //! | [`listing`] | From the trie to a list of n-grams |
 //! | [`codebook`], [`writer`] | From such a list to a file |
-//! | [`stored`] | The columns of a file |
+//! | [`file`](mod@file) | The columns of a file |
 
 mod batch;
 mod codebook;
+mod file;
 mod level;
 mod listing;
 mod predict;
-mod stored;
 mod tables;
 mod writer;
 
 pub(super) use batch::score_texts;
+pub(super) use file::{is_compact, open};
 pub(super) use listing::try_for_each_ngram;
 pub(super) use predict::Predictions;
-pub(super) use stored::{is_compact, open};
 pub(super) use tables::Trie;
 pub(super) use writer::TrieWriter;

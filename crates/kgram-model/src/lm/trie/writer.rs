@@ -8,8 +8,8 @@ use std::io::Write;
 use bytemuck::{Pod, Zeroable};
 
 use super::codebook::Tally;
+use super::file::begin_file;
 use super::level::{CODE_BITS, CODES, LOW_BITS, SPARE_BYTES, Shape};
-use super::stored::begin_file;
 use super::tables::Unigram;
 use crate::lm::ngram::{BackoffWeight, Listed, Markers};
 use crate::scratch::{Scratch, Spool, SpoolReader};
