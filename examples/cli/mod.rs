@@ -134,7 +134,7 @@ fn way_to_use(setting: Setting) -> Option<&'static str> {
         Setting::Vocabulary => "name the file with --vocabulary",
         Setting::Memory => "allow more with --memory",
         Setting::IndexLines => "take each line for a document with --lines",
-        Setting::Form => "write a form that keeps to any budget, with --compact or --arpa",
+        Setting::Form => "write a form that keeps to the budget, with --compact or --arpa",
         Setting::Pieces => "once it is, say so with --split whitespace",
         _ => return None,
     };

@@ -38,9 +38,10 @@ pub(crate) fn build(arguments: &Build, output: &mut Output) -> Result<()> {
     }
 
     let built = cli::show_progress("counting", || count(arguments))?;
-    note_fallbacks(path, built.fallback_orders());
+    let first_file = &arguments.files[0];
+    note_fallbacks(first_file, built.fallback_orders());
     if arguments.counts && arguments.split.is_none() {
-        cli::note(path, [format!("took the split {}", built.split())]);
+        cli::note(first_file, [format!("took the split {}", built.split())]);
     }
 
     if arguments.arpa {

@@ -73,11 +73,14 @@ fn bad_options_and_too_little_memory_say_what_would_work() {
     let numbers: Vec<String> = (0..30_000).map(|number| number.to_string()).collect();
     sandbox.write("numbers", numbers.join(" "));
     sandbox.write("blank", "\n");
+    sandbox.write("other", "zebra\n");
     fs::create_dir(sandbox.path("temp")).unwrap();
     for (options, cause) in [
         ("--prune 1,1", "the first is 0"),
         ("--prune 0,0,0,1", "up to the highest"),
         ("--vocabulary blank", "the words of a vocabulary"),
+        ("--vocabulary other", "some of the corpus's words"),
+        ("-k 0", "k from 1 to 11"),
         ("--temp missing", "cannot use a temporary file in missing"),
         ("--temp temp --memory 1M", "allow more with --memory"),
         ("--temp temp --memory 8M", "--compact or --arpa"),
@@ -106,6 +109,8 @@ fn a_table_that_a_stream_could_misread_is_refused() {
             "as further up",
         ),
         ("<s> a b\t1\na b </s>\t1\n", "whole sentences"),
+        ("<s> a\t1\na b\t1\n", "whole sentences"),
+        ("<s> a\t2\na </s>\t1\n", "whole sentences"),
     ] {
         sandbox.write("table", table);
         sandbox.assert_fails("ngram build --counts -o lm table", 2, cause);
@@ -120,6 +125,8 @@ fn counts_with_no_padding_make_a_model() {
     sandbox.succeed("ngram estimate counts -o estimated");
     sandbox.succeed("ngram build --counts -o built pairs");
     sandbox.assert_same_files("built", "estimated");
+    let unsplit = "ngram build --counts --vocabulary pairs -o built pairs";
+    sandbox.assert_fails(unsplit, 2, "a split for the vocabulary");
     assert!(
         sandbox
             .answer("ngram predict built of")

@@ -12,8 +12,7 @@ use crate::{Error, LanguageModel, Term};
 /// A model whose n-grams are counted, and that can be given out in any one form.
 ///
 /// Its numbers are those that an estimate in memory gives, and its bytes depend neither on the budget
-/// nor on the threads. Each form fails if a temporary file does, or if counted runs had padding and
-/// were not those of whole documents.
+/// nor on the threads. Each form fails if a temporary file does.
 #[cfg_attr(not(feature = "tempfile"), allow(unreachable_pub))]
 pub struct Estimate {
     counted: Counted,

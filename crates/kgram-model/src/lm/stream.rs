@@ -89,7 +89,7 @@ impl StreamEstimator {
         self.input.end_sentence();
     }
 
-    /// Adds a run of k + 1 places with its count, as [`WordTrainer::add_run`](crate::CountTrainer::add_run)
+    /// Adds a run of k + 1 places with its count, as a [trainer](crate::CountTrainer::add_run)
     /// does. `None` is padding.
     ///
     /// # Errors
@@ -128,7 +128,7 @@ impl StreamEstimator {
     ///
     /// # Errors
     ///
-    /// If nothing was added, or as [`Self::push`].
+    /// If nothing was added, if runs had padding and were not those of whole sentences, or as [`Self::push`].
     pub fn finish(self) -> Result<Estimate, Error> {
         self.options.count(self.input, self.memory)
     }

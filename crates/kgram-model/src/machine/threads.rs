@@ -14,6 +14,10 @@ const GRAIN: usize = 1 << 14;
 const PARTS: usize = 64;
 const SMALLEST_PART: usize = 256;
 
+/// What Rust gives each new thread.
+#[cfg(feature = "parallel")]
+const STACK_BYTES: usize = 2 << 20;
+
 /// The threads that a piece of work may use.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Threads {
@@ -166,6 +170,15 @@ impl Threads {
             answer_part(queries_of_part, part);
         });
         answers
+    }
+
+    /// Returns the bytes of their stacks. Few of those are used, but a limit on memory counts all.
+    pub(crate) fn memory(self) -> usize {
+        match self {
+            Self::Caller => 0,
+            #[cfg(feature = "parallel")]
+            Self::Pool => rayon::current_num_threads() * STACK_BYTES,
+        }
     }
 
     pub(crate) fn sort<T: Send + Ord>(self, items: &mut [T]) {

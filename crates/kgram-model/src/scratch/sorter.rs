@@ -35,11 +35,14 @@ impl<const LIMBS: usize> Sorter<LIMBS> {
         expected: u64,
         count: Option<Field>,
     ) -> Result<Self, Error> {
-        let room = (memory / size_of::<Record<LIMBS>>()).max(LEAST_BLOCK);
+        let record_len = size_of::<Record<LIMBS>>();
+        let threads = Threads::all(expected.min((memory / record_len) as u64) as usize);
+        let for_records = memory.saturating_sub(threads.memory()).max(memory / 4);
+        let room = (for_records / record_len).max(LEAST_BLOCK);
         let chunk_len = expected.clamp(1, room as u64) as usize;
         Ok(Self {
             room,
-            threads: Threads::all(chunk_len),
+            threads,
             count,
             chunk: memory::with_capacity(chunk_len, Purpose::Sorting)?,
             spool: Spool::new(scratch)?,

@@ -3,10 +3,11 @@
 use std::io::{Read, Write};
 use std::path::PathBuf;
 
+use kgram_model::MAX_ORDER;
 use kgram_model::lm::{Estimate, StreamEstimator};
 
 use super::probabilities::Probabilities;
-use super::pruning::Pruning;
+use super::pruning::{Pruning, check_some_are_kept};
 use crate::arpa;
 use crate::budget::{DEFAULT_MEMORY, with_reserve, without_reserve};
 use crate::corpus::{self, Split, documents};
@@ -146,7 +147,7 @@ impl Builder {
         let k = *self.options.k.get_or_insert((run.len() - 1).max(1));
         if run.len() - 1 != k {
             let expected = format!(
-                "a run of {} words (`ngram import` reads mixed lengths)",
+                "a run of {} words, as k or the first row says",
                 k.saturating_add(1)
             );
             return Err(Error::described(line, expected, run.len()));
@@ -162,10 +163,27 @@ impl Builder {
         label::named_split(self.options.split, &self.comments)
     }
 
+    /// The split of a table can be guessed only once all its words are known, which is too late.
+    fn split_of_vocabulary(&self) -> Result<Split, Error> {
+        let split = self.named_split()?;
+        if split.is_none() && self.options.pruning.has_vocabulary() {
+            let found = "no line `# split:` above the rows";
+            let error = Error::unsuitable("a split for the vocabulary", found);
+            return Err(error.settled_by(&[Setting::Split]));
+        }
+        Ok(split.unwrap_or_default())
+    }
+
     fn stream(&mut self, k: usize) -> Result<&mut StreamEstimator, Error> {
+        if !(1..MAX_ORDER).contains(&k) {
+            return Err(Error::unsuitable(
+                format_args!("k from 1 to {}", MAX_ORDER - 1),
+                k,
+            ));
+        }
         if self.stream.is_none() {
             let options = &self.options;
-            let split = self.named_split()?.unwrap_or(Split::Whitespace);
+            let split = self.split_of_vocabulary()?;
             let memory = without_reserve(options.memory).saturating_sub(options.pruning.memory());
             let folder = options.folder.clone().unwrap_or_else(std::env::temp_dir);
             self.stream = Some(options.pruning.estimator(split).stream(k, memory, folder)?);
@@ -183,6 +201,7 @@ impl Builder {
         let named_split = self.named_split()?;
         let stream = self.stream.ok_or(kgram_model::Error::NoDocuments)?;
         let estimate = stream.finish().map_err(explain)?;
+        check_some_are_kept(estimate.words().len())?;
         let split = match named_split {
             Some(split) => {
                 label::check_fit(split, estimate.words())?;
@@ -196,7 +215,7 @@ impl Builder {
 }
 
 /// A language model whose n-grams are counted, and that can be given out in any one form. Each fails
-/// if its writer or a temporary file does, or if padded counts were not those of whole sentences.
+/// if its writer or a temporary file does.
 #[derive(Debug)]
 pub struct Built {
     estimate: Estimate,
@@ -257,6 +276,10 @@ fn explain(error: kgram_model::Error) -> Error {
             let found = format!("one that needs {} bytes", with_reserve(needed));
             let error = Error::unsuitable("a model whose fast form fits the budget", found);
             error.settled_by(&[Setting::Memory, Setting::Form])
+        }
+        kgram_model::Error::PartialCounts => {
+            let found = "that some runs were left out (`ngram import` completes a single `<s>`)";
+            Error::unsuitable("the counts of whole sentences", found)
         }
         other => other.into(),
     }

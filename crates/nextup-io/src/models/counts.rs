@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use kgram_model::{WordModel, WordTrainer};
 
 use super::probabilities::Probabilities;
-use super::pruning::Pruning;
+use super::pruning::{Pruning, check_some_are_kept};
 use crate::corpus::Split;
 use crate::error::{Error, Setting};
 use crate::label::{self, Label};
@@ -135,6 +135,7 @@ impl Counts {
             return Err(error.settled_by(&[Setting::Lines, Setting::Documents]));
         }
         let model = pruning.estimator(self.split()).estimate(&self.model)?;
+        check_some_are_kept(model.words().len())?;
         Ok(Probabilities::from_stored(model))
     }
 

@@ -54,9 +54,13 @@ impl Pruning {
         Ok(self)
     }
 
+    pub(super) fn has_vocabulary(&self) -> bool {
+        self.vocabulary.is_some()
+    }
+
     pub(super) fn estimator(&self, split: Split) -> Estimator {
         let estimator = self.estimator.clone();
-        if self.vocabulary.is_none() {
+        if !self.has_vocabulary() {
             return estimator;
         }
         estimator.vocabulary(self.pieces().flat_map(|piece| split.split(piece)))
@@ -76,4 +80,13 @@ impl Pruning {
         text.split_ascii_whitespace()
             .filter(move |piece| !is_marker(piece))
     }
+}
+
+/// A model of nothing but the markers would score every text as likely.
+pub(super) fn check_some_are_kept(word_count: usize) -> Result<(), Error> {
+    if word_count == 0 {
+        let expected = "a vocabulary that has some of the corpus's words";
+        return Err(Error::unsuitable(expected, "none of them"));
+    }
+    Ok(())
 }

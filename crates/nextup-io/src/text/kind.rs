@@ -70,7 +70,7 @@ const KINDS: &[Kind] = &[
     },
     Kind {
         name: "KenLM's binary file",
-        advice: "`ngram score` takes it as it is, but it cannot be turned back into ARPA",
+        advice: "it cannot be turned back into ARPA, but `ngram score` takes it unless it is a trie",
         fits: |start| start.starts_with(b"mmap lm http://"),
     },
     Kind {

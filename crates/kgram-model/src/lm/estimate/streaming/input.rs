@@ -31,7 +31,38 @@ pub(crate) struct Input {
     /// For each counted run, the numbers of its places and the two halves of its count.
     counted: Spool<u32>,
     counted_total: u64,
+    balance: Balance,
     has_padding: bool,
+}
+
+/// Tells whether runs can be those of whole sentences, in which each context is left as often as it is
+/// reached. It adds up a hash of the one, and takes away that of the other.
+#[derive(Default)]
+struct Balance {
+    hasher: ahash::RandomState,
+    sum: u64,
+}
+
+impl Balance {
+    fn add(&mut self, run: &[u32], count: u64) {
+        let k = run.len() - 1;
+        let left = &run[..k];
+        // The end of a sentence leads back to the start of one.
+        let reached = if run[k] == PADDING {
+            &[PADDING; MAX_ORDER][..k]
+        } else {
+            &run[1..]
+        };
+        let change = self
+            .hasher
+            .hash_one(left)
+            .wrapping_sub(self.hasher.hash_one(reached));
+        self.sum = self.sum.wrapping_add(change.wrapping_mul(count));
+    }
+
+    fn is_even(&self) -> bool {
+        self.sum == 0
+    }
 }
 
 /// An input whose words are known.
@@ -64,16 +95,19 @@ impl Input {
             is_in_sentence: false,
             counted: Spool::new(&scratch)?,
             counted_total: 0,
+            balance: Balance::default(),
             has_padding: false,
             scratch,
         })
     }
 
+    #[cfg_attr(not(feature = "tempfile"), allow(dead_code))]
     pub(crate) fn k(&self) -> usize {
         self.k
     }
 
     #[inline]
+    #[cfg_attr(not(feature = "tempfile"), allow(dead_code))]
     pub(crate) fn push(&mut self, word: &str) -> Result<(), Error> {
         self.interner.push(word, &mut self.block);
         self.is_in_sentence = true;
@@ -115,6 +149,7 @@ impl Input {
         if places.ends_with(&[PADDING, PADDING]) {
             return Ok(());
         }
+        self.balance.add(places, count);
         for &number in places {
             self.counted.push(number)?;
         }
@@ -155,6 +190,9 @@ impl Input {
         let greatest_count = total.ok_or(Error::CountOverflow)?;
         if self.text.len() + self.counted.len() == 0 {
             return Err(Error::NoDocuments);
+        }
+        if self.has_padding && !self.balance.is_even() {
+            return Err(Error::PartialCounts);
         }
         let Sorted { words, symbols } = self.interner.finish()?;
         let runs = Runs {

@@ -1,4 +1,7 @@
 //! Smooths each context from the root of the tree down, and lists the results in order.
+//!
+//! The spools have the symbols of the input. The model's own are those of the words that it keeps, and
+//! the sorter has their ranks in the [`Sequence`] that is wanted.
 
 use super::counting::{Context, Counted, Follower};
 use crate::lm::estimate::kneser_ney::{self, Discounts, Group, Ngram};
@@ -180,6 +183,7 @@ impl<'c, const LIMBS: usize> Descent<'c, LIMBS> {
     fn smooth_unigrams(&mut self) -> Result<(), Error> {
         let markers = self.layout.markers;
         let uniform = kneser_ney::uniform_probability(markers.word_count());
+        // The input has no symbol for the unknown word, which so takes the one after its last.
         let unknown = self.kept_symbols.len() as u32;
         self.group.clear();
         self.group.extend((0..=unknown).map(|id| Ngram {

@@ -79,6 +79,7 @@ impl Builder {
         if ngram.is_first_follower {
             self.context = self.contexts.next().ok_or(Error::PartialCounts)?;
         }
+        // All that has to be known once it is inserted is whether it has followers.
         self.batch.push(NewNgram {
             number: ngram.has_followers.into(),
             context: self.context,
