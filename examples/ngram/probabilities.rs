@@ -51,12 +51,9 @@ pub(crate) fn info(probabilities: &Probabilities, output: &mut Output) -> Result
     for (order, count) in (1..).zip(model.ngram_counts()) {
         writeln!(output, "{order}-grams\t{count}")?;
     }
-    let form = if model.is_compact() {
-        "compact"
-    } else {
-        "fast"
-    };
-    writeln!(output, "form\t{form}")?;
+    if model.is_compact() {
+        writeln!(output, "form\tcompact")?;
+    }
     for order in model.fallback_orders() {
         writeln!(output, "fallback discounts\t{order}")?;
     }

@@ -45,7 +45,7 @@ fn every_form_is_that_of_training_and_estimating() {
             .answer("ngram info exact")
             .contains("distinct words\t7\n")
     );
-    assert!(sandbox.answer("ngram info exact").contains("form\tfast\n"));
+    assert!(!sandbox.answer("ngram info exact").contains("form"));
     assert!(
         sandbox
             .answer("ngram info small")
@@ -215,4 +215,15 @@ fn a_model_of_pieces_needs_its_split_named() {
         "cut into those pieces first",
     );
     sandbox.succeed(&format!("ngram score pieces --split whitespace {HARBOUR}"));
+}
+
+#[test]
+fn a_tiny_number_is_exported_without_an_exponent() {
+    let arpa = "\\data\\\nngram 1=2\n\\1-grams:\n-1e-7 a\n-2 </s>\n\\end\\\n";
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("arpa", arpa)
+        .succeed("ngram import -o lm arpa");
+    let exported = sandbox.answer("ngram export lm");
+    assert!(exported.contains("\n-0.0000001\ta\t") && exported.contains("\n-2\t</s>"));
 }

@@ -117,7 +117,7 @@ fn a_document_of_several_lines_is_a_sentence_only_on_request() {
     outcome.assert_tells("too few counts");
 
     let expected = "order\t3\nsplit\twords\ndistinct words\t2\n\
-                    1-grams\t5\n2-grams\t4\n3-grams\t4\nform\tfast\n\
+                    1-grams\t5\n2-grams\t4\n3-grams\t4\n\
                     fallback discounts\t1\nfallback discounts\t2\nfallback discounts\t3\n";
     sandbox.assert_prints("ngram info estimated", expected);
 }

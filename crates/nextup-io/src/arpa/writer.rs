@@ -100,11 +100,15 @@ impl<W: Write> Sections<W> {
         Ok(())
     }
 
-    /// Writes the fewest digits that give the number back. A tiny one has an exponent, as in KenLM.
+    /// Writes the fewest digits that give the number back.
     #[inline]
     fn write_number(&mut self, number: f32) -> io::Result<()> {
         let mut buffer = zmij::Buffer::new();
         let digits = buffer.format(number);
+        // The slower formatter never writes an exponent, which not every reader takes.
+        if digits.contains('e') {
+            return write!(self.writer, "{number}");
+        }
         self.writer
             .write_all(digits.strip_suffix(".0").unwrap_or(digits).as_bytes())
     }
