@@ -103,7 +103,7 @@ pub(crate) fn named_split(
 }
 
 /// Returns every split, those that change more of a text first.
-pub(crate) fn all_splits() -> impl Iterator<Item = Split> {
+fn all_splits() -> impl Iterator<Item = Split> {
     STORED_NAMES.into_iter().map(|(split, _)| split)
 }
 
@@ -117,7 +117,7 @@ pub(crate) fn current(split: Split) -> Split {
 }
 
 /// Returns whether some text is split into this word.
-pub(crate) fn can_produce(split: Split, word: &str) -> bool {
+fn can_produce(split: Split, word: &str) -> bool {
     split.split(word) == [word]
 }
 

@@ -17,5 +17,6 @@ mod writer;
 
 pub use reader::{is_arpa, read, read_file};
 pub(crate) use reader::{read_start, read_with_split};
+pub(crate) use spelling::term;
 pub use writer::write;
 pub(crate) use writer::write_estimate;

@@ -2,7 +2,7 @@ use kgram_model::Term;
 
 /// Returns what a field of an ARPA file stands for.
 #[inline]
-pub(super) fn term(field: &str) -> Term<'_> {
+pub(crate) fn term(field: &str) -> Term<'_> {
     match field {
         "<s>" => Term::Start,
         "</s>" => Term::End,

@@ -3,8 +3,10 @@
 use std::io::Read;
 use std::sync::Arc;
 
+use kgram_model::Term;
 use kgram_model::lm::Estimator;
 
+use crate::arpa;
 use crate::corpus::Split;
 use crate::error::Error;
 use crate::text::whole::{TABLE, read_text};
@@ -76,9 +78,8 @@ impl Pruning {
     /// Other toolkits list their markers too, which a split might take apart.
     fn pieces(&self) -> impl Iterator<Item = &str> {
         let text = self.vocabulary.as_deref().unwrap_or_default();
-        let is_marker = |piece: &str| matches!(piece, "<s>" | "</s>" | "<unk>");
         text.split_ascii_whitespace()
-            .filter(move |piece| !is_marker(piece))
+            .filter(|piece| matches!(arpa::term(piece), Term::Word(_)))
     }
 }
 
