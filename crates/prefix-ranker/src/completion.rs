@@ -29,6 +29,11 @@ impl<'a, T> Completion<'a, T> {
             query: (),
         }
     }
+
+    #[inline]
+    pub(crate) fn with_edits(self, edits: u8) -> Self {
+        Self { edits, ..self }
+    }
 }
 
 impl<'a, T, Q> Completion<'a, T, Q> {
@@ -48,6 +53,13 @@ impl<'a, T, Q> Completion<'a, T, Q> {
     #[inline]
     pub fn key(&self) -> &'a str {
         as_text(self.record().name.key)
+    }
+
+    /// Returns its key with the spaces that [`Entry::with_code`](crate::Entry::with_code) took out,
+    /// if any.
+    pub fn code(&self) -> &'a str {
+        let record = self.record();
+        record.code().unwrap_or_else(|| as_text(record.name.key))
     }
 
     /// Returns the id of your own that it was given.

@@ -30,7 +30,7 @@ pub(crate) struct EntryFields<'a> {
     key: Option<Cow<'a, str>>,
     text: Cow<'a, str>,
     external_id: Option<Cow<'a, str>>,
-    /// The aliases and tags, packed as [`Labels`] reads them.
+    /// The aliases, tags and code, packed as [`Labels`] reads them.
     labels: Vec<u8>,
     weight: u64,
 }
@@ -58,6 +58,26 @@ impl<'a, T> Entry<'a, T> {
     pub fn with_key(mut self, key: impl Into<Cow<'a, str>>) -> Self {
         self.fields.key = Some(key.into());
         self
+    }
+
+    /// Sets its key from a code whose parts have spaces between them, such as `xi an`. The key is
+    /// the code without the spaces, and [`Completion::code`](crate::Completion::code) gives them back.
+    ///
+    /// ```
+    /// use prefix_ranker::{Entry, Ranker};
+    ///
+    /// let ranker = Ranker::new([Entry::new("西安").with_code("xi an")])?;
+    /// assert_eq!(ranker.completion("xia", 0).map(|c| (c.key(), c.code())), Some(("xian", "xi an")));
+    /// # Ok::<(), prefix_ranker::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_code(mut self, code: impl Into<Cow<'a, str>>) -> Self {
+        let code = code.into();
+        if !code.contains(' ') {
+            return self.with_key(code);
+        }
+        Labels::append(&mut self.fields.labels, LabelKind::Code, &code);
+        self.with_key(code.replace(' ', ""))
     }
 
     /// Adds another key. The entry is still listed and counted once, and has one number of uses.

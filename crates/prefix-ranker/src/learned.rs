@@ -34,6 +34,8 @@ pub struct Learned {
     pub aliases: BTreeMap<(String, String, Option<String>), Vec<String>>,
     /// The tags of each added entry that has any.
     pub tags: BTreeMap<(String, String, Option<String>), Vec<String>>,
+    /// The code of each added entry whose code has spaces.
+    pub codes: BTreeMap<(String, String, Option<String>), String>,
     /// By what is typed, the entry that is pinned to it.
     pub pins: BTreeMap<String, (String, String, Option<String>)>,
 }
@@ -73,6 +75,9 @@ impl Learned {
         for (name, tags) in &self.tags {
             entry_of(&mut entries, name_of(name)).tags = tags.iter().map(Cow::from).collect();
         }
+        for (name, code) in &self.codes {
+            entry_of(&mut entries, name_of(name)).code = Some(code.into());
+        }
         entries
     }
 
@@ -94,6 +99,9 @@ impl Learned {
         }
         add_labels(&mut self.aliases, &name, entry.aliases);
         add_labels(&mut self.tags, &name, entry.tags);
+        if let Some(code) = entry.code {
+            self.codes.insert(name, code.into_owned());
+        }
     }
 }
 

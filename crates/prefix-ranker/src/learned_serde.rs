@@ -58,6 +58,7 @@ struct Labels {
     id: Option<String>,
     aliases: Vec<String>,
     tags: Vec<String>,
+    code: Option<String>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -140,7 +141,7 @@ fn row_of_adding(entry: &LearnedEntry) -> Option<Added> {
 }
 
 fn row_of_labels(entry: &LearnedEntry) -> Option<Labels> {
-    if entry.aliases.is_empty() && entry.tags.is_empty() {
+    if entry.aliases.is_empty() && entry.tags.is_empty() && entry.code.is_none() {
         return None;
     }
     Some(Labels {
@@ -149,6 +150,7 @@ fn row_of_labels(entry: &LearnedEntry) -> Option<Labels> {
         id: entry.name.external_id.as_deref().map(str::to_owned),
         aliases: entry.aliases.iter().map(Cow::to_string).collect(),
         tags: entry.tags.iter().map(Cow::to_string).collect(),
+        code: entry.code.as_deref().map(str::to_owned),
     })
 }
 
@@ -164,6 +166,7 @@ impl<'de> Deserialize<'de> for Learned {
                 LearnedEntry::new(EntryName::new(&row.key, &row.text, row.id.as_deref()));
             entry.aliases = row.aliases.iter().map(Cow::from).collect();
             entry.tags = row.tags.iter().map(Cow::from).collect();
+            entry.code = row.code.as_ref().map(Cow::from);
             learned.extend([Lesson::Entry(entry)]);
         }
         for row in rows.pins.unwrap_or_default() {

@@ -37,6 +37,8 @@ pub struct LearnedEntry<'a> {
     pub aliases: Vec<Cow<'a, str>>,
     /// The tags that it was added with.
     pub tags: Vec<Cow<'a, str>>,
+    /// The code that it was added with, if that had spaces.
+    pub code: Option<Cow<'a, str>>,
     /// How often it was used.
     pub uses: u64,
     /// What those uses have faded to, in sums of any times. It is empty if they have no times.
@@ -51,6 +53,7 @@ impl<'a> LearnedEntry<'a> {
             added: None,
             aliases: Vec::new(),
             tags: Vec::new(),
+            code: None,
             uses: 0,
             faded: Vec::new(),
         }

@@ -63,7 +63,7 @@ impl KeyRules {
         keys: &mut ExtraKeys,
         check_size: impl FnOnce(u64) -> Result<(), Error>,
     ) -> Result<u64, Error> {
-        if !self.by_words && record.labels.is_empty() {
+        if !self.by_words && !record.labels.make_rows() {
             check_size(0)?;
             return Ok(0);
         }

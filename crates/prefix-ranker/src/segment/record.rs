@@ -16,7 +16,11 @@ pub(crate) struct Record<'a> {
     pub(crate) slot: u32,
 }
 
-impl Record<'_> {
+impl<'a> Record<'a> {
+    pub(crate) fn code(&self) -> Option<&'a str> {
+        self.labels.code_of(self.name.key)
+    }
+
     /// Returns the bytes of the strings that a segment stores for it, without its extra rows.
     pub(crate) fn size(&self) -> u64 {
         let optional_strings = [
@@ -85,7 +89,7 @@ fn unless_equal<'a>(string: &'a [u8], other: &[u8]) -> Option<&'a [u8]> {
     (!is_equal).then_some(string)
 }
 
-/// An entry's aliases and tags, packed into one string. Each is the byte of its kind, its text, and
+/// An entry's aliases, tags and code, packed into one string. Each is the byte of its kind, its text, and
 /// a closing byte that no text has.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Labels<'a> {
@@ -97,13 +101,15 @@ pub(crate) struct Labels<'a> {
 pub(crate) enum LabelKind {
     Alias = b'a',
     Tag = b't',
+    /// The key, with a space at each of its breaks.
+    Code = b'c',
 }
 
-/// It makes no difference how the aliases and the tags are interleaved.
+/// It makes no difference how the labels of different kinds are interleaved.
 impl PartialEq for Labels<'_> {
     fn eq(&self, other: &Self) -> bool {
         let are_equal = |kind| self.of_kind(kind).eq(other.of_kind(kind));
-        are_equal(LabelKind::Alias) && are_equal(LabelKind::Tag)
+        are_equal(LabelKind::Alias) && are_equal(LabelKind::Tag) && are_equal(LabelKind::Code)
     }
 }
 
@@ -131,6 +137,13 @@ impl<'a> Labels<'a> {
         self.packed.is_empty()
     }
 
+    /// Returns whether any of them gives its entry more rows.
+    #[inline]
+    pub(super) fn make_rows(self) -> bool {
+        let has = |kind| self.of_kind(kind).next().is_some();
+        !self.is_empty() && (has(LabelKind::Alias) || has(LabelKind::Tag))
+    }
+
     #[inline]
     pub(super) fn unless_empty(self) -> Option<&'a [u8]> {
         (!self.is_empty()).then_some(self.packed)
@@ -141,6 +154,12 @@ impl<'a> Labels<'a> {
             .split(|&byte| byte == Self::END)
             .filter_map(move |label| label.strip_prefix(&[kind as u8]))
             .map(as_text)
+    }
+
+    /// Returns the last code that spells `key`. An entry whose key was set again may have others.
+    pub(crate) fn code_of(self, key: &[u8]) -> Option<&'a str> {
+        let spells_key = |code: &&str| code.as_bytes().iter().filter(|&&byte| byte != b' ').eq(key);
+        self.of_kind(LabelKind::Code).filter(spells_key).last()
     }
 
     /// Returns these labels and then the others, packed, with each label only where it comes first.

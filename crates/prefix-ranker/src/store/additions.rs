@@ -81,5 +81,6 @@ fn lesson_of_adding(record: Record) -> Lesson<'static> {
     entry.added = Some(record.weight);
     entry.aliases = copies(LabelKind::Alias);
     entry.tags = copies(LabelKind::Tag);
+    entry.code = record.code().map(|code| Cow::Owned(code.to_owned()));
     Lesson::Entry(entry)
 }

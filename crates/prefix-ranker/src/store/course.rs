@@ -97,6 +97,9 @@ impl Course {
         for tag in &entry.tags {
             Labels::append(&mut labels, LabelKind::Tag, tag);
         }
+        if let Some(code) = &entry.code {
+            Labels::append(&mut labels, LabelKind::Code, code);
+        }
         let folded_key = key_rules.fold(&entry.name.key);
         let record = Record {
             name: with_folded_key(&entry.name, &folded_key),

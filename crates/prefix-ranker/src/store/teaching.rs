@@ -54,6 +54,7 @@ impl<T> Store<T> {
             entry.added = Some(weight);
             entry.aliases = of_kind(LabelKind::Alias);
             entry.tags = of_kind(LabelKind::Tag);
+            entry.code = labels.code_of(entry.name.key.as_bytes()).map(Cow::Borrowed);
         }
         self.fill_in_usage(&mut entry, self.usage(place));
         entry

@@ -7,7 +7,7 @@ pub(super) const VERSION: u64 = 3;
 pub(super) const LEGENDS: [&str; VERSION as usize] = [
     "# Rows, with tabs between fields: uses N TEXT [KEY], added WEIGHT TEXT [KEY], hidden TEXT",
     "# Rows, with tabs between fields: uses N NAME, faded SUM TIME NAME, added WEIGHT NAME, hidden TEXT. NAME is TEXT [KEY [ID]]",
-    "# Rows, with tabs between fields: hidden TEXT, pin TYPED TEXT [key= id=], entry TEXT [key= id= added=WEIGHT alias= tag= uses=N faded=SUM@TIME]",
+    "# Rows, with tabs between fields: hidden TEXT, pin TYPED TEXT [key= id=], entry TEXT [key= id= added=WEIGHT alias= tag= code= uses=N faded=SUM@TIME]",
 ];
 
 /// Begins the rows of a change that was appended.

@@ -158,8 +158,8 @@ fn read_entry<'a>(
     facts: impl Iterator<Item = &'a str>,
     line: u64,
 ) -> Result<LearnedEntry<'a>, Error> {
-    const EXPECTED: &str = "`added=`, `uses=`, `faded=SUM@TIME`, `alias=`, `tag=`, or one `key=` \
-                            and one `id=`, each with its value, and tabs between them";
+    const EXPECTED: &str = "`added=`, `uses=`, `faded=SUM@TIME`, `alias=`, `tag=`, `code=`, \
+                            or one `key=` and one `id=`, each with its value, and tabs between them";
     let mut name = NameFields::default();
     let mut entry = LearnedEntry::new(EntryName::new("", "", None));
     let mut is_counted = false;
@@ -179,6 +179,7 @@ fn read_entry<'a>(
             },
             Some(("alias", alias)) => entry.aliases.push(unescape(alias)),
             Some(("tag", tag)) => entry.tags.push(unescape(tag)),
+            Some(("code", code)) => entry.code = Some(unescape(code)),
             Some((part, value)) if name.take(part, value) => {}
             _ => return Err(Error::unexpected(line, EXPECTED, fact)),
         }
@@ -186,8 +187,8 @@ fn read_entry<'a>(
 
     // Neither kind of row would change anything, so the next rewrite would drop it.
     if entry.added.is_none() {
-        if !entry.aliases.is_empty() || !entry.tags.is_empty() {
-            let expected = "`added=WEIGHT`, since only an added entry gets aliases and tags here";
+        if !entry.aliases.is_empty() || !entry.tags.is_empty() || entry.code.is_some() {
+            let expected = "`added=WEIGHT`, since only an added entry gets aliases, tags or a code";
             return Err(Error::described(line, expected, "a row without it"));
         }
         if !is_counted && entry.faded.is_empty() {
@@ -196,6 +197,12 @@ fn read_entry<'a>(
         }
     }
     entry.name = name.with_text(text);
+    if let Some(code) = &entry.code
+        && code.replace(' ', "") != entry.name.key
+    {
+        let expected = "a code that is the key with spaces in it";
+        return Err(Error::unexpected(line, expected, code));
+    }
     Ok(entry)
 }
 

@@ -70,6 +70,9 @@ fn write_entry(writer: &mut impl Write, entry: &LearnedEntry) -> io::Result<()> 
         for tag in &entry.tags {
             write!(writer, "\ttag={}", stored(tag))?;
         }
+        if let Some(code) = &entry.code {
+            write!(writer, "\tcode={}", stored(code))?;
+        }
     }
     if entry.uses > 0 {
         write!(writer, "\tuses={}", entry.uses)?;
