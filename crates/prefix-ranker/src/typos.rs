@@ -24,11 +24,16 @@ impl Typos {
 
     /// Returns how many edits that is for what was typed, once it is folded.
     pub(crate) fn allowed_edits(self, folded: &str) -> u8 {
+        self.allowed_edits_in(|| folded.chars().count())
+    }
+
+    /// As [`Self::allowed_edits`], for so many letters. They are counted only if that matters.
+    pub(crate) fn allowed_edits_in(self, letter_count: impl FnOnce() -> usize) -> u8 {
         match self {
             Self::Zero => 0,
             Self::One => 1,
             Self::Two => 2,
-            Self::Auto => match folded.chars().count() {
+            Self::Auto => match letter_count() {
                 0..=2 => 0,
                 3..=5 => 1,
                 _ => 2,

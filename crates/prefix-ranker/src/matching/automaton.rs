@@ -197,6 +197,21 @@ impl State {
         }
     }
 
+    /// Returns each start of what was typed that is within `most_edits` of the letters that were
+    /// read: its number of letters, and its edits.
+    pub(super) fn near_starts(&self, most_edits: u8) -> impl Iterator<Item = (usize, u8)> {
+        (0..BAND).filter_map(move |cell| {
+            let letter_count = (self.depth as usize + cell).checked_sub(MOST_EDITS)?;
+            let edits: u8 = self.within.iter().map(|cells| (!cells >> cell) & 1).sum();
+            (edits <= most_edits).then_some((letter_count, edits))
+        })
+    }
+
+    /// Returns how many of the typed letters this state and those one step on depend on.
+    pub(super) fn letters_in_sight(&self) -> usize {
+        self.depth as usize + BAND + 1 - MOST_EDITS
+    }
+
     /// Returns the least of the band. No key that goes on from here takes fewer edits.
     #[inline]
     pub(super) fn fewest_edits_ahead(&self) -> u8 {

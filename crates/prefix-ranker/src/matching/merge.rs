@@ -49,7 +49,7 @@ impl Merge {
 
     /// Adds a span. That has to be done before any entry is read.
     #[inline]
-    pub(super) fn push(&mut self, parts: &[Part], part_index: u32, span: Span) {
+    pub(crate) fn push(&mut self, parts: &[Part], part_index: u32, span: Span) {
         let count = parts[part_index as usize].count(span);
         if count > 0 {
             self.left += count as usize;

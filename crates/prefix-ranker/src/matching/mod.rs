@@ -6,12 +6,15 @@
 //! `readings`, and a `matcher` finds the rows of each. If all matches are of one kind and nothing
 //! fades, `plain_search` merges them as completions are merged. Otherwise `scored_search` takes the
 //! `candidates` in the order of their scores.
+//!
+//! `key_starts` answers the opposite question: which keys begin what was typed.
 
 mod automaton;
 mod best_key;
 mod candidates;
 mod cursor;
 mod frontier;
+mod key_starts;
 mod lookup;
 mod matcher;
 mod merge;
@@ -30,6 +33,7 @@ mod typo_walk;
 mod word_candidates;
 
 pub(crate) use best_key::best_key;
+pub(crate) use key_starts::{KeyStart, KeyStarts};
 pub(crate) use merge::Merge;
 pub(crate) use rank::rank_of;
 pub(crate) use search::Search;

@@ -61,6 +61,30 @@ impl TypoWalk<'_> {
         }
     }
 
+    /// Reports the whole keys that are near some start of what was typed, with the automaton's state
+    /// at their end. Returns how many of the typed letters the walk depended on.
+    pub(super) fn run_over_starts(&self, mut report: impl FnMut(Span, &State)) -> usize {
+        let mut pending = Vec::new();
+        if let Some(root) = self.path_of_scope(&[]) {
+            // No prefix is reported, so only the paths that are near enough themselves go on.
+            pending.push(Path {
+                is_reported: true,
+                ..root
+            });
+        }
+        let mut letters_in_sight = 0;
+        while let Some(path) = pending.pop() {
+            letters_in_sight = letters_in_sight.max(path.state.letters_in_sight());
+            if path.len > 0
+                && let Some(span) = self.span_ending_with(&path)
+            {
+                report(span, &path.state);
+            }
+            self.push_children(&path, &mut pending);
+        }
+        letters_in_sight
+    }
+
     /// Follows the scope letter by letter, and starts the automaton there.
     fn path_of_scope(&self, scope: &[u8]) -> Option<Path> {
         let state = self.pattern.start();

@@ -15,7 +15,10 @@ use crate::matching::rank_of;
 use crate::ranking::Part;
 use crate::segment::Name;
 use crate::store::{Place, Store};
-use crate::{Completion, Completions, Entry, EntryId, Error, Matches, Query, Relevance, index};
+use crate::{
+    Completion, Completions, Entry, EntryId, Error, Matches, Prefixes, Query, Relevance, Typos,
+    index,
+};
 pub use builder::Builder;
 
 /// Entries that complete prefixes, in rank order. `T` is the type of their payloads.
@@ -162,6 +165,45 @@ impl<T> Ranker<T> {
         signal: S,
     ) -> Matches<'a, 'q, T, S> {
         Matches::new(&self.store, &query.into(), Some(signal))
+    }
+
+    /// Returns the entries whose keys begin `input`: for each length of it in bytes, from the least,
+    /// those that take so much, in the order of [`Self::completions`]. Aliases count as keys.
+    ///
+    /// A start of the input matches if it folds to the key. Of several that fold alike, as with a
+    /// combining accent, the longest counts.
+    ///
+    /// Takes one walk, as far as any key goes along with the input, and folds each start on the way.
+    ///
+    /// ```
+    /// let ranker = prefix_ranker::Ranker::new(["to", "top", "topaz", "tor"])?;
+    /// let mut found = Vec::new();
+    /// for (len, entries) in ranker.prefixes_of("topmost") {
+    ///     found.extend(entries.map(|entry| (len, entry.text())));
+    /// }
+    /// assert_eq!(found, [(2, "to"), (3, "top")]);
+    /// # Ok::<(), prefix_ranker::Error>(())
+    /// ```
+    pub fn prefixes_of(&self, input: &str) -> Prefixes<'_, T> {
+        self.prefixes_with_typos(input, Typos::Zero)
+    }
+
+    /// As [`Self::prefixes_of`], with typos in starts of up to 32 characters. For each length, the
+    /// entries with fewer [`edits`](Completion::edits) come first, and an entry may match at several
+    /// lengths. [`Typos::Auto`] goes by the length of the start.
+    ///
+    /// Takes as long as a search with typos.
+    ///
+    /// ```
+    /// use prefix_ranker::{Ranker, Typos};
+    ///
+    /// let ranker = Ranker::new(["harbour"])?;
+    /// let lens = ranker.prefixes_with_typos("harbuorwall", Typos::One).map(|(len, _)| len);
+    /// assert!(lens.eq([7]));
+    /// # Ok::<(), prefix_ranker::Error>(())
+    /// ```
+    pub fn prefixes_with_typos(&self, input: &str, typos: Typos) -> Prefixes<'_, T> {
+        Prefixes::new(&self.store, input, typos)
     }
 
     /// Sets the factors of the order of [`Self::search`]. They are not stored in an index.

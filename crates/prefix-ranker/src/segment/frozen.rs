@@ -312,9 +312,27 @@ impl Segment {
         self.trie.span(&self.rows, prefix)
     }
 
+    /// Returns all its rows.
+    #[inline]
+    pub(crate) fn whole_span(&self) -> Span {
+        self.trie.root(&self.rows)
+    }
+
+    /// As [`Self::span`], given the span of the first `known_len` bytes of the prefix.
+    #[inline]
+    pub(crate) fn narrow(&self, span: Span, known_len: usize, prefix: &[u8]) -> Option<Span> {
+        self.trie.narrow(&self.rows, span, known_len, prefix)
+    }
+
+    /// Of a span whose keys share `len` bytes, returns the rows whose keys have no more.
+    #[inline]
+    pub(crate) fn ending_at(&self, span: Span, len: usize) -> Option<Span> {
+        self.trie.ending_at(&self.rows, span, len)
+    }
+
     /// Returns the rows whose key is `key`, unless there are none.
     pub(crate) fn span_of_key(&self, key: &[u8]) -> Option<Span> {
-        self.trie.ending_at(&self.rows, self.span(key)?, key.len())
+        self.ending_at(self.span(key)?, key.len())
     }
 
     /// Returns the entries of exactly this name. There are several only if the name was removed

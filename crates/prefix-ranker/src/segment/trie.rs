@@ -219,7 +219,7 @@ impl Trie {
     }
 
     #[inline]
-    fn root(&self, rows: &Rows) -> Span {
+    pub(super) fn root(&self, rows: &Rows) -> Span {
         Span {
             start: 0,
             end: rows.len(),
@@ -261,7 +261,19 @@ impl Trie {
     /// empty prefix has an empty span.
     #[inline]
     pub(super) fn span(&self, rows: &Rows, prefix: &[u8]) -> Option<Span> {
-        let Descent { span, depth } = self.descend(rows, prefix)?;
+        self.narrow(rows, self.root(rows), 0, prefix)
+    }
+
+    /// As [`Self::span`], given the span of the first `known_len` bytes of the prefix.
+    #[inline]
+    pub(super) fn narrow(
+        &self,
+        rows: &Rows,
+        span: Span,
+        known_len: usize,
+        prefix: &[u8],
+    ) -> Option<Span> {
+        let Descent { span, depth } = self.descend_from(rows, span, known_len, prefix)?;
         if depth == prefix.len() {
             return Some(span);
         }
@@ -274,8 +286,17 @@ impl Trie {
     /// Follows a prefix as far as there are nodes. Returns `None` if they show that no key has it.
     #[inline]
     pub(super) fn descend(&self, rows: &Rows, prefix: &[u8]) -> Option<Descent> {
-        let mut span = self.root(rows);
-        let mut depth = 0;
+        self.descend_from(rows, self.root(rows), 0, prefix)
+    }
+
+    #[inline]
+    fn descend_from(
+        &self,
+        rows: &Rows,
+        mut span: Span,
+        mut depth: usize,
+        prefix: &[u8],
+    ) -> Option<Descent> {
         while let Some(node) = span.node()
             && depth < prefix.len()
         {

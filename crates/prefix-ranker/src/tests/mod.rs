@@ -2,7 +2,7 @@
 //! check the invariants of its layers.
 //!
 //! A `trial` makes random `changes` to a ranker and to a `model` of it, and compares their answers to
-//! `prefix_queries` and `searches`, which go by `terms` and `fits`, and its log of `lessons`.
+//! `prefix_queries`, `prefixes_of` and `searches`, which go by `terms` and `fits`, and its log of `lessons`.
 //! `random_operations` has the trials that are run.
 
 mod changes;
@@ -12,6 +12,7 @@ mod item;
 mod lessons;
 mod model;
 mod prefix_queries;
+mod prefixes_of;
 mod random_operations;
 mod searches;
 mod shape;

@@ -107,6 +107,7 @@ impl Trial {
             // The model takes long over a search, so a large one is asked less often.
             if step % (8 + self.model.entries.len() / 20) == 0 {
                 self.ask_searches();
+                self.ask_prefixes_of();
             }
             if step % 16 == 0 {
                 self.compare_log();

@@ -17,6 +17,8 @@ mod korean;
 mod learned;
 mod limits;
 #[cfg(feature = "fold")]
+mod prefixes;
+#[cfg(feature = "fold")]
 mod refolding;
 #[cfg(feature = "fold")]
 mod relevance;
@@ -40,6 +42,7 @@ fn types_can_be_shared_between_threads() {
     is_shareable::<Query>();
     is_shareable::<Completions<String>>();
     is_shareable::<Matches<String>>();
+    is_shareable::<prefix_ranker::Prefixes<String>>();
     is_shareable::<Completion<String>>();
     is_shareable::<Completion<String, Asked>>();
 }
