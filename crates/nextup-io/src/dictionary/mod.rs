@@ -13,7 +13,6 @@ mod entries;
 mod options;
 mod reader;
 mod rime;
-mod rime_header;
 
 pub use self::entries::{Dictionary, Entry};
 pub use self::options::Options;

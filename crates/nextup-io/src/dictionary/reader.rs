@@ -6,8 +6,7 @@ use std::path::Path;
 
 use super::entries::Dictionary;
 use super::options::Options;
-use super::rime;
-use super::rime_header::Header;
+use super::rime::{self, Header};
 use crate::error::{Error, Setting, quote};
 use crate::form::{self, Format, Request, TableKind, total};
 use crate::table::column::Purpose;

@@ -13,7 +13,7 @@ const END: &str = "...";
 const MOST_LINES: usize = 10_000;
 
 /// What a header says about the rows under it.
-pub(super) struct Header {
+pub(crate) struct Header {
     /// How many lines it takes up.
     pub(super) lines: usize,
     /// What its last line is indented by. Before a row, that is no empty cell.
@@ -32,7 +32,7 @@ type Values = BTreeMap<String, Vec<String>>;
 
 impl Header {
     /// Returns whether a text begins with a header, even one that has a fault.
-    pub(super) fn is_there(text: &str) -> bool {
+    pub(crate) fn is_there(text: &str) -> bool {
         end_of_header(text).is_some()
     }
 
