@@ -217,7 +217,10 @@ impl Completer {
             return Ok(());
         }
         let typed = self.as_key(key.unwrap_or(text));
-        let mut entry = Entry::new(text).with_key(&*typed);
+        let mut entry = match key {
+            Some(code) if self.is_rime() => Entry::new(text).with_code(code),
+            _ => Entry::new(text).with_key(&*typed),
+        };
         match self.ranker.find(&typed, text) {
             Some(known) => {
                 if let Some(id) = known.external_id() {
@@ -298,6 +301,9 @@ fn note(dictionary: &Dictionary, options: &Options) -> String {
     let mut note = String::new();
     for (name, value) in settings(&used) {
         note += &format!("{name}\t{value}\n");
+    }
+    if dictionary.format() == Format::Rime {
+        note += "codes\tkept\n";
     }
     if let Some(first) = dictionary.entries().next() {
         note += &format!("first\t{}", quote(first.text));

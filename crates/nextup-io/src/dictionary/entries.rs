@@ -32,6 +32,7 @@ impl Dictionary {
         let key = filled(Role::Key).unwrap_or(text);
         Entry {
             key,
+            code: filled(Role::Code).unwrap_or(key),
             text,
             weight: self.weights.get(row).copied().unwrap_or(0),
             id: filled(Role::Id),
@@ -68,6 +69,8 @@ impl fmt::Debug for Dictionary {
 pub struct Entry<'a> {
     /// What is typed. It is the text, unless the row gives a key.
     pub key: &'a str,
+    /// The key, with the spaces that a Rime dictionary has between its syllables.
+    pub code: &'a str,
     /// What is shown.
     pub text: &'a str,
     /// 0 if the row gives none. Decimal weights are all scaled by the least power of ten that
@@ -107,9 +110,12 @@ fn items<'a>(cell: &'a str, separator: &'a str) -> impl Iterator<Item = &'a str>
 #[cfg(feature = "prefix-ranker")]
 impl<'a> From<Entry<'a>> for prefix_ranker::Entry<'a> {
     fn from(row: Entry<'a>) -> Self {
-        let mut entry = Self::new(row.text)
-            .with_key(row.key)
-            .with_weight(row.weight);
+        let mut entry = Self::new(row.text).with_weight(row.weight);
+        if row.code != row.key {
+            entry = entry.with_code(row.code);
+        } else {
+            entry = entry.with_key(row.key);
+        }
         if let Some(id) = row.id {
             entry = entry.with_external_id(id);
         }

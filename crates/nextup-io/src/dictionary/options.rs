@@ -103,7 +103,7 @@ impl Options {
         }
     }
 
-    /// Takes the weights that a Rime dictionary leaves out from this file, whichever it names.
+    /// Takes this file for the vocabulary of a Rime dictionary, whichever it names.
     pub fn vocabulary(self, file: impl Into<PathBuf>) -> Self {
         Self {
             vocabulary: Some(file.into()),

@@ -6,6 +6,8 @@ pub(crate) enum Role {
     /// A dictionary's text, a count table's run, or a source's name.
     Text,
     Key,
+    /// A key of Rime's as it is written, with its spaces.
+    Code,
     Weight,
     /// Numbers of which the lowest is the best. A table has these or weights.
     Rank,
@@ -18,10 +20,10 @@ pub(crate) enum Role {
     From,
 }
 
-pub(crate) const ROLES: [Role; 11] = {
+pub(crate) const ROLES: [Role; 12] = {
     use Role::*;
     [
-        Text, Key, Weight, Rank, Id, Aliases, Tags, Count, Cap, Standing, From,
+        Text, Key, Code, Weight, Rank, Id, Aliases, Tags, Count, Cap, Standing, From,
     ]
 };
 

@@ -1,12 +1,8 @@
 //! The header of Rime's `.dict.yaml`: comments, and YAML that ends in `...`.
 
-use std::collections::BTreeMap;
-
-use yaml_rust2::parser::{Event, Parser};
-use yaml_rust2::scanner::TScalarStyle;
-
+use super::rules::Rules;
+use super::settings::Settings;
 use crate::error::Error;
-use crate::escape::Escaped;
 
 const END: &str = "...";
 /// A header is a page or two. This keeps a word list from being parsed as one.
@@ -25,10 +21,13 @@ pub(crate) struct Header {
     pub(super) keeps_order: bool,
     /// The names of the files, less `.dict.yaml`, whose rows belong to this dictionary too.
     pub(super) imports: Vec<String>,
+    /// The most characters that a phrase of the vocabulary may have, to be taken in.
+    pub(super) longest_phrase: usize,
+    /// The least weight that it has to have.
+    pub(super) lightest_phrase: f64,
+    /// How the code of a phrase is made, if not by joining those of its parts.
+    pub(super) rules: Option<Rules>,
 }
-
-/// The scalars of each key at the top: its one value, or the items of its list.
-type Values = BTreeMap<String, Vec<String>>;
 
 impl Header {
     /// Returns whether a text begins with a header, even one that has a fault.
@@ -38,7 +37,7 @@ impl Header {
 
     /// A file that has none has the defaults.
     pub(super) fn of(text: &str) -> Result<Self, Error> {
-        let mut values = Values::new();
+        let mut settings = Settings::default();
         let mut lines = 0;
         let mut indent = "";
         if let Some(end) = end_of_header(text) {
@@ -48,20 +47,29 @@ impl Header {
                 .nth(end)
                 .and_then(|line| line.split('.').next())
                 .unwrap_or("");
-            values = parse(&yaml_of(text, end, indent))?;
+            settings = Settings::parse(&yaml_of(text, end, indent))?;
         }
-        let value = |key: &str| values.get(key).and_then(|scalars| scalars.first().cloned());
-        let is_preset =
-            value("use_preset_vocabulary").is_some_and(|flag| flag.eq_ignore_ascii_case("true"));
-        let usual_columns = || ["text", "code", "weight"].map(String::from).to_vec();
+        let owned = |path: &str| settings.text(path).map(str::to_owned);
+        let is_preset = settings
+            .text("use_preset_vocabulary")
+            .is_some_and(|flag| flag.eq_ignore_ascii_case("true"));
+        let mut columns: Vec<String> = settings.texts("columns").map(str::to_owned).collect();
+        if columns.is_empty() {
+            columns = ["text", "code", "weight"].map(String::from).to_vec();
+        }
+        // A limit of 0 is none.
+        let longest_phrase = settings.number("max_phrase_length")?.filter(|&len| len > 0);
         Ok(Self {
             lines,
             indent: indent.to_owned(),
-            name: value("name"),
-            vocabulary: value("vocabulary").or(is_preset.then(|| "essay".into())),
-            keeps_order: value("sort").is_some_and(|order| order == "original"),
-            columns: values.remove("columns").unwrap_or_else(usual_columns),
-            imports: values.remove("import_tables").unwrap_or_default(),
+            name: owned("name"),
+            vocabulary: owned("vocabulary").or(is_preset.then(|| "essay".into())),
+            keeps_order: settings.text("sort") == Some("original"),
+            columns,
+            imports: settings.texts("import_tables").map(str::to_owned).collect(),
+            longest_phrase: longest_phrase.unwrap_or(usize::MAX),
+            lightest_phrase: settings.number("min_phrase_weight")?.unwrap_or(0.0),
+            rules: Rules::of(&settings)?,
         })
     }
 }
@@ -99,49 +107,4 @@ fn yaml_of(text: &str, end: usize, indent: &str) -> String {
         yaml.push('\n');
     }
     yaml
-}
-
-/// It goes by the parser's events, since a tree would expand every alias and take any depth.
-fn parse(yaml: &str) -> Result<Values, Error> {
-    let mut parser = Parser::new_from_str(yaml);
-    let mut values = Values::new();
-    let mut depth = 0;
-    // The key at the top whose value is being read.
-    let mut key: Option<String> = None;
-    loop {
-        let (event, place) = parser.next_token().map_err(|error| {
-            let found = format!("a fault: {}", Escaped(error.info()));
-            Error::described(error.marker().line() as u64, "a header in YAML", found)
-        })?;
-        match event {
-            Event::StreamEnd => return Ok(values),
-            Event::MappingStart(..) | Event::SequenceStart(..) => depth += 1,
-            Event::MappingEnd | Event::SequenceEnd => depth -= 1,
-            Event::Scalar(name, ..) if depth == 1 && key.is_none() => {
-                key = Some(name);
-                continue;
-            }
-            Event::Scalar(value, style, ..) if depth <= 2 => {
-                let is_null = style == TScalarStyle::Plain
-                    && ["~", "null", "Null", "NULL"].contains(&&*value);
-                if !is_null
-                    && !value.is_empty()
-                    && let Some(key) = &key
-                {
-                    values.entry(key.clone()).or_default().push(value);
-                }
-            }
-            Event::Alias(_) if depth <= 2 => {
-                return Err(Error::described(
-                    place.line() as u64,
-                    "a value",
-                    "an alias of YAML",
-                ));
-            }
-            _ => {}
-        }
-        if depth <= 1 {
-            key = None;
-        }
-    }
 }

@@ -33,15 +33,41 @@ pub(super) fn visit_rows<'a>(
     Ok(())
 }
 
-/// Adds the rows of one file, with their weights as they are written, and tells of the odd ones.
-pub(super) fn add_rows(
+/// The rows of a dictionary and of its imported tables.
+#[derive(Default)]
+pub(super) struct Rows {
+    pub(super) sheet: Sheet,
+    /// Texts, each with the code that it has within a phrase, where a column `stem` gives one.
+    pub(super) stems: Vec<(String, String)>,
+    /// The bytes of all the files.
+    pub(super) size: usize,
+}
+
+/// Appends a row, with its weight as it is written.
+pub(super) fn push_row(
     sheet: &mut Sheet,
+    line: u64,
+    [text, code, weight]: [&str; 3],
+) -> Result<(), Error> {
+    let key = code.replace(' ', "");
+    let cells = [
+        (Role::Text, text),
+        (Role::Key, &key),
+        (Role::Code, code),
+        (Role::Weight, weight),
+    ];
+    Ok(sheet.push(line, cells)?)
+}
+
+/// Adds the rows of one file, and tells of those that it leaves out.
+pub(super) fn add_rows(
+    rows: &mut Rows,
     text: &str,
     header: &Header,
     mark: DecimalMark,
-) -> Result<Vec<Warning>, Error> {
+) -> Result<Option<Warning>, Error> {
     let column_of = |name: &str| header.columns.iter().position(|other| other == name);
-    let columns = ["text", "code", "weight"].map(column_of);
+    let columns = ["text", "code", "weight", "stem"].map(column_of);
     if columns[0].is_none() {
         let found = header.columns.join(", ");
         return Err(Error::unexpected(
@@ -50,13 +76,13 @@ pub(super) fn add_rows(
             &found,
         ));
     }
-    let mut without_text = Tally::default();
-    let mut without_code = Tally::default();
+    rows.size += text.len();
+    let mut lines_without_text = Vec::new();
     visit_rows(text, header.lines, |line, row| {
         let row = row.strip_prefix(&header.indent).unwrap_or(row);
-        let [text, code, weight] = columns.map(|column| cell(row, column));
+        let [text, code, weight, stem] = columns.map(|column| cell(row, column));
         if text.is_empty() {
-            without_text.add(line);
+            lines_without_text.push(line);
             return Ok(());
         }
         // A text of nothing but spaces is one that people type.
@@ -65,10 +91,6 @@ pub(super) fn add_rows(
         } else {
             text.trim_ascii()
         };
-        let key = code.replace(' ', "");
-        if key.is_empty() {
-            without_code.add(line);
-        }
         let weight = without_comment(weight);
         if !weight.is_empty() && !header.keeps_order && Decimal::parse(weight, mark).is_none() {
             return Err(Error::unexpected(
@@ -77,19 +99,19 @@ pub(super) fn add_rows(
                 weight,
             ));
         }
-        Ok(sheet.push(
-            line,
-            [
-                (Role::Text, text),
-                (Role::Key, &key),
-                (Role::Weight, weight),
-            ],
-        )?)
+        let code = code.trim_matches(' ');
+        let stem = stem.trim_ascii();
+        if !code.is_empty() && !stem.is_empty() {
+            rows.stems.push((text.to_owned(), stem.to_owned()));
+        }
+        push_row(&mut rows.sheet, line, [text, code, weight])
     })?;
-    let mut warnings = Vec::new();
-    warnings.extend(without_text.warning("have no text, and are left out"));
-    warnings.extend(without_code.warning("have no code, so only their text finds them"));
-    Ok(warnings)
+
+    let count = lines_without_text.len();
+    let message = format!("{count} row(s), this the first, have no text, and are left out");
+    Ok(lines_without_text
+        .first()
+        .map(|&line| Warning::new(line, message)))
 }
 
 fn cell(row: &str, column: Option<usize>) -> &str {
@@ -102,30 +124,11 @@ pub(super) fn without_comment(weight: &str) -> &str {
     weight.split('#').next().unwrap_or(weight).trim_ascii()
 }
 
-#[derive(Default)]
-struct Tally {
-    first_line: Option<u64>,
-    rows: u64,
-}
-
-impl Tally {
-    fn add(&mut self, line: u64) {
-        self.first_line.get_or_insert(line);
-        self.rows += 1;
-    }
-
-    fn warning(&self, what: &str) -> Option<Warning> {
-        let message = format!("{} row(s), this the first, {what}", self.rows);
-        Some(Warning::new(self.first_line?, message))
-    }
-}
-
-/// Adds the rows of the imported tables, and of those that they import, each once. Together with the
-/// `size` that has been read, they have the limits of one file.
+/// Adds the rows of the imported tables, and of those that they import, each once. Together with those
+/// that have been read, they have the limits of one file.
 pub(super) fn add_imports(
-    sheet: &mut Sheet,
+    rows: &mut Rows,
     main: &Header,
-    mut size: usize,
     options: &Options,
     mark: DecimalMark,
 ) -> Result<(), Error> {
@@ -150,12 +153,13 @@ pub(super) fn add_imports(
         let in_file = |error| Error::in_file(&path, error);
         let text = read_named(&path)?;
         let header = Header::of(&text).map_err(in_file)?;
-        for warning in add_rows(sheet, &text, &header, mark).map_err(in_file)? {
+        if let Some(warning) = add_rows(rows, &text, &header, mark).map_err(in_file)? {
             let message = format!("in {}, {warning}", quote(&file_name));
-            sheet.warnings.push(Warning::new(1, message));
+            rows.sheet.warnings.push(Warning::new(1, message));
         }
-        size += text.len();
-        TABLE.check(size, sheet.len() as u64).map_err(in_file)?;
+        TABLE
+            .check(rows.size, rows.sheet.len() as u64)
+            .map_err(in_file)?;
         pending.extend(header.imports);
         seen.insert(name);
     }

@@ -121,3 +121,75 @@ fn an_imported_table_that_is_not_beside_the_file_is_refused() {
         assert_refused(result, "more.dict.yaml` beside it");
     }
 }
+
+/// Returns the entries after the first `written`, each as `text=code`.
+fn made(dictionary: Result<Dictionary, Error>, written: usize) -> String {
+    let dictionary = dictionary.unwrap();
+    let entries = dictionary.entries().skip(written);
+    let rows: Vec<_> = entries.map(|e| format!("{}={}", e.text, e.code)).collect();
+    rows.join("|")
+}
+
+#[test]
+fn a_phrase_gets_a_code_for_each_usual_reading_of_its_characters() {
+    let characters = "银\tyin\n行\txing\t60\n行\thang\t36\n行\theng\t4\n";
+    let text = file("", &format!("银行\t\t7\n{characters}"));
+    assert_eq!(made(detect(&text), 4), "银行=yin hang|银行=yin xing");
+    assert!(listed(detect(&text)).ends_with("|yinhang:银行=7|yinxing:银行=7"));
+    assert!(detect(&text).unwrap().warnings().is_empty());
+
+    // Of the 2^10 readings, 32 are made. With a last character that has no code, none is tried.
+    let many = file("", &format!("{characters}{}\n", "行".repeat(10)));
+    assert_eq!(detect(&many).unwrap().entries().len(), 4 + 32);
+    let dead_end = file("", &format!("{characters}{}?\n", "行".repeat(31)));
+    assert_eq!(detect(&dead_end).unwrap().warnings().len(), 1);
+}
+
+#[test]
+fn the_phrases_of_the_vocabulary_are_added_within_the_limits_of_the_header() {
+    let vocabulary = "你好\t90\n好好\t70\n好你\t5\n你好你\t80\n你们\t60\n";
+    let with_limits = |limits| {
+        let header = format!("use_preset_vocabulary: true\n{limits}");
+        let main = file(&header, "你\tni\n好\thao\n好好\thao hao r\t1\n");
+        read_first_of(&[("d", &main), ("essay.txt", vocabulary)])
+    };
+    let all = "你好=ni hao|你好你=ni hao ni|好你=hao ni";
+    assert_eq!(made(with_limits(""), 3), all);
+    let limited = with_limits("max_phrase_length: 2\nmin_phrase_weight: 10");
+    assert!(listed(limited).ends_with("好好=1|nihao:你好=90"));
+    assert_fails(with_limits("max_phrase_length: two"), 4, "a number");
+}
+
+#[test]
+fn the_rules_of_an_encoder_choose_letters_from_the_codes_of_the_characters() {
+    let header = "columns: [text, code, stem]
+encoder:
+  exclude_patterns: ['z.*']
+  tail_anchor: \"'\"
+  rules:
+    - length_equal: 2
+      formula: AaAzBaBbBz
+    - {length_in_range: [3, 4], formula: AaBzCaYzZz}";
+    let characters = "一\tm\n明\tab\n明\tzxy\n我\tq\thq'i\n說\tyrcru\n";
+    for (phrase, expected) in [
+        ("說說", "yuyru"),
+        // A letter that was taken is not taken again from the end.
+        ("一明", "mab"),
+        // The stem stands for the code, and its last letter is the one before the anchor.
+        ("明我", "abhqi"),
+        ("一我明", "mqab"),
+        ("一明說一", "mbyum"),
+    ] {
+        let text = file(header, &format!("{characters}{phrase}\n"));
+        assert_eq!(made(detect(&text), 5), format!("{phrase}={expected}"));
+    }
+    let too_long = file(header, &format!("{characters}一一一一一\n"));
+    assert_eq!(made(detect(&too_long), 5), "一一一一一=一一一一一");
+
+    for (wrong, cause) in [("AaAzB", "formula"), ("aAAzBa", "formula"), ("~", "a rule")] {
+        let text = file(&header.replace("AaAzBa", wrong).replace("~BbBz", ""), "");
+        assert_refused(detect(&text), cause);
+    }
+    let text = file(&header.replace("z.*", "(z"), "");
+    assert_fails(detect(&text), 5, "a regular expression");
+}
