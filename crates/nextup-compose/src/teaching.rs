@@ -1,0 +1,232 @@
+//! Teaches the ranker a reading, so that the same keys give it the next time.
+//!
+//! Each word gets a use, which makes it a little likelier everywhere. Where that is not enough, the
+//! words that come out wrong become a learned phrase, with a neighbour on each side. Its bonus is
+//! raised until it just wins. So it changes another sentence only where all of it is typed, and even
+//! there the language model can overrule it.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use prefix_ranker::{Entry, EntryId, Error};
+
+use crate::reading::{Question, join};
+use crate::search::Lattice;
+use crate::words::{Anchor, Language, Phrase, breaks_of};
+use crate::{Reading, Word};
+
+/// The least by which a phrase's weight is raised, and the margin that it gets once it wins.
+const LEAST_RAISE: u64 = 50;
+/// A weight grows by half in each round, so that is far more than any reading can need.
+const MOST_ROUNDS: usize = 48;
+
+pub(crate) fn teach<T: Default>(
+    language: &mut Language<T>,
+    reading: &Reading,
+) -> Result<(), Error> {
+    for id in reading.words().iter().filter_map(|word| word.entry) {
+        if phrase_of(language, id).is_some() {
+            language.phrases_mut().record_use(id);
+        } else {
+            language.record_use(id);
+        }
+    }
+
+    // No keys lead to a word that was predicted, so there is nothing to correct about it.
+    let mut wanted = reading.words().to_vec();
+    wanted.retain(|word| !word.typed.is_empty());
+    // A phrase that is taken back below may be one of these words, so they are spelt out first.
+    let lesson = Lesson::new(language, &reading.question, wanted);
+
+    let mut raised = BTreeSet::new();
+    for _ in 0..MOST_ROUNDS {
+        let best = lesson.best_words(language);
+        let runs = lesson.runs_to_correct(&best, language);
+        if runs.is_empty() {
+            break;
+        }
+        for run in runs {
+            lesson.take_back_rival(language, run.clone(), &best);
+            let id = lesson.add_phrase(language, run)?;
+            raise(language, id, |weight| LEAST_RAISE.max(weight / 2));
+            raised.insert(id);
+        }
+    }
+    for id in raised {
+        raise(language, id, |_| LEAST_RAISE);
+    }
+    Ok(())
+}
+
+fn phrase_of<T>(language: &Language<T>, id: EntryId) -> Option<Phrase<'_>> {
+    Phrase::of(&language.ranker().get(id)?)
+}
+
+fn raise<T>(language: &mut Language<T>, id: EntryId, raise_of: impl Fn(u64) -> u64) {
+    if let Some(weight) = language.ranker().get(id).map(|entry| entry.weight()) {
+        language
+            .phrases_mut()
+            .set_weight(id, weight.saturating_add(raise_of(weight)));
+    }
+}
+
+/// The words that some keys should give.
+struct Lesson<'q> {
+    question: &'q Question,
+    words: Vec<Word>,
+    /// Beside each word, the keys that were typed for it, with a space at each break.
+    codes: Vec<String>,
+    /// Beside each word, the words that it is scored as. Only a learned phrase has several.
+    parts: Vec<Vec<String>>,
+}
+
+impl<'q> Lesson<'q> {
+    fn new<T>(language: &Language<T>, question: &'q Question, words: Vec<Word>) -> Self {
+        let mut codes = Vec::new();
+        let mut parts = Vec::new();
+        for word in &words {
+            codes.push(code_of(language, word, &question.typed[word.typed.clone()]));
+            parts.push(match word.entry.and_then(|id| phrase_of(language, id)) {
+                Some(phrase) => phrase.words().map(str::to_owned).collect(),
+                None => vec![word.text.clone()],
+            });
+        }
+        Self {
+            question,
+            words,
+            codes,
+            parts,
+        }
+    }
+
+    fn best_words<T>(&self, language: &Language<T>) -> Vec<Word> {
+        let lattice = Lattice::new(language, self.question.context, &self.question.typed, 1);
+        lattice
+            .readings()
+            .next()
+            .map(|(words, _)| words)
+            .unwrap_or_default()
+    }
+
+    /// Returns the runs of its words that `best` has otherwise, each with its neighbours. Runs that
+    /// would share a word are one. A word that is hidden cannot be taught.
+    fn runs_to_correct<T>(&self, best: &[Word], language: &Language<T>) -> Vec<Range<usize>> {
+        let mut runs: Vec<Range<usize>> = Vec::new();
+        for mistake in mistakes(&self.words, best) {
+            let run = mistake.start.saturating_sub(1)..self.words.len().min(mistake.end + 1);
+            match runs.last_mut() {
+                Some(last) if run.start < last.end => last.end = run.end,
+                _ => runs.push(run),
+            }
+        }
+        let is_hidden = |text: &String| language.ranker().is_hidden(text);
+        runs.retain(|run| {
+            let text = join(&self.words[run.clone()], language.options.is_spaced);
+            !is_hidden(&text) && !self.parts[run.clone()].iter().flatten().any(is_hidden)
+        });
+        runs
+    }
+
+    /// Removes a learned phrase that has just the keys of a run. The user has changed their mind,
+    /// and the two would outbid each other without end.
+    fn take_back_rival<T>(&self, language: &mut Language<T>, run: Range<usize>, best: &[Word]) {
+        let typed = self.words[run.start].typed.start..self.words[run.end - 1].typed.end;
+        let rival = best.iter().find(|word| word.typed == typed);
+        if let Some(id) = rival.and_then(|word| word.entry)
+            && phrase_of(language, id).is_some()
+        {
+            language.phrases_mut().remove(id);
+        }
+    }
+
+    /// Adds the phrase of a run, unless it is there, and returns its id.
+    fn add_phrase<T: Default>(
+        &self,
+        language: &mut Language<T>,
+        run: Range<usize>,
+    ) -> Result<EntryId, Error> {
+        let words = &self.words[run.clone()];
+        let parts: Vec<&str> = self.parts[run.clone()]
+            .iter()
+            .flatten()
+            .map(String::as_str)
+            .collect();
+        let anchor = if parts.len() == 1 {
+            Anchor::Whole
+        } else if run.end == self.words.len() && words[words.len() - 1].is_unfinished {
+            Anchor::End
+        } else {
+            Anchor::Anywhere
+        };
+        let entry = Entry::new(join(words, language.options.is_spaced))
+            .with_code(self.codes[run].join(" "))
+            .with_external_id(Phrase::id(anchor, &parts))
+            .with_payload(T::default());
+
+        let ranker = language.phrases_mut();
+        let id = ranker.add(entry)?;
+        // An entry that has a use is always tried, however many heavier ones have its key.
+        if ranker.get(id).is_some_and(|entry| entry.uses() == 0) {
+            ranker.record_use(id);
+        }
+        Ok(id)
+    }
+}
+
+/// Returns the keys of a word, with a space wherever a separator was typed or could have been.
+fn code_of<T>(language: &Language<T>, word: &Word, typed: &str) -> String {
+    let entry = word.entry.and_then(|id| language.ranker().get(id));
+    let own_code = entry
+        .filter(|_| word.edits == 0)
+        .map_or("", |entry| entry.code());
+    let breaks: Vec<usize> = breaks_of(own_code).collect();
+
+    let mut code = String::new();
+    let mut key_count = 0;
+    for character in typed.chars() {
+        let is_separator = language.options.is_separator(character);
+        if (is_separator || breaks.contains(&key_count)) && !code.ends_with(' ') {
+            code.push(' ');
+        }
+        if !is_separator {
+            code.push(character);
+            key_count += 1;
+        }
+    }
+    code
+}
+
+/// Cuts two readings of one input wherever both end a word, and returns the runs of `wanted` whose
+/// text differs.
+fn mistakes(wanted: &[Word], best: &[Word]) -> Vec<Range<usize>> {
+    let mut mistakes = Vec::new();
+    let mut wanted_start = 0;
+    let mut best_start = 0;
+    let mut best_end = 0;
+    for (index, word) in wanted.iter().enumerate() {
+        while best
+            .get(best_end)
+            .is_some_and(|other| other.typed.end <= word.typed.end)
+        {
+            best_end += 1;
+        }
+        let best_run = &best[best_start..best_end];
+        if best_run
+            .last()
+            .is_some_and(|other| other.typed.end == word.typed.end)
+        {
+            let run = wanted_start..index + 1;
+            if !letters_of(&wanted[run.clone()]).eq(letters_of(best_run)) {
+                mistakes.push(run);
+            }
+            wanted_start = index + 1;
+            best_start = best_end;
+        }
+    }
+    mistakes
+}
+
+fn letters_of(words: &[Word]) -> impl Iterator<Item = char> {
+    let characters = words.iter().flat_map(|word| word.text.chars());
+    characters.filter(|character| !character.is_whitespace())
+}
