@@ -7,9 +7,12 @@
 
 pub(crate) mod budget;
 pub(crate) mod corpus;
+pub(crate) mod dictionary;
 pub(crate) mod in_use;
+pub(crate) mod model;
 mod output;
 mod progress;
+pub(crate) mod terminal;
 
 use std::fmt::{self, Display};
 use std::fs::File;

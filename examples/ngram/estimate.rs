@@ -6,10 +6,9 @@ use anyhow::{Context, Result};
 use nextup_io::models::{BuildOptions, Builder, Built, Kind, Model, Probabilities, Pruning};
 
 use crate::arguments::{self, Build, Compact, Estimate};
+use crate::cli::model::{load_counts, load_probabilities};
 use crate::cli::{self, Output};
-use crate::files::{
-    check_arpa_replaceable, check_replaceable, load_counts, load_probabilities, save, save_with,
-};
+use crate::files::{check_arpa_replaceable, check_replaceable, save, save_with};
 
 pub(crate) fn estimate(arguments: &Estimate, output: &mut Output) -> Result<()> {
     check_replaceable(&arguments.output, &[Kind::Probabilities])?;

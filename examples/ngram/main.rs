@@ -103,13 +103,13 @@ fn info(path: &Path, split: Option<Split>, output: &mut Output) -> Result<()> {
 }
 
 fn open_any(path: &Path) -> Result<Model> {
-    cli::show_progress("loading", || files::load(path))
+    cli::show_progress("loading", || cli::model::load(path))
 }
 
 fn open_counts(path: &Path) -> Result<Counts> {
-    cli::show_progress("loading", || files::load_counts(path))
+    cli::show_progress("loading", || cli::model::load_counts(path))
 }
 
 fn open_probabilities(path: &Path) -> Result<Probabilities> {
-    cli::show_progress("loading", || files::load_probabilities(path))
+    cli::show_progress("loading", || cli::model::load_probabilities(path))
 }

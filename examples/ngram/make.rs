@@ -6,8 +6,9 @@ use anyhow::{Context, Result};
 use nextup_io::models::{self, Counts, ImportOptions, Kind, Model, Trainer};
 
 use crate::arguments::{Import, Merge, Train};
+use crate::cli::model::load_counts;
 use crate::cli::{self, Output};
-use crate::files::{check_replaceable, load_counts, save};
+use crate::files::{check_replaceable, save};
 
 pub(crate) fn train(arguments: &Train, output: &mut Output) -> Result<()> {
     check_replaceable(&arguments.output, &[Kind::Counts])?;

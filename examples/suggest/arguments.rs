@@ -4,11 +4,10 @@
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 
-use nextup_io::dictionary::Format;
-use nextup_io::{Completer, DecimalMark};
+use nextup_io::Completer;
 use prefix_ranker::{Query, Typos};
 
-use crate::cli;
+use crate::cli::dictionary::{Reading, typos};
 
 const SECONDS_IN_A_DAY: f64 = 86_400.0;
 
@@ -28,58 +27,6 @@ pub(crate) struct Arguments {
     pub(crate) reading: Reading,
     #[command(flatten)]
     pub(crate) learning: Learning,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Reading DICT")]
-pub(crate) struct Reading {
-    /// The column of what is shown
-    #[arg(long = "text", global = true, value_name = "COL")]
-    pub(crate) text_column: Option<String>,
-    /// The column of weights, or `none`
-    #[arg(long, global = true, value_name = "COL")]
-    pub(crate) weight: Option<String>,
-    /// The column of ranks, of which the lowest is the best, in place of weights
-    #[arg(
-        long = "rank",
-        global = true,
-        value_name = "COL",
-        conflicts_with = "weight"
-    )]
-    pub(crate) rank_column: Option<String>,
-    /// The column of what is typed, if not the text
-    #[arg(long, global = true, value_name = "COL")]
-    pub(crate) key_column: Option<String>,
-    /// The column of ids, which keep namesakes apart; `list` prints them
-    #[arg(long, global = true, value_name = "COL")]
-    pub(crate) id: Option<String>,
-    /// The column of other keys
-    #[arg(long, global = true, value_name = "COL")]
-    pub(crate) aliases: Option<String>,
-    /// The column of tags
-    #[arg(long, global = true, value_name = "COL")]
-    pub(crate) tags: Option<String>,
-    /// What stands between aliases or tags [default: |]
-    #[arg(long, global = true, value_name = "TEXT")]
-    pub(crate) separator: Option<String>,
-    /// Match at the start of any word, and several words in any order
-    #[arg(long, global = true)]
-    pub(crate) words: bool,
-    /// Match case and accents exactly
-    #[arg(long, global = true)]
-    pub(crate) exact: bool,
-    /// Its form, if that is not worked out right: lines, tab, comma, semicolon, space, uniq, jieba
-    /// or rime
-    #[arg(long, global = true)]
-    pub(crate) format: Option<Format>,
-    /// The weights that a Rime dictionary leaves out [default: essay.txt beside it]
-    #[arg(long, global = true, value_name = "FILE")]
-    pub(crate) vocabulary: Option<PathBuf>,
-    /// The decimal mark, `.` or `,`, where the weights do not show it
-    #[arg(long, global = true, value_name = "MARK")]
-    pub(crate) decimal: Option<DecimalMark>,
-    #[command(flatten)]
-    pub(crate) text: cli::Text,
 }
 
 #[derive(clap::Args)]
@@ -298,14 +245,6 @@ pub(crate) struct Named {
     /// The id of the entry, where several have the text [default: the heaviest of them]
     #[arg(long = "entry", value_name = "ID")]
     pub(crate) external_id: Option<String>,
-}
-
-fn typos(text: &str) -> Result<Typos, &'static str> {
-    if text == "auto" {
-        return Ok(Typos::Auto);
-    }
-    let typos = text.parse().ok().and_then(Typos::new);
-    typos.ok_or("expected 0, 1 or 2, or auto")
 }
 
 fn days_as_seconds(text: &str) -> Result<NonZeroU64, &'static str> {

@@ -6,8 +6,9 @@
 use std::ops::Range;
 
 use crossterm::style::Stylize;
-use nextup_io::Escaped;
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use unicode_width::UnicodeWidthStr;
+
+use crate::cli::terminal::fit;
 
 /// What stands between two columns.
 const GAP: &str = "  ";
@@ -52,20 +53,6 @@ pub(crate) fn lay_out(rows: &[Row], width: usize) -> Vec<String> {
         lines.push(format!("{start}{text}{GAP}{key}{numbers}"));
     }
     lines
-}
-
-/// Escapes `text`, and returns as much of its start as fits in `width` columns.
-pub(crate) fn fit(text: &str, width: usize) -> String {
-    let mut fitted = String::new();
-    let mut used = 0;
-    for letter in Escaped(text).to_string().chars() {
-        used += letter.width().unwrap_or(0);
-        if used > width {
-            break;
-        }
-        fitted.push(letter);
-    }
-    fitted
 }
 
 /// A text, and the parts of it that match what was typed.

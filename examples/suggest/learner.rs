@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use nextup_io::{Completer, learned};
 use prefix_ranker::{EntryId, Ranker};
 
-use crate::arguments::{Learning, Reading};
-use crate::{cli, dictionary};
+use crate::arguments::Learning;
+use crate::cli;
+use crate::cli::dictionary::{self, Reading, in_learned_file};
 
 /// A completer whose changes are saved in the learned file, if one was named.
 pub(crate) struct Learner<'a> {
@@ -98,10 +99,4 @@ impl Clock {
         };
         uses.is_some()
     }
-}
-
-/// Puts the learned file's name before an error, and keeps only its message. The error itself would
-/// be given a hint such as `--encoding`, but those options apply to the dictionary alone.
-fn in_learned_file(path: &Path, error: nextup_io::Error) -> anyhow::Error {
-    anyhow!("{}: {error}", cli::name(path))
 }

@@ -5,11 +5,10 @@ mod arguments;
 mod changes;
 #[path = "../cli/mod.rs"]
 mod cli;
-mod dictionary;
+mod index;
 mod layout;
 mod learner;
 mod screen;
-mod terminal;
 
 use std::io::Write;
 use std::path::Path;
@@ -18,8 +17,9 @@ use std::process::ExitCode;
 use anyhow::{Result, bail, ensure};
 use nextup_io::Escaped;
 
-use arguments::{Arguments, Command, Learning, Reading};
+use arguments::{Arguments, Command, Learning};
 use cli::Output;
+use cli::dictionary::Reading;
 use learner::Learner;
 
 fn main() -> ExitCode {
@@ -99,9 +99,9 @@ fn answer(
             open(&dict)?.learn(|completer| changes::hide(completer, &text))?;
         }
         Command::Index { dict, output: path } => {
-            dictionary::check_replaceable(&path)?;
+            index::check_replaceable(&path)?;
             let learner = open(&dict)?;
-            dictionary::save_index(&learner.completer, &path, output)?;
+            index::save_index(&learner.completer, &path, output)?;
         }
         Command::Type { dict, asking } => {
             for text in screen::run(&mut restore(&dict)?, &asking)? {

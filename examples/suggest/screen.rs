@@ -4,27 +4,21 @@
 //! looked up again and the whole screen is drawn. It is drawn on standard error, which leaves
 //! standard output for what was picked.
 
-use std::io::{self, Write};
-
 use anyhow::Result;
-use crossterm::cursor::MoveTo;
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-use crossterm::queue;
-use crossterm::style::Print;
-use crossterm::terminal::{self, Clear, ClearType};
 use unicode_width::UnicodeWidthStr;
 
 use crate::arguments::Asking;
 use crate::cli;
-use crate::layout::{Cell, Row, fit, lay_out};
+use crate::cli::terminal::{Size, Terminal, fit, paint};
+use crate::layout::{Cell, Row, lay_out};
 use crate::learner::{Clock, Learner};
-use crate::terminal::Terminal;
 
 const KEYS: &str = "Up/Down move, PgUp/PgDn page, Enter picks, Esc quits";
 
 /// Runs until the user quits, and returns the texts that were picked.
 pub(crate) fn run(learner: &mut Learner, asking: &Asking) -> Result<Vec<String>> {
-    let terminal = Terminal::enter()?;
+    let terminal = Terminal::enter("suggest list")?;
     let mut screen = Screen {
         clock: learner.clock(),
         learner,
@@ -101,15 +95,10 @@ impl Room {
     const LONGEST_PAGE: usize = 10;
 
     fn measure() -> Self {
-        // A terminal that does not know its size says that it has no columns.
-        let (columns, rows) = match terminal::size() {
-            Ok((0, _)) | Err(_) => (80, 24),
-            Ok(size) => size,
-        };
-        let free_rows = usize::from(rows).saturating_sub(Self::OTHER_LINES);
+        let Size { width, height } = Size::measure();
+        let free_rows = height.saturating_sub(Self::OTHER_LINES);
         Self {
-            // The last column stays empty, since some terminals wrap as soon as it is written.
-            width: usize::from(columns) - 1,
+            width,
             page_len: free_rows.clamp(1, Self::LONGEST_PAGE),
         }
     }
@@ -240,17 +229,4 @@ impl Screen<'_, '_> {
         }
         rows
     }
-}
-
-/// Replaces what the screen shows by `lines`, and leaves the cursor in the first of them.
-fn paint(lines: &[String], cursor_column: u16) -> io::Result<()> {
-    // The frame is written at once and over the old one, so that the screen does not flicker.
-    let mut frame = Vec::new();
-    for (row, line) in (0..).zip(lines) {
-        queue!(frame, MoveTo(0, row), Print(line))?;
-        queue!(frame, Clear(ClearType::UntilNewLine))?;
-    }
-    queue!(frame, Clear(ClearType::FromCursorDown))?;
-    queue!(frame, MoveTo(cursor_column, 0))?;
-    io::stderr().write_all(&frame)
 }

@@ -1,15 +1,19 @@
 //! The terminal in raw mode, and its events until it closes or a signal asks the program to end.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use crossterm::cursor::MoveTo;
 use crossterm::event::{self, Event};
-use crossterm::execute;
-use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::style::Print;
+use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{execute, queue};
+use nextup_io::Escaped;
+use unicode_width::UnicodeWidthChar;
 
 use crate::cli;
 
@@ -27,10 +31,11 @@ pub(crate) struct Terminal {
 }
 
 impl Terminal {
-    pub(crate) fn enter() -> Result<Self> {
+    /// `other_command` is what to suggest if there is no terminal.
+    pub(crate) fn enter(other_command: &str) -> Result<Self> {
         ensure!(
             has_terminal(),
-            "expected a terminal; `suggest list` works without one"
+            "expected a terminal; `{other_command}` works without one"
         );
         let is_stopped = catch_ending_signals()?;
         let (sender, events) = mpsc::sync_channel(0);
@@ -97,4 +102,53 @@ fn forward_events(sender: &mpsc::SyncSender<io::Result<Event>>) {
             return;
         }
     }
+}
+
+/// How much fits on the screen.
+pub(crate) struct Size {
+    /// How many columns a line may take.
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+}
+
+impl Size {
+    pub(crate) fn measure() -> Self {
+        // A terminal that does not know its size says that it has no columns.
+        let (columns, rows) = match terminal::size() {
+            Ok((0, _)) | Err(_) => (80, 24),
+            Ok(size) => size,
+        };
+        Self {
+            // The last column stays empty, since some terminals wrap as soon as it is written.
+            width: usize::from(columns) - 1,
+            height: rows.into(),
+        }
+    }
+}
+
+/// Escapes `text`, and returns as much of its start as fits in `width` columns.
+pub(crate) fn fit(text: &str, width: usize) -> String {
+    let mut fitted = String::new();
+    let mut used = 0;
+    for letter in Escaped(text).to_string().chars() {
+        used += letter.width().unwrap_or(0);
+        if used > width {
+            break;
+        }
+        fitted.push(letter);
+    }
+    fitted
+}
+
+/// Replaces what the screen shows by `lines`, and leaves the cursor in the first of them.
+pub(crate) fn paint(lines: &[String], cursor_column: u16) -> io::Result<()> {
+    // The frame is written at once and over the old one, so that the screen does not flicker.
+    let mut frame = Vec::new();
+    for (row, line) in (0..).zip(lines) {
+        queue!(frame, MoveTo(0, row), Print(line))?;
+        queue!(frame, Clear(ClearType::UntilNewLine))?;
+    }
+    queue!(frame, Clear(ClearType::FromCursorDown))?;
+    queue!(frame, MoveTo(cursor_column, 0))?;
+    io::stderr().write_all(&frame)
 }
