@@ -77,13 +77,13 @@ fn every_help_ends_with_an_example_that_works() {
         run_example_of(&sandbox, program);
     }
 
-    for program in ["ngram", "phrases", "suggest", "schedule"] {
+    for program in ["ngram", "phrases", "suggest", "sentences", "schedule"] {
         let help = run_example_of(&sandbox, program);
         let subcommands = subcommands_in(&help);
         assert!(subcommands.len() > 1, "{help}");
 
         for subcommand in subcommands {
-            // `suggest type` needs a terminal, and has tests of its own.
+            // `type` needs a terminal, and has tests of its own.
             if subcommand != "help" && subcommand != "type" {
                 run_example_of(&sandbox, &format!("{program} {subcommand}"));
             }

@@ -13,6 +13,7 @@ mod phrases;
 mod sandbox;
 mod saved_forms;
 mod schedule;
+mod sentences;
 mod suggest;
 #[cfg(unix)]
 mod terminal;

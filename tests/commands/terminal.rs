@@ -1,4 +1,4 @@
-//! `suggest type`, through a pseudo-terminal whose screen is emulated.
+//! `suggest type` and `sentences type`, through a pseudo-terminal whose screen is emulated.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::sync::mpsc;
@@ -22,12 +22,17 @@ const PATIENCE: Duration = Duration::from_secs(60);
 const BACKSPACE: &str = "\x7f";
 const CTRL_C: &str = "\x03";
 const ENTER: &str = "\r";
+const LEFT: &str = "\x1b[D";
 const PAGE_DOWN: &str = "\x1b[6~";
 const UP: &str = "\x1b[A";
 
 /// Returns the command that runs `suggest` in the sandbox.
 fn suggest(sandbox: &Sandbox, arguments: &str) -> CommandBuilder {
-    let mut command = CommandBuilder::new(EXAMPLES.join("suggest"));
+    command_of("suggest", sandbox, arguments)
+}
+
+fn command_of(program: &str, sandbox: &Sandbox, arguments: &str) -> CommandBuilder {
+    let mut command = CommandBuilder::new(EXAMPLES.join(program));
     command.args(words(arguments));
     command.cwd(sandbox.path(""));
     command
@@ -45,7 +50,7 @@ fn read_in_background(mut reader: Box<dyn Read + Send>) -> mpsc::Receiver<Vec<u8
     receiver
 }
 
-/// A terminal in which `suggest` is running.
+/// A terminal in which a program is running.
 struct Terminal {
     pty: PtyPair,
     program: Box<dyn Child + Send + Sync>,
@@ -63,6 +68,10 @@ fn settings_of(pty: &PtyPair) -> String {
 
 impl Terminal {
     fn start(sandbox: &Sandbox, arguments: &str) -> Self {
+        Self::run(suggest(sandbox, arguments))
+    }
+
+    fn run(command: CommandBuilder) -> Self {
         let size = PtySize {
             rows: ROWS,
             cols: COLUMNS,
@@ -70,7 +79,6 @@ impl Terminal {
         };
         let pty = native_pty_system().openpty(size).unwrap();
         let first_settings = settings_of(&pty);
-        let command = suggest(sandbox, arguments);
         Self {
             program: pty.slave.spawn_command(command).unwrap(),
             keyboard: pty.master.take_writer().unwrap(),
@@ -270,4 +278,33 @@ fn it_ends_when_its_terminal_closes_although_no_signal_comes() {
         thread::sleep(pause);
         waited += pause;
     }
+}
+
+#[test]
+fn a_sentence_is_typed_corrected_and_right_the_next_time() {
+    let sandbox = crate::sentences::with_model();
+    let files = "examples/data/pinyin.dict.yaml zh.lm --learned learned";
+    let mut terminal = Terminal::run(command_of("sentences", &sandbox, &format!("type {files}")));
+    terminal.wait_for("Enter commits");
+
+    terminal.press(&format!("woxiangqubeijingx{BACKSPACE}"));
+    terminal.wait_for("= 我想去北京\n1 我\n2 握");
+    terminal.press("2");
+    terminal.wait_for("> [握] xiangqubeijing");
+    terminal.press(&format!("{LEFT}1\t1"));
+    terminal.wait_for("> [我 想 去] beijing\n= 我想去北京\n1 北京\n2 背景");
+
+    // The screen has room for four candidates, and the fifth is the key as it is.
+    terminal.press(PAGE_DOWN);
+    terminal.wait_for("北京\n1 b\n");
+    terminal.press(&format!("{UP}2{ENTER}"));
+    terminal.wait_for("committed 我想去背景");
+
+    // It is on disk as soon as it is shown, and the other sentences are as they were.
+    sandbox.write("in", "woxiangqubeijing\ntajintianzaibeijing\n");
+    let expected = "我 想 去背景\n她 今天 在 北京\n";
+    sandbox.assert_prints(&format!("sentences convert {files} in"), expected);
+    terminal.press(&format!("woxiangqubeijing{ENTER}{CTRL_C}"));
+    assert_eq!(terminal.wait_for_exit(), 0);
+    terminal.wait_for("我想去背景\n我想去背景");
 }

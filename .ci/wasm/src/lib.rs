@@ -2,6 +2,7 @@
 
 use kgram_model::{Constraints, Ends, LanguageModel, WordModel};
 use min_append_sequence::{Blend, Epochs, Schedule};
+use nextup_compose::{Composer, Options};
 use prefix_ranker::{Query, Ranker, Typos};
 
 /// How many words make a document.
@@ -19,6 +20,7 @@ pub extern "C" fn check() {
     check_continuations(&model);
     check_language_model(&model, &words);
     check_ranker(&words);
+    check_composer(&model, &words);
     check_orders();
 }
 
@@ -84,6 +86,20 @@ fn check_ranker(words: &[String]) {
 }
 
 /// The positions here are too large for this target's `usize`.
+fn check_composer(counts: &WordModel, words: &[String]) {
+    let model = LanguageModel::estimate(counts, 0).unwrap();
+    let split = |text: &str, take: &mut dyn FnMut(&str)| take(text);
+    let composer = Composer::new(Ranker::new(words).unwrap(), model, split, Options::new());
+    let reading = &composer.convert(&words[..5].concat(), 1)[0];
+    assert!(
+        reading
+            .words()
+            .iter()
+            .map(|word| &word.text)
+            .eq(&words[..5])
+    );
+}
+
 fn check_orders() {
     let far = 10u64.pow(15);
     let expected = [far / 10 * 7, far / 10 * 3];

@@ -79,7 +79,8 @@ impl Options {
     }
 
     /// Sets how many readings are kept up to each key, at least 1. The default is 6, and each
-    /// further reading that is asked for adds 4.
+    /// further reading that is asked for adds 4. Where only one is, those are dropped too that are
+    /// behind the best by over 0.35 times this number.
     pub fn beam(mut self, readings: usize) -> Self {
         self.beam = readings.max(1);
         self

@@ -17,6 +17,9 @@ use crate::{Reading, Word};
 
 /// The least by which a phrase's weight is raised, and the margin that it gets once it wins.
 const LEAST_RAISE: u64 = 50;
+/// After so many rounds, all of the sentence becomes one phrase. By then the runs are in each
+/// other's way, or need a bonus that no context could overrule.
+const ROUNDS_FOR_RUNS: usize = 8;
 /// A weight grows by half in each round, so that is far more than any reading can need.
 const MOST_ROUNDS: usize = 48;
 
@@ -38,24 +41,48 @@ pub(crate) fn teach<T: Default>(
     // A phrase that is taken back below may be one of these words, so they are spelt out first.
     let lesson = Lesson::new(language, &reading.question, wanted);
 
+    let raised = correct(language, &lesson)?;
+    if raised.is_empty() {
+        return Ok(());
+    }
+    // The margin outlasts the uses that other words will get. A phrase may occur twice in a
+    // sentence, and then its margin can make a new mistake.
+    for id in raised {
+        raise(language, id, |_| LEAST_RAISE);
+    }
+    correct(language, &lesson)?;
+    Ok(())
+}
+
+/// Raises phrases until the lesson comes out right, and returns them.
+fn correct<T: Default>(
+    language: &mut Language<T>,
+    lesson: &Lesson,
+) -> Result<BTreeSet<EntryId>, Error> {
     let mut raised = BTreeSet::new();
-    for _ in 0..MOST_ROUNDS {
+    for round in 0..MOST_ROUNDS {
         let best = lesson.best_words(language);
-        let runs = lesson.runs_to_correct(&best, language);
+        let mut runs = lesson.runs_to_correct(&best);
+        if round >= ROUNDS_FOR_RUNS && !runs.is_empty() {
+            runs.truncate(1);
+            runs[0] = 0..lesson.words.len();
+        }
+        runs.retain(|run| lesson.can_teach(language, run.clone()));
         if runs.is_empty() {
             break;
         }
+
         for run in runs {
-            lesson.take_back_rival(language, run.clone(), &best);
+            // Without its rival, the run may win by itself. The next round shows that.
+            if lesson.take_back_rival(language, run.clone(), &best) {
+                continue;
+            }
             let id = lesson.add_phrase(language, run)?;
             raise(language, id, |weight| LEAST_RAISE.max(weight / 2));
             raised.insert(id);
         }
     }
-    for id in raised {
-        raise(language, id, |_| LEAST_RAISE);
-    }
-    Ok(())
+    Ok(raised)
 }
 
 fn phrase_of<T>(language: &Language<T>, id: EntryId) -> Option<Phrase<'_>> {
@@ -109,33 +136,46 @@ impl<'q> Lesson<'q> {
     }
 
     /// Returns the runs of its words that `best` has otherwise, each with its neighbours. Runs that
-    /// would share a word are one. A word that is hidden cannot be taught.
-    fn runs_to_correct<T>(&self, best: &[Word], language: &Language<T>) -> Vec<Range<usize>> {
+    /// would share a word are one.
+    fn runs_to_correct(&self, best: &[Word]) -> Vec<Range<usize>> {
         let mut runs: Vec<Range<usize>> = Vec::new();
-        for mistake in mistakes(&self.words, best) {
-            let run = mistake.start.saturating_sub(1)..self.words.len().min(mistake.end + 1);
+        let stretches = compare(&self.words, best);
+        for index in (0..stretches.len()).filter(|&index| stretches[index].differs) {
+            // A neighbour is a whole stretch, so that a phrase that won there is taken in. Two
+            // phrases that overlap cannot both win.
+            let before = &stretches[index.saturating_sub(1)];
+            let after = stretches.get(index + 1).unwrap_or(&stretches[index]);
+            let run = before.words.start..after.words.end;
             match runs.last_mut() {
                 Some(last) if run.start < last.end => last.end = run.end,
                 _ => runs.push(run),
             }
         }
-        let is_hidden = |text: &String| language.ranker().is_hidden(text);
-        runs.retain(|run| {
-            let text = join(&self.words[run.clone()], language.options.is_spaced);
-            !is_hidden(&text) && !self.parts[run.clone()].iter().flatten().any(is_hidden)
-        });
         runs
     }
 
-    /// Removes a learned phrase that has just the keys of a run. The user has changed their mind,
-    /// and the two would outbid each other without end.
-    fn take_back_rival<T>(&self, language: &mut Language<T>, run: Range<usize>, best: &[Word]) {
+    /// A phrase that is hidden, or has a word that is, would never win.
+    fn can_teach<T>(&self, language: &Language<T>, run: Range<usize>) -> bool {
+        let is_hidden = |text: &String| language.ranker().is_hidden(text);
+        let text = join(&self.words[run.clone()], language.options.is_spaced);
+        !is_hidden(&text) && !self.parts[run].iter().flatten().any(is_hidden)
+    }
+
+    /// Removes a learned phrase that has just the keys of a run, and returns whether there was one.
+    /// The user has changed their mind, and the two would outbid each other without end.
+    fn take_back_rival<T>(
+        &self,
+        language: &mut Language<T>,
+        run: Range<usize>,
+        best: &[Word],
+    ) -> bool {
         let typed = self.words[run.start].typed.start..self.words[run.end - 1].typed.end;
         let rival = best.iter().find(|word| word.typed == typed);
-        if let Some(id) = rival.and_then(|word| word.entry)
-            && phrase_of(language, id).is_some()
-        {
-            language.phrases_mut().remove(id);
+        match rival.and_then(|word| word.entry) {
+            Some(id) if phrase_of(language, id).is_some() => {
+                language.phrases_mut().remove(id).is_some()
+            }
+            _ => false,
         }
     }
 
@@ -196,10 +236,16 @@ fn code_of<T>(language: &Language<T>, word: &Word, typed: &str) -> String {
     code
 }
 
-/// Cuts two readings of one input wherever both end a word, and returns the runs of `wanted` whose
-/// text differs.
-fn mistakes(wanted: &[Word], best: &[Word]) -> Vec<Range<usize>> {
-    let mut mistakes = Vec::new();
+/// Some of the wanted words, which another reading has the same keys for.
+struct Stretch {
+    words: Range<usize>,
+    /// Whether the other reading has another text there.
+    differs: bool,
+}
+
+/// Cuts two readings of one input wherever both end a word.
+fn compare(wanted: &[Word], best: &[Word]) -> Vec<Stretch> {
+    let mut stretches = Vec::new();
     let mut wanted_start = 0;
     let mut best_start = 0;
     let mut best_end = 0;
@@ -215,15 +261,14 @@ fn mistakes(wanted: &[Word], best: &[Word]) -> Vec<Range<usize>> {
             .last()
             .is_some_and(|other| other.typed.end == word.typed.end)
         {
-            let run = wanted_start..index + 1;
-            if !letters_of(&wanted[run.clone()]).eq(letters_of(best_run)) {
-                mistakes.push(run);
-            }
+            let words = wanted_start..index + 1;
+            let differs = !letters_of(&wanted[words.clone()]).eq(letters_of(best_run));
+            stretches.push(Stretch { words, differs });
             wanted_start = index + 1;
             best_start = best_end;
         }
     }
-    mistakes
+    stretches
 }
 
 fn letters_of(words: &[Word]) -> impl Iterator<Item = char> {

@@ -251,7 +251,19 @@ impl Completer {
         )
     }
 
-    fn is_rime(&self) -> bool {
+    /// Returns the ranker alone.
+    pub fn into_ranker(self) -> Ranker {
+        self.ranker
+    }
+
+    /// Returns whether it is of a Rime dictionary whose codes have lost their spaces, as in an index
+    /// of an earlier release.
+    #[cfg(feature = "nextup-compose")]
+    pub(crate) fn lacks_codes(&self) -> bool {
+        self.is_rime() && self.setting("codes").is_none()
+    }
+
+    pub(crate) fn is_rime(&self) -> bool {
         self.setting("format") == Some("rime")
     }
 

@@ -30,6 +30,8 @@ pub mod models;
 mod order;
 #[cfg(feature = "phrases")]
 pub mod phrases;
+#[cfg(feature = "nextup-compose")]
+pub mod sentences;
 #[cfg(feature = "tables")]
 pub mod sources;
 #[cfg(feature = "store")]

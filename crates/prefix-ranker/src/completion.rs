@@ -64,7 +64,7 @@ impl<'a, T, Q> Completion<'a, T, Q> {
 
     /// Returns the id of your own that it was given.
     pub fn external_id(&self) -> Option<&'a str> {
-        self.record().name.external_id.map(as_text)
+        self.segment().external_id(self.place.entry).map(as_text)
     }
 
     /// Returns its other keys, as they were given.

@@ -14,8 +14,8 @@ use super::text_hash::TextHash;
 use crate::Word;
 use crate::words::{Finder, Input, Language, MOST_MARKS, Proposal};
 
-/// How much each further reading that is wanted widens the beam. Several may share a state.
-const PATHS_PER_READING: usize = 4;
+/// What a word is given the chance to gain by coming after a worse path.
+const GAIN_BY_CONTEXT: f64 = 1.0;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Lattice {
@@ -161,8 +161,7 @@ impl Lattice {
             input,
             breadth: options.breadth.max(self.reading_count),
         };
-        let extra_width = PATHS_PER_READING.saturating_mul(self.reading_count - 1);
-        let mut beam = Beam::new(options.beam.saturating_add(extra_width), self.reading_count);
+        let mut beam = Beam::new(options, self.reading_count);
 
         let first_place = self.columns.len();
         let mut pending = Pending {
@@ -224,6 +223,10 @@ impl Lattice {
                     // Nothing follows, so all paths are now alike but for their texts.
                     score += language.score_of_end(state);
                     state = State::default();
+                }
+                // A word that falls far behind after a better path seldom wins after a worse one.
+                if !beam.is_near(score + GAIN_BY_CONTEXT) {
+                    break;
                 }
                 if beam.has_room_for(score) {
                     beam.offer(Path {

@@ -8,7 +8,7 @@ use super::phrase::Phrase;
 type HashMap<K, V> = std::collections::HashMap<K, V, RandomState>;
 
 /// How much the user's own words count beside the language model, once there are many uses.
-const WEIGHT_OF_USES: f64 = 0.1;
+const WEIGHT_OF_USES: f64 = 0.01;
 /// So many uses are taken to have gone before the first. Otherwise one use would be all of them.
 const USES_BEFORE: f64 = 10_000.0;
 
@@ -20,6 +20,8 @@ pub(super) struct Census {
     /// For each entry whose text has a heavier one under another key, the logarithm of its weight
     /// over that one's.
     rarer_keys: HashMap<EntryId, f64>,
+    /// Whether any entry's code has breaks that its key lacks.
+    pub(super) has_codes: bool,
 }
 
 impl Census {
@@ -29,9 +31,11 @@ impl Census {
         let mut total_weight: u128 = 1;
         let mut total_uses: u128 = 0;
         let mut coded = Vec::new();
+        let mut has_codes = false;
         for entry in ranker.entries().filter(|entry| Phrase::of(entry).is_none()) {
             total_weight += u128::from(entry.weight()) + 1;
             total_uses += u128::from(entry.uses());
+            has_codes = has_codes || entry.code() != entry.key();
             if entry.key() != entry.text() {
                 coded.push(entry);
             }
@@ -40,6 +44,7 @@ impl Census {
             total_weight: total_weight as f64,
             total_uses: total_uses as f64,
             rarer_keys: rarer_keys(&coded),
+            has_codes,
         }
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use kgram_model::State;
-use prefix_ranker::{Completion, Query};
+use prefix_ranker::{Completion, Query, Typos};
 
 use super::capitals::with_capitals_of;
 use super::fit::{can_be_mistyped, has_breaks_for};
@@ -56,6 +56,15 @@ impl<'a, T> Finder<'a, T> {
         self.complete(end..end, Spelling::AsTyped, state, proposals);
     }
 
+    /// Where the dictionary has no codes, only a learned phrase can span a separator that its key
+    /// lacks. That has to be typed exactly, which saves half of the walks.
+    fn typos(&self, spelling: Spelling) -> Typos {
+        if spelling == Spelling::Joined && !self.language.census().has_codes {
+            return Typos::Zero;
+        }
+        self.language.options.typos
+    }
+
     fn may_end_at(&self, place: usize) -> bool {
         !self.language.options.is_spaced || self.input.is_edge_of_word(place)
     }
@@ -79,7 +88,7 @@ impl<'a, T> Finder<'a, T> {
         let prefixes = self
             .language
             .ranker()
-            .prefixes_with_typos(rest, options.typos);
+            .prefixes_with_typos(rest, self.typos(spelling));
         let (reach, _) = self
             .input
             .place_after(start, prefixes.examined_len(), spelling);
@@ -136,9 +145,7 @@ impl<'a, T> Finder<'a, T> {
             proposal.phrase.is_none().then_some(proposal)
         };
 
-        let query = Query::new(typed)
-            .one_prefix()
-            .typos(self.language.options.typos);
+        let query = Query::new(typed).one_prefix().typos(self.typos(spelling));
         let best = self.language.ranker().search(query).take(most_tries);
         let best = best.filter_map(|found| unfinished(found.without_query()));
         proposals.extend(best.take(self.breadth));
@@ -181,8 +188,9 @@ impl<'a, T> Finder<'a, T> {
         let options = &self.language.options;
         let edits = entry.edits();
         if spelling == Spelling::Joined {
+            // A key that has spaces of its own is matched as it is typed.
             let separators = self.input.separators_within(places.clone());
-            if !has_breaks_for(entry.code(), separators, edits) {
+            if entry.key().contains(' ') || !has_breaks_for(entry.code(), separators, edits) {
                 return None;
             }
         }

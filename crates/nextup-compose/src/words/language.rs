@@ -86,7 +86,7 @@ impl<T> Language<T> {
         }
     }
 
-    fn census(&self) -> &Census {
+    pub(super) fn census(&self) -> &Census {
         self.census.get_or_init(|| Census::of(&self.ranker))
     }
 

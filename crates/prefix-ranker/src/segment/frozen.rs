@@ -207,6 +207,11 @@ impl Segment {
     }
 
     #[inline]
+    pub(crate) fn external_id(&self, entry: u32) -> Option<&[u8]> {
+        self.entries.external_id(entry)
+    }
+
+    #[inline]
     pub(crate) fn weight(&self, entry: u32) -> u64 {
         self.entries.weight(entry)
     }
