@@ -40,6 +40,7 @@ pub(crate) fn run(suite: &mut Suite) {
     );
     report_learning(composer.clone(), &examples);
 
+    let libime = Libime::prepare(&dictionary, &model, &examples);
     let mut case = suite
         .case("Convert a clause of pinyin", examples.len(), examples.len())
         .time("ours", || {
@@ -47,7 +48,6 @@ pub(crate) fn run(suite: &mut Suite) {
                 std::hint::black_box(composer.convert(&example.typed, 1));
             }
         });
-    let libime = Libime::prepare(&dictionary, &model, &examples);
     if let Some(libime) = &libime {
         let readings = libime.convert().readings;
         let pairs = examples.iter().zip(&readings);

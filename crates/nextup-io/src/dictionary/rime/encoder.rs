@@ -11,8 +11,9 @@ use super::rules::Rules;
 const LONGEST_PHRASE: usize = 32;
 /// The most ways to read a phrase that are tried.
 const MOST_READINGS: usize = 32;
-/// A code with less than this share of its text's weight is too rare to make phrases with.
-const LEAST_SHARE: f64 = 0.05;
+/// A code with less than this share of its text's weight is too rare to make phrases with. It
+/// is 5%, less enough that rounding cannot take a weight of `5%` below it.
+const LEAST_SHARE: f64 = 0.05 - 1e-12;
 
 /// A row that has a code.
 pub(super) struct CodedRow<'a> {

@@ -161,6 +161,16 @@ fn the_phrases_of_the_vocabulary_are_added_within_the_limits_of_the_header() {
 }
 
 #[test]
+fn a_reading_of_exactly_five_percent_makes_phrases() {
+    let main = file("vocabulary: v", "恶\te\t95%\n恶\twu\t5%\n可\tke\n");
+    for weight in 1..200 {
+        let vocabulary = format!("恶\t{weight}\n可恶\t1\n");
+        let dictionary = read_first_of(&[("d", &main), ("v.txt", &vocabulary)]);
+        assert_eq!(made(dictionary, 3), "可恶=ke e|可恶=ke wu");
+    }
+}
+
+#[test]
 fn the_rules_of_an_encoder_choose_letters_from_the_codes_of_the_characters() {
     let header = "columns: [text, code, stem]
 encoder:
