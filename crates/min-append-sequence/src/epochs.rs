@@ -4,6 +4,7 @@
 //! each of which pairs all rows off and swaps some of the pairs. Both rows of a pair come to the
 //! same decision, so each pass is a permutation, and so is the whole series.
 
+use core::hint::select_unpredictable;
 use core::num::NonZeroU64;
 
 use crate::error::Error;
@@ -12,7 +13,7 @@ use crate::error::Error;
 const PASSES: usize = 32;
 
 /// What the generator of the passes' keys, SplitMix64, adds to its state for each key.
-const STATE_INCREMENT: u64 = 0x9E37_79B9_7F4A_7C15;
+pub(crate) const STATE_INCREMENT: u64 = 0x9E37_79B9_7F4A_7C15;
 
 /// Says which row of its data set a source reads at each turn. An epoch reads every row once.
 ///
@@ -81,17 +82,28 @@ impl Epochs {
 
     /// Returns the row to read at this turn, in O(1) time.
     pub fn row(&self, turn: u64) -> u64 {
-        let mut row = turn % self.rows;
-        let Some(seed) = self.seed else {
-            return row;
-        };
+        let mut rows = [turn % self.rows];
+        shuffle(&mut rows, self.rows.get(), self.seed, self.epoch(turn));
+        rows[0]
+    }
+}
 
-        let mut state = mix(mix(seed).wrapping_add(self.epoch(turn)));
-        for _ in 0..PASSES {
-            state = state.wrapping_add(STATE_INCREMENT);
-            row = swap_or_not(row, self.rows.get(), mix(state));
+/// Replaces places in an epoch of `row_count` rows by the rows that stand there.
+///
+/// The passes of one row each wait for the last. Those of different rows overlap in the processor, so
+/// a few dozen together take a third of the time each.
+#[inline]
+pub(crate) fn shuffle(places: &mut [u64], row_count: u64, seed: Option<u64>, epoch: u64) {
+    let Some(seed) = seed else {
+        return;
+    };
+    let mut state = mix(mix(seed).wrapping_add(epoch));
+    for _ in 0..PASSES {
+        state = state.wrapping_add(STATE_INCREMENT);
+        let key = mix(state);
+        for row in places.iter_mut() {
+            *row = swap_or_not(*row, row_count, key);
         }
-        row
     }
 }
 
@@ -100,15 +112,13 @@ impl Epochs {
 fn swap_or_not(row: u64, rows: u64, key: u64) -> u64 {
     // The key, scaled down to a row, is what a row and its partner add up to, modulo `rows`.
     let pair_sum = ((u128::from(key) * u128::from(rows)) >> 64) as u64;
-    let partner = if pair_sum >= row {
-        pair_sum - row
-    } else {
-        rows - (row - pair_sum)
-    };
+    // Neither choice here can be predicted, so both are made without a branch.
+    let difference = pair_sum.wrapping_sub(row);
+    let partner = select_unpredictable(pair_sum >= row, difference, difference.wrapping_add(rows));
 
     // The greater of the two stands for the pair, so that both toss the same coin.
     let coin = mix(key.wrapping_add(row.max(partner)));
-    if coin & 1 == 1 { partner } else { row }
+    select_unpredictable(coin & 1 == 1, partner, row)
 }
 
 /// Scrambles a number, so that each bit of it affects all bits of the result, as SplitMix64 does.

@@ -105,6 +105,37 @@ pub enum Error {
     /// A data set has no rows.
     #[error("expected at least one row, found none")]
     NoRows,
+    /// The documents to pack are all empty, or there are none.
+    #[error("expected at least one token, found none")]
+    NoTokens,
+    /// A sequence would have no tokens.
+    #[error("expected sequences of at least one token, found the length 0")]
+    EmptySequences,
+    /// The sizes of a data set's shards do not sum to a `u64`.
+    #[error("expected sizes whose sum fits in 64 bits")]
+    SizesOverflow,
+    /// A size is negative or not finite, is missing, or is 0 for a source that should have a share.
+    #[error(
+        "expected a finite size, above 0 where there is a share, found {size} at index {index}"
+    )]
+    InvalidSize {
+        /// Which one.
+        index: usize,
+        /// Its value, as it prints.
+        size: String,
+    },
+    /// A temperature is not above 0.
+    #[error("expected a temperature above 0, found {temperature}")]
+    InvalidTemperature {
+        /// Its value, as it prints.
+        temperature: String,
+    },
+    /// A number of epochs is negative, too large, or not a number.
+    #[error("expected from 0 to a million epochs, found {epochs}")]
+    InvalidEpochs {
+        /// Its value, as it prints.
+        epochs: String,
+    },
 }
 
 /// Fails if there are no sources, or too many. Any index of a source then fits in a `u32`.

@@ -1,6 +1,9 @@
 //! These orders are promised for every release. The values must never change.
 
-use min_append_sequence::{Blend, Epochs, Source, weights_from_shares};
+use min_append_sequence::{
+    Blend, Epochs, Packing, Shards, Source, shares_by_temperature, weights_by_size,
+    weights_from_shares,
+};
 
 /// Returns a blend with a starting count, a cap, two changes of weights and an added source.
 pub(crate) fn staged() -> Blend {
@@ -76,4 +79,32 @@ fn the_rounding_of_shares() {
         weights_from_shares([0.7, 0.2, 0.1]).unwrap(),
         [3228180212899171840, 922337203685477760, 461168601842738880]
     );
+}
+
+#[test]
+fn the_orders_of_shards_and_of_packing_never_change() {
+    let mut shards = Shards::new([3, 0, 2, 4]).unwrap().shuffled(7).cursor();
+    let rows = (0..9).map(|turn| shards.row(turn));
+    let rows: Vec<String> = rows.map(|at| format!("{}.{}", at.shard, at.row)).collect();
+    assert_eq!(rows.join(" "), "2.0 2.1 0.2 0.0 0.1 3.0 3.3 3.2 3.1");
+
+    let mut packing = Packing::new([5, 0, 3, 9, 1], 4)
+        .unwrap()
+        .shuffled(7)
+        .cursor();
+    let pieces = packing
+        .pieces(4)
+        .map(|piece| format!("{}:{:?}", piece.document, piece.tokens));
+    assert_eq!(pieces.collect::<Vec<_>>().join(" "), "3:7..9 4:0..1 0:0..1");
+}
+
+#[test]
+fn the_weights_of_recipes_never_change() {
+    let shares = shares_by_temperature([1e6, 3e4, 7.0], 3.3).unwrap();
+    assert_eq!(
+        weights_from_shares(shares).unwrap(),
+        [3358916173260644864, 1160702067030332416, 92067778136410208]
+    );
+    let by_size = weights_by_size([82.0, 18.0], [311.5, 20000.25]);
+    assert_eq!(by_size.unwrap(), [4595973031432868864, 15712986994518726]);
 }
