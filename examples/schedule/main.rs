@@ -19,7 +19,12 @@ fn main() -> std::process::ExitCode {
 
 fn answer(arguments: Arguments, output: &mut Output) -> Result<()> {
     let table = cli::show_progress("reading", || read_table(&arguments))?;
-    // `mix` builds a blend of its own, so only the other commands call this.
+    if arguments.command.opens_sources()
+        && let Some(Rule::Divisor(method)) = arguments.method
+    {
+        cli::tell(format_args!("note: mix always blends, and not by {method}"));
+    }
+    // `mix` and `plan` build a blend of their own, so only the other commands call this.
     let questions = || Questions::new(&table, arguments.command.table(), arguments.method);
 
     match &arguments.command {
@@ -29,20 +34,15 @@ fn answer(arguments: Arguments, output: &mut Output) -> Result<()> {
         } => questions()?.list(*from, *take, step.get(), output),
         Command::Counts { picks, .. } => questions()?.counts(*picks, output),
         Command::When { name, turn, .. } => questions()?.when(name, *turn, output),
-        Command::Mix(options) => {
-            if let Some(Rule::Divisor(method)) = arguments.method {
-                cli::tell(format_args!("note: mix always blends, and not by {method}"));
-            }
-            mix::print_lines(&table, options, output)
-        }
+        Command::Mix { mix, take } => mix::print_lines(&table, mix, *take, output),
+        Command::Plan { mix, positions } => mix::print_plan(&table, mix, *positions, output),
     }
 }
 
 /// Reads the table of sources, and passes on the reader's notes.
 fn read_table(arguments: &Arguments) -> Result<Table> {
     let mut options = Options::new().decimal_mark(arguments.decimal);
-    let is_blend =
-        arguments.method == Some(Rule::Even) || matches!(arguments.command, Command::Mix(_));
+    let is_blend = arguments.method == Some(Rule::Even) || arguments.command.opens_sources();
     if is_blend {
         options = options.for_blend();
     }

@@ -8,6 +8,7 @@ mod in_use;
 mod language_model;
 mod long_lines;
 mod memory;
+mod mix;
 mod ngram;
 mod phrases;
 mod sandbox;

@@ -23,7 +23,7 @@ mod line_index;
 #[cfg(feature = "map")]
 mod map;
 #[cfg(feature = "min-append-sequence")]
-mod mixer;
+pub mod mix;
 #[cfg(feature = "kgram-model")]
 pub mod models;
 #[cfg(feature = "min-append-sequence")]
@@ -50,8 +50,6 @@ pub use escape::Escaped;
 pub use line_index::LineIndex;
 #[cfg(feature = "map")]
 pub use map::map;
-#[cfg(feature = "min-append-sequence")]
-pub use mixer::Mixer;
 #[cfg(feature = "min-append-sequence")]
 pub use order::Order;
 #[cfg(feature = "store")]

@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::{self, BufReader, ErrorKind, Read, Seek};
 
 use crate::Error;
-use crate::text::lines::{Breaks, CTRL_Z, LONGEST_LINE, Lines, Whole};
+use crate::text::lines::{Breaks, CTRL_Z, LONGEST_LINE, Line, Lines, Whole};
 use crate::watch::changed;
 
 /// Where each line of a file begins, in 8 bytes a line. Blank lines do not count.
@@ -36,33 +36,41 @@ impl LineIndex {
     /// If it is compressed, binary or in UTF-16, has no line, or has one of over 256 MiB, or if
     /// memory runs out.
     pub fn new(reader: impl Read) -> Result<Self, Error> {
-        let mut lines = Lines::new(reader);
-        let mut starts = Vec::new();
-        let mut start = 0;
-        while let Some(block) = lines.next_block(Whole::Lines)? {
-            for line in block.lines() {
-                if !matches!(line.content.trim_ascii(), [] | [CTRL_Z]) {
-                    if starts.try_reserve(2).is_err() {
-                        let message = format!(
-                            "out of memory: the index of the lines up to line {} did not fit",
-                            line.number
-                        );
-                        return Err(io::Error::new(ErrorKind::OutOfMemory, message).into());
-                    }
-                    starts.push(start);
-                }
-                start += line.bytes.len() as u64;
-            }
-        }
-        if starts.is_empty() {
+        let index = Self::visiting(reader, |_| Ok(()))?;
+        if index.line_count() == 0 {
             return Err(Error::cut_off(1, "a line that is not blank"));
         }
-        starts.push(start);
+        Ok(index)
+    }
+
+    /// As [`Self::new`], but there may be no lines, and `take` is called with each.
+    pub(crate) fn visiting(
+        reader: impl Read,
+        mut take: impl FnMut(&Line) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
+        let mut starts = Vec::new();
+        let (end, breaks) = visit_filled_lines(reader, |start, line| {
+            if starts.try_reserve(2).is_err() {
+                let message = format!(
+                    "out of memory: the index of the lines up to line {} did not fit",
+                    line.number
+                );
+                return Err(io::Error::new(ErrorKind::OutOfMemory, message).into());
+            }
+            starts.push(start);
+            take(line)
+        })?;
+        starts.push(end);
         starts.shrink_to_fit();
-        Ok(Self {
-            starts,
-            breaks: lines.breaks(),
-        })
+        Ok(Self { starts, breaks })
+    }
+
+    /// Returns a line that it has, from all the bytes of the same file.
+    #[cfg(feature = "min-append-sequence")]
+    pub(crate) fn line_in<'a>(&self, file: &'a [u8], index: u64) -> &'a [u8] {
+        let index = index as usize;
+        let bytes = &file[self.starts[index] as usize..self.starts[index + 1] as usize];
+        &bytes[self.breaks.first_line(bytes).content]
     }
 
     /// Returns the number of lines, which is at least 1.
@@ -102,6 +110,25 @@ impl LineIndex {
         }
         Ok(())
     }
+}
+
+/// Calls `take` with each line that is not blank, and its offset. Returns where the last line ends,
+/// and what ends the lines.
+pub(crate) fn visit_filled_lines(
+    reader: impl Read,
+    mut take: impl FnMut(u64, &Line) -> Result<(), Error>,
+) -> Result<(u64, Breaks), Error> {
+    let mut lines = Lines::new(reader);
+    let mut offset = 0;
+    while let Some(block) = lines.next_block(Whole::Lines)? {
+        for line in block.lines() {
+            if !matches!(line.content.trim_ascii(), [] | [CTRL_Z]) {
+                take(offset, &line)?;
+            }
+            offset += line.bytes.len() as u64;
+        }
+    }
+    Ok((offset, lines.breaks()))
 }
 
 impl fmt::Debug for LineIndex {

@@ -12,8 +12,9 @@ impl Table {
     ///
     /// # Errors
     ///
-    /// If it has stages, or no source could be picked.
+    /// If it has stages or epochs, or no source could be picked.
     pub fn schedule(&self, method: Method) -> Result<Schedule, Error> {
+        self.refuse_epochs()?;
         if self.has_stages() {
             let expected = format!("no column `from` with the method {method}");
             return Err(Error::unsuitable(
@@ -28,8 +29,33 @@ impl Table {
     ///
     /// # Errors
     ///
-    /// If a source has a standing, a stage has no weight above 0, or the blend would pass a limit.
+    /// If a source has a standing or epochs, a stage has no weight above 0, or the blend would pass a limit.
     pub fn blend(&self) -> Result<(Blend, Option<Warning>), Error> {
+        self.refuse_epochs()?;
+        let caps: Vec<_> = self.sources().iter().map(|row| row.cap).collect();
+        self.blend_with(&caps, Ok)
+    }
+
+    /// Epochs mean nothing without the sizes of the sources.
+    fn refuse_epochs(&self) -> Result<(), Error> {
+        match self.sources().iter().find(|row| row.epochs().is_some()) {
+            None => Ok(()),
+            Some(row) => Err(Error::unsuitable(
+                "no epochs where the sources are not opened",
+                format_args!(
+                    "some for {}; `mix` and `plan` take them, or give a `cap`",
+                    quote(&row.name)
+                ),
+            )),
+        }
+    }
+
+    /// As [`Self::blend`], with other caps, and with what `reweigh` makes of each stage's weights.
+    pub(crate) fn blend_with(
+        &self,
+        caps: &[Option<u64>],
+        reweigh: impl Fn(Vec<u64>) -> Answer<Vec<u64>>,
+    ) -> Result<(Blend, Option<Warning>), Error> {
         if let Some(row) = self.sources().iter().find(|row| row.standing != row.count) {
             let found = format!(
                 "one for {}; resume a blend by its position",
@@ -41,11 +67,16 @@ impl Table {
             let expected = format!("a blend at position {}", position + 1);
             Error::unsuitable(expected, format_args!("a fault: {error}"))
         };
-        let mut builder =
-            BlendBuilder::new(self.library_sources()).map_err(|error| at(0, error))?;
+        let first_weights = self.sources().iter().map(|row| row.weight).collect();
+        let first_weights = reweigh(first_weights).map_err(|error| at(0, error))?;
+        let sources = self.library_sources().zip(first_weights).zip(caps);
+        let sources =
+            sources.map(|((source, weight), &cap)| source.with_weight(weight).with_cap(cap));
+        let mut builder = BlendBuilder::new(sources).map_err(|error| at(0, error))?;
         let mut latest_change = 0;
         let mut warning = None;
         for (position, weights) in self.changes() {
+            let weights = reweigh(weights).map_err(|error| at(position, error))?;
             match builder.set_weights_from(position, weights) {
                 Ok(()) => latest_change = position,
                 Err(min_append_sequence::Error::EndsBefore { picks, .. }) => {

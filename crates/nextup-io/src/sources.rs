@@ -1,5 +1,5 @@
 //! Tables of the sources of a schedule or a blend: names, and any of `weight`, `count`, `cap`,
-//! `standing` and `from`.
+//! `epochs`, `standing` and `from`.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -73,6 +73,14 @@ pub struct Source {
     pub cap: Option<u64>,
     /// The count that decides its priority; [`Self::count`] if the row gives none.
     pub standing: u64,
+    billionths_of_epochs: Option<u64>,
+}
+
+impl Source {
+    /// Returns the passes over its data after which it stops, to nine decimal places.
+    pub fn epochs(&self) -> Option<f64> {
+        Some(self.billionths_of_epochs? as f64 / 1e9)
+    }
 }
 
 /// A source's weight from a position on.
@@ -91,6 +99,7 @@ pub struct Table {
     /// They ascend by position.
     changes: Vec<Change>,
     has_stages: bool,
+    has_weights: bool,
     warnings: Vec<Warning>,
 }
 
@@ -104,6 +113,11 @@ impl Table {
     /// position, counted from 1, at which a row's weight takes over, so a name may repeat.
     pub fn has_stages(&self) -> bool {
         self.has_stages
+    }
+
+    /// Returns whether it has a column of weights. Without one they are all 1.
+    pub fn has_weights(&self) -> bool {
+        self.has_weights
     }
 
     /// Returns each later position, counted from 0, at which weights change, with all the weights
@@ -146,6 +160,7 @@ impl Table {
 pub fn read(reader: impl Read, options: &Options) -> Result<Table, Error> {
     let mut sheet = read_sheet(reader, options)?;
     let has_stages = sheet.has(Role::From);
+    let has_weights = sheet.has(Role::Weight);
     let firsts = first_rows_of_names(&sheet)?;
     let mut sources = read_rows(&mut sheet, options)?;
     let mut changes = Vec::new();
@@ -157,6 +172,7 @@ pub fn read(reader: impl Read, options: &Options) -> Result<Table, Error> {
         sources,
         changes,
         has_stages,
+        has_weights,
         warnings: sheet.warnings,
     })
 }
@@ -225,6 +241,7 @@ fn read_rows(sheet: &mut Sheet, options: &Options) -> Result<Vec<Source>, Error>
         count: 0,
         cap: None,
         standing: 0,
+        billionths_of_epochs: None,
     };
     let mut sources = Vec::new();
     sources
@@ -263,14 +280,20 @@ fn read_rows(sheet: &mut Sheet, options: &Options) -> Result<Vec<Source>, Error>
     for (source, cap) in sources.iter_mut().zip(take_given(sheet, Role::Cap, mark)?) {
         source.cap = cap;
     }
+    for (source, epochs) in sources
+        .iter_mut()
+        .zip(take_given(sheet, Role::Epochs, mark)?)
+    {
+        source.billionths_of_epochs = epochs;
+    }
     for (source, name) in sources.iter_mut().zip(sheet.cells(Role::Text)) {
         source.name = name.text.into();
     }
     Ok(sources)
 }
 
-/// Reads and frees a column of whole numbers, in which a row may give none. Returns nothing if there
-/// is no such column.
+/// Reads and frees a column in which a row may give no number. Returns nothing if there is no
+/// such column.
 fn take_given(
     sheet: &mut Sheet,
     role: Role,
@@ -279,7 +302,12 @@ fn take_given(
     if !sheet.has(role) {
         return Ok(Vec::new());
     }
-    let numbers = sheet.numbers(role, Purpose::Counts, mark)?;
+    let purpose = if role == Role::Epochs {
+        Purpose::Billionths
+    } else {
+        Purpose::Counts
+    };
+    let numbers = sheet.numbers(role, purpose, mark)?;
     let cells = sheet.cells(role).zip(numbers);
     let given = cells
         .map(|(cell, number)| (!cell.text.is_empty()).then_some(number))
@@ -337,16 +365,20 @@ fn gather_stages(
     Ok((sources, later.into_values().collect()))
 }
 
-/// A source's count and cap may stand on any of its rows.
+/// A source's count, cap and epochs may stand on any of its rows.
 fn add_stage(source: &mut Source, row: &Source, line: u64) -> Result<(), Error> {
-    let caps_differ = source.cap.is_some() && row.cap.is_some() && source.cap != row.cap;
+    let differ =
+        |one: Option<u64>, other: Option<u64>| one.is_some() && other.is_some() && one != other;
+    let caps_differ = differ(source.cap, row.cap)
+        || differ(source.billionths_of_epochs, row.billionths_of_epochs);
     let counts_differ = source.count > 0 && row.count > 0 && source.count != row.count;
     if caps_differ || counts_differ {
-        let expected = "the count and cap that its earlier rows give, or none";
+        let expected = "the count, cap and epochs that its earlier rows give, or none";
         return Err(Error::unexpected(line, expected, &row.name));
     }
     source.count = source.count.max(row.count);
     source.standing = source.standing.max(row.standing);
     source.cap = source.cap.or(row.cap);
+    source.billionths_of_epochs = source.billionths_of_epochs.or(row.billionths_of_epochs);
     Ok(())
 }

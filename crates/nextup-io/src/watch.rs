@@ -1,6 +1,6 @@
 //! Notices that a file is changed while it is in use.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::time::SystemTime;
@@ -45,11 +45,25 @@ pub(crate) struct Stamp {
 
 impl Stamp {
     fn of(file: &File) -> io::Result<Self> {
-        let metadata = file.metadata()?;
-        Ok(Self {
+        Ok(Self::from(&file.metadata()?))
+    }
+
+    /// Returns its size, `@`, and its time in nanoseconds since 1970, if it has one since then.
+    #[cfg(feature = "min-append-sequence")]
+    pub(crate) fn to_text(self) -> String {
+        let age = self
+            .modified
+            .and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());
+        format!("{}@{}", self.len, age.unwrap_or_default().as_nanos())
+    }
+}
+
+impl From<&Metadata> for Stamp {
+    fn from(metadata: &Metadata) -> Self {
+        Self {
             len: metadata.len(),
             modified: metadata.modified().ok(),
-        })
+        }
     }
 }
 
@@ -70,11 +84,6 @@ impl Watch {
     pub(crate) fn reopen(path: &Path, stamp: Stamp) -> io::Result<Self> {
         let file = File::open(path)?;
         Ok(Self { file, stamp })
-    }
-
-    #[cfg(feature = "min-append-sequence")]
-    pub(crate) fn stamp(&self) -> Stamp {
-        self.stamp
     }
 
     /// Checks that the file has not been written to since it was opened. Takes one system call.

@@ -25,7 +25,7 @@ struct Member {
 }
 
 /// A row that is one JSON object.
-pub(super) struct Object<'a> {
+pub(crate) struct Object<'a> {
     /// It differs from what was read only in lone surrogates, and so has the same length.
     row: Cow<'a, str>,
     members: Vec<Member>,
@@ -33,7 +33,7 @@ pub(super) struct Object<'a> {
 }
 
 impl<'a> Object<'a> {
-    pub(super) fn parse(row: &'a str, line: u64) -> Result<Self, Error> {
+    pub(crate) fn parse(row: &'a str, line: u64) -> Result<Self, Error> {
         if let Ok(members) = members(row, 0..row.len()) {
             return Ok(Self {
                 row: row.into(),
@@ -84,15 +84,51 @@ impl<'a> Object<'a> {
     /// and comma. So each id keeps its place.
     pub(super) fn ids(&self, field: &str, place: Range<usize>) -> Result<String, Error> {
         let inner = &self.row[place.start + 1..place.end - 1];
-        if !inner.trim_ascii().is_empty() {
-            let mut elements = inner.split(',').map(str::trim_ascii);
-            if let Some(other) = elements.find(|element| element.parse::<u32>().is_err()) {
+        self.visit_ids(field, inner, |_| ())?;
+        Ok(format!(" {} ", inner.replace(',', " ")))
+    }
+
+    /// Calls `take` with each id in what stands between the brackets of a field's array.
+    fn visit_ids(&self, field: &str, inner: &str, mut take: impl FnMut(u32)) -> Result<(), Error> {
+        if inner.trim_ascii().is_empty() {
+            return Ok(());
+        }
+        for element in inner.split(',').map(str::trim_ascii) {
+            let Ok(id) = element.parse() else {
                 let most = u32::MAX;
                 let expected = format!("whole numbers up to {most} in the field {}", quote(field));
-                return Err(Error::unexpected(self.line, expected, other));
-            }
+                return Err(Error::unexpected(self.line, expected, element));
+            };
+            take(id);
         }
-        Ok(format!(" {} ", inner.replace(',', " ")))
+        Ok(())
+    }
+
+    /// Calls `take` with each token id in a field.
+    #[cfg(feature = "min-append-sequence")]
+    pub(crate) fn for_each_id(&self, field: &str, take: impl FnMut(u32)) -> Result<(), Error> {
+        let place = self.place_of(field).ok_or_else(|| self.lacking(field))?;
+        if !self.is_array(&place) {
+            let expected = format!("an array of token ids in the field {}", quote(field));
+            return Err(Error::unexpected(self.line, expected, &self.row[place]));
+        }
+        self.visit_ids(field, &self.row[place.start + 1..place.end - 1], take)
+    }
+
+    /// Returns the number in a field, or the length of its array.
+    #[cfg(feature = "min-append-sequence")]
+    pub(crate) fn size(&self, field: &str) -> Result<f64, Error> {
+        let place = self.place_of(field).ok_or_else(|| self.lacking(field))?;
+        let value = &self.row[place];
+        let size = value.parse().ok().or_else(|| array_len(value).ok());
+        size.filter(|size: &f64| *size >= 0.0 && size.is_finite())
+            .ok_or_else(|| {
+                let expected = format!(
+                    "a number, 0 or more, or an array in the field {}",
+                    quote(field)
+                );
+                Error::unexpected(self.line, expected, value)
+            })
     }
 
     /// Returns the string or the number in a field, as text.
@@ -158,7 +194,7 @@ impl<'a> Object<'a> {
 
 /// Fails unless there is memory to parse a row and take a text from it.
 #[inline]
-pub(super) fn check_room_to_parse(row: &[u8], line: u64) -> Result<(), Error> {
+pub(crate) fn check_room_to_parse(row: &[u8], line: u64) -> Result<(), Error> {
     if row.len() <= SHORT_TEXT {
         return Ok(());
     }
@@ -197,6 +233,19 @@ fn members(row: &str, place: Range<usize>) -> Result<Vec<Member>, JiterError> {
     }
     parser.finish()?;
     Ok(members)
+}
+
+#[cfg(feature = "min-append-sequence")]
+fn array_len(array: &str) -> Result<f64, JiterError> {
+    let mut parser = Jiter::new(array.as_bytes()).with_allow_inf_nan();
+    let mut len = 0.0;
+    let mut next_kind = parser.next_array()?;
+    while let Some(kind) = next_kind {
+        parser.known_skip(kind)?;
+        len += 1.0;
+        next_kind = parser.array_step()?;
+    }
+    Ok(len)
 }
 
 /// Returns where a field's value lies. A dot reaches into an object, unless a member has that very
@@ -292,7 +341,7 @@ impl<'a> WrittenPlaces<'a> {
 }
 
 /// Returns `text` as a JSON string.
-fn string(text: &str) -> String {
+pub(crate) fn string(text: &str) -> String {
     let mut string = String::from('"');
     for c in text.chars() {
         if c == '"' || c == '\\' || c.is_control() {

@@ -10,7 +10,7 @@ pub(crate) struct Cell<'a> {
     pub(crate) text: &'a str,
 }
 
-/// What a column's numbers are for. Of all but counts only the ratios matter, so they are scaled by
+/// What a column's numbers are for. Of weights and shares only the ratios matter, so they are scaled by
 /// the least power of ten that makes them whole, and rounded where that would not fit.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
@@ -22,6 +22,8 @@ pub(crate) enum Purpose {
     Shares,
     /// Their sum has to fit, unless they are whole.
     SummedShares,
+    /// Each counts by itself, and is given in billionths.
+    Billionths,
 }
 
 impl Purpose {
@@ -34,6 +36,7 @@ impl Purpose {
         let mut scaled = decimals.clone().map(|decimal| decimal.scaled(exact));
         let most = match self {
             Self::Counts => 0,
+            Self::Billionths => return 9,
             Self::Weights => 18 - decimals.filter_map(Decimal::magnitude).max().unwrap_or(18),
             Self::Shares if scaled.all(|value| value.is_some()) => exact,
             Self::SummedShares if checked_sum(scaled).is_some() => exact,
@@ -61,7 +64,7 @@ pub(super) fn mark_of<'a>(
     // The power of ten by which the two readings of a number differ. If that is the same for all,
     // so are their ratios.
     let mut common_shift = None;
-    let mut matters = purpose == Purpose::Counts;
+    let mut matters = matches!(purpose, Purpose::Counts | Purpose::Billionths);
     for cell in cells {
         let (point, comma) = match MARKS.map(|mark| purpose.parse(cell.text, mark)) {
             [Some(point), Some(comma)] => (point, comma),
@@ -107,7 +110,7 @@ pub(super) fn read_column<'a>(
             .clone()
             .map_while(|cell| cell.text.parse::<u64>().ok()),
     );
-    if values.len() == cells.len() {
+    if values.len() == cells.len() && purpose != Purpose::Billionths {
         return Ok((values, None));
     }
 
@@ -127,7 +130,7 @@ pub(super) fn read_column<'a>(
             let expected = format!("{what} that fits in 64 bits");
             return Err(Error::unexpected(cell.line, expected, cell.text));
         };
-        if -decimal.exponent > places && rounding.is_none() {
+        if -decimal.exponent > places && rounding.is_none() && purpose != Purpose::Billionths {
             let message = "rounded this number, and others as fine, so that all fit in 64 bits";
             rounding = Some(Warning::new(cell.line, message));
         }

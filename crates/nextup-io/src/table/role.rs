@@ -16,14 +16,15 @@ pub(crate) enum Role {
     Tags,
     Count,
     Cap,
+    Epochs,
     Standing,
     From,
 }
 
-pub(crate) const ROLES: [Role; 12] = {
+pub(crate) const ROLES: [Role; 13] = {
     use Role::*;
     [
-        Text, Key, Code, Weight, Rank, Id, Aliases, Tags, Count, Cap, Standing, From,
+        Text, Key, Code, Weight, Rank, Id, Aliases, Tags, Count, Cap, Epochs, Standing, From,
     ]
 };
 

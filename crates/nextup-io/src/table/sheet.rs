@@ -59,7 +59,8 @@ impl Sheet {
         let cell = self.columns[role]
             .as_ref()
             .map_or("", |cells| cells.get(row));
-        let is_no_cap = role == Role::Cap && NO_CAP.iter().any(|no| no.eq_ignore_ascii_case(cell));
+        let is_no_cap = matches!(role, Role::Cap | Role::Epochs)
+            && NO_CAP.iter().any(|no| no.eq_ignore_ascii_case(cell));
         if is_no_cap { "" } else { cell }
     }
 
@@ -86,6 +87,7 @@ impl Sheet {
             Role::Weight if purpose != Purpose::Counts => "a weight",
             Role::Rank => "a rank",
             Role::Cap => "a cap",
+            Role::Epochs => "a number of epochs",
             Role::Standing => "a standing",
             Role::From => "a position",
             _ => "a count",

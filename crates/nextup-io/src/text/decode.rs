@@ -48,7 +48,8 @@ pub fn decode<'a>(
     Ok(Box::new(BufReader::new(Unreplaced(decoder))))
 }
 
-fn unpack<'a>(reader: Box<dyn Read + 'a>) -> io::Result<Box<dyn Read + 'a>> {
+/// Returns the input, unpacked if it is under gzip or zstd.
+pub(crate) fn unpack<'a>(reader: Box<dyn Read + 'a>) -> io::Result<Box<dyn Read + 'a>> {
     let packed = Peeked::new(reader, MAGIC_LEN)?;
     if kind::is_gzip(&packed.start) {
         Ok(Box::new(Gzip::new(BufReader::with_capacity(

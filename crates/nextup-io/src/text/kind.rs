@@ -111,12 +111,12 @@ pub(crate) fn refuse_other_kinds(start: &[u8], expected: &str) -> Result<(), Err
     Ok(())
 }
 
-pub(super) fn is_gzip(start: &[u8]) -> bool {
+pub(crate) fn is_gzip(start: &[u8]) -> bool {
     start.starts_with(b"\x1F\x8B")
 }
 
 /// A file may begin with a frame, or with one that is to be skipped.
-pub(super) fn is_zstd(start: &[u8]) -> bool {
+pub(crate) fn is_zstd(start: &[u8]) -> bool {
     matches!(
         start,
         [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..]
