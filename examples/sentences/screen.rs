@@ -15,7 +15,8 @@ use crate::cli;
 use crate::cli::dictionary::in_learned_file;
 use crate::cli::terminal::{Size, Terminal, fit, paint};
 
-const KEYS: &str = "1-9 choose, Up/Down page, Left reopens, Enter commits, Esc quits";
+const KEYS: &str =
+    "1-9 choose, Up/Down page, Left reopens, Enter commits, Right as typed, Esc quits";
 /// The lines that are not candidates: the keys, the reading, the help and the latest sentence.
 const OTHER_LINES: usize = 4;
 const LONGEST_PAGE: usize = 9;
@@ -33,12 +34,23 @@ pub(crate) fn run(
             first_shown: 0,
             latest_sentence: sentences.last(),
         };
-        let Some(reading) = screen.compose(&terminal)? else {
-            return Ok(());
-        };
-        sentences.push(reading.text().to_owned());
-        learn(composer, &reading, arguments)?;
+        match screen.compose(&terminal)? {
+            Outcome::Reading(reading) => {
+                sentences.push(reading.text().to_owned());
+                learn(composer, &reading, arguments)?;
+            }
+            Outcome::AsTyped(keys) => sentences.push(keys),
+            Outcome::Quit => return Ok(()),
+        }
     }
+}
+
+/// How a sentence ends.
+enum Outcome {
+    Reading(Reading),
+    /// The keys themselves, from which nothing is learned.
+    AsTyped(String),
+    Quit,
 }
 
 /// With a learned file, this catches up with other processes first, and has the result on disk.
@@ -66,6 +78,7 @@ enum Action {
     PageUp,
     PageDown,
     Commit,
+    CommitAsTyped,
     Quit,
 }
 
@@ -85,6 +98,7 @@ impl Action {
             KeyCode::Char('h') | KeyCode::Backspace => Some(Self::Backspace),
             KeyCode::Tab => Some(Self::Choose(0)),
             KeyCode::Left => Some(Self::Reopen),
+            KeyCode::Right => Some(Self::CommitAsTyped),
             KeyCode::Up | KeyCode::PageUp => Some(Self::PageUp),
             KeyCode::Down | KeyCode::PageDown => Some(Self::PageDown),
             _ => None,
@@ -101,22 +115,24 @@ struct Screen<'a> {
 }
 
 impl Screen<'_> {
-    /// Returns the reading that is committed, or `None` if the user quits.
-    fn compose(mut self, terminal: &Terminal) -> Result<Option<Reading>> {
+    fn compose(mut self, terminal: &Terminal) -> Result<Outcome> {
         loop {
             // Any event calls for a new frame, since it may be a change of the screen's size.
             self.draw()?;
             let Some(event) = terminal.next_event()? else {
-                return Ok(None);
+                return Ok(Outcome::Quit);
             };
             cli::in_use::check()?;
             match event.as_key_press_event().and_then(Action::of) {
-                Some(Action::Quit) => return Ok(None),
+                Some(Action::Quit) => return Ok(Outcome::Quit),
                 Some(Action::Commit) => {
                     let reading = self.composition.best();
                     if !reading.words().is_empty() {
-                        return Ok(Some(reading));
+                        return Ok(Outcome::Reading(reading));
                     }
+                }
+                Some(Action::CommitAsTyped) if !self.composition.typed().is_empty() => {
+                    return Ok(Outcome::AsTyped(self.composition.typed().to_owned()));
                 }
                 Some(action) => self.edit(action),
                 None => {}
@@ -146,7 +162,7 @@ impl Screen<'_> {
                 let has_next_page = first_shown + page_len < self.composition.candidates().len();
                 self.first_shown = first_shown + if has_next_page { page_len } else { 0 };
             }
-            Action::Commit | Action::Quit => {}
+            Action::Commit | Action::CommitAsTyped | Action::Quit => {}
         }
     }
 

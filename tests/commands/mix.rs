@@ -358,3 +358,17 @@ fn what_cannot_be_mixed_is_refused_before_anything_is_printed() {
         "`README.md`; name the shards by a pattern",
     );
 }
+
+/// Users keep such files, so this one has to be read for good.
+#[test]
+fn an_index_of_version_1_is_read() {
+    let sandbox = with_sources("name\nbooks\n");
+    let index = |rows| format!("nextup-mix 1\nbooks\ttokens=ids\tbooks\t1@0\t{rows}\t65\nend\n");
+    let line = "schedule plan t 13 --pack 5 --field ids --index index";
+    sandbox
+        .write("index", index(2))
+        .assert_prints(line, "books\t13\t100.00%\t1.0000\n");
+    sandbox
+        .write("index", index(3))
+        .assert_fails(line, 2, "has changed");
+}

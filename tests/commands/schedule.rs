@@ -261,7 +261,7 @@ fn mix_prints_nothing_unless_every_file_can_be_read() {
 
     for (contents, cause) in [
         (&b" \n"[..], "not blank"),
-        (b"\x1F\x8B\x08", "gzip"),
+        (b"\x1F\x8B\x08", "gzip data is cut short"),
         (b"\xFF\xFEx\0", "UTF-16"),
     ] {
         sandbox.write("bad", contents);

@@ -24,6 +24,7 @@ const CTRL_C: &str = "\x03";
 const ENTER: &str = "\r";
 const LEFT: &str = "\x1b[D";
 const PAGE_DOWN: &str = "\x1b[6~";
+const RIGHT: &str = "\x1b[C";
 const UP: &str = "\x1b[A";
 
 /// Returns the command that runs `suggest` in the sandbox.
@@ -304,7 +305,7 @@ fn a_sentence_is_typed_corrected_and_right_the_next_time() {
     sandbox.write("in", "woxiangqubeijing\ntajintianzaibeijing\n");
     let expected = "我 想 去背景\n她 今天 在 北京\n";
     sandbox.assert_prints(&format!("sentences convert {files} in"), expected);
-    terminal.press(&format!("woxiangqubeijing{ENTER}{CTRL_C}"));
+    terminal.press(&format!("woxiangqubeijing{ENTER}it's{RIGHT}{CTRL_C}"));
     assert_eq!(terminal.wait_for_exit(), 0);
-    terminal.wait_for("我想去背景\n我想去背景");
+    terminal.wait_for("我想去背景\n我想去背景\nit's");
 }

@@ -50,7 +50,7 @@ impl<T> Composer<T> {
         let language = &self.language;
         let options = &language.options;
         let question = Question {
-            context: language.state_after(context),
+            context: language.context_of(context),
             typed: typed.into(),
         };
         let reading =
@@ -60,7 +60,7 @@ impl<T> Composer<T> {
             let input = Input::new(typed, options);
             let next = candidates(
                 language,
-                question.context,
+                &question.context,
                 &input,
                 options.breadth.max(count),
             );
@@ -69,7 +69,7 @@ impl<T> Composer<T> {
                 .map(|Candidate { word, score, .. }| reading(vec![word], score))
                 .collect();
         }
-        let lattice = Lattice::new(language, question.context, typed, count.max(1));
+        let lattice = Lattice::new(language, question.context.clone(), typed, count.max(1));
         let best = lattice.readings().take(count);
         best.map(|(words, score)| reading(words, score)).collect()
     }

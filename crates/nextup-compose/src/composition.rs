@@ -2,11 +2,11 @@
 
 use std::ops::{Deref, DerefMut};
 
-use kgram_model::State;
 use prefix_ranker::Error;
 
 use crate::reading::Question;
 use crate::search::{Candidate, Lattice, candidates};
+use crate::words::Context;
 use crate::{Composer, Reading, Word};
 
 /// The most entries that are listed for one stretch of the input.
@@ -19,7 +19,7 @@ const MOST_CANDIDATES: usize = 2000;
 #[derive(Clone, Debug)]
 pub struct Composition<C> {
     composer: C,
-    context: State,
+    context: Context,
     typed: String,
     /// Their ranges are of all that was typed.
     fixed: Vec<Candidate>,
@@ -35,9 +35,9 @@ impl<T, C: Deref<Target = Composer<T>>> Composition<C> {
 
     /// Goes on with a sentence that begins with `context`, as [`Composer::convert_after`] does.
     pub fn after(composer: C, context: &str) -> Self {
-        let context = composer.language.state_after(context);
+        let context = composer.language.context_of(context);
         Self {
-            open: Lattice::new(&composer.language, context, "", 1),
+            open: Lattice::new(&composer.language, context.clone(), "", 1),
             composer,
             context,
             typed: String::new(),
@@ -88,7 +88,7 @@ impl<T, C: Deref<Target = Composer<T>>> Composition<C> {
         let (open_words, open_score) = self.best_open();
         let fixed_score: f64 = self.fixed.iter().map(|fixed| fixed.score).sum();
         let question = Question {
-            context: self.context,
+            context: self.context.clone(),
             typed: self.typed.as_str().into(),
         };
         let words = self.fixed().cloned().chain(open_words);
@@ -99,6 +99,8 @@ impl<T, C: Deref<Target = Composer<T>>> Composition<C> {
     /// Returns the candidates for the first open word. That of the best reading comes first. The
     /// others go by fewest typos, then by the most keys, and then by score, with up to 2,000 for any
     /// number of keys. Where no key is open, they are the words that may come next.
+    ///
+    /// Takes O(c log c) time for c candidates, and a step for each open word.
     pub fn candidates(&self) -> Vec<Word> {
         self.scored_candidates()
             .into_iter()
@@ -147,13 +149,13 @@ impl<T, C: Deref<Target = Composer<T>>> Composition<C> {
         self.fixed.last().map_or(0, |fixed| fixed.word.typed.end)
     }
 
-    fn state_after_fixed(&self) -> State {
-        self.fixed.last().map_or(self.context, |fixed| fixed.state)
-    }
-
     fn read_open_keys(&mut self) {
+        let context = match self.fixed.last() {
+            Some(fixed) => Context::within_input(fixed.state),
+            None => self.context.clone(),
+        };
         let keys = &self.typed[self.open_start()..];
-        self.open = Lattice::new(&self.composer.language, self.state_after_fixed(), keys, 1);
+        self.open = Lattice::new(&self.composer.language, context, keys, 1);
     }
 
     /// Makes the range of an open word one of all that was typed.
@@ -170,20 +172,19 @@ impl<T, C: Deref<Target = Composer<T>>> Composition<C> {
     }
 
     fn scored_candidates(&self) -> Vec<Candidate> {
+        let open = &self.open;
         let language = &self.composer.language;
-        let state = self.state_after_fixed();
-        let mut candidates = candidates(language, state, self.open.input(), MOST_CANDIDATES);
+        let mut candidates = candidates(language, open.context(), open.input(), MOST_CANDIDATES);
+        if let Some(first) = open.first_word() {
+            let is_first = |Candidate { word, .. }: &Candidate| {
+                word.typed == first.typed && word.text == first.text
+            };
+            if let Some(index) = candidates.iter().position(is_first) {
+                candidates[..=index].rotate_right(1);
+            }
+        }
         for candidate in &mut candidates {
             self.shift(&mut candidate.word);
-        }
-
-        let (best_words, _) = self.best_open();
-        let is_in_best = |Candidate { word, .. }: &Candidate| {
-            let first = best_words.first();
-            first.is_some_and(|first| first.typed == word.typed && first.text == word.text)
-        };
-        if let Some(index) = candidates.iter().position(is_in_best) {
-            candidates[..=index].rotate_right(1);
         }
         candidates
     }

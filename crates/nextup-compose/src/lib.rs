@@ -5,6 +5,7 @@ mod composer;
 mod composition;
 mod options;
 mod reading;
+mod word;
 
 // The layers under them.
 mod search;
@@ -14,4 +15,5 @@ mod words;
 pub use composer::Composer;
 pub use composition::Composition;
 pub use options::Options;
-pub use reading::{Reading, Word};
+pub use reading::Reading;
+pub use word::Word;

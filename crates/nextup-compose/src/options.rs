@@ -52,13 +52,14 @@ impl Options {
     }
 
     /// Lets words end only at separators, as in English. The punctuation around a word stays with
-    /// it, and so do the capitals that were typed.
+    /// it, and so do the capitals and accents that were typed.
     pub fn spaced(mut self, is_spaced: bool) -> Self {
         self.is_spaced = is_spaced;
         self
     }
 
-    /// Allows typos in each word. A typo never takes a digit or a punctuation mark away.
+    /// Allows typos in each word. A typo never takes a digit or a punctuation mark away, and a word
+    /// has more letters than typos.
     pub fn typos(mut self, typos: Typos) -> Self {
         self.typos = typos;
         self

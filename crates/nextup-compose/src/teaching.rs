@@ -10,8 +10,9 @@ use std::ops::Range;
 
 use prefix_ranker::{Entry, EntryId, Error};
 
-use crate::reading::{Question, join};
+use crate::reading::Question;
 use crate::search::Lattice;
+use crate::word::join;
 use crate::words::{Anchor, Language, Phrase, breaks_of};
 use crate::{Reading, Word};
 
@@ -41,6 +42,9 @@ pub(crate) fn teach<T: Default>(
     // A phrase that is taken back below may be one of these words, so they are spelt out first.
     let lesson = Lesson::new(language, &reading.question, wanted);
 
+    if language.options.is_spaced {
+        add_new_words(language, &lesson)?;
+    }
     let raised = correct(language, &lesson)?;
     if raised.is_empty() {
         return Ok(());
@@ -54,6 +58,26 @@ pub(crate) fn teach<T: Default>(
     Ok(())
 }
 
+/// Adds each word that the user has kept as it was typed, where it would have been mended. It is then
+/// no typo in other sentences either.
+fn add_new_words<T: Default>(language: &mut Language<T>, lesson: &Lesson) -> Result<(), Error> {
+    let best = lesson.best_words(language);
+    let stretches = lesson.compare(&best).into_iter();
+    for stretch in stretches.filter(|stretch| stretch.differs) {
+        for word in &lesson.words[stretch.words] {
+            let is_hidden = language.ranker().is_hidden(&word.text);
+            if word.entry.is_none() && word.text.contains(char::is_alphabetic) && !is_hidden {
+                let text = word.text.trim_matches(|c: char| !c.is_alphanumeric());
+                let id = language
+                    .ranker_mut()
+                    .add(Entry::new(text).with_payload(T::default()))?;
+                language.record_use(id);
+            }
+        }
+    }
+    Ok(())
+}
+
 /// Raises phrases until the lesson comes out right, and returns them.
 fn correct<T: Default>(
     language: &mut Language<T>,
@@ -64,8 +88,8 @@ fn correct<T: Default>(
         let best = lesson.best_words(language);
         let mut runs = lesson.runs_to_correct(&best);
         if round >= ROUNDS_FOR_RUNS && !runs.is_empty() {
-            runs.truncate(1);
-            runs[0] = 0..lesson.words.len();
+            let all_words = 0..lesson.words.len();
+            runs = vec![all_words];
         }
         runs.retain(|run| lesson.can_teach(language, run.clone()));
         if runs.is_empty() {
@@ -108,10 +132,17 @@ struct Lesson<'q> {
 }
 
 impl<'q> Lesson<'q> {
-    fn new<T>(language: &Language<T>, question: &'q Question, words: Vec<Word>) -> Self {
+    fn new<T>(language: &Language<T>, question: &'q Question, mut words: Vec<Word>) -> Self {
         let mut codes = Vec::new();
         let mut parts = Vec::new();
-        for word in &words {
+        for word in &mut words {
+            // The capitals that were typed this time are no part of what is learned.
+            if let Some(entry) = word.entry.and_then(|id| language.ranker().get(id))
+                && language.options.is_spaced
+                && entry.text().to_lowercase() == word.text.to_lowercase()
+            {
+                word.text = entry.text().to_owned();
+            }
             codes.push(code_of(language, word, &question.typed[word.typed.clone()]));
             parts.push(match word.entry.and_then(|id| phrase_of(language, id)) {
                 Some(phrase) => phrase.words().map(str::to_owned).collect(),
@@ -127,7 +158,12 @@ impl<'q> Lesson<'q> {
     }
 
     fn best_words<T>(&self, language: &Language<T>) -> Vec<Word> {
-        let lattice = Lattice::new(language, self.question.context, &self.question.typed, 1);
+        let lattice = Lattice::new(
+            language,
+            self.question.context.clone(),
+            &self.question.typed,
+            1,
+        );
         lattice
             .readings()
             .next()
@@ -135,11 +171,49 @@ impl<'q> Lesson<'q> {
             .unwrap_or_default()
     }
 
+    /// Cuts its words and another reading's wherever both end a word.
+    fn compare(&self, best: &[Word]) -> Vec<Stretch> {
+        let mut stretches = Vec::new();
+        let mut wanted_start = 0;
+        let mut best_start = 0;
+        let mut best_end = 0;
+        for (index, word) in self.words.iter().enumerate() {
+            while best
+                .get(best_end)
+                .is_some_and(|other| other.typed.end <= word.typed.end)
+            {
+                best_end += 1;
+            }
+            let best_run = &best[best_start..best_end];
+            if best_run
+                .last()
+                .is_some_and(|other| other.typed.end == word.typed.end)
+            {
+                let words = wanted_start..index + 1;
+                let differs = self.differs(&self.words[words.clone()], best_run);
+                stretches.push(Stretch { words, differs });
+                wanted_start = index + 1;
+                best_start = best_end;
+            }
+        }
+        stretches
+    }
+
+    /// Capitals that were typed decide those that are shown, so there a difference of case is none.
+    fn differs(&self, wanted: &[Word], other: &[Word]) -> bool {
+        let has_capitals =
+            |word: &Word| self.question.typed[word.typed.clone()].contains(char::is_uppercase);
+        if wanted.iter().any(has_capitals) {
+            return letters_of(wanted).to_lowercase() != letters_of(other).to_lowercase();
+        }
+        letters_of(wanted) != letters_of(other)
+    }
+
     /// Returns the runs of its words that `best` has otherwise, each with its neighbours. Runs that
     /// would share a word are one.
     fn runs_to_correct(&self, best: &[Word]) -> Vec<Range<usize>> {
         let mut runs: Vec<Range<usize>> = Vec::new();
-        let stretches = compare(&self.words, best);
+        let stretches = self.compare(best);
         for index in (0..stretches.len()).filter(|&index| stretches[index].differs) {
             // A neighbour is a whole stretch, so that a phrase that won there is taken in. Two
             // phrases that overlap cannot both win.
@@ -170,13 +244,22 @@ impl<'q> Lesson<'q> {
         best: &[Word],
     ) -> bool {
         let typed = self.words[run.start].typed.start..self.words[run.end - 1].typed.end;
-        let rival = best.iter().find(|word| word.typed == typed);
-        match rival.and_then(|word| word.entry) {
-            Some(id) if phrase_of(language, id).is_some() => {
-                language.phrases_mut().remove(id).is_some()
-            }
-            _ => false,
-        }
+        let Some(id) = best
+            .iter()
+            .find(|word| word.typed == typed)
+            .and_then(|word| word.entry)
+        else {
+            return false;
+        };
+        // With other breaks, as `xi'an` has beside `xian`, it may have been learned for other keys.
+        let code = self.codes[run].join(" ");
+        let has_same_code = language
+            .ranker()
+            .get(id)
+            .is_some_and(|entry| entry.code() == code);
+        has_same_code
+            && phrase_of(language, id).is_some()
+            && language.phrases_mut().remove(id).is_some()
     }
 
     /// Adds the phrase of a run, unless it is there, and returns its id.
@@ -192,7 +275,13 @@ impl<'q> Lesson<'q> {
             .map(String::as_str)
             .collect();
         let anchor = if parts.len() == 1 {
-            Anchor::Whole
+            let after = self
+                .question
+                .context
+                .last_token
+                .as_deref()
+                .unwrap_or_default();
+            Anchor::Whole { after }
         } else if run.end == self.words.len() && words[words.len() - 1].is_unfinished {
             Anchor::End
         } else {
@@ -243,35 +332,10 @@ struct Stretch {
     differs: bool,
 }
 
-/// Cuts two readings of one input wherever both end a word.
-fn compare(wanted: &[Word], best: &[Word]) -> Vec<Stretch> {
-    let mut stretches = Vec::new();
-    let mut wanted_start = 0;
-    let mut best_start = 0;
-    let mut best_end = 0;
-    for (index, word) in wanted.iter().enumerate() {
-        while best
-            .get(best_end)
-            .is_some_and(|other| other.typed.end <= word.typed.end)
-        {
-            best_end += 1;
-        }
-        let best_run = &best[best_start..best_end];
-        if best_run
-            .last()
-            .is_some_and(|other| other.typed.end == word.typed.end)
-        {
-            let words = wanted_start..index + 1;
-            let differs = !letters_of(&wanted[words.clone()]).eq(letters_of(best_run));
-            stretches.push(Stretch { words, differs });
-            wanted_start = index + 1;
-            best_start = best_end;
-        }
-    }
-    stretches
-}
-
-fn letters_of(words: &[Word]) -> impl Iterator<Item = char> {
+/// Returns the text of some words without its spaces.
+fn letters_of(words: &[Word]) -> String {
     let characters = words.iter().flat_map(|word| word.text.chars());
-    characters.filter(|character| !character.is_whitespace())
+    characters
+        .filter(|character| !character.is_whitespace())
+        .collect()
 }

@@ -16,8 +16,10 @@ pub(super) struct Path {
     pub(super) score: f64,
     pub(super) state: State,
     pub(super) text: TextHash,
-    /// The index of the path that it goes on from, and that of its last word.
+    /// The index of the path that it goes on from.
     pub(super) previous: usize,
+    /// The index of its last word: in a beam among the proposals, and in a lattice among the words
+    /// that are kept.
     pub(super) word: usize,
 }
 

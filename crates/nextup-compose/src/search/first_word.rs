@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use kgram_model::State;
 
 use crate::Word;
-use crate::words::{Finder, Input, Language};
+use crate::words::{Context, Finder, Input, Language};
 
 /// A word, with its score and the state after it.
 #[derive(Clone, Debug)]
@@ -16,17 +16,18 @@ pub(crate) struct Candidate {
     pub(crate) state: State,
 }
 
-/// Returns the words that begin the input or, if it has no key, that could come next. Entries come
-/// before input that passes through; then fewer typos, whole keys, longer ones, and the best score.
-/// A text comes once for each length.
+/// Returns the words that begin the input or, if it has no key, that could come next. They go by
+/// their kinds, and then by score. A text comes once for each length.
 pub(crate) fn candidates<T>(
     language: &Language<T>,
-    state: State,
+    context: &Context,
     input: &Input,
     breadth: usize,
 ) -> Vec<Candidate> {
+    let state = context.state;
     let finder = Finder {
         language,
+        context,
         input,
         breadth,
     };
@@ -44,8 +45,9 @@ pub(crate) fn candidates<T>(
         let word = proposal.to_word(input);
         candidates.push(Candidate { word, score, state });
     }
+    let is_spaced = language.options.is_spaced;
     candidates.sort_by(|one, other| {
-        let by_kind = kind_of(&one.word).cmp(&kind_of(&other.word));
+        let by_kind = kind_of(&one.word, is_spaced).cmp(&kind_of(&other.word, is_spaced));
         by_kind.then(other.score.total_cmp(&one.score))
     });
 
@@ -54,8 +56,10 @@ pub(crate) fn candidates<T>(
     candidates
 }
 
-fn kind_of(word: &Word) -> impl Ord {
-    let passes_through = word.entry.is_none();
+/// One character that passes through comes last. A spaced word as it was typed has no typo, and so
+/// comes before all that would mend it.
+fn kind_of(word: &Word, is_spaced: bool) -> impl Ord {
+    let passes_through = word.entry.is_none() && !is_spaced;
     (
         passes_through,
         word.edits,

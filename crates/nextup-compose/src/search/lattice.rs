@@ -12,13 +12,14 @@ use kgram_model::State;
 use super::beam::{Beam, Path};
 use super::text_hash::TextHash;
 use crate::Word;
-use crate::words::{Finder, Input, Language, MOST_MARKS, Proposal};
+use crate::words::{Context, Finder, Input, Language, MOST_MARKS, Proposal};
 
 /// What a word is given the chance to gain by coming after a worse path.
 const GAIN_BY_CONTEXT: f64 = 1.0;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Lattice {
+    context: Context,
     input: Input,
     reading_count: usize,
     /// The columns, one after another. The first path is the empty one, and has no word.
@@ -64,16 +65,16 @@ impl<'a, T> Pending<'a, T> {
 }
 
 impl Lattice {
-    /// Reads `typed` after `state`, for at least one reading.
+    /// Reads `typed` after a context, for at least one reading.
     pub(crate) fn new<T>(
         language: &Language<T>,
-        state: State,
+        context: Context,
         typed: &str,
         reading_count: usize,
     ) -> Self {
         let empty_path = Path {
             score: 0.0,
-            state,
+            state: context.state,
             text: TextHash::default(),
             previous: 0,
             word: 0,
@@ -84,6 +85,7 @@ impl Lattice {
             reach: 1,
         };
         let mut lattice = Self {
+            context,
             input: Input::new(typed, &language.options),
             reading_count,
             paths: vec![empty_path],
@@ -93,6 +95,10 @@ impl Lattice {
         };
         lattice.search_from(language, 0);
         lattice
+    }
+
+    pub(crate) fn context(&self) -> &Context {
+        &self.context
     }
 
     pub(crate) fn input(&self) -> &Input {
@@ -114,6 +120,15 @@ impl Lattice {
     pub(crate) fn readings(&self) -> impl Iterator<Item = (Vec<Word>, f64)> {
         let last_column = self.columns[self.input.len()].paths.clone();
         last_column.map(|index| (self.words_of(index), self.paths[index].score))
+    }
+
+    /// Returns the first word of the best reading, if anything was typed.
+    pub(crate) fn first_word(&self) -> Option<&Word> {
+        let mut path = &self.paths[self.columns[self.input.len()].paths.start];
+        while path.previous > 0 {
+            path = &self.paths[path.previous];
+        }
+        self.words.get(path.word)
     }
 
     fn words_of(&self, mut index: usize) -> Vec<Word> {
@@ -156,8 +171,10 @@ impl Lattice {
 
     fn add_columns<T>(&mut self, language: &Language<T>, input: &Input) {
         let options = &language.options;
+        let context = self.context.clone();
         let finder = Finder {
             language,
+            context: &context,
             input,
             breadth: options.breadth.max(self.reading_count),
         };

@@ -5,15 +5,16 @@ use std::ops::Range;
 use kgram_model::State;
 use prefix_ranker::{Completion, Query, Typos};
 
-use super::capitals::with_capitals_of;
+use super::context::Context;
 use super::fit::{can_be_mistyped, has_breaks_for};
 use super::input::{Input, Spelling};
 use super::language::Language;
 use super::phrase::{Anchor, Phrase};
 use super::proposal::Proposal;
+use super::shown::text_to_show;
 
-/// What each key costs that passes through. That is more than any word does, so keys pass only
-/// where no word covers them.
+/// What each character costs that passes through. That is more than any word does, so input passes
+/// only where no word covers it.
 const PASSING_COST: f64 = 100.0;
 /// What a spaced word costs that the model has and the dictionary lacks. It is likely to be a name.
 const UNLISTED_COST: f64 = 1.0;
@@ -23,6 +24,7 @@ const TRIES_PER_COMPLETION: usize = 100;
 
 pub(crate) struct Finder<'a, T> {
     pub(crate) language: &'a Language<T>,
+    pub(crate) context: &'a Context,
     pub(crate) input: &'a Input,
     /// How many unused entries to propose for a stretch.
     pub(crate) breadth: usize,
@@ -50,7 +52,7 @@ impl<'a, T> Finder<'a, T> {
         reach
     }
 
-    /// Appends the words that could come next, where no key is typed.
+    /// Appends the words that could come next, where nothing is typed.
     pub(crate) fn predict(&self, state: &State, proposals: &mut Vec<Proposal<'a, T>>) {
         let end = self.input.len();
         self.complete(end..end, Spelling::AsTyped, state, proposals);
@@ -96,7 +98,8 @@ impl<'a, T> Finder<'a, T> {
         for (len, entries) in prefixes {
             let (end, ends_with_key) = self.input.place_after(start, len, spelling);
             if ends_with_key && self.may_end_at(end) && self.is_own_stretch(start..end, spelling) {
-                let fitting = entries.filter_map(|entry| self.fitted(entry, start..end, spelling));
+                let fitting =
+                    entries.filter_map(|entry| self.fitted(entry, start..end, spelling, false));
                 self.take_best(fitting, proposals);
             }
         }
@@ -135,15 +138,7 @@ impl<'a, T> Finder<'a, T> {
     ) {
         let typed = self.input.between(places.clone(), spelling);
         let most_tries = self.breadth.saturating_mul(TRIES_PER_COMPLETION);
-        let unfinished = |entry: Completion<'a, T>| {
-            let mut proposal = self.fitted(entry, places.clone(), spelling)?;
-            proposal.is_unfinished = true;
-            if !places.is_empty() {
-                proposal.premium -= UNFINISHED_COST;
-            }
-            // A learned phrase counts only where all of it is typed.
-            proposal.phrase.is_none().then_some(proposal)
-        };
+        let unfinished = |entry| self.fitted(entry, places.clone(), spelling, true);
 
         let query = Query::new(typed).one_prefix().typos(self.typos(spelling));
         let best = self.language.ranker().search(query).take(most_tries);
@@ -184,6 +179,7 @@ impl<'a, T> Finder<'a, T> {
         entry: Completion<'a, T>,
         places: Range<usize>,
         spelling: Spelling,
+        is_unfinished: bool,
     ) -> Option<Proposal<'a, T>> {
         let options = &self.language.options;
         let edits = entry.edits();
@@ -194,30 +190,39 @@ impl<'a, T> Finder<'a, T> {
                 return None;
             }
         }
-        if edits > 0 && !can_be_mistyped(self.input.between(places.clone(), spelling), entry.key())
+        if edits > 0
+            && !can_be_mistyped(
+                self.input.between(places.clone(), spelling),
+                entry.key(),
+                edits,
+            )
         {
             return None;
         }
         let phrase = Phrase::of(&entry);
-        if phrase.is_some_and(|phrase| edits > 0 || !self.has_room_for(phrase, &places)) {
+        // A learned phrase counts only where all of it is typed.
+        if phrase
+            .is_some_and(|phrase| edits > 0 || is_unfinished || !self.has_room_for(phrase, &places))
+        {
             return None;
         }
 
-        let text = if options.is_spaced {
-            with_capitals_of(
-                self.input.between(places.clone(), Spelling::AsTyped),
-                entry.text(),
-            )
+        let typed = self.input.between(places.clone(), Spelling::AsTyped);
+        let is_exact = edits == 0 && !is_unfinished && spelling == Spelling::AsTyped;
+        let text = text_to_show(&entry, typed, is_exact, options.is_spaced);
+        let unfinished_cost = if is_unfinished && !places.is_empty() {
+            UNFINISHED_COST
         } else {
-            entry.text().into()
+            0.0
         };
+        let cost = edits as f64 * options.typo_cost + unfinished_cost;
         Some(Proposal {
             places,
             text,
             entry: Some(entry),
             phrase,
-            is_unfinished: false,
-            premium: phrase.map_or(0.0, |phrase| phrase.bonus) - edits as f64 * options.typo_cost,
+            is_unfinished,
+            premium: phrase.map_or(0.0, |phrase| phrase.bonus) - cost,
         })
     }
 
@@ -227,7 +232,9 @@ impl<'a, T> Finder<'a, T> {
         let is_anchored = match phrase.anchor {
             Anchor::Anywhere => true,
             Anchor::End => is_at_end,
-            Anchor::Whole => is_at_end && places.start == 0,
+            Anchor::Whole { after } => {
+                is_at_end && places.start == 0 && self.context.last_token.as_deref() == Some(after)
+            }
         };
         is_anchored
             && !phrase
@@ -235,7 +242,7 @@ impl<'a, T> Finder<'a, T> {
                 .any(|word| self.language.ranker().is_hidden(word))
     }
 
-    /// Returns the keys from `start` to where a word can next end, as they are. `others` begin there too.
+    /// Returns the input from `start` to where a word can next end, as it is. `others` begin there too.
     fn passing_through(&self, start: usize, others: &[Proposal<T>]) -> Proposal<'a, T> {
         let last = self.input.len();
         let end = (start + 1..last)

@@ -24,12 +24,14 @@ pub(super) fn has_breaks_for(
     separators.all(|separator| breaks.any(|at| at.abs_diff(separator) <= edits))
 }
 
-/// Returns whether what was typed can be a mistyping of a key. It has to have a letter, and the key
-/// has to have all that is no letter, or a comma would be mended by dropping it.
-pub(super) fn can_be_mistyped(typed: &str, key: &str) -> bool {
+/// Returns whether what was typed can be a mistyping of a key. It has to have more letters than
+/// typos, or any word would do for it. And the key has to have all that is no letter, or a comma
+/// would be mended by dropping it.
+pub(super) fn can_be_mistyped(typed: &str, key: &str, edits: usize) -> bool {
+    let letter_count = typed.chars().filter(|c| c.is_alphabetic()).count();
     let mut in_key = key.chars();
     let mut others = typed
         .chars()
         .filter(|&c| !c.is_alphabetic() && !is_accent(c));
-    typed.contains(char::is_alphabetic) && others.all(|other| in_key.any(|c| c == other))
+    letter_count > edits && others.all(|other| in_key.any(|c| c == other))
 }

@@ -8,6 +8,7 @@ use prefix_ranker::{EntryId, Ranker};
 use smallvec::SmallVec;
 
 use super::census::Census;
+use super::context::Context;
 use super::proposal::Proposal;
 use crate::Options;
 
@@ -47,6 +48,7 @@ impl<T> Language<T> {
         split: Arc<Split>,
         options: Options,
     ) -> Self {
+        // A model tells what it gives an unknown word only when it is asked about one.
         let mut no_word = String::new();
         while !model.advance(&mut State::default(), &no_word).is_unknown {
             no_word.push('?');
@@ -112,38 +114,47 @@ impl<T> Language<T> {
         }
     }
 
-    /// Returns the state after the start of a sentence and this text.
-    pub(crate) fn state_after(&self, context: &str) -> State {
+    /// Returns the context after the start of a sentence and this text.
+    pub(crate) fn context_of(&self, text: &str) -> Context {
         let mut state = self.model.start();
-        (self.split)(context, &mut |token| {
-            let id = self.model.id(token);
-            if id != self.unknown_id || self.options.is_spaced {
-                self.model.advance_by_id(&mut state, id);
-                return;
-            }
-            for id in self.last_words_of(token).into_iter().rev() {
-                self.model.advance_by_id(&mut state, id);
+        let mut last_token = String::new();
+        (self.split)(text, &mut |token| {
+            let words = if self.options.is_spaced || self.model.id(token) != self.unknown_id {
+                vec![token]
+            } else {
+                self.last_words_of(token)
+            };
+            for word in words {
+                self.model.advance(&mut state, word);
+                word.clone_into(&mut last_token);
             }
         });
-        state
+        Context {
+            state,
+            last_token: Some(last_token.into()),
+        }
     }
 
     /// Text without spaces is one token to a split at white space. This cuts the longest word of the
-    /// model off its end, again and again, and returns their ids from the last.
-    fn last_words_of(&self, mut text: &str) -> Vec<WordId> {
-        let mut ids = Vec::new();
-        while !text.is_empty() && ids.len() < self.model.order() {
-            let starts = text.char_indices().rev().take(LONGEST_CUT_CONTEXT);
-            let known =
-                starts.filter(|&(start, _)| self.model.id(&text[start..]) != self.unknown_id);
-            let Some((start, _)) = known.last() else {
-                ids.push(self.unknown_id);
+    /// model off its end, as often as can matter, and returns those words in order. Where none fits, it
+    /// takes one character.
+    fn last_words_of<'t>(&self, mut text: &'t str) -> Vec<&'t str> {
+        let mut words = Vec::new();
+        while words.len() < self.model.order() {
+            let starts = text.char_indices().rev().map(|(start, _)| start);
+            let is_word = |&start: &usize| self.model.id(&text[start..]) != self.unknown_id;
+            let longest = starts
+                .clone()
+                .take(LONGEST_CUT_CONTEXT)
+                .filter(is_word)
+                .last();
+            let Some(start) = longest.or(starts.clone().next()) else {
                 break;
             };
-            ids.push(self.model.id(&text[start..]));
+            words.insert(0, &text[start..]);
             text = &text[..start];
         }
-        ids
+        words
     }
 
     pub(crate) fn appraise(&self, proposal: &Proposal<T>) -> Appraisal {
@@ -159,6 +170,14 @@ impl<T> Language<T> {
         }
 
         let entry = proposal.entry.filter(|_| proposal.phrase.is_none());
+        // The model may lack a word as it was typed, and have it as the dictionary spells it.
+        if let Some(entry) = entry
+            && tokens.contains(&self.unknown_id)
+            && entry.text() != proposal.text
+        {
+            tokens.clear();
+            self.push_ids(entry.text(), &mut tokens);
+        }
         let unknown_count = tokens.iter().filter(|&&id| id == self.unknown_id).count();
         let correction = if unknown_count > 0 {
             // The dictionary's share takes the place of the model's one probability for all unknown

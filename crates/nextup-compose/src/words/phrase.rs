@@ -10,7 +10,7 @@ const WEIGHT_OF_ONE: f64 = 100.0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Phrase<'a> {
-    pub(crate) anchor: Anchor,
+    pub(crate) anchor: Anchor<'a>,
     /// With tabs between them.
     words: &'a str,
     /// What is added to the score of its words.
@@ -19,32 +19,30 @@ pub(crate) struct Phrase<'a> {
 
 /// Where in the input a phrase counts.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Anchor {
+pub(crate) enum Anchor<'a> {
     Anywhere,
     /// Its last word was unfinished, so more keys after it would be part of that word.
     End,
-    /// It is one word, which was all of the input. Anywhere else it would beat its homophones
-    /// whatever their context.
-    Whole,
-}
-
-impl Anchor {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Anywhere => "@phrase",
-            Self::End => "@ending",
-            Self::Whole => "@whole",
-        }
-    }
+    /// It is one word, which was all of the input after this token of the context. Anywhere else it
+    /// would beat its homophones whatever their neighbours.
+    Whole {
+        after: &'a str,
+    },
 }
 
 impl<'a> Phrase<'a> {
     /// Returns `None` for any other entry.
     pub(crate) fn of<T>(entry: &Completion<'a, T>) -> Option<Self> {
-        let (name, words) = entry.external_id()?.split_once('\t')?;
-        let anchors = [Anchor::Anywhere, Anchor::End, Anchor::Whole];
+        let (anchor, words) = entry.external_id()?.split_once('\t')?;
+        let anchor = match anchor {
+            "@phrase" => Anchor::Anywhere,
+            "@ending" => Anchor::End,
+            _ => Anchor::Whole {
+                after: anchor.strip_prefix("@whole:")?,
+            },
+        };
         Some(Self {
-            anchor: anchors.into_iter().find(|anchor| anchor.name() == name)?,
+            anchor,
             words,
             bonus: entry.weight() as f64 / WEIGHT_OF_ONE,
         })
@@ -52,7 +50,12 @@ impl<'a> Phrase<'a> {
 
     /// Returns the external id of the entry for these words.
     pub(crate) fn id(anchor: Anchor, words: &[&str]) -> String {
-        format!("{}\t{}", anchor.name(), words.join("\t"))
+        let words = words.join("\t");
+        match anchor {
+            Anchor::Anywhere => format!("@phrase\t{words}"),
+            Anchor::End => format!("@ending\t{words}"),
+            Anchor::Whole { after } => format!("@whole:{after}\t{words}"),
+        }
     }
 
     pub(crate) fn words(self) -> impl Iterator<Item = &'a str> {

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use nextup_compose::{Composer, Composition, Options};
+use prefix_ranker::Typos;
 
 use crate::random::{Case, KEYS, text};
 use crate::{best, composer_of};
@@ -102,6 +103,12 @@ fn a_word_that_was_corrected_alone_changes_no_sentence() {
     assert_eq!(best(&composer, "shi"), "市");
     assert_eq!(best(&composer, "woshiren"), "我是人");
     assert_eq!(best(&composer, "shiren"), "是人");
+    assert_eq!(composer.convert_after("我", "shi", 1)[0].text(), "是");
+
+    let mut composition = Composition::new(&composer);
+    "woshi".chars().for_each(|key| composition.push(key));
+    composition.choose(0);
+    assert_eq!(composition.best().text(), "我是");
 }
 
 #[test]
@@ -122,4 +129,34 @@ fn a_sentence_that_was_right_adds_only_uses() {
     commit(&mut composer, "woshiren", &[]);
     let learned = composer.ranker().learned();
     assert_eq!((learned.uses.len(), learned.added_by_id.len()), (3, 0));
+}
+
+#[test]
+fn a_correction_of_other_breaks_takes_none_back() {
+    let options = Options::new().separators("'");
+    let composer = &mut composer_of(
+        "西安:xi an|西岸:xi an|先:xian|县:xian",
+        &["县", "西安"],
+        options,
+    );
+    commit(composer, "xi'an", &["西岸"]);
+    commit(composer, "xian", &["先"]);
+    assert_eq!(
+        [best(composer, "xi'an"), best(composer, "xian")],
+        ["西岸", "先"]
+    );
+}
+
+#[test]
+fn a_keyboard_learns_new_words_and_not_the_capitals_of_the_day() {
+    let options = Options::new().spaced(true).typos(Typos::One);
+    let sentences = ["the end", "we saw the end", "ten", "help"];
+    let composer = &mut composer_of("the|ten|end|we|saw|help", &sentences, options);
+    commit(composer, "TEH END", &["TEN"]);
+    assert_eq!(best(composer, "TEH END"), "TEN END");
+    assert!(!best(composer, "we saw teh end").contains(char::is_uppercase));
+
+    assert_eq!(best(composer, "we helo"), "we help");
+    commit(composer, "helo", &["helo"]);
+    assert_eq!(best(composer, "we helo"), "we helo");
 }

@@ -180,7 +180,9 @@ impl Search<'_> {
             let keeps_marks = [' ', '\'', ',']
                 .iter()
                 .all(|&c| count(typed, c) <= count(&key, c));
-            (edits <= self.case.typos && keeps_marks).then_some(edits)
+            let letter_count = typed.iter().filter(|c| c.is_alphabetic()).count();
+            let keeps_a_letter = edits == 0 || edits < letter_count;
+            (edits <= self.case.typos && keeps_marks && keeps_a_letter).then_some(edits)
         };
 
         // A code has at most one break.

@@ -114,6 +114,14 @@ fn what_no_word_covers_passes_through_as_one_word() {
 }
 
 #[test]
+fn a_text_that_is_split_stays_as_it_is() {
+    let composer = composer_of("C++|语言", &["C++ 语言"], Options::new());
+    let reading = &composer.convert("c++语言Ｃ＋＋", 1)[0];
+    let words: Vec<_> = reading.words().iter().map(|word| &word.text).collect();
+    assert_eq!(words, ["c++", "语言", "Ｃ＋＋"]);
+}
+
+#[test]
 fn a_context_needs_no_spaces() {
     let sentences = ["是", "是", "是", "我 写 诗", "他 写 诗"];
     let composer = composer_of("是:shi|诗:shi", &sentences, Options::new());
@@ -137,6 +145,8 @@ fn spaced_words_keep_their_punctuation_and_capitals() {
         ("dont london LonDon", "don't London LonDon"),
         // No typo takes a digit away, and a name that the model has is no typo.
         ("3 the2 -- ann sails", "3 the2 -- ann sails"),
+        // Accents stay, and a typo does not replace all of a word.
+        ("thé don’t 你好 b", "thé don’t 你好 b"),
         ("thetideturns", "thetideturns"),
     ] {
         assert_eq!(best(&composer, typed), meant);
