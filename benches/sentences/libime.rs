@@ -28,11 +28,7 @@ pub(crate) struct Conversion {
 
 impl Libime {
     /// Returns `None` unless `NEXTUP_LIBIME` names the program, and the data is real pinyin.
-    pub(crate) fn prepare(
-        dictionary: &str,
-        model: &Probabilities,
-        examples: &[Example],
-    ) -> Option<Self> {
+    pub(crate) fn prepare(dictionary: &str, model: &Probabilities) -> Option<Self> {
         let program = std::env::var_os("NEXTUP_LIBIME")?.into();
         std::env::var_os("NEXTUP_DATA").filter(|_| !is_smoke_test())?;
         let folder = tempfile::tempdir().unwrap();
@@ -44,11 +40,6 @@ impl Libime {
             }
         }
         fs::write(folder.path().join(DICTIONARY), rows).unwrap();
-        let lines: String = examples
-            .iter()
-            .map(|example| example.typed.clone() + "\n")
-            .collect();
-        fs::write(folder.path().join(LINES), lines).unwrap();
 
         arpa::write(
             File::create(folder.path().join(ARPA)).unwrap(),
@@ -69,7 +60,13 @@ impl Libime {
         Some(Self { program, folder })
     }
 
-    pub(crate) fn convert(&self) -> Conversion {
+    pub(crate) fn convert(&self, examples: &[Example]) -> Conversion {
+        let lines: String = examples
+            .iter()
+            .map(|example| example.typed.clone() + "\n")
+            .collect();
+        fs::write(self.folder.path().join(LINES), lines).unwrap();
+
         let mut command = Command::new(&self.program);
         command
             .args([DICTIONARY, MODEL, LINES])

@@ -21,6 +21,7 @@ fn main() {
 }
 
 /// Some keys, and the words that were meant, with spaces between them.
+#[derive(Clone)]
 struct Example {
     typed: String,
     meant: String,

@@ -11,6 +11,7 @@ use crate::libime::Libime;
 use crate::{Example, composer_of, model_of, percent};
 
 const GENERATED_WORDS: usize = 300_000;
+const TIMED_STEP: usize = 10;
 
 pub(crate) fn run(suite: &mut Suite) {
     let text = data::text("zh-train.txt", GENERATED_WORDS, data::corpus);
@@ -40,22 +41,27 @@ pub(crate) fn run(suite: &mut Suite) {
     );
     report_learning(composer.clone(), &examples);
 
-    let libime = Libime::prepare(&dictionary, &model, &examples);
-    let mut case = suite
-        .case("Convert a clause of pinyin", examples.len(), examples.len())
-        .time("ours", || {
-            for example in &examples {
-                std::hint::black_box(composer.convert(&example.typed, 1));
-            }
-        });
+    let libime = Libime::prepare(&dictionary, &model);
     if let Some(libime) = &libime {
-        let readings = libime.convert().readings;
+        let readings = libime.convert(&examples).readings;
         let pairs = examples.iter().zip(&readings);
         let right_count = pairs
             .filter(|(example, text)| example.is_read_as(text))
             .count();
         println!("With libime: {}", percent(right_count, examples.len()));
-        case = case.measure("libime", || libime.convert().seconds);
+    }
+
+    // With fewer clauses there is time for more rounds, which steadies the ratio.
+    let timed: Vec<Example> = examples.iter().step_by(TIMED_STEP).cloned().collect();
+    let mut case = suite
+        .case("Convert a clause of pinyin", timed.len(), timed.len())
+        .time("ours", || {
+            for example in &timed {
+                std::hint::black_box(composer.convert(&example.typed, 1));
+            }
+        });
+    if let Some(libime) = &libime {
+        case = case.measure("libime", || libime.convert(&timed).seconds);
     }
     case.run();
     time_long_lines(suite, &composer, &examples);

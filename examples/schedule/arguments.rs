@@ -102,6 +102,7 @@ pub(crate) enum Command {
 }
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub(crate) struct Mix {
     /// Each name in it is a file, a folder or a pattern, relative to the table. Files may be under gzip
     /// or zstd

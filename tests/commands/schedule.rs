@@ -146,7 +146,10 @@ fn bad_changes_of_weights_are_refused() {
         ("a,1,2,\n", "at position 1"),
         ("a,1,1,\na,0,7,\n", "at position 7"),
         ("a,1,1,\na,2,,\n", "line 2 has it"),
-        ("a,1,1,5\na,2,3,6\n", "line 3: expected the count and cap"),
+        (
+            "a,1,1,5\na,2,3,6\n",
+            "line 3: expected the count, cap and epochs",
+        ),
     ] {
         with_table(&format!("name,weight,from,cap\n{rows}")).assert_fails(
             "schedule list t --method even",

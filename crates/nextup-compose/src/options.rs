@@ -32,7 +32,7 @@ impl Default for Options {
             typo_cost: 4.0,
             may_be_unfinished: false,
             beam: 6,
-            breadth: 10,
+            breadth: 8,
         }
     }
 }
@@ -88,7 +88,7 @@ impl Options {
     }
 
     /// Sets how many entries are tried for each stretch of the input, at least 1: the heaviest,
-    /// besides all that have been used. The default is 10, or the number of readings if that is more.
+    /// besides all that have been used. The default is 8, or the number of readings if that is more.
     pub fn breadth(mut self, entries: usize) -> Self {
         self.breadth = entries.max(1);
         self

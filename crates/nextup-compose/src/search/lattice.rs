@@ -58,9 +58,17 @@ impl<'a, T> Pending<'a, T> {
         self.by_end[index].push(proposal);
     }
 
-    fn take_first(&mut self) -> Vec<Proposal<'a, T>> {
+    fn first(&self) -> &[Proposal<'a, T>] {
+        self.by_end.front().map_or(&[], Vec::as_slice)
+    }
+
+    /// Goes on to the next place. The list of the first goes to the back, where its room is used again.
+    fn advance(&mut self) {
         self.first_place += 1;
-        self.by_end.pop_front().unwrap_or_default()
+        if let Some(mut list) = self.by_end.pop_front() {
+            list.clear();
+            self.by_end.push_back(list);
+        }
     }
 }
 
@@ -196,9 +204,10 @@ impl Lattice {
             // All the words that end after this key are known now.
             let end = start + 1;
             if end >= first_place {
-                let ending = pending.take_first();
-                self.fill_beam(language, &ending, end == input.len(), &mut beam);
-                self.push_column(&mut beam, &ending, input);
+                let ending = pending.first();
+                self.fill_beam(language, ending, end == input.len(), &mut beam);
+                self.push_column(&mut beam, ending, input);
+                pending.advance();
             }
         }
     }

@@ -16,7 +16,10 @@ pub(super) fn text_to_show<'a, T>(
     let text = entry.text();
     // Spaced words in plain letters get the dictionary's accents. Text that is only split stays as it is.
     let may_keep_typed = is_exact && (!is_spaced || !typed.is_ascii());
-    if may_keep_typed && entry.key() == text && entry.aliases().next().is_none() {
+    // Pinyin is told from its characters without reading the entry's key.
+    let is_transcribed = typed.is_ascii() && !text.bytes().any(|byte| byte.is_ascii());
+    if may_keep_typed && !is_transcribed && entry.key() == text && entry.aliases().next().is_none()
+    {
         return typed.into();
     }
     if !is_spaced || !typed.contains(char::is_uppercase) {
