@@ -96,6 +96,7 @@ pub(crate) enum Command {
     Plan {
         #[command(flatten)]
         mix: Mix,
+        /// How many rows or sequences the run has
         #[arg(value_name = "N")]
         positions: u64,
     },

@@ -289,9 +289,13 @@ fn an_index_notices_a_change_and_not_a_copy() {
     sandbox.write("web/a-9.jsonl", rows(2, WEB[2].1) + "\n");
     sandbox.assert_prints(line, &before);
 
-    sandbox.write("web/new", "x\n");
-    sandbox.assert_fails(line, 2, "`web/new` is new");
-    fs::rename(sandbox.path("web/new"), sandbox.path("web/a-9.jsonl")).unwrap();
+    let reversed = row(2, 1, 4) + "\n" + &row(2, 0, 1) + "\n";
+    sandbox.write("web/a-9.jsonl", reversed);
+    sandbox.assert_fails(line, 2, "this shard has changed");
+
+    sandbox.write("web/new.jsonl", "x\n");
+    sandbox.assert_fails(line, 2, "`web/new.jsonl` is new");
+    fs::rename(sandbox.path("web/new.jsonl"), sandbox.path("web/a-9.jsonl")).unwrap();
     sandbox.assert_fails(
         line,
         2,
@@ -321,6 +325,12 @@ fn what_cannot_be_mixed_is_refused_before_anything_is_printed() {
         ("name\nweb\n", "mix t --temperature 0", "above 0"),
         ("name,epochs\nweb,1\nbooks,\n", "mix t", "none for `books`"),
         ("name,epochs\nweb,1.500\n", "mix t", "--decimal"),
+        (
+            "name,tokens,epochs\nweb,20,4\nbooks,200,1\n",
+            "mix t",
+            "just sizes",
+        ),
+        ("name,max_epochs\nbooks,0.1\n", "mix t", "less than one row"),
         ("name,epochs\nweb,-1\n", "mix t", "a number of epochs"),
         ("name,epochs\nweb,1\n", "list t", "no epochs"),
         (
@@ -349,8 +359,12 @@ fn what_cannot_be_mixed_is_refused_before_anything_is_printed() {
 
     let sandbox = with_sources(weighted);
     let packed = gzip(&rows(0, BOOKS));
-    sandbox.write("web/z.gz", &packed[..packed.len() - 9]);
-    sandbox.assert_fails("schedule mix t", 2, "z.gz: the gzip data is cut short");
+    sandbox.write("web/z.jsonl.gz", &packed[..packed.len() - 9]);
+    sandbox.assert_fails(
+        "schedule mix t",
+        2,
+        "z.jsonl.gz: the gzip data is cut short",
+    );
     sandbox.write("web/README.md", "# Web\n");
     sandbox.assert_fails(
         "schedule mix t",
@@ -363,7 +377,8 @@ fn what_cannot_be_mixed_is_refused_before_anything_is_printed() {
 #[test]
 fn an_index_of_version_1_is_read() {
     let sandbox = with_sources("name\nbooks\n");
-    let index = |rows| format!("nextup-mix 1\nbooks\ttokens=ids\tbooks\t1@0\t{rows}\t65\nend\n");
+    let index =
+        |rows| format!("nextup-mix 1\nbooks\ttokens=ids\tbooks\t1@0\t{rows}\t65\tc1157cfc\nend\n");
     let line = "schedule plan t 13 --pack 5 --field ids --index index";
     sandbox
         .write("index", index(2))
@@ -371,4 +386,29 @@ fn an_index_of_version_1_is_read() {
     sandbox
         .write("index", index(3))
         .assert_fails(line, 2, "has changed");
+}
+
+#[test]
+fn side_files_and_packed_copies_never_become_rows() {
+    for (source, file, cause) in [
+        ("web", "web/dataset_info.json", "two kinds"),
+        ("web/*", "web/MD5SUMS", "`MD5SUMS`"),
+        ("web/*.jsonl*", "web/a-9.jsonl.zst", "each shard once"),
+    ] {
+        let sandbox = with_sources(&format!("name\n{source}\n"));
+        sandbox.write(file, "no row\n");
+        sandbox.assert_fails("schedule mix t --take 1", 2, cause);
+    }
+}
+
+#[test]
+fn an_index_holds_however_the_tables_path_is_spelt() {
+    let sandbox = with_sources("");
+    sandbox.write("t", format!("name\n{}\n", sandbox.path("web").display()));
+    let plan = sandbox.answer("schedule plan t 1 --index index");
+    let table = sandbox.path("t");
+    sandbox.assert_prints(
+        &format!("schedule plan {} 1 --index index", table.display()),
+        &plan,
+    );
 }

@@ -91,7 +91,7 @@ impl Epochs {
 /// Replaces places in an epoch of `row_count` rows by the rows that stand there.
 ///
 /// The passes of one row each wait for the last. Those of different rows overlap in the processor, so
-/// a few dozen together take a third of the time each.
+/// it pays to shuffle a few dozen together.
 #[inline]
 pub(crate) fn shuffle(places: &mut [u64], row_count: u64, seed: Option<u64>, epoch: u64) {
     let Some(seed) = seed else {

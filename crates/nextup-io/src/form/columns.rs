@@ -143,6 +143,11 @@ impl<'a, 't> Casting<'a, 't> {
             return Ok((self.roles, None));
         };
         let name = self.names(&[self.columns[index]]);
+        if self.roles[Role::Epochs].is_some() {
+            // Recipes list each source's size beside its epochs, and then the epochs weigh it.
+            let found = format!("{name} beside epochs, so it may hold weights or just sizes");
+            return Err(self.doubt_about_weights(found));
+        }
         let note = Warning::new(self.line(), format!("took {name} for the weights"));
         Ok((self.roles, Some(note)))
     }

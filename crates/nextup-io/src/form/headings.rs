@@ -40,7 +40,7 @@ const OF_SOURCES: &[(Role, &[&str])] = &[
     (Role::Weight, &["weight"]),
     (Role::Count, &["count"]),
     (Role::Cap, &["cap"]),
-    (Role::Epochs, &["epoch"]),
+    (Role::Epochs, &["epoch", "max epoch", "max_epoch"]),
     (Role::Standing, &["standing"]),
     (Role::From, &["from"]),
 ];

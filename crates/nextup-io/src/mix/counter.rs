@@ -28,7 +28,7 @@ pub(super) struct Counter<'a> {
 
 impl<'a> Counter<'a> {
     /// Lends `work` a counter, and then writes the index if anything was counted. It does so after a
-    /// fault too, so that what came before need not be counted again once that is mended.
+    /// fault too, so that the sources before it need not be counted again once it is mended.
     pub(super) fn run<T>(
         folder: &'a Path,
         options: &'a Options,
@@ -60,7 +60,7 @@ impl<'a> Counter<'a> {
     }
 
     /// Returns the source of this name, which has a row and a size. If it `will_be_read`, and has to
-    /// be counted, and is one file, the same pass opens it.
+    /// be counted, and is one file, and no index needs its checksum, the same pass opens it.
     pub(super) fn count(&mut self, name: &str, will_be_read: bool) -> Result<DataSet, Error> {
         let shards = list(self.folder, name, self.options.index.as_deref())?;
         let measure = Measure::of(&self.options.size);
@@ -69,7 +69,7 @@ impl<'a> Counter<'a> {
             measure: measure.name(),
         };
         let in_source = |error| Error::in_file(&self.folder.join(name), error);
-        let earlier = self.index.0.get(&subject).map_or(&[][..], Vec::as_slice);
+        let earlier = self.index.shards_of(&subject);
         check_same_shards(earlier, &shards).map_err(in_source)?;
 
         let mut known: Vec<Option<Count>> = vec![None; shards.len()];
@@ -78,7 +78,7 @@ impl<'a> Counter<'a> {
                 (counted.stamp == shards[index].stamp.to_text()).then_some(counted.count);
         }
         let mut held = None;
-        if will_be_read && known == [None] {
+        if will_be_read && shards.len() == 1 && self.options.index.is_none() {
             let only = HeldShard::open(&shards[0], measure, None);
             let only = only.map_err(|error| Error::in_file(&shards[0].path, error))?;
             known[0] = Some(only.count);
@@ -106,8 +106,8 @@ impl<'a> Counter<'a> {
                 count,
             });
         }
-        if self.index.0.get(&subject) != Some(&counted) {
-            self.index.0.insert(subject, counted);
+        if self.index.shards_of(&subject) != counted {
+            self.index.insert(subject, counted);
             self.has_news = true;
         }
     }
@@ -156,7 +156,7 @@ fn check_same_shards(earlier: &[CountedShard], shards: &[Shard]) -> Result<(), E
     ))
 }
 
-/// A shard that was only copied or touched has its old counts, and is no change.
+/// A shard that was only copied or touched has its old counts and checksum, and is no change.
 fn check_same_counts(
     earlier: &[CountedShard],
     shards: &[Shard],
@@ -231,9 +231,13 @@ fn count_unknown(
 fn count_shard(shard: &Shard, measure: Measure) -> Result<Count, Error> {
     let file = Watch::reopen(&shard.path, shard.stamp)?;
     let mut count = Count::default();
+    let mut checksum = crc32fast::Hasher::new();
     visit_filled_lines(unpack(Box::new(file))?, |_, line| {
         count.add(measure.count(line)?);
+        checksum.update(line.content);
+        checksum.update(b"\n");
         Ok(())
     })?;
+    count.checksum = checksum.finalize();
     Ok(count)
 }

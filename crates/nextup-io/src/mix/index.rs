@@ -17,7 +17,7 @@ const END: &str = "end";
 
 /// The shards of each source, in their order, for each measure that it was counted by.
 #[derive(Default)]
-pub(super) struct Index(pub(super) BTreeMap<Subject, Vec<CountedShard>>);
+pub(super) struct Index(BTreeMap<Subject, Vec<CountedShard>>);
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Subject {
@@ -34,6 +34,15 @@ pub(super) struct CountedShard {
 }
 
 impl Index {
+    /// Returns none for a source that has not been counted by this measure.
+    pub(super) fn shards_of(&self, subject: &Subject) -> &[CountedShard] {
+        self.0.get(subject).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn insert(&mut self, subject: Subject, shards: Vec<CountedShard>) {
+        self.0.insert(subject, shards);
+    }
+
     /// A file that is missing or empty holds nothing.
     pub(super) fn load(path: &Path) -> Result<Self, Error> {
         let text = match File::open(path) {
@@ -53,8 +62,7 @@ impl Index {
                 return Ok(index);
             }
             let Some((subject, shard)) = parse_row(row) else {
-                let expected =
-                    "SOURCE, MEASURE, SHARD, STAMP, ROWS and SIZE, with tabs between them";
+                let expected = "SOURCE, MEASURE, SHARD, STAMP, ROWS, SIZE and CHECKSUM, with tabs between them";
                 return Err(Error::unexpected(line, expected, row));
             };
             index.0.entry(subject).or_default().push(shard);
@@ -81,7 +89,12 @@ impl Index {
                         stored(measure),
                         stored(name)
                     )?;
-                    writeln!(file, "\t{stamp}\t{}\t{}", count.rows, count.size)?;
+                    let Count {
+                        rows,
+                        size,
+                        checksum,
+                    } = count;
+                    writeln!(file, "\t{stamp}\t{rows}\t{size}\t{checksum:08x}")?;
                 }
             }
             writeln!(file, "{END}")
@@ -104,7 +117,8 @@ fn check_version(first_row: &str) -> Result<(), Error> {
 }
 
 fn parse_row(row: &str) -> Option<(Subject, CountedShard)> {
-    let [source, measure, name, stamp, rows, size] = row.split('\t').collect::<Vec<_>>()[..] else {
+    let fields: Vec<&str> = row.split('\t').collect();
+    let [source, measure, name, stamp, rows, size, checksum] = fields[..] else {
         return None;
     };
     let subject = Subject {
@@ -117,6 +131,7 @@ fn parse_row(row: &str) -> Option<(Subject, CountedShard)> {
             .parse()
             .ok()
             .filter(|size: &f64| *size >= 0.0 && size.is_finite())?,
+        checksum: u32::from_str_radix(checksum, 16).ok()?,
     };
     let shard = CountedShard {
         name: unescape(name).into_owned(),

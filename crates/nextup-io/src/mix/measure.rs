@@ -20,6 +20,8 @@ pub(super) struct Count {
     pub(super) rows: u64,
     /// A field may have fractions, as of seconds. Whole numbers are exact up to 9 × 10^15.
     pub(super) size: f64,
+    /// The CRC-32 of one shard's rows, by which an index tells a copy from other data. Sums have none.
+    pub(super) checksum: u32,
 }
 
 impl Count {
@@ -58,7 +60,11 @@ impl<'a> Measure<'a> {
                 len.into()
             }
         };
-        Ok(Count { rows: 1, size })
+        Ok(Count {
+            rows: 1,
+            size,
+            checksum: 0,
+        })
     }
 }
 

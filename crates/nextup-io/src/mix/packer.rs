@@ -23,7 +23,7 @@ pub(super) struct Packer {
 #[derive(Debug, Default)]
 struct Layout {
     /// The shard and the epoch.
-    subject: Option<(usize, u64)>,
+    shard_and_epoch: Option<(usize, u64)>,
     rows: Vec<u64>,
     /// Beside each row, the tokens up to its end.
     ends: Vec<u64>,
@@ -33,7 +33,7 @@ struct Layout {
 #[derive(Debug, Default)]
 struct Document {
     /// The shard and the row.
-    subject: Option<(usize, u64)>,
+    shard_and_row: Option<(usize, u64)>,
     tokens: Vec<u32>,
 }
 
@@ -91,8 +91,8 @@ impl Packer {
     }
 
     fn lay_out(&mut self, stretch: &Stretch, lengths: &[u32]) {
-        let subject = Some((stretch.shard, stretch.epoch));
-        if self.layout.subject == subject {
+        let shard_and_epoch = Some((stretch.shard, stretch.epoch));
+        if self.layout.shard_and_epoch == shard_and_epoch {
             return;
         }
         self.layout = Layout::default();
@@ -104,18 +104,18 @@ impl Packer {
             ends.push(end);
         }
         self.layout = Layout {
-            subject,
+            shard_and_epoch,
             rows,
             ends,
         };
     }
 
     fn parse(&mut self, shard: usize, row: u64, held: &mut HeldShard) -> Result<(), Error> {
-        if self.document.subject == Some((shard, row)) {
+        if self.document.shard_and_row == Some((shard, row)) {
             return Ok(());
         }
         let expected_len = self.len_with_end(held.lengths[row as usize]);
-        self.document.subject = None;
+        self.document.shard_and_row = None;
         let tokens = &mut self.document.tokens;
         tokens.clear();
         // The row was parsed when its shard was opened, so only a change can make it fail now.
@@ -126,7 +126,7 @@ impl Packer {
         if parsed.is_err() || tokens.len() as u64 != expected_len {
             return Err(Error::in_file(held.path(), changed()));
         }
-        self.document.subject = Some((shard, row));
+        self.document.shard_and_row = Some((shard, row));
         Ok(())
     }
 }

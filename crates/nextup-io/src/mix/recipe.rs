@@ -53,7 +53,7 @@ impl Recipe {
             if is_on && (needs_all_sizes || row.epochs().is_some()) {
                 let counted = counter.count(&row.name, false)?;
                 if let Some(epochs) = row.epochs() {
-                    let by_epochs = cap_of(epochs, &counted, &options.size)?;
+                    let by_epochs = cap_of(&row.name, epochs, &counted, &options.size)?;
                     cap = Some(by_epochs.min(row.cap.unwrap_or(u64::MAX)));
                 }
                 set = Some(counted);
@@ -62,16 +62,16 @@ impl Recipe {
             caps.push(cap);
         }
 
-        let of_each = |value_of: &dyn Fn(&DataSet) -> f64| -> Vec<f64> {
-            sets.iter()
-                .map(|set| set.as_ref().map_or(0.0, value_of))
-                .collect()
-        };
-        let mean_sizes = of_each(&|set| set.size(&options.size) / set.rows() as f64);
-        let factors = match weighing {
-            Weighing::Temperature(temperature) => {
-                shares_by_temperature(of_each(&|set| set.size(&options.size)), temperature)?
+        let mut sizes = vec![0.0; sets.len()];
+        let mut mean_sizes = vec![0.0; sets.len()];
+        for (index, set) in sets.iter().enumerate() {
+            if let Some(set) = set {
+                sizes[index] = set.size(&options.size);
+                mean_sizes[index] = sizes[index] / set.rows() as f64;
             }
+        }
+        let factors = match weighing {
+            Weighing::Temperature(temperature) => shares_by_temperature(sizes, temperature)?,
             _ => vec![1.0; sets.len()],
         };
 
@@ -81,11 +81,14 @@ impl Recipe {
                 .iter()
                 .zip(&factors)
                 .map(|(&weight, factor)| weight as f64 * factor);
-            match weighing {
-                Weighing::Epochs => Ok(turns_left(table, &caps, &weights)),
-                _ if weighs_rows_by_size => weights_by_size(shares, mean_sizes.iter().copied()),
-                Weighing::Temperature(_) => weights_from_shares(shares),
-                Weighing::Table => Ok(weights),
+            if weighing == Weighing::Epochs {
+                Ok(turns_left(table, &caps, &weights))
+            } else if weighs_rows_by_size {
+                weights_by_size(shares, mean_sizes.iter().copied())
+            } else if weighing == Weighing::Table {
+                Ok(weights)
+            } else {
+                weights_from_shares(shares)
             }
         })?;
         Ok(Self {
@@ -152,11 +155,23 @@ fn are_ever_on(table: &Table) -> Vec<bool> {
     are_on
 }
 
-fn cap_of(epochs: f64, set: &DataSet, size: &Size) -> Result<u64, Error> {
-    Ok(match size {
-        Size::Packed { len, .. } => cap_of_epochs(epochs, set.size(size) as u64, (*len).into())?,
-        _ => cap_of_epochs(epochs, set.rows(), 1)?,
-    })
+fn cap_of(name: &str, epochs: f64, set: &DataSet, size: &Size) -> Result<u64, Error> {
+    let (cap, unit) = match size {
+        Size::Packed { len, .. } => (
+            cap_of_epochs(epochs, set.size(size) as u64, (*len).into()),
+            "sequence",
+        ),
+        _ => (cap_of_epochs(epochs, set.rows(), 1), "row"),
+    };
+    let found = match cap {
+        Ok(0) if epochs > 0.0 => format!("{epochs}, which make less than one {unit}"),
+        Ok(cap) => return Ok(cap),
+        Err(error) => format!("a fault: {error}"),
+    };
+    Err(Error::unsuitable(
+        format_args!("epochs that {} can be read for", quote(name)),
+        found,
+    ))
 }
 
 /// Returns the turns that each source has left at the start, or 0 if a stage gives it no weight.
