@@ -28,9 +28,17 @@ pub(crate) enum Threads {
     Pool,
 }
 
-/// Whether rayon's global pool is running. It is empty until we have tried to start the pool.
+/// The id of the process in which rayon's global pool is running, if it could be started. It is empty
+/// until we have tried.
 #[cfg(feature = "parallel")]
-static HAS_GLOBAL_POOL: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
+static OWNER_OF_GLOBAL_POOL: std::sync::OnceLock<Option<u32>> = std::sync::OnceLock::new();
+
+/// A child that was forked has a copy of the pool and none of its threads, so work would wait there
+/// for ever.
+#[cfg(feature = "parallel")]
+fn has_global_pool() -> bool {
+    matches!(OWNER_OF_GLOBAL_POOL.get(), Some(&Some(owner)) if owner == std::process::id())
+}
 
 #[cfg(feature = "parallel")]
 fn is_worth_threads(items: usize) -> bool {
@@ -60,7 +68,7 @@ impl Threads {
     pub(crate) fn all(items: usize) -> Self {
         #[cfg(feature = "parallel")]
         if is_worth_threads(items) && !is_inside_a_pool() {
-            HAS_GLOBAL_POOL.get_or_init(start_global_pool);
+            OWNER_OF_GLOBAL_POOL.get_or_init(|| start_global_pool().then(std::process::id));
         }
         Self::running(items)
     }
@@ -70,7 +78,7 @@ impl Threads {
     pub(crate) fn running(items: usize) -> Self {
         #[cfg(feature = "parallel")]
         if is_worth_threads(items) {
-            let has_pool = is_inside_a_pool() || HAS_GLOBAL_POOL.get() == Some(&true);
+            let has_pool = is_inside_a_pool() || has_global_pool();
             if has_pool && rayon::current_num_threads() > 1 {
                 return Self::Pool;
             }
