@@ -103,6 +103,11 @@ impl Packing {
         }
     }
 
+    /// Returns the lengths of each shard's documents.
+    pub fn lengths(&self) -> impl ExactSizeIterator<Item = &[u32]> {
+        self.lengths.iter().map(Vec::as_slice)
+    }
+
     /// Returns the number of tokens in an epoch.
     pub fn total_tokens(&self) -> u64 {
         self.shards.total()

@@ -285,6 +285,16 @@ impl Completer {
     }
 }
 
+impl From<Ranker> for Completer {
+    /// It is asked as the ranker's note says, and so as a plain dictionary if that has none.
+    fn from(ranker: Ranker) -> Self {
+        Self {
+            ranker,
+            is_mapped: false,
+        }
+    }
+}
+
 impl Borrow<Ranker> for Completer {
     fn borrow(&self) -> &Ranker {
         &self.ranker

@@ -70,27 +70,40 @@ pub fn composer(
     ))
 }
 
+/// Checks that converting an input will not take gigabytes.
+///
+/// # Errors
+///
+/// If its characters times `reading_count` are over a million.
+pub fn check_size(typed: &str, reading_count: usize) -> Result<(), Error> {
+    let longest = MOST_WORK / reading_count.max(1);
+    if typed.chars().nth(longest).is_some() {
+        let expected = format!("at most {longest} characters for {reading_count} reading(s)");
+        return Err(Error::unsuitable(expected, "more"));
+    }
+    Ok(())
+}
+
 /// Calls `take` with each line of a text, and with `None` whenever it is about to wait for more.
 ///
 /// # Errors
 ///
-/// If a line is not valid text, its characters times `reading_count` are over a million, or `take`
-/// fails. The lines before it have been given.
+/// If a line is not valid text, [`check_size`] refuses it, or `take` fails.
+/// The lines before it have been given.
 pub fn read_lines<E: From<Error>>(
     reader: impl Read,
     reading_count: usize,
     mut take: impl FnMut(Option<&str>) -> Result<(), E>,
 ) -> Result<(), E> {
-    let longest = MOST_WORK / reading_count.max(1);
     let mut lines = Lines::new(reader);
     while let Some(block) = lines.next_block(Whole::Lines)? {
         for line in block.lines() {
             let text = line.text()?;
-            if text.chars().nth(longest).is_some() {
-                let expected = format!(
-                    "at most {longest} characters in a line for {reading_count} reading(s)"
-                );
-                return Err(Error::described(line.number, expected, "more").into());
+            if let Err(Error::Unsuitable {
+                expected, found, ..
+            }) = check_size(text, reading_count)
+            {
+                return Err(Error::described(line.number, expected, found).into());
             }
             take(Some(text))?;
         }

@@ -267,6 +267,11 @@ impl LanguageModel {
         self.score_symbols(symbols, ends).sum()
     }
 
+    /// Returns the id of the start of a sentence. A model gives it no probability to speak of.
+    pub fn start_id(&self) -> WordId {
+        WordId(self.markers().start())
+    }
+
     /// Returns the id of the end of a sentence.
     pub fn end_id(&self) -> WordId {
         WordId(self.markers().end())

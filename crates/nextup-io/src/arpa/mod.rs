@@ -12,7 +12,7 @@
 
 mod ngrams;
 mod reader;
-mod spelling;
+pub(crate) mod spelling;
 mod writer;
 
 pub use reader::{is_arpa, read, read_file};

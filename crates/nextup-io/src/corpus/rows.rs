@@ -9,6 +9,8 @@ use super::layout::Options;
 use super::row_texts::{ReadFor, Text, TextReader, without_end_marker, without_start_marker};
 use super::split::Split;
 use crate::error::{Error, Warning};
+#[cfg(feature = "kgram-model")]
+use crate::text::lines::LONGEST_LINE;
 
 /// The most words and sentences of a batch. Only rows that hold a very long line have more.
 const LARGEST_BATCH: usize = 1 << 20;
@@ -127,6 +129,34 @@ struct RowEnd {
 }
 
 impl Rows {
+    /// Makes a row of each text, as if it were the string in a row of JSON. The rows have no bytes.
+    #[cfg(feature = "kgram-model")]
+    pub(crate) fn of_texts(texts: &[impl AsRef<str>], split: Split) -> Result<Self, Error> {
+        let mut rows = Self {
+            split,
+            ..Self::default()
+        };
+        let mut buffer = String::new();
+        for (line, text) in (1..).zip(texts) {
+            let text = text.as_ref();
+            if text.len() > LONGEST_LINE {
+                let expected = format!("a text of at most {} MiB", LONGEST_LINE >> 20);
+                return Err(Error::unsuitable(expected, "a longer one"));
+            }
+            let lines = text
+                .split(['\n', '\r'])
+                .filter(|line| !line.trim().is_empty());
+            rows.push_sentences(lines, false, &mut buffer)
+                .map_err(std::io::Error::from)?;
+            rows.ends.push(RowEnd {
+                line,
+                byte: 0,
+                sentence: rows.sentence_ends.len(),
+            });
+        }
+        Ok(rows)
+    }
+
     /// Adds a row. If it does not fit, the rows stay as they were.
     #[inline]
     fn push(
@@ -139,7 +169,10 @@ impl Rows {
         self.bytes.try_reserve(bytes.len())?;
         self.ends.try_reserve(1)?;
         if text.field.is_some() {
-            self.push_sentences(text, joins_lines, buffer)
+            let lines = text
+                .lines()
+                .filter(|line| text.is_plain || !line.trim().is_empty());
+            self.push_sentences(lines, joins_lines, buffer)
                 .inspect_err(|_| self.drop_unfinished_row())?;
         }
         self.bytes.extend_from_slice(bytes);
@@ -153,17 +186,14 @@ impl Rows {
     }
 
     #[inline]
-    fn push_sentences(
+    fn push_sentences<'t>(
         &mut self,
-        text: &Text,
+        lines: impl Iterator<Item = &'t str>,
         joins_lines: bool,
         buffer: &mut String,
     ) -> Result<(), TryReserveError> {
         let sentences_before = self.sentence_ends.len();
-        for line in text
-            .lines()
-            .filter(|line| text.is_plain || !line.trim().is_empty())
-        {
+        for line in lines {
             let line = if joins_lines {
                 line
             } else {

@@ -1,11 +1,13 @@
 //! Makes a model of the text that one was exported as.
 
+use std::fs::File;
 use std::io::Read;
+use std::path::Path;
 
 use kgram_model::{WordModel, WordTrainer};
 
 use super::counts::Counts;
-use super::model::Model;
+use super::model::{Kind, Model};
 use super::probabilities::Probabilities;
 use crate::corpus::Split;
 use crate::error::{Error, Warning};
@@ -99,6 +101,37 @@ pub fn import(
         )),
         warnings,
     ))
+}
+
+/// Opens a stored model as [`Model::open`] does, or else imports an ARPA file, which may be packed.
+///
+/// # Safety
+///
+/// As [`Model::open`].
+///
+/// # Errors
+///
+/// As that, or as [`import`].
+#[allow(unsafe_code)]
+pub unsafe fn open_or_import(
+    path: impl AsRef<Path>,
+    options: &ImportOptions,
+) -> Result<(Model, Vec<Warning>), Error> {
+    let mut file = File::open(&path)?;
+    let start = arpa::read_start(&mut file)?;
+    if Kind::of(&start).is_some() {
+        // SAFETY: The caller has promised it.
+        return Ok((unsafe { Model::open(path) }?, Vec::new()));
+    }
+    let mut text = crate::decode(start.chain(file), None)?;
+    let start = arpa::read_start(&mut text)?;
+    if !arpa::is_arpa(&start) {
+        return Err(Error::unsuitable(
+            "a stored model or an ARPA file",
+            "some other file",
+        ));
+    }
+    import(start.chain(text), options)
 }
 
 /// Takes the table by value, so that it is freed before the model is built.

@@ -28,9 +28,9 @@ mod trainer;
 
 pub use builder::{BuildOptions, Builder, Built};
 pub use counts::Counts;
-pub use import::{ImportOptions, import};
+pub use import::{ImportOptions, import, open_or_import};
 pub use model::{Kind, Model};
 pub use probabilities::Probabilities;
 pub use pruning::Pruning;
-pub use scorer::Scorer;
+pub use scorer::{Scorer, ScorerState};
 pub use trainer::Trainer;

@@ -1,14 +1,18 @@
 //! Scores rows with a language model of ours or of KenLM's.
 
-use kgram_model::lm::KenlmModel;
-use kgram_model::{Ends, LanguageModel, Score, WordScore};
+use kgram_model::lm::{KenlmModel, KenlmState};
+use kgram_model::{Ends, LanguageModel, Score, State, Term, WordScore};
 
 use super::probabilities::Probabilities;
+use crate::arpa::spelling::term;
 use crate::corpus::{Rows, Split};
 use crate::error::{Error, Setting};
 
 /// SentencePiece puts this where a word began.
 const PIECE_MARK: &str = "▁";
+
+/// About how many bytes of texts are split and scored together.
+const BATCH_BYTES: usize = 1 << 19;
 
 /// What can score text, with the split that makes its words.
 #[derive(Clone, Debug)]
@@ -22,6 +26,15 @@ pub struct Scorer {
 enum AnyModel {
     Ours(LanguageModel),
     Kenlm(KenlmModel),
+}
+
+/// What a [`Scorer`] needs to know of the words so far. The default is no context at all. Two that
+/// are equal give the same scores to whatever follows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ScorerState {
+    // A scorer uses the one that is for its kind of model.
+    ours: State,
+    kenlm: KenlmState,
 }
 
 impl From<Probabilities> for Scorer {
@@ -59,15 +72,75 @@ impl Scorer {
         self.split
     }
 
+    /// Returns the length of the model's longest n-grams.
+    pub fn order(&self) -> usize {
+        match &self.model {
+            AnyModel::Ours(model) => model.order(),
+            AnyModel::Kenlm(model) => model.order(),
+        }
+    }
+
+    /// Returns the number of n-grams of each length from 1.
+    pub fn ngram_counts(&self) -> Vec<u64> {
+        match &self.model {
+            AnyModel::Ours(model) => model.ngram_counts().map(|count| count as u64).collect(),
+            AnyModel::Kenlm(model) => model.ngram_counts().to_vec(),
+        }
+    }
+
     /// Scores each word of a sentence, and then its end.
     pub fn score_words<'a>(
         &'a self,
         words: impl Iterator<Item = &'a str> + 'a,
     ) -> Box<dyn Iterator<Item = WordScore> + 'a> {
+        self.score_words_with(words, Ends::Both)
+    }
+
+    /// As [`Self::score_words`], for a text that has these ends of a sentence.
+    pub fn score_words_with<'a>(
+        &'a self,
+        words: impl Iterator<Item = &'a str> + 'a,
+        ends: Ends,
+    ) -> Box<dyn Iterator<Item = WordScore> + 'a> {
         match &self.model {
-            AnyModel::Ours(model) => Box::new(model.score_words(words, Ends::Both)),
-            AnyModel::Kenlm(model) => Box::new(model.score_words(words, Ends::Both)),
+            AnyModel::Ours(model) => Box::new(model.score_words(words, ends)),
+            AnyModel::Kenlm(model) => Box::new(model.score_words(words, ends)),
         }
+    }
+
+    /// Returns the score of a text, as that of a row of JSON: each line that is not blank is a
+    /// sentence, and has these ends.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::score_texts`].
+    pub fn score_text(&self, text: &str, ends: Ends) -> Result<Score, Error> {
+        let rows = Rows::of_texts(&[text], self.split)?;
+        let sentences = rows.iter().flat_map(|row| row.sentences);
+        Ok(sentences
+            .flat_map(|sentence| self.score_words_with(rows.words(sentence), ends))
+            .sum())
+    }
+
+    /// Returns what [`Self::score_text`] does for each, in batches.
+    ///
+    /// # Errors
+    ///
+    /// If a text has over 256 MiB, or memory runs out.
+    pub fn score_texts(&self, texts: &[impl AsRef<str>], ends: Ends) -> Result<Vec<Score>, Error> {
+        let mut scores = Vec::with_capacity(texts.len());
+        let mut batch_start = 0;
+        let mut batch_bytes = 0;
+        for (index, text) in texts.iter().enumerate() {
+            batch_bytes += text.as_ref().len() + 1;
+            if batch_bytes >= BATCH_BYTES || index + 1 == texts.len() {
+                let rows = Rows::of_texts(&texts[batch_start..=index], self.split)?;
+                scores.extend(self.score_rows_with(&rows, ends).into_iter().flatten());
+                batch_start = index + 1;
+                batch_bytes = 0;
+            }
+        }
+        Ok(scores)
     }
 
     /// Returns the score of each row, which is the sum over its sentences. A bad row has none.
@@ -80,13 +153,17 @@ impl Scorer {
             let expected = format!("rows with the model's split, {}", self.split);
             return Err(Error::unsuitable(expected, rows.split()));
         }
+        Ok(self.score_rows_with(rows, Ends::Both))
+    }
+
+    fn score_rows_with(&self, rows: &Rows, ends: Ends) -> Vec<Option<Score>> {
         let batch = rows.fits_a_batch().then(|| match &self.model {
-            AnyModel::Ours(model) => model.score_each(&rows.sentences(), Ends::Both),
-            AnyModel::Kenlm(model) => model.score_each(&rows.sentences(), Ends::Both),
+            AnyModel::Ours(model) => model.score_each(&rows.sentences(), ends),
+            AnyModel::Kenlm(model) => model.score_each(&rows.sentences(), ends),
         });
         let score_of = |sentence: usize| match &batch {
             Some(scores) => scores[sentence],
-            None => self.score_words(rows.words(sentence)).sum(),
+            None => self.score_words_with(rows.words(sentence), ends).sum(),
         };
         let mut scores = Vec::new();
         for row in rows.iter() {
@@ -96,7 +173,55 @@ impl Scorer {
                 Some(row.sentences.map(score_of).sum())
             });
         }
-        Ok(scores)
+        scores
+    }
+}
+
+/// Going word by word, as KenLM does.
+impl Scorer {
+    /// Returns the state at the start of a sentence.
+    pub fn start(&self) -> ScorerState {
+        let mut state = ScorerState::default();
+        match &self.model {
+            AnyModel::Ours(model) => state.ours = model.start(),
+            AnyModel::Kenlm(model) => state.kenlm = model.start(),
+        }
+        state
+    }
+
+    /// Moves a state on by each word of a text, and calls `take` with its score. Between white space,
+    /// `<s>`, `</s>` and `<unk>` are the markers.
+    #[inline]
+    pub fn advance(&self, state: &mut ScorerState, text: &str, mut take: impl FnMut(WordScore)) {
+        let mut buffer = String::new();
+        // These fail only where a word is too long to be spelt in memory. No model has such a word.
+        _ = Split::Whitespace.visit_words(text, &mut String::new(), |piece| {
+            let term = term(piece);
+            if self.split == Split::Whitespace || !matches!(term, Term::Word(_)) {
+                take(self.advance_by_term(state, term));
+                return Ok(());
+            }
+            self.split.visit_words(piece, &mut buffer, |word| {
+                take(self.advance_by_term(state, Term::Word(word)));
+                Ok(())
+            })
+        });
+    }
+
+    #[inline]
+    fn advance_by_term(&self, state: &mut ScorerState, term: Term) -> WordScore {
+        let model = match &self.model {
+            AnyModel::Ours(model) => model,
+            AnyModel::Kenlm(model) => return model.advance(&mut state.kenlm, term.as_str()),
+        };
+        let id = match term {
+            Term::Word(word) => model.id(word),
+            // No split makes a word of white space.
+            Term::Unknown => model.id(" "),
+            Term::Start => model.start_id(),
+            Term::End => model.end_id(),
+        };
+        model.advance_by_id(&mut state.ours, id)
     }
 }
 

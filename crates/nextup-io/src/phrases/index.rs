@@ -264,6 +264,28 @@ impl Index {
             .match_each(&self.tokens_of_rows(rows)?, least_len)
     }
 
+    /// As [`Self::count_rows`], for phrases that are split already.
+    ///
+    /// # Errors
+    ///
+    /// If an index of ids is asked for words.
+    pub fn count_each(&self, phrases: &[Vec<&str>]) -> Result<Vec<u64>, Error> {
+        self.any().count_each(phrases)
+    }
+
+    /// As [`Self::match_rows`], for texts that are split already.
+    ///
+    /// # Errors
+    ///
+    /// If an index of ids is asked for words.
+    pub fn match_each(
+        &self,
+        texts: &[Vec<&str>],
+        least_len: usize,
+    ) -> Result<Vec<RowMatch>, Error> {
+        self.any().match_each(texts, least_len)
+    }
+
     /// Returns the stretches that lie in repeated windows of `window_len` tokens, in order. `memory` is
     /// a budget in bytes. Call [`Self::check`] first, since damage would go unnoticed.
     ///
@@ -310,7 +332,8 @@ impl Index {
         }
     }
 
-    fn tokens_of(&self, text: &str) -> Vec<String> {
+    /// Returns the tokens that it makes of a text.
+    pub fn tokens_of(&self, text: &str) -> Vec<String> {
         let tokenizer = self.reading.tokenizer;
         let mut tokens = tokenizer.split.split(text);
         tokens.retain(|token| tokenizer.keeps(token));

@@ -174,13 +174,26 @@ impl Writer {
     /// # Errors
     ///
     /// If the file system fails.
-    pub fn commit(mut self) -> Result<(), Error> {
+    pub fn commit(self) -> Result<(), Error> {
+        self.commit_if(|| Ok(()))
+    }
+
+    /// As [`Self::commit`]. Once the last shard is built, `may_commit` can still call it off.
+    ///
+    /// # Errors
+    ///
+    /// As that, or if `may_commit` fails. The folder then keeps the index that it had.
+    pub fn commit_if(
+        mut self,
+        may_commit: impl FnOnce() -> Result<(), Error>,
+    ) -> Result<(), Error> {
         self.finish_shards()?;
         // An index has at least one shard, which says how it was read.
         if !lock(&self.draft).has_shards() {
             self.builder()?;
             self.finish_shards()?;
         }
+        may_commit()?;
         let draft = Arc::into_inner(self.draft).expect("no builder is left to share it");
         Ok(draft
             .into_inner()
