@@ -1,0 +1,165 @@
+//! Takes Python's texts, batches and numbers apart.
+
+use std::str::FromStr;
+
+use nextup_io::corpus::Split;
+use numpy::{PyArray1, PyArrayDescrMethods, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods};
+use prefix_ranker::Typos;
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
+use pyo3::types::{PyByteArray, PyBytes, PyDict, PyString};
+
+use crate::errors::value_error;
+
+pub(crate) type Object<'py> = Bound<'py, PyAny>;
+
+/// A string to split, or tokens that are taken as they are.
+pub(crate) enum Text {
+    Whole(PyBackedStr),
+    Words(Vec<String>),
+    Ids(Vec<u32>),
+}
+
+impl Text {
+    pub(crate) fn of(object: &Object) -> PyResult<Self> {
+        if let Ok(text) = object.cast::<PyString>() {
+            return Ok(Self::Whole(string(text)?));
+        }
+        if let Some(ids) = integer_array(object, 1)? {
+            return Ok(Self::Ids(ids));
+        }
+        let tokens = each(object, |token| Ok(token.clone()))?;
+        if tokens
+            .first()
+            .is_some_and(|token| token.is_instance_of::<PyString>())
+        {
+            let words = tokens
+                .iter()
+                .map(|word| Ok(string(word.cast()?)?.to_string()));
+            return Ok(Self::Words(words.collect::<PyResult<_>>()?));
+        }
+        Ok(Self::Ids(
+            tokens.iter().map(integer).collect::<PyResult<_>>()?,
+        ))
+    }
+
+    /// Returns its tokens, with ids in decimal as the models have them.
+    pub(crate) fn tokens_by(&self, split: impl FnOnce(&str) -> Vec<String>) -> Vec<String> {
+        match self {
+            Self::Whole(text) => split(text),
+            Self::Words(words) => words.clone(),
+            Self::Ids(ids) => ids.iter().map(u32::to_string).collect(),
+        }
+    }
+
+    pub(crate) fn words(&self, split: Split) -> Vec<String> {
+        self.tokens_by(|text| split.split(text))
+    }
+
+    /// Returns it as one string, with spaces between any tokens.
+    pub(crate) fn joined(&self) -> String {
+        self.tokens_by(|text| vec![text.to_owned()]).join(" ")
+    }
+}
+
+/// Crawled text has halves of surrogate pairs. They become U+FFFD, as they do in a file of JSON.
+pub(crate) fn string(text: &Bound<PyString>) -> PyResult<PyBackedStr> {
+    if let Ok(valid) = PyBackedStr::try_from(text.clone()) {
+        return Ok(valid);
+    }
+    let units = text.call_method1("encode", ("utf-16", "surrogatepass"))?;
+    units
+        .call_method1("decode", ("utf-16", "replace"))?
+        .extract()
+}
+
+/// Converts each item of an iterable. A string is refused, since it would pass for one of its letters.
+pub(crate) fn each<'py, T>(
+    items: &Object<'py>,
+    mut convert: impl FnMut(&Object<'py>) -> PyResult<T>,
+) -> PyResult<Vec<T>> {
+    let is_bytes = items.is_instance_of::<PyBytes>() || items.is_instance_of::<PyByteArray>();
+    if is_bytes || items.is_instance_of::<PyString>() || items.is_instance_of::<PyDict>() {
+        let found = items.get_type().name()?;
+        return Err(PyTypeError::new_err(format!(
+            "expected a list or an array, found a {found}"
+        )));
+    }
+    items.try_iter()?.map(|item| convert(&item?)).collect()
+}
+
+pub(crate) fn strings(items: &Object) -> PyResult<Vec<PyBackedStr>> {
+    each(items, |item| string(item.cast()?))
+}
+
+pub(crate) fn floats(items: &Object) -> PyResult<Vec<f64>> {
+    each(items, |item| item.extract())
+}
+
+fn out_of_range<T>(number: i128) -> PyErr {
+    let bits = 8 * size_of::<T>();
+    value_error(format!(
+        "expected a whole number from 0 to 2^{bits} - 1, found {number}"
+    ))
+}
+
+pub(crate) fn integer<T: TryFrom<i128>>(object: &Object) -> PyResult<T> {
+    let number: i128 = object.extract()?;
+    T::try_from(number).map_err(|_| out_of_range::<T>(number))
+}
+
+pub(crate) fn integers<T: TryFrom<i128>>(items: &Object) -> PyResult<Vec<T>> {
+    match integer_array(items, 1)? {
+        Some(numbers) => Ok(numbers),
+        None => each(items, integer),
+    }
+}
+
+/// Returns the numbers of a NumPy array of integers that has so many dimensions, row by row. Returns
+/// `None` for any other object.
+pub(crate) fn integer_array<T: TryFrom<i128>>(
+    object: &Object,
+    dimensions: usize,
+) -> PyResult<Option<Vec<T>>> {
+    let Ok(array) = object.cast::<PyUntypedArray>() else {
+        return Ok(None);
+    };
+    match array.dtype().kind() {
+        _ if array.ndim() != dimensions => Ok(None),
+        b'i' => converted::<i64, T>(object, "int64").map(Some),
+        b'u' => converted::<u64, T>(object, "uint64").map(Some),
+        _ => Ok(None),
+    }
+}
+
+fn converted<Wide: numpy::Element + Copy + Into<i128>, T: TryFrom<i128>>(
+    array: &Object,
+    wide_type: &str,
+) -> PyResult<Vec<T>> {
+    // This is a copy of our own, so no other thread can change it while it is read.
+    let flat = array
+        .call_method1("astype", (wide_type,))?
+        .call_method0("ravel")?;
+    let flat = flat.cast::<PyArray1<Wide>>()?.try_readonly()?;
+    let numbers = flat.as_slice()?.iter().map(|&number| number.into());
+    numbers
+        .map(|number| T::try_from(number).map_err(|_| out_of_range::<T>(number)))
+        .collect()
+}
+
+/// Parses the name of a split, a method, an encoding or the like.
+pub(crate) fn named<T: FromStr<Err: std::fmt::Display>>(name: Option<&str>) -> PyResult<Option<T>> {
+    name.map(str::parse).transpose().map_err(value_error)
+}
+
+pub(crate) fn typos(value: Option<&Object>) -> PyResult<Typos> {
+    let Some(value) = value else {
+        return Ok(Typos::Zero);
+    };
+    if value.eq("auto")? {
+        return Ok(Typos::Auto);
+    }
+    let typos = value.extract().ok().and_then(Typos::new);
+    typos.ok_or_else(|| value_error(format!("expected 0, 1, 2 or 'auto' typos, found {value}")))
+}
