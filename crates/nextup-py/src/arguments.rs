@@ -5,7 +5,7 @@ use std::str::FromStr;
 use nextup_io::corpus::Split;
 use numpy::{PyArray1, PyArrayDescrMethods, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods};
 use prefix_ranker::Typos;
-use pyo3::exceptions::PyTypeError;
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyByteArray, PyBytes, PyDict, PyString};
@@ -28,6 +28,11 @@ impl Text {
         }
         if let Some(ids) = integer_array(object, 1)? {
             return Ok(Self::Ids(ids));
+        }
+        if object.is_instance_of::<PyBytes>() || object.try_iter().is_err() {
+            let found = object.get_type().name()?;
+            let message = format!("expected a string or a list of tokens, found a {found}");
+            return Err(PyTypeError::new_err(message));
         }
         let tokens = each(object, |token| Ok(token.clone()))?;
         if tokens
@@ -57,9 +62,21 @@ impl Text {
         self.tokens_by(|text| split.split(text))
     }
 
-    /// Returns it as one string, with spaces between any tokens.
-    pub(crate) fn joined(&self) -> String {
-        self.tokens_by(|text| vec![text.to_owned()]).join(" ")
+    /// Returns it as one string, with spaces between any tokens, for a reader that will `split` that.
+    /// Words are meant as they are, so any that the split would change are refused.
+    pub(crate) fn joined(&self, split: impl Fn(&str) -> Vec<String>) -> PyResult<String> {
+        if let Self::Words(words) = self {
+            for word in words {
+                let pieces = split(word);
+                if pieces != std::slice::from_ref(word) {
+                    return Err(value_error(format!(
+                        "expected words that the split leaves as they are, found {word:?}, which becomes \
+                         {pieces:?}; pass a string, or build with `split=\"whitespace\"`"
+                    )));
+                }
+            }
+        }
+        Ok(self.tokens_by(|text| vec![text.to_owned()]).join(" "))
     }
 }
 
@@ -86,7 +103,24 @@ pub(crate) fn each<'py, T>(
             "expected a list or an array, found a {found}"
         )));
     }
-    items.try_iter()?.map(|item| convert(&item?)).collect()
+    let mut values = Vec::new();
+    for (index, item) in items.try_iter()?.enumerate() {
+        let value = convert(&item?).map_err(|error| of_item(items.py(), index, error))?;
+        values.push(value);
+    }
+    Ok(values)
+}
+
+/// Says which item of a batch was bad. Other errors, such as Ctrl-C, pass as they are.
+fn of_item(py: Python, index: usize, error: PyErr) -> PyErr {
+    let message = format!("item {index}: {}", error.value(py));
+    if error.is_instance_of::<PyTypeError>(py) {
+        PyTypeError::new_err(message)
+    } else if error.is_instance_of::<PyValueError>(py) {
+        value_error(message)
+    } else {
+        error
+    }
 }
 
 pub(crate) fn strings(items: &Object) -> PyResult<Vec<PyBackedStr>> {

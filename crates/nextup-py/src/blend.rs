@@ -1,8 +1,9 @@
 //! `Blend`: whose turn it is in a mix of data.
 
 use min_append_sequence::{Source, weights_from_shares};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::PyInt;
+use pyo3::types::{PyInt, PySet};
 
 use crate::arguments::{Object, each, floats, integer, integers};
 use crate::errors::value_error;
@@ -93,10 +94,13 @@ impl Blend {
 
 /// Whole numbers stay exact. If any is not one, all are shares.
 pub(crate) fn weights_of(weights: &Object) -> PyResult<Vec<u64>> {
+    if weights.is_instance_of::<PySet>() {
+        return Err(PyTypeError::new_err(
+            "expected weights in an order, found a set",
+        ));
+    }
     let items = each(weights, |item| Ok(item.clone()))?;
-    let is_whole = |item: &Object| {
-        item.is_instance_of::<PyInt>() || item.hasattr("__index__").unwrap_or(false)
-    };
+    let is_whole = |item: &Object| item.is_instance_of::<PyInt>() || item.extract::<i128>().is_ok();
     if items.iter().all(is_whole) {
         return items.iter().map(integer).collect();
     }

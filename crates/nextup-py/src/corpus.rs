@@ -4,13 +4,13 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use nextup_io::corpus::Options;
+use nextup_io::corpus::{Options, Split};
 use nextup_io::{Encoding, Error, Warning, Watch};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
 use crate::arguments::{Object, Text, each, named};
-use crate::errors::OrRaise;
+use crate::errors::{OrRaise, value_error};
 use crate::job::Job;
 
 pub(crate) struct Corpus {
@@ -25,12 +25,19 @@ enum Contents {
     Rows(Vec<u8>),
 }
 
-/// The keyword arguments that say how files are read.
+/// The keyword arguments that say how a corpus is read. All but `split` are only for files.
 pub(crate) struct Reading<'a> {
+    pub(crate) split: Option<&'a str>,
     pub(crate) field: Option<&'a str>,
     pub(crate) plain: bool,
     pub(crate) skip_bad: bool,
     pub(crate) encoding: Option<&'a str>,
+}
+
+impl Reading<'_> {
+    fn is_of_files(&self) -> bool {
+        self.field.is_some() || self.plain || self.skip_bad || self.encoding.is_some()
+    }
 }
 
 impl Corpus {
@@ -40,9 +47,13 @@ impl Corpus {
         reading: Reading,
     ) -> PyResult<Self> {
         let options = Options::new().token_ids(true);
+        let split = named(reading.split)?.unwrap_or_default();
         match (documents, files) {
+            (Some(_), None) if reading.is_of_files() => Err(PyTypeError::new_err(
+                "expected `field`, `plain`, `skip_bad` and `encoding` only with `files`",
+            )),
             (Some(documents), None) => Ok(Self {
-                contents: Contents::Rows(rows_of(documents)?),
+                contents: Contents::Rows(rows_of(documents, split)?),
                 options: options.field(Some("text")),
                 encoding: None,
             }),
@@ -103,23 +114,30 @@ pub(crate) fn open(path: &Path) -> PyResult<Box<dyn Read>> {
     Ok(Box::new(File::open(path).or_raise_in(path)?))
 }
 
-/// Takes one path, or several.
+/// Takes one path, or several. None is a slip, as of a pattern that nothing fits.
 pub(crate) fn paths(files: &Object) -> PyResult<Vec<PathBuf>> {
-    match files.extract() {
-        Ok(path) => Ok(vec![path]),
-        Err(_) => each(files, |path| path.extract()),
+    let paths = match files.extract() {
+        Ok(path) => vec![path],
+        Err(_) => each(files, |path| path.extract())?,
+    };
+    if paths.is_empty() {
+        return Err(value_error("expected a file, found none"));
     }
+    Ok(paths)
 }
 
-fn rows_of(documents: &Object) -> PyResult<Vec<u8>> {
+fn rows_of(documents: &Object, split: Split) -> PyResult<Vec<u8>> {
     let mut rows = Vec::new();
     each(documents, |document| {
         document.py().check_signals()?;
         let value = match Text::of(document)? {
             Text::Ids(ids) if !ids.is_empty() => serde_json::Value::from(ids),
-            text => serde_json::Value::from(text.joined()),
+            text => serde_json::Value::from(text.joined(|word| split.split(word))?),
         };
         Ok(writeln!(rows, r#"{{"text": {value}}}"#)?)
     })?;
+    if rows.is_empty() {
+        return Err(value_error("expected a document, found none"));
+    }
     Ok(rows)
 }

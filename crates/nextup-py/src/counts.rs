@@ -1,17 +1,19 @@
 //! `WordModel`: counts, and text that is generated from them.
 
 use std::ops::RangeInclusive;
-use std::path::{PathBuf, absolute};
+use std::path::PathBuf;
 
 use kgram_model::{Constraints, Continuation, Prompt};
+use nextup_io::arpa;
 use nextup_io::corpus::prose;
-use nextup_io::models::{self, Counts, Trainer};
+use nextup_io::models::{self, Counts, Kind, Trainer};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyIterator, PyList};
 
 use crate::arguments::{Object, Text, each, named};
 use crate::corpus::{Corpus, Reading};
 use crate::errors::{OrRaise, value_error, warn};
+use crate::files::{Origin, check_replaceable, check_unchanged};
 use crate::job;
 use crate::language_model::{LanguageModel, pruning};
 use crate::results::{Array, Reduced, array, record, reduced};
@@ -22,7 +24,7 @@ use crate::results::{Array, Reduced, array, record, reduced};
 #[pyclass(frozen, module = "nextup")]
 pub(crate) struct WordModel {
     counts: Counts,
-    path: Option<PathBuf>,
+    origin: Option<Origin>,
 }
 
 #[pymethods]
@@ -47,6 +49,7 @@ impl WordModel {
             documents,
             files,
             Reading {
+                split: Some(split),
                 field,
                 plain,
                 skip_bad,
@@ -59,7 +62,10 @@ impl WordModel {
             Ok((trainer.finish().or_raise()?, notes))
         })?;
         warn(py, notes)?;
-        Ok(Self { counts, path: None })
+        Ok(Self {
+            counts,
+            origin: None,
+        })
     }
 
     /// Reads a stored model of counts.
@@ -71,19 +77,25 @@ impl WordModel {
                 counts: model
                     .and_then(models::Model::into_counts)
                     .or_raise_in(&path)?,
-                path: Some(absolute(path)?),
+                origin: Some(Origin::of(&path)?),
             })
         })
     }
 
     /// Stores it, all at once or not at all.
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        check_replaceable(&path, "a model of counts", |start| {
+            Kind::of(start) == Some(Kind::Counts)
+        })?;
         let model = models::Model::Counts(self.counts.clone());
         job::run(py, move |job| job.save(&path, |file| model.write_to(file)))
     }
 
     /// Writes it as a table of counts.
     fn export(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        check_replaceable(&path, "an exported table", |start| {
+            start.starts_with(b"# split:") && !arpa::is_arpa(start)
+        })?;
         let model = models::Model::Counts(self.counts.clone());
         job::run(py, move |job| job.save(&path, |file| model.export(file)))
     }
@@ -236,7 +248,10 @@ impl WordModel {
         let ours = self.counts.clone();
         let theirs = other.counts.clone();
         let counts = job::run(py, move |_| ours.merge(theirs).or_raise())?;
-        Ok(Self { counts, path: None })
+        Ok(Self {
+            counts,
+            origin: None,
+        })
     }
 
     /// Estimates a language model of order k + 1. `prune` and `vocabulary` are as in
@@ -286,8 +301,8 @@ impl WordModel {
     }
 
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Reduced<'py>> {
-        if let Some(path) = &this.get().path {
-            return reduced(this, "open", (path,));
+        if let Some(origin) = &this.get().origin {
+            return reduced(this, "_reopen", (&origin.path, origin.size));
         }
         let mut bytes = Vec::new();
         this.get().counts.model().write_to(&mut bytes).or_raise()?;
@@ -295,11 +310,20 @@ impl WordModel {
     }
 
     #[staticmethod]
+    fn _reopen(py: Python, path: PathBuf, size: u64) -> PyResult<Self> {
+        check_unchanged(&path, size, Origin::of(&path)?.size)?;
+        Self::open(py, path)
+    }
+
+    #[staticmethod]
     fn _of_bytes(bytes: &[u8]) -> PyResult<Self> {
         let counts = models::Model::read(bytes)
             .and_then(models::Model::into_counts)
             .or_raise()?;
-        Ok(Self { counts, path: None })
+        Ok(Self {
+            counts,
+            origin: None,
+        })
     }
 }
 

@@ -1,11 +1,12 @@
 //! `LanguageModel`: building one, and scoring with any.
 
-use std::path::{Path, PathBuf, absolute};
+use std::path::{Path, PathBuf};
 
 use kgram_model::{Ends, Score, State};
+use nextup_io::arpa;
 use nextup_io::corpus::Split;
 use nextup_io::models::{
-    BuildOptions, Builder, ImportOptions, Model, Probabilities, Pruning, Scorer, ScorerState,
+    BuildOptions, Builder, ImportOptions, Kind, Model, Probabilities, Pruning, Scorer, ScorerState,
     open_or_import,
 };
 use pyo3::prelude::*;
@@ -15,6 +16,7 @@ use pyo3::types::{PyBytes, PyIterator, PyList};
 use crate::arguments::{Object, Text, each, named};
 use crate::corpus::{self, Corpus, Reading};
 use crate::errors::{OrRaise, warn, warn_of};
+use crate::files::{Origin, check_replaceable, check_unchanged};
 use crate::job;
 use crate::results::{Array, Reduced, array, record, reduced};
 
@@ -28,7 +30,7 @@ pub(crate) struct LanguageModel {
     model: Model,
     pub(crate) scorer: Scorer,
     /// The file that it was opened from, and the split that was named for that.
-    origin: Option<(PathBuf, Option<String>)>,
+    origin: Option<(Origin, Option<String>)>,
 }
 
 #[pymethods]
@@ -52,7 +54,7 @@ impl LanguageModel {
         Ok(Self {
             scorer: model.clone().into_scorer(named_split).or_raise_in(&path)?,
             model,
-            origin: Some((absolute(path)?, split)),
+            origin: Some((Origin::of(&path)?, split)),
         })
     }
 
@@ -88,12 +90,13 @@ impl LanguageModel {
             .memory(memory.unwrap_or(nextup_io::DEFAULT_MEMORY))
             .temporary_folder(temporary_folder);
         if let Some(path) = &output {
-            nextup_io::check_writable(path).or_raise_in(path)?;
+            check_is_new_or_a_model(path)?;
         }
         let corpus = Corpus::new(
             documents,
             files,
             Reading {
+                split: Some(split),
                 field,
                 plain,
                 skip_bad,
@@ -135,12 +138,14 @@ impl LanguageModel {
 
     /// Stores it, all at once or not at all.
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        check_is_new_or_a_model(&path)?;
         let model = self.model.clone();
         job::run(py, move |job| job.save(&path, |file| model.write_to(file)))
     }
 
     /// Writes it as an ARPA file.
     fn export(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        check_replaceable(&path, "an ARPA file", arpa::is_arpa)?;
         let model = self.model.clone();
         job::run(py, move |job| job.save(&path, |file| model.export(file)))
     }
@@ -291,12 +296,18 @@ impl LanguageModel {
     }
 
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Reduced<'py>> {
-        if let Some((path, split)) = &this.get().origin {
-            return reduced(this, "open", (path, split));
+        if let Some((origin, split)) = &this.get().origin {
+            return reduced(this, "_reopen", (&origin.path, origin.size, split));
         }
         let mut bytes = Vec::new();
         this.get().model.write_to(&mut bytes).or_raise()?;
         reduced(this, "_of_bytes", (PyBytes::new(this.py(), &bytes),))
+    }
+
+    #[staticmethod]
+    fn _reopen(py: Python, path: PathBuf, size: u64, split: Option<String>) -> PyResult<Self> {
+        check_unchanged(&path, size, Origin::of(&path)?.size)?;
+        Self::open(py, path, split)
     }
 
     #[staticmethod]
@@ -389,4 +400,10 @@ fn warn_of_fallbacks(py: Python, orders: impl Iterator<Item = usize>) -> PyResul
             "too few counts to estimate the discounts of order {orders}: took 0.5, 1 and 1.5"
         )],
     )
+}
+
+fn check_is_new_or_a_model(path: &Path) -> PyResult<()> {
+    check_replaceable(path, "a language model", |start| {
+        Kind::of(start) == Some(Kind::Probabilities)
+    })
 }

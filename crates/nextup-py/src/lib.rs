@@ -13,6 +13,7 @@
 mod arguments;
 mod corpus;
 mod errors;
+mod files;
 mod job;
 mod results;
 

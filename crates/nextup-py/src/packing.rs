@@ -26,6 +26,7 @@ impl Epochs {
     #[new]
     #[pyo3(signature = (rows, seed=None))]
     fn new(rows: u64, seed: Option<u64>) -> PyResult<Self> {
+        check_row_count(rows)?;
         let mut epochs = min_append_sequence::Epochs::new(rows).map_err(value_error)?;
         if let Some(seed) = seed {
             epochs = epochs.shuffled(seed);
@@ -39,11 +40,15 @@ impl Epochs {
     }
 
     /// Returns the row of each turn.
-    fn row_each<'py>(&self, turns: &Object<'py>) -> PyResult<Array<'py, u64>> {
+    fn row_each<'py>(&self, turns: &Object<'py>) -> PyResult<Array<'py, i64>> {
         let py = turns.py();
         let turns: Vec<u64> = integers(turns)?;
-        let rows: Vec<u64> =
-            py.detach(|| turns.iter().map(|&turn| self.epochs.row(turn)).collect());
+        let rows: Vec<i64> = py.detach(|| {
+            turns
+                .iter()
+                .map(|&turn| self.epochs.row(turn) as i64)
+                .collect()
+        });
         Ok(array(py, rows))
     }
 
@@ -69,7 +74,8 @@ impl Epochs {
 /// rows.
 #[pyclass(frozen, module = "nextup")]
 pub(crate) struct Shards {
-    cursor: Mutex<ShardCursor>,
+    shards: min_append_sequence::Shards,
+    cursors: Cursors<ShardCursor>,
     sizes: Vec<u64>,
     seed: Option<u64>,
 }
@@ -84,9 +90,10 @@ impl Shards {
         if let Some(seed) = seed {
             shards = shards.shuffled(seed);
         }
-        let cursor = Mutex::new(shards.cursor());
+        check_row_count(shards.total())?;
         Ok(Self {
-            cursor,
+            shards,
+            cursors: Cursors::new(),
             sizes,
             seed,
         })
@@ -94,20 +101,26 @@ impl Shards {
 
     /// Returns the shard and its row to read at a turn.
     fn row(&self, py: Python, turn: u64) -> (usize, u64) {
-        let place = py.detach(|| lock(&self.cursor).row(turn));
+        let place = self
+            .cursors
+            .lend(py, || self.shards.cursor(), |cursor| cursor.row(turn));
         (place.shard, place.row)
     }
 
     /// Returns the shards and the rows of some turns.
-    fn row_each<'py>(&self, turns: &Object<'py>) -> PyResult<(Array<'py, i64>, Array<'py, u64>)> {
+    fn row_each<'py>(&self, turns: &Object<'py>) -> PyResult<(Array<'py, i64>, Array<'py, i64>)> {
         let py = turns.py();
         let turns: Vec<u64> = integers(turns)?;
-        let places: Vec<_> = py.detach(|| {
-            let mut cursor = lock(&self.cursor);
-            turns.iter().map(|&turn| cursor.row(turn)).collect()
-        });
+        let places: Vec<_> = self.cursors.lend(
+            py,
+            || self.shards.cursor(),
+            |cursor| turns.iter().map(|&turn| cursor.row(turn)).collect(),
+        );
         let shards = array(py, places.iter().map(|place| place.shard as i64));
-        Ok((shards, array(py, places.iter().map(|place| place.row))))
+        Ok((
+            shards,
+            array(py, places.iter().map(|place| place.row as i64)),
+        ))
     }
 
     fn __len__(&self) -> usize {
@@ -133,7 +146,7 @@ impl Shards {
 #[pyclass(frozen, module = "nextup")]
 pub(crate) struct Packing {
     packing: min_append_sequence::Packing,
-    cursor: Mutex<PackingCursor>,
+    cursors: Cursors<PackingCursor>,
     sequence_len: u64,
     seed: Option<u64>,
 }
@@ -161,7 +174,11 @@ impl Packing {
 
     /// Returns the pieces of the sequence of a turn, in order.
     fn pieces<'py>(&self, py: Python<'py>, turn: u64) -> PyResult<Vec<Object<'py>>> {
-        let pieces: Vec<Piece> = py.detach(|| lock(&self.cursor).pieces(turn).collect());
+        let pieces: Vec<Piece> = self.cursors.lend(
+            py,
+            || self.packing.cursor(),
+            |cursor| cursor.pieces(turn).collect(),
+        );
         let record_of = |piece: Piece| {
             record(
                 py,
@@ -183,13 +200,16 @@ impl Packing {
         let turns: Vec<u64> = integers(turns)?;
         let mut pieces = Vec::new();
         let mut offsets = vec![0];
-        py.detach(|| {
-            let mut cursor = lock(&self.cursor);
-            for turn in turns {
-                pieces.extend(cursor.pieces(turn));
-                offsets.push(pieces.len() as i64);
-            }
-        });
+        self.cursors.lend(
+            py,
+            || self.packing.cursor(),
+            |cursor| {
+                for turn in turns {
+                    pieces.extend(cursor.pieces(turn));
+                    offsets.push(pieces.len() as i64);
+                }
+            },
+        );
         let column = |value_of: fn(&Piece) -> usize| {
             array(py, pieces.iter().map(|piece| value_of(piece) as i64))
         };
@@ -241,7 +261,7 @@ impl Packing {
             packing = packing.shuffled(seed);
         }
         Ok(Self {
-            cursor: Mutex::new(packing.cursor()),
+            cursors: Cursors::new(),
             packing,
             sequence_len,
             seed,
@@ -249,7 +269,39 @@ impl Packing {
     }
 }
 
-/// Call it only without the interpreter's lock, which the thread that holds this one may be waiting for.
-fn lock<T>(cursor: &Mutex<T>) -> MutexGuard<'_, T> {
-    cursor.lock().unwrap_or_else(PoisonError::into_inner)
+/// Rows serve as indices, which are signed in Python and in PyTorch.
+fn check_row_count(rows: u64) -> PyResult<()> {
+    if i64::try_from(rows).is_err() {
+        return Err(value_error(format!(
+            "expected fewer than 2^63 rows, found {rows}"
+        )));
+    }
+    Ok(())
+}
+
+/// The cursors that no call is using. Their mutex is only ever taken under the interpreter's lock, which
+/// a fork holds too, so no child can inherit it locked.
+struct Cursors<C>(Mutex<Vec<C>>);
+
+impl<C: Send> Cursors<C> {
+    fn new() -> Self {
+        Self(Mutex::new(Vec::new()))
+    }
+
+    /// Runs `work` without the interpreter's lock, on an idle cursor or else on one that `make` gives.
+    fn lend<T: Send>(
+        &self,
+        py: Python,
+        make: impl FnOnce() -> C,
+        work: impl FnOnce(&mut C) -> T + Send,
+    ) -> T {
+        let mut cursor = self.idle().pop().unwrap_or_else(make);
+        let result = py.detach(|| work(&mut cursor));
+        self.idle().push(cursor);
+        result
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<C>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }

@@ -4,11 +4,13 @@ use std::path::{PathBuf, absolute};
 
 use nextup_io::phrases::{Index, Options, Writer};
 use nextup_io::{DEFAULT_MEMORY, Error};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
 use crate::arguments::{Object, Text, each, integer_array, named};
 use crate::corpus::{self, Corpus, Reading};
 use crate::errors::{OrRaise, value_error, warn};
+use crate::files::{check_text_output, check_unchanged};
 use crate::job;
 use crate::results::{Array, Reduced, array, record, reduced};
 
@@ -58,10 +60,14 @@ impl PhraseIndex {
         skip_bad: bool,
         encoding: Option<&str>,
     ) -> PyResult<Self> {
+        if id.is_some() && documents.is_some() {
+            return Err(PyTypeError::new_err("expected `id` only with `files`"));
+        }
         let corpus = Corpus::new(
             documents,
             files,
             Reading {
+                split,
                 field,
                 plain,
                 skip_bad,
@@ -130,7 +136,7 @@ impl PhraseIndex {
     #[pyo3(signature = (prompt, most=10))]
     fn next<'py>(&self, prompt: &Object<'py>, most: usize) -> PyResult<Object<'py>> {
         let py = prompt.py();
-        let prompt = Text::of(prompt)?.joined();
+        let prompt = Text::of(prompt)?.joined(|word| self.index.tokens_of(word))?;
         let next = py.detach(|| self.index.next(&prompt, most)).or_raise()?;
         let mut followers = Vec::new();
         for (token, count) in next.tokens {
@@ -148,7 +154,7 @@ impl PhraseIndex {
         around: usize,
     ) -> PyResult<Vec<Object<'py>>> {
         let py = phrase.py();
-        let phrase = Text::of(phrase)?.joined();
+        let phrase = Text::of(phrase)?.joined(|word| self.index.tokens_of(word))?;
         let mut places = Vec::new();
         for place in py
             .detach(|| self.index.find(&phrase, most, around))
@@ -224,11 +230,11 @@ impl PhraseIndex {
         let py = files.py();
         let index = self.index.clone();
         let paths = corpus::paths(files)?;
+        check_text_output(&output, &paths)?;
         let (totals, notes) = job::run(py, move |job| {
             index.check().or_raise()?;
             let budget = memory.unwrap_or(DEFAULT_MEMORY);
             let mut deduplicator = index.deduplicator(window_len, budget).or_raise()?;
-            nextup_io::check_writable(&output).or_raise_in(&output)?;
             let mut outcome = None;
             nextup_io::write_atomically(&output, |writer| {
                 let mut notes = Vec::new();
@@ -237,7 +243,7 @@ impl PhraseIndex {
                     notes.extend(note.or_raise_in(path)?);
                 }
                 outcome = Some((deduplicator.finish().or_raise()?, notes));
-                PyResult::Ok(())
+                PyResult::Ok(job.check()?)
             })?;
             outcome.ok_or_else(|| value_error("nothing was written"))
         })?;
@@ -266,7 +272,15 @@ impl PhraseIndex {
     }
 
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Reduced<'py>> {
-        reduced(this, "open", (&this.get().folder,))
+        let index = this.get();
+        reduced(this, "_reopen", (&index.folder, index.token_count()))
+    }
+
+    #[staticmethod]
+    fn _reopen(py: Python, folder: PathBuf, token_count: u64) -> PyResult<Self> {
+        let index = Self::open(py, folder)?;
+        check_unchanged(&index.folder, token_count, index.token_count())?;
+        Ok(index)
     }
 }
 

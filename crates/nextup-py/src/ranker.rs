@@ -12,6 +12,7 @@ use pyo3::types::{PyBytes, PyDict, PyIterator, PyList, PyString};
 
 use crate::arguments::{self, Object, each, named, strings};
 use crate::errors::{OrRaise, warn_of};
+use crate::files::check_replaceable;
 use crate::job;
 use crate::results::{Array, CharacterOffsets, Reduced, array, record, reduced};
 
@@ -124,6 +125,7 @@ impl Ranker {
 
     /// Stores its dictionary as an index, which opens at once. That has nothing that was learned.
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
+        check_replaceable(&path, "an index", Completer::is_index)?;
         let ranker = self.ranker().clone();
         job::run(py, move |job| {
             job.save(&path, |file| Ok(ranker.write_to(file)?))

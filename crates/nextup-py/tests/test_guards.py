@@ -1,0 +1,86 @@
+"""Slips that would lose data, or silently change an answer."""
+
+import os
+import pickle
+import signal
+import threading
+from pathlib import Path
+
+import numpy as np
+import pytest
+from nextup import Blend, LanguageModel, Packing, PhraseIndex, Ranker, WordModel
+
+
+def test_own_tokens_stay_as_they_are_or_are_refused():
+    words = ["Hello", "##s"]
+    with pytest.raises(ValueError, match="item 0: .*Hello"):
+        PhraseIndex.build("index", [words])
+    index = PhraseIndex.build("index", [words], split="whitespace")
+    assert index.count(words) == len(index.find(words)) == 1
+
+
+def test_no_other_kind_of_file_is_replaced(lines):
+    corpus = Path("corpus")
+    corpus.write_text("a b c d\n")
+    model = LanguageModel.build(lines)
+    counts = WordModel.train(1, lines)
+    writers = [model.save, model.export, counts.save, counts.export, Ranker({"a": 1}).save]
+    for number, write in enumerate(writers):
+        with pytest.raises(ValueError, match="some other file"):
+            write(corpus)
+        write(f"own{number}")
+        write(f"own{number}")
+    with pytest.raises(ValueError, match="some other file"):
+        LanguageModel.build(files=corpus, output=corpus)
+
+    index = PhraseIndex.build("index", files=corpus, lines=True)
+    with pytest.raises(ValueError, match="none of the inputs"):
+        index.deduplicate(2, corpus, "./corpus")
+    with pytest.raises(ValueError, match="not compressed"):
+        index.deduplicate(2, corpus, "out.gz")
+    assert corpus.read_text() == "a b c d\n"
+
+
+@pytest.mark.parametrize("nothing", [{"files": []}, {"documents": iter([])}])
+def test_nothing_does_not_replace_an_index(nothing):
+    PhraseIndex.build("index", [[1, 2, 3]])
+    with pytest.raises(ValueError, match="found none"):
+        PhraseIndex.build("index", **nothing)
+    assert len(PhraseIndex.open("index")) == 1
+
+
+def test_a_pickle_does_not_open_what_has_replaced_its_file(lines):
+    def store(corpus):
+        LanguageModel.build(corpus).save("lm")
+        WordModel.train(1, corpus).save("counts")
+        return LanguageModel.open("lm"), WordModel.open("counts"), PhraseIndex.build("i", corpus)
+
+    pickles = [pickle.dumps(opened) for opened in store(lines)]
+    store([*lines, "some quite unheard of words"])
+    for pickled in pickles:
+        with pytest.raises(ValueError, match="has changed"):
+            pickle.loads(pickled)
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_packing_works_in_a_child_forked_while_a_thread_uses_it():
+    packing = Packing([3] * 10, 64, 1)
+    expected = packing.pieces(0)
+    thread = threading.Thread(target=packing.pieces_each, args=(np.arange(50_000),))
+    thread.start()
+    thread.join(0.01)
+    child = os.fork()
+    if child == 0:
+        signal.alarm(60)
+        os._exit(0 if packing.pieces(0) == expected else 1)
+    thread.join()
+    assert os.waitpid(child, 0)[1] == 0
+
+
+def test_a_bad_argument_is_named(lines):
+    with pytest.raises(TypeError, match="item 1: expected a string .* NoneType"):
+        LanguageModel.build(lines).perplexity_each(["a", None])
+    with pytest.raises(TypeError, match="only with `files`"):
+        LanguageModel.build(lines, encoding="latin1")
+    with pytest.raises(TypeError, match="a set"):
+        Blend({70, 25, 5})
