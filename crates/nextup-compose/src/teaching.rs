@@ -305,9 +305,10 @@ impl<'q> Lesson<'q> {
 /// Returns the keys of a word, with a space wherever a separator was typed or could have been.
 fn code_of<T>(language: &Language<T>, word: &Word, typed: &str) -> String {
     let entry = word.entry.and_then(|id| language.ranker().get(id));
-    let own_code = entry
-        .filter(|_| word.edits == 0)
-        .map_or("", |entry| entry.code());
+    let own_code = match entry {
+        Some(entry) if word.edits == 0 => entry.code(),
+        _ => "",
+    };
     let breaks: Vec<usize> = breaks_of(own_code).collect();
 
     let mut code = String::new();

@@ -169,7 +169,10 @@ impl<T> Language<T> {
             None => self.push_ids(&proposal.text, &mut tokens),
         }
 
-        let entry = proposal.entry.filter(|_| proposal.phrase.is_none());
+        let entry = match proposal.phrase {
+            Some(_) => None,
+            None => proposal.entry,
+        };
         // The model may lack a word as it was typed, and have it as the dictionary spells it.
         if let Some(entry) = entry
             && tokens.contains(&self.unknown_id)

@@ -27,6 +27,10 @@ impl DataSet {
         size_of(self.total(), size)
     }
 
+    pub(super) fn mean_size(&self, size: &Size) -> f64 {
+        self.size(size) / self.rows() as f64
+    }
+
     fn total(&self) -> Count {
         let mut total = Count::default();
         for &count in &self.counts {

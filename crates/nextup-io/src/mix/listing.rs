@@ -131,7 +131,8 @@ fn refuse_side_files(files: &[PathBuf]) -> Result<(), Error> {
     }
     for (one, other) in files.iter().zip(files.iter().skip(1)) {
         if kind_of(one) != kind_of(other) {
-            let (one, other) = (quoted_name(one), quoted_name(other));
+            let one = quoted_name(one);
+            let other = quoted_name(other);
             return refusal(format!("files of two kinds, {one} and {other}"));
         }
     }

@@ -64,10 +64,7 @@ impl Mixer {
         // The sources that come up first are mostly the heavy ones, and those stay open.
         for (rank, index) in picked_sources(&recipe.blend, &run)?.into_iter().enumerate() {
             let name = &table.sources()[index].name;
-            let set = match recipe.sets[index].take() {
-                Some(set) => set,
-                None => counter.count(name, true)?,
-            };
+            let set = recipe.take_set(index, || counter.count(name, true))?;
             let seed = options.seed.map(|seed| seed.wrapping_add(index as u64));
             let mut reader = SourceReader::new(name, set, seed, &options.size)?;
             reader.stays_open = rank < MOST_OPEN_FILES;

@@ -22,7 +22,6 @@ pub(super) struct Packer {
 /// The documents of one shard, end to end in the order of one epoch.
 #[derive(Debug, Default)]
 struct Layout {
-    /// The shard and the epoch.
     shard_and_epoch: Option<(usize, u64)>,
     rows: Vec<u64>,
     /// Beside each row, the tokens up to its end.
@@ -32,7 +31,6 @@ struct Layout {
 /// The document that was parsed last. A long one is in many sequences.
 #[derive(Debug, Default)]
 struct Document {
-    /// The shard and the row.
     shard_and_row: Option<(usize, u64)>,
     tokens: Vec<u32>,
 }

@@ -68,13 +68,10 @@ impl Plan {
             if lines == 0 {
                 continue;
             }
-            let set = match recipe.sets[index].take() {
-                Some(set) => set,
-                None => counter.count(&row.name, false)?,
-            };
+            let set = recipe.take_set(index, || counter.count(&row.name, false))?;
             let size_of_line = match options.size {
                 Size::Packed { len, .. } => len.into(),
-                _ => set.size(&options.size) / set.rows() as f64,
+                _ => set.mean_size(&options.size),
             };
             sizes[index] = lines as f64 * size_of_line;
             sources[index].lines = lines;

@@ -21,7 +21,7 @@ pub(super) struct Recipe {
     pub(super) blend: Blend,
     pub(super) warning: Option<Warning>,
     /// Beside each source, its data if that has been counted.
-    pub(super) sets: Vec<Option<DataSet>>,
+    sets: Vec<Option<DataSet>>,
 }
 
 /// Where the weights come from.
@@ -67,7 +67,7 @@ impl Recipe {
         for (index, set) in sets.iter().enumerate() {
             if let Some(set) = set {
                 sizes[index] = set.size(&options.size);
-                mean_sizes[index] = sizes[index] / set.rows() as f64;
+                mean_sizes[index] = set.mean_size(&options.size);
             }
         }
         let factors = match weighing {
@@ -96,6 +96,18 @@ impl Recipe {
             warning,
             sets,
         })
+    }
+
+    /// Gives up the data of a source, or calls `count` if the blend did not need it.
+    pub(super) fn take_set(
+        &mut self,
+        index: usize,
+        count: impl FnOnce() -> Result<DataSet, Error>,
+    ) -> Result<DataSet, Error> {
+        match self.sets[index].take() {
+            Some(set) => Ok(set),
+            None => count(),
+        }
     }
 
     /// Returns as much of a run as there is before the blend ends.
@@ -178,7 +190,7 @@ fn cap_of(name: &str, epochs: f64, set: &DataSet, size: &Size) -> Result<u64, Er
 fn turns_left(table: &Table, caps: &[Option<u64>], weights: &[u64]) -> Vec<u64> {
     let mut turns = Vec::new();
     for ((row, cap), &weight) in table.sources().iter().zip(caps).zip(weights) {
-        let cap = cap.filter(|_| weight > 0).unwrap_or(0);
+        let cap = if weight > 0 { cap.unwrap_or(0) } else { 0 };
         turns.push(cap.saturating_sub(row.count));
     }
     turns
