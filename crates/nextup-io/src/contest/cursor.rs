@@ -2,9 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use crate::text::lines::is_space;
-
-pub(super) const BLOCK: usize = 64;
+use crate::text::spaces::{BLOCK, space_bits};
 
 /// A place between two tokens of a text that ends in a block of spaces.
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +34,7 @@ impl Cursor {
     #[inline(always)]
     fn next_edge(&mut self, text: &[u8], is_in_token: bool) -> Option<usize> {
         while self.edges == 0 {
-            let in_token = !spaces(text.get(self.next_block..)?.first_chunk()?);
+            let in_token = !space_bits(text.get(self.next_block..)?.first_chunk()?);
             self.edges = in_token ^ (in_token << 1 | u64::from(is_in_token));
             self.next_block += BLOCK;
         }
@@ -44,19 +42,6 @@ impl Cursor {
         self.edges &= self.edges - 1;
         Some(edge)
     }
-}
-
-/// A bit for each byte that is white space.
-#[inline(never)]
-fn spaces(block: &[u8; BLOCK]) -> u64 {
-    // The comparisons compile to vector code, and the product gathers eight flags in its top byte.
-    let flags = block.map(|byte| u8::from(is_space(byte)));
-    let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080);
-    flags
-        .as_chunks()
-        .0
-        .iter()
-        .fold(0, |bits, eight| bits >> 8 | gather(eight) & 0xFF << 56)
 }
 
 /// The value of a token, if it is at most 19 digits.

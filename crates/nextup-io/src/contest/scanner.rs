@@ -3,9 +3,10 @@
 use std::io::Read;
 use std::ops::{Range, RangeInclusive};
 
-use super::cursor::{BLOCK, Cursor};
+use super::cursor::Cursor;
 use crate::Error;
 use crate::text::lines::{Lines, Whole};
+use crate::text::spaces::BLOCK;
 
 #[derive(Debug)]
 pub(super) struct Scanner<R> {

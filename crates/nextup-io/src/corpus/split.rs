@@ -9,7 +9,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::room::{SHORT_TEXT, check_room};
 use crate::error::{Error, quote};
-use crate::text::lines::is_space;
+use crate::text::spaces::visit_between_spaces;
 
 const DOT_ABOVE: char = '\u{307}';
 
@@ -142,26 +142,6 @@ fn make_room_to_spell(word: &str, buffer: &mut String) -> Result<(), TryReserveE
         check_room(word.len().saturating_mul(ROOM_TO_SPELL))?;
     }
     buffer.try_reserve_exact(word.len())
-}
-
-#[inline]
-fn visit_between_spaces<E>(
-    text: &str,
-    mut take: impl FnMut(&str) -> Result<(), E>,
-) -> Result<(), E> {
-    let mut start = 0;
-    for (place, byte) in text.bytes().enumerate() {
-        if is_space(byte) {
-            if start < place {
-                take(&text[start..place])?;
-            }
-            start = place + 1;
-        }
-    }
-    if start < text.len() {
-        take(&text[start..])?;
-    }
-    Ok(())
 }
 
 /// Returns whether it is neither a letter nor a punctuation mark.

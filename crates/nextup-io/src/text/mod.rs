@@ -10,6 +10,7 @@ pub(crate) mod encoding;
 pub(crate) mod json_start;
 pub(crate) mod kind;
 pub(crate) mod lines;
+pub(crate) mod spaces;
 #[cfg(feature = "tables")]
 pub(crate) mod stored_text;
 pub(crate) mod texts;
