@@ -204,21 +204,7 @@ pub(crate) fn check_output(path: &Path) -> Result<Option<Vec<u8>>> {
     if is_standard_stream(path) {
         return Ok(None);
     }
-    nextup_io::check_writable(path).with_context(|| name(path))?;
-
-    let has_contents = match path.metadata() {
-        Ok(metadata) => metadata.is_file() && metadata.len() > 0,
-        Err(_) => false,
-    };
-    if !has_contents {
-        return Ok(None);
-    }
-
-    read_bytes(path, |input| {
-        let mut start = Vec::new();
-        input.take(4096).read_to_end(&mut start)?;
-        Ok(Some(start))
-    })
+    nextup_io::start_of_replaced(path).with_context(|| name(path))
 }
 
 /// How to read text.

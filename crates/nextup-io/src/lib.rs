@@ -53,7 +53,7 @@ pub use map::map;
 #[cfg(feature = "min-append-sequence")]
 pub use order::Order;
 #[cfg(feature = "store")]
-pub use store::atomic::{check_writable, write_atomically};
+pub use store::atomic::{check_writable, start_of_replaced, write_atomically};
 #[cfg(feature = "prefix-ranker")]
 pub use store::learned;
 #[cfg(feature = "tables")]

@@ -1,7 +1,7 @@
 //! Replaces a file all at once, or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
@@ -10,6 +10,9 @@ use super::access::copy_access;
 
 /// Linux follows as many symbolic links in a row.
 const MOST_LINKS: usize = 40;
+
+/// So many first bytes show what kind of file it is.
+const START_LEN: u64 = 4096;
 
 /// Who may read a file that did not exist before.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,6 +56,22 @@ pub fn check_writable(path: impl AsRef<Path>) -> io::Result<()> {
         begin_draft(&follow_links(path)?, Readers::OwnerAlone)?;
     }
     Ok(())
+}
+
+/// Returns the first bytes of what [`write_atomically`] would replace, or `None` if nothing would be
+/// lost. They show its kind, so that a slip need not cost a corpus or a dictionary.
+///
+/// # Errors
+///
+/// As [`check_writable`], or if the file cannot be read.
+pub fn start_of_replaced(path: impl AsRef<Path>) -> io::Result<Option<Vec<u8>>> {
+    let path = path.as_ref();
+    check_writable(path)?;
+    let mut start = Vec::new();
+    if path.is_file() {
+        File::open(path)?.take(START_LEN).read_to_end(&mut start)?;
+    }
+    Ok(if start.is_empty() { None } else { Some(start) })
 }
 
 /// Replaces the regular file at `path`, which is no link.
