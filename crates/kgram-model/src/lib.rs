@@ -17,6 +17,9 @@ pub mod lm;
 
 pub mod phrases;
 
+#[doc(hidden)]
+pub mod threads;
+
 // The public types.
 mod constraints;
 mod continuation;

@@ -3,12 +3,14 @@
 use std::str::FromStr;
 
 use nextup_io::corpus::Split;
-use numpy::{PyArray1, PyArrayDescrMethods, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods};
+use numpy::{
+    PyArrayDescrMethods, PyArrayDyn, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods,
+};
 use prefix_ranker::Typos;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
-use pyo3::types::{PyByteArray, PyBytes, PyDict, PyString};
+use pyo3::types::{PyByteArray, PyBytes, PyDict, PyList, PyString};
 
 use crate::errors::value_error;
 
@@ -103,7 +105,8 @@ pub(crate) fn each<'py, T>(
             "expected a list or an array, found a {found}"
         )));
     }
-    let mut values = Vec::new();
+    let known_len = items.cast::<PyList>().map_or(0, |list| list.len());
+    let mut values = Vec::with_capacity(known_len);
     for (index, item) in items.try_iter()?.enumerate() {
         let value = convert(&item?).map_err(|error| of_item(items.py(), index, error))?;
         values.push(value);
@@ -112,7 +115,7 @@ pub(crate) fn each<'py, T>(
 }
 
 /// Says which item of a batch was bad. Other errors, such as Ctrl-C, pass as they are.
-fn of_item(py: Python, index: usize, error: PyErr) -> PyErr {
+pub(crate) fn of_item(py: Python, index: usize, error: PyErr) -> PyErr {
     let message = format!("item {index}: {}", error.value(py));
     if error.is_instance_of::<PyTypeError>(py) {
         PyTypeError::new_err(message)
@@ -131,6 +134,11 @@ pub(crate) fn floats(items: &Object) -> PyResult<Vec<f64>> {
     each(items, |item| item.extract())
 }
 
+/// A type of whole number that NumPy has too.
+pub(crate) trait Integer: TryFrom<i128> + numpy::Element + Copy {}
+
+impl<T: TryFrom<i128> + numpy::Element + Copy> Integer for T {}
+
 fn out_of_range<T>(number: i128) -> PyErr {
     let bits = 8 * size_of::<T>();
     value_error(format!(
@@ -139,11 +147,18 @@ fn out_of_range<T>(number: i128) -> PyErr {
 }
 
 pub(crate) fn integer<T: TryFrom<i128>>(object: &Object) -> PyResult<T> {
-    let number: i128 = object.extract()?;
+    let number: i128 = match object.extract::<u64>() {
+        Ok(number) => number.into(),
+        // A number of NumPy's gives 128 bits only once it is one of Python's.
+        Err(_) => {
+            let operator = object.py().import("operator")?;
+            operator.call_method1("index", (object,))?.extract()?
+        }
+    };
     T::try_from(number).map_err(|_| out_of_range::<T>(number))
 }
 
-pub(crate) fn integers<T: TryFrom<i128>>(items: &Object) -> PyResult<Vec<T>> {
+pub(crate) fn integers<T: Integer>(items: &Object) -> PyResult<Vec<T>> {
     match integer_array(items, 1)? {
         Some(numbers) => Ok(numbers),
         None => each(items, integer),
@@ -152,34 +167,26 @@ pub(crate) fn integers<T: TryFrom<i128>>(items: &Object) -> PyResult<Vec<T>> {
 
 /// Returns the numbers of a NumPy array of integers that has so many dimensions, row by row. Returns
 /// `None` for any other object.
-pub(crate) fn integer_array<T: TryFrom<i128>>(
+pub(crate) fn integer_array<T: Integer>(
     object: &Object,
     dimensions: usize,
 ) -> PyResult<Option<Vec<T>>> {
     let Ok(array) = object.cast::<PyUntypedArray>() else {
         return Ok(None);
     };
-    match array.dtype().kind() {
-        _ if array.ndim() != dimensions => Ok(None),
-        b'i' => converted::<i64, T>(object, "int64").map(Some),
-        b'u' => converted::<u64, T>(object, "uint64").map(Some),
-        _ => Ok(None),
+    if array.ndim() != dimensions || !matches!(array.dtype().kind(), b'i' | b'u') {
+        return Ok(None);
     }
-}
-
-fn converted<Wide: numpy::Element + Copy + Into<i128>, T: TryFrom<i128>>(
-    array: &Object,
-    wide_type: &str,
-) -> PyResult<Vec<T>> {
-    // This is a copy of our own, so no other thread can change it while it is read.
-    let flat = array
-        .call_method1("astype", (wide_type,))?
-        .call_method0("ravel")?;
-    let flat = flat.cast::<PyArray1<Wide>>()?.try_readonly()?;
-    let numbers = flat.as_slice()?.iter().map(|&number| number.into());
-    numbers
-        .map(|number| T::try_from(number).map_err(|_| out_of_range::<T>(number)))
-        .collect()
+    // NumPy would wrap a number that does not fit.
+    if !array.is_empty() {
+        integer::<T>(&array.call_method0("min")?)?;
+        integer::<T>(&array.call_method0("max")?)?;
+    }
+    let py = object.py();
+    let arguments = (array, numpy::dtype::<T>(py), "CA");
+    let converted = py.import("numpy")?.call_method1("require", arguments)?;
+    // The copy is our own, so no other thread can change it once the lock is released.
+    Ok(Some(converted.cast::<PyArrayDyn<T>>()?.to_vec()?))
 }
 
 /// Parses the name of a split, a method, an encoding or the like.

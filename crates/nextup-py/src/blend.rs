@@ -3,7 +3,7 @@
 use min_append_sequence::{Source, weights_from_shares};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyInt, PySet};
+use pyo3::types::PySet;
 
 use crate::arguments::{Object, each, floats, integer, integers};
 use crate::errors::value_error;
@@ -100,7 +100,7 @@ pub(crate) fn weights_of(weights: &Object) -> PyResult<Vec<u64>> {
         ));
     }
     let items = each(weights, |item| Ok(item.clone()))?;
-    let is_whole = |item: &Object| item.is_instance_of::<PyInt>() || item.extract::<i128>().is_ok();
+    let is_whole = |item: &Object| item.hasattr("__index__").unwrap_or(false);
     if items.iter().all(is_whole) {
         return items.iter().map(integer).collect();
     }

@@ -10,10 +10,10 @@ use nextup_io::models::{self, Counts, Kind, Trainer};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyIterator, PyList};
 
-use crate::arguments::{Object, Text, each, named};
+use crate::arguments::{Object, Text, each, named, of_item};
 use crate::corpus::{Corpus, Reading};
 use crate::errors::{OrRaise, value_error, warn};
-use crate::files::{Origin, check_replaceable, check_unchanged};
+use crate::files::{Origin, check_replaceable};
 use crate::job;
 use crate::language_model::{LanguageModel, pruning};
 use crate::results::{Array, Reduced, array, record, reduced};
@@ -126,7 +126,7 @@ impl WordModel {
     /// Returns the count of each phrase.
     fn count_each<'py>(&self, phrases: &Object<'py>) -> PyResult<Array<'py, u64>> {
         let counts = self.ask_each(phrases, |model, phrases| model.count_each(phrases))?;
-        Ok(array(phrases.py(), counts.or_raise()?))
+        Ok(array(phrases.py(), counts))
     }
 
     /// Returns the count of a sentence's rarest run, or its own if it is shorter.
@@ -145,14 +145,14 @@ impl WordModel {
             self.ask_each(sentences, |model, sentences| model.quality_each(sentences))?;
         Ok(array(
             sentences.py(),
-            qualities.or_raise()?.iter().map(|quality| quality.count),
+            qualities.iter().map(|quality| quality.count),
         ))
     }
 
     /// Returns for each text an array that has, for each word, the length of the longest known phrase
     /// that begins there.
     fn overlap_each<'py>(&self, texts: &Object<'py>) -> PyResult<Vec<Array<'py, i64>>> {
-        let overlaps = self.ask_each(texts, |model, texts| model.overlap_each(texts))?;
+        let overlaps = self.ask_each(texts, |model, texts| Ok(model.overlap_each(texts)))?;
         let as_array = |lens: Vec<usize>| array(texts.py(), lens.into_iter().map(|len| len as i64));
         Ok(overlaps.into_iter().map(as_array).collect())
     }
@@ -302,7 +302,7 @@ impl WordModel {
 
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Reduced<'py>> {
         if let Some(origin) = &this.get().origin {
-            return reduced(this, "_reopen", (&origin.path, origin.size));
+            return reduced(this, "_reopen", (origin,));
         }
         let mut bytes = Vec::new();
         this.get().counts.model().write_to(&mut bytes).or_raise()?;
@@ -310,9 +310,9 @@ impl WordModel {
     }
 
     #[staticmethod]
-    fn _reopen(py: Python, path: PathBuf, size: u64) -> PyResult<Self> {
-        check_unchanged(&path, size, Origin::of(&path)?.size)?;
-        Self::open(py, path)
+    fn _reopen(py: Python, origin: Origin) -> PyResult<Self> {
+        origin.check_unchanged(&Origin::of(&origin.path)?)?;
+        Self::open(py, origin.path)
     }
 
     #[staticmethod]
@@ -336,16 +336,22 @@ impl WordModel {
     fn ask_each<T: Send>(
         &self,
         batch: &Object,
-        ask: impl FnOnce(&kgram_model::WordModel, &[Vec<String>]) -> T + Send,
+        ask: impl Fn(&kgram_model::WordModel, &[Vec<String>]) -> Result<T, kgram_model::Error> + Sync,
     ) -> PyResult<T> {
+        let py = batch.py();
+        let model = self.counts.model();
         let texts = each(batch, Text::of)?;
-        Ok(batch.py().detach(|| {
-            let words: Vec<_> = texts
-                .iter()
-                .map(|text| text.words(self.counts.split()))
-                .collect();
-            ask(self.counts.model(), &words)
-        }))
+        let split = self.counts.split();
+        let words: Vec<_> = py.detach(|| texts.iter().map(|text| text.words(split)).collect());
+        let answer = py.detach(|| ask(model, &words));
+        if answer.is_err() {
+            // The library does not say which item was bad, so each is asked about alone.
+            for (index, item) in words.chunks(1).enumerate() {
+                let alone = ask(model, item).or_raise();
+                alone.map_err(|error| of_item(py, index, error))?;
+            }
+        }
+        answer.or_raise()
     }
 
     fn prompt(&self, words: &[String], is_at_start: bool) -> Prompt<'_, kgram_model::WordModel> {

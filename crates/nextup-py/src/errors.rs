@@ -6,7 +6,7 @@ use std::io;
 use std::path::Path;
 
 use nextup_io::{Error, Setting};
-use pyo3::exceptions::{PyUserWarning, PyValueError};
+use pyo3::exceptions::{PyMemoryError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 
 pub(crate) trait OrRaise<T> {
@@ -36,22 +36,37 @@ fn exception(opening: &str, error: &Error) -> PyErr {
     if !arguments.is_empty() {
         message += &format!("; see the argument `{}`", arguments.join("` or `"));
     }
-    match io_kind(error) {
-        // This chooses the subclass of `OSError`, or `MemoryError`.
-        Some(kind) => io::Error::new(kind, message).into(),
-        None => value_error(message),
+    if is_out_of_memory(error) {
+        return PyMemoryError::new_err(message);
+    }
+    let Some(cause) = io_cause(error) else {
+        return value_error(message);
+    };
+    // This chooses the subclass of `OSError`, or `MemoryError`.
+    let exception = PyErr::from(io::Error::new(cause.kind(), message));
+    // Windows has other numbers than those of `errno`.
+    if cfg!(unix)
+        && let Some(number) = cause.raw_os_error()
+    {
+        Python::attach(|py| _ = exception.value(py).setattr("errno", number));
+    }
+    exception
+}
+
+fn io_cause(error: &Error) -> Option<&io::Error> {
+    match error {
+        Error::InFile { cause, .. } => io_cause(cause),
+        Error::Io(cause) | Error::Model(kgram_model::Error::Io(cause)) => Some(cause),
+        _ => None,
     }
 }
 
-fn io_kind(error: &Error) -> Option<io::ErrorKind> {
+fn is_out_of_memory(error: &Error) -> bool {
     match error {
-        Error::InFile { cause, .. } => io_kind(cause),
-        Error::Io(cause) | Error::Model(kgram_model::Error::Io(cause)) => Some(cause.kind()),
+        Error::InFile { cause, .. } => is_out_of_memory(cause),
         Error::Model(kgram_model::Error::OutOfMemory { .. })
-        | Error::Ranker(prefix_ranker::Error::OutOfMemory { .. }) => {
-            Some(io::ErrorKind::OutOfMemory)
-        }
-        _ => None,
+        | Error::Ranker(prefix_ranker::Error::OutOfMemory { .. }) => true,
+        _ => false,
     }
 }
 

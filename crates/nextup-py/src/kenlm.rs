@@ -3,39 +3,45 @@
 #![allow(non_snake_case, reason = "the names are KenLM's")]
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::{PathBuf, absolute};
+use std::path::PathBuf;
+use std::sync::OnceLock;
 
-use kgram_model::WordScore;
-use nextup_io::models::ScorerState;
+use kgram_model::{Ends, WordScore};
+use nextup_io::models::{Scorer, ScorerState};
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pyclass::CompareOp;
-use pyo3::types::{PyBytes, PyIterator, PyList, PyString, PyType};
+use pyo3::types::{PyBytes, PyIterator, PyList, PyString};
 
 use crate::arguments::{Object, string};
+use crate::errors::value_error;
+use crate::files::Origin;
 use crate::language_model::LanguageModel;
 
-/// A language model: one of ours, an ARPA file, or KenLM's probing binary. `config` has no effect.
-///
-/// A model that records its split splits text so, and any other at white space.
-#[pyclass(frozen, subclass, module = "nextup.kenlm")]
-pub(crate) struct Model {
+/// The methods of `nextup.kenlm.Model`. That class opens its file in `__init__`, as KenLM's does, so
+/// that a subclass may have other arguments.
+#[pyclass(frozen, subclass, module = "nextup._nextup")]
+pub(crate) struct BaseModel {
+    opened: OnceLock<Opened>,
+}
+
+struct Opened {
     model: LanguageModel,
-    start: ScorerState,
-    path: PathBuf,
+    origin: Origin,
 }
 
 #[pymethods]
-impl Model {
+impl BaseModel {
     #[new]
-    #[pyo3(signature = (path, config=None))]
-    fn new(path: &Object, config: Option<&Object>) -> PyResult<Self> {
-        _ = config;
-        let py = path.py();
-        let path: PathBuf = py
-            .import("os")?
-            .call_method1("fsdecode", (path,))?
-            .extract()?;
+    #[pyo3(signature = (*args, **kwargs))]
+    fn new(args: &Object, kwargs: Option<&Object>) -> Self {
+        _ = (args, kwargs);
+        Self {
+            opened: OnceLock::new(),
+        }
+    }
+
+    fn _open(&self, py: Python, path: PathBuf) -> PyResult<()> {
         // KenLM raises `OSError` for a file that it cannot use, whatever is wrong with it.
         let model = LanguageModel::open(py, path.clone(), None).map_err(|error| {
             if error.is_instance_of::<PyValueError>(py) {
@@ -44,23 +50,31 @@ impl Model {
                 error
             }
         })?;
-        Ok(Self {
-            start: model.scorer.start(),
-            model,
-            path: absolute(path)?,
-        })
+        let origin = Origin::of(&path)?;
+        let stored = self.opened.set(Opened { model, origin });
+        stored.map_err(|_| value_error("expected one call of `__init__`, found a second"))
+    }
+
+    fn _origin(&self) -> PyResult<&Origin> {
+        Ok(&self.opened()?.origin)
+    }
+
+    fn _reopen(&self, py: Python, origin: Origin) -> PyResult<()> {
+        origin.check_unchanged(&Origin::of(&origin.path)?)?;
+        self._open(py, origin.path)
     }
 
     /// The absolute path of its file.
     #[getter]
     fn path<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        py.import("os")?.call_method1("fsencode", (&self.path,))
+        let path = &self.opened()?.origin.path;
+        py.import("os")?.call_method1("fsencode", (path,))
     }
 
     /// The length of its longest n-grams.
     #[getter]
-    fn order(&self) -> usize {
-        self.model.scorer.order()
+    fn order(&self) -> PyResult<usize> {
+        Ok(self.scorer()?.order())
     }
 
     /// Returns the logarithm of a sentence's probability, to base 10.
@@ -68,7 +82,7 @@ impl Model {
     fn score(&self, sentence: &Object, bos: Truth, eos: Truth) -> PyResult<f32> {
         // KenLM adds in single precision, and so the last digits agree only if we do too.
         let mut total = 0.0;
-        self.visit_scores(sentence, bos.0, eos.0, |word| {
+        self.visit_scores(sentence, Ends::new(bos.0, eos.0), |word| {
             total += word.log10_probability
         })?;
         Ok(total)
@@ -78,7 +92,7 @@ impl Model {
     fn perplexity(&self, sentence: &Object) -> PyResult<f64> {
         let mut total = 0.0;
         let mut token_count = 0_u32;
-        self.visit_scores(sentence, true, true, |word| {
+        self.visit_scores(sentence, Ends::Both, |word| {
             total += word.log10_probability;
             token_count += 1;
         })?;
@@ -94,15 +108,16 @@ impl Model {
         eos: Truth,
     ) -> PyResult<Bound<'py, PyIterator>> {
         let mut scores = Vec::new();
-        self.visit_scores(sentence, bos.0, eos.0, |word| {
+        self.visit_scores(sentence, Ends::new(bos.0, eos.0), |word| {
             scores.push((word.log10_probability, word.matched, word.is_unknown));
         })?;
         PyList::new(sentence.py(), scores)?.try_iter()
     }
 
     /// Sets a state to the start of a sentence.
-    fn BeginSentenceWrite(&self, state: &mut State) {
-        state.0 = self.start;
+    fn BeginSentenceWrite(&self, state: &mut State) -> PyResult<()> {
+        state.0 = self.scorer()?.start();
+        Ok(())
     }
 
     /// Sets a state to no context at all.
@@ -133,7 +148,7 @@ impl Model {
             !word.trim().is_empty() && !word.contains(|c: char| c.is_ascii_whitespace());
         let word = if is_one_piece { word } else { "<unk>" };
         let mut full = FullScoreReturn::default();
-        self.model.scorer.advance(&mut state, word, |score| {
+        self.scorer()?.advance(&mut state, word, |score| {
             full.log_prob += score.log10_probability;
             full.ngram_length = score.matched;
             full.oov |= score.is_unknown;
@@ -143,43 +158,39 @@ impl Model {
     }
 
     fn __contains__(&self, word: &Object) -> PyResult<bool> {
+        let model = &self.opened()?.model;
         with_text(word, |word| {
-            word.trim_ascii() == word && self.model.__contains__(word)
+            word.trim_ascii() == word && model.__contains__(word)
         })
     }
 
-    fn __repr__(&self) -> String {
-        format!(
-            "<Model from {}>",
-            self.path.file_name().unwrap_or_default().display()
-        )
-    }
-
-    fn __reduce__<'py>(this: &Bound<'py, Self>) -> (Bound<'py, PyType>, (PathBuf,)) {
-        (this.get_type(), (this.get().path.clone(),))
+    fn __repr__(&self) -> PyResult<String> {
+        let name = self.opened()?.origin.path.file_name().unwrap_or_default();
+        Ok(format!("<Model from {}>", name.display()))
     }
 }
 
-impl Model {
+impl BaseModel {
+    #[inline]
+    fn opened(&self) -> PyResult<&Opened> {
+        let missing = || value_error("expected a model whose `__init__` was called");
+        self.opened.get().ok_or_else(missing)
+    }
+
+    #[inline]
+    fn scorer(&self) -> PyResult<&Scorer> {
+        Ok(&self.opened()?.model.scorer)
+    }
+
     #[inline]
     fn visit_scores(
         &self,
         sentence: &Object,
-        has_start: bool,
-        has_end: bool,
-        mut take: impl FnMut(WordScore),
+        ends: Ends,
+        take: impl FnMut(WordScore),
     ) -> PyResult<()> {
-        let scorer = &self.model.scorer;
-        let mut state = if has_start {
-            self.start
-        } else {
-            ScorerState::default()
-        };
-        with_text(sentence, |text| scorer.advance(&mut state, text, &mut take))?;
-        if has_end {
-            scorer.advance(&mut state, "</s>", take);
-        }
-        Ok(())
+        let scorer = self.scorer()?;
+        with_text(sentence, |text| scorer.visit_scores(text, ends, take))
     }
 }
 

@@ -16,7 +16,7 @@ use pyo3::types::{PyBytes, PyIterator, PyList};
 use crate::arguments::{Object, Text, each, named};
 use crate::corpus::{self, Corpus, Reading};
 use crate::errors::{OrRaise, warn, warn_of};
-use crate::files::{Origin, check_replaceable, check_unchanged};
+use crate::files::{Origin, check_replaceable};
 use crate::job;
 use crate::results::{Array, Reduced, array, record, reduced};
 
@@ -177,7 +177,7 @@ impl LanguageModel {
     #[pyo3(signature = (text, *, start=true, end=true))]
     fn score(&self, text: &Object, start: bool, end: bool) -> PyResult<f64> {
         Ok(self
-            .score_of(&Text::of(text)?, ends(start, end))?
+            .score_of(&Text::of(text)?, Ends::new(start, end))?
             .log10_probability())
     }
 
@@ -185,7 +185,7 @@ impl LanguageModel {
     #[pyo3(signature = (text, *, start=true, end=true))]
     fn perplexity(&self, text: &Object, start: bool, end: bool) -> PyResult<f64> {
         Ok(self
-            .score_of(&Text::of(text)?, ends(start, end))?
+            .score_of(&Text::of(text)?, Ends::new(start, end))?
             .perplexity())
     }
 
@@ -197,7 +197,7 @@ impl LanguageModel {
         start: bool,
         end: bool,
     ) -> PyResult<Array<'py, f64>> {
-        let scores = self.scores_of(texts, ends(start, end))?;
+        let scores = self.scores_of(texts, Ends::new(start, end))?;
         Ok(array(
             texts.py(),
             scores.iter().map(Score::log10_probability),
@@ -212,7 +212,7 @@ impl LanguageModel {
         start: bool,
         end: bool,
     ) -> PyResult<Array<'py, f64>> {
-        let scores = self.scores_of(texts, ends(start, end))?;
+        let scores = self.scores_of(texts, Ends::new(start, end))?;
         Ok(array(texts.py(), scores.iter().map(Score::perplexity)))
     }
 
@@ -228,7 +228,7 @@ impl LanguageModel {
         let words = words.iter().map(String::as_str);
         let scores = self
             .scorer
-            .score_words_with(words.clone(), ends(start, end));
+            .score_words_with(words.clone(), Ends::new(start, end));
         let mut records = Vec::new();
         for (word, score) in words.chain(["</s>"]).zip(scores) {
             let fields = (
@@ -297,7 +297,7 @@ impl LanguageModel {
 
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Reduced<'py>> {
         if let Some((origin, split)) = &this.get().origin {
-            return reduced(this, "_reopen", (&origin.path, origin.size, split));
+            return reduced(this, "_reopen", (origin, split));
         }
         let mut bytes = Vec::new();
         this.get().model.write_to(&mut bytes).or_raise()?;
@@ -305,9 +305,9 @@ impl LanguageModel {
     }
 
     #[staticmethod]
-    fn _reopen(py: Python, path: PathBuf, size: u64, split: Option<String>) -> PyResult<Self> {
-        check_unchanged(&path, size, Origin::of(&path)?.size)?;
-        Self::open(py, path, split)
+    fn _reopen(py: Python, origin: Origin, split: Option<String>) -> PyResult<Self> {
+        origin.check_unchanged(&Origin::of(&origin.path)?)?;
+        Self::open(py, origin.path, split)
     }
 
     #[staticmethod]
@@ -366,15 +366,6 @@ fn whole_strings(texts: &[Text]) -> Option<Vec<&PyBackedStr>> {
         _ => None,
     });
     strings.collect()
-}
-
-fn ends(has_start: bool, has_end: bool) -> Ends {
-    match (has_start, has_end) {
-        (true, true) => Ends::Both,
-        (true, false) => Ends::Start,
-        (false, true) => Ends::End,
-        (false, false) => Ends::Neither,
-    }
 }
 
 pub(crate) fn pruning(thresholds: &[u64], vocabulary: Option<&Path>) -> PyResult<Pruning> {

@@ -38,7 +38,7 @@ mod _nextup {
         blend::Blend,
         composer::{Composer, Composition, Reading},
         counts::WordModel,
-        kenlm::{FullScoreReturn, Model, State},
+        kenlm::{BaseModel, FullScoreReturn, State},
         language_model::LanguageModel,
         packing::{Epochs, Packing, Shards},
         phrase_index::PhraseIndex,

@@ -1,6 +1,6 @@
 //! `PhraseIndex`: phrases of any length, in a folder of shards.
 
-use std::path::{PathBuf, absolute};
+use std::path::PathBuf;
 
 use nextup_io::phrases::{Index, Options, Writer};
 use nextup_io::{DEFAULT_MEMORY, Error};
@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use crate::arguments::{Object, Text, each, integer_array, named};
 use crate::corpus::{self, Corpus, Reading};
 use crate::errors::{OrRaise, value_error, warn};
-use crate::files::{check_text_output, check_unchanged};
+use crate::files::{Origin, check_text_output};
 use crate::job;
 use crate::results::{Array, Reduced, array, record, reduced};
 
@@ -21,7 +21,7 @@ use crate::results::{Array, Reduced, array, record, reduced};
 #[pyclass(frozen, module = "nextup")]
 pub(crate) struct PhraseIndex {
     index: Index,
-    folder: PathBuf,
+    origin: Origin,
 }
 
 #[pymethods]
@@ -33,10 +33,9 @@ impl PhraseIndex {
         // SAFETY: The docstring asks of the caller what the maps need.
         #[allow(unsafe_code)]
         let index = py.detach(|| unsafe { Index::open(&folder) });
-        Ok(Self {
-            index: index.or_raise_in(&folder)?,
-            folder: absolute(folder)?,
-        })
+        let index = index.or_raise_in(&folder)?;
+        let origin = Origin::of_files(&folder, index.shard_paths())?;
+        Ok(Self { index, origin })
     }
 
     /// Indexes `documents`, or those in `files` as `phrases index` does, within a budget of `memory`
@@ -272,14 +271,13 @@ impl PhraseIndex {
     }
 
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<Reduced<'py>> {
-        let index = this.get();
-        reduced(this, "_reopen", (&index.folder, index.token_count()))
+        reduced(this, "_reopen", (&this.get().origin,))
     }
 
     #[staticmethod]
-    fn _reopen(py: Python, folder: PathBuf, token_count: u64) -> PyResult<Self> {
-        let index = Self::open(py, folder)?;
-        check_unchanged(&index.folder, token_count, index.token_count())?;
+    fn _reopen(py: Python, origin: Origin) -> PyResult<Self> {
+        let index = Self::open(py, origin.path.clone())?;
+        origin.check_unchanged(&index.origin)?;
         Ok(index)
     }
 }

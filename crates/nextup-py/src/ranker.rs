@@ -12,7 +12,7 @@ use pyo3::types::{PyBytes, PyDict, PyIterator, PyList, PyString};
 
 use crate::arguments::{self, Object, each, named, strings};
 use crate::errors::{OrRaise, warn_of};
-use crate::files::check_replaceable;
+use crate::files::{Origin, check_replaceable};
 use crate::job;
 use crate::results::{Array, CharacterOffsets, Reduced, array, record, reduced};
 
@@ -36,7 +36,7 @@ pub(crate) struct Ranker {
 #[derive(Clone)]
 pub(crate) struct Settings {
     /// The index that it was opened from, as long as that has its dictionary.
-    index: Option<PathBuf>,
+    index: Option<Origin>,
     half_life: Option<NonZeroU64>,
     pub(crate) learned: Option<PathBuf>,
 }
@@ -119,7 +119,11 @@ impl Ranker {
             Matching::Exact
         };
         let completer = open_completer(py, &path, options, matching, builder(words, half_life))?;
-        let index = completer.is_mapped().then_some(absolute(path)?);
+        let index = if completer.is_mapped() {
+            Some(Origin::of(&path)?)
+        } else {
+            None
+        };
         Self::restored(completer, index, half_life, learned)
     }
 
@@ -379,12 +383,12 @@ impl Ranker {
         learned::write(&mut lessons, &contents)?;
 
         let Settings {
-            index: path,
+            index: origin,
             half_life,
             learned,
         } = &ranker.settings;
         let state = (
-            path,
+            origin,
             PyBytes::new(py, &index),
             PyBytes::new(py, &lessons),
             half_life,
@@ -393,19 +397,22 @@ impl Ranker {
         reduced(this, "_of_state", state)
     }
 
-    /// The dictionary is in the index at `path`, or else in the bytes of `index`.
+    /// The dictionary is in the index at `origin`, or else in the bytes of `index`.
     #[staticmethod]
     fn _of_state(
         py: Python,
-        path: Option<PathBuf>,
+        origin: Option<Origin>,
         index: Vec<u8>,
         lessons: &[u8],
         half_life: Option<NonZeroU64>,
         learned: Option<PathBuf>,
     ) -> PyResult<Self> {
         let builder = builder(false, half_life);
-        let mut completer = match &path {
-            Some(path) => open_completer(py, path, Options::new(), Matching::Loose, builder)?,
+        let mut completer = match &origin {
+            Some(origin) => {
+                origin.check_unchanged(&Origin::of(&origin.path)?)?;
+                open_completer(py, &origin.path, Options::new(), Matching::Loose, builder)?
+            }
             None => builder.open(index).or_raise()?.into(),
         };
         let contents = learned::read(lessons).or_raise()?;
@@ -414,7 +421,7 @@ impl Ranker {
             .set_learned(contents.learned())
             .or_raise()?;
         let settings = Settings {
-            index: path,
+            index: origin,
             half_life,
             learned,
         };
@@ -428,7 +435,7 @@ impl Ranker {
 impl Ranker {
     fn restored(
         mut completer: Completer,
-        index: Option<PathBuf>,
+        index: Option<Origin>,
         half_life: Option<NonZeroU64>,
         learned: Option<PathBuf>,
     ) -> PyResult<Self> {

@@ -1,5 +1,6 @@
 """Slips that would lose data, or silently change an answer."""
 
+import errno
 import os
 import pickle
 import signal
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from nextup import Blend, LanguageModel, Packing, PhraseIndex, Ranker, WordModel
+from nextup import Blend, LanguageModel, Packing, PhraseIndex, Ranker, WordModel, kenlm
 
 
 def test_own_tokens_stay_as_they_are_or_are_refused():
@@ -50,13 +51,22 @@ def test_nothing_does_not_replace_an_index(nothing):
 
 
 def test_a_pickle_does_not_open_what_has_replaced_its_file(lines):
-    def store(corpus):
+    def store(word):
+        corpus = [*lines, f"some quite {word} words"]
         LanguageModel.build(corpus).save("lm")
         WordModel.train(1, corpus).save("counts")
-        return LanguageModel.open("lm"), WordModel.open("counts"), PhraseIndex.build("i", corpus)
+        Ranker({word: 1}).save("ranker")
+        return [
+            LanguageModel.open("lm"),
+            kenlm.Model("lm"),
+            WordModel.open("counts"),
+            PhraseIndex.build("i", corpus),
+            Ranker.open("ranker"),
+        ]
 
-    pickles = [pickle.dumps(opened) for opened in store(lines)]
-    store([*lines, "some quite unheard of words"])
+    # The files keep their sizes.
+    pickles = [pickle.dumps(opened) for opened in store("unheard")]
+    store("unheart")
     for pickled in pickles:
         with pytest.raises(ValueError, match="has changed"):
             pickle.loads(pickled)
@@ -80,7 +90,34 @@ def test_a_packing_works_in_a_child_forked_while_a_thread_uses_it():
 def test_a_bad_argument_is_named(lines):
     with pytest.raises(TypeError, match="item 1: expected a string .* NoneType"):
         LanguageModel.build(lines).perplexity_each(["a", None])
+    with pytest.raises(ValueError, match="item 2: expected a phrase"):
+        WordModel.train(1, lines).count_each(["the", "ferry", " "])
     with pytest.raises(TypeError, match="only with `files`"):
         LanguageModel.build(lines, encoding="latin1")
     with pytest.raises(TypeError, match="a set"):
         Blend({70, 25, 5})
+
+
+def test_an_error_of_the_system_has_its_number():
+    with pytest.raises(FileNotFoundError, match="^missing: ") as raised:
+        LanguageModel.open("missing")
+    assert raised.value.errno == errno.ENOENT
+
+
+@pytest.mark.parametrize("dtype", ["int8", "uint16", ">i4", "int64", "uint64"])
+def test_an_array_of_any_integers_and_layout_gives_the_same_counts(dtype):
+    index = PhraseIndex.build("index", [[1, 2, 3, 1, 2]])
+    phrases = np.array([[1, 2], [2, 3], [3, 2]], dtype=dtype)
+    for layout in phrases, np.asfortranarray(phrases), phrases.repeat(2, axis=1)[:, ::2]:
+        assert index.count_each(layout).tolist() == [2, 1, 0]
+    for outside in -1, 2**32 + 1:
+        with pytest.raises(ValueError, match=f"found {outside}"):
+            index.count_each(np.array([[outside, 2]]))
+
+
+def test_numbers_of_numpy_are_whole_numbers():
+    weights = [2**55 + 1, 2**55]
+    plain = Blend(weights).counts_after(2**56 + 1)
+    assert Blend(np.array(weights, dtype="uint64")).counts_after(2**56 + 1).tolist() == weights
+    assert plain.tolist() == weights
+    assert PhraseIndex.build("index", [[1, 2]]).count([np.uint64(1), np.int8(2)]) == 1

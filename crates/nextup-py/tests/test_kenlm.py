@@ -117,3 +117,16 @@ def test_pyctcdecode_decodes_its_sample_alike(lines):
         subprocess.check_output([sys.executable, "-c", DECODE, who]) for who in ("ours", "theirs")
     )
     assert ours == theirs and b"good deal" in ours
+
+
+class Named(nextup.kenlm.Model):
+    def __init__(self, language):
+        super().__init__(f"{language}.lm")
+        self.language = language
+
+
+def test_a_subclass_has_its_own_arguments_and_keeps_its_attributes(lines):
+    built = nextup.LanguageModel.build(lines, output="en.lm")
+    for model in pickle.loads(pickle.dumps(Named("en"))), copy.deepcopy(Named("en")):
+        assert (type(model), model.language) == (Named, "en")
+        assert model.score(lines[0]) == pytest.approx(built.score(lines[0]))

@@ -13,11 +13,23 @@ pub enum Ends {
 }
 
 impl Ends {
-    pub(super) fn has_start(self) -> bool {
+    /// Returns the ends of a text that does or does not have each.
+    pub fn new(has_start: bool, has_end: bool) -> Self {
+        match (has_start, has_end) {
+            (true, true) => Self::Both,
+            (true, false) => Self::Start,
+            (false, true) => Self::End,
+            (false, false) => Self::Neither,
+        }
+    }
+
+    /// Returns whether its first word comes after the start of a sentence.
+    pub fn has_start(self) -> bool {
         matches!(self, Self::Both | Self::Start)
     }
 
-    pub(super) fn has_end(self) -> bool {
+    /// Returns whether the end of a sentence is scored after its last word.
+    pub fn has_end(self) -> bool {
         matches!(self, Self::Both | Self::End)
     }
 }

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::ngram::{Listed, Markers};
-use super::probing::{self, History, Match, Prediction, ProbingTables, WordOfText};
+use super::probing::{self, History, Match, Prediction, Prefetcher, ProbingTables, WordOfText};
 use super::trie::{self, Trie};
+use crate::machine::Staged;
 use crate::memory::Shortage;
 
 #[derive(Clone, Debug)]
@@ -43,6 +44,28 @@ impl Tables {
             Self::Probing(tables) => tables.advance(history, symbol),
             Self::Trie(trie) => trie.advance(history, symbol),
         }
+    }
+
+    /// Scores the symbols of one text, which begins with `history`. Their cache misses overlap, except
+    /// in a trie, where each lookup needs the result of the one before.
+    #[inline]
+    pub(super) fn score_text(
+        &self,
+        mut history: History,
+        symbols: impl Iterator<Item = u32>,
+    ) -> impl Iterator<Item = Match> {
+        let mut prefetcher = match self {
+            Self::Probing(tables) => Some(Prefetcher::new(tables, &history)),
+            Self::Trie(_) => None,
+        };
+        let prefetched = symbols.fuse().inspect(move |&symbol| {
+            if let Some(prefetcher) = &mut prefetcher {
+                prefetcher.prefetch_ngrams(symbol);
+            }
+        });
+        prefetched
+            .ahead()
+            .map(move |symbol| self.advance(&mut history, symbol))
     }
 
     /// Scores texts that each begin with the history `first`. Calls `take` for each word in turn, with

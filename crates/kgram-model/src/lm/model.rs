@@ -166,6 +166,17 @@ impl LanguageModel {
         self.score_symbols(self.contents.words.symbols(words), ends)
     }
 
+    /// As [`Self::score_words`], for words that were looked up. It is faster than
+    /// [`Self::advance_by_id`] for each, since their cache misses overlap.
+    #[inline]
+    pub fn score_words_by_id(
+        &self,
+        words: impl IntoIterator<Item = WordId>,
+        ends: Ends,
+    ) -> impl Iterator<Item = WordScore> {
+        self.score_symbols(words.into_iter().map(|WordId(symbol)| symbol), ends)
+    }
+
     #[inline]
     fn score_symbols(
         &self,
@@ -173,9 +184,9 @@ impl LanguageModel {
         ends: Ends,
     ) -> impl Iterator<Item = WordScore> {
         let tokens = symbols.chain(self.closing_symbol(ends));
-        tokens.scan(self.first_state(ends), |state, symbol| {
-            Some(self.advance_by_symbol(state, symbol))
-        })
+        let first = self.first_state(ends).history;
+        let matches = self.contents.tables.score_text(first, tokens);
+        matches.map(WordScore::of_match)
     }
 
     /// Returns what [`Self::score`] does for each text, in order.

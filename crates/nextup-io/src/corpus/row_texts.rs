@@ -309,8 +309,41 @@ impl<'a> Text<'a> {
     pub(crate) fn lines(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let text = self.field.map_or("", |field| &field.text);
         // A row of plain text can hold a lone return, which is white space there.
-        let most = if self.is_plain { 1 } else { usize::MAX };
-        text.splitn(most, ['\n', '\r'])
+        TextLines {
+            rest: Some(text),
+            is_one_line: self.is_plain,
+        }
+    }
+}
+
+/// Returns what lies between the line feeds and returns of a text.
+#[cfg(feature = "kgram-model")]
+pub(crate) fn lines_of(text: &str) -> impl Iterator<Item = &str> {
+    TextLines {
+        rest: Some(text),
+        is_one_line: false,
+    }
+}
+
+/// Unlike `str::split`, it decodes no characters.
+struct TextLines<'a> {
+    rest: Option<&'a str>,
+    is_one_line: bool,
+}
+
+impl<'a> Iterator for TextLines<'a> {
+    type Item = &'a str;
+
+    #[inline]
+    fn next(&mut self) -> Option<&'a str> {
+        let text = self.rest.take()?;
+        if !self.is_one_line
+            && let Some(end) = memchr::memchr2(b'\n', b'\r', text.as_bytes())
+        {
+            self.rest = Some(&text[end + 1..]);
+            return Some(&text[..end]);
+        }
+        Some(text)
     }
 }
 

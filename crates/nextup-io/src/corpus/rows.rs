@@ -6,6 +6,8 @@ use std::ops::Range;
 
 use super::json::{Object, check_room_to_parse};
 use super::layout::Options;
+#[cfg(feature = "kgram-model")]
+use super::row_texts::lines_of;
 use super::row_texts::{ReadFor, Text, TextReader, without_end_marker, without_start_marker};
 use super::split::Split;
 use crate::error::{Error, Warning};
@@ -143,9 +145,7 @@ impl Rows {
                 let expected = format!("a text of at most {} MiB", LONGEST_LINE >> 20);
                 return Err(Error::unsuitable(expected, "a longer one"));
             }
-            let lines = text
-                .split(['\n', '\r'])
-                .filter(|line| !line.trim().is_empty());
+            let lines = lines_of(text).filter(|line| !line.trim_start().is_empty());
             rows.push_sentences(lines, false, &mut buffer)
                 .map_err(std::io::Error::from)?;
             rows.ends.push(RowEnd {
@@ -171,7 +171,7 @@ impl Rows {
         if text.field.is_some() {
             let lines = text
                 .lines()
-                .filter(|line| text.is_plain || !line.trim().is_empty());
+                .filter(|line| text.is_plain || !line.trim_start().is_empty());
             self.push_sentences(lines, joins_lines, buffer)
                 .inspect_err(|_| self.drop_unfinished_row())?;
         }
@@ -259,6 +259,16 @@ impl Rows {
         (0..self.sentence_ends.len())
             .map(|sentence| self.words(sentence).collect())
             .collect()
+    }
+
+    /// Lends `read` what [`Self::sentences`] returns, without an allocation for each sentence.
+    #[cfg(feature = "kgram-model")]
+    pub(crate) fn lend_sentences<T>(&self, read: impl FnOnce(&[&[&str]]) -> T) -> T {
+        let words: Vec<&str> = self.words_at(0..self.word_ends.len()).collect();
+        let sentences: Vec<&[&str]> = (0..self.sentence_ends.len())
+            .map(|sentence| &words[self.places_of_words(sentence)])
+            .collect();
+        read(&sentences)
     }
 
     /// Returns the words of one sentence, without the memory that a list of them takes. A sentence

@@ -1,7 +1,8 @@
 //! Scores rows with a language model of ours or of KenLM's.
 
 use kgram_model::lm::{KenlmModel, KenlmState};
-use kgram_model::{Ends, LanguageModel, Score, State, Term, WordScore};
+use kgram_model::{Ends, LanguageModel, Score, State, Term, WordId, WordScore, threads};
+use smallvec::SmallVec;
 
 use super::probabilities::Probabilities;
 use crate::arpa::spelling::term;
@@ -11,8 +12,8 @@ use crate::error::{Error, Setting};
 /// SentencePiece puts this where a word began.
 const PIECE_MARK: &str = "▁";
 
-/// About how many bytes of texts are split and scored together.
-const BATCH_BYTES: usize = 1 << 19;
+/// About how many bytes of texts one thread splits and scores together. Their words stay in its cache.
+const PART_BYTES: usize = 1 << 14;
 
 /// What can score text, with the split that makes its words.
 #[derive(Clone, Debug)]
@@ -122,23 +123,28 @@ impl Scorer {
             .sum())
     }
 
-    /// Returns what [`Self::score_text`] does for each, in batches.
+    /// Returns what [`Self::score_text`] does for each. Under the feature `parallel` of `kgram-model`,
+    /// they are split and scored on all threads.
     ///
     /// # Errors
     ///
     /// If a text has over 256 MiB, or memory runs out.
-    pub fn score_texts(&self, texts: &[impl AsRef<str>], ends: Ends) -> Result<Vec<Score>, Error> {
+    pub fn score_texts(
+        &self,
+        texts: &[impl AsRef<str> + Sync],
+        ends: Ends,
+    ) -> Result<Vec<Score>, Error> {
+        let parts = cut_into_parts(texts);
+        let mut results: Vec<_> = parts.iter().map(|_| Ok(Vec::new())).collect();
+        let tasks = parts.iter().zip(&mut results);
+        threads::for_each(parts.len() * PART_BYTES, tasks, |(part, result)| {
+            let rows = Rows::of_texts(part, self.split);
+            *result = rows.map(|rows| self.score_rows_with(&rows, ends));
+        });
+
         let mut scores = Vec::with_capacity(texts.len());
-        let mut batch_start = 0;
-        let mut batch_bytes = 0;
-        for (index, text) in texts.iter().enumerate() {
-            batch_bytes += text.as_ref().len() + 1;
-            if batch_bytes >= BATCH_BYTES || index + 1 == texts.len() {
-                let rows = Rows::of_texts(&texts[batch_start..=index], self.split)?;
-                scores.extend(self.score_rows_with(&rows, ends).into_iter().flatten());
-                batch_start = index + 1;
-                batch_bytes = 0;
-            }
+        for result in results {
+            scores.extend(result?.into_iter().flatten());
         }
         Ok(scores)
     }
@@ -157,9 +163,11 @@ impl Scorer {
     }
 
     fn score_rows_with(&self, rows: &Rows, ends: Ends) -> Vec<Option<Score>> {
-        let batch = rows.fits_a_batch().then(|| match &self.model {
-            AnyModel::Ours(model) => model.score_each(&rows.sentences(), ends),
-            AnyModel::Kenlm(model) => model.score_each(&rows.sentences(), ends),
+        let batch = rows.fits_a_batch().then(|| {
+            rows.lend_sentences(|sentences| match &self.model {
+                AnyModel::Ours(model) => model.score_each(sentences, ends),
+                AnyModel::Kenlm(model) => model.score_each(sentences, ends),
+            })
         });
         let score_of = |sentence: usize| match &batch {
             Some(scores) => scores[sentence],
@@ -193,36 +201,80 @@ impl Scorer {
     /// `<s>`, `</s>` and `<unk>` are the markers.
     #[inline]
     pub fn advance(&self, state: &mut ScorerState, text: &str, mut take: impl FnMut(WordScore)) {
+        self.visit_terms(text, |term| {
+            take(match &self.model {
+                AnyModel::Ours(model) => model.advance_by_id(&mut state.ours, id_of(model, term)),
+                AnyModel::Kenlm(model) => model.advance(&mut state.kenlm, term.as_str()),
+            });
+        });
+    }
+
+    /// As [`Self::advance`], for a whole sentence that has these ends. Its cache misses overlap.
+    #[inline]
+    pub fn visit_scores(&self, sentence: &str, ends: Ends, mut take: impl FnMut(WordScore)) {
+        if let AnyModel::Ours(model) = &self.model {
+            let mut ids = SmallVec::<[WordId; 64]>::new();
+            self.visit_terms(sentence, |term| ids.push(id_of(model, term)));
+            for score in model.score_words_by_id(ids.iter().copied(), ends) {
+                take(score);
+            }
+            return;
+        }
+
+        let mut state = if ends.has_start() {
+            self.start()
+        } else {
+            ScorerState::default()
+        };
+        self.advance(&mut state, sentence, &mut take);
+        if ends.has_end() {
+            self.advance(&mut state, Term::End.as_str(), take);
+        }
+    }
+
+    #[inline]
+    fn visit_terms(&self, text: &str, mut take: impl FnMut(Term)) {
         let mut buffer = String::new();
         // These fail only where a word is too long to be spelt in memory. No model has such a word.
         _ = Split::Whitespace.visit_words(text, &mut String::new(), |piece| {
             let term = term(piece);
             if self.split == Split::Whitespace || !matches!(term, Term::Word(_)) {
-                take(self.advance_by_term(state, term));
+                take(term);
                 return Ok(());
             }
             self.split.visit_words(piece, &mut buffer, |word| {
-                take(self.advance_by_term(state, Term::Word(word)));
+                take(Term::Word(word));
                 Ok(())
             })
         });
     }
+}
 
-    #[inline]
-    fn advance_by_term(&self, state: &mut ScorerState, term: Term) -> WordScore {
-        let model = match &self.model {
-            AnyModel::Ours(model) => model,
-            AnyModel::Kenlm(model) => return model.advance(&mut state.kenlm, term.as_str()),
-        };
-        let id = match term {
-            Term::Word(word) => model.id(word),
-            // No split makes a word of white space.
-            Term::Unknown => model.id(" "),
-            Term::Start => model.start_id(),
-            Term::End => model.end_id(),
-        };
-        model.advance_by_id(&mut state.ours, id)
+#[inline]
+fn id_of(model: &LanguageModel, term: Term) -> WordId {
+    match term {
+        Term::Word(word) => model.id(word),
+        // No split makes a word of white space.
+        Term::Unknown => model.id(" "),
+        Term::Start => model.start_id(),
+        Term::End => model.end_id(),
     }
+}
+
+/// Cuts texts into parts of about [`PART_BYTES`].
+fn cut_into_parts<T: AsRef<str>>(texts: &[T]) -> Vec<&[T]> {
+    let mut parts = Vec::new();
+    let mut start = 0;
+    let mut bytes = 0;
+    for (index, text) in texts.iter().enumerate() {
+        bytes += text.as_ref().len() + 1;
+        if bytes >= PART_BYTES || index + 1 == texts.len() {
+            parts.push(&texts[start..=index]);
+            start = index + 1;
+            bytes = 0;
+        }
+    }
+    parts
 }
 
 fn has_mostly_pieces(model: &KenlmModel) -> bool {

@@ -238,3 +238,25 @@ fn rows_of_another_split_are_not_scored() {
     let cause = "the model's split, whitespace, found words";
     assert_refused(Scorer::from(probabilities).score_rows(&rows), cause);
 }
+
+#[test]
+fn many_texts_score_as_each_does_alone() {
+    let counts = train_on_lines("the tide turns\nthe ferry leaves\n", Split::Words);
+    let estimated = counts.estimate(&Pruning::new()).unwrap();
+    let scorer = Scorer::from(estimated);
+
+    let rng = &mut fastrand::Rng::with_seed(1);
+    let pieces = ["The ", "tide ", "ferry", " turns", "\n", " ", "é"];
+    let mut texts = vec![String::new(); 5000];
+    for text in &mut texts {
+        for _ in 0..rng.usize(..12) {
+            text.push_str(pieces[rng.usize(..pieces.len())]);
+        }
+    }
+
+    for ends in [Ends::Both, Ends::Neither] {
+        let alone = texts.iter().map(|text| scorer.score_text(text, ends));
+        let expected: Vec<_> = alone.map(Result::unwrap).collect();
+        assert_eq!(scorer.score_texts(&texts, ends).unwrap(), expected);
+    }
+}

@@ -1,8 +1,10 @@
 """Stands in for KenLM's module: `import nextup.kenlm as kenlm`."""
 
+import os
 from dataclasses import dataclass
+from typing import Any
 
-from nextup._nextup import FullScoreReturn, Model, State
+from nextup._nextup import BaseModel, FullScoreReturn, State
 
 __all__ = [
     "ARPALoadComplain",
@@ -13,8 +15,6 @@ __all__ = [
     "Model",
     "State",
 ]
-
-LanguageModel = Model
 
 
 class LoadMethod:
@@ -42,3 +42,26 @@ class Config:
     load_method: int = LoadMethod.POPULATE_OR_READ
     show_progress: bool = True
     arpa_complain: int = ARPALoadComplain.ALL
+
+
+class Model(BaseModel):
+    """A language model: one of ours, an ARPA file, or KenLM's probing binary.
+
+    A model that records its split splits text so, and any other at white space.
+    """
+
+    def __init__(
+        self, path: str | bytes | os.PathLike[str], config: Config | None = None
+    ) -> None:
+        self._open(os.fsdecode(path))
+
+    def __getstate__(self) -> tuple[object, dict[str, Any]]:
+        return self._origin(), vars(self)
+
+    def __setstate__(self, state: tuple[object, dict[str, Any]]) -> None:
+        origin, attributes = state
+        self._reopen(origin)
+        vars(self).update(attributes)
+
+
+LanguageModel = Model

@@ -30,9 +30,19 @@ pub(crate) fn score_texts(
     words: &[WordOfText],
     mut take: impl FnMut(usize, Match),
 ) {
+    let mut prefetcher = Prefetcher::new(tables, first);
+    let mut prefetched_text = NO_TEXT;
+    let prefetched = words.iter().inspect(|word| {
+        if word.text != prefetched_text {
+            prefetched_text = word.text;
+            prefetcher.begin_text(first);
+        }
+        prefetcher.prefetch_ngrams(word.symbol);
+    });
+
     let mut text = NO_TEXT;
     let mut history = *first;
-    for word in Prefetcher::new(tables, first, words).ahead() {
+    for word in prefetched.ahead() {
         if word.text != text {
             text = word.text;
             history = *first;
@@ -41,17 +51,12 @@ pub(crate) fn score_texts(
     }
 }
 
-/// The first stage. It gives the words as they are, and prefetches for each one as it does so.
+/// The first stage.
 ///
 /// It cannot know which contexts the model has, since that takes the lookups themselves. So it
 /// fetches the bucket of every n-gram that could end with the word.
-struct Prefetcher<'a> {
+pub(crate) struct Prefetcher<'a> {
     tables: &'a ProbingTables,
-    /// The history that each text begins with.
-    first: &'a History,
-    words: std::slice::Iter<'a, WordOfText>,
-    /// The number of the text that the latest word was in.
-    text: usize,
     /// The hashes of the last word, of the last two words, and so on.
     context_hashes: [u32; MAX_ORDER],
     /// How many of those hashes count.
@@ -59,31 +64,30 @@ struct Prefetcher<'a> {
 }
 
 impl<'a> Prefetcher<'a> {
+    /// Takes the history that the first text begins with.
     #[inline]
-    fn new(tables: &'a ProbingTables, first: &'a History, words: &'a [WordOfText]) -> Self {
-        Self {
+    pub(crate) fn new(tables: &'a ProbingTables, first: &History) -> Self {
+        let mut prefetcher = Self {
             tables,
-            first,
-            words: words.iter(),
-            text: NO_TEXT,
             context_hashes: [0; MAX_ORDER],
             context_count: 0,
-        }
+        };
+        prefetcher.begin_text(first);
+        prefetcher
     }
 
     #[inline(always)]
-    fn begin_text(&mut self, text: usize) {
-        let contexts = self.tables.contexts(self.first);
+    fn begin_text(&mut self, first: &History) {
+        let contexts = self.tables.contexts(first);
         for (hash, context) in self.context_hashes.iter_mut().zip(contexts) {
             *hash = context.hash;
         }
         self.context_count = contexts.len();
-        self.text = text;
     }
 
     /// Prefetches the n-grams that end with `word`, and makes them the contexts of the next word.
     #[inline(always)]
-    fn prefetch_ngrams(&mut self, word: u32) {
+    pub(crate) fn prefetch_ngrams(&mut self, word: u32) {
         let orders = self.tables.orders();
         prefetch(&orders[0].table, word as usize);
 
@@ -97,19 +101,5 @@ impl<'a> Prefetcher<'a> {
         }
         self.context_hashes[self.context_count] = ngram_hash;
         self.context_count = (self.context_count + 1).min(self.tables.longest_context_len());
-    }
-}
-
-impl Iterator for Prefetcher<'_> {
-    type Item = WordOfText;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<WordOfText> {
-        let word = *self.words.next()?;
-        if word.text != self.text {
-            self.begin_text(word.text);
-        }
-        self.prefetch_ngrams(word.symbol);
-        Some(word)
     }
 }

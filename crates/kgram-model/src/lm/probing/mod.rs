@@ -26,7 +26,7 @@ mod predict;
 mod tables;
 
 pub(super) use assemble::{Logarithms, NgramList, assemble};
-pub(super) use batch::{WordOfText, score_texts};
+pub(super) use batch::{Prefetcher, WordOfText, score_texts};
 pub(super) use entry::{Entry, Location, NO_SLOT};
 pub(super) use followers::Followers;
 pub(super) use hash_table::{Filler, NewNgram, empty_table, has_room};

@@ -3,7 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use fastrand::Rng;
-use kgram_model::{Ends, LanguageModel, LanguageModelBuilder, Score, Term, WordId, WordModel};
+use kgram_model::{
+    Ends, LanguageModel, LanguageModelBuilder, Score, State, Term, WordId, WordModel,
+};
 
 use super::{ALL_ENDS, check_predictions, random_sentences, state_after, vocabulary};
 
@@ -32,6 +34,36 @@ fn batches_score_as_single_calls_do() {
         let expected: Vec<Score> = texts.iter().map(|text| model.score(text, ends)).collect();
         assert_eq!(model.score_each(&texts, ends), expected);
         assert_eq!(model.score_each_by_id(&ids, ends), expected);
+    }
+}
+
+#[test]
+fn a_whole_text_scores_as_its_words_do_one_by_one() {
+    let rng = &mut Rng::with_seed(2);
+    let words = vocabulary(3000);
+    let fast = large_model(rng, &words);
+    let mut texts = random_sentences(rng, &words, 200);
+    texts.extend([Vec::new(), texts.concat()]);
+
+    for model in [fast.to_compact().unwrap(), fast] {
+        for (text, ends) in texts.iter().zip(ALL_ENDS.into_iter().cycle()) {
+            let mut state = if ends.has_start() {
+                model.start()
+            } else {
+                State::default()
+            };
+            let mut expected = Vec::new();
+            for word in text {
+                expected.push(model.advance(&mut state, word));
+            }
+            if ends.has_end() {
+                expected.push(model.advance_by_id(&mut state, model.end_id()));
+            }
+
+            let ids = text.iter().map(|word| model.id(word));
+            assert!(model.score_words(text, ends).eq(expected.clone()));
+            assert!(model.score_words_by_id(ids, ends).eq(expected));
+        }
     }
 }
 
