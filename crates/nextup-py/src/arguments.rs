@@ -150,12 +150,15 @@ pub(crate) fn integer<T: TryFrom<i128>>(object: &Object) -> PyResult<T> {
     let number: i128 = match object.extract::<u64>() {
         Ok(number) => number.into(),
         // A number of NumPy's gives 128 bits only once it is one of Python's.
-        Err(_) => {
-            let operator = object.py().import("operator")?;
-            operator.call_method1("index", (object,))?.extract()?
-        }
+        Err(_) => as_int(object)?.extract()?,
     };
     T::try_from(number).map_err(|_| out_of_range::<T>(number))
+}
+
+/// Returns a whole number of any type as Python's `int`.
+pub(crate) fn as_int<'py>(object: &Object<'py>) -> PyResult<Object<'py>> {
+    let operator = object.py().import("operator")?;
+    operator.call_method1("index", (object,))
 }
 
 pub(crate) fn integers<T: Integer>(items: &Object) -> PyResult<Vec<T>> {
@@ -177,16 +180,30 @@ pub(crate) fn integer_array<T: Integer>(
     if array.ndim() != dimensions || !matches!(array.dtype().kind(), b'i' | b'u') {
         return Ok(None);
     }
-    // NumPy would wrap a number that does not fit.
-    if !array.is_empty() {
-        integer::<T>(&array.call_method0("min")?)?;
-        integer::<T>(&array.call_method0("max")?)?;
-    }
     let py = object.py();
-    let arguments = (array, numpy::dtype::<T>(py), "CA");
-    let converted = py.import("numpy")?.call_method1("require", arguments)?;
+    let numpy = py.import("numpy")?;
+    if numpy
+        .getattr("ma")?
+        .call_method1("is_masked", (array,))?
+        .is_truthy()?
+    {
+        return Err(value_error("expected an array of which nothing is masked"));
+    }
+    check_range::<T>(array)?;
+    let layout = ["C_CONTIGUOUS", "ALIGNED"];
+    let converted = numpy.call_method1("require", (array, numpy::dtype::<T>(py), layout))?;
     // The copy is our own, so no other thread can change it once the lock is released.
     Ok(Some(converted.cast::<PyArrayDyn<T>>()?.to_vec()?))
+}
+
+/// Fails unless all numbers fit, since NumPy would wrap one that does not.
+fn check_range<T: Integer>(array: &Bound<PyUntypedArray>) -> PyResult<()> {
+    if !array.is_empty() {
+        for extreme in ["min", "max"] {
+            integer::<T>(&array.call_method0(extreme)?)?;
+        }
+    }
+    Ok(())
 }
 
 /// Parses the name of a split, a method, an encoding or the like.

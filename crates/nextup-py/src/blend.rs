@@ -5,7 +5,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PySet;
 
-use crate::arguments::{Object, each, floats, integer, integers};
+use crate::arguments::{Object, as_int, each, floats, integer, integers};
 use crate::errors::value_error;
 use crate::results::{Array, Reduced, array, pick_arrays, pick_record, reduced};
 
@@ -100,7 +100,7 @@ pub(crate) fn weights_of(weights: &Object) -> PyResult<Vec<u64>> {
         ));
     }
     let items = each(weights, |item| Ok(item.clone()))?;
-    let is_whole = |item: &Object| item.hasattr("__index__").unwrap_or(false);
+    let is_whole = |item: &Object| as_int(item).is_ok();
     if items.iter().all(is_whole) {
         return items.iter().map(integer).collect();
     }

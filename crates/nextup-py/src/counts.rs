@@ -77,7 +77,7 @@ impl WordModel {
                 counts: model
                     .and_then(models::Model::into_counts)
                     .or_raise_in(&path)?,
-                origin: Some(Origin::of(&path)?),
+                origin: Some(Origin::of_model(&path)?),
             })
         })
     }
@@ -311,8 +311,9 @@ impl WordModel {
 
     #[staticmethod]
     fn _reopen(py: Python, origin: Origin) -> PyResult<Self> {
-        origin.check_unchanged(&Origin::of(&origin.path)?)?;
-        Self::open(py, origin.path)
+        let model = Self::open(py, origin.path.clone())?;
+        origin.check_unchanged(model.origin.as_ref())?;
+        Ok(model)
     }
 
     #[staticmethod]
@@ -343,15 +344,19 @@ impl WordModel {
         let texts = each(batch, Text::of)?;
         let split = self.counts.split();
         let words: Vec<_> = py.detach(|| texts.iter().map(|text| text.words(split)).collect());
-        let answer = py.detach(|| ask(model, &words));
-        if answer.is_err() {
-            // The library does not say which item was bad, so each is asked about alone.
-            for (index, item) in words.chunks(1).enumerate() {
-                let alone = ask(model, item).or_raise();
-                alone.map_err(|error| of_item(py, index, error))?;
-            }
+        let error = match py.detach(|| ask(model, &words)) {
+            Ok(answer) => return Ok(answer),
+            Err(error) => error,
+        };
+
+        // The library does not say which item was bad, so each is asked about alone.
+        let is_bad = |item| ask(model, item).is_err();
+        match py.detach(|| words.chunks(1).position(is_bad)) {
+            Some(index) => Err(error)
+                .or_raise()
+                .map_err(|error| of_item(py, index, error)),
+            None => Err(error).or_raise(),
         }
-        answer.or_raise()
     }
 
     fn prompt(&self, words: &[String], is_at_start: bool) -> Prompt<'_, kgram_model::WordModel> {

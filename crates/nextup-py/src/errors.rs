@@ -48,9 +48,16 @@ fn exception(opening: &str, error: &Error) -> PyErr {
     if cfg!(unix)
         && let Some(number) = cause.raw_os_error()
     {
-        Python::attach(|py| _ = exception.value(py).setattr("errno", number));
+        set_errno(&exception, number);
     }
     exception
+}
+
+fn set_errno(exception: &PyErr, number: i32) {
+    Python::attach(|py| {
+        // Without the number, the exception is still the right one.
+        _ = exception.value(py).setattr("errno", number);
+    });
 }
 
 fn io_cause(error: &Error) -> Option<&io::Error> {

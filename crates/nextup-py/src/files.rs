@@ -1,16 +1,18 @@
 //! Guards against losing a file, and against taking one file for another.
 
 use std::fs::File;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf, absolute};
 
+use nextup_io::models::Kind;
 use pyo3::prelude::*;
 
 use crate::errors::{OrRaise, value_error};
 
-/// So many bytes at either end of a file go into its fingerprint.
-const END_LEN: u64 = 4096;
+/// Each of our stored forms ends in its checksum, which takes no more bytes than this.
+const CHECKSUM_LEN: u64 = 8;
+/// So many bytes of a file are hashed at a time.
+const BLOCK_LEN: u64 = 1 << 20;
 
 /// Fails unless `path` can be written, and is new or of the `kind` that would be written there. So a
 /// slip cannot replace a corpus or a dictionary.
@@ -59,29 +61,36 @@ pub(crate) fn check_text_output(output: &Path, inputs: &[PathBuf]) -> PyResult<(
 pub(crate) struct Origin {
     pub(crate) path: PathBuf,
     /// Unlike the time of a file, this holds for a copy on another machine.
-    fingerprint: u64,
+    fingerprint: u32,
 }
 
 impl Origin {
-    pub(crate) fn of(file: &Path) -> PyResult<Self> {
-        Self::of_files(file, &[file])
+    /// For a path whose `files` are all stored forms of ours. It reads only their checksums.
+    pub(crate) fn of_stored(path: &Path, files: &[impl AsRef<Path>]) -> PyResult<Self> {
+        let mut hasher = crc32fast::Hasher::new();
+        for file in files {
+            hash_checksum(file.as_ref(), &mut hasher).or_raise_in(file.as_ref())?;
+        }
+        Self::new(path, hasher)
     }
 
-    /// `files` are those that hold what is at `path`.
-    pub(crate) fn of_files(path: &Path, files: &[impl AsRef<Path>]) -> PyResult<Self> {
-        let mut hasher = DefaultHasher::new();
-        for file in files {
-            hash_ends(file.as_ref(), &mut hasher).or_raise_in(file.as_ref())?;
-        }
+    /// For a model of any kind. One of another toolkit's has no checksum, and is read whole.
+    pub(crate) fn of_model(path: &Path) -> PyResult<Self> {
+        let mut hasher = crc32fast::Hasher::new();
+        hash_model(path, &mut hasher).or_raise_in(path)?;
+        Self::new(path, hasher)
+    }
+
+    fn new(path: &Path, hasher: crc32fast::Hasher) -> PyResult<Self> {
         Ok(Self {
             path: absolute(path)?,
-            fingerprint: hasher.finish(),
+            fingerprint: hasher.finalize(),
         })
     }
 
     /// A worker that opened what has replaced a pickled model would silently disagree with its driver.
-    pub(crate) fn check_unchanged(&self, now: &Self) -> PyResult<()> {
-        if self.fingerprint == now.fingerprint {
+    pub(crate) fn check_unchanged(&self, reopened: Option<&Self>) -> PyResult<()> {
+        if reopened.is_some_and(|reopened| reopened.fingerprint == self.fingerprint) {
             return Ok(());
         }
         let name = self.path.display();
@@ -91,20 +100,32 @@ impl Origin {
     }
 }
 
-/// Hashes a file's size and its two ends. Each of our stored forms has its checksum there.
-fn hash_ends(path: &Path, hasher: &mut impl Hasher) -> io::Result<()> {
+fn hash_checksum(path: &Path, hasher: &mut crc32fast::Hasher) -> io::Result<()> {
+    let mut file = File::open(path)?;
+    let len = file.metadata()?.len();
+    let mut checksum = Vec::new();
+    file.seek(SeekFrom::Start(len.saturating_sub(CHECKSUM_LEN)))?;
+    file.read_to_end(&mut checksum)?;
+    hasher.update(&checksum);
+    hasher.update(&len.to_le_bytes());
+    Ok(())
+}
+
+fn hash_model(path: &Path, hasher: &mut crc32fast::Hasher) -> io::Result<()> {
     // A pipe can be read only once.
-    let metadata = path.metadata()?;
-    if !metadata.is_file() {
+    if !path.is_file() {
         return Ok(());
     }
-    metadata.len().hash(hasher);
     let mut file = File::open(path)?;
-    for start in [0, metadata.len().saturating_sub(END_LEN)] {
-        let mut end = Vec::new();
-        file.seek(SeekFrom::Start(start))?;
-        file.by_ref().take(END_LEN).read_to_end(&mut end)?;
-        end.hash(hasher);
+    let mut block = Vec::new();
+    file.by_ref().take(BLOCK_LEN).read_to_end(&mut block)?;
+    if matches!(Kind::of(&block), Some(Kind::Counts | Kind::Probabilities)) {
+        return hash_checksum(path, hasher);
+    }
+    while !block.is_empty() {
+        hasher.update(&block);
+        block.clear();
+        file.by_ref().take(BLOCK_LEN).read_to_end(&mut block)?;
     }
     Ok(())
 }

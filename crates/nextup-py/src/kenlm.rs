@@ -22,12 +22,7 @@ use crate::language_model::LanguageModel;
 /// that a subclass may have other arguments.
 #[pyclass(frozen, subclass, module = "nextup._nextup")]
 pub(crate) struct BaseModel {
-    opened: OnceLock<Opened>,
-}
-
-struct Opened {
-    model: LanguageModel,
-    origin: Origin,
+    model: OnceLock<LanguageModel>,
 }
 
 #[pymethods]
@@ -37,37 +32,36 @@ impl BaseModel {
     fn new(args: &Object, kwargs: Option<&Object>) -> Self {
         _ = (args, kwargs);
         Self {
-            opened: OnceLock::new(),
+            model: OnceLock::new(),
         }
     }
 
     fn _open(&self, py: Python, path: PathBuf) -> PyResult<()> {
         // KenLM raises `OSError` for a file that it cannot use, whatever is wrong with it.
-        let model = LanguageModel::open(py, path.clone(), None).map_err(|error| {
+        let model = LanguageModel::open(py, path, None).map_err(|error| {
             if error.is_instance_of::<PyValueError>(py) {
                 PyOSError::new_err(error.value(py).to_string())
             } else {
                 error
             }
         })?;
-        let origin = Origin::of(&path)?;
-        let stored = self.opened.set(Opened { model, origin });
+        let stored = self.model.set(model);
         stored.map_err(|_| value_error("expected one call of `__init__`, found a second"))
     }
 
     fn _origin(&self) -> PyResult<&Origin> {
-        Ok(&self.opened()?.origin)
+        Ok(self.model()?.origin().expect("it was opened from a file"))
     }
 
     fn _reopen(&self, py: Python, origin: Origin) -> PyResult<()> {
-        origin.check_unchanged(&Origin::of(&origin.path)?)?;
-        self._open(py, origin.path)
+        self._open(py, origin.path.clone())?;
+        origin.check_unchanged(self.model()?.origin())
     }
 
     /// The absolute path of its file.
     #[getter]
     fn path<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        let path = &self.opened()?.origin.path;
+        let path = &self._origin()?.path;
         py.import("os")?.call_method1("fsencode", (path,))
     }
 
@@ -158,28 +152,31 @@ impl BaseModel {
     }
 
     fn __contains__(&self, word: &Object) -> PyResult<bool> {
-        let model = &self.opened()?.model;
+        let model = self.model()?;
         with_text(word, |word| {
             word.trim_ascii() == word && model.__contains__(word)
         })
     }
 
-    fn __repr__(&self) -> PyResult<String> {
-        let name = self.opened()?.origin.path.file_name().unwrap_or_default();
-        Ok(format!("<Model from {}>", name.display()))
+    fn __repr__(&self) -> String {
+        let Ok(origin) = self._origin() else {
+            return "<Model>".to_owned();
+        };
+        let name = origin.path.file_name().unwrap_or_default();
+        format!("<Model from {}>", name.display())
     }
 }
 
 impl BaseModel {
     #[inline]
-    fn opened(&self) -> PyResult<&Opened> {
+    fn model(&self) -> PyResult<&LanguageModel> {
         let missing = || value_error("expected a model whose `__init__` was called");
-        self.opened.get().ok_or_else(missing)
+        self.model.get().ok_or_else(missing)
     }
 
     #[inline]
     fn scorer(&self) -> PyResult<&Scorer> {
-        Ok(&self.opened()?.model.scorer)
+        Ok(&self.model()?.scorer)
     }
 
     #[inline]

@@ -44,17 +44,18 @@ impl LanguageModel {
     pub(crate) fn open(py: Python, path: PathBuf, split: Option<String>) -> PyResult<Self> {
         let named_split: Option<Split> = named(split.as_deref())?;
         let file = path.clone();
-        let (model, notes) = job::run(py, move |_| {
+        let (model, notes, origin) = job::run(py, move |_| {
             // SAFETY: The docstring asks of the caller what the map needs.
             #[allow(unsafe_code)]
             let opened = unsafe { open_or_import(&file, &ImportOptions::new().split(named_split)) };
-            opened.or_raise_in(&file)
+            let (model, notes) = opened.or_raise_in(&file)?;
+            Ok((model, notes, Origin::of_model(&file)?))
         })?;
         warn_of(py, &path, notes)?;
         Ok(Self {
             scorer: model.clone().into_scorer(named_split).or_raise_in(&path)?,
             model,
-            origin: Some((Origin::of(&path)?, split)),
+            origin: Some((origin, split)),
         })
     }
 
@@ -306,8 +307,9 @@ impl LanguageModel {
 
     #[staticmethod]
     fn _reopen(py: Python, origin: Origin, split: Option<String>) -> PyResult<Self> {
-        origin.check_unchanged(&Origin::of(&origin.path)?)?;
-        Self::open(py, origin.path, split)
+        let model = Self::open(py, origin.path.clone(), split)?;
+        origin.check_unchanged(model.origin())?;
+        Ok(model)
     }
 
     #[staticmethod]
@@ -333,6 +335,11 @@ impl LanguageModel {
     pub(crate) fn of_estimate(py: Python, estimated: Probabilities) -> PyResult<Self> {
         warn_of_fallbacks(py, estimated.model().fallback_orders())?;
         Ok(estimated.into())
+    }
+
+    /// Returns the file that it was opened from, if any.
+    pub(crate) fn origin(&self) -> Option<&Origin> {
+        self.origin.as_ref().map(|(origin, _)| origin)
     }
 
     /// Fails for a binary file of KenLM's, which can only score.

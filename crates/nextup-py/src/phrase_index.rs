@@ -34,7 +34,7 @@ impl PhraseIndex {
         #[allow(unsafe_code)]
         let index = py.detach(|| unsafe { Index::open(&folder) });
         let index = index.or_raise_in(&folder)?;
-        let origin = Origin::of_files(&folder, index.shard_paths())?;
+        let origin = Origin::of_stored(&folder, index.shard_paths())?;
         Ok(Self { index, origin })
     }
 
@@ -277,7 +277,7 @@ impl PhraseIndex {
     #[staticmethod]
     fn _reopen(py: Python, origin: Origin) -> PyResult<Self> {
         let index = Self::open(py, origin.path.clone())?;
-        origin.check_unchanged(&index.origin)?;
+        origin.check_unchanged(Some(&index.origin))?;
         Ok(index)
     }
 }

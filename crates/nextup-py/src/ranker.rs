@@ -120,7 +120,7 @@ impl Ranker {
         };
         let completer = open_completer(py, &path, options, matching, builder(words, half_life))?;
         let index = if completer.is_mapped() {
-            Some(Origin::of(&path)?)
+            Some(Origin::of_stored(&path, &[&path])?)
         } else {
             None
         };
@@ -410,8 +410,10 @@ impl Ranker {
         let builder = builder(false, half_life);
         let mut completer = match &origin {
             Some(origin) => {
-                origin.check_unchanged(&Origin::of(&origin.path)?)?;
-                open_completer(py, &origin.path, Options::new(), Matching::Loose, builder)?
+                let path = &origin.path;
+                let completer = open_completer(py, path, Options::new(), Matching::Loose, builder)?;
+                origin.check_unchanged(Some(&Origin::of_stored(path, &[path])?))?;
+                completer
             }
             None => builder.open(index).or_raise()?.into(),
         };

@@ -121,3 +121,19 @@ def test_numbers_of_numpy_are_whole_numbers():
     assert Blend(np.array(weights, dtype="uint64")).counts_after(2**56 + 1).tolist() == weights
     assert plain.tolist() == weights
     assert PhraseIndex.build("index", [[1, 2]]).count([np.uint64(1), np.int8(2)]) == 1
+
+
+def test_an_array_of_one_share_is_a_share_and_a_masked_one_is_refused():
+    assert Blend([np.array(0.75), np.array(0.25)]).counts_after(4).tolist() == [3, 1]
+    with pytest.raises(ValueError, match="masked"):
+        Packing(np.ma.array([3, -1], mask=[0, 1]), 4, 1)
+
+
+def test_a_pickle_notices_a_change_in_the_middle_of_an_arpa_file(lines):
+    LanguageModel.build([*lines, " ".join(f"w{n}" for n in range(500))]).export("arpa")
+    pickled = pickle.dumps(kenlm.Model("arpa"))
+    text = Path("arpa").read_text()
+    middle = text.index("\n-", len(text) // 2) + 2
+    Path("arpa").write_text(text[:middle] + "9" + text[middle + 1 :])
+    with pytest.raises(ValueError, match="has changed"):
+        pickle.loads(pickled)

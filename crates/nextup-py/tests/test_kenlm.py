@@ -127,6 +127,6 @@ class Named(nextup.kenlm.Model):
 
 def test_a_subclass_has_its_own_arguments_and_keeps_its_attributes(lines):
     built = nextup.LanguageModel.build(lines, output="en.lm")
-    for model in pickle.loads(pickle.dumps(Named("en"))), copy.deepcopy(Named("en")):
+    for model in pickle.loads(pickle.dumps(Named("en"), 0)), copy.deepcopy(Named("en")):
         assert (type(model), model.language) == (Named, "en")
         assert model.score(lines[0]) == pytest.approx(built.score(lines[0]))

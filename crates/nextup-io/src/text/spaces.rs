@@ -33,19 +33,20 @@ pub(crate) fn visit_between_spaces<'t, E>(
     last_block[..rest.len()].copy_from_slice(rest);
 
     let mut word_start = 0;
-    let mut follows_letter = 0;
+    // Its lowest bit says whether the block before ended within a word.
+    let mut carry = 0;
     for (number, block) in whole_blocks.iter().chain([&last_block]).enumerate() {
-        let letters = !space_bits(block);
-        let after_letters = (letters << 1) | follows_letter;
-        follows_letter = letters >> (BLOCK - 1);
+        let in_word = !space_bits(block);
+        let after_word_byte = (in_word << 1) | carry;
+        carry = in_word >> (BLOCK - 1);
 
         // Each edge is where a word starts or ends.
-        let mut edges = letters ^ after_letters;
+        let mut edges = in_word ^ after_word_byte;
         while edges != 0 {
             let bit = edges.trailing_zeros() as usize;
             edges &= edges - 1;
             let place = number * BLOCK + bit;
-            if (letters >> bit) & 1 == 1 {
+            if (in_word >> bit) & 1 == 1 {
                 word_start = place;
             } else {
                 take(&text[word_start..place])?;

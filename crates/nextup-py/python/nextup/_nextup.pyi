@@ -24,13 +24,13 @@ from nextup.records import (
 )
 
 __all__ = [
+    "BaseModel",
     "Blend",
     "Composer",
     "Composition",
     "Epochs",
     "FullScoreReturn",
     "LanguageModel",
-    "Model",
     "Packing",
     "PhraseIndex",
     "Ranker",

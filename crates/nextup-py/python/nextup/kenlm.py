@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import dataclass
-from typing import Any
 
 from nextup._nextup import BaseModel, FullScoreReturn, State
 
@@ -50,18 +49,20 @@ class Model(BaseModel):
     A model that records its split splits text so, and any other at white space.
     """
 
-    def __init__(
-        self, path: str | bytes | os.PathLike[str], config: Config | None = None
-    ) -> None:
+    def __init__(self, path: str | bytes | os.PathLike[str], config: Config | None = None) -> None:
         self._open(os.fsdecode(path))
 
-    def __getstate__(self) -> tuple[object, dict[str, Any]]:
-        return self._origin(), vars(self)
+    def __reduce__(self) -> tuple[object, ...]:
+        return _reopened, (type(self), self._origin()), self.__getstate__()
 
-    def __setstate__(self, state: tuple[object, dict[str, Any]]) -> None:
-        origin, attributes = state
-        self._reopen(origin)
-        vars(self).update(attributes)
+    def __getstate__(self) -> object:
+        return vars(self)
+
+
+def _reopened(kind: type[Model], origin: object) -> Model:
+    model = kind.__new__(kind)
+    model._reopen(origin)
+    return model
 
 
 LanguageModel = Model
