@@ -28,7 +28,17 @@ fn steps_of(page: &str) -> Vec<Step<'_>> {
 
 #[test]
 fn every_console_block_shows_its_real_output() {
-    for name in ["README.md", "docs/commands.md", "docs/formats.md"] {
+    let names = [
+        "README.md",
+        "docs/commands/contest.md",
+        "docs/commands/ngram.md",
+        "docs/commands/phrases.md",
+        "docs/commands/schedule.md",
+        "docs/commands/sentences.md",
+        "docs/commands/suggest.md",
+        "docs/formats.md",
+    ];
+    for name in names {
         let page = fs::read_to_string(Path::new(ROOT).join(name)).unwrap();
         let steps = steps_of(&page);
         assert!(!steps.is_empty(), "{name}");
@@ -93,8 +103,8 @@ fn every_help_ends_with_an_example_that_works() {
 
 #[test]
 fn the_directory_jumper_goes_where_one_has_been() {
-    let page = fs::read_to_string(Path::new(ROOT).join("docs/commands.md")).unwrap();
-    let (_, section) = page.split_once("### A directory jumper").unwrap();
+    let page = fs::read_to_string(Path::new(ROOT).join("docs/commands/suggest.md")).unwrap();
+    let (_, section) = page.split_once("## A directory jumper").unwrap();
     let (_, block) = section.split_once("```sh\n").unwrap();
     let (jumper, _) = block.split_once("```").unwrap();
 
