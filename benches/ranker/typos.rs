@@ -69,10 +69,9 @@ fn generate_misspellings(words: &[Word]) -> String {
 fn build_ranker(words: &[Word]) -> Ranker {
     let ranker = Ranker::new(words.iter().copied()).unwrap();
 
-    // The first search for typos builds a trie of letters, which belongs to the cost of building.
+    // The first such search builds two tries of letters, which belongs to the cost of building.
     // Counting makes sure that the search gets as far as the typos.
-    let query = Query::new("first").typos(Typos::One);
-    black_box(ranker.search(query).count());
+    black_box(ranker.search(whole_words("first")).count());
     ranker
 }
 

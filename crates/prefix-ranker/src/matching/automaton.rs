@@ -14,6 +14,8 @@ const TOO_MANY: u8 = MOST_EDITS as u8 + 1;
 const BAND: usize = 2 * MOST_EDITS + 1;
 /// Equals no letter of any key, and no mark.
 const PADDING: u32 = NO_LETTER - 1;
+/// Equals no letter that was typed, and no padding.
+pub(super) const UNTYPED_LETTER: u32 = NO_LETTER - 2;
 
 /// What was typed, as the automaton reads it.
 #[derive(Clone, Debug)]
@@ -54,8 +56,6 @@ pub(super) struct Distance {
 pub(super) struct LetterFilter(u64);
 
 impl LetterFilter {
-    pub(super) const ALL: Self = Self(u64::MAX);
-
     #[inline]
     pub(super) fn may_contain(self, letter: u32) -> bool {
         (self.0 >> (letter % 64)) & 1 == 1
@@ -118,7 +118,8 @@ impl Pattern {
         state.within.iter().map(|cells| (!cells >> cell) & 1).sum()
     }
 
-    /// Returns the letters after which a state is still within `edits`, if it has none to spare.
+    /// Returns the letters that matter to a state, as far as it is within `edits`. Any other letter
+    /// has the effect of [`UNTYPED_LETTER`].
     #[inline]
     pub(super) fn expected(&self, state: &State, edits: u8) -> LetterFilter {
         let edits = usize::from(edits);
@@ -195,6 +196,20 @@ impl State {
             half_swapped: [0; MOST_EDITS],
             depth: self.depth,
         }
+    }
+
+    /// Returns the state without the ways that have taken as many as `edits`, which is 1 or 2, before
+    /// the `letter_count`-th typed letter is used up.
+    #[inline]
+    pub(super) fn sparing_an_edit(mut self, edits: u8, letter_count: usize) -> Self {
+        let early_cell_count = (letter_count + MOST_EDITS).saturating_sub(self.depth as usize);
+        let later_cells = u8::MAX << early_cell_count.min(BAND);
+        if edits == 1 {
+            self.within[1] &= later_cells | self.within[0];
+        } else {
+            self.within[2] &= later_cells | self.within[1];
+        }
+        self
     }
 
     /// Returns each start of what was typed that is within `most_edits` of the letters that were

@@ -102,12 +102,7 @@ impl KeyStarts {
         let mut near = Vec::new();
         let mut letters_in_sight = 0;
         for (index, part) in (0..).zip(parts) {
-            let walk = TypoWalk {
-                segment: part.segment(),
-                pattern: &pattern,
-                allowed_edits,
-                wants_whole_keys: true,
-            };
+            let walk = TypoWalk::new(part.segment(), &pattern, allowed_edits);
             let in_sight = walk.run_over_starts(|span, state| {
                 for (len, edits) in state.near_starts(allowed_edits) {
                     if edits > 0 && len > 0 && edits <= typos.allowed_edits_in(|| len) {

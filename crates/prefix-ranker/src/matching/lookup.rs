@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::piece::Piece;
 use super::stages::{Stage, WholeKeys};
 use super::typo_walk::{SpanMatch, TypoWalk};
+use super::whole_keys::whole_keys;
 use crate::ranking::Part;
 use crate::segment::{Kinds, Segment, Span};
 use crate::store::Place;
@@ -29,6 +30,10 @@ impl Lookup<'_> {
     /// Returns the rows that match in a stage. Their entries may have matched in an earlier one too.
     #[inline]
     pub(super) fn in_stage(self, piece: &Piece, stage: Stage, whole_keys: WholeKeys) -> Spans {
+        let has_no_scope = matches!(self.scopes, [only] if only.is_empty());
+        if stage.edits > 0 && whole_keys == WholeKeys::Only && has_no_scope {
+            return self.whole_keys(piece, stage.edits);
+        }
         if stage.edits > 0 {
             return self.walk(piece, stage, |found| belongs_to(stage, whole_keys, found));
         }
@@ -67,17 +72,22 @@ impl Lookup<'_> {
         spans
     }
 
+    fn whole_keys(self, piece: &Piece, edits: u8) -> Spans {
+        let mut spans = Spans::new();
+        for (index, part) in (0..).zip(self.parts) {
+            for span in whole_keys(part.segment(), piece, edits) {
+                spans.push(PartSpan { part: index, span });
+            }
+        }
+        spans
+    }
+
     fn walk(self, piece: &Piece, stage: Stage, is_wanted: impl Fn(SpanMatch) -> bool) -> Spans {
         let mut spans = Spans::new();
         for (index, part) in (0..).zip(self.parts) {
-            let walk = TypoWalk {
-                segment: part.segment(),
-                pattern: piece.pattern(),
-                allowed_edits: stage.edits,
-                wants_whole_keys: stage.is_whole,
-            };
+            let walk = TypoWalk::new(part.segment(), piece.pattern(), stage.edits);
             for scope in self.scopes {
-                walk.run(scope, |span, found| {
+                walk.run(scope, stage.is_whole, |span, found| {
                     if is_wanted(found) {
                         spans.push(PartSpan { part: index, span });
                     }

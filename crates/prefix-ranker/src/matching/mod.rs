@@ -30,6 +30,8 @@ mod search;
 mod stages;
 mod tag_filter;
 mod typo_walk;
+mod walker;
+mod whole_keys;
 mod word_candidates;
 
 pub(crate) use best_key::best_key;

@@ -314,12 +314,13 @@ impl<T> Ranker<T> {
     }
 
     /// Builds ahead what a search with typos needs, so that the first such query does not have to.
-    /// After many inserts or removals, call it again.
+    /// After many inserts or removals, call it again. A query that is
+    /// [`whole_only`](crate::Query::whole_only) builds a second index, when it first looks for a typo.
     ///
     /// Takes a pass over the keys.
     pub fn prepare_typos(&self) {
         for part in self.parts() {
-            part.segment().letter_trie();
+            part.segment().letters();
         }
     }
 

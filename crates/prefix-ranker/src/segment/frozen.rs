@@ -9,12 +9,14 @@ use std::sync::OnceLock;
 
 use super::column::{AnyColumn, Column};
 use super::entries::Entries;
+use super::key_filter::{KeyFilter, KeyHash};
 use super::key_rules::MARK;
 use super::kind_leaders::KindLeaders;
 use super::kinds::{Form, Kind, Kinds};
 use super::leaders::LEADERS;
-use super::letter_trie::LetterTrie;
+use super::letter_trie::{LetterTrie, Letters};
 use super::record::{Name, Record};
+use super::reversed_keys::ReversedKeys;
 use super::rows::{ExtraKeys, Rows, partition_point};
 use super::strings::as_text;
 use super::trie::{SMALL_SPAN, Span, Trie};
@@ -30,8 +32,12 @@ pub(crate) struct Segment {
     trie: Trie,
     kind_leaders: KindLeaders,
     is_frozen: bool,
+    /// Of its entries' own keys.
+    key_filter: KeyFilter,
     /// Built by the first query that looks for typos.
     letter_trie: OnceLock<LetterTrie>,
+    /// Built by the first query that looks for whole keys alone, with typos.
+    reversed_keys: OnceLock<ReversedKeys>,
     /// The entries whose text is not their key, sorted by text. Built by the first lookup of a text.
     by_text: OnceLock<Vec<u32>>,
     /// The entries that have an external id, sorted by that. Built by the first lookup of one.
@@ -99,6 +105,15 @@ impl Segment {
             && self.kind_leaders.is_sound(&self.rows, &self.trie)
     }
 
+    /// Lets [`Self::may_have_key`] rule keys out.
+    pub(crate) fn filter_keys(&mut self) {
+        let mut filter = KeyFilter::with_room_for(self.len() as usize);
+        for entry in 0..self.len() {
+            filter.add(KeyHash::of(self.folded_key(entry)));
+        }
+        self.key_filter = filter;
+    }
+
     /// Returns whether it can take an entry that has so many rows.
     pub(crate) fn has_room(&self, row_count: u32) -> bool {
         !self.is_frozen && (self.rows.len() + row_count) as usize <= SMALL_SPAN
@@ -107,6 +122,11 @@ impl Segment {
     /// Adds an entry that there is room for, and returns its number. No other entry's number changes.
     pub(crate) fn push(&mut self, record: Record, extra_keys: &ExtraKeys) -> u32 {
         let entry = self.len();
+        if entry == 0 {
+            self.key_filter = KeyFilter::with_room_for(SMALL_SPAN);
+        }
+        self.key_filter.add(KeyHash::of(record.name.folded));
+
         let own_row = self.first_row_from(0..self.rows.len(), record.name);
         self.push_seniority(record.weight, own_row);
         self.entries
@@ -115,6 +135,7 @@ impl Segment {
         self.rows.push(own_row, record.name.folded, extra_keys);
 
         self.letter_trie = OnceLock::new();
+        self.reversed_keys = OnceLock::new();
         self.by_text = OnceLock::new();
         self.by_external_id = OnceLock::new();
         entry
@@ -140,12 +161,15 @@ impl Segment {
 
     /// Returns the bytes of all its columns, mapped or not, and of what it has built since.
     pub(crate) fn memory_usage(&self) -> usize {
-        let mut bytes = self.entries.slots_size();
+        let mut bytes = self.entries.slots_size() + self.key_filter.memory_usage();
         for column in self.columns() {
             bytes += column.bytes().len();
         }
         if let Some(letter_trie) = self.letter_trie.get() {
             bytes += letter_trie.memory_usage();
+        }
+        if let Some(reversed_keys) = self.reversed_keys.get() {
+            bytes += reversed_keys.memory_usage();
         }
         for order in [&self.by_text, &self.by_external_id] {
             bytes += order.get().map_or(0, Vec::capacity) * size_of::<u32>();
@@ -263,8 +287,17 @@ impl Segment {
         &self.trie
     }
 
-    pub(crate) fn letter_trie(&self) -> &LetterTrie {
-        self.letter_trie.get_or_init(|| LetterTrie::new(&self.rows))
+    /// Returns its keys letter by letter.
+    pub(crate) fn letters(&self) -> Letters<'_> {
+        let keys = self.rows.keys();
+        let trie = self.letter_trie.get_or_init(|| LetterTrie::new(keys));
+        Letters { trie, keys }
+    }
+
+    /// Returns its whole keys letter by letter, each from its end.
+    pub(crate) fn reversed_letters(&self) -> Letters<'_> {
+        let build = || ReversedKeys::new(self.rows.keys());
+        self.reversed_keys.get_or_init(build).letters()
     }
 
     /// Returns whether row i is entry i, and has seniority i, for all i.
@@ -338,6 +371,12 @@ impl Segment {
     /// Returns the rows whose key is `key`, unless there are none.
     pub(crate) fn span_of_key(&self, key: &[u8]) -> Option<Span> {
         self.ending_at(self.span(key)?, key.len())
+    }
+
+    /// Returns `false` only if no entry has this as its own key.
+    #[inline]
+    pub(crate) fn may_have_key(&self, key: KeyHash) -> bool {
+        self.key_filter.may_contain(key)
     }
 
     /// Returns the entries of exactly this name. There are several only if the name was removed

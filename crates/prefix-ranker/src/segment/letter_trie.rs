@@ -8,7 +8,8 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::key_rules::MARK;
-use super::rows::{Rows, partition_point};
+use super::rows::partition_point;
+use super::strings::Strings;
 
 /// In place of a character, for [`MARK`] or any other byte that begins none.
 pub(crate) const NO_LETTER: u32 = u32::MAX;
@@ -23,61 +24,69 @@ pub(crate) struct LetterTrie {
     letters: Vec<u32>,
     /// The node's children run from here to the next node's first child. It has one value more.
     first_children: Vec<u32>,
-    /// The rows that begin with the letters on the way to the node.
-    rows: Vec<Range<u32>>,
+    /// The first row that begins with the letters on the way to the node.
+    first_rows: Vec<u32>,
+}
+
+/// Some sorted keys, and their trie.
+#[derive(Clone, Copy)]
+pub(crate) struct Letters<'a> {
+    pub(super) trie: &'a LetterTrie,
+    pub(super) keys: &'a Strings,
 }
 
 /// A node that has yet to get its children.
 struct Unopened {
+    rows: Range<u32>,
     /// The bytes of the letters on the way to it.
     depth: usize,
     is_leaf: bool,
 }
 
 impl LetterTrie {
-    pub(super) fn new(rows: &Rows) -> Self {
+    /// The keys are sorted, and each is a row.
+    pub(super) fn new(keys: &Strings) -> Self {
         let mut trie = Self {
             letters: Vec::new(),
             first_children: Vec::new(),
-            rows: Vec::new(),
+            first_rows: Vec::new(),
         };
-        trie.push_node(NO_LETTER, 0..rows.len());
+        trie.push_node(NO_LETTER, 0);
 
         // Nodes leave this queue in the order of their numbers.
         let mut queue = VecDeque::from([Unopened {
+            rows: 0..keys.len(),
             depth: 0,
             is_leaf: false,
         }]);
-        while let Some(unopened) = queue.pop_front() {
-            let node = trie.first_children.len();
+        while let Some(node) = queue.pop_front() {
             trie.first_children.push(trie.letters.len() as u32);
-            if !unopened.is_leaf {
-                trie.push_children(rows, node, unopened.depth, &mut queue);
+            if !node.is_leaf {
+                trie.push_children(keys, &node, &mut queue);
             }
         }
         trie.first_children.push(trie.letters.len() as u32);
+
+        trie.letters.shrink_to_fit();
+        trie.first_children.shrink_to_fit();
+        trie.first_rows.shrink_to_fit();
         trie
     }
 
     /// Divides a node's rows by their next letter, and adds a child for each letter.
-    fn push_children(
-        &mut self,
-        rows: &Rows,
-        node: usize,
-        depth: usize,
-        queue: &mut VecDeque<Unopened>,
-    ) {
-        let Range { mut start, end } = self.rows[node];
+    fn push_children(&mut self, keys: &Strings, node: &Unopened, queue: &mut VecDeque<Unopened>) {
+        let Range { mut start, end } = node.rows;
         let has_one_row = end - start == 1;
-        let next_letter = |row| first_letter(rows.key(row).get(depth..)?);
+        let next_letter = |row| first_letter(keys.get(row).get(node.depth..)?);
         while start < end {
             let letter = next_letter(start);
             let group_end = partition_point(start + 1..end, |row| next_letter(row) == letter);
             // The keys that end here have no next letter, and get no child.
             if let Some(letter) = letter {
-                self.push_node(letter, start..group_end);
+                self.push_node(letter, start);
                 queue.push_back(Unopened {
-                    depth: depth + letter_len(letter),
+                    rows: start..group_end,
+                    depth: node.depth + letter_len(letter),
                     is_leaf: has_one_row,
                 });
             }
@@ -85,28 +94,40 @@ impl LetterTrie {
         }
     }
 
-    fn push_node(&mut self, letter: u32, rows: Range<u32>) {
+    fn push_node(&mut self, letter: u32, first_row: u32) {
         self.letters.push(letter);
-        self.rows.push(rows);
-    }
-
-    #[inline]
-    pub(crate) fn first_row(&self, node: u32) -> u32 {
-        self.rows[node as usize].start
-    }
-
-    /// Returns each child of a node, and the letter that leads to it.
-    #[inline]
-    pub(crate) fn children(&self, node: u32) -> impl ExactSizeIterator<Item = (u32, u32)> {
-        let first = self.first_children[node as usize];
-        let end = self.first_children[node as usize + 1];
-        let letters = &self.letters[first as usize..end as usize];
-        (first..end).zip(letters.iter().copied())
+        self.first_rows.push(first_row);
     }
 
     pub(super) fn memory_usage(&self) -> usize {
-        let numbers = self.letters.capacity() + self.first_children.capacity();
-        numbers * size_of::<u32>() + self.rows.capacity() * size_of::<Range<u32>>()
+        let numbers = self.letters.len() + self.first_children.len() + self.first_rows.len();
+        numbers * size_of::<u32>()
+    }
+}
+
+impl<'a> Letters<'a> {
+    /// Returns the least key below a node.
+    #[inline]
+    pub(crate) fn first_key(self, node: u32) -> &'a [u8] {
+        self.keys.get(self.trie.first_rows[node as usize])
+    }
+
+    /// Visits each letter that can follow the first `len` bytes of the keys below a node, with the
+    /// node that it leads to. Those are its children or, past a leaf, the next letter of its only key.
+    #[inline]
+    pub(crate) fn for_each_child(self, node: u32, len: usize, mut visit: impl FnMut(u32, u32)) {
+        let mut first_node = self.trie.first_children[node as usize];
+        let end = self.trie.first_children[node as usize + 1];
+        let mut letters = &self.trie.letters[first_node as usize..end as usize];
+        let next_of_key;
+        if letters.is_empty() {
+            next_of_key = self.first_key(node).get(len..).and_then(first_letter);
+            letters = next_of_key.as_slice();
+            first_node = node;
+        }
+        for (child, &letter) in (first_node..).zip(letters) {
+            visit(child, letter);
+        }
     }
 }
 

@@ -226,6 +226,11 @@ impl Rows {
         self.keys.size() + u64::from(extra_rows)
     }
 
+    #[inline]
+    pub(super) fn keys(&self) -> &Strings {
+        &self.keys
+    }
+
     #[inline(always)]
     pub(crate) fn key(&self, row: u32) -> &[u8] {
         self.keys.get(row)

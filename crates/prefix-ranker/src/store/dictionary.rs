@@ -8,7 +8,7 @@ use super::limits::{check_bytes, check_entries, check_labels_to_extend};
 use super::parts::Parts;
 use super::slots::{Place, Slots};
 use crate::ranking::{EntryState, Heat, Part, Presence};
-use crate::segment::{self, Draft, ExtraKeys, KeyRules, Labels, Name, Record, Segment};
+use crate::segment::{self, Draft, ExtraKeys, KeyHash, KeyRules, Labels, Name, Record, Segment};
 use crate::{EntryId, Error};
 
 #[derive(Clone)]
@@ -138,8 +138,19 @@ impl<T> Dictionary<T> {
 impl<T> Dictionary<T> {
     #[inline]
     pub(crate) fn find(&self, name: Name) -> Option<Place> {
-        self.places(|part| part.segment().entries_named(name))
-            .next()
+        let key = KeyHash::of(name.folded);
+        for (index, part) in (0..).zip(self.parts()) {
+            if !part.segment().may_have_key(key) {
+                continue;
+            }
+            for entry in part.segment().entries_named(name) {
+                let place = Place::new(index, entry);
+                if !self.is_removed(place) {
+                    return Some(place);
+                }
+            }
+        }
+        None
     }
 
     /// Of the entries with this key and text, returns the one that ranks first if none is used.

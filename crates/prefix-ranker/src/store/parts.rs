@@ -1,15 +1,13 @@
 //! Makes segments, which cannot grow once they are frozen, into a set that can.
 //!
-//! The parts form a stack, as a rule each far smaller than the one below. A new entry goes into a small
-//! segment on top. When that is full, the parts that have come too close in size are merged, so an
-//! entry is moved O(log n) times. A removal only marks its entry, until over half of a part is marks.
+//! The parts form a stack, in which as a rule each is larger than all those above it together. A new
+//! entry goes into a small segment on top. When that is full, the parts that break the rule are merged,
+//! so an entry is moved O(log n) times. A removal only marks its entry, until over half of a part is
+//! marks.
 
 use super::slots::{Place, Places};
 use crate::ranking::{EntryState, Heat, Part, Presence};
 use crate::segment::{self, Draft, ExtraKeys, Record, Segment};
-
-/// A part is merged with all those above it unless it is more than so many times their size.
-const RATIO: u64 = 4;
 
 /// The stack, from the bottom up. Each method that moves entries notes their places in [`Places`].
 #[derive(Clone, Debug, Default)]
@@ -43,7 +41,7 @@ impl Parts {
         let entry = match self.stack.last_mut() {
             Some(top) if top.segment().has_room(row_count) => top.push(record, extra_keys),
             _ => {
-                self.restore_ratio(places);
+                self.merge_small_parts(places);
                 self.stack.push(Part::new(segment_of(record, extra_keys)));
                 0
             }
@@ -55,7 +53,7 @@ impl Parts {
 
     /// Adds a segment whose entries have their slots already.
     pub(super) fn push(&mut self, segment: Segment, places: &mut Places) {
-        self.restore_ratio(places);
+        self.merge_small_parts(places);
         let part = self.stack.len() as u32;
         for entry in 0..segment.len() {
             places.set(segment.slot(entry), Place::new(part, entry));
@@ -81,13 +79,13 @@ impl Parts {
         self.set_state(place, EntryState::REMOVED);
         let part = &self.stack[place.part as usize];
         if 2 * part.kept_count() < part.segment().len() {
-            // The part shrinks, so those above it may no longer be far smaller. They go into it.
+            // The part shrinks, so those above it may no longer be smaller. They go into it.
             self.merge_from(place.part as usize, places);
         }
     }
 
     /// Merges the top part with those below that are not large enough to stay apart, if any.
-    fn restore_ratio(&mut self, places: &mut Places) {
+    fn merge_small_parts(&mut self, places: &mut Places) {
         let Some((top, below)) = self.stack.split_last() else {
             return;
         };
@@ -95,7 +93,7 @@ impl Parts {
         let mut merged_size = u64::from(top.kept_count());
         for part in below.iter().rev() {
             let size = u64::from(part.kept_count());
-            if size > RATIO * merged_size {
+            if size > merged_size {
                 break;
             }
             first_merged -= 1;
@@ -113,7 +111,7 @@ impl Parts {
 
         // A segment knows nothing of uses or hiding, so those are carried over beside it.
         let mut carried_states = Vec::new();
-        let merged = segment::merge(&old_segments, |source, new_entry| {
+        let mut merged = segment::merge(&old_segments, |source, new_entry| {
             let old_part = &old_parts[source.segment as usize];
             let state = old_part.state(source.entry);
             if state.presence == Presence::Removed {
@@ -127,6 +125,7 @@ impl Parts {
         if merged.len() == 0 {
             return;
         }
+        merged.filter_keys();
 
         for entry in 0..merged.len() {
             places.set(merged.slot(entry), Place::new(first as u32, entry));
@@ -185,8 +184,9 @@ mod tests {
             (64, &[1000, 64][..]),
             (65, &[1000, 64, 1]),
             (129, &[1000, 128, 1]),
-            (193, &[1000, 192, 1]),
-            (257, &[1256, 1]),
+            (193, &[1000, 128, 64, 1]),
+            (257, &[1000, 256, 1]),
+            (1025, &[2024, 1]),
         ] {
             while inserted < inserts {
                 inserted += 1;
