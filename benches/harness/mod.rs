@@ -158,7 +158,10 @@ impl<'a> Case<'a> {
             if round >= FEWEST_ROUNDS && start.elapsed() > PATIENCE {
                 break;
             }
-            self.run_round(round);
+            // The order never changes, so that nobody has two turns in a row, and a warm cache by that.
+            for entrant in &mut self.entrants {
+                entrant.take_turn(self.operations);
+            }
         }
 
         let timings = self.entrants.into_iter().map(|entrant| entrant.timing);
@@ -168,17 +171,6 @@ impl<'a> Case<'a> {
             is_growth: self.is_growth,
             timings: timings.collect(),
         });
-    }
-
-    /// Every other round goes backwards, so that no entrant gains by its place in the order.
-    fn run_round(&mut self, round: usize) {
-        let mut order: Vec<&mut Entrant> = self.entrants.iter_mut().collect();
-        if round % 2 == 1 {
-            order.reverse();
-        }
-        for entrant in order {
-            entrant.take_turn(self.operations);
-        }
     }
 
     fn enter(mut self, who: &str, heap: Option<Heap>, run: impl FnMut() -> f64 + 'a) -> Self {
