@@ -8,15 +8,22 @@ use std::sync::Arc;
 
 use super::counted_set::CountedSet;
 use super::rank_tree::{RankTree, Replacement};
-use super::score::{ColdScore, EntryState, Score, ScoreChange};
+use super::score::{ColdScore, EntryState, NarrowScore, Score, ScoreChange};
 use crate::segment::{Segment, Span};
 
 #[derive(Clone, Debug)]
 pub(super) struct DeepIndex {
-    used: RankTree,
+    used: Used,
     by_seniority: BySeniority,
     /// The positions in `by_seniority` of the entries that are listed and have no uses.
     unused: CountedSet,
+}
+
+/// The scores of the used entries. Narrow ones take half the memory, and half the cache misses.
+#[derive(Clone, Debug)]
+enum Used {
+    Narrow(RankTree<NarrowScore>),
+    Wide(RankTree<Score>),
 }
 
 /// All entries of a span, whatever their states, in the order of their seniority.
@@ -44,8 +51,15 @@ impl DeepIndex {
         });
         used_scores.sort_unstable();
 
+        let narrow_scores: Option<Vec<_>> =
+            used_scores.iter().map(|score| score.narrow()).collect();
+        let used = match narrow_scores {
+            Some(scores) if by_seniority.has_no_ties() => Used::Narrow(RankTree::new(&scores)),
+            _ => Used::Wide(RankTree::new(&used_scores)),
+        };
+
         Self {
-            used: RankTree::new(&used_scores),
+            used,
             by_seniority,
             unused,
         }
@@ -54,10 +68,15 @@ impl DeepIndex {
     /// Returns the entry at a rank.
     #[inline]
     pub(super) fn nth(&self, rank: u32) -> Option<u32> {
-        if rank < self.used.len() {
-            return Some(self.used.get(rank).entry());
-        }
-        let position = self.unused.nth(rank - self.used.len())?;
+        let used_count = match &self.used {
+            Used::Narrow(tree) if rank < tree.len() => {
+                return Some(self.by_seniority.entry_of(tree.get(rank)));
+            }
+            Used::Wide(tree) if rank < tree.len() => return Some(tree.get(rank).entry()),
+            Used::Narrow(tree) => tree.len(),
+            Used::Wide(tree) => tree.len(),
+        };
+        let position = self.unused.nth(rank - used_count)?;
         Some(self.by_seniority.entry_at(position))
     }
 
@@ -74,12 +93,39 @@ impl DeepIndex {
             }
         }
 
-        let replacement = Replacement {
+        let wide = Replacement {
             removed: old.is_used().then_some(old),
             inserted: new.is_used().then_some(new),
         };
-        let trees = indexes.iter_mut().map(|index| &mut index.used);
-        RankTree::replace_in_all(trees, replacement);
+        // A narrow tree has only scores that fit, so the old one does wherever it matters.
+        let narrow = Replacement {
+            removed: wide.removed.and_then(Score::narrow),
+            inserted: wide.inserted.and_then(Score::narrow),
+        };
+        if wide.inserted.is_some() && narrow.inserted.is_none() {
+            for index in indexes.iter_mut() {
+                index.widen();
+            }
+        }
+
+        let narrow_trees = indexes
+            .iter_mut()
+            .filter_map(|index| index.used.as_narrow());
+        RankTree::replace_in_all(narrow_trees, narrow);
+        let wide_trees = indexes.iter_mut().filter_map(|index| index.used.as_wide());
+        RankTree::replace_in_all(wide_trees, wide);
+    }
+
+    /// Makes it fit for any score, for good.
+    #[inline]
+    fn widen(&mut self) {
+        if let Used::Narrow(tree) = &self.used {
+            let mut scores = Vec::with_capacity(tree.len() as usize);
+            for score in tree.scores() {
+                scores.push(score.widened(self.by_seniority.entry_of(score)));
+            }
+            self.used = Used::Wide(RankTree::new(&scores));
+        }
     }
 
     pub(super) fn memory_usage(&self) -> usize {
@@ -87,7 +133,29 @@ impl DeepIndex {
             BySeniority::Rows { .. } => 0,
             BySeniority::Sorted(scores) => size_of_val(&scores[..]),
         };
-        self.used.memory_usage() + by_seniority + self.unused.memory_usage()
+        let used = match &self.used {
+            Used::Narrow(tree) => tree.memory_usage(),
+            Used::Wide(tree) => tree.memory_usage(),
+        };
+        used + by_seniority + self.unused.memory_usage()
+    }
+}
+
+impl Used {
+    #[inline]
+    fn as_narrow(&mut self) -> Option<&mut RankTree<NarrowScore>> {
+        match self {
+            Self::Narrow(tree) => Some(tree),
+            Self::Wide(_) => None,
+        }
+    }
+
+    #[inline]
+    fn as_wide(&mut self) -> Option<&mut RankTree<Score>> {
+        match self {
+            Self::Narrow(_) => None,
+            Self::Wide(tree) => Some(tree),
+        }
     }
 }
 
@@ -120,6 +188,28 @@ impl BySeniority {
         match self {
             Self::Rows { first, .. } => first + position as u32,
             Self::Sorted(scores) => scores[position].entry(),
+        }
+    }
+
+    /// Returns whether a seniority tells its entry. Only in an index that lies does it not.
+    fn has_no_ties(&self) -> bool {
+        match self {
+            Self::Rows { .. } => true,
+            Self::Sorted(scores) => {
+                scores.is_sorted_by(|one, next| one.seniority() < next.seniority())
+            }
+        }
+    }
+
+    #[inline]
+    fn entry_of(&self, score: NarrowScore) -> u32 {
+        let seniority = score.seniority();
+        match self {
+            Self::Rows { .. } => seniority,
+            Self::Sorted(scores) => {
+                let position = scores.partition_point(|other| other.seniority() < seniority);
+                scores[position].entry()
+            }
         }
     }
 

@@ -629,7 +629,11 @@ mod tests {
                     entry = part.nth(span, rng.u32(7..12)).unwrap();
                 }
             }
-            let state = random_state(&mut rng);
+            let mut state = random_state(&mut rng);
+            // The indexes have narrow scores until a heat is too great for those.
+            if step > 400 && rng.u8(..20) == 0 {
+                state.heat = Heat::of_uses(u64::from(u32::MAX) + rng.u64(..2));
+            }
             part.set_state(entry, state);
             assert_eq!(part.state(entry), state);
             part.check();

@@ -8,26 +8,34 @@ use std::hint::black_box;
 
 use smallvec::SmallVec;
 
-use super::score::Score;
-
 /// How many scores a leaf has room for, and how many children a branch. Either is split as soon as
 /// it has that many, so between calls its last position is free.
 const WIDTH: usize = 16;
 const HALF: usize = WIDTH / 2;
 /// How full the leaves and branches of a new tree are.
 const FILL: usize = 12;
-/// How many scores fit into one cache line.
-const PER_LINE: usize = 4;
+/// A search goes by groups of so many scores, which take no more than a cache line.
+const GROUP: usize = 4;
+const CACHE_LINE: usize = 64;
 /// With fewer scores than this to a leaf, on average, a split builds the tree anew.
 const SPARSEST: usize = 4;
 
-/// Scores in ascending order, filled up with [`Score::UNLISTED`].
-type Scores = [Score; WIDTH];
+/// A score of either width.
+pub(super) trait TreeScore: Copy + Ord {
+    /// It is above all scores that a tree holds, and fills the free positions.
+    const FILLER: Self;
+
+    /// Returns any of its bits, so that it has to be read.
+    fn some_bits(self) -> u32;
+}
+
+/// Scores in ascending order, filled up with [`TreeScore::FILLER`].
+type Scores<S> = [S; WIDTH];
 
 #[derive(Clone, Debug)]
-pub(super) struct RankTree {
-    leaves: Vec<Leaf>,
-    branches: Vec<Branch>,
+pub(super) struct RankTree<S> {
+    leaves: Vec<Leaf<S>>,
+    branches: Vec<Branch<S>>,
     /// The index of a branch or, if the height is 0, of the only leaf.
     root: u32,
     /// The number of branches on the way to any leaf.
@@ -37,13 +45,13 @@ pub(super) struct RankTree {
 
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
-struct Leaf(Scores);
+struct Leaf<S>(Scores<S>);
 
 /// Up to [`WIDTH`] children, with each of their fields in an array of its own. See [`Child`].
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
-struct Branch {
-    bounds: Scores,
+struct Branch<S> {
+    bounds: Scores<S>,
     sizes: [u32; WIDTH],
     children: [u32; WIDTH],
     len: usize,
@@ -51,10 +59,10 @@ struct Branch {
 
 /// A leaf or a branch, as its parent sees it.
 #[derive(Clone, Copy)]
-struct Child {
+struct Child<S> {
     /// The scores under it are at most this, and above the bound of the child before. The last node
-    /// of each level has [`Score::UNLISTED`], so that every score belongs somewhere.
-    bound: Score,
+    /// of each level has [`TreeScore::FILLER`], so that every score belongs somewhere.
+    bound: S,
     /// How many scores are under it.
     size: u32,
     /// Its index among the leaves, or among the branches.
@@ -63,15 +71,15 @@ struct Child {
 
 /// A score to take out of a tree, which has to be there, and one to put in. Either may be missing.
 #[derive(Clone, Copy)]
-pub(super) struct Replacement {
-    pub(super) removed: Option<Score>,
-    pub(super) inserted: Option<Score>,
+pub(super) struct Replacement<S> {
+    pub(super) removed: Option<S>,
+    pub(super) inserted: Option<S>,
 }
 
 /// Building and reading.
-impl RankTree {
+impl<S: TreeScore> RankTree<S> {
     /// Builds a tree of ascending scores, from the leaves up.
-    pub(super) fn new(scores: &[Score]) -> Self {
+    pub(super) fn new(scores: &[S]) -> Self {
         // Even a tree of no scores has a leaf, to insert into.
         let leaf_count = scores.len().div_ceil(FILL).max(1);
         let mut tree = Self {
@@ -87,7 +95,7 @@ impl RankTree {
         for chunk in all_but_last.chunks(FILL) {
             level.push(tree.push_leaf(chunk, chunk[FILL - 1]));
         }
-        level.push(tree.push_leaf(last, Score::UNLISTED));
+        level.push(tree.push_leaf(last, S::FILLER));
 
         while level.len() > 1 {
             let mut parents = Vec::with_capacity(level.len().div_ceil(FILL));
@@ -101,7 +109,7 @@ impl RankTree {
         tree
     }
 
-    fn push_leaf(&mut self, scores: &[Score], bound: Score) -> Child {
+    fn push_leaf(&mut self, scores: &[S], bound: S) -> Child<S> {
         let child = Child {
             bound,
             size: scores.len() as u32,
@@ -111,7 +119,7 @@ impl RankTree {
         child
     }
 
-    fn push_branch(&mut self, children: &[Child]) -> Child {
+    fn push_branch(&mut self, children: &[Child<S>]) -> Child<S> {
         let branch = Branch::new(children);
         let child = Child {
             bound: children[children.len() - 1].bound,
@@ -128,7 +136,7 @@ impl RankTree {
 
     /// Returns the score at a rank below [`Self::len`].
     #[inline]
-    pub(super) fn get(&self, mut rank: u32) -> Score {
+    pub(super) fn get(&self, mut rank: u32) -> S {
         let mut node = self.root;
         for _ in 0..self.height {
             let branch = &self.branches[node as usize];
@@ -143,12 +151,13 @@ impl RankTree {
     }
 
     pub(super) fn memory_usage(&self) -> usize {
-        self.leaves.capacity() * size_of::<Leaf>() + self.branches.capacity() * size_of::<Branch>()
+        self.leaves.capacity() * size_of::<Leaf<S>>()
+            + self.branches.capacity() * size_of::<Branch<S>>()
     }
 }
 
 /// Changing.
-impl RankTree {
+impl<S: TreeScore> RankTree<S> {
     /// Makes the same replacement in each of some trees.
     ///
     /// A used entry is in the tree of each of its prefixes that has a deep-rank index, and each step
@@ -158,12 +167,14 @@ impl RankTree {
     #[inline]
     pub(super) fn replace_in_all<'a>(
         trees: impl Iterator<Item = &'a mut Self>,
-        replacement: Replacement,
-    ) {
+        replacement: Replacement<S>,
+    ) where
+        S: 'a,
+    {
         if replacement.removed.is_none() && replacement.inserted.is_none() {
             return;
         }
-        let mut descents: SmallVec<[Descent; 16]> = trees.map(Descent::new).collect();
+        let mut descents: SmallVec<[Descent<S>; 16]> = trees.map(Descent::new).collect();
 
         let tallest = descents.iter().map(|descent| descent.height).max();
         for _ in 0..tallest.unwrap_or(0) {
@@ -182,7 +193,7 @@ impl RankTree {
     /// Splits the full leaf that holds `score`, and each branch above that becomes full by that.
     /// A tree whose leaves are mostly empty is built anew instead.
     #[cold]
-    fn split_or_rebuild(&mut self, score: Score) {
+    fn split_or_rebuild(&mut self, score: S) {
         // The two spare leaves keep a tiny tree from being built anew at every split.
         if self.leaves.len() > self.len as usize / SPARSEST + 2 {
             *self = Self::new(&self.scores());
@@ -203,7 +214,7 @@ impl RankTree {
 
         // The root itself was split, so the tree grows a new one above its halves.
         let upper = Child {
-            bound: Score::UNLISTED,
+            bound: S::FILLER,
             size: halves.upper_size,
             index: self.root,
         };
@@ -212,7 +223,7 @@ impl RankTree {
     }
 
     /// Returns the steps from the root to the leaf where a score belongs, and that leaf.
-    fn path_to(&self, score: Score) -> (SmallVec<[Step; 8]>, usize) {
+    fn path_to(&self, score: S) -> (SmallVec<[Step; 8]>, usize) {
         let mut path = SmallVec::new();
         let mut node = self.root as usize;
         for _ in 0..self.height {
@@ -227,7 +238,7 @@ impl RankTree {
         (path, node)
     }
 
-    fn split_leaf(&mut self, index: usize) -> Halves {
+    fn split_leaf(&mut self, index: usize) -> Halves<S> {
         let Leaf(scores) = self.leaves[index];
         let (lower, upper) = scores.split_at(HALF);
         self.leaves[index] = Leaf::new(upper);
@@ -237,9 +248,9 @@ impl RankTree {
         }
     }
 
-    fn split_branch(&mut self, index: usize) -> Halves {
+    fn split_branch(&mut self, index: usize) -> Halves<S> {
         let full = &self.branches[index];
-        let children: [Child; WIDTH] = std::array::from_fn(|position| full.child(position));
+        let children: [Child<S>; WIDTH] = std::array::from_fn(|position| full.child(position));
         let (lower, upper) = children.split_at(HALF);
         self.branches[index] = Branch::new(upper);
         Halves {
@@ -249,7 +260,7 @@ impl RankTree {
     }
 
     /// Returns all its scores, ascending.
-    fn scores(&self) -> Vec<Score> {
+    pub(super) fn scores(&self) -> Vec<S> {
         let mut level = vec![self.root];
         for _ in 0..self.height {
             let branches = level.iter().map(|&index| &self.branches[index as usize]);
@@ -257,7 +268,7 @@ impl RankTree {
             level = children.copied().collect();
         }
         let positions = level.iter().flat_map(|&leaf| self.leaves[leaf as usize].0);
-        positions.filter(|score| score.is_listed()).collect()
+        positions.filter(|&score| score != S::FILLER).collect()
     }
 }
 
@@ -269,23 +280,23 @@ struct Step {
 
 /// A node that was split. Its lower half moved into a new node, and its upper half stayed. That way
 /// the bound that its parent has for it is still right, and only its size has to be mended.
-struct Halves {
-    lower: Child,
+struct Halves<S> {
+    lower: Child<S>,
     upper_size: u32,
 }
 
 /// One tree's two ways down: to the leaf that loses a score, and to the leaf that gains one.
-struct Descent<'a> {
-    tree: &'a mut RankTree,
+struct Descent<'a, S> {
+    tree: &'a mut RankTree<S>,
     /// How many levels are still below. At 0 the two nodes are leaves, and until then branches.
     height: u32,
     losing_node: u32,
     gaining_node: u32,
 }
 
-impl<'a> Descent<'a> {
+impl<'a, S: TreeScore> Descent<'a, S> {
     #[inline]
-    fn new(tree: &'a mut RankTree) -> Self {
+    fn new(tree: &'a mut RankTree<S>) -> Self {
         Self {
             height: tree.height,
             losing_node: tree.root,
@@ -310,7 +321,7 @@ impl<'a> Descent<'a> {
 
     /// Goes down one level, unless it has reached the leaves, and mends the sizes on the way.
     #[inline]
-    fn step_down(&mut self, replacement: Replacement) {
+    fn step_down(&mut self, replacement: Replacement<S>) {
         if self.height == 0 {
             return;
         }
@@ -336,7 +347,7 @@ impl<'a> Descent<'a> {
 
     /// The removal comes first, because an insertion may split nodes, and so move the other leaf.
     #[inline]
-    fn change_leaves(&mut self, replacement: Replacement) {
+    fn change_leaves(&mut self, replacement: Replacement<S>) {
         let tree = &mut *self.tree;
         if let Some(score) = replacement.removed {
             tree.leaves[self.losing_node as usize].remove(score);
@@ -355,7 +366,7 @@ impl<'a> Descent<'a> {
 
 /// Brings the nodes that the descents have reached into the cache. It changes nothing.
 #[inline]
-fn fetch_nodes(descents: &[Descent]) {
+fn fetch_nodes<S: TreeScore>(descents: &[Descent<S>]) {
     let mut all_read = 0;
     for descent in descents {
         all_read |= descent.read_nodes();
@@ -364,37 +375,38 @@ fn fetch_nodes(descents: &[Descent]) {
     black_box(all_read);
 }
 
-impl Leaf {
-    fn new(scores: &[Score]) -> Self {
-        let mut leaf = Self([Score::UNLISTED; WIDTH]);
+impl<S: TreeScore> Leaf<S> {
+    fn new(scores: &[S]) -> Self {
+        let mut leaf = Self([S::FILLER; WIDTH]);
         leaf.0[..scores.len()].copy_from_slice(scores);
         leaf
     }
 
     #[inline]
     fn is_full(&self) -> bool {
-        self.0[WIDTH - 1].is_listed()
+        self.0[WIDTH - 1] != S::FILLER
     }
 
-    /// The leaf has to hold the score. Its last position is free, so moving the later scores down leaves a filler behind them.
+    /// The leaf has to hold the score. Its last position is free, so moving the later scores down
+    /// leaves a filler behind them.
     #[inline]
-    fn remove(&mut self, score: Score) {
+    fn remove(&mut self, score: S) {
         let position = count_below(&self.0, score);
         self.0.copy_within(position + 1.., position);
     }
 
     #[inline]
-    fn insert(&mut self, score: Score) {
+    fn insert(&mut self, score: S) {
         let position = count_below(&self.0, score);
         self.0.copy_within(position..WIDTH - 1, position + 1);
         self.0[position] = score;
     }
 }
 
-impl Branch {
-    fn new(children: &[Child]) -> Self {
+impl<S: TreeScore> Branch<S> {
+    fn new(children: &[Child<S>]) -> Self {
         let mut branch = Self {
-            bounds: [Score::UNLISTED; WIDTH],
+            bounds: [S::FILLER; WIDTH],
             sizes: [0; WIDTH],
             children: [0; WIDTH],
             len: 0,
@@ -410,7 +422,7 @@ impl Branch {
         self.sizes.iter().sum()
     }
 
-    fn child(&self, position: usize) -> Child {
+    fn child(&self, position: usize) -> Child<S> {
         Child {
             bound: self.bounds[position],
             size: self.sizes[position],
@@ -418,7 +430,7 @@ impl Branch {
         }
     }
 
-    fn insert(&mut self, position: usize, child: Child) {
+    fn insert(&mut self, position: usize, child: Child<S>) {
         self.bounds.copy_within(position..self.len, position + 1);
         self.sizes.copy_within(position..self.len, position + 1);
         self.children.copy_within(position..self.len, position + 1);
@@ -430,7 +442,7 @@ impl Branch {
 
     /// Adds `change` to the size of the child where a score belongs, and returns that child's index.
     #[inline]
-    fn resize_child_for(&mut self, score: Score, change: i32) -> u32 {
+    fn resize_child_for(&mut self, score: S, change: i32) -> u32 {
         let position = count_below(&self.bounds, score);
         self.sizes[position] = self.sizes[position].wrapping_add_signed(change);
         self.children[position]
@@ -445,28 +457,28 @@ impl Branch {
 
 /// Returns how many of `scores` are below `score`, which the last of them must not be.
 ///
-/// It first counts the cache lines that are wholly below, and then the scores within the next. That
-/// reads all lines at once, where a binary search would wait for them in turn.
+/// It first counts the groups that are wholly below, and then the scores within the next. That
+/// reads all groups at once, where a binary search would wait for them in turn.
 #[inline]
-fn count_below(scores: &Scores, score: Score) -> usize {
-    let (lines, _) = scores.as_chunks::<PER_LINE>();
-    let lines_below = lines[..WIDTH / PER_LINE - 1]
+fn count_below<S: TreeScore>(scores: &Scores<S>, score: S) -> usize {
+    let (groups, _) = scores.as_chunks::<GROUP>();
+    let groups_below = groups[..WIDTH / GROUP - 1]
         .iter()
-        .filter(|line| line[PER_LINE - 1] < score)
+        .filter(|group| group[GROUP - 1] < score)
         .count();
-    let below_in_line = lines[lines_below][..PER_LINE - 1]
+    let below_in_group = groups[groups_below][..GROUP - 1]
         .iter()
         .filter(|&&other| other < score)
         .count();
-    lines_below * PER_LINE + below_in_line
+    groups_below * GROUP + below_in_group
 }
 
 /// Reads one score of each cache line, and returns a number that depends on all those reads.
 #[inline]
-fn read_lines(scores: &Scores) -> u32 {
+fn read_lines<S: TreeScore>(scores: &Scores<S>) -> u32 {
     let mut all_read = 0;
-    for score in scores.iter().step_by(PER_LINE) {
-        all_read |= score.entry();
+    for score in scores.iter().step_by(CACHE_LINE / size_of::<S>()) {
+        all_read |= score.some_bits();
     }
     all_read
 }
@@ -476,14 +488,14 @@ mod tests {
     use fastrand::Rng;
 
     use super::*;
-    use crate::ranking::EntryState;
+    use crate::ranking::score::{EntryState, Score};
 
     fn score(number: u32) -> Score {
         Score::new(EntryState::default(), number, number)
     }
 
     /// Returns the scores under a node. Panics unless the sizes and bounds under it are right.
-    fn checked_scores(tree: &RankTree, node: u32, height: u32) -> Vec<Score> {
+    fn checked_scores(tree: &RankTree<Score>, node: u32, height: u32) -> Vec<Score> {
         if height == 0 {
             let leaf = tree.leaves[node as usize];
             assert!(leaf.0.is_sorted() && !leaf.is_full());
@@ -504,13 +516,13 @@ mod tests {
         scores
     }
 
-    fn assert_holds(tree: &RankTree, expected: &[Score]) {
+    fn assert_holds(tree: &RankTree<Score>, expected: &[Score]) {
         assert_eq!(checked_scores(tree, tree.root, tree.height), expected);
         let by_rank: Vec<_> = (0..tree.len()).map(|rank| tree.get(rank)).collect();
         assert_eq!(by_rank, expected);
     }
 
-    fn replace(tree: &mut RankTree, removed: Option<Score>, inserted: Option<Score>) {
+    fn replace(tree: &mut RankTree<Score>, removed: Option<Score>, inserted: Option<Score>) {
         RankTree::replace_in_all([tree].into_iter(), Replacement { removed, inserted });
     }
 
@@ -563,7 +575,7 @@ mod tests {
 
     #[test]
     fn a_growing_tree_splits_and_is_not_built_anew() {
-        let mut tree = RankTree::new(&[]);
+        let mut tree = RankTree::<Score>::new(&[]);
         for number in 0..1000 {
             replace(&mut tree, None, Some(score(number)));
             // Ascending scores fill only the last leaf, and each split leaves half of it behind.

@@ -1,6 +1,7 @@
 //! What can change about an entry, and the one integer by which it then ranks in its segment.
 
 use super::heat::Heat;
+use super::rank_tree::TreeScore;
 
 /// All that can change about an entry while it stays in its segment. By default it is unused and
 /// listed.
@@ -77,6 +78,48 @@ impl Score {
     pub(super) fn without_heat(self) -> ColdScore {
         ColdScore(self.0 as u64)
     }
+
+    /// Returns the score of a used entry in half the size, unless its heat takes over 32 bits.
+    #[inline]
+    pub(super) fn narrow(self) -> Option<NarrowScore> {
+        let high_half_of_coldness = (self.0 >> 96) as u32;
+        (high_half_of_coldness == u32::MAX).then_some(NarrowScore((self.0 >> 32) as u64))
+    }
+}
+
+impl TreeScore for Score {
+    const FILLER: Self = Self::UNLISTED;
+
+    #[inline]
+    fn some_bits(self) -> u32 {
+        self.0 as u32
+    }
+}
+
+/// The middle of a [`Score`]: the low half of the heat, and the seniority. That is enough to order
+/// entries whose uses do not fade, and are below 2^32.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct NarrowScore(u64);
+
+impl NarrowScore {
+    /// Undoes [`Score::narrow`].
+    pub(super) fn widened(self, entry: u32) -> Score {
+        Score((u128::from(u32::MAX) << 96) | (u128::from(self.0) << 32) | u128::from(entry))
+    }
+
+    #[inline]
+    pub(super) fn seniority(self) -> u32 {
+        self.0 as u32
+    }
+}
+
+impl TreeScore for NarrowScore {
+    const FILLER: Self = Self(u64::MAX);
+
+    #[inline]
+    fn some_bits(self) -> u32 {
+        self.0 as u32
+    }
 }
 
 /// The part of a score that never changes: the seniority, and the entry's number. It orders the
@@ -85,6 +128,11 @@ impl Score {
 pub(super) struct ColdScore(u64);
 
 impl ColdScore {
+    #[inline]
+    pub(super) fn seniority(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+
     #[inline]
     pub(super) fn entry(self) -> u32 {
         self.0 as u32
