@@ -13,6 +13,12 @@ use crate::memory::{self, Purpose, Shortage};
 /// How many words are looked up together. By then the first one's slot has reached the cache.
 const WAITING_WORDS: usize = 64;
 
+/// A word of more bytes than this is looked up at once, and not copied to wait.
+const LONGEST_WAITING: usize = 256;
+
+/// So many words or fewer are not worth dividing between threads, to sort those that tie.
+const WORDS_PER_TASK: usize = 1 << 12;
+
 /// Gives each distinct word a number.
 #[derive(Clone, Debug)]
 pub(crate) struct Interner {
@@ -20,17 +26,21 @@ pub(crate) struct Interner {
     words: WordsBuilder,
     index: GrowingIndex,
     waiting: Vec<WaitingWord>,
+    /// The waiting words that their probes do not hold, with nothing between them.
+    long_waiting: String,
     /// Why a word could not be added. From then on the numbers mean nothing. It is kept here so
     /// that the loop which looks words up has no error to pass on.
     shortage: Option<Shortage>,
 }
 
-/// A short word whose slot has been prefetched, and whose number is still to be looked up.
-#[derive(Clone, Debug)]
+/// A word whose slot has been prefetched, and whose number is still to be looked up.
+#[derive(Clone, Copy, Debug)]
 struct WaitingWord {
     probe: Probe,
     /// Where in the text its number belongs.
     position: usize,
+    /// Its length in bytes.
+    len: usize,
 }
 
 /// What an [`Interner`] has gathered.
@@ -46,6 +56,7 @@ impl Default for Interner {
             words: WordsBuilder::new(),
             index: memory::or_abort(GrowingIndex::with_capacity(0, WordHasher::random())),
             waiting: Vec::new(),
+            long_waiting: String::new(),
             shortage: None,
         }
     }
@@ -58,12 +69,17 @@ impl Interner {
     pub(crate) fn push(&mut self, word: &str, text: &mut Vec<u32>) {
         let probe = self.index.probe(word);
         if !probe.holds_word() {
-            // A long word cannot wait, since it is only borrowed.
-            text.push(self.number_of_long(probe, word));
-            return;
+            if word.len() > LONGEST_WAITING {
+                text.push(self.number_of_long(probe, word));
+                return;
+            }
+            self.long_waiting.push_str(word);
         }
-        let position = text.len();
-        self.waiting.push(WaitingWord { probe, position });
+        self.waiting.push(WaitingWord {
+            probe,
+            position: text.len(),
+            len: word.len(),
+        });
         text.push(0);
         if self.waiting.len() == WAITING_WORDS {
             self.flush(text);
@@ -72,11 +88,21 @@ impl Interner {
 
     /// Fills in the numbers that [`Self::push`] has left open.
     pub(crate) fn flush(&mut self, text: &mut [u32]) {
+        let mut long_words = std::mem::take(&mut self.long_waiting);
+        let mut unread = long_words.as_str();
         for index in 0..self.waiting.len() {
-            let WaitingWord { probe, position } = self.waiting[index];
-            text[position] = self.number_of_short(probe);
+            let waiting = self.waiting[index];
+            text[waiting.position] = if waiting.probe.holds_word() {
+                self.number_of_short(waiting.probe)
+            } else {
+                let (word, rest) = unread.split_at(waiting.len);
+                unread = rest;
+                self.number_of_long(waiting.probe, word)
+            };
         }
         self.waiting.clear();
+        long_words.clear();
+        self.long_waiting = long_words;
     }
 
     /// Returns the word's number at once.
@@ -189,10 +215,27 @@ fn sort(threads: Threads, words: &WordsBuilder) -> Result<Vec<SortEntry>, Shorta
         SortEntry { prefix, number }
     })?;
     threads.sort_by_key(&mut order, |entry| entry.prefix);
+    sort_ties(threads, words, &mut order);
+    Ok(order)
+}
+
+/// Takes entries that are sorted by their prefixes, and sorts those with equal ones by their words.
+fn sort_ties(threads: Threads, words: &WordsBuilder, order: &mut [SortEntry]) {
+    if order.len() > WORDS_PER_TASK {
+        let middle_prefix = order[order.len() / 2].prefix;
+        let cut = order.partition_point(|entry| entry.prefix < middle_prefix);
+        if cut > 0 {
+            let (low, high) = order.split_at_mut(cut);
+            threads.join(
+                || sort_ties(threads, words, low),
+                || sort_ties(threads, words, high),
+            );
+            return;
+        }
+    }
     for tied in order.chunk_by_mut(|a, b| a.prefix == b.prefix) {
         tied.sort_unstable_by_key(|entry| words.get(entry.number));
     }
-    Ok(order)
 }
 
 #[inline]
@@ -206,8 +249,8 @@ fn big_endian_prefix(word: &str) -> u64 {
 
 fn words_in_order(words: &WordsBuilder, order: &[SortEntry]) -> Result<Words, Shortage> {
     let mut sorted = WordsBuilder::new();
-    for entry in order {
-        sorted.push(words.get(entry.number))?;
+    for word in words.get_each(order.iter().map(|entry| entry.number)) {
+        sorted.push(word)?;
     }
     Ok(sorted.finish())
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::symbol::UNKNOWN;
 use super::word_hash::{Probe, WordHasher};
 use super::word_index::FrozenIndex;
-use crate::machine::{Lazy, Staged, Threads, partition_point};
+use crate::machine::{Lazy, Staged, Threads, partition_point, prefetch};
 use crate::memory::{self, Purpose, Shortage};
 use crate::store::{Column, ColumnReader, ColumnWriter};
 use crate::{Error, MAX_ROWS};
@@ -268,6 +268,24 @@ impl WordsBuilder {
     #[inline]
     pub(crate) fn get(&self, number: u32) -> &str {
         word_at(&self.text, &self.bounds, number)
+    }
+
+    /// As [`Self::get`] for each number of a word, but their cache misses overlap.
+    #[inline]
+    pub(super) fn get_each(
+        &self,
+        numbers: impl Iterator<Item = u32>,
+    ) -> impl Iterator<Item = &str> {
+        let prefetch_text = |&number: &u32| {
+            let start = self.bounds[number as usize - 1];
+            prefetch(self.text.as_bytes(), start as usize);
+        };
+        numbers
+            .inspect(|&number| prefetch(&self.bounds, number as usize - 1))
+            .ahead()
+            .inspect(prefetch_text)
+            .ahead()
+            .map(|number| self.get(number))
     }
 
     /// The bytes of all its words together.
