@@ -6,10 +6,10 @@ mod kenlm;
 
 use std::fs::{self, File};
 
-use harness::{Suite, data};
+use harness::{Suite, data, file_size, memory};
 use kenlm::{
     ARPA, LOG, OUR_MODEL, TEST_TEXT, THEIR_MODEL, TRAINING_TEXT, Texts, has_kenlm, kenlm,
-    open_our_model, run_against_kenlm, time_scoring_ids,
+    kenlm_peak, open_our_model, run_against_kenlm, time_scoring_ids,
 };
 use nextup_io::corpus::{Options, Split};
 use nextup_io::models::{BuildOptions, Builder, Built};
@@ -50,6 +50,18 @@ fn time_building(suite: &mut Suite, text: String) {
         .case("Text to a compact model, likewise", size, 1)
         .time("ours", || build_compact(LARGE_ORDER));
     run_against_kenlm(to_compact, || kenlm_trie_from_text(LARGE_ORDER));
+
+    let ours = memory::peak_of(|| build_compact(LARGE_ORDER));
+    let of_lmplz = kenlm_peak(&lmplz_line(LARGE_ORDER), TRAINING_TEXT, ARPA);
+    let of_trie = kenlm_peak(&trie_line(), TRAINING_TEXT, LOG);
+    let what = "Peak memory, to a compact model in 300 MB";
+    suite.sizes(what, ours, "KenLM", of_lmplz.max(of_trie));
+    note_file_sizes(suite, "`code.txt`", LARGE_ORDER);
+}
+
+fn note_file_sizes(suite: &mut Suite, text: &str, order: usize) {
+    let what = format!("The compact file of {text}, order {order}");
+    suite.sizes(&what, file_size(OUR_MODEL), "KenLM", file_size(THEIR_MODEL));
 }
 
 fn time_scoring(suite: &mut Suite, texts: &Texts, order: usize) {
@@ -59,6 +71,7 @@ fn time_scoring(suite: &mut Suite, texts: &Texts, order: usize) {
     if has_kenlm() {
         kenlm_trie_from_text(order);
     }
+    note_file_sizes(suite, "`gcide.txt`", order);
 
     let size = texts.training.split_whitespace().count();
     let lines = texts.test.lines();
@@ -88,12 +101,18 @@ fn build_compact(order: usize) {
     nextup_io::write_atomically(OUR_MODEL, |file| build(order).write_compact(file)).unwrap();
 }
 
+fn lmplz_line(order: usize) -> String {
+    format!("lmplz -o {order} -S {BUDGET_IN_MB}M -T . --discount_fallback")
+}
+
+fn trie_line() -> String {
+    format!("build_binary -q 8 -b 8 -a 22 trie {ARPA} {THEIR_MODEL}")
+}
+
 fn kenlm_arpa_from_text(order: usize) -> f64 {
-    let command_line = format!("lmplz -o {order} -S {BUDGET_IN_MB}M -T . --discount_fallback");
-    kenlm(&command_line, TRAINING_TEXT, ARPA)
+    kenlm(&lmplz_line(order), TRAINING_TEXT, ARPA)
 }
 
 fn kenlm_trie_from_text(order: usize) -> f64 {
-    let command_line = format!("build_binary -q 8 -b 8 -a 22 trie {ARPA} {THEIR_MODEL}");
-    kenlm_arpa_from_text(order) + kenlm(&command_line, TRAINING_TEXT, LOG)
+    kenlm_arpa_from_text(order) + kenlm(&trie_line(), TRAINING_TEXT, LOG)
 }

@@ -3,6 +3,7 @@
 
 mod harness;
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -69,32 +70,35 @@ fn time_building(suite: &mut Suite, documents: &[Vec<u32>], all: &[u16]) {
     let build = || PhraseIndex::<u32>::from_documents(documents).unwrap();
     let mut file = Vec::new();
     build().shards()[0].write_to(&mut file).unwrap();
-    let bytes_per_token = file.len() as f64 / all.len() as f64;
 
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("ids");
     let bytes: Vec<u8> = all.iter().flat_map(|id| id.to_le_bytes()).collect();
     fs::write(&path, bytes).unwrap();
 
-    let work = format!("Build an index of {bytes_per_token:.2} bytes a token, all cores");
+    let python = std::env::var_os("TOKENGRAMS_PYTHON");
+    let work = "Build an index, all cores";
     let mut case = suite.case(work, all.len(), 1).time("ours", build);
-    if let Some(python) = std::env::var_os("TOKENGRAMS_PYTHON") {
-        let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("tokengrams_build.py");
-        case = case.measure("tokengrams", move || {
-            let output = Command::new(&python)
-                .arg(&script)
-                .arg(&path)
-                .output()
-                .unwrap();
-            assert!(output.status.success(), "{output:?}");
-            String::from_utf8(output.stdout)
-                .unwrap()
-                .trim()
-                .parse()
-                .unwrap()
-        });
+    if let Some(python) = &python {
+        case = case.measure("tokengrams", || ask_tokengrams(python, "seconds", &path));
     }
     case.run();
+
+    let theirs = python.map(|python| ask_tokengrams(&python, "bytes", &path) as u64);
+    let what = "The files of the index, with the tokens";
+    suite.sizes(what, Some(file.len() as u64), "tokengrams", theirs);
+}
+
+/// Returns the `seconds` or the `bytes` that it takes to index a file of ids.
+fn ask_tokengrams(python: &OsStr, question: &str, ids: &Path) -> f64 {
+    let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("tokengrams_build.py");
+    let mut command = Command::new(python);
+    command.arg(script).arg(question).arg(ids);
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+
+    let printed = String::from_utf8(output.stdout).unwrap();
+    printed.lines().last().unwrap().parse().unwrap()
 }
 
 /// A suffix array that is searched by two bisections.

@@ -40,6 +40,6 @@ pub(super) fn amount(size: usize) -> String {
 }
 
 /// So many bytes in megabytes, without the unit.
-pub(super) fn megabytes(bytes: isize) -> String {
+pub(super) fn megabytes(bytes: u64) -> String {
     figure(bytes as f64 / 1e6)
 }

@@ -12,7 +12,7 @@
 mod chart;
 pub(crate) mod data;
 mod figures;
-mod heap;
+pub(crate) mod memory;
 mod outcome;
 mod report;
 
@@ -20,10 +20,10 @@ use std::hint::black_box;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use heap::Heap;
+use memory::Memory;
 #[allow(unused_imports, reason = "not every benchmark needs it")]
 pub(crate) use outcome::quantile;
-use outcome::{Outcome, Timing};
+use outcome::{Outcome, Sizes, Timing};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 const MOST_ROUNDS: usize = 15;
@@ -46,6 +46,7 @@ pub(crate) struct Suite {
     /// Only work whose name has this in it is timed.
     filter: Option<String>,
     outcomes: Vec<Outcome>,
+    sizes: Vec<Sizes>,
 }
 
 impl Suite {
@@ -56,6 +57,7 @@ impl Suite {
             name,
             filter: arguments.find(|argument| !argument.starts_with('-')),
             outcomes: Vec::new(),
+            sizes: Vec::new(),
         }
     }
 
@@ -92,9 +94,19 @@ impl Suite {
         case.time("ours", run).run();
     }
 
+    /// Notes the bytes of a file, or a peak of memory, beside a peer's. Either may be unknown.
+    pub(crate) fn sizes(&mut self, what: &str, ours: Option<u64>, peer: &str, theirs: Option<u64>) {
+        self.sizes.push(Sizes {
+            what: what.to_owned(),
+            ours,
+            peer: peer.to_owned(),
+            theirs,
+        });
+    }
+
     /// Reports the cases that were run.
     pub(crate) fn finish(self) {
-        report::write(self.name, &self.outcomes);
+        report::write(self.name, &self.outcomes, &self.sizes);
     }
 }
 
@@ -134,15 +146,15 @@ impl<'a> Case<'a> {
         self.enter(who, None, move || seconds(&mut run))
     }
 
-    /// As [`Self::time`], but also measures the heap that `build` needs and that its result holds.
+    /// As [`Self::time`], but also measures the memory that `build` needs and that its result holds.
     /// That takes a call of its own, which is not timed.
     pub(crate) fn time_build<R>(self, who: &str, mut build: impl FnMut() -> R + 'a) -> Self {
-        let heap = if self.is_wanted() {
-            Some(heap::measure(&mut build))
+        let memory = if self.is_wanted() {
+            memory::measure(&mut build)
         } else {
             None
         };
-        self.enter(who, heap, move || seconds(&mut build))
+        self.enter(who, memory, move || seconds(&mut build))
     }
 
     /// Times the entrants, and adds the outcome to the suite.
@@ -173,11 +185,11 @@ impl<'a> Case<'a> {
         });
     }
 
-    fn enter(mut self, who: &str, heap: Option<Heap>, run: impl FnMut() -> f64 + 'a) -> Self {
+    fn enter(mut self, who: &str, memory: Option<Memory>, run: impl FnMut() -> f64 + 'a) -> Self {
         let timing = Timing {
             who: who.into(),
             seconds: Vec::new(),
-            heap,
+            memory,
         };
         let run = Box::new(run);
         self.entrants.push(Entrant { run, timing });
@@ -205,4 +217,9 @@ pub(crate) fn on_one_thread<R: Send>(work: impl FnOnce() -> R + Send) -> R {
     static POOL: LazyLock<ThreadPool> =
         LazyLock::new(|| ThreadPoolBuilder::new().num_threads(1).build().unwrap());
     POOL.install(work)
+}
+
+/// The size of a file, if it exists.
+pub(crate) fn file_size(path: &str) -> Option<u64> {
+    Some(std::fs::metadata(path).ok()?.len())
 }

@@ -1,6 +1,6 @@
 //! What was measured, and the statistics of it.
 
-use super::heap::Heap;
+use super::memory::Memory;
 
 /// The times of one case.
 pub(super) struct Outcome {
@@ -23,12 +23,20 @@ impl Outcome {
     }
 }
 
+/// The bytes of one thing, ours and a peer's.
+pub(super) struct Sizes {
+    pub(super) what: String,
+    pub(super) ours: Option<u64>,
+    pub(super) peer: String,
+    pub(super) theirs: Option<u64>,
+}
+
 /// The times of one entrant.
 pub(super) struct Timing {
     pub(super) who: String,
     /// The time of one operation, in each round.
     pub(super) seconds: Vec<f64>,
-    pub(super) heap: Option<Heap>,
+    pub(super) memory: Option<Memory>,
 }
 
 /// One entrant's time over another's: the median over the rounds, and the quartiles around it.

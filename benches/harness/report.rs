@@ -6,12 +6,12 @@ use std::path::Path;
 
 use super::chart;
 use super::figures::{amount, duration, figure, megabytes};
-use super::outcome::{Outcome, Timing};
+use super::outcome::{Outcome, Sizes, Timing};
 
-pub(super) fn write(suite: &str, outcomes: &[Outcome]) {
+pub(super) fn write(suite: &str, outcomes: &[Outcome], sizes: &[Sizes]) {
     let (growths, comparisons): (Vec<_>, Vec<_>) =
         outcomes.iter().partition(|outcome| outcome.is_growth);
-    let tables = comparison_table(&comparisons) + &growth_table(growths);
+    let tables = comparison_table(&comparisons) + &sizes_table(sizes) + &growth_table(growths);
     println!("\n{tables}");
 
     if let Some(page) = std::env::var_os("NEXTUP_REPORT") {
@@ -61,6 +61,27 @@ fn comparison_table(outcomes: &[&Outcome]) -> String {
     table
 }
 
+fn sizes_table(rows: &[Sizes]) -> String {
+    let mut table = String::new();
+    if rows.is_empty() {
+        return table;
+    }
+    table += "\n| Space | Ours | The peer |\n";
+    table += "| --- | --- | --- |\n";
+
+    let show = |size: Option<u64>| match size {
+        Some(bytes) => format!("{} MB", megabytes(bytes)),
+        None => "not measured".to_owned(),
+    };
+    for row in rows {
+        let Sizes { what, peer, .. } = row;
+        let ours = show(row.ours);
+        let theirs = show(row.theirs);
+        table += &format!("| {what} | {ours} | {peer}: {theirs} |\n");
+    }
+    table
+}
+
 /// One row for each work, with its times from the smallest size to the largest.
 fn growth_table(mut outcomes: Vec<&Outcome>) -> String {
     let mut table = String::new();
@@ -84,14 +105,14 @@ fn growth_table(mut outcomes: Vec<&Outcome>) -> String {
     table
 }
 
-/// An entrant's time, and its heap if that was measured: `85 ms, 31 MB (peak 54)`.
+/// An entrant's time, and its memory if that was measured: `85 ms, 31 MB (peak 54)`.
 fn describe(timing: &Timing) -> String {
     let time = duration(timing.median_seconds());
-    let Some(heap) = timing.heap else {
+    let Some(memory) = timing.memory else {
         return time;
     };
-    let held = megabytes(heap.held);
-    let peak = megabytes(heap.peak);
+    let held = megabytes(memory.held);
+    let peak = megabytes(memory.peak);
     format!("{time}, {held} MB (peak {peak})")
 }
 

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use kgram_model::{Ends, LanguageModel, WordId};
 
-use crate::harness::{Case, on_one_thread, seconds};
+use crate::harness::{Case, memory, on_one_thread, seconds};
 
 /// One line in so many is held out from training, to be scored.
 const LINES_PER_HELD_OUT: usize = 20;
@@ -105,6 +105,19 @@ pub(crate) fn run_against_kenlm<'a>(mut case: Case<'a>, theirs: impl FnMut() -> 
 
 /// Runs a program of KenLM from one file to another. Returns the seconds taken.
 pub(crate) fn kenlm(command_line: &str, input: &str, output: &str) -> f64 {
+    let mut command = kenlm_command(command_line, input, output);
+    seconds(|| assert!(command.status().unwrap().success(), "{command_line}"))
+}
+
+/// As [`kenlm`], if it is there, but returns the most bytes that the program held.
+pub(crate) fn kenlm_peak(command_line: &str, input: &str, output: &str) -> Option<u64> {
+    if !has_kenlm() {
+        return None;
+    }
+    memory::peak_of_process(&mut kenlm_command(command_line, input, output))
+}
+
+fn kenlm_command(command_line: &str, input: &str, output: &str) -> Command {
     let folder = std::env::var_os("KENLM_BIN").unwrap();
     let (program, arguments) = command_line.split_once(' ').unwrap();
     let mut command = Command::new(Path::new(&folder).join(program));
@@ -113,7 +126,7 @@ pub(crate) fn kenlm(command_line: &str, input: &str, output: &str) -> f64 {
         .stdin(File::open(input).unwrap())
         .stdout(File::create(output).unwrap())
         .stderr(Stdio::null());
-    seconds(|| assert!(command.status().unwrap().success(), "{command_line}"))
+    command
 }
 
 /// This is taken from KenLM's own report, which leaves out the time to load the model.

@@ -3,13 +3,14 @@
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 
-use kgram_model::{Ends, LanguageModel, WordTrainer};
+use kgram_model::{LanguageModel, WordTrainer};
 use nextup_io::corpus::{self, RowReader, Split};
+use nextup_io::models::Model;
 use nextup_io::{arpa, write_atomically};
 
-use crate::harness::{Case, Suite, on_one_thread, quantile, seconds};
+use crate::harness::{Case, Suite, file_size, memory, on_one_thread, quantile, seconds};
 use crate::kenlm::{
-    ARPA, LOG, OUR_MODEL, TEST_TEXT, THEIR_MODEL, TRAINING_TEXT, Texts, has_kenlm, kenlm,
+    ARPA, LOG, OUR_MODEL, TEST_TEXT, THEIR_MODEL, TRAINING_TEXT, Texts, kenlm, kenlm_peak,
     open_our_model, run_against_kenlm, time_scoring_ids,
 };
 
@@ -45,23 +46,31 @@ pub(crate) fn run(suite: &mut Suite, text: &str) {
 
 /// Leaves both models in their files.
 fn time_building(suite: &mut Suite, size: usize) {
-    // A filter may skip these cases, but the later ones still need the files.
-    estimate_our_model();
+    // The later cases need these files, even if a filter skips the timing here.
+    let ours = memory::peak_of(estimate_our_model);
+    let theirs = kenlm_peak(&lmplz_line(), TRAINING_TEXT, ARPA);
+    suite.sizes("Peak memory, from text", ours, "`lmplz -S 2G`", theirs);
+
     arpa::write(File::create(ARPA).unwrap(), &open_our_model()).unwrap();
-    if has_kenlm() {
-        kenlm_binary_from_arpa();
-    }
+    let ours = memory::peak_of(|| on_one_thread(import_our_model));
+    let theirs = kenlm_peak(&build_binary_line(), TRAINING_TEXT, LOG);
+    suite.sizes("Peak memory, from ARPA", ours, "`build_binary`", theirs);
+
+    let ours = file_size(OUR_MODEL);
+    let theirs = file_size(THEIR_MODEL);
+    suite.sizes("The file of the fast form", ours, "KenLM", theirs);
 
     let from_text = suite
         .case("Language model from text, all cores", size, 1)
         .time("ours", estimate_our_model);
     run_against_kenlm(from_text, || {
-        kenlm_arpa_from_text() + kenlm_binary_from_arpa()
+        kenlm(&lmplz_line(), TRAINING_TEXT, ARPA) + kenlm_binary_from_arpa()
     });
 
     let from_arpa = suite
         .case("Language model from ARPA", size, 1)
-        .time("ours", || on_one_thread(import_our_model));
+        .time("ours", || on_one_thread(import_our_model))
+        .time("ours, all cores", import_our_model);
     run_against_kenlm(from_arpa, kenlm_binary_from_arpa);
 }
 
@@ -97,12 +106,16 @@ fn time_scoring_a_file(case: Case) {
     });
 }
 
+/// Does what `ngram score` does, but prints what KenLM's `query` does.
 fn score_the_test_file() {
-    let model = open_our_model();
+    // SAFETY: As in `open_our_model`.
+    #[allow(unsafe_code)]
+    let model = unsafe { Model::open(OUR_MODEL) }.unwrap();
+    let scorer = model.into_scorer(Some(Split::Whitespace)).unwrap();
     let mut output = BufWriter::new(File::create(LOG).unwrap());
     let mut reader = RowReader::new(File::open(TEST_TEXT).unwrap(), Split::Whitespace);
     while let Some(rows) = reader.next_rows().unwrap() {
-        for score in model.score_each(&rows.sentences(), Ends::Both) {
+        for score in scorer.score_rows(&rows).unwrap().into_iter().flatten() {
             let log10_probability = score.log10_probability() as f32;
             writeln!(output, "{log10_probability} {}", score.unknown_words()).unwrap();
         }
@@ -123,12 +136,14 @@ fn median_prediction_time(model: &LanguageModel, sentences: &[Vec<&str>]) -> f64
     quantile(0.5, times)
 }
 
-fn kenlm_arpa_from_text() -> f64 {
-    let command_line = format!("lmplz -o {ORDER} -S 2G -T . --discount_fallback");
-    kenlm(&command_line, TRAINING_TEXT, ARPA)
+fn lmplz_line() -> String {
+    format!("lmplz -o {ORDER} -S 2G -T . --discount_fallback")
+}
+
+fn build_binary_line() -> String {
+    format!("build_binary {ARPA} {THEIR_MODEL}")
 }
 
 fn kenlm_binary_from_arpa() -> f64 {
-    let command_line = format!("build_binary {ARPA} {THEIR_MODEL}");
-    kenlm(&command_line, TRAINING_TEXT, LOG)
+    kenlm(&build_binary_line(), TRAINING_TEXT, LOG)
 }

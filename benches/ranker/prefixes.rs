@@ -92,11 +92,14 @@ fn time_opening_and_cloning(suite: &mut Suite, words: &[Word]) {
     let mut index = Vec::new();
     ranker.write_to(&mut index).unwrap();
 
+    let theirs = transducer(words).as_fst().size() as u64;
+    let what = "The file of the index";
+    suite.sizes(what, Some(index.len() as u64), "fst", Some(theirs));
+
     // The bytes are shared, so that no copy of them is timed.
     let index = Arc::<[u8]>::from(index);
-    let work = format!("Open an index of {} MB", index.len() / 1_000_000);
     suite
-        .case(work, words.len(), 1)
+        .case("Open an index", words.len(), 1)
         .time("ours", || Ranker::builder().open(index.clone()).unwrap())
         .run();
 
@@ -195,12 +198,13 @@ fn time_first_ten(suite: &mut Suite, rivals: &Rivals, words: &[Word], prefixes: 
                 black_box(texts);
             }
         })
-        .time("ours, borrowed", || read_first(10, ranker, prefixes))
         .time("pruning_radix_trie", || {
             for prefix in prefixes {
                 black_box(rivals.pruning_trie.find(prefix, 10));
             }
         })
+        // Between the peers, this neither finds a warm cache nor leaves one for our other turn.
+        .time("ours, borrowed", || read_first(10, ranker, prefixes))
         .time("weighted_trie", || {
             for prefix in prefixes {
                 black_box(rivals.weighted_trie.search(prefix));
