@@ -204,10 +204,11 @@ impl State {
     pub(super) fn sparing_an_edit(mut self, edits: u8, letter_count: usize) -> Self {
         let early_cell_count = (letter_count + MOST_EDITS).saturating_sub(self.depth as usize);
         let later_cells = u8::MAX << early_cell_count.min(BAND);
-        if edits == 1 {
-            self.within[1] &= later_cells | self.within[0];
-        } else {
-            self.within[2] &= later_cells | self.within[1];
+        // With constant indexes, the state can stay in registers.
+        match edits {
+            1 => self.within[1] &= later_cells | self.within[0],
+            2 => self.within[2] &= later_cells | self.within[1],
+            _ => {}
         }
         self
     }

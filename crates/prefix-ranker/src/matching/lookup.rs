@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::piece::Piece;
 use super::stages::{Stage, WholeKeys};
 use super::typo_walk::{SpanMatch, TypoWalk};
-use super::whole_keys::whole_keys;
+use super::whole_keys::find_whole_keys;
 use crate::ranking::Part;
 use crate::segment::{Kinds, Segment, Span};
 use crate::store::Place;
@@ -32,7 +32,7 @@ impl Lookup<'_> {
     pub(super) fn in_stage(self, piece: &Piece, stage: Stage, whole_keys: WholeKeys) -> Spans {
         let has_no_scope = matches!(self.scopes, [only] if only.is_empty());
         if stage.edits > 0 && whole_keys == WholeKeys::Only && has_no_scope {
-            return self.whole_keys(piece, stage.edits);
+            return self.near_whole_keys(piece, stage.edits);
         }
         if stage.edits > 0 {
             return self.walk(piece, stage, |found| belongs_to(stage, whole_keys, found));
@@ -72,10 +72,10 @@ impl Lookup<'_> {
         spans
     }
 
-    fn whole_keys(self, piece: &Piece, edits: u8) -> Spans {
+    fn near_whole_keys(self, piece: &Piece, edits: u8) -> Spans {
         let mut spans = Spans::new();
         for (index, part) in (0..).zip(self.parts) {
-            for span in whole_keys(part.segment(), piece, edits) {
+            for span in find_whole_keys(part.segment(), piece, edits) {
                 spans.push(PartSpan { part: index, span });
             }
         }

@@ -9,7 +9,7 @@ pub(super) struct Walker<'a> {
     pub(super) letters: Letters<'a>,
     pub(super) pattern: &'a Pattern,
     pub(super) allowed_edits: u8,
-    /// The walk may miss a key that takes all its edits for this many of the first typed letters.
+    /// The walk drops a way that has taken all its edits with fewer typed letters than this used up.
     pub(super) careful_letters: usize,
 }
 
@@ -87,21 +87,22 @@ impl<'a> Walker<'a> {
         // Only the few letters that were typed about here take a step of the automaton each. All
         // others lead to one state, and that only if there is an edit to spare.
         let expected = self.pattern.expected(&path.state, self.allowed_edits);
-        let mut after_others = None;
-        if path.state.fewest_edits_ahead() < self.allowed_edits {
-            after_others = Some(self.step(&path.state, UNTYPED_LETTER));
-            after_others = after_others.filter(|state| self.can_match(state));
-        }
+        let after_others = self.after_untyped_letter(&path.state);
 
         self.letters
             .for_each_child(path.node, path.len, |node, letter| {
-                let state = match after_others {
-                    // A mark at the very start begins the rows of the tags, which were not asked for.
-                    _ if letter == NO_LETTER && path.len == 0 => return,
-                    _ if letter == NO_LETTER => path.state.ended(),
-                    _ if expected.may_contain(letter) => self.step(&path.state, letter),
-                    Some(state) => state,
-                    None => return,
+                // A mark at the very start begins the rows of the tags, which were not asked for.
+                if letter == NO_LETTER && path.len == 0 {
+                    return;
+                }
+                let state = if letter == NO_LETTER {
+                    path.state.ended()
+                } else if expected.may_contain(letter) {
+                    self.step(&path.state, letter)
+                } else if let Some(state) = after_others {
+                    state
+                } else {
+                    return;
                 };
                 let child = Path {
                     node,
@@ -114,6 +115,16 @@ impl<'a> Walker<'a> {
                     pending.push(child);
                 }
             });
+    }
+
+    /// Returns the state after a letter that was not typed about here, unless no key can match then.
+    #[inline]
+    fn after_untyped_letter(&self, state: &State) -> Option<State> {
+        if state.fewest_edits_ahead() >= self.allowed_edits {
+            return None;
+        }
+        let next = self.step(state, UNTYPED_LETTER);
+        self.can_match(&next).then_some(next)
     }
 
     /// Returns whether a key that goes on from a state can be near enough.

@@ -4,6 +4,9 @@
 //! what was typed is cut in two. Either its *head* leaves an edit to spare, and a walk forwards that
 //! insists on that finds the key. Or the head takes all edits, and the key ends in the *tail* just as
 //! that was typed. Those keys are found backwards, from the tail.
+//!
+//! The walk forwards may take its last edit on the head's last letter. So it also finds the keys in
+//! which that letter is swapped with the tail's first, and which therefore do not end in the tail.
 
 use super::automaton::Pattern;
 use super::piece::Piece;
@@ -11,7 +14,7 @@ use super::walker::Walker;
 use crate::segment::{Segment, Span, as_text, reversed};
 
 /// Returns the rows of each such key once, among those that have no scope.
-pub(super) fn whole_keys(segment: &Segment, piece: &Piece, edits: u8) -> Vec<Span> {
+pub(super) fn find_whole_keys(segment: &Segment, piece: &Piece, edits: u8) -> Vec<Span> {
     let mut spans = Vec::new();
     let mut forwards = Walker::new(segment.letters(), piece.pattern(), edits);
 

@@ -315,7 +315,8 @@ impl<T> Ranker<T> {
 
     /// Builds ahead what a search with typos needs, so that the first such query does not have to.
     /// After many inserts or removals, call it again. A query that is
-    /// [`whole_only`](crate::Query::whole_only) builds a second index, when it first looks for a typo.
+    /// [`whole_only`](crate::Query::whole_only) needs a second index. To build that ahead too, count the
+    /// matches of one such query with typos.
     ///
     /// Takes a pass over the keys.
     pub fn prepare_typos(&self) {

@@ -68,14 +68,13 @@ impl DeepIndex {
     /// Returns the entry at a rank.
     #[inline]
     pub(super) fn nth(&self, rank: u32) -> Option<u32> {
-        let used_count = match &self.used {
-            Used::Narrow(tree) if rank < tree.len() => {
-                return Some(self.by_seniority.entry_of(tree.get(rank)));
-            }
-            Used::Wide(tree) if rank < tree.len() => return Some(tree.get(rank).entry()),
-            Used::Narrow(tree) => tree.len(),
-            Used::Wide(tree) => tree.len(),
-        };
+        let used_count = self.used.len();
+        if rank < used_count {
+            return Some(match &self.used {
+                Used::Narrow(tree) => self.by_seniority.entry_of(tree.get(rank)),
+                Used::Wide(tree) => tree.get(rank).entry(),
+            });
+        }
         let position = self.unused.nth(rank - used_count)?;
         Some(self.by_seniority.entry_at(position))
     }
@@ -142,6 +141,14 @@ impl DeepIndex {
 }
 
 impl Used {
+    #[inline]
+    fn len(&self) -> u32 {
+        match self {
+            Self::Narrow(tree) => tree.len(),
+            Self::Wide(tree) => tree.len(),
+        }
+    }
+
     #[inline]
     fn as_narrow(&mut self) -> Option<&mut RankTree<NarrowScore>> {
         match self {

@@ -316,10 +316,11 @@ impl Part {
     #[inline]
     fn leading_scores(&self, span: Span) -> Leaders<Score> {
         let Some(node) = span.node() else {
-            let mut leaders = NO_LEADERS;
-            // A scan gives no score twice, so this can skip the test that `offer` makes.
-            self.for_each_score(span, |score| leaders.improve(Score::UNLISTED, score));
-            return leaders;
+            let mut scores = SmallVec::<[Score; SMALL_SPAN]>::new();
+            self.for_each_score(span, |score| scores.push(score));
+            scores.sort_unstable();
+            let at = |rank| scores.get(rank).copied().unwrap_or(Score::UNLISTED);
+            return Leaders::new(std::array::from_fn(at));
         };
         match self.changed_leaders(node) {
             Some(&leaders) => leaders,

@@ -32,7 +32,7 @@ pub(crate) struct Segment {
     trie: Trie,
     kind_leaders: KindLeaders,
     is_frozen: bool,
-    /// Of its entries' own keys.
+    /// It rules out most keys that are no entry's own.
     key_filter: KeyFilter,
     /// Built by the first query that looks for typos.
     letter_trie: OnceLock<LetterTrie>,
@@ -106,7 +106,7 @@ impl Segment {
     }
 
     /// Lets [`Self::may_have_key`] rule keys out.
-    pub(crate) fn filter_keys(&mut self) {
+    pub(crate) fn build_key_filter(&mut self) {
         let mut filter = KeyFilter::with_room_for(self.len() as usize);
         for entry in 0..self.len() {
             filter.add(KeyHash::of(self.folded_key(entry)));

@@ -119,6 +119,7 @@ impl<'a> Letters<'a> {
         let mut first_node = self.trie.first_children[node as usize];
         let end = self.trie.first_children[node as usize + 1];
         let mut letters = &self.trie.letters[first_node as usize..end as usize];
+        // A leaf's letter goes through the same loop, so that `visit` has one call, and is inlined.
         let next_of_key;
         if letters.is_empty() {
             next_of_key = self.first_key(node).get(len..).and_then(first_letter);

@@ -17,6 +17,10 @@ impl ReversedKeys {
         let mut unsorted = Strings::default();
         let mut previous = None;
         for key in forward_keys.iter() {
+            // Only in an index that lies do keys overlap, and so add up to more than their column.
+            if unsorted.size() + key.len() as u64 > forward_keys.size() {
+                break;
+            }
             // The row of a tag or of a later word has a mark, which is no UTF-8. It is no whole key.
             if previous != Some(key)
                 && let Ok(text) = str::from_utf8(key)

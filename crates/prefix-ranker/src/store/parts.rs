@@ -84,23 +84,19 @@ impl Parts {
         }
     }
 
-    /// Merges the top part with those below that are not large enough to stay apart, if any.
+    /// Merges from the lowest part that is no larger than all those above it together, if any is.
     fn merge_small_parts(&mut self, places: &mut Places) {
-        let Some((top, below)) = self.stack.split_last() else {
-            return;
-        };
-        let mut first_merged = below.len();
-        let mut merged_size = u64::from(top.kept_count());
-        for part in below.iter().rev() {
+        let mut lowest_small_part = None;
+        let mut size_above = 0;
+        for (index, part) in self.stack.iter().enumerate().rev() {
             let size = u64::from(part.kept_count());
-            if size > merged_size {
-                break;
+            if size <= size_above {
+                lowest_small_part = Some(index);
             }
-            first_merged -= 1;
-            merged_size += size;
+            size_above += size;
         }
-        if first_merged < below.len() {
-            self.merge_from(first_merged, places);
+        if let Some(first) = lowest_small_part {
+            self.merge_from(first, places);
         }
     }
 
@@ -125,7 +121,7 @@ impl Parts {
         if merged.len() == 0 {
             return;
         }
-        merged.filter_keys();
+        merged.build_key_filter();
 
         for entry in 0..merged.len() {
             places.set(merged.slot(entry), Place::new(first as u32, entry));
@@ -194,6 +190,20 @@ mod tests {
                 dictionary.insert(record(&key), ()).unwrap();
             }
             assert_eq!(sizes(&dictionary), expected);
+        }
+    }
+
+    #[test]
+    fn parts_of_falling_sizes_stay_few() {
+        let mut dictionary = dictionary_of(0);
+        for size in (1..=200).rev() {
+            let keys: Vec<String> = (0..size).map(|n| format!("{size} {n:03}")).collect();
+            let records = keys.iter().map(|key| record(key));
+            dictionary.insert_sorted(records, |_| ()).unwrap();
+
+            let sizes = sizes(&dictionary);
+            let entry_count: u32 = sizes.iter().sum();
+            assert!(sizes.len() as u32 <= entry_count.ilog2() + 2, "{sizes:?}");
         }
     }
 

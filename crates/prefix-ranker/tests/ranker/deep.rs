@@ -105,3 +105,25 @@ fn a_clone_has_the_indexes_that_were_prepared() {
     );
     assert_eq!(snapshot.memory_usage(), prepared);
 }
+
+#[test]
+fn deep_ranks_stay_right_when_uses_outgrow_32_bits() {
+    let words: Vec<String> = (0..400).map(|number| format!("{number:03}")).collect();
+    let mut ranker = Ranker::new(words.iter().map(String::as_str)).unwrap();
+    ranker.prepare("");
+
+    let mut uses = vec![0; words.len()];
+    for step in 0..600 {
+        let word = step * 7 % words.len();
+        uses[word] = u64::from(u32::MAX) - 300 + step as u64;
+        let id = ranker.find(&words[word], &words[word]).unwrap().id();
+        ranker.set_uses(id, uses[word]);
+
+        let mut order: Vec<usize> = (0..words.len()).collect();
+        order.sort_by_key(|&word| std::cmp::Reverse(uses[word]));
+        for rank in [10, 150, 399] {
+            let found = ranker.completion("", rank).unwrap();
+            assert_eq!(found.text(), words[order[rank]], "{step} {rank}");
+        }
+    }
+}

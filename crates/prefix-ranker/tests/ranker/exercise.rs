@@ -28,7 +28,8 @@ fn ask<T>(ranker: &Ranker<T>, typed: &str, round: usize) {
     }
 
     let as_one_prefix = Query::new(typed).typos(Typos::Two).one_prefix();
-    ranker.search(as_one_prefix).nth(50);
+    ranker.search(&as_one_prefix).nth(50);
+    ranker.search(as_one_prefix.whole_only()).count();
     ranker.search(Query::new(typed).not_tag("N")).facets();
     ranker.find_by_id("7");
     ranker.search(Query::new(typed).whole_first()).nth(round);
