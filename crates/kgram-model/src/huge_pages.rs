@@ -18,7 +18,8 @@ pub(crate) fn prefer_huge_pages<T>(values: &Vec<T>) {
 #[cfg(target_os = "linux")]
 fn advise(start: *const u8, bytes: usize) {
     // The advice covers whole small pages. To leave out those at the ends would cut the allocator's
-    // mapping in three, and it could then grow only by a copy.
+    // mapping in three, and it could then grow only by a copy. A kernel whose small pages are larger
+    // than this refuses most such advice, which does no harm.
     const SMALL_PAGE: usize = 4096;
     let before = start.addr() % SMALL_PAGE;
     let first_page = start.wrapping_sub(before).cast_mut();

@@ -223,8 +223,12 @@ fn sort(threads: Threads, words: &WordsBuilder) -> Result<Vec<SortEntry>, Shorta
 fn sort_ties(threads: Threads, words: &WordsBuilder, order: &mut [SortEntry]) {
     if order.len() > WORDS_PER_TASK {
         let middle_prefix = order[order.len() / 2].prefix;
-        let cut = order.partition_point(|entry| entry.prefix < middle_prefix);
-        if cut > 0 {
+        // The cut goes before the entries that tie with the middle one, or else after them.
+        let mut cut = order.partition_point(|entry| entry.prefix < middle_prefix);
+        if cut == 0 {
+            cut = order.partition_point(|entry| entry.prefix == middle_prefix);
+        }
+        if cut < order.len() {
             let (low, high) = order.split_at_mut(cut);
             threads.join(
                 || sort_ties(threads, words, low),
@@ -261,4 +265,36 @@ fn symbols_of_numbers(order: &[SortEntry]) -> Result<Vec<u32>, Shortage> {
         symbols[entry.number as usize] = symbol;
     }
     Ok(symbols)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn many_words_with_few_prefixes_and_any_lengths_get_their_ranks() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut words = Vec::new();
+        for _ in 0..4 * WORDS_PER_TASK {
+            // Most words have the least prefix.
+            let prefix = rng.u8(..12).saturating_sub(7);
+            let len = [4, 11, 12, LONGEST_WAITING, LONGEST_WAITING + 1][rng.usize(..5)];
+            words.push(format!("{prefix}{:0>1$}", rng.u16(..5000), len - 1));
+        }
+
+        let mut interner = Interner::default();
+        let mut numbers = Vec::new();
+        for word in &words {
+            interner.push(word, &mut numbers);
+        }
+        interner.flush(&mut numbers);
+        let sorted = interner.finish().unwrap();
+
+        for (word, number) in words.iter().zip(numbers) {
+            assert_eq!(sorted.words.get(sorted.symbols[number as usize]), word);
+        }
+        words.sort();
+        words.dedup();
+        assert!(sorted.words.iter().eq(&words));
+    }
 }
