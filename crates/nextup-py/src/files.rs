@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf, absolute};
 
+use nextup_io::arpa;
 use nextup_io::models::Kind;
 use pyo3::prelude::*;
 
@@ -31,9 +32,11 @@ pub(crate) fn check_replaceable(
     )))
 }
 
-/// Fails if plain text at `output` would replace one of its `inputs`, or belie its name.
+/// Fails if plain text at `output` would replace one of its `inputs` or a model, or belie its name.
 pub(crate) fn check_text_output(output: &Path, inputs: &[PathBuf]) -> PyResult<()> {
-    nextup_io::check_writable(output).or_raise_in(output)?;
+    check_replaceable(output, "a text", |start| {
+        !start.contains(&0) && !arpa::is_arpa(start)
+    })?;
     let name = output.display();
     if let Ok(existing) = output.canonicalize()
         && inputs

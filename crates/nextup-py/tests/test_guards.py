@@ -37,6 +37,9 @@ def test_no_other_kind_of_file_is_replaced(lines):
     index = PhraseIndex.build("index", files=corpus, lines=True)
     with pytest.raises(ValueError, match="none of the inputs"):
         index.deduplicate(2, corpus, "./corpus")
+    for model_file in "own0", "own1":
+        with pytest.raises(ValueError, match="some other file"):
+            index.deduplicate(2, corpus, model_file)
     with pytest.raises(ValueError, match="not compressed"):
         index.deduplicate(2, corpus, "out.gz")
     assert corpus.read_text() == "a b c d\n"
