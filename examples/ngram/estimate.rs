@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use kgram_model::MAX_ORDER;
 use nextup_io::models::{BuildOptions, Builder, Built, Kind, Model, Probabilities, Pruning};
 
 use crate::arguments::{self, Build, Compact, Estimate};
@@ -34,6 +35,15 @@ pub(crate) fn build(arguments: &Build, output: &mut Output) -> Result<()> {
         check_arpa_replaceable(path)?;
     } else {
         check_replaceable(path, &[Kind::Probabilities])?;
+    }
+
+    // The builder would find this only as it reads, and the message would then blame a file.
+    if let Some(k) = arguments.k {
+        let most = MAX_ORDER - 1;
+        ensure!(
+            (1..=most).contains(&k),
+            "expected -k from 1 to {most}, found {k}"
+        );
     }
 
     let built = cli::show_progress("counting", || count(arguments))?;

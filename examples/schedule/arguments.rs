@@ -86,7 +86,7 @@ pub(crate) enum Command {
     Mix {
         #[command(flatten)]
         mix: Mix,
-        /// How many positions the whole run has [default: until all caps are reached]
+        /// How many positions to go through from --from on, over all workers [default: until all caps are reached]
         #[arg(long, value_name = "N")]
         take: Option<u64>,
     },

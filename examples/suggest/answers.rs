@@ -24,6 +24,10 @@ pub(crate) fn list(learner: &Learner, arguments: &List, output: &mut Output) -> 
         } else {
             completions.count()
         };
+        if count == 0 && !arguments.asking.tag.is_empty() {
+            let reason = format!("no completion of `{prefix}` has that tag; see `suggest facets`");
+            bail!(NoAnswer(reason));
+        }
         if count == 0 {
             bail!(no_completion_of(prefix));
         }

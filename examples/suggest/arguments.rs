@@ -49,7 +49,7 @@ pub(crate) struct Learning {
 pub(crate) struct Asking {
     /// Only entries with this tag; if repeated, with all of them
     #[arg(long)]
-    tag: Vec<String>,
+    pub(crate) tag: Vec<String>,
     /// Only entries with at least one of the tags that are given so
     #[arg(long, value_name = "TAG")]
     any_tag: Vec<String>,

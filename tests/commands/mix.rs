@@ -412,3 +412,29 @@ fn an_index_holds_however_the_tables_path_is_spelt() {
         &plan,
     );
 }
+
+/// This text stands for what a release stored. Never change it.
+const INDEX_OF_VERSION_1: &str = "nextup-mix 1
+web\tfield=n\tweb/a b.jsonl\t44@1798845221446921403\t2\t8\tb04c20be
+web\tfield=n\tweb/b.jsonl\t22@1798845221446921403\t1\t4\tb76f991d
+end
+";
+
+#[test]
+fn an_index_of_version_1_still_knows_its_rows() {
+    let first_shard = "{\"text\":\"ebb\",\"n\":3}\n{\"text\":\"flood\",\"n\":5}\n";
+    let second_shard = "{\"text\":\"tide\",\"n\":4}\n";
+    let sandbox = Sandbox::new();
+    fs::create_dir(sandbox.path("web")).unwrap();
+    sandbox.write("t", "name\nweb\n");
+    sandbox.write("web/a b.jsonl", first_shard);
+    sandbox.write("web/b.jsonl", second_shard);
+
+    let line = "schedule mix t --by n --index index --take 3";
+    sandbox.write("index", INDEX_OF_VERSION_1);
+    sandbox.assert_prints(line, &format!("{first_shard}{second_shard}"));
+
+    sandbox.write("index", INDEX_OF_VERSION_1);
+    sandbox.write("web/b.jsonl", second_shard.replace("tide", "time"));
+    sandbox.assert_fails(line, 2, "this shard has changed");
+}
