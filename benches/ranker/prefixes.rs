@@ -167,7 +167,26 @@ fn time_queries(suite: &mut Suite, words: &[Word]) {
         .time("ours", || read_first(100, &rivals.ranker, few))
         .run();
 
+    time_one_shallow_rank(suite, &rivals.ranker, few);
     time_rank_1000(suite, &rivals, words, &prefixes);
+}
+
+/// An iterator finds a batch of ranks, since its reader is likely to go on.
+fn time_one_shallow_rank(suite: &mut Suite, ranker: &Ranker, prefixes: &[String]) {
+    const RANK: usize = 39;
+    suite
+        .case("Rank 40 alone", ranker.len(), prefixes.len())
+        .time("ours", || {
+            for prefix in prefixes {
+                black_box(ranker.completion(prefix, RANK));
+            }
+        })
+        .time("ours, by an iterator", || {
+            for prefix in prefixes {
+                black_box(ranker.completions(prefix).nth(RANK));
+            }
+        })
+        .run();
 }
 
 fn check_first_ten(rivals: &Rivals, words: &[Word], prefixes: &[String]) {

@@ -58,6 +58,13 @@ impl Cursor {
         self.place_at(parts, self.rank + ahead)
     }
 
+    /// Returns the entry after so many more, without moving, and without fetching a batch.
+    #[inline]
+    pub(super) fn look_ahead(&self, parts: &[Part], skipped: u32) -> Option<Place> {
+        let entry = parts[self.part as usize].nth(self.span, self.rank + skipped)?;
+        Some(Place::new(self.part, entry))
+    }
+
     /// Returns all entries of the span, whether or not they were read, in no order.
     pub(super) fn into_unordered(self, parts: &[Part]) -> impl Iterator<Item = Place> {
         let part = self.part;

@@ -77,6 +77,15 @@ impl Merge {
         self.next(parts)
     }
 
+    /// As [`Self::nth`], for a caller who reads no other entry. So no batch is fetched.
+    #[inline]
+    pub(crate) fn into_nth(mut self, parts: &[Part], skipped: usize) -> Option<Place> {
+        match &self.cursors[..] {
+            [only] if skipped < self.left => only.look_ahead(parts, skipped as u32),
+            _ => self.nth(parts, skipped),
+        }
+    }
+
     /// Passes over so many entries, or all that are left, without visiting them.
     #[inline]
     pub(super) fn skip(&mut self, parts: &[Part], count: usize) {

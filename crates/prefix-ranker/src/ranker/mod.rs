@@ -11,6 +11,7 @@ use std::fmt;
 use std::io::{self, Write};
 use std::sync::Arc;
 
+use crate::matching::Merge;
 use crate::matching::rank_of;
 use crate::ranking::Part;
 use crate::segment::Name;
@@ -215,7 +216,9 @@ impl<T> Ranker<T> {
     ///
     /// Takes O(len(prefix) + log n) time, but see [`Self::prepare`] for the first rank past 100.
     pub fn completion(&self, prefix: &str, rank: usize) -> Option<Completion<'_, T>> {
-        self.completions(prefix).nth(rank)
+        let completions = Merge::of_prefix(self.parts(), self.fold(prefix).as_bytes());
+        let place = completions.into_nth(self.parts(), rank)?;
+        Some(Completion::new(&self.store, place))
     }
 
     /// Returns the rank of an entry among the completions of `prefix`, if it is one of them.

@@ -20,9 +20,9 @@ impl<T> Ranker<T> {
     /// ```
     #[inline]
     pub fn pick(&mut self, prefix: &str, rank: usize) -> Option<Completion<'_, T>> {
-        let mut completions = Merge::of_prefix(self.parts(), self.fold(prefix).as_bytes());
+        let completions = Merge::of_prefix(self.parts(), self.fold(prefix).as_bytes());
         let last_rank = completions.len().checked_sub(1)?;
-        let place = completions.nth(self.parts(), rank.min(last_rank))?;
+        let place = completions.into_nth(self.parts(), rank.min(last_rank))?;
 
         // The caller will read the text. Fetching it first overlaps that cache miss with the update.
         let segment = self.store.dictionary().segment(place);
