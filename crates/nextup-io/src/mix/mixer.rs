@@ -163,15 +163,17 @@ impl SourceReader {
     }
 
     fn line(&mut self, turn: u64, size: &Size) -> Result<&[u8], Error> {
-        let (Some(packer), &Size::Packed { len, .. }) = (&mut self.packer, size) else {
-            let place = self.order.row(turn);
-            return self.set.hold(place.shard, size)?.row(place.row);
-        };
-        packer.begin_line();
-        for stretch in self.order.stretches(turn, len.into()) {
-            packer.add(&stretch, self.set.hold(stretch.shard, size)?)?;
+        if let Some(packer) = &mut self.packer
+            && let Size::Packed { len, .. } = *size
+        {
+            packer.begin_line();
+            for stretch in self.order.stretches(turn, len.into()) {
+                packer.add(&stretch, self.set.hold(stretch.shard, size)?)?;
+            }
+            return Ok(packer.finish_line());
         }
-        Ok(packer.finish_line())
+        let place = self.order.row(turn);
+        self.set.hold(place.shard, size)?.row(place.row)
     }
 
     /// Closes its file until the next turn, unless it may stay open.
