@@ -24,7 +24,6 @@ pub mod threads;
 mod constraints;
 mod continuation;
 mod error;
-mod huge_pages;
 mod memory;
 mod model;
 mod model_kind;

@@ -8,8 +8,6 @@ use std::alloc::{Layout, handle_alloc_error};
 use bytemuck::Zeroable;
 use smallvec::{Array, SmallVec};
 
-use crate::huge_pages::prefer_huge_pages;
-
 /// A vector that cannot double still tries to grow by one part in so many.
 const SMALL_STEP: usize = 16;
 
@@ -93,7 +91,6 @@ pub(crate) fn reserve<T>(
 fn grow<T>(values: &mut Vec<T>, more: usize, purpose: Purpose) -> Result<(), Shortage> {
     let step = more.max(values.len() / SMALL_STEP);
     if values.try_reserve(more).is_ok() || values.try_reserve_exact(step).is_ok() {
-        prefer_huge_pages(values);
         return Ok(());
     }
     Err(Shortage::of::<T>(
@@ -141,11 +138,10 @@ pub(crate) fn push<T>(values: &mut Vec<T>, value: T, purpose: Purpose) -> Result
 
 pub(crate) fn with_capacity<T>(len: usize, purpose: Purpose) -> Result<Vec<T>, Shortage> {
     let mut values = Vec::new();
-    if values.try_reserve_exact(len).is_err() {
-        return Err(Shortage::of::<T>(len, purpose));
+    match values.try_reserve_exact(len) {
+        Ok(()) => Ok(values),
+        Err(_) => Err(Shortage::of::<T>(len, purpose)),
     }
-    prefer_huge_pages(&values);
-    Ok(values)
 }
 
 /// Whether the allocator would grant an array of `len` values just now.
@@ -159,11 +155,7 @@ pub(crate) fn has_room_for<T>(len: usize) -> bool {
 
 /// So many zeros. Unlike [`filled`], it writes nothing to pages that come fresh from the kernel.
 pub(crate) fn zeroed<T: Zeroable>(len: usize, purpose: Purpose) -> Result<Vec<T>, Shortage> {
-    let Ok(values) = bytemuck::try_zeroed_vec(len) else {
-        return Err(Shortage::of::<T>(len, purpose));
-    };
-    prefer_huge_pages(&values);
-    Ok(values)
+    bytemuck::try_zeroed_vec(len).map_err(|()| Shortage::of::<T>(len, purpose))
 }
 
 pub(crate) fn filled<T: Clone>(value: T, len: usize, purpose: Purpose) -> Result<Vec<T>, Shortage> {
