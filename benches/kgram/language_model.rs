@@ -5,7 +5,7 @@ use std::io::{BufWriter, Write};
 
 use kgram_model::{LanguageModel, WordTrainer};
 use nextup_io::corpus::{self, RowReader, Split};
-use nextup_io::models::Model;
+use nextup_io::models::{Model, Probabilities};
 use nextup_io::{arpa, write_atomically};
 
 use crate::harness::{Case, Suite, file_size, memory, on_one_thread, quantile, seconds};
@@ -85,7 +85,8 @@ fn estimate_our_model() {
     .unwrap();
 
     let counts = trainer.finish().unwrap();
-    save_our_model(&LanguageModel::estimate(&counts, 0).unwrap());
+    let model = LanguageModel::estimate(&counts, 0).unwrap();
+    save_our_model(Probabilities::new(model, Split::Whitespace).model());
 }
 
 fn import_our_model() {
