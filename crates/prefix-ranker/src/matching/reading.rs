@@ -213,8 +213,12 @@ impl Reading {
 
     /// Most keys fail one of these tests, which are far quicker than finding their words.
     fn is_plainly_unlike(&self, key: &str, most_edits: u8) -> bool {
-        // Each word takes a byte, and so does each gap between two.
-        let most_words = key.len().div_ceil(2);
+        // Each word takes a byte, and each gap between two takes one that is no letter of ASCII's.
+        let most_gaps = key
+            .bytes()
+            .filter(|byte| !byte.is_ascii_alphabetic())
+            .count();
+        let most_words = key.len().div_ceil(2).min(most_gaps + 1);
         if most_words < self.pieces.count() {
             return true;
         }

@@ -22,6 +22,10 @@ use super::strings::as_text;
 use super::trie::{SMALL_SPAN, Span, Trie};
 use crate::memory::NoMemory;
 
+/// How many of an entry's rows are fetched before its spellings are read. The rows of its tags come
+/// last, may be very many, and are not read.
+const FETCHED_ROWS: usize = 64;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Segment {
     entries: Entries,
@@ -252,6 +256,10 @@ impl Segment {
 
     /// Returns the spellings of an entry's folded key and aliases, each with its kind.
     pub(crate) fn spellings(&self, entry: u32) -> impl Iterator<Item = (&str, Kind)> {
+        // An entry's rows lie far apart, and each would miss the cache in turn.
+        self.rows
+            .fetch(self.rows.of_entry(entry).take(FETCHED_ROWS));
+
         let starts = self.rows.of_entry(entry).filter_map(|row| {
             let kind = self
                 .rows
