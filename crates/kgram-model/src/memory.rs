@@ -12,7 +12,11 @@ use smallvec::{Array, SmallVec};
 const SMALL_STEP: usize = 16;
 
 /// What an array is for.
+///
+/// It fills a whole word. With a single byte in it, a `Result` is copied in odd pieces, and each
+/// of those stalls the processor.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(usize)]
 pub(crate) enum Purpose {
     Text,
     Vocabulary,

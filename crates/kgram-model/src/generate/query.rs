@@ -105,7 +105,7 @@ impl GeneratedText {
         memory::reserve_small(&mut self.symbols, more as usize, Purpose::Output)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, symbol: u32) -> Result<(), Shortage> {
         self.reserve(1)?;
         self.symbols.push(symbol);

@@ -64,7 +64,7 @@ impl Probe {
 }
 
 /// Makes probes. Which hashes they get depends on its seed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct WordHasher {
     seed: u64,
     /// Two numbers that are made of the seed, and mixed into every hash.

@@ -35,8 +35,8 @@ impl Slot {
     }
 }
 
-/// The table. Its slots `S` are those of a [`GrowingIndex`] or of a [`FrozenIndex`].
-#[derive(Clone, Debug)]
+/// The table. Its slots `S` are those of a [`GrowingIndex`] or of a [`FrozenIndex`], or are borrowed.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct WordIndex<S> {
     /// Their number is a power of two. At least one is empty.
     slots: S,
@@ -45,6 +45,7 @@ pub(super) struct WordIndex<S> {
 
 pub(super) type GrowingIndex = WordIndex<Aligned<Slot>>;
 pub(super) type FrozenIndex = WordIndex<Column<Slot>>;
+pub(super) type BorrowedIndex<'a> = WordIndex<&'a [Slot]>;
 
 impl<S: Deref<Target = [Slot]>> WordIndex<S> {
     pub(super) fn slots(&self) -> &[Slot] {
@@ -53,6 +54,22 @@ impl<S: Deref<Target = [Slot]>> WordIndex<S> {
 
     pub(super) fn seed(&self) -> u64 {
         self.hasher.seed()
+    }
+
+    /// Whether it has no room for any word.
+    #[inline]
+    pub(super) fn is_blank(&self) -> bool {
+        self.slots.len() == 1
+    }
+
+    /// The same table, for many lookups. A column checks its bytes each time that it is read as
+    /// slots, and this does so once.
+    #[inline]
+    pub(super) fn borrowed(&self) -> BorrowedIndex<'_> {
+        WordIndex {
+            slots: &self.slots,
+            hasher: self.hasher,
+        }
     }
 
     /// Hashes a word, and prefetches the slots that [`Self::find`] will read.
@@ -125,12 +142,6 @@ impl FrozenIndex {
             slots: vec![Slot::zeroed()].into(),
             hasher: WordHasher::new(0),
         }
-    }
-
-    /// Whether it has no room for any word.
-    #[inline]
-    pub(super) fn is_blank(&self) -> bool {
-        self.slots.len() == 1
     }
 
     /// Takes the slots of a file. Returns `None` if they are no table, or a full one.

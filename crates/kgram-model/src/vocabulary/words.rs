@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::symbol::UNKNOWN;
 use super::word_hash::{Probe, WordHasher};
-use super::word_index::FrozenIndex;
+use super::word_index::{BorrowedIndex, FrozenIndex};
 use crate::machine::{Lazy, Staged, Threads, partition_point, prefetch};
 use crate::memory::{self, Purpose, Shortage};
 use crate::store::{Column, ColumnReader, ColumnWriter};
@@ -52,7 +52,7 @@ impl Words {
     /// The index of a forged file may give any number, so check it before indexing with it.
     #[inline]
     pub(crate) fn symbol(&self, word: &str) -> u32 {
-        let index = self.index();
+        let index = self.index().borrowed();
         self.find(index, index.probe(word), word)
     }
 
@@ -62,13 +62,13 @@ impl Words {
         &self,
         words: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> impl Iterator<Item = u32> {
-        let index = self.index();
+        let index = self.index().borrowed();
         words
             .into_iter()
             .fuse()
-            .map(|word| (index.probe(word.as_ref()), word))
+            .map(move |word| (index.probe(word.as_ref()), word))
             .ahead()
-            .map(|(probe, word)| self.find(index, probe, word.as_ref()))
+            .map(move |(probe, word)| self.find(index, probe, word.as_ref()))
     }
 
     /// The symbols of the words that begin with `prefix`.
@@ -92,7 +92,7 @@ impl Words {
     }
 
     #[inline(always)]
-    fn find(&self, index: &FrozenIndex, probe: Probe, word: &str) -> u32 {
+    fn find(&self, index: BorrowedIndex, probe: Probe, word: &str) -> u32 {
         let symbol = index.find(probe, |symbol| self.get(symbol) == word);
         // Asking only now keeps the question off the path of the words that are found.
         if symbol == UNKNOWN && index.is_blank() {
