@@ -152,7 +152,7 @@ fn time_mixing_rows(suite: &mut Suite) {
     let has_zstd = unpack.status().is_ok();
     let mut case = suite
         .case(
-            "Mix an epoch of zstd shards, with the index written",
+            "Mix an epoch of zstd shards, once they are indexed",
             SHARD_COUNT * rows.len(),
             1,
         )

@@ -223,7 +223,7 @@ fn time_constrained_best(suite: &mut Suite, size: usize, model: &WordModel, prom
         }
         quantile(0.5, times)
     };
-    let work = "Best 20 words with an end and an included word, median";
+    let work = "Best 20 words with an end and an included word, all cores, median";
     suite
         .case(work, size, 1)
         .measure("ours", median_seconds)
@@ -239,7 +239,11 @@ fn time_rare_ending(suite: &mut Suite, size: usize, model: &WordModel) {
     let narrow = Constraints::lengths(1..=32).end_on(rarest);
     let wide = Constraints::lengths(1..=1000).end_on(rarest);
     suite
-        .case("Prepare to end on a rare word within 32", size, 1)
+        .case(
+            "Prepare to end on a rare word within 32, all cores",
+            size,
+            1,
+        )
         .time("ours", || empty_prompt().sampler(&narrow).unwrap())
         .time("ours, within 1,000", || {
             empty_prompt().sampler(&wide).unwrap()
