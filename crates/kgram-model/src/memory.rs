@@ -13,8 +13,8 @@ const SMALL_STEP: usize = 16;
 
 /// What an array is for.
 ///
-/// It fills a whole word. With a single byte in it, a `Result` is copied in odd pieces, and each
-/// of those stalls the processor.
+/// It is as wide as a `usize` so that a [`Shortage`] has no padding. Otherwise each `Result` that may
+/// hold one is copied in unaligned pieces, which stalls the processor.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(usize)]
 pub(crate) enum Purpose {

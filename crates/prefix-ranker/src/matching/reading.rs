@@ -213,7 +213,7 @@ impl Reading {
 
     /// Most keys fail one of these tests, which are far quicker than finding their words.
     fn is_plainly_unlike(&self, key: &str, most_edits: u8) -> bool {
-        // Each word takes a byte, and each gap between two takes one that is no letter of ASCII's.
+        // Each word takes a byte, and so does each gap between two. No gap has an ASCII letter.
         let most_gaps = key
             .bytes()
             .filter(|byte| !byte.is_ascii_alphabetic())

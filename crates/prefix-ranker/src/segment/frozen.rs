@@ -22,8 +22,8 @@ use super::strings::as_text;
 use super::trie::{SMALL_SPAN, Span, Trie};
 use crate::memory::NoMemory;
 
-/// How many of an entry's rows are fetched before its spellings are read. The rows of its tags come
-/// last, may be very many, and are not read.
+/// The most rows of an entry that are fetched before its spellings are read. Without a limit, all the
+/// rows of its tags would be fetched in vain. Those come last, and may be very many.
 const FETCHED_ROWS: usize = 64;
 
 #[derive(Clone, Debug, Default)]
